@@ -17,6 +17,11 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0006_ratings.sql"),
     include_str!("../../migrations/0007_admin.sql"),
     include_str!("../../migrations/0008_tournaments.sql"),
+    include_str!("../../migrations/0009_computer.sql"),
+    include_str!("../../migrations/0010_reviews.sql"),
+    include_str!("../../migrations/0011_openings.sql"),
+    include_str!("../../migrations/0012_puzzles.sql"),
+    include_str!("../../migrations/0013_votes.sql"),
 ];
 
 fn version(db: &Connection) -> Result<usize> {

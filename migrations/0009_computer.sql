@@ -1,0 +1,1 @@
+-- Slow work that waits for a worker, and games against the computer.

@@ -1,0 +1,1 @@
+-- The imported table of openings.

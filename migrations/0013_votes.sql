@@ -1,0 +1,1 @@
+-- Games that a channel plays by vote.
