@@ -23,6 +23,9 @@ pub struct Message {
     pub game: Option<GameId>,
     /// Nobody else may read this answer. Where answers are public, it goes to a direct chat.
     pub secret: bool,
+    /// See [`Self::in_slot`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<String>,
 }
 
 impl Message {
@@ -48,6 +51,15 @@ impl Message {
     pub fn about(self, game: GameId) -> Self {
         Self {
             game: Some(game),
+            ..self
+        }
+    }
+
+    /// As a post, it takes the place of the last one with the same `key` in the same place, where
+    /// messages can be edited. For progress and tallies: text and buttons, with no ping or file.
+    pub fn in_slot(self, key: impl Into<String>) -> Self {
+        Self {
+            slot: Some(key.into()),
             ..self
         }
     }
