@@ -1,6 +1,7 @@
 //! The command line.
 
 mod convert;
+mod import;
 mod render;
 
 use std::path::PathBuf;
@@ -48,6 +49,9 @@ enum Command {
     Render(render::Args),
     /// Convert a file of games to PGN, UCI or descriptive notation
     Convert(convert::Args),
+    /// Load a public collection into the data folder, while the bot is stopped
+    #[command(subcommand)]
+    Import(import::Collection),
 }
 
 #[derive(Args)]
@@ -86,6 +90,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             )?;
         }
         Some(Command::Convert(args)) => return convert::run(args),
+        Some(Command::Import(collection)) => return import::run(collection),
         Some(Command::Render(args)) => render::run(&args)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -17,6 +17,7 @@ mod play;
 mod privacy;
 mod private;
 mod profile;
+pub mod puzzle;
 mod ratings;
 mod reminders;
 mod rules;

@@ -1,0 +1,72 @@
+//! `rookery import`: loading public collections into the data folder.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::Files;
+use crate::config::Config;
+use crate::db::Database;
+use crate::features::puzzle;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Collection {
+    /// Load puzzles from the Lichess puzzle database
+    Puzzles {
+        /// Its CSV file, plain or compressed with zstd; - is standard input
+        file: PathBuf,
+        #[command(flatten)]
+        files: Files,
+    },
+}
+
+pub(super) fn run(collection: Collection) -> Result<ExitCode> {
+    match collection {
+        Collection::Puzzles { file, files } => puzzles(&file, files),
+    }
+}
+
+/// The status is 1 if any row was left out.
+fn puzzles(file: &Path, files: Files) -> Result<ExitCode> {
+    let (source, progress) = open(file)?;
+    let database = database(files)?;
+    let report = |line, cause: &str| {
+        // With standard error closed there is nobody to tell, and the rest is still wanted.
+        let _ = progress.suspend(|| writeln!(io::stderr(), "error: line {line}: {cause}"));
+    };
+    let tally = puzzle::import(&database.connection, progress.wrap_read(source), report);
+    progress.finish_and_clear();
+    let tally = tally.with_context(|| format!("cannot import {}", file.display()))?;
+    let _ = writeln!(io::stdout(), "{tally}");
+    Ok(match tally.rejected {
+        0 => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    })
+}
+
+/// Takes the data folder's lock, so the bot must be stopped.
+fn database(files: Files) -> Result<Database> {
+    let config = Config::load(files.config.as_deref())?;
+    Database::open(&config.data_folder(files.data))
+}
+
+/// The input, and a bar for its bytes that is drawn only on a terminal.
+fn open(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
+    let (source, size): (Box<dyn Read>, _) = if path.as_os_str() == "-" {
+        (Box::new(io::stdin().lock()), 0)
+    } else {
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    let style = ProgressStyle::with_template(match size {
+        0 => "{spinner} {bytes} in {elapsed}",
+        _ => "{wide_bar} {bytes}/{total_bytes}, {eta} left",
+    })?;
+    let bar = ProgressBar::new(size).with_style(style);
+    Ok((source, bar.with_finish(ProgressFinish::AndClear)))
+}
