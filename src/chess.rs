@@ -10,12 +10,13 @@
 //! assert_eq!(line.verdict(), Some(Verdict::Checkmate { winner: Color::Black }));
 //! ```
 
-mod attacks;
+pub(crate) mod attacks;
 mod bitboard;
 mod board;
 mod castling;
 mod fen;
 mod illegal;
+mod key;
 mod line;
 mod material;
 mod movegen;

@@ -1,6 +1,7 @@
 //! The operator's settings, from `config.toml` and the environment.
 
 mod discord;
+mod engine;
 mod limits;
 mod matrix;
 mod secret;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 pub use discord::Discord;
+pub use engine::Engine;
 pub use limits::Limits;
 pub use matrix::Matrix;
 pub use secret::Secret;
@@ -22,6 +24,7 @@ pub struct Config {
     data: Option<PathBuf>,
     pub board: Board,
     pub limits: Limits,
+    pub engine: Engine,
     pub discord: Discord,
     pub matrix: Matrix,
 }
@@ -62,6 +65,7 @@ impl Config {
         {
             *path = beside.join(&*path);
         }
+        config.engine.resolve(beside);
         Ok(config)
     }
 
@@ -140,6 +144,8 @@ mod tests {
             Config::parse(example().as_bytes()).unwrap().limits,
             Limits::default()
         );
+        let engine = Config::parse(example().as_bytes()).unwrap().engine;
+        assert_eq!(engine.settings().nodes, Engine::default().settings().nodes);
         let example: toml::Table = example().parse().unwrap();
         // The error for an unknown key lists all the known ones.
         let keys_of = |heading: &str| {

@@ -14,6 +14,7 @@ pub mod chess;
 mod cli;
 mod config;
 mod db;
+mod engine;
 mod features;
 mod game;
 mod identity;

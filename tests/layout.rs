@@ -10,8 +10,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("rating", &[]),
     ("pairing", &["chess"]),
     ("render", &["chess"]),
+    ("engine", &["chess"]),
     ("protocol", &["chess", "render", "time"]),
-    ("config", &["protocol"]),
+    ("config", &["engine", "protocol"]),
     ("db", &["chess", "game", "protocol", "time"]),
     ("identity", &["db", "protocol", "time"]),
     (

@@ -62,7 +62,7 @@ impl Bitboard {
     }
 
     /// Every square moved by `steps` in the order a1, b1, … h8, so that 8 is one rank up.
-    pub(super) const fn shifted(self, steps: i8) -> Self {
+    pub(crate) const fn shifted(self, steps: i8) -> Self {
         Self(if steps >= 0 {
             self.0 << steps
         } else {

@@ -70,7 +70,7 @@ impl Board {
 
     /// The same, as if only the `occupied` squares stood in a slider's way.
     #[inline]
-    pub(super) fn attackers_through(
+    pub(crate) fn attackers_through(
         &self,
         square: Square,
         color: Color,

@@ -154,6 +154,18 @@ impl Position {
         self.turn = !us;
         self
     }
+
+    /// The position if the side to move, which must not be in check, could skip its turn. Nothing
+    /// before a pass can be repeated, so it starts the count of quiet plies again.
+    #[must_use]
+    pub(crate) fn after_pass(self) -> Self {
+        Self {
+            turn: !self.turn,
+            passed: None,
+            quiet_plies: 0,
+            ..self
+        }
+    }
 }
 
 #[cfg(test)]

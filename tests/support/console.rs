@@ -11,6 +11,9 @@ use tempfile::TempDir;
 /// A Monday.
 pub const START: &str = "2026-01-05T12:00:00Z";
 
+/// Analysis that is quick, and the same on every run whatever is installed.
+pub const QUICK_ENGINE: &str = "[engine]\nuci = 'none'\nnodes = 2000\n";
+
 /// The binary, in `folder`, with no platform set up by the environment.
 pub fn rookery(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rookery"));
@@ -39,6 +42,12 @@ impl Console {
 
     pub fn with(config: &str, now: Option<Timestamp>) -> Self {
         let folder = tempfile::tempdir().unwrap();
+        let engine = if config.contains("[engine]") {
+            ""
+        } else {
+            QUICK_ENGINE
+        };
+        let config = format!("{config}\n{engine}");
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
         let (child, output) = spawn(folder.path(), now);
         Self {

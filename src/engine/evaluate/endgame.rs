@@ -1,0 +1,85 @@
+//! Endings where counting material misleads: those that are drawn, and mating a bare king.
+
+use super::geometry::{beside, centrality, distance, gaps};
+use super::{count, force};
+use crate::chess::{Bitboard, Color, Position, Role, Square, attacks};
+
+/// Added to a forced win, so that the leader is glad to trade down to one.
+const WON: i32 = 500;
+
+/// How much of `leader`'s advantage counts, in per cent.
+pub fn winning_chances(position: &Position, leader: Color) -> i32 {
+    let board = position.board();
+    let (ours, theirs) = (force(board, leader), force(board, !leader));
+    let only_knights = ours == 3 * count(board, Role::Knight, leader);
+    let bishops = board.by_role(Role::Bishop);
+    let opposite_bishops = (ours, theirs) == (3, 3)
+        && (bishops & Bitboard::LIGHT).any()
+        && (bishops & !Bitboard::LIGHT).any();
+    let pawnless = count(board, Role::Pawn, leader) == 0;
+    let chances = if pawnless && (ours - theirs < 4 || only_knights && ours == 6) {
+        10
+    } else if opposite_bishops {
+        55
+    } else {
+        100
+    };
+    // A lead that makes no progress is on its way to a draw by the fifty-move rule.
+    let stale = position.quiet_plies().clamp(20, 100) as i32 - 20;
+    chances * (160 - stale) / 160
+}
+
+/// The score for the side to move, if one side has a bare king and the other the pieces to mate
+/// it. Mate is far beyond the horizon, so this rewards the steps towards it.
+pub fn mop_up(position: &Position) -> Option<i32> {
+    let board = position.board();
+    let loser = Color::ALL
+        .into_iter()
+        .find(|&color| !board.by_color(color).several())?;
+    let winner = !loser;
+    let (hunter, hunted) = (position.king(winner), position.king(loser));
+
+    let bishops = board.by_role(Role::Bishop);
+    let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
+    let majors = board.by_role(Role::Rook) | board.by_role(Role::Queen);
+    let cornered = if majors.any() || light.any() && dark.any() {
+        20 * (6 - centrality(hunted))
+    } else if bishops.any() && board.by_role(Role::Knight).any() {
+        // Bishop and knight mate only in a corner of the bishop's colour.
+        let (files, ranks) = gaps(hunted, if light.any() { Square::A1 } else { Square::H1 });
+        40 * (files - ranks).abs()
+    } else {
+        return None;
+    };
+
+    let (files, ranks) = gaps(hunter, hunted);
+    let score = WON + 110 * (force(board, winner) + count(board, Role::Pawn, winner)) + cornered
+        - 8 * (files + ranks + distance(hunter, hunted))
+        - 4 * room(position, loser);
+    Some(if position.turn() == winner {
+        score
+    } else {
+        -score
+    })
+}
+
+/// How many squares the bare king could walk to if nothing else moved.
+fn room(position: &Position, loser: Color) -> i32 {
+    let (board, king) = (position.board(), position.king(loser));
+    let occupied = board.occupied() ^ king;
+    let fence = board
+        .pieces()
+        .filter(|(_, piece)| piece.color != loser)
+        .fold(Bitboard::EMPTY, |fence, (square, piece)| {
+            fence | attacks::of(piece, square, occupied)
+        });
+    let mut reached = Bitboard::from(king);
+    loop {
+        let row = reached | beside(reached);
+        let grown = reached | (row | row.shifted(8) | row.shifted(-8)) & !fence;
+        if grown == reached {
+            return reached.len() as i32;
+        }
+        reached = grown;
+    }
+}
