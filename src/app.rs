@@ -10,6 +10,7 @@ use tokio::task::JoinSet;
 use crate::chat;
 use crate::config::Config;
 use crate::db::Database;
+use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::Platform;
 use crate::render::Renderer;
@@ -36,6 +37,7 @@ impl App {
             config.limits.clone(),
             clock,
             renderer,
+            Analyst::new(&config.engine.settings()),
         )?;
         Ok(Self {
             config,
@@ -57,6 +59,7 @@ impl App {
     /// Runs each platform that is set up. One that fails leaves the other running.
     pub fn serve(&self) -> Result<()> {
         self.until_done(async {
+            tokio::spawn(self.hub.clone().work(self.config.engine.workers));
             let mut adapters = JoinSet::new();
             for (platform, wanted) in [
                 (Platform::Discord, self.config.discord.is_set_up()),

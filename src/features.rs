@@ -5,7 +5,9 @@ mod block;
 mod challenge;
 mod clocks;
 mod codes;
+mod computer;
 mod explore;
+mod fair_play;
 mod files;
 mod help;
 mod inbox;
@@ -35,6 +37,8 @@ use crate::runtime::Registry;
 pub const REGISTRY: Registry = Registry(&[
     challenge::FEATURE,
     play::FEATURE,
+    computer::FEATURE,
+    fair_play::FEATURE,
     inbox::FEATURE,
     clocks::FEATURE,
     vacation::FEATURE,

@@ -3,6 +3,7 @@
 mod clock;
 mod context;
 mod dispatch;
+mod errands;
 mod hub;
 mod inbox;
 mod jobs;
@@ -20,6 +21,7 @@ pub use clock::Clock;
 pub use context::{Call, Context};
 #[cfg(test)]
 pub use dispatch::dispatch;
+pub use errands::Errand;
 pub use hub::{Hub, Reply};
 pub use outages::{Outage, Signs};
 pub use outbox::{Courier, Delivery, Destination, Failure, Receipt};

@@ -17,12 +17,12 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("identity", &["db", "protocol", "time"]),
     (
         "runtime",
-        &["config", "db", "identity", "protocol", "render", "time"],
+        &["config", "db", "engine", "identity", "protocol", "render", "time"],
     ),
     (
         "features",
         &[
-            "chess", "db", "game", "identity", "pairing", "protocol", "rating", "render",
+            "chess", "db", "engine", "game", "identity", "pairing", "protocol", "rating", "render",
             "runtime", "time",
         ],
     ),

@@ -29,6 +29,8 @@ struct Console {
     hub: Hub,
     screen: Screen,
     admins: Vec<String>,
+    /// No line has been answered yet.
+    may_be_behind: bool,
 }
 
 /// Answers each line of standard input until it ends.
@@ -38,6 +40,7 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
         screen: Screen::open(folder, &hub).await?,
         hub,
         admins: Vec::new(),
+        may_be_behind: true,
     };
     let mut keyboard = Keyboard::open(format == Format::Plain);
     if keyboard.is_terminal() {
@@ -69,6 +72,7 @@ impl Console {
                 () = stop.requested() => return Ok(()),
                 typed = keyboard.next() => typed,
                 () = tokio::time::sleep(GLANCE), if keyboard.is_terminal() => {
+                    self.work().await;
                     let posts = self.posts().await;
                     if !posts.is_empty() {
                         output::interrupt(&posts)?;
@@ -86,6 +90,10 @@ impl Console {
 
     /// Acts on a line, runs the jobs that are then due, and gathers all that was said.
     async fn answer(&mut self, line: Result<Line, Refusal>) -> Report {
+        // A reply that the computer owes from before a restart comes before the next move.
+        if std::mem::take(&mut self.may_be_behind) || self.hub.has_real_clock() {
+            self.work().await;
+        }
         let mut messages = self.posts().await;
         let speech = match &line {
             Ok(Line::Speech(speech)) => speech.clone(),
@@ -178,6 +186,11 @@ impl Console {
             memos: Vec::new(),
         };
         Ok(self.hub.submit(request).await)
+    }
+
+    /// Runs the errands that no line has asked for.
+    async fn work(&self) {
+        while matches!(self.hub.work_once().await.inspect_err(log), Ok(true)) {}
     }
 
     /// Delivers what waits, and takes all that has been shown since the last time.

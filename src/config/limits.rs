@@ -16,6 +16,10 @@ pub struct Limits {
     pub challenges: u32,
     /// The games that one person may have running.
     pub games: u32,
+    /// How many of those may be against the computer.
+    pub computer_games: u32,
+    /// The searches of one kind that may wait for the engine before new games and hints are refused.
+    pub engine_queue: usize,
     /// Each player's allowance for a calendar year.
     pub vacation_days: u16,
     /// The games that one person may import in 24 hours.
@@ -38,6 +42,8 @@ impl Default for Limits {
             throttle_console: false,
             challenges: 50,
             games: 500,
+            computer_games: 25,
+            engine_queue: 200,
             vacation_days: 30,
             imports_per_day: 300,
         }

@@ -9,6 +9,7 @@ mod terms;
 
 pub use record::{open_for, withdraw_between};
 pub use start::{ensure_room, warn_of_handicaps};
+pub use terms::Terms;
 
 use crate::runtime::Feature;
 

@@ -4,6 +4,7 @@ use tempfile::TempDir;
 
 use crate::config::Limits;
 use crate::db::Database;
+use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{Address, Directory, Input, Message, Person, Platform, Request, Venue};
 use crate::runtime::{Context, Signs, dispatch};
@@ -41,6 +42,7 @@ impl Room {
             now,
             limits: &Limits::default(),
             registry: &REGISTRY,
+            analyst: &Analyst::built_in(),
         };
         let address = Address {
             community: Some("!club".into()),

@@ -226,7 +226,12 @@ fn find(people: &Directory, typed: &str) -> Result<Person, Refusal> {
     let refuse = |cause| Err(Refusal::new(Code::BadArgument, cause));
     let typed = typed.trim_end_matches([',', ':']);
     let name = typed.strip_prefix('@').unwrap_or(typed);
+    let lower = name.to_lowercase();
     let people = match people {
+        // Somebody of that name can still be mentioned, which gives their id.
+        _ if lower.trim_start_matches("the ").trim_end_matches('.') == Person::COMPUTER => {
+            return Ok(Person::named(Person::COMPUTER));
+        }
         Directory::Among(people) => people,
         Directory::Anyone
             if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c == ':') =>
@@ -241,7 +246,6 @@ fn find(people: &Directory, typed: &str) -> Result<Person, Refusal> {
     if let Some(person) = people.iter().find(|person| person.id == typed) {
         return Ok(person.clone());
     }
-    let lower = name.to_lowercase();
     let named: Vec<_> = people
         .iter()
         .filter(|person| person.name.to_lowercase() == lower)

@@ -15,6 +15,8 @@ pub struct Outcome {
     pub answer: Option<Message>,
     pub posts: Vec<Post>,
     pub jobs: Vec<Job>,
+    /// Slow work to queue, by kind and subject.
+    pub errands: Vec<(&'static str, i64)>,
     /// The game that was acted on.
     pub game: Option<GameId>,
     /// For programs: one object for each line of a list.
@@ -45,6 +47,12 @@ impl Outcome {
         self
     }
 
+    /// Sends the one errand of this kind and subject to the back of its queue.
+    pub fn errand(mut self, kind: &'static str, subject: i64) -> Self {
+        self.errands.push((kind, subject));
+        self
+    }
+
     pub fn about(self, game: GameId) -> Self {
         Self {
             game: Some(game),
@@ -64,6 +72,7 @@ impl Outcome {
         };
         self.posts.extend(next.posts);
         self.jobs.extend(next.jobs);
+        self.errands.extend(next.errands);
         self.rows.extend(next.rows);
         Self {
             game: self.game.or(next.game),

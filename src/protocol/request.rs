@@ -93,6 +93,14 @@ pub struct Person {
 }
 
 impl Person {
+    /// What the built-in opponent is called.
+    pub const COMPUTER: &str = "computer";
+
+    /// Whether naming them means the built-in opponent, as naming a bot does.
+    pub fn is_computer(&self) -> bool {
+        self.bot || self.id == Self::COMPUTER
+    }
+
     /// Someone known only by a name, in which letter case does not count.
     pub fn named(name: &str) -> Self {
         Self {

@@ -2,8 +2,9 @@
 
 use rusqlite::Connection;
 
-use super::{Outage, Registry, Signs, jobs, outages, outbox};
+use super::{Outage, Registry, Signs, errands, jobs, outages, outbox};
 use crate::config::Limits;
+use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
     AccountId, Args, Code, Directory, GameId, Handicap, Outcome, Platform, Result, Text, text,
@@ -17,6 +18,8 @@ pub struct Context<'a> {
     pub limits: &'a Limits,
     pub registry: &'a Registry,
     pub signs: &'a Signs,
+    /// For an errand to take along. It is far too slow to ask from a handler.
+    pub analyst: &'a Analyst,
 }
 
 impl Context<'_> {
@@ -35,13 +38,21 @@ impl Context<'_> {
         Ok(outages::current(self, platform)?)
     }
 
-    /// Writes an outcome's posts and jobs, and leaves the rest of it.
+    /// How many errands of this kind are waiting or under way.
+    pub fn errands_waiting(&self, kind: &str) -> Result<usize> {
+        Ok(errands::count(self.db, kind)?)
+    }
+
+    /// Writes an outcome's posts, jobs and errands, and leaves the rest of it.
     pub(super) fn enact(&self, outcome: &mut Outcome) -> anyhow::Result<()> {
         for post in outcome.posts.drain(..) {
             outbox::enqueue(self.db, &post, self.now)?;
         }
         for job in outcome.jobs.drain(..) {
             jobs::set(self.db, &job)?;
+        }
+        for (kind, subject) in outcome.errands.drain(..) {
+            errands::enqueue(self.db, kind, subject)?;
         }
         Ok(())
     }

@@ -8,9 +8,10 @@ use tokio::sync::watch;
 
 use super::throttle::{Pace, Throttle};
 use super::writer::Writer;
-use super::{Clock, Context, Parcel, Registry, Signs, Suggestion, dispatch, jobs, memos, outages};
+use super::{Clock, Context, Parcel, Registry, Signs, Suggestion, dispatch, memos, outages};
 use crate::config::Limits;
 use crate::db::{Database, Readers};
+use crate::engine::Analyst;
 use crate::identity::Place;
 use crate::protocol::{
     Code, Error, GameId, GameSummary, Memo, Outcome, Platform, Refusal, Request, Spec, text,
@@ -29,6 +30,7 @@ pub(super) struct Shared {
     pub limits: Limits,
     pub clock: Clock,
     pub renderer: Renderer,
+    analyst: Analyst,
     pub readers: Readers,
     /// Changes after every commit.
     pub committed: watch::Sender<()>,
@@ -44,6 +46,7 @@ impl Shared {
             limits: &self.limits,
             registry: &self.registry,
             signs: &self.signs,
+            analyst: &self.analyst,
         }
     }
 }
@@ -69,6 +72,7 @@ impl Hub {
         limits: Limits,
         clock: Clock,
         renderer: Renderer,
+        analyst: Analyst,
     ) -> Result<Self> {
         let (readers, committed, throttle) = (
             database.readers(),
@@ -80,6 +84,7 @@ impl Hub {
             limits,
             clock,
             renderer,
+            analyst,
             readers,
             committed,
             signs: Signs::default(),
@@ -273,36 +278,6 @@ impl Hub {
     ) -> Result<Vec<(String, String)>> {
         self.read(move |cx| Ok(memos::read_all(cx.db, platform, &prefix)?))
             .await
-    }
-
-    /// Runs every job that is due by `until`, moving a simulated clock to each one's time and then
-    /// to `until`. Lists the games that they acted on.
-    pub async fn run_jobs(&self, until: Moment) -> Result<Vec<GameId>> {
-        // In batches, since a savepoint costs more the more that its transaction has changed.
-        const BATCH: usize = 128;
-        let mut all = Vec::new();
-        loop {
-            let shared = Arc::clone(&self.shared);
-            let run = move |cx: &Context| {
-                let mut games = Vec::new();
-                for _ in 0..BATCH {
-                    let due = jobs::next_due(cx.db)?.filter(|&due| due <= until);
-                    shared.clock.advance_to(due.unwrap_or(until));
-                    let Some(due) = due else {
-                        outages::heartbeat(&shared.context(cx.db), None)?;
-                        return Ok((games, true));
-                    };
-                    let now = due.max(shared.clock.now());
-                    games.extend(jobs::run_due(&Context { now, ..*cx }, 1)?);
-                }
-                Ok((games, false))
-            };
-            let (games, done) = self.writer.write(run).await?;
-            all.extend(games);
-            if done {
-                return Ok(all);
-            }
-        }
     }
 
     /// Finishes what is queued and closes the database.

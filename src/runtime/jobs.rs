@@ -1,9 +1,13 @@
 //! Timers as rows, so that a restart loses none and repeats none.
 
+use std::num::NonZeroU8;
+use std::sync::Arc;
+use std::time::Duration;
+
 use anyhow::anyhow;
 use rusqlite::Connection;
 
-use super::Context;
+use super::{Context, Hub, errands, outages};
 use crate::db::{Sql, atomically, tuple, value};
 use crate::protocol::{Error, GameId, Job};
 use crate::time::{MINUTE, Moment};
@@ -47,13 +51,19 @@ pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
                     subject,
                     "a job failed and will be tried again: {error:#}"
                 );
-                let later = cx.now + MINUTE * 2u32.pow(failures.min(8));
-                let sql = "UPDATE jobs SET due = ?, failures = failures + 1 WHERE kind = ? AND subject = ?";
+                let later = cx.now + patience(failures);
+                let sql = "UPDATE jobs SET due = ?, failures = failures + 1
+                           WHERE kind = ? AND subject = ?";
                 cx.db.run(sql, (later, kind, subject))?;
             }
         }
     }
     Ok(games)
+}
+
+/// How long to wait before trying again what has failed so many times before.
+pub(super) fn patience(failures: u32) -> Duration {
+    MINUTE * 2u32.pow(failures.min(8))
 }
 
 fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>> {
@@ -68,4 +78,49 @@ fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>>
     let mut outcome = handler(cx, subject).map_err(Error::into_fault)?;
     cx.enact(&mut outcome)?;
     Ok(outcome.game)
+}
+
+/// Where a batch of jobs stopped.
+enum Next {
+    Jobs,
+    Errand(errands::Queued),
+    Nothing,
+}
+
+impl Hub {
+    /// Runs every errand, and every job that is due by `until`, moving a simulated clock to each
+    /// one's time and then to `until`. Lists the games that they acted on.
+    pub async fn run_jobs(&self, until: Moment) -> anyhow::Result<Vec<GameId>> {
+        // In batches, since a savepoint costs more the more that its transaction has changed.
+        const BATCH: usize = 128;
+        let mut all = Vec::new();
+        loop {
+            let shared = Arc::clone(&self.shared);
+            let run = move |cx: &Context| {
+                let mut games = Vec::new();
+                for _ in 0..BATCH {
+                    let heads = errands::heads(&shared.context(cx.db), NonZeroU8::MIN)?;
+                    if let Some(first) = heads.into_iter().next() {
+                        return Ok((games, Next::Errand(first)));
+                    }
+                    let due = next_due(cx.db)?.filter(|&due| due <= until);
+                    shared.clock.advance_to(due.unwrap_or(until));
+                    let Some(due) = due else {
+                        outages::heartbeat(&shared.context(cx.db), None)?;
+                        return Ok((games, Next::Nothing));
+                    };
+                    let now = due.max(shared.clock.now());
+                    games.extend(run_due(&Context { now, ..*cx }, 1)?);
+                }
+                Ok((games, Next::Jobs))
+            };
+            let (games, next) = self.writer.write(run).await?;
+            all.extend(games);
+            match next {
+                Next::Jobs => {}
+                Next::Errand(first) => all.extend(self.run_errand(first).await?),
+                Next::Nothing => return Ok(all),
+            }
+        }
+    }
 }

@@ -1,17 +1,20 @@
 //! What each feature offers, gathered once at start.
 
-use super::{Call, Context, Outage};
+use super::{Call, Context, Errand, Outage};
 use crate::identity::Player;
-use crate::protocol::{AccountId, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text};
+use crate::protocol::{AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text};
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
 pub type JobHandler = fn(&Context, i64) -> Result<Outcome>;
+/// Gathers what the errand with this subject needs, if it is still wanted. It may not write.
+pub type ErrandHandler = fn(&Context, i64) -> Result<Option<Errand>>;
 /// Suggests values for the half-typed text. It may not write.
 pub type Suggester = fn(&Context, &Call, &str) -> Result<Vec<Suggestion>>;
 pub type Listener = fn(&Context, &Call, &str) -> Result<Outcome>;
 pub type News = fn(&Context, &Call) -> Result<Option<Text>>;
 pub type GameHook = fn(&Context, GameId) -> Result<Outcome>;
+pub type ButtonHook = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// Moves what belongs to the first player to the second: all of it when their accounts are
 /// linked, or only one account's share when that is unlinked.
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
@@ -35,6 +38,8 @@ pub struct Feature {
     pub commands: &'static [Command],
     /// By the kind of job.
     pub jobs: &'static [(&'static str, JobHandler)],
+    /// By the kind of errand.
+    pub errands: &'static [(&'static str, ErrandHandler)],
     /// By the key of the option, in whichever command it stands.
     pub suggesters: &'static [(&'static str, Suggester)],
     /// The command, if any, of which this line is the argument: `e4` is `move e4`.
@@ -46,9 +51,13 @@ pub struct Feature {
     pub summary: Option<fn(&Context, GameId) -> Result<GameSummary>>,
     /// The game has started, or its line or its clock has changed, and it goes on.
     pub after_move: Option<GameHook>,
+    /// A draw or a takeback has been asked of a seat that no person holds.
+    pub after_offer: Option<GameHook>,
     pub after_end: Option<GameHook>,
     /// A line for the post that gives a game's result, asked for once every `after_end` has run.
     pub result_note: Option<fn(&Context, GameId) -> Result<Text>>,
+    /// Buttons for the same post.
+    pub result_buttons: Option<ButtonHook>,
     pub after_outage: Option<fn(&Context, Outage) -> Result<Outcome>>,
     pub transfer: Option<Transfer>,
     /// What it holds on a player: each a name, and a query in which `?1` is the player. A column
@@ -67,14 +76,17 @@ impl Feature {
         title: "",
         commands: &[],
         jobs: &[],
+        errands: &[],
         suggesters: &[],
         implied: None,
         overhear: None,
         news: None,
         summary: None,
         after_move: None,
+        after_offer: None,
         after_end: None,
         result_note: None,
+        result_buttons: None,
         after_outage: None,
         transfer: None,
         export: &[],
@@ -106,6 +118,10 @@ impl Registry {
 
     pub(super) fn job(&self, kind: &str) -> Option<JobHandler> {
         find(self.features().flat_map(|feature| feature.jobs), kind)
+    }
+
+    pub(super) fn errand(&self, kind: &str) -> Option<ErrandHandler> {
+        find(self.features().flat_map(|feature| feature.errands), kind)
     }
 
     pub(super) fn suggester(&self, key: &str) -> Option<Suggester> {

@@ -79,7 +79,7 @@ pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
     let (people, words) = pair(order)?;
     let seat = |person: &Person| -> Result<Seat> {
         let (player, account) = Player::meet(cx.db, call.place.platform, person)?;
-        if person.bot || person.id == "computer" {
+        if person.is_computer() {
             return Err(order.misused(text!("Only games between people can be recorded.")));
         }
         if is_barred(cx, order.community, &player)? {

@@ -5,7 +5,7 @@ use super::terms::Terms;
 use crate::chess::{Color, Line, Position};
 use crate::features::play::Seat;
 use crate::features::settings::Preferences;
-use crate::features::{admin, codes};
+use crate::features::{admin, codes, computer};
 use crate::game::Control;
 use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context};
@@ -14,12 +14,14 @@ pub const CHALLENGE: Command = Command {
     spec: Spec::new("challenge", "Challenge someone to a game, or anyone")
         .details(
             "A challenge stays open for 7 days. With `invite:yes` you get a code that a friend \
-             can accept from any server, room or direct chat, on Discord or Matrix.",
+             can accept from any server, room or direct chat, on Discord or Matrix. \
+             `/challenge level:3` plays the computer at once, unrated and with no clock unless \
+             you set one.",
         )
         .main(Opt::new(
             "opponent",
             Kind::Person,
-            "Whom to play; leave it out to let anyone accept",
+            "Whom to play, or the computer; leave it out to let anyone accept",
         ))
         .options(&[
             Opt::new(
@@ -36,6 +38,7 @@ pub const CHALLENGE: Command = Command {
             .recognised_by(|word| {
                 word.starts_with(|c: char| c.is_ascii_digit()) && Control::parse(word).is_ok()
             }),
+            computer::LEVEL,
             Opt::new(
                 "timeout",
                 Kind::Choice(&["auto", "claim"]),
@@ -79,14 +82,13 @@ pub const CHALLENGE: Command = Command {
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     admin::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    if call
-        .args
-        .person("opponent")
-        .is_some_and(|person| person.bot || person.id == "computer")
-    {
-        return Err(Code::BadArgument.because(text!(
-            "Only people can be challenged. Name one, or nobody to let anyone accept."
-        )));
+    if computer::is_named(call, "opponent")? {
+        let (mut terms, _) = Terms::read(cx, call)?;
+        // Nobody is kept waiting, so a community's usual clock would serve no purpose.
+        terms.control = terms.control.filter(|_| call.args.text("time").is_some());
+        terms.claim = false;
+        let level = computer::level_in(call)?;
+        return Ok(computer::start(cx, call, &call.place, level, &terms)?.1);
     }
     let opponent = call.player_in(cx, "opponent")?;
     if opponent

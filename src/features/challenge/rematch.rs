@@ -5,7 +5,7 @@ use super::start::start;
 use super::terms::Terms;
 use crate::db::{Sql, value};
 use crate::features::play::{self, GAME, Table};
-use crate::features::private;
+use crate::features::{admin, computer, private};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -46,15 +46,6 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
             table.id
         )));
     }
-    let Some(opponent) = theirs
-        .account
-        .filter(|_| theirs.player.id != mine.player.id)
-    else {
-        return Err(Code::NotAllowed.because(text!(
-            "There is nobody to ask for a rematch of game {}.",
-            table.id
-        )));
-    };
     if let Some(next) = cx.db.one(
         "SELECT rematch FROM games WHERE id = ?",
         [table.id],
@@ -65,6 +56,33 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
             next
         )));
     }
+    let mut line = game.line.clone();
+    line.truncate(game.inherited);
+    let terms = Terms {
+        // Swapping would hand the odds to the other player.
+        color: if table.odds { side } else { !side },
+        line,
+        control: game.clock.as_ref().map(|clock| clock.control),
+        claim: game.clock.as_ref().is_some_and(|clock| clock.claim),
+        rated: table.rated_in.is_some(),
+        odds: table.odds,
+    };
+    if let Some((_, level)) = table.computer {
+        admin::ensure_may_meet(cx, &call.player, None, [&mine.place])?;
+        let (next, started) = computer::start(cx, call, &mine.place, level, &terms)?;
+        let sql = "UPDATE games SET rematch = ? WHERE id = ?";
+        cx.db.run(sql, (next, table.id))?;
+        return Ok(started);
+    }
+    let Some(opponent) = theirs
+        .account
+        .filter(|_| theirs.player.id != mine.player.id)
+    else {
+        return Err(Code::NotAllowed.because(text!(
+            "There is nobody to ask for a rematch of game {}.",
+            table.id
+        )));
+    };
     let is_this = |challenge: &Challenge| challenge.rematch_of == Some(table.id);
     if let Some(crossing) = Challenge::made_to(cx, call.player.id)?
         .into_iter()
@@ -79,17 +97,6 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         )));
     }
 
-    let mut line = game.line.clone();
-    line.truncate(game.inherited);
-    let terms = Terms {
-        // Swapping would hand the odds to the other player.
-        color: if table.odds { side } else { !side },
-        line,
-        control: game.clock.as_ref().map(|clock| clock.control),
-        claim: game.clock.as_ref().is_some_and(|clock| clock.claim),
-        rated: table.rated_in.is_some(),
-        odds: table.odds,
-    };
     let text = text!(
         "{} asks {} for a rematch, playing {}; {}.{}",
         &mine.player,

@@ -98,6 +98,9 @@ fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
     let was_paused = table.game.is_paused();
     if let Some(clock) = table.game.clock.as_mut().filter(|_| length > PAUSE_AFTER) {
         clock.pause(cx.now);
+        if let Some((computer, _)) = table.computer {
+            clock.resume(computer, cx.now);
+        }
     }
     let posts = if length > PAUSE_AFTER {
         table.announce(cx, |view| {

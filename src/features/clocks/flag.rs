@@ -33,7 +33,8 @@ fn out_of_time(cx: &Context, table: &Table) -> Option<Ending> {
         .signs
         .last(platform)
         .map_or(cx.now, |sign| sign.min(cx.now));
-    table.game.flag(certain).filter(|_| !table.unreachable)
+    let can_fall = !table.unreachable && table.is_person(table.game.turn());
+    table.game.flag(certain).filter(|_| can_fall)
 }
 
 /// The deadline job. It may come early, since outages and vacations move a deadline without

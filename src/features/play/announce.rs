@@ -24,12 +24,17 @@ pub struct View<'a> {
 
 impl Table {
     /// Posts what `compose` makes to each seat's place. Where both sit together, the player to
-    /// move decides the look.
+    /// move decides the look, unless that is the computer.
     pub fn announce(&self, cx: &Context, compose: impl Fn(&View) -> Message) -> Result<Outcome> {
         let (turn, seats) = (self.game.turn(), &self.seats);
         let together = seats.white.place.id == seats.black.place.id;
         let mut outcome = Outcome::default();
-        for side in [turn, !turn].into_iter().take(if together { 1 } else { 2 }) {
+        let sides = match self.computer {
+            Some((computer, _)) => vec![!computer],
+            None if together => vec![turn],
+            None => vec![turn, !turn],
+        };
+        for side in sides {
             let taste = Preferences::load(cx, self.player(side).id)?;
             let readers = ByColor::from_fn(|reader| together || reader == side);
             let message = compose(&View {
@@ -51,7 +56,12 @@ impl Table {
             let headline = Text::join([news(view), view.status(view.ping(turn))], " ");
             let message =
                 Message::from(text!("{}\n{}", headline, view.footer())).scene(view.scene());
-            message.buttons(view.readers[turn].then(|| move_button(self)))
+            if !view.readers[turn] || !self.is_person(turn) {
+                return message;
+            }
+            let hint = Button::shortcut("Hint", format!("hint game:{}", self.id));
+            let hint = self.computer.map(|_| hint.guard(AT.key, self.game.revision));
+            message.buttons([move_button(self)]).buttons(hint)
         })
     }
 }
@@ -63,7 +73,7 @@ impl View<'_> {
 
     /// Notifies `side` in their own place, and only names them in the other's.
     pub fn ping(&self, side: Color) -> Text {
-        if self.readers[side] {
+        if self.readers[side] && self.table.is_person(side) {
             self.table.player(side).ping()
         } else {
             self.name(side)
@@ -118,8 +128,10 @@ impl View<'_> {
             .pending()
             .iter()
             .map(|offer| super::offers::in_words(table, *offer));
+        let level = (table.computer).map(|(_, level)| text!("level {}", level.number().to_string()));
         let parts = [
             text!("Game {}", table.id),
+            level.into(),
             away.into(),
             deadline.into(),
             paused.into(),
@@ -132,6 +144,7 @@ impl View<'_> {
         let face = |side| game.time_left(side, self.now).map(clock_face);
         let clocks = face(Color::White)
             .zip(face(Color::Black))
+            .filter(|_| game.ending.is_some() || !self.table.has_channel())
             .map(|(white, black)| ByColor { white, black });
         Scene {
             clocks,

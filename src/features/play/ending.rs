@@ -121,6 +121,9 @@ fn conclude(
     let notes = (cx.registry.features())
         .filter_map(|feature| Some(feature.result_note?(cx, table.id)))
         .collect::<Result<Vec<_>>>()?;
+    let buttons = (cx.registry.features())
+        .filter_map(|feature| Some(feature.result_buttons?(cx, table.id)))
+        .collect::<Result<Vec<_>>>()?;
     let posts = table.announce(cx, |view| {
         let outcome = outcome_in_words(&table, |side| {
             if by == Some(side) {
@@ -137,8 +140,9 @@ fn conclude(
         let pgn = Button::shortcut("PGN", format!("pgn game:{}", table.id));
         Message::from(text)
             .scene(view.scene())
-            .buttons((!table.game.strict).then_some(rematch))
+            .buttons((!table.game.strict && !table.has_channel()).then_some(rematch))
             .buttons([pgn])
+            .buttons(buttons.concat())
     })?;
     Ok(saved.then(posts).then(reactions))
 }

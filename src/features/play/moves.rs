@@ -6,7 +6,7 @@ use super::{Table, ending};
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Color, Line, Move};
 use crate::features::settings::Preferences;
-use crate::features::{clocks, vacation};
+use crate::features::{clocks, fair_play, vacation};
 use crate::protocol::{
     Button, Code, Kind, Message, Opt, Outcome, Refusal, Result, Spec, Style, Text, text,
 };
@@ -79,6 +79,9 @@ fn attempt(
             })
         })?;
 
+    if table.computer.is_some() {
+        fair_play::ensure_not_relayed(cx, call, line, played)?;
+    }
     let shown = taste.numbered(line, played);
     if taste.confirm && !call.args.is_yes("confirm") {
         let arrows = vec![Arrow {
@@ -111,7 +114,7 @@ fn attempt(
 }
 
 /// A button that plays `choice`, for as long as the game stands as it does.
-pub(super) fn choice_button(table: &Table, label: String, choice: Move) -> Button {
+pub fn choice_button(table: &Table, label: String, choice: Move) -> Button {
     let command = format!(
         "move {} game:{}",
         table.game.line.position().uci(choice),
@@ -120,7 +123,7 @@ pub(super) fn choice_button(table: &Table, label: String, choice: Move) -> Butto
     Button::shortcut(label, command).guard(AT.key, table.game.revision)
 }
 
-pub(super) fn ensure_turn(table: &Table, side: Color) -> Result<()> {
+pub fn ensure_turn(table: &Table, side: Color) -> Result<()> {
     if table.game.turn() == side {
         return Ok(());
     }

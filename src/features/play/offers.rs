@@ -76,12 +76,18 @@ fn propose(
     kind: OfferKind,
 ) -> Result<Outcome> {
     if let Some(theirs) = table.game.offers.find(kind, !side) {
-        return settle(cx, call, table, side, theirs, Response::Accept);
+        return answer(cx, call, table, side, theirs, Response::Accept);
     }
     let offer = table
         .game
         .offer(kind, side)
         .map_err(|denied| refusal(denied, &table, side))?;
+    if !table.is_person(!side) {
+        let saved = table.save(cx)?;
+        let reactions = cx.notify(|feature| feature.after_offer, |react| react(cx, table.id))?;
+        let receipt = table.receipt(call, side, text!("I have asked."));
+        return Ok(receipt.then(saved).then(reactions));
+    }
     let posts = table.announce(cx, |view| {
         let (asker, other, line) = (view.name(side), view.ping(!side), &table.game.line);
         let text = match kind {
@@ -164,7 +170,7 @@ pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Res
             .filter(|offer| response.is_open_to(side, offer))
             .collect::<Vec<_>>()[..]
         {
-            [&offer] => settle(cx, call, table, side, offer, response),
+            [&offer] => answer(cx, call, table, side, offer, response),
             [] if wanted.is_none() => Err(Code::NoGame.because(text!(
                 "There is no offer for you to {} in game {}.",
                 response.command(),
@@ -198,16 +204,27 @@ pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Res
     }
 }
 
-fn settle(
+fn answer(
     cx: &Context,
     call: &Call,
-    mut table: Table,
+    table: Table,
     side: Color,
     offer: Offer,
     response: Response,
 ) -> Result<Outcome> {
     let receipt = table.receipt(call, side, text!("Done."));
-    let outcome = match (response, offer.kind) {
+    Ok(receipt.then(settle(cx, table, side, offer, response)?))
+}
+
+/// Gives `side`'s response to an open offer.
+pub fn settle(
+    cx: &Context,
+    mut table: Table,
+    side: Color,
+    offer: Offer,
+    response: Response,
+) -> Result<Outcome> {
+    Ok(match (response, offer.kind) {
         (Response::Accept, OfferKind::Draw) => finish(
             cx,
             table,
@@ -243,8 +260,7 @@ fn settle(
             })?;
             table.save(cx)?.then(posts)
         }
-    };
-    Ok(receipt.then(outcome))
+    })
 }
 
 fn noun(kind: OfferKind) -> &'static str {

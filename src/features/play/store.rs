@@ -6,7 +6,7 @@ use rusqlite::named_params;
 use super::table::{DEADLINE_JOB, Import, Seat, Table};
 use crate::chess::{ByColor, Color, Line, Position, Variant};
 use crate::db::{Json, Sql, tuple, value};
-use crate::features::clocks;
+use crate::features::{clocks, computer};
 use crate::game::{Ending, Game};
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result};
@@ -104,6 +104,7 @@ impl Table {
                 white: seat(cx, id, Color::White)?,
                 black: seat(cx, id, Color::Black)?,
             },
+            computer: None,
             started: row.get("started")?,
             rated_in: row.get("rated_in")?,
             odds: row.get("odds")?,
@@ -113,6 +114,13 @@ impl Table {
             away_until: None,
             unreachable: false,
         };
+        for side in Color::ALL {
+            if !table.is_person(side)
+                && let Some(level) = computer::level_of(cx, table.player(side).id)?
+            {
+                table.computer = Some((side, level));
+            }
+        }
         table.credit_absences(cx)?;
         Ok(Some(table))
     }

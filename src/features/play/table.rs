@@ -2,6 +2,7 @@
 
 use crate::chess::{ByColor, Color};
 use crate::db::{Sql, value};
+use crate::engine::Level;
 use crate::game::{Game, Reason};
 use crate::identity::{Place, Player};
 use crate::protocol::{
@@ -18,6 +19,8 @@ pub struct Table {
     /// Its clock has been credited with every outage and vacation up to now.
     pub game: Game,
     pub seats: ByColor<Seat>,
+    /// The side that the computer plays, if either, and how well.
+    pub computer: Option<(Color, Level)>,
     pub started: Moment,
     pub rated_in: Option<CommunityId>,
     pub odds: bool,
@@ -58,13 +61,22 @@ impl Table {
         )
     }
 
+    /// Whether one person holds this seat, and not the computer or a channel. Only a person can
+    /// run out of time or answer an offer.
+    pub fn is_person(&self, side: Color) -> bool {
+        self.seats[side].account.is_some()
+    }
+
+    /// Whether a channel holds either seat, and plays by vote.
+    pub fn has_channel(&self) -> bool {
+        let computer = self.computer.map(|(side, _)| side);
+        (Color::ALL.into_iter()).any(|side| !self.is_person(side) && computer != Some(side))
+    }
+
     /// When the side to move runs out of time, if nothing more stops their clock.
     pub fn deadline(&self) -> Option<Moment> {
-        let clock = self
-            .game
-            .clock
-            .as_ref()
-            .filter(|_| self.game.ending.is_none())?;
+        let is_running = self.game.ending.is_none() && self.is_person(self.game.turn());
+        let clock = self.game.clock.as_ref().filter(|_| is_running)?;
         clock.deadline_after(self.away_until)
     }
 

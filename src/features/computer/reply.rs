@@ -1,0 +1,102 @@
+//! The computer's side of a game: its moves, and its answers to offers.
+
+use std::time::Duration;
+
+use crate::chess::{Color, Line};
+use crate::db::{Sql, value};
+use crate::engine::{self, Budget, Score};
+use crate::features::play::{self, Response, Table};
+use crate::game::OfferKind;
+use crate::protocol::{GameId, Outcome, Result};
+use crate::runtime::{Context, Errand};
+
+pub const MOVE_ERRAND: &str = "computer-move";
+pub const DRAW_ERRAND: &str = "computer-draw";
+
+const GLANCE: Budget = Budget {
+    depth: 6,
+    nodes: 10_000,
+    time: Duration::from_secs(2),
+};
+/// In centipawns: it takes a draw when this far behind, and late in a game when no further ahead
+/// than `LEVEL`.
+const WORSE: i32 = -150;
+const LEVEL: i32 = 30;
+const LATE: u32 = 30;
+
+pub fn after_move(cx: &Context, id: GameId) -> Result<Outcome> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM games JOIN seats ON game = id AND color = turn
+                              JOIN computers USING (player) WHERE id = ?)";
+    Ok(match cx.db.one(sql, [id], value)? {
+        true => Outcome::default().errand(MOVE_ERRAND, id.0),
+        false => Outcome::default(),
+    })
+}
+
+pub fn think(cx: &Context, id: i64) -> Result<Option<Errand>> {
+    let table = Table::load(cx, GameId(id))?;
+    let is_due = |&(side, _): &_| table.game.ending.is_none() && table.game.turn() == side;
+    let Some((_, level)) = table.computer.filter(is_due) else {
+        return Ok(None);
+    };
+    let (line, revision) = (table.game.line, table.game.revision);
+    // The same search after a restart, and another in each game.
+    let seed = (table.started.0 ^ (id << 40) ^ (revision << 52)).cast_unsigned();
+    Ok(Some(Errand::new(
+        move || engine::choose(&line, level, seed),
+        move |cx, chosen| {
+            let table = Table::load(cx, GameId(id))?;
+            match chosen.filter(|_| table.game.revision == revision && !table.game.is_paused()) {
+                Some(played) => play::make_move(cx, table, played),
+                None => Ok(Outcome::default()),
+            }
+        },
+    )))
+}
+
+/// Grants a takeback at once, and thinks about a draw.
+pub fn after_offer(cx: &Context, id: GameId) -> Result<Outcome> {
+    let table = Table::load(cx, id)?;
+    let Some((side, _)) = table.computer else {
+        return Ok(Outcome::default());
+    };
+    match table.game.offers.find(OfferKind::Takeback, !side) {
+        Some(offer) => play::settle(cx, table, side, offer, Response::Accept),
+        None => Ok(Outcome::default().errand(DRAW_ERRAND, id.0)),
+    }
+}
+
+pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<Errand>> {
+    let table = Table::load(cx, GameId(id))?;
+    let Some((side, _)) = table.computer else {
+        return Ok(None);
+    };
+    Ok(Some(Errand::new(
+        move || would_draw(&table.game.line, side),
+        move |cx, agreed| {
+            let table = Table::load(cx, GameId(id))?;
+            let response = match agreed {
+                true => Response::Accept,
+                false => Response::Decline,
+            };
+            match table.game.offers.find(OfferKind::Draw, !side) {
+                Some(offer) => play::settle(cx, table, side, offer, response),
+                None => Ok(Outcome::default()),
+            }
+        },
+    )))
+}
+
+fn would_draw(line: &Line, side: Color) -> bool {
+    let position = line.position();
+    let for_the_mover = match engine::search(line, GLANCE, &[]).score {
+        Score::Centipawns(lead) => lead,
+        Score::Mate(1..) => i32::MAX,
+        Score::Mate(_) => -i32::MAX,
+    };
+    let lead = match position.turn() == side {
+        true => for_the_mover,
+        false => -for_the_mover,
+    };
+    lead <= WORSE || lead <= LEVEL && position.move_number() >= LATE
+}

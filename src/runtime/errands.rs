@@ -1,0 +1,153 @@
+//! Slow work, such as an engine's search. It waits as a row, so a restart loses none, and runs
+//! off the writer's thread, so it delays nobody's game.
+
+use std::collections::HashMap;
+use std::num::NonZeroU8;
+use std::time::Duration;
+
+use anyhow::Context as _;
+use rusqlite::Connection;
+use tokio::task::JoinSet;
+
+use super::{Context, Hub, jobs};
+use crate::db::{Sql, tuple, value};
+use crate::protocol::{Error, GameId, Outcome, Result};
+
+/// The pause after a failure that could not even be recorded, as on a full disk.
+const BREATHER: Duration = Duration::from_secs(5);
+
+/// Work that needs no database, and what to do on the writer with its result.
+pub struct Errand(Box<dyn FnOnce() -> Finish + Send>);
+
+type Finish = Box<dyn FnOnce(&Context) -> Result<Outcome> + Send>;
+
+impl Errand {
+    pub fn new<T: Send + 'static>(
+        work: impl FnOnce() -> T + Send + 'static,
+        finish: impl FnOnce(&Context, T) -> Result<Outcome> + Send + 'static,
+    ) -> Self {
+        Self(Box::new(|| {
+            let found = work();
+            Box::new(|cx| finish(cx, found))
+        }))
+    }
+}
+
+/// An errand as it is stored.
+#[derive(Clone)]
+pub(super) struct Queued {
+    id: i64,
+    kind: String,
+    subject: i64,
+}
+
+impl Queued {
+    /// Each kind has `workers` queues of its own, so that long work never holds up short. A
+    /// subject is always in the same one, so it is never worked on twice at once.
+    fn queue(&self, workers: NonZeroU8) -> (String, i64) {
+        (self.kind.clone(), self.subject % i64::from(workers.get()))
+    }
+}
+
+pub(super) fn enqueue(db: &Connection, kind: &str, subject: i64) -> rusqlite::Result<()> {
+    let sql = "REPLACE INTO errands (kind, subject) VALUES (?, ?)";
+    db.run(sql, (kind, subject)).map(drop)
+}
+
+pub(super) fn count(db: &Connection, kind: &str) -> rusqlite::Result<usize> {
+    db.one("SELECT count(*) FROM errands WHERE kind = ?", [kind], value)
+}
+
+/// The first of each queue, oldest first.
+pub(super) fn heads(cx: &Context, workers: NonZeroU8) -> anyhow::Result<Vec<Queued>> {
+    let sql = "SELECT min(id), kind, subject FROM errands WHERE not_before <= ?
+               GROUP BY kind, subject % ? ORDER BY 1";
+    Ok(cx.db.all(sql, (cx.now, workers.get()), |row| {
+        tuple(row).map(|(id, kind, subject)| Queued { id, kind, subject })
+    })?)
+}
+
+impl Hub {
+    /// Runs errands as they are committed, for as long as it is polled.
+    pub async fn work(self, workers: NonZeroU8) {
+        let mut committed = self.shared.committed.subscribe();
+        let (mut running, mut busy) = (JoinSet::new(), HashMap::new());
+        loop {
+            let heads = self.read(move |cx| heads(cx, workers)).await;
+            let heads =
+                heads.inspect_err(|error| tracing::error!("cannot read the errands: {error:#}"));
+            for head in heads.unwrap_or_default() {
+                let hub = self.clone();
+                busy.entry(head.queue(workers)).or_insert_with(|| {
+                    running.spawn(async move {
+                        if hub.run_errand(head).await.is_err() {
+                            tokio::time::sleep(BREATHER).await;
+                        }
+                    })
+                });
+            }
+            tokio::select! {
+                _ = committed.changed() => {}
+                Some(ended) = running.join_next_with_id() => {
+                    let id = ended.map_or_else(|error| error.id(), |(id, ())| id);
+                    busy.retain(|_, worker| worker.id() != id);
+                }
+            }
+        }
+    }
+
+    /// Runs the errand that has waited longest, and says whether there was one.
+    pub async fn work_once(&self) -> anyhow::Result<bool> {
+        let heads = self.read(|cx| heads(cx, NonZeroU8::MIN)).await?;
+        let Some(first) = heads.into_iter().next() else {
+            return Ok(false);
+        };
+        self.run_errand(first).await.map(|_| true)
+    }
+
+    /// Gives the game that it acted on. One that fails is tried again later and holds up no other.
+    pub(super) async fn run_errand(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
+        let error = match self.attempt_errand(queued.clone()).await {
+            Ok(game) => return Ok(game),
+            Err(error) => error,
+        };
+        let Queued { id, kind, subject } = queued;
+        tracing::error!(
+            kind,
+            subject,
+            "an errand failed and will be tried again: {error:#}"
+        );
+        let postpone = move |cx: &Context| {
+            let sql = "SELECT failures FROM errands WHERE id = ?";
+            let failures = cx.db.maybe(sql, [id], value)?.unwrap_or_default();
+            let sql = "UPDATE errands SET not_before = ?, failures = failures + 1 WHERE id = ?";
+            cx.db.run(sql, (cx.now + jobs::patience(failures), id))?;
+            Ok(None)
+        };
+        self.writer.write(postpone).await
+    }
+
+    async fn attempt_errand(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
+        let Queued { id, kind, subject } = queued;
+        let prepare = move |cx: &Context| {
+            let prepare = cx.registry.errand(&kind);
+            prepare.context("no feature runs this kind of errand")?(cx, subject)
+                .map_err(Error::into_fault)
+        };
+        let finish = match self.read(prepare).await? {
+            Some(Errand(work)) => Some(tokio::task::spawn_blocking(work).await?),
+            None => None,
+        };
+        let conclude = move |cx: &Context| {
+            // One that was asked for again in the meantime has worked on old facts.
+            let is_wanted = cx.db.run("DELETE FROM errands WHERE id = ?", [id])? > 0;
+            let Some(finish) = finish.filter(|_| is_wanted) else {
+                return Ok(None);
+            };
+            let mut outcome = finish(cx).map_err(Error::into_fault)?;
+            cx.enact(&mut outcome)?;
+            Ok(outcome.game)
+        };
+        self.writer.write(conclude).await
+    }
+}
