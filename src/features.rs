@@ -30,6 +30,7 @@ mod settings;
 mod testing;
 mod tournament;
 mod vacation;
+mod vote;
 
 use crate::runtime::Registry;
 
@@ -55,6 +56,7 @@ pub const REGISTRY: Registry = Registry(&[
     block::FEATURE,
     link::FEATURE,
     privacy::FEATURE,
+    vote::FEATURE,
     tournament::FEATURE,
     admin::FEATURE,
     rules::FEATURE,

@@ -179,17 +179,20 @@ impl Game {
     pub fn flag(&self, now: Moment) -> Option<Ending> {
         self.clock
             .as_ref()
-            .filter(|clock| self.ending.is_none() && clock.has_run_out(now))?;
+            .filter(|clock| self.ending.is_none() && clock.has_run_out(now))
+            .map(|_| self.out_of_time())
+    }
+
+    /// How the game ends if the side to move runs out of time.
+    pub fn out_of_time(&self) -> Ending {
+        if !self.begun {
+            return self.no_show();
+        }
         let other = !self.turn();
-        let winner = self.line.position().can_mate(other).then_some(other);
-        Some(if self.begun {
-            Ending {
-                winner,
-                reason: Reason::Timeout,
-            }
-        } else {
-            self.no_show()
-        })
+        Ending {
+            winner: self.line.position().can_mate(other).then_some(other),
+            reason: Reason::Timeout,
+        }
     }
 
     /// What `side`'s clock shows.

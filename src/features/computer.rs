@@ -63,19 +63,16 @@ pub fn level_in(call: &Call) -> Result<Level> {
         .ok_or_else(|| Code::BadArgument.because(text!("`level` goes from 1 to 8.")))
 }
 
-/// Whether the opponent that the option `key` gives is the computer. A level alone says so too,
-/// since Discord's list of people cannot offer it.
-pub fn is_named(call: &Call, key: &str) -> Result<bool> {
-    let has_level = call.args.text(LEVEL.key).is_some();
-    match call.args.person(key) {
-        Some(person) if has_level && !person.is_computer() => {
+/// Whom a command asks to play, unless that is the computer or nobody.
+pub fn or_person<'a>(call: &Call, named: Option<&'a Person>) -> Result<Option<&'a Person>> {
+    match named.filter(|person| !person.is_computer()) {
+        Some(person) if call.args.text(LEVEL.key).is_some() => {
             Err(Code::BadArgument.because(text!(
                 "`level` is for playing the computer. Leave it out to play {}, or leave them out.",
                 Player::tidy(&person.name)
             )))
         }
-        Some(person) => Ok(person.is_computer()),
-        None => Ok(has_level),
+        person => Ok(person),
     }
 }
 

@@ -6,7 +6,7 @@
 use sha2::{Digest, Sha256};
 
 use super::play::Table;
-use crate::chess::{Color, Line, Move, Position, Role};
+use crate::chess::{Color, Line, Move, Position};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Code, Error, GameId, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context, Feature};
@@ -136,12 +136,7 @@ fn plies_before(position: &Position) -> usize {
 
 /// Stands for the pieces and the side to move. It is stored, so it must never change.
 fn key(position: &Position) -> i64 {
-    let board = position.board();
-    let sets = Role::ALL.map(|role| board.by_role(role));
-    let mut digest = Sha256::new_with_prefix([u8::from(position.turn() == Color::White)]);
-    for set in sets.into_iter().chain([board.by_color(Color::White)]) {
-        digest.update(set.0.to_be_bytes());
-    }
-    let digest = digest.finalize();
+    let fen = position.fen();
+    let digest = Sha256::digest(fen.split(' ').take(2).collect::<String>());
     i64::from_be_bytes(std::array::from_fn(|index| digest[index]))
 }

@@ -2,8 +2,8 @@
 
 use super::record::Challenge;
 use super::start::start;
-use crate::features::codes;
 use crate::features::play::{self, GAME, Response};
+use crate::features::{codes, vote};
 use crate::identity::Place;
 use crate::protocol::{
     Button, Code, GameId, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
@@ -100,6 +100,9 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
 
     match (&challenges[..], &offers[..]) {
         ([], []) => {
+            if let Some(answered) = vote::answer_invitation(cx, call, response)? {
+                return Ok(answered);
+            }
             let next = if response == Response::Accept {
                 text!("`/challenge` starts a game.")
             } else {

@@ -82,7 +82,10 @@ pub const CHALLENGE: Command = Command {
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     admin::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    if computer::is_named(call, "opponent")? {
+    let named = call.args.person("opponent");
+    // A level alone asks for the computer, since Discord's list of people cannot offer it.
+    let has_opponent = named.is_some() || call.args.text(computer::LEVEL.key).is_some();
+    if has_opponent && computer::or_person(call, named)?.is_none() {
         let (mut terms, _) = Terms::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
         terms.control = terms.control.filter(|_| call.args.text("time").is_some());

@@ -94,7 +94,8 @@ pub fn last_imported(cx: &Context, player: PlayerId, here: &Place) -> Result<Opt
 /// The latest games in this channel and its threads, either running or over.
 pub fn in_channel(cx: &Context, here: &Place, running: bool, most: usize) -> Result<Vec<GameId>> {
     let sql = "SELECT DISTINCT game FROM places CROSS JOIN seats ON place = places.id
-               WHERE platform = ?1 AND channel = ?2 AND running = ?3 AND account IS NOT NULL
+               JOIN games ON games.id = game
+               WHERE platform = ?1 AND channel = ?2 AND running = ?3 AND imported_by IS NULL
                  AND (kind != 'thread' OR places.id = ?4)
                ORDER BY game DESC LIMIT ?5";
     Ok(cx.db.all(

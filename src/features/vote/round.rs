@@ -1,0 +1,127 @@
+//! A round of voting: it opens when the channel is to move, and its deadline decides the move.
+
+use std::time::Duration;
+
+use super::ballot::Choice;
+use super::store::VoteGame;
+use super::tally::{self, Tally};
+use crate::db::Sql;
+use crate::features::clocks;
+use crate::features::play::{self, Table};
+use crate::game::{Ending, OfferKind, Reason};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, text};
+use crate::runtime::Context;
+use crate::time::{DAY, MINUTE, Moment, in_words};
+
+pub const JOB: &str = "vote-round";
+
+/// How long a round with no votes stays open after its deadline.
+pub const LONGEST_SILENCE: Duration = DAY.saturating_mul(7);
+
+impl VoteGame {
+    /// When the round ends. Time in which nobody could reach us does not count.
+    pub fn deadline(&self, cx: &Context) -> Result<Moment> {
+        let length = match self.idle {
+            true => LONGEST_SILENCE,
+            false => self.length,
+        };
+        let outages = clocks::outages_since(cx, self.place.platform, self.since)?;
+        let lost = outages.into_iter().map(|(from, until)| until.since(from.max(self.since)));
+        Ok(self.since + length + lost.sum::<Duration>())
+    }
+
+    /// Starts the countdown afresh.
+    pub fn count_down(&mut self, cx: &Context, idle: bool) -> Result<Outcome> {
+        (self.since, self.idle) = (cx.now, idle);
+        self.save(cx)?;
+        Ok(Outcome::default().job(JOB, self.id, Some(self.deadline(cx)?)))
+    }
+}
+
+/// Opens a round if the channel has come to move.
+pub fn open(cx: &Context, game: GameId) -> Result<Outcome> {
+    let Some(mut vote) = VoteGame::of_game(cx, game)? else {
+        return Ok(Outcome::default());
+    };
+    let table = vote.table(cx)?;
+    if table.game.turn() != vote.color || vote.revision == Some(table.game.revision) {
+        return Ok(Outcome::default());
+    }
+    vote.revision = Some(table.game.revision);
+    let timer = vote.count_down(cx, false)?;
+    Ok(timer.then(tally::post(cx, &vote, &table)?))
+}
+
+/// The job. It may come early, since an outage moves a deadline without touching it.
+pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
+    let Some(mut vote) = VoteGame::find(cx, id)? else {
+        return Ok(Outcome::default());
+    };
+    let deadline = match cx.outage(vote.place.platform)? {
+        Some(_) => cx.now + MINUTE,
+        None => vote.deadline(cx)?,
+    };
+    if deadline > cx.now {
+        return Ok(Outcome::default().job(JOB, id, Some(deadline)));
+    }
+    let table = vote.table(cx)?;
+    let tally = Tally::count(cx, &vote, &table)?;
+    if let Some(leader) = tally.leader() {
+        cx.db.run("DELETE FROM votes WHERE vote_game = ?", [id])?;
+        let closed = Outcome::default().post(vote.place.id, tally.result(&table));
+        return Ok(closed.then(carry_out(cx, table, leader)?));
+    }
+    if vote.idle {
+        let ending = table.game.out_of_time();
+        let cause = text!("Nobody voted for {}.", in_words(LONGEST_SILENCE));
+        return play::cut_short(cx, table, ending, &cause);
+    }
+    let notice = text!(
+        "Nobody has voted in game {}, so the round stays open. The first vote starts a new \
+         countdown of {}; with none in {}, the channel is out of time.",
+        table.id,
+        in_words(vote.length),
+        in_words(LONGEST_SILENCE)
+    );
+    let notice = Message::from(notice).about(table.id);
+    Ok(vote.count_down(cx, true)?.post(vote.place.id, notice))
+}
+
+fn carry_out(cx: &Context, table: Table, choice: Choice) -> Result<Outcome> {
+    let side = table.game.turn();
+    let ending = match choice {
+        Choice::Play(played) => return play::make_move(cx, table, played),
+        Choice::Resign => Ending::win(!side, Reason::Resignation),
+        Choice::Draw => (table.game.line.claim())
+            .map_or(Ending::without_winner(Reason::Agreement), Ending::from),
+    };
+    play::finish(cx, table, ending, Some(side))
+}
+
+/// Puts a draw offer to the channel. A takeback would throw away a round's votes, so it is refused.
+pub fn hear_offer(cx: &Context, game: GameId) -> Result<Outcome> {
+    let Some(vote) = VoteGame::of_game(cx, game)? else {
+        return Ok(Outcome::default());
+    };
+    let (table, asker) = (vote.table(cx)?, !vote.color);
+    if table.game.offers.find(OfferKind::Takeback, asker).is_some() {
+        let cause = text!("There are no takebacks against a channel. Play on, or offer a `/draw`.");
+        return Err(Code::NotAllowed.because(cause));
+    }
+    let offer = text!(
+        "{} offers the channel a draw in game {}. It can be voted for when the channel is to move.",
+        table.player(asker),
+        game
+    );
+    let button = Button::new("Vote for the draw", format!("vote draw game:{game}"));
+    let offer = Message::from(offer).buttons([button]).about(game);
+    Ok(Outcome::default().post(vote.place.id, offer))
+}
+
+pub fn wind_up(cx: &Context, game: GameId) -> Result<Outcome> {
+    let Some(vote) = VoteGame::of_game(cx, game)? else {
+        return Ok(Outcome::default());
+    };
+    vote.delete(cx)?;
+    Ok(Outcome::default().job(JOB, vote.id, None))
+}

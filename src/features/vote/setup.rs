@@ -1,0 +1,234 @@
+//! Starting a channel's game, inviting its opponent, and calling it off.
+
+use std::time::Duration;
+
+use rand::Rng;
+
+use super::INVITATION;
+use super::round::LONGEST_SILENCE;
+use super::store::VoteGame;
+use crate::chess::{ByColor, Color, Line, Position};
+use crate::features::play::{self, NewGame, Response, Seat};
+use crate::features::{admin, block, challenge, computer};
+use crate::game::{Control, Ending, Game};
+use crate::identity::{PlaceKind, Player};
+use crate::protocol::{
+    AccountId, Button, Code, Message, Outcome, Person, Result, Style, Text, text,
+};
+use crate::runtime::{Call, Context};
+use crate::time::{DAY, HOUR, SECOND, in_words, parse_length};
+
+pub const EXPIRY_JOB: &str = "vote-invitation";
+
+/// What the side that votes is called.
+const CHANNEL: &str = "the channel";
+
+const USUAL_ROUND: Duration = HOUR;
+const SHORTEST_ROUND: Duration = SECOND.saturating_mul(30);
+/// Short, since an invitation keeps the channel from starting another game.
+const INVITATION_LASTS: Duration = DAY;
+
+/// `rest` is what follows `start`, which may name the opponent.
+pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
+    ensure_vacant(cx, call)?;
+    let color = match call.args.text("color") {
+        Some("black") => Color::Black,
+        Some("random") => Color::ALL[rand::rng().random_range(0..2)],
+        _ => Color::White,
+    };
+    let mut vote = VoteGame::create(cx, call, color, round_length(call)?)?;
+    let named = opponent(call, rest)?;
+    let Some(person) = computer::or_person(call, named.as_ref())? else {
+        let computer = computer::player(cx, computer::level_in(call)?)?;
+        return begin(cx, vote, computer, None);
+    };
+    let (opponent, account) = Player::meet(cx.db, call.place.platform, person)?;
+    challenge::ensure_room(cx, &opponent, &call.player)?;
+    if opponent.id == call.player.id {
+        return begin(cx, vote, opponent, Some(account));
+    }
+    block::ensure_welcome(cx, &call.player, &opponent)?;
+    admin::ensure_may_meet(cx, &call.player, Some(&opponent), [&call.place])?;
+    vote.invited = Some(account);
+    vote.save(cx)?;
+
+    let invitation = text!(
+        "{} asks {} to play {} against this channel, which votes on its moves with {} for each.",
+        &call.player,
+        opponent.ping(),
+        !color,
+        in_words(vote.length)
+    );
+    let button = |label, verb, style| {
+        let button = Button::new(label, format!("vote {verb}"));
+        button.guard(INVITATION.key, vote.id).style(style)
+    };
+    let buttons = [
+        button("Accept", "accept", Style::Yes),
+        button("Decline", "decline", Style::No),
+    ];
+    Ok(Outcome::default()
+        .post(vote.place.id, Message::from(invitation).buttons(buttons))
+        .job(EXPIRY_JOB, vote.id, Some(cx.now + INVITATION_LASTS)))
+}
+
+fn ensure_vacant(cx: &Context, call: &Call) -> Result<()> {
+    admin::ensure_allowed(cx, call)?;
+    call.ensure_we_can_post()?;
+    let cause = if call.place.community.is_none() {
+        text!("A vote needs a channel. Start one in a server or room, or `/challenge computer`.")
+    } else if call.place.kind == PlaceKind::Ours {
+        text!("This thread belongs to another game. Start the vote in the channel.")
+    } else if VoteGame::at(cx, &call.place)?.is_some() {
+        text!(
+            "This channel already has a game by vote, and plays one at a time. `/vote` shows it, \
+             and `/vote stop` calls it off."
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Code::NotAllowed.because(cause))
+}
+
+fn round_length(call: &Call) -> Result<Duration> {
+    let Some(typed) = call.args.text("time") else {
+        return Ok(USUAL_ROUND);
+    };
+    let length = parse_length(typed, None);
+    (length.filter(|length| (SHORTEST_ROUND..=LONGEST_SILENCE).contains(length))).ok_or_else(|| {
+        Code::BadArgument.because(text!(
+            "A round lasts from {} to {}, and `{}` is not such a length. Try `time:10m` or \
+             `time:1d`.",
+            in_words(SHORTEST_ROUND),
+            in_words(LONGEST_SILENCE),
+            Text::quoted(typed)
+        ))
+    })
+}
+
+fn opponent(call: &Call, words: &str) -> Result<Option<Person>> {
+    let name = match words.split_once(' ') {
+        Some((link, name)) if ["vs", "vs.", "against"].contains(&&*link.to_lowercase()) => name,
+        _ => words,
+    };
+    Ok(match name.trim() {
+        "" => call.args.person("opponent").cloned(),
+        "me" => call.player.accounts.first().map(|account| Person {
+            id: account.key.clone(),
+            name: account.name.clone(),
+            bot: false,
+        }),
+        name => Some(call.people.find(name)?),
+    })
+}
+
+fn begin(
+    cx: &Context,
+    mut vote: VoteGame,
+    opponent: Player,
+    account: Option<AccountId>,
+) -> Result<Outcome> {
+    let channel = Player::load(cx.db, Player::create(cx.db, CHANNEL)?)?;
+    let seat = |player: &Player, account| Seat {
+        player: player.clone(),
+        account,
+        place: vote.place.clone(),
+    };
+    let seats = ByColor::from_fn(|side| match side == vote.color {
+        true => seat(&channel, None),
+        false => seat(&opponent, account),
+    });
+    // The clock is the person's. The channel's time is kept by its rounds.
+    let allowance = vote.length.max(Control::USUAL.initial());
+    let control = account.map(|_| Control::PerMove(allowance));
+    let table = NewGame {
+        game: Game::new(Line::new(Position::start()), control, false, cx.now),
+        seats,
+        rated_in: None,
+        odds: false,
+        import: None,
+    }
+    .insert(cx)?;
+    (vote.invited, vote.game) = (None, Some(table.id));
+    vote.save(cx)?;
+
+    let theirs = account.map(|_| text!(", and {} has {}", &opponent, in_words(allowance)));
+    let terms = text!(
+        "unrated. Everyone here may vote, with {} for each move{}",
+        in_words(vote.length),
+        theirs
+    );
+    Ok(table.open(cx, terms)?.job(EXPIRY_JOB, vote.id, None))
+}
+
+/// Answers the invitation of this channel, if the caller has one.
+pub fn answer_invitation(cx: &Context, call: &Call, response: Response) -> Result<Option<Outcome>> {
+    let Some(vote) = VoteGame::at(cx, &call.place)?.filter(|vote| vote.invited.is_some()) else {
+        return Ok(None);
+    };
+    match response {
+        Response::Cancel if is_callers(call, vote.starter) => stop(cx, call, &vote).map(Some),
+        Response::Accept | Response::Decline if is_callers(call, vote.invited) => {
+            respond(cx, call, vote, response).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+fn is_callers(call: &Call, account: Option<AccountId>) -> bool {
+    (call.player.accounts.iter()).any(|own| Some(own.id) == account)
+}
+
+pub fn respond(cx: &Context, call: &Call, vote: VoteGame, response: Response) -> Result<Outcome> {
+    if !is_callers(call, vote.invited) {
+        return Err(Code::NotAllowed.because(text!(
+            "The channel has no invitation for you to {}. `/vote` shows where things stand.",
+            response.command()
+        )));
+    }
+    if response != Response::Accept {
+        let news = text!("{} declined to play the channel.", &call.player);
+        return withdraw(cx, &vote, news);
+    }
+    admin::ensure_allowed(cx, call)?;
+    challenge::ensure_room(cx, &call.player, &call.player)?;
+    begin(cx, vote, call.player.clone(), Some(call.account))
+}
+
+pub fn stop(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
+    let table = vote.game.map(|_| vote.table(cx)).transpose()?;
+    // An opponent who started the game could otherwise call it off when losing.
+    let is_opponent = (table.as_ref()).is_some_and(|table| table.side_of(call.player.id).is_some());
+    if !call.admin && (is_opponent || !is_callers(call, vote.starter)) {
+        return Err(Code::NotAllowed.because(match is_opponent {
+            true => text!("You are playing the channel, so you can `/resign` or offer a `/draw`."),
+            false => text!(
+                "Only whoever started the channel's game, or an admin, can stop it. You can \
+                 `/vote resign`."
+            ),
+        }));
+    }
+    let Some(table) = table else {
+        let news = text!("{} withdrew the channel's invitation.", &call.player);
+        return withdraw(cx, vote, news);
+    };
+    let cause = text!("{} stopped the channel's game.", &call.player);
+    play::cut_short(cx, table, Ending::ABORTED, &cause)
+}
+
+pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
+    match VoteGame::find(cx, id)? {
+        Some(vote) => {
+            let news = text!("The channel's invitation has lapsed. `/vote start` makes another.");
+            withdraw(cx, &vote, news)
+        }
+        None => Ok(Outcome::default()),
+    }
+}
+
+fn withdraw(cx: &Context, vote: &VoteGame, news: Text) -> Result<Outcome> {
+    vote.delete(cx)?;
+    Ok(Outcome::default()
+        .post(vote.place.id, news)
+        .job(EXPIRY_JOB, vote.id, None))
+}
