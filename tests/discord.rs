@@ -2,6 +2,7 @@
 
 mod answers;
 pub mod bot;
+mod computer;
 mod delivery;
 mod game;
 mod gateway;

@@ -5,6 +5,7 @@
 #[cfg(feature = "discord")]
 mod across;
 mod bot;
+mod computer;
 mod downtime;
 mod encryption;
 mod laggard;

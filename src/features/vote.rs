@@ -15,7 +15,7 @@ use crate::runtime::{Call, Command, Context, Feature};
 pub use setup::answer_invitation;
 
 pub const FEATURE: Feature = Feature {
-    title: "Together",
+    title: "Starting a game",
     commands: &[VOTE],
     jobs: &[(round::JOB, round::check), (setup::EXPIRY_JOB, setup::expire)],
     suggesters: &[(CHOICE.key, ballot::suggest)],
