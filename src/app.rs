@@ -59,7 +59,7 @@ impl App {
     /// Runs each platform that is set up. One that fails leaves the other running.
     pub fn serve(&self) -> Result<()> {
         self.until_done(async {
-            tokio::spawn(self.hub.clone().work(self.config.engine.workers));
+            tokio::spawn(self.hub.clone().work(self.config.engine.workers()));
             let mut adapters = JoinSet::new();
             for (platform, wanted) in [
                 (Platform::Discord, self.config.discord.is_set_up()),

@@ -17,7 +17,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("identity", &["db", "protocol", "time"]),
     (
         "runtime",
-        &["config", "db", "engine", "identity", "protocol", "render", "time"],
+        &[
+            "config", "db", "engine", "identity", "protocol", "render", "time",
+        ],
     ),
     (
         "features",

@@ -17,7 +17,10 @@ pub use setup::answer_invitation;
 pub const FEATURE: Feature = Feature {
     title: "Starting a game",
     commands: &[VOTE],
-    jobs: &[(round::JOB, round::check), (setup::EXPIRY_JOB, setup::expire)],
+    jobs: &[
+        (round::JOB, round::check),
+        (setup::EXPIRY_JOB, setup::expire),
+    ],
     suggesters: &[(CHOICE.key, ballot::suggest)],
     after_move: Some(round::open),
     after_offer: Some(round::hear_offer),

@@ -105,8 +105,14 @@ fn after_a_name<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a str, &'a Opt,
             };
             let option = spec.public_options().find(takes)?;
             // The key may be there with no colon, as in `computer level 3`.
-            let keyed = rest.rsplit_once(' ').filter(|(_, key)| key.eq_ignore_ascii_case(option.key));
-            Some((keyed.map_or(rest, |(name, _)| name.trim_end()), option, value))
+            let keyed = rest
+                .rsplit_once(' ')
+                .filter(|(_, key)| key.eq_ignore_ascii_case(option.key));
+            Some((
+                keyed.map_or(rest, |(name, _)| name.trim_end()),
+                option,
+                value,
+            ))
         })
 }
 

@@ -2,7 +2,6 @@
 //! off the writer's thread, so it delays nobody's game.
 
 use std::collections::HashMap;
-use std::num::NonZeroU8;
 use std::time::Duration;
 
 use anyhow::Context as _;
@@ -44,8 +43,8 @@ pub(super) struct Queued {
 impl Queued {
     /// Each kind has `workers` queues of its own, so that long work never holds up short. A
     /// subject is always in the same one, so it is never worked on twice at once.
-    fn queue(&self, workers: NonZeroU8) -> (String, i64) {
-        (self.kind.clone(), self.subject % i64::from(workers.get()))
+    fn queue(&self, workers: usize) -> (String, i64) {
+        (self.kind.clone(), self.subject % workers as i64)
     }
 }
 
@@ -59,17 +58,17 @@ pub(super) fn count(db: &Connection, kind: &str) -> rusqlite::Result<usize> {
 }
 
 /// The first of each queue, oldest first.
-pub(super) fn heads(cx: &Context, workers: NonZeroU8) -> anyhow::Result<Vec<Queued>> {
+pub(super) fn heads(cx: &Context, workers: usize) -> anyhow::Result<Vec<Queued>> {
     let sql = "SELECT min(id), kind, subject FROM errands WHERE not_before <= ?
                GROUP BY kind, subject % ? ORDER BY 1";
-    Ok(cx.db.all(sql, (cx.now, workers.get()), |row| {
+    Ok(cx.db.all(sql, (cx.now, workers), |row| {
         tuple(row).map(|(id, kind, subject)| Queued { id, kind, subject })
     })?)
 }
 
 impl Hub {
     /// Runs errands as they are committed, for as long as it is polled.
-    pub async fn work(self, workers: NonZeroU8) {
+    pub async fn work(self, workers: usize) {
         let mut committed = self.shared.committed.subscribe();
         let (mut running, mut busy) = (JoinSet::new(), HashMap::new());
         loop {
@@ -98,7 +97,7 @@ impl Hub {
 
     /// Runs the errand that has waited longest, and says whether there was one.
     pub async fn work_once(&self) -> anyhow::Result<bool> {
-        let heads = self.read(|cx| heads(cx, NonZeroU8::MIN)).await?;
+        let heads = self.read(|cx| heads(cx, 1)).await?;
         let Some(first) = heads.into_iter().next() else {
             return Ok(false);
         };

@@ -1,6 +1,5 @@
 //! Timers as rows, so that a restart loses none and repeats none.
 
-use std::num::NonZeroU8;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -99,7 +98,7 @@ impl Hub {
             let run = move |cx: &Context| {
                 let mut games = Vec::new();
                 for _ in 0..BATCH {
-                    let heads = errands::heads(&shared.context(cx.db), NonZeroU8::MIN)?;
+                    let heads = errands::heads(&shared.context(cx.db), 1)?;
                     if let Some(first) = heads.into_iter().next() {
                         return Ok((games, Next::Errand(first)));
                     }

@@ -2,7 +2,9 @@
 
 use super::{Call, Context, Errand, Outage};
 use crate::identity::Player;
-use crate::protocol::{AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text};
+use crate::protocol::{
+    AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text,
+};
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.

@@ -60,7 +60,9 @@ impl Table {
                 return message;
             }
             let hint = Button::shortcut("Hint", format!("hint game:{}", self.id));
-            let hint = self.computer.map(|_| hint.guard(AT.key, self.game.revision));
+            let hint = self
+                .computer
+                .map(|_| hint.guard(AT.key, self.game.revision));
             message.buttons([move_button(self)]).buttons(hint)
         })
     }
@@ -128,7 +130,8 @@ impl View<'_> {
             .pending()
             .iter()
             .map(|offer| super::offers::in_words(table, *offer));
-        let level = (table.computer).map(|(_, level)| text!("level {}", level.number().to_string()));
+        let level =
+            (table.computer).map(|(_, level)| text!("level {}", level.number().to_string()));
         let parts = [
             text!("Game {}", table.id),
             level.into(),

@@ -26,7 +26,9 @@ impl VoteGame {
             false => self.length,
         };
         let outages = clocks::outages_since(cx, self.place.platform, self.since)?;
-        let lost = outages.into_iter().map(|(from, until)| until.since(from.max(self.since)));
+        let lost = outages
+            .into_iter()
+            .map(|(from, until)| until.since(from.max(self.since)));
         Ok(self.since + length + lost.sum::<Duration>())
     }
 

@@ -97,13 +97,21 @@ impl VoteGame {
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE vote_games SET invited = ?, game = ?, revision = ?, since = ?, idle = ?
                    WHERE id = ?";
-        let state = (self.invited, self.game, self.revision, self.since, self.idle, self.id);
+        let state = (
+            self.invited,
+            self.game,
+            self.revision,
+            self.since,
+            self.idle,
+            self.id,
+        );
         cx.db.run(sql, state)?;
         Ok(())
     }
 
     pub fn delete(&self, cx: &Context) -> Result<()> {
-        cx.db.run("DELETE FROM vote_games WHERE id = ?", [self.id])?;
+        cx.db
+            .run("DELETE FROM vote_games WHERE id = ?", [self.id])?;
         Ok(())
     }
 }

@@ -118,7 +118,10 @@ pub fn show(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
         let board = play::show(cx, call, &table, table.game.line.moves().len())?;
         return Ok(Outcome::answer(board).about(table.id));
     }
-    let (tally, taste) = (Tally::count(cx, vote, &table)?, Preferences::load(cx, call.player.id)?);
+    let (tally, taste) = (
+        Tally::count(cx, vote, &table)?,
+        Preferences::load(cx, call.player.id)?,
+    );
     let mut scene = taste.scene(&table.game.line, vote.color);
     for (rank, &(choice, _)) in tally.0.iter().enumerate().take(MOST_BUTTONS) {
         if let Choice::Play(played) = choice {
@@ -129,7 +132,8 @@ pub fn show(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
             });
         }
     }
-    let row = |&(choice, votes): &(Choice, usize)| json!({ "move": choice.key(&table), "votes": votes });
+    let row =
+        |&(choice, votes): &(Choice, usize)| json!({ "move": choice.key(&table), "votes": votes });
     Ok(Outcome {
         rows: tally.0.iter().map(row).collect(),
         ..Outcome::answer(tally.standing(cx, vote, &table, &taste)?.scene(scene)).about(table.id)
