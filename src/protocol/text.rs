@@ -195,6 +195,13 @@ impl Text {
     }
 }
 
+/// `words` as they would open a sentence.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
 impl From<Span> for Text {
     fn from(span: Span) -> Self {
         Self(vec![span])
@@ -268,6 +275,14 @@ mod tests {
         assert_eq!(
             text!("`{}`", "/resign").spans(),
             [Span::Code("/resign".into())]
+        );
+    }
+
+    #[test]
+    fn any_first_letter_can_be_capitalised() {
+        assert_eq!(
+            ["", "rook", "échec"].map(capitalised),
+            ["", "Rook", "Échec"]
         );
     }
 

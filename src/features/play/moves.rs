@@ -1,14 +1,14 @@
 //! `move`: reading a move, playing it, and saying why when it cannot be played.
 
 use super::pick::{self, AT, GAME, Want, act};
-use super::tap::capitalised;
 use super::{Table, ending};
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Color, Line, Move};
 use crate::features::settings::Preferences;
 use crate::features::{clocks, fair_play, vacation};
 use crate::protocol::{
-    Button, Code, Kind, Message, Opt, Outcome, Refusal, Result, Spec, Style, Text, text,
+    Button, Code, Kind, Message, Opt, Outcome, Refusal, Result, Spec, Style, Text, capitalised,
+    text,
 };
 use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{Call, Command, Context, Suggestion};

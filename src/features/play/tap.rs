@@ -6,7 +6,7 @@ use super::{Table, move_button};
 use crate::chess::{Bitboard, Move, Square, Wing};
 use crate::features::settings::Preferences;
 use crate::protocol::{
-    Access, Button, Kind, Menu, Message, Opt, Outcome, Result, Spec, Style, text,
+    Access, Button, Kind, Menu, Message, Opt, Outcome, Result, Spec, Style, capitalised, text,
 };
 use crate::render::Scene;
 use crate::runtime::{Call, Command, Context};
@@ -98,9 +98,4 @@ fn squares(table: &Table, mut moves: Vec<Move>) -> Menu {
         prompt: "Choose a square".into(),
         choices: moves.into_iter().map(choice).collect(),
     }
-}
-
-pub(super) fn capitalised(word: &str) -> String {
-    let (first, rest) = word.split_at(1);
-    first.to_uppercase() + rest
 }
