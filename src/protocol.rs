@@ -13,7 +13,7 @@ pub use args::{Args, File, Invocation, Value};
 pub use command::{Access, Kind, Opt, Spec};
 pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};
 pub use message::{Button, Document, Menu, Message, Style};
-pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result};
+pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result, amend_answer};
 pub use parse::{Source, closest, parse};
 pub use request::{Address, Directory, Handicap, Input, Memo, Person, Platform, Request, Venue};
 pub(crate) use text::text;

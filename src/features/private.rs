@@ -4,7 +4,7 @@
 mod tests;
 
 use super::play;
-use crate::protocol::{Document, Error, Message, Opt, Outcome, Result, Text, text};
+use crate::protocol::{Document, Message, Opt, Outcome, Result, Text, amend_answer, text};
 use crate::runtime::Call;
 
 pub const TITLE: &str = "Thinking ahead";
@@ -20,17 +20,7 @@ const LONGEST_LIST: usize = 1200;
 
 /// Makes a secret of the answer or the refusal.
 pub fn keep(result: Result<Outcome>) -> Result<Outcome> {
-    match result {
-        Ok(mut outcome) => {
-            outcome.answer = outcome.answer.map(|answer| answer.secret_if(true));
-            Ok(outcome)
-        }
-        Err(Error::Refused(mut refusal)) => {
-            refusal.message.secret = true;
-            Err(refusal.into())
-        }
-        Err(fault) => Err(fault),
-    }
+    amend_answer(result, |answer| answer.secret_if(true))
 }
 
 /// We can hide our answer, but not a command that was typed in front of others.

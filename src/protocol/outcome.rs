@@ -82,6 +82,24 @@ impl Outcome {
     }
 }
 
+/// Changes what a handler tells the sender, be it an answer or a refusal.
+pub fn amend_answer(
+    result: Result<Outcome>,
+    amend: impl FnOnce(Message) -> Message,
+) -> Result<Outcome> {
+    match result {
+        Ok(outcome) => Ok(Outcome {
+            answer: outcome.answer.map(amend),
+            ..outcome
+        }),
+        Err(Error::Refused(mut refusal)) => {
+            *refusal.message = amend(*refusal.message);
+            Err(refusal.into())
+        }
+        Err(fault) => Err(fault),
+    }
+}
+
 /// A message that is delivered come what may.
 #[derive(Debug)]
 pub struct Post {

@@ -7,7 +7,8 @@ use crate::chess::Color;
 use crate::features::clocks;
 use crate::identity::Place;
 use crate::protocol::{
-    Button, Code, Error, GameId, Kind, Message, Opt, Outcome, Refusal, Result, Text, text,
+    Button, Code, Error, GameId, Kind, Message, Opt, Outcome, Refusal, Result, Text, amend_answer,
+    text,
 };
 use crate::runtime::{Call, Context, Suggestion};
 
@@ -128,19 +129,8 @@ pub fn seated(table: &Table, call: &Call) -> Result<Color> {
 
 /// Marks whatever is said as being about this game, and as secret where the game is.
 fn label(result: Result<Outcome>, id: GameId, secret: bool) -> Result<Outcome> {
-    match result {
-        Ok(mut outcome) => {
-            outcome.answer = outcome
-                .answer
-                .map(|answer| answer.about(id).secret_if(secret));
-            Ok(outcome.about(id))
-        }
-        Err(Error::Refused(mut refusal)) => {
-            refusal.message.secret |= secret;
-            Err(refusal.about(id).into())
-        }
-        Err(fault) => Err(fault),
-    }
+    let marked = amend_answer(result, |answer| answer.about(id).secret_if(secret));
+    Ok(marked?.about(id))
 }
 
 /// The game given by number, by a reply, or by being in its thread.
