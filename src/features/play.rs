@@ -9,6 +9,7 @@ mod opening;
 mod parked;
 mod personal;
 mod pick;
+mod question;
 mod seats;
 mod store;
 mod table;
@@ -37,7 +38,7 @@ pub const FEATURE: Feature = Feature {
         ending::ABORT,
         tap::TAP,
     ],
-    suggesters: &[("move", moves::suggest), ("game", pick::suggest)],
+    suggesters: &[("move", moves::suggest), ("game", question::suggest)],
     implied: Some(moves::implied),
     overhear: Some(moves::overhear),
     news: Some(|cx, call| {

@@ -1,16 +1,14 @@
 //! Which game a command is about: the one that it names, or the only one that makes sense where
-//! it was given. When in doubt we ask.
+//! it was given. When in doubt we ask, in the words of `question`.
 
+use super::question::{self, Doubt, MOST_CHOICES};
 use super::seats::{self, Sitting, running_of};
 use super::{Table, outcome_in_words};
 use crate::chess::Color;
 use crate::features::clocks;
 use crate::identity::Place;
-use crate::protocol::{
-    Button, Code, Error, GameId, Kind, Message, Opt, Outcome, Refusal, Result, Text, amend_answer,
-    text,
-};
-use crate::runtime::{Call, Context, Suggestion};
+use crate::protocol::{Code, Error, GameId, Kind, Opt, Outcome, Result, amend_answer, text};
+use crate::runtime::{Call, Context};
 
 pub const GAME: Opt = Opt::new(
     "game",
@@ -22,8 +20,6 @@ pub const GAME: Opt = Opt::new(
 
 /// The revision of the game for which a button was made.
 pub const AT: Opt = Opt::hidden("at", Kind::Number);
-
-const MOST_CHOICES: usize = 10;
 
 /// Which of a player's games a command could apply to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -209,15 +205,13 @@ pub(super) fn own_running(cx: &Context, call: &Call, want: Want, command: &str) 
         want == Want::MyTurn,
         games[0].game,
     )?;
-    let lead = match (&games[..], ended) {
+    let doubt = match (&games[..], ended) {
         ([only], None) if !doubtful => return Ok(only.game),
-        (_, Some(ended)) => text!("Game {} has just ended. ", ended),
-        (_, None) if doubtful => text!("You have no game running here. "),
-        (_, None) => Text::default(),
+        (_, Some(ended)) => Doubt::JustEnded(ended),
+        (_, None) if doubtful => Doubt::NoneHere,
+        (_, None) => Doubt::Several,
     };
-    let mut question = which(call, &games, command, true);
-    question.message.text = lead.and(std::mem::take(&mut question.message.text));
-    Err(question.into())
+    Err(question::before_acting(call, &games, command, doubt).into())
 }
 
 /// The game to look at when none is named: one's own before other people's, here before
@@ -231,16 +225,7 @@ fn nearest(cx: &Context, call: &Call, command: &str) -> Result<GameId> {
         match seats::in_channel(cx, &call.place, true, MOST_CHOICES)?[..] {
             [] => {}
             [only] => return Ok(only),
-            ref several => {
-                let title = |&id| {
-                    Ok((
-                        id,
-                        format!("Game {id}: {}", Table::load(cx, id)?.title().plain()),
-                        None,
-                    ))
-                };
-                return Err(ask(several.iter().map(title).collect::<Result<_>>()?, command).into());
-            }
+            ref several => return Err(question::among_others(cx, several, command)?.into()),
         }
     }
     match &games[..] {
@@ -255,51 +240,8 @@ fn nearest(cx: &Context, call: &Call, command: &str) -> Result<GameId> {
                 .or(seats::last_imported(cx, call.player.id, &call.place)?)
                 .ok_or_else(none)
         }
-        _ => Err(which(call, &games, command, false).into()),
+        _ => Err(question::before_showing(call, &games, command).into()),
     }
-}
-
-fn which(call: &Call, games: &[Sitting], command: &str, guarded: bool) -> Refusal {
-    let choice = |sitting: &Sitting| {
-        (
-            sitting.game,
-            sitting.label(),
-            guarded.then_some(sitting.revision),
-        )
-    };
-    let mut question = ask(games.iter().map(choice).collect(), command);
-    question.message.secret = games
-        .iter()
-        .any(|sitting| !sitting.place.is_visible_from(&call.place));
-    question
-}
-
-/// Asks which game is meant, given each one's number, label and revision.
-fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
-    let shown = &games[..games.len().min(MOST_CHOICES)];
-    let buttons = shown.iter().map(|(id, label, revision)| {
-        let button = Button::shortcut(label, format!("{command} game:{id}"));
-        revision
-            .iter()
-            .fold(button, |button, revision| button.guard(AT.key, revision))
-    });
-    let labels = shown.iter().map(|(_, label, _)| Text::from(label));
-    let more =
-        (games.len() > shown.len()).then(|| text!("one of {} more", games.len() - shown.len()));
-    let example = shown
-        .first()
-        .map(|(id, ..)| text!("`/{} game:{}`", Text::quoted(command), *id));
-    let labels = Text::list(labels.chain(more), "or");
-    let question = match games.len() {
-        1 => text!("Do you mean {}? Then say {}", labels, example),
-        _ => text!(
-            "Which game do you mean: {}? Say it like this: {}",
-            labels,
-            example
-        ),
-    };
-    let message = Message::from(question).buttons(buttons.filter(Button::fits));
-    Refusal::new(Code::WhichGame, message)
 }
 
 pub(super) fn stale(table: &Table) -> Error {
@@ -325,36 +267,4 @@ fn over(table: &Table) -> Error {
         table.id,
         outcome
     ))
-}
-
-/// Suggests the caller's games, by number or by opponent.
-pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
-    let typed = typed.trim().trim_start_matches('#').to_lowercase();
-    let mut games = Vec::new();
-    for sitting in running_of(cx, call.player.id)? {
-        let turn = if sitting.my_turn {
-            "your move"
-        } else {
-            "their move"
-        };
-        games.push((
-            sitting.game,
-            format!("{}: {turn}, and you have {}", sitting.label(), sitting.side),
-        ));
-    }
-    for (id, _) in seats::finished_of(cx, call.player.id, &call.place, MOST_CHOICES)? {
-        games.push((
-            id,
-            format!("Game {id}: {}, over", Table::load(cx, id)?.title().plain()),
-        ));
-    }
-    let fitting = games
-        .into_iter()
-        .filter(|(_, label)| label.to_lowercase().contains(&typed));
-    Ok(fitting
-        .map(|(id, label)| Suggestion {
-            label,
-            value: id.to_string(),
-        })
-        .collect())
 }
