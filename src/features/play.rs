@@ -41,10 +41,8 @@ pub const FEATURE: Feature = Feature {
     suggesters: &[("move", moves::suggest), ("game", question::suggest)],
     implied: Some(moves::implied),
     overhear: Some(moves::overhear),
-    news: Some(|cx, call| {
-        seats::forget_surprises(cx, call.player.id)?;
-        parked::news(cx, call)
-    }),
+    after_command: Some(|cx, call| seats::forget_surprises(cx, call.player.id)),
+    news: Some(parked::news),
     summary: Some(table::summary),
     transfer: Some(store::transfer),
     export: &[personal::EXPORT],

@@ -47,6 +47,9 @@ pub fn dispatch(
         return Ok(Some(handled));
     }
     questions::note(cx, &call, &handled)?;
+    for react in (cx.registry.features()).filter_map(|feature| feature.after_command) {
+        react(cx, &call).map_err(Error::into_fault)?;
+    }
     for news in cx.registry.features().filter_map(|feature| feature.news) {
         if let Some(news) = news(cx, &call).map_err(Error::into_fault)? {
             let answer = match &mut handled {

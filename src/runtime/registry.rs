@@ -48,6 +48,8 @@ pub struct Feature {
     pub implied: Option<fn(&str) -> Option<&'static str>>,
     /// Hears a line that was not addressed to us, and returns nothing if it is mere talk.
     pub overhear: Option<Listener>,
+    /// The caller has given a command, whichever it was and whether or not it was refused.
+    pub after_command: Option<fn(&Context, &Call) -> Result<()>>,
     /// News that the caller should hear with their next command, whichever that is.
     pub news: Option<News>,
     pub summary: Option<fn(&Context, GameId) -> Result<GameSummary>>,
@@ -82,6 +84,7 @@ impl Feature {
         suggesters: &[],
         implied: None,
         overhear: None,
+        after_command: None,
         news: None,
         summary: None,
         after_move: None,
