@@ -1,5 +1,6 @@
 //! The machinery between adapters and features: one writer, the dispatcher, the outbox and jobs.
 
+mod backoff;
 mod clock;
 mod context;
 mod dispatch;
@@ -17,6 +18,7 @@ mod stop;
 mod throttle;
 mod writer;
 
+pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};
 #[cfg(test)]

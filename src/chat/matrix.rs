@@ -30,7 +30,7 @@ use bot::Bot;
 use courier::Postman;
 use matrix_sdk::Client;
 use session::Account;
-use trouble::{Backoff, Revoked};
+use trouble::{BACKOFF, Revoked};
 
 use crate::config;
 use crate::protocol::Platform;
@@ -43,7 +43,7 @@ const DRAIN: Duration = Duration::from_secs(5);
 pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: Stop) -> Result<()> {
     config.check()?;
     let account = Account::new(config, &data_folder)?;
-    let mut backoff = Backoff::default();
+    let mut backoff = BACKOFF;
     loop {
         let client = tokio::select! {
             client = account.connect() => client?,

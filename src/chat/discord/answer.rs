@@ -12,14 +12,14 @@ use tokio::time::{Instant, sleep, timeout};
 use super::api::{Api, Call, Error, code};
 use super::page::{Files, Page, pages};
 use crate::config::Secret;
-use crate::runtime::{Parcel, Reply};
+use crate::runtime::{Backoff, Parcel, Reply};
 
 /// How long a reply may take before it is deferred. The rest of the time is the network's.
 const PATIENCE: Duration = Duration::from_secs(1);
 const FIRST_RESPONSE: Duration = Duration::from_secs(3);
 /// How long a deferred answer is tried for. After that its reader has given up.
 const LATER_RESPONSES: Duration = Duration::from_secs(30);
-const FIRST_RETRY: Duration = Duration::from_millis(200);
+const BACKOFF: Backoff = Backoff::between(Duration::from_millis(200), LATER_RESPONSES);
 /// More bytes than this may not upload in time for a first response.
 const BULKY: usize = 100 * 1024;
 
@@ -180,14 +180,13 @@ impl<'a> Responder<'a> {
         } else {
             LATER_RESPONSES
         };
-        let (mut result, mut backoff) = (self.api.send(call.clone()).await, FIRST_RETRY);
+        let (mut result, mut backoff) = (self.api.send(call.clone()).await, BACKOFF);
         while let Err(error) = &result {
-            let wait = error.wait().unwrap_or(backoff);
+            let wait = error.wait().unwrap_or(backoff.next());
             if !error.is_passing() || self.start.elapsed() + wait >= allowed {
                 break;
             }
             sleep(wait).await;
-            backoff *= 2;
             result = match self.api.send(call.clone()).await {
                 // The try that seemed to fail had arrived.
                 Err(error) if error.code() == Some(code::ALREADY_ACKNOWLEDGED) => Ok(()),

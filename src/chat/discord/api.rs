@@ -22,11 +22,13 @@ use self::hosts::Hosts;
 use self::limiter::Limiter;
 use super::page::{Page, Upload};
 use crate::config::{self, Secret};
-use crate::runtime::Stop;
+use crate::runtime::{Backoff, Stop};
 
 pub const WRONG_TOKEN: &str = "Discord does not accept the bot's token. Open the application at \
     https://discord.com/developers/applications, choose Bot, then Reset Token, and put the new \
     token in DISCORD_TOKEN or in `token` under [discord].";
+
+pub const BACKOFF: Backoff = Backoff::between(Duration::from_secs(1), Duration::from_mins(1));
 
 const USER_AGENT: &str = concat!("DiscordBot (rookery, ", env!("CARGO_PKG_VERSION"), ")");
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -172,7 +174,7 @@ impl Api {
 
     /// Makes a call until Discord is there to answer it.
     pub async fn insist<T: DeserializeOwned>(&self, call: Call<'_>) -> Result<T, Error> {
-        let mut backoff = Backoff::default();
+        let mut backoff = BACKOFF;
         loop {
             match self.fetch(call.clone()).await {
                 Err(error) if error.is_passing() => {
@@ -225,16 +227,5 @@ impl Api {
                 request.multipart(form)
             }
         })
-    }
-}
-
-/// Waits that double from a second to a minute.
-#[derive(Default)]
-pub struct Backoff(Duration);
-
-impl Backoff {
-    pub fn next(&mut self) -> Duration {
-        self.0 = (self.0 * 2).clamp(Duration::from_secs(1), Duration::from_mins(1));
-        self.0
     }
 }

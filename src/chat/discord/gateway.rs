@@ -14,7 +14,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use self::health::Health;
 use self::session::{News, Session};
-use super::api::{Api, Backoff, Call, WRONG_TOKEN};
+use super::api::{Api, BACKOFF, Call, WRONG_TOKEN};
 use super::incoming::Incoming;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
@@ -31,7 +31,7 @@ pub async fn listen(
     arrivals: UnboundedSender<Incoming>,
     stop: &Stop,
 ) -> Result<()> {
-    let (mut backoff, mut pause) = (Backoff::default(), Duration::ZERO);
+    let (mut backoff, mut pause) = (BACKOFF, Duration::ZERO);
     loop {
         let gateway = tokio::select! {
             gateway = async { sleep(pause).await; locate(api).await } => gateway?,
@@ -51,7 +51,7 @@ pub async fn listen(
         let Some(failed) = ended else { return Ok(()) };
         failed?;
         if health.was_ever_whole() {
-            backoff = Backoff::default();
+            backoff = BACKOFF;
         }
         pause = backoff.next();
         tracing::warn!(

@@ -21,7 +21,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use super::bot::Bot;
 use super::notes;
 use super::reading::{Content, Event};
-use super::trouble::{self, Backoff};
+use super::trouble::{self, BACKOFF};
 use crate::protocol::Memo;
 use crate::time::Moment;
 
@@ -113,7 +113,7 @@ impl Reader {
                 },
                 () = self.sealed.worth_a_try(&mut keys) => None,
             };
-            let mut backoff = Backoff::default();
+            let mut backoff = BACKOFF;
             while let Err(error) = self.obey(order.as_ref()).await {
                 if self.bot.stop.is_requested() {
                     return;

@@ -12,7 +12,7 @@ use matrix_sdk::ruma::api::client::uiaa::MatrixUserIdentifier;
 use matrix_sdk::{Client, ClientBuildError, ClientBuilder, SessionMeta, SessionTokens};
 use serde::{Deserialize, Serialize};
 
-use super::trouble::{self, Backoff, Revoked};
+use super::trouble::{self, BACKOFF, Revoked};
 use super::{signing, sync};
 use crate::config::{self, Secret};
 
@@ -57,7 +57,7 @@ impl Account {
 
     /// A client that is signed in and has synced once. Waits for a homeserver that is away.
     pub async fn connect(&self) -> Result<Client> {
-        let mut backoff = Backoff::default();
+        let mut backoff = BACKOFF;
         loop {
             let error = match self.try_to_connect().await {
                 Ok(client) => return Ok(client),

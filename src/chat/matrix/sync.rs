@@ -16,7 +16,7 @@ use tokio::time::timeout;
 
 use super::bot::Bot;
 use super::room::{self, Batch, Order};
-use super::trouble::{self, Backoff, Revoked};
+use super::trouble::{self, BACKOFF, Revoked};
 use crate::protocol::Platform;
 use crate::runtime::Stop;
 use crate::time::Moment;
@@ -76,7 +76,7 @@ struct Link<'a> {
 impl Link<'_> {
     async fn listen(&mut self) -> Revoked {
         let bot = self.bot;
-        let mut backoff = Backoff::default();
+        let mut backoff = BACKOFF;
         // The token up to which every room has been told of everything.
         let mut since = None;
         loop {
@@ -104,7 +104,7 @@ impl Link<'_> {
                     if !std::mem::replace(&mut self.up, true) {
                         self.catching_up.spawn(catch_up(Arc::clone(bot)));
                     }
-                    backoff = Backoff::default();
+                    backoff = BACKOFF;
                     continue;
                 }
                 Err(error) => error,
@@ -192,7 +192,7 @@ async fn catch_up(bot: Arc<Bot>) {
             }
         }
     }
-    let mut backoff = Backoff::default();
+    let mut backoff = BACKOFF;
     while let Err(error) = bot.hub.connected(Platform::Matrix).await {
         tracing::error!("cannot start the clocks: {error:#}");
         backoff.wait().await;

@@ -5,7 +5,10 @@ use std::time::Duration;
 use matrix_sdk::Error;
 use matrix_sdk::ruma::api::error::{ErrorKind, RetryAfter};
 
-use crate::runtime::Failure;
+use crate::runtime::{Backoff, Failure};
+
+/// It goes up to a length that a returning homeserver's users will not mind.
+pub const BACKOFF: Backoff = Backoff::between(Duration::from_millis(500), Duration::from_secs(15));
 
 /// The homeserver no longer takes our token.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -93,20 +96,4 @@ pub fn cause(error: &Error) -> String {
         root = source;
     }
     root.to_string()
-}
-
-/// Waits that double, up to a length that a returning homeserver's users will not mind.
-pub struct Backoff(Duration);
-
-impl Default for Backoff {
-    fn default() -> Self {
-        Self(Duration::from_millis(500))
-    }
-}
-
-impl Backoff {
-    pub async fn wait(&mut self) {
-        tokio::time::sleep(self.0).await;
-        self.0 = Duration::from_secs(15).min(self.0 * 2);
-    }
 }

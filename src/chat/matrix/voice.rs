@@ -14,7 +14,7 @@ use super::compose::{self, Envelope};
 use super::direct;
 use super::notes::Gist;
 use super::reading::{Event, NO, YES};
-use super::trouble::{self, Backoff};
+use super::trouble::{self, BACKOFF};
 use crate::protocol::{Message, Text, text};
 use crate::runtime::{Failure, Parcel};
 
@@ -77,7 +77,7 @@ async fn speak(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Ut
         if queue.len() >= LONGEST_QUEUE {
             continue;
         }
-        let (started, mut backoff) = (Instant::now(), Backoff::default());
+        let (started, mut backoff) = (Instant::now(), BACKOFF);
         while let Err(failure) = utter(&bot, &room, &utterance).await {
             match failure {
                 Failure::Later { wait, .. } if started.elapsed() < STALE => match wait {

@@ -10,12 +10,12 @@ use tokio::time::{sleep, timeout};
 
 use super::{Courier, Failure, Waiting, waiting_places};
 use crate::protocol::{PlaceId, Platform};
-use crate::runtime::{Hub, Stop};
+use crate::runtime::{Backoff, Hub, Stop};
 
 const MOST_AT_ONCE: usize = 32;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// Short enough that a retry still falls within the time for which Discord remembers a nonce.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const BACKOFF: Backoff = Backoff::between(Duration::from_millis(500), LONGEST_WAIT);
 /// How long posts may go on leaving after a stop. The rest leave at the next start.
 const DRAIN: Duration = Duration::from_secs(5);
 
@@ -66,7 +66,7 @@ impl Hub {
     /// Empties one place's queue. It holds a turn only while sending, so one that keeps failing
     /// delays no other.
     async fn lane(self, place: PlaceId, courier: Arc<impl Courier>, turns: Arc<Semaphore>) {
-        let mut backoff = FIRST_WAIT;
+        let mut backoff = BACKOFF;
         loop {
             let (hub, courier, turns) = (self.clone(), Arc::clone(&courier), Arc::clone(&turns));
             let attempt = async move {
@@ -87,17 +87,16 @@ impl Hub {
             {
                 Ok(None) => return,
                 Ok(Some(Ok(()))) => {
-                    backoff = FIRST_WAIT;
+                    backoff = BACKOFF;
                     continue;
                 }
                 Ok(Some(Err(Failure::Later { reason, wait }))) => (reason, wait),
                 Ok(Some(Err(other))) => (other.to_string(), None),
                 Err(error) => (format!("{error:#}"), None),
             };
-            let wait = asked.unwrap_or(backoff);
+            let wait = asked.unwrap_or(backoff.next());
             tracing::warn!(%place, "a post will be tried again in {:.1} s: {reason}", wait.as_secs_f32());
             sleep(wait).await;
-            backoff = LONGEST_WAIT.min(backoff * 2);
         }
     }
 }

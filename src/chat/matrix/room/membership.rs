@@ -10,7 +10,7 @@ use tokio::sync::mpsc::unbounded_channel;
 use tokio::time::timeout;
 
 use super::{Cursor, Order, Reader, Sealed, order};
-use crate::chat::matrix::trouble::{self, Backoff};
+use crate::chat::matrix::trouble::{self, BACKOFF};
 use crate::chat::matrix::voice::{self, Utterance};
 use crate::chat::matrix::{direct, notes};
 use crate::protocol::{Platform, Text, text};
@@ -88,7 +88,7 @@ impl Reader {
         });
         self.behind = true;
         self.save().await?;
-        let (client, via, mut backoff) = (&self.bot.client, [via], Backoff::default());
+        let (client, via, mut backoff) = (&self.bot.client, [via], BACKOFF);
         loop {
             let joined = client.join_room_by_id_or_alias((&*self.id).into(), &via);
             let Err(error) = joined.await else {

@@ -9,7 +9,7 @@ use matrix_sdk::{Room, RoomMemberships};
 use super::{Arrival, Reader};
 use crate::chat::matrix::notes::Gist;
 use crate::chat::matrix::reading::{Attachment, Content, Event, without_prefix};
-use crate::chat::matrix::trouble::{self, Backoff};
+use crate::chat::matrix::trouble::{self, BACKOFF};
 use crate::chat::matrix::voice::{self, Asker, Utterance};
 use crate::chat::matrix::{direct, files};
 use crate::protocol::{
@@ -102,7 +102,7 @@ impl Reader {
 
     /// Fails, and so leaves the event to be read again, while the database cannot be written to.
     async fn submit(&self, mut request: Request) -> Result<Reply> {
-        let (mut backoff, mut tries) = (Backoff::default(), 1);
+        let (mut backoff, mut tries) = (BACKOFF, 1);
         let mut reply = self.bot.hub.submit(request.clone()).await;
         request.backlog = true;
         while reply.error == Some(Code::Internal) && tries < TRIES {
