@@ -63,10 +63,10 @@ pub(crate) struct Parsed {
 }
 
 /// What is said about a line of play, each with the number of plies that come before it.
-type Notes = Vec<(usize, Note)>;
+pub(crate) type Notes = Vec<(usize, Note)>;
 
 #[derive(Clone, Debug)]
-enum Note {
+pub(crate) enum Note {
     Comment(String),
     /// A numeric annotation glyph, such as 1 for `!`.
     Glyph(u8),

@@ -11,7 +11,12 @@ const WIDTH: usize = 79;
 impl Record {
     /// The game in PGN's export format. It ends with a blank line, so that games can be joined.
     pub fn to_pgn(&self) -> String {
-        export(self, &[], Notation::San)
+        self.to_pgn_with(&[])
+    }
+
+    /// The same with `notes`, which are in the order of the plies that come before each.
+    pub fn to_pgn_with(&self, notes: &[(usize, Note)]) -> String {
+        export(self, notes, Notation::San)
     }
 }
 
@@ -142,9 +147,16 @@ impl Page {
                 let text = text.replace('{', "(").replace('}', ")");
                 self.word(&["{"]);
                 let words = text.split(|c| c == ' ' || breaks_text(c));
-                words
-                    .filter(|word| !word.is_empty())
-                    .for_each(|word| self.word(&[word]));
+                let mut words = words.filter(|word| !word.is_empty()).peekable();
+                while let Some(word) = words.next() {
+                    // Programs look for a command such as `[%eval 0.3]` on one line.
+                    let is_value =
+                        |next: &&str| word.starts_with("[%") && word.len() + next.len() < WIDTH / 2;
+                    match words.next_if(is_value) {
+                        Some(value) => self.word(&[word, " ", value]),
+                        None => self.word(&[word]),
+                    }
+                }
                 self.word(&["}"]);
             }
             Note::Variation(line, notes) => {
