@@ -36,7 +36,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, io};
 
-pub(crate) use card::{Align, Card, Column, Row, Series, Side, Tie};
+pub(crate) use card::{Align, Card, Column, Contender, Graph, Point, Row, Series, Side, Tie};
 pub use scene::{Arrow, Coordinates, Scene, Tone};
 pub use theme::{Theme, UnknownTheme};
 

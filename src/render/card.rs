@@ -1,8 +1,9 @@
-//! Pictures of tables, charts and brackets, in the colours of the board. A card is a plain value
-//! that knows nothing of games.
+//! Pictures of tables, charts, graphs and brackets, in the colours of the board. A card is a plain
+//! value that knows nothing of games.
 
 mod bracket;
 mod chart;
+mod graph;
 mod lettering;
 mod sheet;
 mod spelling;
@@ -13,6 +14,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::graph::{Contender, Graph, Point};
 use super::RenderError;
 
 /// Every string is literal text in any script. What the font lacks gets a stand-in and what is
@@ -31,6 +33,7 @@ pub(crate) enum Card {
         subtitle: String,
         series: Vec<Series>,
     },
+    Graph(Graph),
     /// Ties `2n` and `2n + 1` of a round feed tie `n` of the next.
     Bracket {
         title: String,
@@ -97,6 +100,7 @@ impl Card {
                 subtitle,
                 series,
             } => chart::draw(title, subtitle, series),
+            Card::Graph(graph) => graph::draw(graph),
             Card::Bracket { title, rounds } => bracket::draw(title, rounds),
         }
     }

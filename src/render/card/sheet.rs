@@ -132,7 +132,11 @@ impl Sheet {
 
     /// Tints the area that the points enclose.
     pub fn wash(&mut self, points: &[(f32, f32)], ink: Rgb) {
-        self.fill(through(points), ink, 36);
+        self.area(points, ink, 36);
+    }
+
+    pub fn area(&mut self, points: &[(f32, f32)], ink: Rgb, alpha: u8) {
+        self.fill(through(points), ink, alpha);
     }
 
     fn fill(&mut self, path: Option<Path>, ink: Rgb, alpha: u8) {

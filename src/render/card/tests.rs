@@ -252,3 +252,37 @@ proptest! {
         prop_assert!(face.width(&text) <= room || shown.ends_with('…'));
     }
 }
+
+fn graph(points: usize) -> Card {
+    let point = |n: usize| Point {
+        share: 0.5 + (n as f32 / 9.0).sin() * n as f32 / points as f32,
+        number: (n % 2 == 1).then_some(n as u32 / 2 + 1),
+        mark: Some(n % 17).filter(|&kind| kind < 3 && n > 2),
+    };
+    Card::Graph(Graph {
+        title: "Review of game 7".into(),
+        subtitle: "Winning chances by move".into(),
+        sides: crate::chess::ByColor::from_fn(|color| Contender {
+            name: NAMES[color.pick(0, 4)].into(),
+            accuracy: color.pick("91%", "64%").into(),
+            slips: color.pick([2, 1, 0], [12, 3, 4]),
+        }),
+        points: (0..points).map(point).collect(),
+    })
+}
+
+#[test]
+fn a_graph_is_one_size_however_long_the_game() {
+    let sizes = [0, 1, 2, 81, 401].map(|points| drawn(&format!("graph-{points}"), &graph(points)));
+    assert_eq!(sizes, [sizes[0]; 5]);
+}
+
+#[test]
+fn a_graph_is_told_in_words() {
+    let told = graph(4).alt_text();
+    assert!(
+        told.contains("White has 53% at move 1, 75% at move 2, 75% at the end.")
+            && told.contains("White, Alice: accuracy 91%, inaccuracies 2, mistakes 1, blunders 0."),
+        "{told}"
+    );
+}

@@ -2,7 +2,9 @@
 
 use super::bracket::round_name;
 use super::chart::{date, extent};
-use super::{Card, Column, Row, Series, Tie};
+use super::graph::{self, MARKS};
+use super::{Card, Column, Graph, Row, Series, Tie};
+use crate::chess::Color;
 use crate::render::words::ALT_TEXT_LIMIT;
 
 const MORE: &str = " …";
@@ -27,6 +29,11 @@ impl Card {
             } => [format!("Chart: {title}"), subtitle.clone()]
                 .into_iter()
                 .chain(series.iter().filter_map(course))
+                .collect(),
+            Card::Graph(graph) => [format!("Graph: {}", graph.title), graph.subtitle.clone()]
+                .into_iter()
+                .chain(swings(graph))
+                .chain(Color::ALL.map(|color| figures(graph, color)))
                 .collect(),
             Card::Bracket { title, rounds } => {
                 let latest_first = rounds.iter().enumerate().rev().flat_map(|(index, ties)| {
@@ -78,6 +85,23 @@ fn course(series: &Series) -> Option<String> {
         1 => format!("{label}: {first}"),
         _ => format!("{label}: from {first} to {last}, lowest {low:.0}, highest {high:.0}"),
     })
+}
+
+fn swings(Graph { points, .. }: &Graph) -> Option<String> {
+    let percent = |share: f32| format!("{:.0}%", 100.0 * share);
+    let end = percent(points.last()?.share);
+    let on_the_way = (graph::numbers(points).into_iter())
+        .map(|(index, number)| format!("{} at move {number}, ", percent(points[index].share)));
+    let on_the_way: String = on_the_way.collect();
+    Some(format!("White has {on_the_way}{end} at the end"))
+}
+
+fn figures(graph: &Graph, color: Color) -> String {
+    let side = &graph.sides[color];
+    let slips = (MARKS.iter().zip(side.slips))
+        .map(|((kind, ..), count)| format!(", {} {count}", kind.to_lowercase()));
+    let slips: String = slips.collect();
+    format!("{color}, {}: accuracy {}{slips}", side.name, side.accuracy)
 }
 
 fn meeting(Tie { sides: [a, b] }: &Tie) -> Option<String> {
