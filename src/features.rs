@@ -22,6 +22,7 @@ mod profile;
 pub mod puzzle;
 mod ratings;
 mod reminders;
+mod review;
 mod rules;
 mod season;
 mod sequence;
@@ -59,6 +60,7 @@ pub const REGISTRY: Registry = Registry(&[
     vote::FEATURE,
     tournament::FEATURE,
     admin::FEATURE,
+    review::FEATURE,
     rules::FEATURE,
     help::FEATURE,
 ]);

@@ -7,6 +7,7 @@ mod delivery;
 mod game;
 mod gateway;
 mod permissions;
+mod review;
 pub mod stand_in;
 mod start;
 

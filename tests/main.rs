@@ -15,6 +15,7 @@ mod privacy;
 mod ratings;
 mod real_time;
 mod reminders;
+mod review;
 mod rules;
 #[cfg(target_os = "linux")]
 mod scale;

@@ -11,6 +11,7 @@ mod encryption;
 mod laggard;
 mod play;
 mod player;
+mod review;
 mod rooms;
 mod sessions;
 mod synapse;

@@ -180,6 +180,7 @@ transcripts! {
     quiet_hours,
     reminders,
     reminders_together,
+    review,
     rules,
     time_controls,
     flags,

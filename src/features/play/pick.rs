@@ -91,6 +91,16 @@ pub fn view(
         Some(id) => id,
         None => nearest(cx, call, command)?,
     };
+    view_of(cx, call, id, show)
+}
+
+/// The same for a game that is already known.
+pub fn view_of(
+    cx: &Context,
+    call: &Call,
+    id: GameId,
+    show: impl FnOnce(Table) -> Result<Outcome>,
+) -> Result<Outcome> {
     let table = visible(cx, call, id)?;
     let secret = table.is_secret_for(call);
     label(show(table), id, secret)

@@ -1,0 +1,26 @@
+//! An engine's review of a finished game: accuracy, slips, a graph, boards and annotated PGN.
+//!
+//! `request` queues one, `work` has the engine evaluate each position, `judgement` applies the
+//! `measures` to what it found, and `report` says it.
+
+mod annotate;
+mod judgement;
+mod measures;
+mod report;
+mod request;
+mod store;
+#[cfg(test)]
+mod tests;
+mod work;
+
+use crate::runtime::Feature;
+
+pub const FEATURE: Feature = Feature {
+    title: "Learning",
+    commands: &[request::REVIEW],
+    errands: &[(work::ERRAND, work::prepare)],
+    result_buttons: Some(request::buttons),
+    export: &[store::EXPORT],
+    erase: &[store::ERASE],
+    ..Feature::NONE
+};

@@ -1,0 +1,48 @@
+//! A judgement as PGN: an evaluation after each move, and a glyph and a better line for each slip.
+
+use super::judgement::{Judgement, Reading};
+use crate::chess::Line;
+use crate::chess::pgn::{Note, Record};
+use crate::engine::Score;
+use crate::protocol::capitalised;
+
+pub fn pgn(mut record: Record, judgement: &Judgement, engine: &str) -> String {
+    const TAG: &str = "Annotator";
+    (record.tags).retain(|(name, _)| !name.eq_ignore_ascii_case(TAG));
+    (record.tags).push((TAG.into(), format!("Rookery, with {engine}")));
+
+    let mut notes = Vec::new();
+    let steps = judgement.line.steps();
+    let first = judgement.readings.first().map_or(0, |first| first.ply);
+    for ((position, _), judged) in steps.skip(first).zip(&judgement.moves) {
+        let mut note = |note| notes.push((judged.after.ply, note));
+        let Some(slip) = judged.slip() else {
+            eval(judged.after)
+                .map(Note::Comment)
+                .into_iter()
+                .for_each(note);
+            continue;
+        };
+        let (kind, better) = (capitalised(slip.grade.noun(1)), position.san(slip.better));
+        let eval = eval(judged.after).unwrap_or_default();
+        let mut instead = Line::new(*position);
+        judged.best.iter().for_each(|&next| instead.push(next));
+        note(Note::Glyph(slip.grade.glyph()));
+        note(Note::Comment(format!(
+            "{eval} {kind}. {better} was better."
+        )));
+        note(Note::Variation(instead, Vec::new()));
+    }
+    record.to_pgn_with(&notes)
+}
+
+/// The command that other programs read an evaluation from, which is always White's. It has no way
+/// to say who has given a mate that is on the board.
+fn eval(Reading { turn, score, .. }: Reading) -> Option<String> {
+    let for_white = |value: i32| turn.pick(value, value.saturating_neg());
+    match score {
+        Score::Centipawns(cp) => Some(format!("[%eval {:.2}]", f64::from(for_white(cp)) / 100.0)),
+        Score::Mate(0) => None,
+        Score::Mate(moves) => Some(format!("[%eval #{}]", for_white(moves))),
+    }
+}

@@ -1,0 +1,256 @@
+//! A review as people and programs read it.
+
+use serde_json::{Value, json};
+
+use super::annotate;
+use super::judgement::{Judgement, Slip};
+use super::measures::Grade;
+use super::store::{self, Review};
+use crate::chess::{ByColor, Color, Move, MoveKind, Variant};
+use crate::features::files;
+use crate::features::play::{self, Table};
+use crate::features::settings::Preferences;
+use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
+use crate::render::{Arrow, Card, Contender, Graph, Point, Scene, Tone};
+use crate::runtime::Context;
+
+/// As many as fit in one Discord message beside the summary, in the longest notation.
+const BLUNDERS_IN_A_POST: usize = 20;
+
+/// The post that is updated as the work goes on.
+pub fn progress(table: &Table, review: &Review) -> Message {
+    const CELLS: usize = 10;
+    let positions = store::positions(table);
+    let full = CELLS * review.done / positions;
+    let bar = ["▰".repeat(full), "▱".repeat(CELLS - full)].concat();
+    let text = match review.finished {
+        true => text!("Reviewed game {}: {} done", table.id, bar),
+        false => text!(
+            "Reviewing game {}: {} {} of {} positions",
+            table.id,
+            bar,
+            review.done,
+            positions
+        ),
+    };
+    (Message::from(text).about(table.id)).in_slot(format!("review:{}", table.id))
+}
+
+pub struct Report<'a> {
+    table: &'a Table,
+    judgement: Judgement<'a>,
+    engine: String,
+    fell_back: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(cx: &Context, table: &'a Table, review: Review) -> Result<Self> {
+        let (line, first) = (&table.game.line, store::plies(table).start);
+        Ok(Self {
+            table,
+            judgement: Judgement::new(line, first, review.evaluations(cx, line)?),
+            // With none, as when only two kings are shuffled, the rules decided every position.
+            engine: review.engine.unwrap_or_else(|| "the rules alone".into()),
+            fell_back: review.fell_back,
+        })
+    }
+
+    /// All of it, as `reader` likes moves and boards to be shown.
+    pub fn post(&self, cx: &Context, place: PlaceId, reader: PlayerId) -> Result<Outcome> {
+        let taste = Preferences::load(cx, reader)?;
+        let blunders: Vec<_> = (self.judgement.slips())
+            .filter(|slip| slip.grade == Grade::Blunder)
+            .map(|slip| self.blunder(slip, &taste))
+            .collect();
+        let mut lists = (blunders.chunks(BLUNDERS_IN_A_POST))
+            .map(|some| Text::join(some.iter().cloned(), ", "));
+
+        let mut messages = vec![self.summary(lists.next())];
+        messages.extend(lists.map(|list| Message::from(text!("*More blunders:* {}.", list))));
+        let (points, own) = (self.judgement.turning_points(), self.table.side_of(reader));
+        for (number, &slip) in (1usize..).zip(&points) {
+            let count = (points.len() > 1).then(|| text!(" {} of {}", number, points.len()));
+            let told = self.story(slip, &taste);
+            let board = self.board(slip, &taste, own.unwrap_or(slip.judged.side()));
+            messages.push(Message::from(text!("*Turning point{}.* {}", count, told)).scene(board));
+        }
+        let post = |all: Outcome, message: Message| all.post(place, message.about(self.table.id));
+        Ok(messages.into_iter().fold(Outcome::default(), post))
+    }
+
+    /// Each side's figures.
+    pub fn rows(&self) -> Vec<Value> {
+        let row = |side: Color| {
+            let accuracy = self.judgement.accuracy(side);
+            let [inaccuracies, mistakes, blunders] = self.counts(side);
+            json!({
+                "color": side.name(),
+                "name": self.table.player(side).name,
+                "accuracy": accuracy.map(|accuracy| (accuracy * 10.0).round() / 10.0),
+                "inaccuracies": inaccuracies,
+                "mistakes": mistakes,
+                "blunders": blunders,
+                "engine": self.engine,
+            })
+        };
+        Color::ALL.map(row).into()
+    }
+
+    fn summary(&self, blunders: Option<Text>) -> Message {
+        let table = self.table;
+        let outcome = play::outcome_in_words(table, |side| table.player(side).into());
+        let why = (self.fell_back).then_some(", since the UCI engine could not finish it");
+        let lines = [
+            text!("*Review of game {}.* {}", table.id, outcome),
+            self.figures(Color::White),
+            self.figures(Color::Black),
+            blunders.map(|list| text!("*Blunders:* {}.", list)).into(),
+            self.left_out(),
+            text!(
+                "Analysed by {}{}. The PGN has the evaluations and the better lines.",
+                &self.engine,
+                why
+            ),
+        ];
+        let document = Document {
+            name: format!("game-{}-review.pgn", table.id),
+            media_type: files::PGN_TYPE.into(),
+            content: annotate::pgn(files::record(table), &self.judgement, &self.engine),
+        };
+        Message {
+            document: Some(document),
+            ..Message::from(Text::join(lines, "\n")).card(Card::Graph(self.graph()))
+        }
+    }
+
+    fn counts(&self, side: Color) -> [usize; 3] {
+        Grade::ALL.map(|grade| self.judgement.count(side, grade))
+    }
+
+    fn accuracy(&self, side: Color) -> Option<String> {
+        (self.judgement.accuracy(side)).map(|accuracy| format!("{accuracy:.0}%"))
+    }
+
+    fn figures(&self, side: Color) -> Text {
+        let player = self.table.player(side);
+        // An imported game that names nobody has players called White and Black.
+        let color = (player.name != side.to_string()).then(|| text!(" ({})", side));
+        let Some(accuracy) = self.accuracy(side) else {
+            return text!("{}{} made no move.", player, color);
+        };
+        let counts = (Grade::ALL.into_iter().zip(self.counts(side)))
+            .map(|(grade, count)| text!("{} {}", count, grade.noun(count)));
+        let counts = Text::join(counts, ", ");
+        text!("{}{}: *{}* accuracy, {}.", player, color, accuracy, counts)
+    }
+
+    /// Says which moves were not reviewed, if any.
+    fn left_out(&self) -> Text {
+        let (line, plies) = (self.judgement.line, store::plies(self.table));
+        let inherited = (plies.start > 0)
+            .then(|| text!("The moves that it took over from an earlier game are not judged."));
+        let beyond = line.steps().nth(plies.end).map(|(position, _)| {
+            text!(
+                "A review has room for {} moves by each side, so it stops before move {}.",
+                plies.len() / 2,
+                position.move_number()
+            )
+        });
+        Text::join([inherited.into(), beyond.into()], " ")
+    }
+
+    /// "3... Nf6?? (better: g6)".
+    fn blunder(&self, slip: Slip, taste: &Preferences) -> Text {
+        let line = self.judgement.line_to(slip.judged.before);
+        let played = taste.numbered(&line, slip.judged.played);
+        let better = taste.write(&line, slip.better);
+        text!("{}{} (better: {})", played, slip.grade.sign(), better)
+    }
+
+    fn story(
+        &self,
+        Slip {
+            judged,
+            grade,
+            better,
+        }: Slip,
+        taste: &Preferences,
+    ) -> Text {
+        let (mut line, side) = (self.judgement.line_to(judged.before), judged.side());
+        let (played, better) = (
+            taste.numbered(&line, judged.played),
+            taste.write(&line, better),
+        );
+        judged.best.iter().for_each(|&next| line.push(next));
+        let sequel = (judged.best.len() > 1)
+            .then(|| text!(", as in {}", taste.moves(&line, judged.before.ply)));
+        let [before, after] =
+            [judged.before, judged.after].map(|reading| format!("{:.0}%", reading.chances(side)));
+        text!(
+            "{} played *{}{}* (red), a {} that took {}'s winning chances from {} to {}. Better \
+             was *{}* (green){}.",
+            self.table.player(side),
+            played,
+            grade.sign(),
+            grade.noun(1),
+            side,
+            before,
+            after,
+            better,
+            sequel
+        )
+    }
+
+    fn board(&self, slip: Slip, taste: &Preferences, viewer: Color) -> Scene {
+        let line = self.judgement.line_to(slip.judged.before);
+        let arrow = |shown: Move, tone| Arrow {
+            from: shown.from,
+            to: match (shown.kind, line.start().variant()) {
+                // There the king may castle without moving.
+                (MoveKind::Castle(rook), Variant::Chess960) => rook,
+                _ => shown.to,
+            },
+            tone,
+        };
+        Scene {
+            arrows: vec![
+                arrow(slip.judged.played, Tone::Bad),
+                arrow(slip.better, Tone::Good),
+            ],
+            ..taste.scene(&line, viewer)
+        }
+    }
+
+    fn graph(&self) -> Graph {
+        let Judgement {
+            line,
+            readings,
+            moves,
+        } = &self.judgement;
+        let start = readings.first().map(|first| (*first, None, None));
+        let steps = line.steps().skip(store::plies(self.table).start);
+        let rest = steps.zip(moves).map(|((position, _), judged)| {
+            let number = (judged.side() == Color::White).then(|| position.move_number());
+            let mark = judged.slip().map(|slip| slip.grade as usize);
+            (judged.after, number, mark)
+        });
+        let points = start
+            .into_iter()
+            .chain(rest)
+            .map(|(reading, number, mark)| Point {
+                share: (reading.chances(Color::White) / 100.0) as f32,
+                number,
+                mark,
+            });
+        Graph {
+            title: format!("Review of game {}", self.table.id),
+            subtitle: format!("Winning chances by move, from {}", self.engine),
+            sides: ByColor::from_fn(|side| Contender {
+                name: self.table.player(side).name.clone(),
+                accuracy: self.accuracy(side).unwrap_or_else(|| "–".into()),
+                slips: self.counts(side),
+            }),
+            points: points.collect(),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! `review`: which game, whether it may be reviewed, and where its review is to go.
+
+use super::report::{self, Report};
+use super::store::{self, Review};
+use super::work::ERRAND;
+use crate::db::{Sql, value};
+use crate::features::fair_play;
+use crate::features::play::{self, GAME, Table};
+use crate::game::Reason;
+use crate::identity::Place;
+use crate::protocol::{Button, Code, GameId, Outcome, PlaceId, Result, Spec, text};
+use crate::runtime::{Call, Command, Context};
+
+pub const REVIEW: Command = Command {
+    spec: Spec::new(
+        "review",
+        "Have an engine find where a game was won and lost",
+    )
+    .details(
+        "It gives each side's accuracy and blunders, a graph, the turning points and \
+             annotated PGN. Alone, it takes the last game that you finished or imported here. \
+             The review is posted here, or sent to you directly if the game is private.",
+    )
+    .options(&[GAME]),
+    run,
+};
+
+/// The reviews that may be under way, in all and for one person.
+pub(super) const MOST_IN_ALL: usize = 20;
+pub(super) const MOST_EACH: usize = 3;
+
+/// The button under a result, where there is something to review.
+pub fn buttons(cx: &Context, game: GameId) -> Result<Vec<Button>> {
+    let table = Table::load(cx, game)?;
+    let aborted = (table.game.ending).is_some_and(|ending| ending.reason == Reason::Aborted);
+    let worth_it = !aborted && !store::plies(&table).is_empty();
+    let button = || Button::new("Review", format!("review game:{game}"));
+    Ok(Vec::from_iter(worth_it.then(button)))
+}
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    let review = |table| request(cx, call, &table);
+    match last_game(cx, call)? {
+        Some(game) => play::view_of(cx, call, game, review),
+        None => play::view(cx, call, "review", review),
+    }
+}
+
+/// The caller's last game that is over, unless the command points to another.
+fn last_game(cx: &Context, call: &Call) -> Result<Option<GameId>> {
+    if play::named(cx, call)?.is_some() {
+        return Ok(None);
+    }
+    let played = play::last_finished(cx, call, true)?;
+    let imported = play::last_imported(cx, call.player.id, &call.place)?;
+    let sql = "SELECT id FROM games WHERE id IN (?, ?) ORDER BY ended DESC, id DESC";
+    let here = cx.db.maybe(sql, (played, imported), value)?;
+    let mut running = play::running_of(cx, call.player.id)?.into_iter();
+    if here.is_some() || running.any(|sitting| sitting.place.shares_channel_with(&call.place)) {
+        return Ok(here);
+    }
+    play::last_finished(cx, call, false)
+}
+
+fn request(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
+    ensure_reviewable(cx, call, table)?;
+    let (place, receipt) = destination(cx, call, table)?;
+    let (review, queued) = match Review::find(cx, table.id)? {
+        Some(review) if review.finished => {
+            let report = Report::new(cx, table, review)?;
+            return Ok(Outcome {
+                rows: report.rows(),
+                ..receipt.then(report.post(cx, place, call.player.id)?)
+            });
+        }
+        Some(review) => (review, Outcome::default()),
+        None => {
+            ensure_room(cx, call)?;
+            let queued = Outcome::default().errand(ERRAND, table.id.0);
+            (Review::create(cx, table.id)?, queued)
+        }
+    };
+    let news = match review.promise(cx, place, call.account)? {
+        true => Outcome::default().post(place, report::progress(table, &review)),
+        false => Outcome::answer(text!(
+            "I am already reviewing game {}, and will post the result when it is ready.",
+            table.id
+        )),
+    };
+    Ok(receipt.then(news).then(queued))
+}
+
+fn ensure_reviewable(cx: &Context, call: &Call, table: &Table) -> Result<()> {
+    if table.game.ending.is_none() {
+        return Err(Code::NotAllowed.because(text!(
+            "Game {} is still running, so no engine may look at it. Ask again when it is over.",
+            table.id
+        )));
+    }
+    if store::plies(table).is_empty() {
+        return Err(Code::NotAllowed.because(text!(
+            "No move was played in game {}, so there is nothing to review. `/games` lists your \
+             others.",
+            table.id
+        )));
+    }
+    fair_play::ensure_no_help(cx, call, &table.game.line)
+}
+
+fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
+    let awaited = store::awaited_by(cx, call.player.id)?;
+    if awaited >= MOST_EACH {
+        return Err(Code::Limit.because(text!(
+            "You are waiting for {} reviews, and the limit is {}. Ask again when one has arrived.",
+            awaited,
+            MOST_EACH
+        )));
+    }
+    if cx.errands_waiting(ERRAND)? >= MOST_IN_ALL {
+        return Err(Code::Limit.because(text!(
+            "I am reviewing {} games, which is all that I take on at once. Ask again in a few \
+             minutes.",
+            MOST_IN_ALL
+        )));
+    }
+    Ok(())
+}
+
+/// Where to post, and what to tell the caller if that is not here.
+fn destination(cx: &Context, call: &Call, table: &Table) -> Result<(PlaceId, Outcome)> {
+    if !table.is_secret_for(call) || call.place.community.is_none() {
+        call.ensure_we_can_post()?;
+        return Ok((call.place.id, Outcome::default()));
+    }
+    let account = (call.player.accounts.iter())
+        .find(|account| account.id == call.account)
+        .ok_or_else(|| anyhow::anyhow!("the caller's account is not their own"))?;
+    let receipt = text!(
+        "Not everyone here can see game {}, so its review goes to your direct chat with me.",
+        table.id
+    );
+    Ok((
+        Place::of_person(cx.db, account)?.id,
+        Outcome::answer(receipt),
+    ))
+}
