@@ -1,6 +1,9 @@
 //! Slow work, such as an engine's search. It waits as a row, so a restart loses none, and runs
 //! off the writer's thread, so it delays nobody's game.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 use std::time::Duration;
 

@@ -1,0 +1,116 @@
+//! Errands through the real writer, with work that waits to be let go.
+
+use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::config::Limits;
+use crate::db::Database;
+use crate::engine::Analyst;
+use crate::render::Renderer;
+use crate::runtime::{Clock, Feature, Registry};
+use crate::time::{MINUTE, Moment};
+
+/// The held errand meets the test here once when it has begun, and again to end.
+static GATE: Barrier = Barrier::new(2);
+static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+
+const REGISTRY: Registry = Registry(&[Feature {
+    errands: &[
+        ("quick", |_, subject| recorded(subject, || ())),
+        ("held", |_, subject| {
+            recorded(subject, || {
+                GATE.wait();
+                GATE.wait();
+            })
+        }),
+        ("flaky", |_, subject| {
+            recorded(subject, || {
+                assert!(HAS_PANICKED.swap(true, Ordering::SeqCst))
+            })
+        }),
+    ],
+    ..Feature::NONE
+}]);
+
+fn recorded(subject: i64, work: fn()) -> Result<Option<Errand>> {
+    Ok(Some(Errand::new(work, move |cx, ()| {
+        let sql = "INSERT INTO players (name) VALUES (?)";
+        cx.db.run(sql, [subject.to_string()])?;
+        Ok(Outcome::default())
+    })))
+}
+
+fn open(folder: &TempDir) -> Hub {
+    let database = Database::open(folder.path()).unwrap();
+    let (clock, analyst) = (Clock::simulated(Moment(0)), Analyst::built_in());
+    Hub::start(
+        database,
+        REGISTRY,
+        Limits::default(),
+        clock,
+        Renderer::new(),
+        analyst,
+    )
+    .unwrap()
+}
+
+async fn ask(hub: &Hub, kind: &'static str, subject: i64) {
+    let queued = hub
+        .writer
+        .write(move |cx| Ok(enqueue(cx.db, kind, subject)?));
+    queued.await.unwrap();
+}
+
+async fn finished(hub: &Hub) -> Vec<String> {
+    let sql = "SELECT name FROM players ORDER BY id";
+    let names = hub.read(move |cx| Ok(cx.db.all(sql, [], value)?));
+    names.await.unwrap()
+}
+
+async fn until_finished(hub: &Hub, count: usize) -> Vec<String> {
+    while finished(hub).await.len() < count {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    finished(hub).await
+}
+
+async fn meet() {
+    tokio::task::spawn_blocking(|| GATE.wait()).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_busy_worker_holds_up_nothing_else_and_its_outdated_result_is_dropped() {
+    let folder = TempDir::new().unwrap();
+    let hub = open(&folder);
+    tokio::spawn(hub.clone().work(1));
+    ask(&hub, "held", 1).await;
+    meet().await;
+    ask(&hub, "quick", 2).await;
+    assert_eq!(until_finished(&hub, 1).await, ["2"]);
+
+    ask(&hub, "held", 1).await;
+    meet().await;
+    meet().await;
+    assert_eq!(finished(&hub).await, ["2"]);
+    meet().await;
+    assert_eq!(until_finished(&hub, 2).await, ["2", "1"]);
+}
+
+#[tokio::test]
+async fn an_errand_outlives_a_restart_and_a_panic() {
+    let folder = TempDir::new().unwrap();
+    let hub = open(&folder);
+    ask(&hub, "flaky", 1).await;
+    ask(&hub, "quick", 2).await;
+    hub.close().await;
+
+    let hub = open(&folder);
+    hub.run_jobs(Moment(0)).await.unwrap();
+    assert_eq!(finished(&hub).await, ["2"]);
+    hub.run_jobs(Moment(0) + MINUTE).await.unwrap();
+    hub.work_once().await.unwrap();
+    assert_eq!(finished(&hub).await, ["2", "1"]);
+}
