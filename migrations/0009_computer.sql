@@ -11,10 +11,8 @@ CREATE TABLE errands (
 ) STRICT;
 
 -- The computer is a player with no account, one for each level.
-CREATE TABLE computers (
-    level  INTEGER PRIMARY KEY,
-    player INTEGER NOT NULL UNIQUE REFERENCES players
-) STRICT;
+ALTER TABLE players ADD level INTEGER;
+CREATE UNIQUE INDEX computers ON players (level) WHERE level IS NOT NULL;
 
 -- Derived: where each running game between people has been since its opening.
 CREATE TABLE guarded_positions (

@@ -9,7 +9,7 @@ CREATE TABLE vote_games (
     invited  INTEGER REFERENCES accounts,
     game     INTEGER UNIQUE REFERENCES games,
     -- The channel's side, and how long each of its rounds lasts.
-    color    TEXT NOT NULL,
+    side     TEXT NOT NULL,
     length   INTEGER NOT NULL,
     -- The revision of the game that the last round was opened for, and when its countdown began.
     revision INTEGER,

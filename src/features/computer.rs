@@ -37,12 +37,12 @@ const USUAL_LEVEL: &str = "3";
 
 /// The computer at `level`.
 pub fn player(cx: &Context, level: Level) -> Result<Player> {
-    let sql = "SELECT player FROM computers WHERE level = ?";
+    let sql = "SELECT id FROM players WHERE level = ?";
     let id = match cx.db.maybe(sql, [level.number()], value)? {
         Some(id) => id,
         None => {
             let id = Player::create(cx.db, Person::COMPUTER)?;
-            let sql = "INSERT INTO computers (level, player) VALUES (?, ?)";
+            let sql = "UPDATE players SET level = ? WHERE id = ?";
             cx.db.run(sql, (level.number(), id))?;
             id
         }
@@ -52,7 +52,7 @@ pub fn player(cx: &Context, level: Level) -> Result<Player> {
 
 /// The level, if this player is the computer.
 pub fn level_of(cx: &Context, player: PlayerId) -> Result<Option<Level>> {
-    let sql = "SELECT level FROM computers WHERE player = ?";
+    let sql = "SELECT level FROM players WHERE id = ? AND level IS NOT NULL";
     Ok(cx.db.maybe(sql, [player], value)?.and_then(Level::new))
 }
 
@@ -124,7 +124,7 @@ pub fn start(
 fn ensure_few_games(cx: &Context, player: &Player) -> Result<()> {
     let sql = "SELECT count(*) FROM seats AS mine JOIN seats AS theirs USING (game)
                WHERE mine.player = ? AND mine.running = 1
-                 AND theirs.player IN (SELECT player FROM computers)";
+                 AND theirs.player IN (SELECT id FROM players WHERE level IS NOT NULL)";
     let running: u32 = cx.db.one(sql, [player.id], value)?;
     if running < cx.limits.computer_games {
         return Ok(());

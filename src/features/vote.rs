@@ -33,7 +33,7 @@ pub const FEATURE: Feature = Feature {
         ),
         (
             "vote_games",
-            "SELECT game, color, starter = accounts.id AS started_by_you FROM vote_games
+            "SELECT game, side, starter = accounts.id AS started_by_you FROM vote_games
              JOIN accounts ON accounts.id IN (starter, invited) WHERE player = ?1",
         ),
     ],

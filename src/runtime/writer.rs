@@ -83,8 +83,8 @@ fn serve(
     orders: &Receiver<Order>,
 ) -> Option<oneshot::Sender<()>> {
     let mut patience = HEARTBEAT;
+    let mut alarm = shared.clock.now() + patience;
     loop {
-        let alarm = shared.clock.now() + patience;
         let first = match orders.recv_timeout(patience) {
             Ok(order) => Some(order),
             Err(RecvTimeoutError::Timeout) => None,
@@ -123,6 +123,7 @@ fn serve(
                 HEARTBEAT
             }
         };
+        alarm = shared.clock.now() + patience;
         reports
             .into_iter()
             .for_each(|report| report(failure.as_ref()));

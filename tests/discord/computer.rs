@@ -40,6 +40,6 @@ async fn a_channel_votes_on_one_tally_through_a_restart() {
     assert_eq!(club.discord.post("2 votes").await.id, tally.id);
 
     tokio::time::sleep(std::time::Duration::from_secs(30)).await;
-    assert!(club.discord.post("channel played").await.says("e4"));
+    assert!(club.discord.post("Channel played").await.says("e4"));
     club.discord.post("computer played").await;
 }

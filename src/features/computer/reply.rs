@@ -25,8 +25,8 @@ const LEVEL: i32 = 30;
 const LATE: u32 = 30;
 
 pub fn after_move(cx: &Context, id: GameId) -> Result<Outcome> {
-    let sql = "SELECT EXISTS (SELECT 1 FROM games JOIN seats ON game = id AND color = turn
-                              JOIN computers USING (player) WHERE id = ?)";
+    let sql = "SELECT level IS NOT NULL FROM games JOIN seats ON game = games.id AND color = turn
+               JOIN players ON players.id = player WHERE games.id = ?";
     Ok(match cx.db.one(sql, [id], value)? {
         true => Outcome::default().errand(MOVE_ERRAND, id.0),
         false => Outcome::default(),

@@ -21,7 +21,7 @@ use crate::time::{DAY, HOUR, SECOND, in_words, parse_length};
 pub const EXPIRY_JOB: &str = "vote-invitation";
 
 /// What the side that votes is called.
-const CHANNEL: &str = "the channel";
+const CHANNEL: &str = "The Channel";
 
 const USUAL_ROUND: Duration = HOUR;
 const SHORTEST_ROUND: Duration = SECOND.saturating_mul(30);

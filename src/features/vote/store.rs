@@ -31,7 +31,7 @@ pub struct VoteGame {
 
 impl VoteGame {
     pub fn create(cx: &Context, call: &Call, color: Color, length: Duration) -> Result<Self> {
-        let sql = "INSERT INTO vote_games (place, starter, color, length) VALUES (?, ?, ?, ?)
+        let sql = "INSERT INTO vote_games (place, starter, side, length) VALUES (?, ?, ?, ?)
                    RETURNING id";
         let row = (call.place.id, call.account, color, millis(length));
         let created = Self::find(cx, cx.db.one(sql, row, value)?)?;
@@ -47,7 +47,7 @@ impl VoteGame {
                 starter: row.get("starter")?,
                 invited: row.get("invited")?,
                 game: row.get("game")?,
-                color: row.get("color")?,
+                color: row.get("side")?,
                 length: Duration::from_millis(row.get("length")?),
                 revision: row.get("revision")?,
                 since: row.get("since")?,
