@@ -1,12 +1,17 @@
 //! Wiring, start and shutdown.
 
+mod backups;
+pub mod doctor;
 pub mod logging;
+mod monitor;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use tokio::task::JoinSet;
 
+use self::backups::Schedule;
+use self::monitor::Monitor;
 use crate::chat;
 use crate::config::Config;
 use crate::db::Database;
@@ -15,6 +20,9 @@ use crate::features::REGISTRY;
 use crate::protocol::Platform;
 use crate::render::Renderer;
 use crate::runtime::{Clock, Hub, Stop};
+
+pub const HOW_TO_CONNECT: &str = "Set DISCORD_TOKEN for Discord, or MATRIX_HOMESERVER, MATRIX_USER \
+                                  and MATRIX_PASSWORD for Matrix, or put them in config.toml.";
 
 pub struct App {
     config: Config,
@@ -25,11 +33,7 @@ pub struct App {
 
 impl App {
     pub fn open(config: Config, folder: Option<PathBuf>, clock: Clock) -> Result<Self> {
-        let renderer = match &config.board.pieces {
-            Some(pieces) => Renderer::with_pieces(pieces)
-                .context("cannot use the folder that `board.pieces` names")?,
-            None => Renderer::new(),
-        };
+        let renderer = renderer(&config)?;
         let folder = config.data_folder(folder);
         let hub = Hub::start(
             Database::open(&folder)?,
@@ -48,26 +52,19 @@ impl App {
     }
 
     pub fn console(&self, format: chat::console::Format) -> Result<()> {
-        self.until_done(chat::console::run(
-            format,
-            &self.folder,
-            self.hub.clone(),
-            self.stop.clone(),
-        ))
+        self.until_done(
+            vec![Platform::Console],
+            chat::console::run(format, &self.folder, self.hub.clone(), self.stop.clone()),
+        )
     }
 
     /// Runs each platform that is set up. One that fails leaves the other running.
     pub fn serve(&self) -> Result<()> {
-        self.until_done(async {
+        self.until_done(platforms(&self.config), async {
             tokio::spawn(self.hub.clone().work(self.config.engine.workers()));
             let mut adapters = JoinSet::new();
-            for (platform, wanted) in [
-                (Platform::Discord, self.config.discord.is_set_up()),
-                (Platform::Matrix, self.config.matrix.is_set_up()),
-            ] {
-                if wanted {
-                    self.spawn(platform, &mut adapters)?;
-                }
+            for platform in platforms(&self.config) {
+                self.spawn(platform, &mut adapters)?;
             }
             let mut failure = None;
             while let Some(ended) = adapters.join_next().await {
@@ -104,17 +101,17 @@ impl App {
                 let (config, folder) = (self.config.matrix.clone(), self.folder.clone());
                 adapters.spawn(chat::matrix::run(config, folder, hub, stop))
             }
-            _ => bail!(
-                "{} is set up, but this build leaves it out; build with the `{}` feature",
-                platform.title(),
-                platform.name()
-            ),
+            _ => return Err(left_out(platform)),
         };
         Ok(())
     }
 
     /// Runs `work`, which is asked to stop by SIGTERM or Ctrl-C, and then closes the database.
-    fn until_done(&self, work: impl Future<Output = Result<()>>) -> Result<()> {
+    fn until_done(
+        &self,
+        platforms: Vec<Platform>,
+        work: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
         let runtime = tokio::runtime::Runtime::new()?;
         let result = runtime.block_on(async {
             let (signal, stop) = (termination()?, self.stop.clone());
@@ -123,13 +120,62 @@ impl App {
                 tracing::info!("stopping");
                 stop.request();
             });
-            let result = work.await;
+            let result = self.attend(platforms, work).await;
             self.hub.close().await;
             result
         });
         runtime.shutdown_background();
         result
     }
+
+    /// Runs `work` with the listener and the backups that the settings ask for.
+    async fn attend(
+        &self,
+        platforms: Vec<Platform>,
+        work: impl Future<Output = Result<()>>,
+    ) -> Result<()> {
+        let schedule = Schedule::of(&self.config.backup, &self.folder);
+        if let Some(socket) = self.config.monitor.socket() {
+            let backups = schedule.as_ref().map(|schedule| schedule.record.clone());
+            let monitor = Monitor {
+                hub: self.hub.clone(),
+                platforms,
+                backups,
+            };
+            monitor.start(socket).await?;
+        }
+        let backups = schedule.map(|schedule| tokio::spawn(schedule.follow(self.stop.clone())));
+        let result = work.await;
+        self.stop.request();
+        if let Some(backups) = backups {
+            backups.await?;
+        }
+        result
+    }
+}
+
+fn renderer(config: &Config) -> Result<Renderer> {
+    match &config.board.pieces {
+        Some(pieces) => {
+            Renderer::with_pieces(pieces).context("cannot use the folder that `board.pieces` names")
+        }
+        None => Ok(Renderer::new()),
+    }
+}
+
+/// The platforms that are set up.
+fn platforms(config: &Config) -> Vec<Platform> {
+    let discord = config.discord.is_set_up().then_some(Platform::Discord);
+    let matrix = config.matrix.is_set_up().then_some(Platform::Matrix);
+    discord.into_iter().chain(matrix).collect()
+}
+
+fn left_out(platform: Platform) -> anyhow::Error {
+    anyhow!(
+        "{} is set up, but this build leaves it out; build with the `{}` feature",
+        platform.title(),
+        platform.name()
+    )
 }
 
 /// Starts listening at once, so that no signal is missed before the future is first polled.

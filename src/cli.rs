@@ -1,22 +1,22 @@
 //! The command line.
 
+mod backup;
 mod convert;
+mod doctor;
 mod import;
 mod render;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::app::{self, App};
+use crate::app::{self, App, HOW_TO_CONNECT};
 use crate::chat::console;
 use crate::config::Config;
 use crate::runtime::Clock;
-
-const HOW_TO_CONNECT: &str = "Set DISCORD_TOKEN for Discord, or MATRIX_HOMESERVER, MATRIX_USER \
-                              and MATRIX_PASSWORD for Matrix, or put them in config.toml.";
 
 /// A chess bot for Discord and Matrix.
 ///
@@ -52,6 +52,17 @@ enum Command {
     /// Load a public collection into the data folder, while the bot is stopped
     #[command(subcommand)]
     Import(import::Collection),
+    /// Check the settings, the data folder, the tokens and the engine
+    Doctor(Files),
+    /// Back up the games and the Matrix keys, even while the bot runs
+    Backup(backup::BackupArgs),
+    /// Put a backup in the data folder, keeping what was there
+    Restore(backup::RestoreArgs),
+    /// Print a completion script for a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -67,7 +78,7 @@ struct Files {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
-        eprintln!("rookery: {error:#}");
+        app::logging::last_words(&error);
         ExitCode::FAILURE
     })
 }
@@ -92,6 +103,15 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Command::Convert(args)) => return convert::run(args),
         Some(Command::Import(collection)) => return import::run(collection),
         Some(Command::Render(args)) => render::run(&args)?,
+        Some(Command::Doctor(files)) => return doctor::run(files),
+        Some(Command::Backup(args)) => backup::backup(args)?,
+        Some(Command::Restore(args)) => backup::restore(args)?,
+        Some(Command::Completions { shell }) => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "rookery", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -99,7 +119,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
 fn serve(files: Files, or_console: bool) -> Result<()> {
     let config = Config::load(files.config.as_deref())?;
     if config.discord.is_set_up() || config.matrix.is_set_up() {
-        app::logging::start("info");
+        app::logging::start("info", config.log.format);
         App::open(config, files.data, Clock::Real)?.serve()
     } else if or_console {
         eprintln!("No platform is set up, so this is the console. {HOW_TO_CONNECT}");
@@ -110,7 +130,7 @@ fn serve(files: Files, or_console: bool) -> Result<()> {
 }
 
 fn play(config: Config, data: Option<PathBuf>, clock: Clock, json: bool) -> Result<()> {
-    app::logging::start("warn");
+    app::logging::start("warn", config.log.format);
     let format = if json {
         console::Format::Json
     } else {

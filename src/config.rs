@@ -1,20 +1,24 @@
 //! The operator's settings, from `config.toml` and the environment.
 
+mod backup;
 mod discord;
 mod engine;
 mod limits;
 mod matrix;
 mod secret;
+mod watching;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+pub use backup::Backup;
 pub use discord::Discord;
 pub use engine::Engine;
 pub use limits::Limits;
 pub use matrix::Matrix;
 pub use secret::Secret;
 use serde::Deserialize;
+pub use watching::{Log, LogFormat, Monitor};
 
 const USUAL_FILE: &str = "config.toml";
 
@@ -27,6 +31,9 @@ pub struct Config {
     pub engine: Engine,
     pub discord: Discord,
     pub matrix: Matrix,
+    pub backup: Backup,
+    pub log: Log,
+    pub monitor: Monitor,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -39,9 +46,7 @@ pub struct Board {
 impl Config {
     /// Reads `file`, or else `config.toml` if there is one. The environment wins over either.
     pub fn load(file: Option<&Path>) -> Result<Self> {
-        let usual = Some(Path::new(USUAL_FILE)).filter(|usual| usual.exists());
-        let mut config = file
-            .or(usual)
+        let mut config = Self::file(file)
             .map(Self::read)
             .transpose()?
             .unwrap_or_default();
@@ -54,14 +59,23 @@ impl Config {
         Ok(config)
     }
 
+    /// The file that [`Self::load`] reads.
+    pub fn file(chosen: Option<&Path>) -> Option<&Path> {
+        chosen.or(Some(Path::new(USUAL_FILE)).filter(|usual| usual.exists()))
+    }
+
     fn read(file: &Path) -> Result<Self> {
         let name = file.display();
         let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
         let mut config = Self::parse(&bytes).map_err(|error| anyhow!("{name}, {error}"))?;
         let beside = file.parent().unwrap_or(Path::new(""));
-        for path in [&mut config.data, &mut config.board.pieces]
-            .into_iter()
-            .flatten()
+        for path in [
+            &mut config.data,
+            &mut config.board.pieces,
+            &mut config.backup.folder,
+        ]
+        .into_iter()
+        .flatten()
         {
             *path = beside.join(&*path);
         }

@@ -1,11 +1,14 @@
 //! The one SQLite file: opening it safely, and short ways to query it.
 
+pub mod backup;
+pub mod folder;
+pub mod inspect;
 mod migrate;
 mod open;
 mod readers;
 mod values;
 
-pub use open::Database;
+pub use open::{Database, explain};
 pub use readers::Readers;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Row};
 pub use values::Json;

@@ -16,6 +16,7 @@ mod questions;
 mod registry;
 mod stop;
 mod throttle;
+mod vitals;
 mod writer;
 
 pub use backoff::Backoff;
@@ -30,3 +31,4 @@ pub use outbox::{Courier, Delivery, Destination, Failure, Receipt};
 pub use parcel::{Parcel, Picture};
 pub use registry::{Command, Feature, Registry, Suggestion};
 pub use stop::Stop;
+pub use vitals::{Link, Vitals};

@@ -108,3 +108,17 @@ fn a_second_process_is_kept_out_of_the_data_folder() {
     let (ok, _, err) = run(first.folder.path(), &["console"], "");
     assert!(!ok && err.contains("another Rookery is using"), "{err}");
 }
+
+#[test]
+fn the_version_and_completions_are_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_, version, _) = run(folder.path(), &["--version"], "");
+    assert_eq!(
+        version.trim(),
+        concat!("rookery ", env!("CARGO_PKG_VERSION"))
+    );
+    for shell in ["bash", "Zsh", "fish", "elvish", "powershell"] {
+        let (ok, script, _) = run(folder.path(), &["completions", shell], "");
+        assert!(ok && script.contains("restore") && script.contains("start-time"));
+    }
+}

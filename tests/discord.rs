@@ -6,6 +6,7 @@ mod computer;
 mod delivery;
 mod game;
 mod gateway;
+mod operating;
 mod permissions;
 mod review;
 pub mod stand_in;

@@ -12,7 +12,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("render", &["chess"]),
     ("engine", &["chess"]),
     ("protocol", &["chess", "render", "time"]),
-    ("config", &["engine", "protocol"]),
+    ("config", &["engine", "protocol", "time"]),
     ("db", &["chess", "game", "protocol", "time"]),
     ("identity", &["db", "protocol", "time"]),
     (

@@ -1,16 +1,20 @@
 //! Every integration test, in one binary so that it links once.
 
 mod admin;
+mod backup;
 mod cases;
 mod cli;
 mod console;
 mod convert;
 #[cfg(feature = "discord")]
 mod discord;
+mod doctor;
 mod files;
 mod layout;
+mod licences;
 #[cfg(feature = "matrix")]
 mod matrix;
+mod monitor;
 mod privacy;
 mod ratings;
 mod real_time;

@@ -9,6 +9,7 @@ mod computer;
 mod downtime;
 mod encryption;
 mod laggard;
+mod operating;
 mod play;
 mod player;
 mod review;

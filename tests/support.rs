@@ -3,6 +3,7 @@
 pub mod console;
 #[cfg(target_os = "linux")]
 pub mod crowd;
+pub mod operator;
 
 use std::path::PathBuf;
 

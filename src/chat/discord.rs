@@ -2,6 +2,7 @@
 
 mod answer;
 mod api;
+mod checkup;
 mod commands;
 mod components;
 mod courier;
@@ -23,11 +24,15 @@ use serenity::model::id::ApplicationId;
 use tokio::sync::mpsc;
 
 use self::api::{Api, Call};
+pub use self::checkup::check;
 use self::courier::Poster;
 use self::desk::Desk;
 use crate::config;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
+
+const SENT_ELSEWHERE: &str = "Discord sends this application's commands elsewhere: clear its \
+    Interactions Endpoint URL in the Developer Portal";
 
 /// Serves Discord until `stop`. An error is something that only the operator can put right.
 pub async fn run(config: config::Discord, hub: Hub, stop: Stop) -> Result<()> {
@@ -73,19 +78,19 @@ struct Application {
     interactions_endpoint_url: Option<String>,
 }
 
+impl Application {
+    fn is_served_elsewhere(&self) -> bool {
+        (self.interactions_endpoint_url.as_ref()).is_some_and(|url| !url.is_empty())
+    }
+}
+
 /// Checks the token, registers the commands and prints the invite link.
 async fn introduce(api: &Api, hub: &Hub) -> Result<()> {
     let application: Application = api
         .insist(Call::get(Route::Oauth2ApplicationCurrent))
         .await?;
-    if application
-        .interactions_endpoint_url
-        .is_some_and(|url| !url.is_empty())
-    {
-        tracing::warn!(
-            "Discord sends this application's commands elsewhere: clear its Interactions Endpoint \
-             URL in the Developer Portal"
-        );
+    if application.is_served_elsewhere() {
+        tracing::warn!("{SENT_ELSEWHERE}");
     }
 
     let application_id = application.id;

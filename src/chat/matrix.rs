@@ -21,7 +21,7 @@ mod trouble;
 mod turnstile;
 mod voice;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -42,7 +42,8 @@ const DRAIN: Duration = Duration::from_secs(5);
 /// Serves Matrix until `stop`. An error is one that only the operator can put right.
 pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: Stop) -> Result<()> {
     config.check()?;
-    let account = Account::new(config, &data_folder)?;
+    let account = Account::new(config, &data_folder);
+    account.create_folder()?;
     let mut backoff = BACKOFF;
     loop {
         let client = tokio::select! {
@@ -58,6 +59,12 @@ pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: S
             () = stop.requested() => return Ok(()),
         }
     }
+}
+
+/// Says who the settings make us, and changes nothing. An error says what to mend.
+pub async fn check(config: config::Matrix, data_folder: &Path) -> Result<String> {
+    config.check()?;
+    Account::new(config, data_folder).check().await
 }
 
 /// Serves one session, until `stop` or until the homeserver ends it.

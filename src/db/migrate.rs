@@ -24,13 +24,15 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0013_votes.sql"),
 ];
 
-fn version(db: &Connection) -> Result<usize> {
+pub const LATEST: usize = MIGRATIONS.len();
+
+pub fn version(db: &Connection) -> Result<usize> {
     Ok(db.query_row("PRAGMA user_version", [], value)?)
 }
 
 /// Refuses a database that this build does not understand, before anything is written to it.
 pub fn check(db: &Connection) -> Result<()> {
-    let (found, known) = (version(db)?, MIGRATIONS.len());
+    let (found, known) = (version(db)?, LATEST);
     ensure!(
         found <= known,
         "it has schema {found}, from a newer Rookery; this one ({}) knows schemas up to {known}, \

@@ -1,13 +1,13 @@
 //! Opening the data folder as its one writer.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rusqlite::{Connection, ErrorCode};
 
-use super::{Readers, migrate};
+use super::{Readers, folder, migrate};
 
 /// The only connection that writes or checkpoints, and the lock that keeps it so.
 pub struct Database {
@@ -18,8 +18,9 @@ pub struct Database {
 
 impl Database {
     pub fn open(folder: &Path) -> Result<Self> {
-        let lock = lock(folder)?;
-        let path = folder.join("rookery.db");
+        let lock = folder::lock(folder)?;
+        folder::ensure_settled(folder)?;
+        let path = folder.join(folder::DATABASE);
         let connection = connect(&path).map_err(|error| explain(error, &path))?;
         Ok(Self {
             connection,
@@ -30,31 +31,6 @@ impl Database {
 
     pub fn readers(&self) -> Readers {
         Readers::new(self.path.clone())
-    }
-}
-
-fn lock(folder: &Path) -> Result<File> {
-    let name = folder.display();
-    let mut builder = fs::DirBuilder::new();
-    // It holds private games and encryption keys.
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    let file = (builder.recursive(true).create(folder))
-        .and_then(|()| File::create(folder.join("rookery.lock")))
-        .with_context(|| {
-            format!("cannot write to the data folder {name}; choose another with --data")
-        })?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            bail!(
-                "another Rookery is using the data folder {name}; stop it, or choose another \
-                 folder with --data"
-            )
-        }
-        Err(TryLockError::Error(error)) => {
-            Err(error).context(format!("cannot lock the data folder {name}"))
-        }
     }
 }
 
@@ -76,7 +52,8 @@ fn connect(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
-fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
+/// Says what a failure to open the database at `path` means for the operator.
+pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
     let code = error
         .downcast_ref()
         .and_then(rusqlite::Error::sqlite_error_code);
@@ -84,8 +61,8 @@ fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
     error.context(match code {
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
             format!(
-                "{path} is damaged and was left untouched; move it aside and put a backup in its \
-                 place"
+                "{path} is damaged and was left untouched; `rookery restore` moves it aside and \
+                 puts a backup in its place"
             )
         }
         _ => format!("cannot open {path}"),
@@ -94,6 +71,8 @@ fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn refusal(folder: &Path) -> String {

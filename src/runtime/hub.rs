@@ -7,6 +7,7 @@ use rusqlite::Connection;
 use tokio::sync::watch;
 
 use super::throttle::{Pace, Throttle};
+use super::vitals::Latency;
 use super::writer::Writer;
 use super::{Clock, Context, Parcel, Registry, Signs, Suggestion, dispatch, memos, outages};
 use crate::config::Limits;
@@ -34,6 +35,7 @@ pub(super) struct Shared {
     pub readers: Readers,
     /// Changes after every commit.
     pub committed: watch::Sender<()>,
+    pub latency: Latency,
     signs: Signs,
     throttle: Mutex<Throttle>,
 }
@@ -87,6 +89,7 @@ impl Hub {
             analyst,
             readers,
             committed,
+            latency: Latency::default(),
             signs: Signs::default(),
             throttle,
         });
@@ -112,7 +115,8 @@ impl Hub {
     /// Queues a request at once, so that requests take effect in the order of these calls and
     /// whether or not their futures are awaited.
     pub fn submit(&self, request: Request) -> impl Future<Output = Reply> + use<> {
-        self.heard(request.platform, request.received);
+        let platform = request.platform;
+        self.heard(platform, request.received);
         let pace = self.pace(&request);
         // Where everyone reads our answers, one for each command would echo the flood.
         let hush = pace == Pace::StillTooFast && !request.platform.has_private_answers();
@@ -128,7 +132,7 @@ impl Hub {
             })
         });
         let hub = self.clone();
-        async move {
+        self.shared.latency.time(platform, async move {
             let Some(handled) = handled else {
                 let cause = text!(
                     "That is more commands than I take from one person in a minute. Wait a few \
@@ -156,7 +160,7 @@ impl Hub {
                     hub.refuse(Refusal::new(Code::Internal, cause)).await
                 }
             }
-        }
+        })
     }
 
     fn pace(&self, request: &Request) -> Pace {

@@ -8,6 +8,7 @@ use tokio::process::{Child, Command};
 
 use super::eventually;
 use super::synapse::{Account, PASSWORD, Synapse};
+use crate::support::operator::{Ran, operate};
 
 pub const READY: &str = "connected to Matrix and caught up";
 
@@ -39,13 +40,27 @@ impl Bot {
         &self.account.id
     }
 
-    pub fn launch(&mut self) {
-        let folder = self.folder.path();
+    fn write_config(&self) {
         let config = format!(
             "[matrix]\nhomeserver = '{}'\nuser = '{}'\n{}",
             self.homeserver, self.account.id, self.config
         );
-        std::fs::write(folder.join("config.toml"), config).unwrap();
+        std::fs::write(self.folder.path().join("config.toml"), config).unwrap();
+    }
+
+    /// Runs an operator's command with the bot's settings.
+    pub async fn operate(&self, args: &'static [&str]) -> Ran {
+        self.write_config();
+        let folder = self.folder.path().to_owned();
+        let ran = tokio::task::spawn_blocking(move || operate(&folder, args));
+        let ran = ran.await.unwrap();
+        assert!(!ran.says("syt_") && !ran.says(PASSWORD), "{ran:?}");
+        ran
+    }
+
+    pub fn launch(&mut self) {
+        self.write_config();
+        let folder = self.folder.path();
         self.history.push_str(&self.log());
         let log = File::create(folder.join("log")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_rookery"));

@@ -65,12 +65,7 @@ pub async fn listen(
 async fn locate(api: &Api) -> Result<BotGateway> {
     loop {
         let gateway: BotGateway = api.insist(Call::get(Route::GatewayBot)).await?;
-        ensure!(
-            api.hosts.has_gateway_at(&gateway.url),
-            "the gateway is said to be at {}, where the token will not be sent: it must be on the \
-             host of `api_url`, or else encrypted",
-            gateway.url
-        );
+        ensure_trusted(api, &gateway)?;
         let logins = &gateway.session_start_limit;
         if logins.remaining >= u64::from(gateway.shards) + SPARE_LOGINS.min(logins.total / 2) {
             return Ok(gateway);
@@ -83,6 +78,16 @@ async fn locate(api: &Api) -> Result<BotGateway> {
         );
         sleep(wait).await;
     }
+}
+
+pub fn ensure_trusted(api: &Api, gateway: &BotGateway) -> Result<()> {
+    ensure!(
+        api.hosts.has_gateway_at(&gateway.url),
+        "the gateway is said to be at {}, where the token will not be sent: it must be on the \
+         host of `api_url`, or else encrypted",
+        gateway.url
+    );
+    Ok(())
 }
 
 /// Follows a session until it is better begun again. An error is final.

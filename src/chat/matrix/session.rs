@@ -1,5 +1,8 @@
 //! Signing in, once: the session and its keys live in the data folder from then on.
 
+mod checkup;
+mod restored;
+
 use std::fs;
 use std::io::{ErrorKind as IoKind, Write};
 use std::path::{Path, PathBuf};
@@ -40,19 +43,21 @@ struct Saved {
 struct Unreachable(String);
 
 impl Account {
-    pub fn new(config: config::Matrix, data_folder: &Path) -> Result<Self> {
-        let folder = data_folder.join("matrix");
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        (builder.recursive(true).create(&folder))
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(Self {
+    pub fn new(config: config::Matrix, data_folder: &Path) -> Self {
+        Self {
             homeserver: config.homeserver.clone().unwrap_or_default(),
             user: config.user.clone().unwrap_or_default(),
             config,
-            folder,
-        })
+            folder: data_folder.join("matrix"),
+        }
+    }
+
+    pub fn create_folder(&self) -> Result<()> {
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        (builder.recursive(true).create(&self.folder))
+            .with_context(|| format!("cannot create {}", self.folder.display()))
     }
 
     /// A client that is signed in and has synced once. Waits for a homeserver that is away.
@@ -93,6 +98,7 @@ impl Account {
             (None, Some(saved)) if !saved.tokens.access_token.is_empty() => saved,
             (None, expired) => self.log_in(&stranger, expired).await?,
         };
+        self.inherit_room_keys(&session.meta).await;
         let store = Client::builder().sqlite_store(self.store(&session.meta), None);
         let client = self.build(store).await?;
         let meta = session.meta.clone();
@@ -102,9 +108,16 @@ impl Account {
         })?;
         let encryption = client.encryption();
         encryption.wait_for_e2ee_initialization_tasks().await;
+        if self.is_restored(&meta) && self.config.token.is_none() {
+            self.replace_device(client, &stranger).await?;
+            return Box::pin(self.try_to_connect()).await;
+        }
         signing::check_device_is_ours(&client, &meta).await?;
         // This publishes the device's keys, which must come before signing them.
         client.sync_once(sync::settings(false)).await?;
+        if self.is_restored(&meta) {
+            self.keep_device(&client, &meta).await?;
+        }
         signing::ensure(&client, &self.config, &self.folder).await;
         tracing::info!(device = %meta.device_id, "signed in to Matrix as {}", meta.user_id);
         Ok(client)
@@ -141,29 +154,35 @@ impl Account {
 
     async fn log_in(&self, client: &Client, old: Option<MatrixSession>) -> Result<MatrixSession> {
         let password = self.config.password.as_ref().map_or("", Secret::expose);
-        let user = match self.user.trim_start_matches('@') {
-            full if full.contains(':') => format!("@{full}"),
-            name => name.to_owned(),
-        };
-        let user = MatrixUserIdentifier::new(user).into();
+        let user = MatrixUserIdentifier::new(self.login_name()).into();
         let password = login::Password::new(user, password.to_owned());
         let mut request = login::Request::new(login::LoginInfo::Password(password));
         request.device_id = old.map(|old| old.meta.device_id);
         request.initial_device_display_name = Some("Rookery".into());
         let response = match client.send(request).await.map_err(matrix_sdk::Error::from) {
             Err(error) if trouble::is_final(&error) || trouble::status(&error) == Some(401) => {
-                bail!(
-                    "the Matrix homeserver would not let {} sign in ({}). Check `user` and \
-                     `password`; where a homeserver has no passwords, give a `token`",
-                    self.user,
-                    trouble::cause(&error)
-                )
+                bail!(self.turned_away(&trouble::cause(&error)))
             }
             response => response?,
         };
         let session = MatrixSession::from(&response);
         self.save(session.clone())?;
         Ok(session)
+    }
+
+    fn login_name(&self) -> String {
+        match self.user.trim_start_matches('@') {
+            full if full.contains(':') => format!("@{full}"),
+            name => name.to_owned(),
+        }
+    }
+
+    fn turned_away(&self, cause: &str) -> String {
+        format!(
+            "the Matrix homeserver would not let {} sign in ({cause}). Check `user` and \
+             `password`; where a homeserver has no passwords, give a `token`",
+            self.user
+        )
     }
 
     /// Asks whose token this is. The SDK can only ask once it has been told the answer.
@@ -179,7 +198,17 @@ impl Account {
         ensure!(response.status().as_u16() != 401, BAD_TOKEN);
         let response = response.error_for_status().map_err(unreachable)?;
         let body = response.bytes().await.map_err(unreachable)?;
-        let meta: SessionMeta = serde_json::from_slice(&body).map_err(|_| {
+        let meta = self.owner(&body)?;
+        let tokens = SessionTokens {
+            access_token: token.expose().to_owned(),
+            refresh_token: None,
+        };
+        Ok(MatrixSession { meta, tokens })
+    }
+
+    /// Reads the answer to `whoami`, which must name our user and a device.
+    fn owner(&self, body: &[u8]) -> Result<SessionMeta> {
+        let meta: SessionMeta = serde_json::from_slice(body).map_err(|_| {
             anyhow!(
                 "the Matrix `token` belongs to no device, so it cannot encrypt. Use one from a \
                  login, or a password"
@@ -191,11 +220,7 @@ impl Account {
             meta.user_id,
             self.user
         );
-        let tokens = SessionTokens {
-            access_token: token.expose().to_owned(),
-            refresh_token: None,
-        };
-        Ok(MatrixSession { meta, tokens })
+        Ok(meta)
     }
 
     fn is_user(&self, meta: &SessionMeta) -> bool {
@@ -251,9 +276,13 @@ impl Account {
     }
 
     fn store(&self, meta: &SessionMeta) -> PathBuf {
-        let name = format!("{}-{}", meta.user_id.localpart(), meta.device_id);
-        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        self.folder.join(name)
+        self.folder
+            .join(Self::store_name(meta, meta.device_id.as_str()))
+    }
+
+    fn store_name(meta: &SessionMeta, device: &str) -> String {
+        let name = format!("{}-{device}", meta.user_id.localpart());
+        name.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use matrix_sdk::encryption::CrossSigningResetAuthType;
-use matrix_sdk::ruma::UserId;
 use matrix_sdk::ruma::api::client::keys::get_keys;
 use matrix_sdk::ruma::api::client::uiaa::{AuthData, Password};
+use matrix_sdk::ruma::{DeviceId, UserId};
 use matrix_sdk::{Client, SessionMeta};
 use serde_json::Value;
 
@@ -27,11 +27,17 @@ pub async fn check_device_is_ours(client: &Client, meta: &SessionMeta) -> Result
     let ours = client.encryption().ed25519_key().await;
     ensure!(
         keys[format!("ed25519:{device_id}")].as_str() == ours.as_deref(),
-        "the keys of the Matrix device {device_id} are not in the data folder: another client has \
-         used this session, or they were deleted. Give a `token` from a fresh login; with a \
-         password, delete matrix/session.json in the data folder"
+        keys_are_elsewhere(device_id)
     );
     Ok(())
+}
+
+pub fn keys_are_elsewhere(device: &DeviceId) -> String {
+    format!(
+        "the keys of the Matrix device {device} are not in the data folder: another client has \
+         used this session, or they were deleted. Give a `token` from a fresh login; with a \
+         password, delete matrix/session.json in the data folder"
+    )
 }
 
 /// Signs our device if it can, and else says what to do. Plain rooms work either way.

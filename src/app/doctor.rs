@@ -1,0 +1,197 @@
+//! Checking an installation without changing it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{left_out, monitor, platforms, renderer};
+use crate::config::Config;
+use crate::db::backup::Shelf;
+use crate::db::folder::{self, DATABASE};
+use crate::db::inspect;
+use crate::engine::Analyst;
+use crate::protocol::Platform;
+use crate::runtime::Clock;
+use crate::time::in_words;
+
+pub enum Finding {
+    Fine(String),
+    /// Worth a look, though the bot runs.
+    Note(String),
+    /// What is wrong, and how to mend it.
+    Fault(String),
+}
+
+impl From<Result<Self>> for Finding {
+    fn from(result: Result<Self>) -> Self {
+        result.unwrap_or_else(|error| Self::Fault(format!("{error:#}")))
+    }
+}
+
+/// Runs every check, and gives each one's subject and finding to `report` as it comes.
+pub fn examine(
+    file: Option<&Path>,
+    data: Option<PathBuf>,
+    mut report: impl FnMut(&str, Finding),
+) -> Result<()> {
+    let config = match Config::load(file) {
+        Ok(config) => config,
+        Err(error) => {
+            report("config", Err(error).into());
+            if let Some(data) = data {
+                report("data", data_folder(&data).into());
+                report("database", database(&data).into());
+            }
+            let rest = "not checked until the config is mended";
+            report("the rest", Finding::Note(rest.into()));
+            return Ok(());
+        }
+    };
+    let data = config.data_folder(data);
+    report("config", settings(&config, file).into());
+    report("data", data_folder(&data).into());
+    report("database", database(&data).into());
+    report("backups", backups(&config, &data).into());
+    report("engine", engine(&config));
+
+    let runtime = tokio::runtime::Runtime::new()?;
+    if let Some(socket) = config.monitor.socket() {
+        let free = match folder::is_in_use(&data) {
+            true => Ok(()),
+            false => runtime.block_on(monitor::bind(socket)).map(drop),
+        };
+        let found = Finding::Fine(format!("http://{socket}/health and /metrics"));
+        report("monitor", free.map(|()| found).into());
+    }
+    if platforms(&config).is_empty() {
+        let none = format!("none is set up. {}", super::HOW_TO_CONNECT);
+        report("platforms", Finding::Note(none));
+    }
+    for platform in platforms(&config) {
+        let found = runtime.block_on(sign_in(platform, &config, &data));
+        report(platform.name(), found.map(Finding::Fine).into());
+    }
+    runtime.shutdown_background();
+    Ok(())
+}
+
+fn settings(config: &Config, file: Option<&Path>) -> Result<Finding> {
+    renderer(config)?;
+    Ok(Finding::Fine(match Config::file(file) {
+        Some(file) => format!("{} is valid", file.display()),
+        None => "there is no config.toml, so the defaults and the environment apply".into(),
+    }))
+}
+
+fn data_folder(data: &Path) -> Result<Finding> {
+    const MEND: &str = "give it to the user that runs the bot, or choose another with --data";
+    let name = data.display();
+    writable(data).with_context(|| format!("cannot write to {name}; {MEND}"))?;
+    if !data.exists() {
+        return Ok(Finding::Fine(format!("the first start will create {name}")));
+    }
+    folder::ensure_settled(data)?;
+    let ours = [DATABASE, folder::LOCK].map(str::to_owned);
+    for file in ours.into_iter().chain(folder::matrix_files(data)?) {
+        let file = data.join(file);
+        if file.exists() {
+            (File::options().read(true).write(true).open(&file))
+                .with_context(|| format!("cannot write to {}; {MEND}", file.display()))?;
+        }
+    }
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(&data.metadata()?) & 0o007 != 0 {
+        return Ok(Finding::Note(format!(
+            "other users can look in {name}, which holds private games; `chmod 700` it"
+        )));
+    }
+    Ok(Finding::Fine(match folder::is_in_use(data) {
+        true => format!("{name} is in use by a running Rookery"),
+        false => format!("{name} is writable"),
+    }))
+}
+
+/// Whether files can be made in `folder`, once it exists. The file that shows it has no name.
+fn writable(folder: &Path) -> Result<()> {
+    let nearest = folder::nearest(folder);
+    ensure!(nearest.is_dir(), "{} is not a folder", nearest.display());
+    let mut probe = tempfile::tempfile_in(nearest)?;
+    std::io::Write::write_all(&mut probe, &[0; 4096])?;
+    Ok(())
+}
+
+fn database(data: &Path) -> Result<Finding> {
+    let path = data.join(DATABASE);
+    let exists = path.try_exists();
+    if !exists.map_err(|error| crate::db::explain(error.into(), &path))? {
+        return Ok(Finding::Fine("the first start will create it".into()));
+    }
+    let contents = inspect::examine(&path).map_err(|error| crate::db::explain(error, &path))?;
+    for store in folder::matrix_files(data)? {
+        if folder::is_database(&store) {
+            inspect::verify(&data.join(&store)).with_context(|| {
+                format!(
+                    "the Matrix keys in {store} cannot be read. Put a backup in place with \
+                     `rookery restore`, or delete that folder and matrix/session.json to sign in \
+                     afresh"
+                )
+            })?;
+        }
+    }
+    let name = path.display();
+    Ok(match contents {
+        None => Finding::Note(format!(
+            "{name} is blank, so the bot will start afresh. If it had games, `rookery restore` \
+             brings back a backup"
+        )),
+        Some(contents) if contents.is_old() => Finding::Fine(format!(
+            "{name} is sound: {contents}. The next start will copy and upgrade it"
+        )),
+        Some(contents) => Finding::Fine(format!("{name} is sound: {contents}")),
+    })
+}
+
+fn backups(config: &Config, data: &Path) -> Result<Finding> {
+    let Some(every) = config.backup.every else {
+        let how = "none are scheduled; set `every = \"1d\"` in [backup]";
+        return Ok(Finding::Note(how.into()));
+    };
+    let (folder, now) = (config.backup.folder(data), Clock::Real.now());
+    let name = folder.display().to_string();
+    writable(&folder)
+        .with_context(|| format!("cannot write to {name}; choose another `folder` in [backup]"))?;
+    let plan = format!("every {} to {name}", in_words(every));
+    Ok(match Shelf(folder).newest(now).map(|it| now.since(it)) {
+        None => Finding::Fine(format!("{plan}; there is none yet")),
+        Some(age) if age > every.saturating_mul(2) => Finding::Note(format!(
+            "{plan}, but the newest is {} old. If the bot was running, its log says why",
+            in_words(age)
+        )),
+        Some(age) => Finding::Fine(format!("{plan}; the newest is {} old", in_words(age))),
+    })
+}
+
+fn engine(config: &Config) -> Finding {
+    match Analyst::new(&config.engine.settings()).check() {
+        Ok(name) => Finding::Fine(format!("{name} finds a move")),
+        Err(trouble) => Finding::Fault(format!(
+            "{trouble}. Set `uci` in [engine] to the path of a UCI engine, or to \"none\" for the \
+             built-in one"
+        )),
+    }
+}
+
+#[cfg_attr(
+    not(feature = "matrix"),
+    expect(unused_variables, reason = "each platform reads its own")
+)]
+async fn sign_in(platform: Platform, config: &Config, data: &Path) -> Result<String> {
+    match platform {
+        #[cfg(feature = "discord")]
+        Platform::Discord => crate::chat::discord::check(&config.discord).await,
+        #[cfg(feature = "matrix")]
+        Platform::Matrix => crate::chat::matrix::check(config.matrix.clone(), data).await,
+        _ => Err(left_out(platform)),
+    }
+}

@@ -1,0 +1,151 @@
+//! Asking the homeserver whether the settings would work. It opens no key store, and leaves the
+//! account with the devices that it had.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use matrix_sdk::reqwest::{Method, StatusCode};
+use matrix_sdk::{Client, SessionMeta};
+use serde_json::{Value, json};
+use tokio::time::timeout;
+
+use super::{Account, BAD_TOKEN, Unreachable};
+use crate::chat::matrix::{files, signing, trouble};
+use crate::config::Secret;
+
+const DEADLINE: Duration = Duration::from_secs(10);
+/// Always the same, so that a check which was cut off is tidied up by the next.
+const TRIAL_DEVICE: &str = "ROOKERY_DOCTOR";
+
+impl Account {
+    /// Says who the settings make us. An error says what to mend.
+    pub async fn check(&self) -> Result<String> {
+        let client = match timeout(DEADLINE, self.build(Client::builder())).await {
+            Ok(built) => built.map_err(|error| match error.downcast() {
+                Ok(Unreachable(cause)) => unreachable(&cause),
+                Err(error) => error,
+            })?,
+            Err(_) => return Err(unreachable("it did not answer")),
+        };
+        if let Some(token) = &self.config.token {
+            let token = token.expose();
+            ensure!(token.bytes().all(|byte| byte.is_ascii_graphic()), BAD_TOKEN);
+            let meta = self.owner(&whoami(&client, token).await?.ok_or(anyhow!(BAD_TOKEN))?)?;
+            self.check_keys(&client, token, &meta).await?;
+            return Ok(format!("the token is accepted, for {}", meta.user_id));
+        }
+        if let Some(session) = self.saved()? {
+            let (token, meta) = (&session.tokens.access_token, &session.meta);
+            if !token.is_empty() && whoami(&client, token).await?.is_some() {
+                self.check_keys(&client, token, meta).await?;
+                self.check_password(&client, token).await?;
+                let SessionMeta { user_id, device_id } = meta;
+                return Ok(format!("signed in as {user_id}, on device {device_id}"));
+            }
+        }
+        self.try_signing_in(&client).await
+    }
+
+    /// A device that has published keys is of no use without their other halves.
+    async fn check_keys(&self, client: &Client, token: &str, meta: &SessionMeta) -> Result<()> {
+        let (user, device) = (meta.user_id.as_str(), meta.device_id.as_str());
+        let query = json!({"device_keys": {user: [device]}});
+        let (_, found) = call(client, token, "keys/query", Some(query)).await?;
+        let is_published = found["device_keys"][user][device]["keys"].is_object();
+        ensure!(
+            !is_published || self.store(meta).exists(),
+            signing::keys_are_elsewhere(&meta.device_id)
+        );
+        Ok(())
+    }
+
+    /// Deleting no devices takes the password, and unlike a login is not rationed.
+    async fn check_password(&self, client: &Client, token: &str) -> Result<()> {
+        let request = json!({"devices": [], "auth": self.credentials()});
+        let (_, answer) = call(client, token, "delete_devices", Some(request)).await?;
+        ensure!(
+            answer["errcode"] != "M_FORBIDDEN",
+            "the saved Matrix session works, but the homeserver does not accept `password` \
+             (MATRIX_PASSWORD), which the bot needs when that session ends. Correct it"
+        );
+        Ok(())
+    }
+
+    async fn try_signing_in(&self, client: &Client) -> Result<String> {
+        let mut request = self.credentials();
+        request["device_id"] = TRIAL_DEVICE.into();
+        let (status, answer) = call(client, "", "login", Some(request)).await?;
+        let Some(token) = answer["access_token"].as_str() else {
+            let code = answer["errcode"].as_str().unwrap_or(status.as_str());
+            bail!(self.turned_away(code));
+        };
+        let (status, _) = call(client, token, "logout", Some(json!({}))).await?;
+        ensure!(
+            status.is_success(),
+            "the password is accepted, but the homeserver would not sign the device \
+             {TRIAL_DEVICE} out again ({status}). Run this again"
+        );
+        let user = answer["user_id"].as_str().unwrap_or(&self.user);
+        Ok(format!("the password is accepted, for {user}"))
+    }
+
+    fn credentials(&self) -> Value {
+        json!({
+            "type": "m.login.password",
+            "identifier": {"type": "m.id.user", "user": self.login_name()},
+            "password": self.config.password.as_ref().map(Secret::expose),
+        })
+    }
+}
+
+/// The homeserver's answer, or `None` if it does not take the token.
+async fn whoami(client: &Client, token: &str) -> Result<Option<Vec<u8>>> {
+    let (status, answer) = call(client, token, "account/whoami", None).await?;
+    Ok(status.is_success().then(|| answer.to_string().into_bytes()))
+}
+
+/// An answer that is the homeserver's own verdict. Any other is an error.
+async fn call(
+    client: &Client,
+    token: &str,
+    path: &str,
+    body: Option<Value>,
+) -> Result<(StatusCode, Value)> {
+    let path: Vec<_> = ["client", "v3"]
+        .into_iter()
+        .chain(path.split('/'))
+        .collect();
+    let method = body.as_ref().map_or(Method::GET, |_| Method::POST);
+    let url = files::endpoint(client, &path);
+    let mut request = client.http_client().request(method, url).timeout(DEADLINE);
+    if let Some(body) = body {
+        request = request.header("content-type", "application/json");
+        request = request.body(body.to_string());
+    }
+    if !token.is_empty() {
+        request = request.bearer_auth(token);
+    }
+    let exchange = async {
+        let response = request.send().await?;
+        Ok((response.status(), response.bytes().await?))
+    };
+    let (status, body) = exchange
+        .await
+        .map_err(|error: matrix_sdk::reqwest::Error| {
+            unreachable(&trouble::cause(&error.without_url().into()))
+        })?;
+    ensure!(
+        status != StatusCode::TOO_MANY_REQUESTS,
+        "the Matrix homeserver asks us to slow down. Run this again in a few minutes"
+    );
+    match serde_json::from_slice(&body) {
+        Ok(answer) if !status.is_server_error() => Ok((status, answer)),
+        _ => Err(unreachable(&format!("the answer was {status}, not Matrix"))),
+    }
+}
+
+fn unreachable(cause: &str) -> anyhow::Error {
+    anyhow!(
+        "cannot reach the Matrix homeserver ({cause}). If it is up, check `homeserver` in [matrix]"
+    )
+}

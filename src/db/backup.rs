@@ -1,0 +1,129 @@
+//! Backups of the data folder: made beside a running bot, and put back in place of a stopped one's.
+
+mod archive;
+mod restore;
+mod shelf;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+pub use archive::Manifest;
+pub use restore::{Restored, restore};
+pub use shelf::Shelf;
+use tempfile::TempDir;
+
+use super::folder::{self, DATABASE, MATRIX};
+use super::inspect::{self, Contents};
+use crate::time::Moment;
+
+/// How the scratch folder of a backup or a restore that was asked for by hand begins.
+const SCRATCH: &str = ".rookery-scratch-";
+
+/// A backup that has been read to its end and found sound.
+pub struct Verified {
+    pub manifest: Manifest,
+    pub contents: Contents,
+}
+
+/// Backs up the folder `data` to the file `to`, which appears only once it has been read back.
+pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
+    // An empty file is what `mktemp` gives, but the lock and a fresh log are empty too.
+    let is_empty = to.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
+    let is_ours = to.ends_with(folder::LOCK) || to.ends_with("rookery.db-wal");
+    let is_free = !to.exists() || is_empty && !is_ours;
+    ensure!(
+        is_free || archive::is_backup(to),
+        "{} exists and is not a Rookery backup, so it was left alone; choose another name",
+        to.display()
+    );
+    write(data, to, now, SCRATCH)
+}
+
+/// Reads a backup as a restore would, and keeps nothing.
+pub fn verify(file: &Path) -> Result<Verified> {
+    unpack(file, scratch(&std::env::temp_dir(), SCRATCH)?.path())
+}
+
+fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Verified> {
+    folder::ensure_settled(data)?;
+    let exists = data.join(DATABASE).try_exists();
+    ensure!(
+        exists.with_context(|| format!("cannot read {}", data.display()))?,
+        "there is nothing to back up: {} has no {DATABASE}. Name the bot's data folder with \
+         --data, or its settings with --config",
+        data.display()
+    );
+    let shelf = folder::parent(to);
+    folder::create(shelf).with_context(|| format!("cannot create {}", shelf.display()))?;
+    let scratch = scratch(shelf, scratch_prefix)?;
+    let (copies, draft) = (scratch.path().join("copies"), scratch.path().join("draft"));
+    let unwritten = || format!("cannot write {}; is its disk full?", to.display());
+
+    let names = copy(data, &copies)?;
+    archive::pack(&copies, &names, &draft, now).with_context(unwritten)?;
+    fs::remove_dir_all(&copies)?;
+    let verified = (archive::unpack(&draft, &copies))
+        .and_then(|manifest| examine(manifest, &copies))
+        .with_context(|| {
+            format!(
+                "no backup was kept, since the copy of {} is not sound; run `rookery doctor`",
+                data.display()
+            )
+        })?;
+    (fs::rename(&draft, to).and_then(|()| folder::sync(shelf))).with_context(unwritten)?;
+    Ok(verified)
+}
+
+/// Copies what a backup holds, and lists it. The database goes first, so that the Matrix keys are
+/// never older than the messages that it has read.
+fn copy(data: &Path, copies: &Path) -> Result<Vec<String>> {
+    let mut names = vec![DATABASE.to_owned()];
+    names.extend(folder::matrix_files(data)?);
+    for name in &names {
+        let (from, to) = (data.join(name), copies.join(name));
+        folder::create(folder::parent(&to))?;
+        // Closing a database that was opened as a plain file would drop this process's locks on it.
+        let copied = if folder::is_database(name) {
+            inspect::snapshot(&from, &to)
+        } else {
+            fs::copy(&from, &to).map(drop).map_err(Into::into)
+        };
+        copied.with_context(|| format!("cannot copy {}", from.display()))?;
+    }
+    Ok(names)
+}
+
+fn unpack(file: &Path, into: &Path) -> Result<Verified> {
+    let name = file.display();
+    ensure!(
+        !file.is_dir(),
+        "{name} is a folder; name one backup in it, such as the newest"
+    );
+    File::open(file).with_context(|| format!("cannot read {name}"))?;
+    (archive::unpack(file, into))
+        .and_then(|manifest| examine(manifest, into))
+        .with_context(|| format!("cannot use {name}, and nothing was changed"))
+}
+
+fn examine(manifest: Manifest, copies: &Path) -> Result<Verified> {
+    let is_store = |name: &&String| name.starts_with(MATRIX) && folder::is_database(name);
+    for name in manifest.files.keys().filter(is_store) {
+        inspect::verify(&copies.join(name)).with_context(|| name.clone())?;
+    }
+    let contents = (inspect::examine(&copies.join(DATABASE)))
+        .and_then(|contents| contents.context("it is blank"))
+        .context(DATABASE)?;
+    Ok(Verified { manifest, contents })
+}
+
+/// A private folder in `beside`, so that what is finished there can be renamed into place.
+fn scratch(beside: &Path, prefix: &str) -> Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    (builder.prefix(prefix).tempdir_in(beside))
+        .with_context(|| format!("cannot write to {}", beside.display()))
+}

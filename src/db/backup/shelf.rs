@@ -1,0 +1,86 @@
+//! A folder of backups. Their names say when they were made, and are all that a schedule needs to
+//! remember.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
+use super::archive;
+use crate::time::{Moment, SECOND};
+
+const BY_HAND: &str = "rookery-";
+const SCHEDULED: &str = "rookery-auto-";
+const SCHEDULED_SCRATCH: &str = ".rookery-auto-scratch-";
+const STAMP: &str = "%Y%m%dT%H%M%SZ";
+const EXTENSION: &str = ".tar.zst";
+
+#[derive(Clone)]
+pub struct Shelf(pub PathBuf);
+
+impl Shelf {
+    /// A name for a backup that was asked for by hand, and so is never pruned.
+    pub fn new_name(&self, now: Moment) -> PathBuf {
+        unused(&self.0, BY_HAND, now, EXTENSION)
+    }
+
+    /// Makes a scheduled backup of the folder `data`.
+    pub fn add(&self, data: &Path, now: Moment) -> Result<PathBuf> {
+        // What a killed run left behind.
+        for (name, path) in self.entries() {
+            if name.starts_with(SCHEDULED_SCRATCH) {
+                let _ = fs::remove_dir_all(path);
+            }
+        }
+        let path = unused(&self.0, SCHEDULED, now, EXTENSION);
+        super::write(data, &path, now, SCHEDULED_SCRATCH)?;
+        Ok(path)
+    }
+
+    /// When the newest scheduled backup was made.
+    pub fn newest(&self, now: Moment) -> Option<Moment> {
+        self.scheduled(now).pop().map(|(made, _)| made)
+    }
+
+    /// Deletes all but the newest `keep` of the scheduled backups, and says how many went.
+    pub fn prune(&self, keep: usize, now: Moment) -> Result<usize> {
+        let mut old = self.scheduled(now);
+        old.truncate(old.len().saturating_sub(keep));
+        for (_, path) in &old {
+            fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
+        }
+        Ok(old.len())
+    }
+
+    /// Oldest first. One that a wrong clock dated ahead neither delays nor displaces the others.
+    fn scheduled(&self, now: Moment) -> Vec<(Moment, PathBuf)> {
+        let dated = |(name, path): (String, PathBuf)| {
+            let stamp = name.strip_prefix(SCHEDULED)?.strip_suffix(EXTENSION)?;
+            let made = Offset::UTC.to_timestamp(DateTime::strptime(STAMP, stamp).ok()?);
+            let made = Moment::from(made.ok()?);
+            (made <= now && archive::is_backup(&path)).then_some((made, path))
+        };
+        let mut found: Vec<_> = self.entries().filter_map(dated).collect();
+        found.sort();
+        found
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        let entries = self.0.read_dir().into_iter().flatten().flatten();
+        entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path())))
+    }
+}
+
+/// A path in `folder` named after `now`, or after the first later second that is free.
+pub fn unused(folder: &Path, prefix: &str, mut now: Moment, extension: &str) -> PathBuf {
+    loop {
+        let stamp = now.timestamp().strftime(STAMP);
+        let path = folder.join(format!("{prefix}{stamp}{extension}"));
+        if path.symlink_metadata().is_err() {
+            return path;
+        }
+        now = now + SECOND;
+    }
+}

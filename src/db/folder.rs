@@ -1,0 +1,136 @@
+//! The data folder: what it holds, and the lock that keeps it to one writer.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub const DATABASE: &str = "rookery.db";
+/// The Matrix session, and a folder of stores for each device.
+pub(super) const MATRIX: &str = "matrix";
+/// It exists while a restore is exchanging files, which takes several renames.
+pub(super) const RESTORING: &str = "rookery.restoring";
+pub const LOCK: &str = "rookery.lock";
+
+/// Creates the folder if need be, and holds it until the file is dropped.
+pub(super) fn lock(folder: &Path) -> Result<File> {
+    let name = folder.display();
+    let file =
+        (create(folder).and_then(|()| File::create(folder.join(LOCK)))).with_context(|| {
+            format!("cannot write to the data folder {name}; choose another with --data")
+        })?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => bail!(in_use(folder)),
+        Err(TryLockError::Error(error)) => {
+            Err(error).context(format!("cannot lock the data folder {name}"))
+        }
+    }
+}
+
+pub(super) fn in_use(folder: &Path) -> String {
+    format!(
+        "another Rookery is using the data folder {}; stop it, or choose another folder with \
+         --data",
+        folder.display()
+    )
+}
+
+/// Whether a Rookery is running on it.
+pub fn is_in_use(folder: &Path) -> bool {
+    File::open(folder.join(LOCK))
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Refuses a folder that a restore left with parts of two states.
+pub fn ensure_settled(folder: &Path) -> Result<()> {
+    ensure!(
+        !folder.join(RESTORING).exists(),
+        "a restore into {} has not finished; run `rookery restore` again",
+        folder.display()
+    );
+    Ok(())
+}
+
+/// The Matrix session, keys and stores, by their paths from the data folder.
+pub fn matrix_files(folder: &Path) -> Result<Vec<String>> {
+    let is_passing = |name: &str| {
+        let mut ends = ["-wal", "-shm", "-journal", ".new"].into_iter();
+        ends.any(|end| name.ends_with(end))
+    };
+    let (mut files, mut folders) = (Vec::new(), vec![MATRIX.to_owned()]);
+    while let Some(parent) = folders.pop() {
+        let path = folder.join(&parent);
+        let entries = match path.read_dir() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            entries => entries.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        for entry in entries {
+            let entry = entry?;
+            let name = format!("{parent}/{}", entry.file_name().to_string_lossy());
+            if !is_backed_up(&name) || is_passing(&name) {
+                continue;
+            }
+            if entry.path().is_dir() {
+                folders.push(name);
+            } else if entry.path().is_file() {
+                files.push(name);
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Whether a backup may hold a file of this name. None of them leads out of the folder.
+pub(super) fn is_backed_up(name: &str) -> bool {
+    let is_plain = |part: &&str| {
+        let fits = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        !part.is_empty() && !part.starts_with('.') && part.chars().all(fits)
+    };
+    match &name.split('/').collect::<Vec<_>>()[..] {
+        [DATABASE] => true,
+        [MATRIX, rest @ ..] => matches!(rest.len(), 1 | 2) && rest.iter().all(is_plain),
+        _ => false,
+    }
+}
+
+pub fn is_database(name: &str) -> bool {
+    name == DATABASE || name.ends_with(".sqlite3")
+}
+
+/// `path` itself, or the closest folder above it that exists.
+pub fn nearest(path: &Path) -> &Path {
+    let found = path.ancestors().find(|path| path.exists());
+    found.unwrap_or(Path::new("."))
+}
+
+pub(super) fn parent(path: &Path) -> &Path {
+    let parent = path.parent().filter(|path| *path != Path::new(""));
+    parent.unwrap_or(Path::new("."))
+}
+
+/// Creates a folder for its owner alone, since ours hold private games and encryption keys.
+pub(super) fn create(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Creates a new file for its owner alone.
+pub(super) fn create_file(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+/// Makes the names in a folder survive a power cut.
+pub(super) fn sync(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
+    Ok(())
+}

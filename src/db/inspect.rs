@@ -1,0 +1,118 @@
+//! Reading a SQLite file that is not ours to change, whether or not its owner is running.
+
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, OpenFlags};
+
+use super::{Sql, migrate, value};
+
+/// What a sound database holds.
+pub struct Contents {
+    schema: usize,
+    games: u64,
+}
+
+impl fmt::Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let plural = if self.games == 1 { "" } else { "s" };
+        write!(f, "{} game{plural}, schema {}", self.games, self.schema)
+    }
+}
+
+impl Contents {
+    /// Whether the next start will upgrade it.
+    pub fn is_old(&self) -> bool {
+        self.schema < migrate::LATEST
+    }
+}
+
+/// Checks every page of a Rookery database. `None` if it is blank.
+pub fn examine(path: &Path) -> Result<Option<Contents>> {
+    read_only(path, |db| {
+        migrate::check(db)?;
+        ensure_whole(db)?;
+        let tables: Vec<String> = db.all("SELECT name FROM sqlite_schema", [], value)?;
+        let schema = migrate::version(db)?;
+        if schema == 0 && tables.is_empty() {
+            return Ok(None);
+        }
+        let has = |name| tables.iter().any(|table| table == name);
+        ensure!(
+            schema > 0 && has("players") && has("places"),
+            "it is another program's database; move it, or choose another folder with --data"
+        );
+        let games = match has("games") {
+            true => db.one("SELECT count(*) FROM games", [], value)?,
+            false => 0,
+        };
+        Ok(Some(Contents { schema, games }))
+    })
+}
+
+/// Checks every page of any SQLite file.
+pub fn verify(path: &Path) -> Result<()> {
+    read_only(path, ensure_whole)
+}
+
+fn ensure_whole(db: &Connection) -> Result<()> {
+    let verdict: String = db.one("PRAGMA integrity_check(1)", [], value)?;
+    let fault = verdict.lines().last().unwrap_or_default();
+    let corrupt = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT);
+    let damage = rusqlite::Error::SqliteFailure(corrupt, Some(format!("it is damaged ({fault})")));
+    ensure!(verdict == "ok", damage);
+    Ok(())
+}
+
+/// Copies the database as of one moment. It takes a single step, since SQLite starts a copy in
+/// several steps afresh after every write; the writer goes on in its log meanwhile.
+pub(super) fn snapshot(from: &Path, to: &Path) -> Result<()> {
+    read_only(from, |db| {
+        std::fs::write(to, [])?;
+        let mut copy = Connection::open(to)?;
+        copy.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        let step = Backup::new(db, &mut copy)?.step(-1)?;
+        ensure!(step == StepResult::Done, "it stays locked; try again");
+        Ok(())
+    })
+}
+
+/// A read-only connection never writes or checkpoints, but it would make a log for a database that
+/// has none, and leave it there. Such a database is open nowhere, so it is read as a plain file,
+/// and read again if that turns out to have changed.
+fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+    let read_as = |query| {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        let db = Connection::open_with_flags(uri(path, query), flags)?;
+        db.busy_timeout(Duration::from_secs(10))?;
+        read(&db)
+    };
+    let at_rest = || {
+        let file = path.metadata().ok().filter(|_| !log_of(path).exists())?;
+        Some((file.len(), file.modified().ok()))
+    };
+    if let Some(before) = at_rest() {
+        let result = read_as("?immutable=1");
+        if at_rest() == Some(before) {
+            return result;
+        }
+    }
+    read_as("")
+}
+
+fn log_of(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
+}
+
+fn uri(path: &Path, query: &str) -> String {
+    let mut uri = String::from("file:");
+    for byte in path.as_os_str().as_encoded_bytes() {
+        let _ = write!(uri, "%{byte:02x}");
+    }
+    uri + query
+}

@@ -1,0 +1,78 @@
+//! `rookery doctor`, short of the platforms.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::console::Console;
+use crate::support::operator::{contents, operate};
+
+/// Also checks that it changed nothing.
+#[track_caller]
+fn diagnose(folder: &Path, status: i32, words: &str) {
+    let before = contents(folder);
+    operate(folder, &["doctor"]).ends(status, words);
+    assert!(contents(folder) == before, "it changed something");
+}
+
+#[test]
+fn a_fresh_a_running_and_a_stopped_bot_are_all_healthy() {
+    diagnose(tempfile::tempdir().unwrap().path(), 0, "will create");
+    let mut console = Console::new();
+    console.ok("alice: challenge bob color:white");
+    console.ok("bob: accept");
+    let running = operate(console.folder.path(), &["doctor"]);
+    running.ends(0, "in use by a running").ends(0, "1 game");
+    console.ok("alice: e4");
+    console.finish();
+    diagnose(console.folder.path(), 0, "Nothing needs mending");
+}
+
+#[test]
+fn each_fault_in_the_settings_is_named_with_its_mend() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = format!("[monitor]\nport = {}", taken.local_addr().unwrap().port());
+    for (config, words) in [
+        ("[limits]\ngmaes = 3", "line 2 (`gmaes`)"),
+        ("[backup]\nevery = 24", "such as \"6h\""),
+        ("[backup]\nkeep = 0", "line 2 (`keep`)"),
+        ("[board]\npieces = 'nowhere'", "board.pieces"),
+        ("data = 'config.toml'", "--data"),
+        ("data = 'config.toml/data'", "is not a folder"),
+        ("[backup]\nevery = '1d'\nfolder = 'config.toml'", "[backup]"),
+        ("[engine]\nuci = './nowhere'", "`uci` in [engine]"),
+        (&taken, "another `port`"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("config.toml"), config).unwrap();
+        diagnose(folder.path(), 1, words);
+    }
+}
+
+#[test]
+fn a_database_is_judged_and_never_touched() {
+    let mut console = Console::new();
+    console.finish();
+    let (folder, path) = (
+        console.folder.path(),
+        console.folder.path().join("data/rookery.db"),
+    );
+    let good = fs::read(&path).unwrap();
+    let altered = |at: usize, bytes: &[u8]| {
+        let mut file = good.clone();
+        file[at..][..bytes.len()].copy_from_slice(bytes);
+        file
+    };
+    const SCHEMA: usize = 60;
+    for (file, status, words) in [
+        (b"rubbish ".repeat(200), 1, "rookery restore"),
+        (good[..good.len() / 2].to_vec(), 1, "rookery restore"),
+        (altered(8192, &[0xff; 4096]), 1, "rookery restore"),
+        (altered(SCHEMA, &999_u32.to_be_bytes()), 1, "schema 999"),
+        (altered(SCHEMA, &[0; 4]), 1, "another program's"),
+        (altered(SCHEMA, &3_u32.to_be_bytes()), 0, "upgrade it"),
+        (Vec::new(), 0, "is blank"),
+    ] {
+        fs::write(&path, file).unwrap();
+        diagnose(folder, status, words);
+    }
+}
