@@ -51,6 +51,23 @@ async fn a_call_for_more_shards_makes_the_bot_ask_how_many() {
 }
 
 #[tokio::test]
+async fn a_bot_that_outgrows_its_shard_goes_on_with_more() {
+    let club = Club::open().await;
+    let channel = club.discord.change(|world| {
+        world.gateway.shards = 2;
+        world.gateway.cut(Some(4011));
+        world.add_channel(SERVER + (1 << 22))
+    });
+    club.bot.prints("connected to Discord", 2).await;
+    club.alice
+        .at(channel)
+        .slash("challenge", &[])
+        .settled()
+        .await;
+    assert_eq!(club.discord.post("alice").await.channel, channel);
+}
+
+#[tokio::test]
 async fn a_fatal_close_code_ends_the_bot_after_one_login() {
     for (code, words) in [(4004, "Reset Token"), (4014, "intents")] {
         let discord = StandIn::start().await;
