@@ -18,19 +18,23 @@ use chess::{Color, Line, Move, Position, Verdict};
 use engine::{Budget, Level, uci};
 use source::{chess, engine};
 
-const USUAL_MATCHES: &str = "1:random:100 2:1:200 3:2:200 4:3:200 5:4:100 6:5:100 7:6:40 8:7:20 \
-    3:sf1350:40 4:sf1350:40 5:sf1700:30 6:sf2000:30 8:sf2300:20";
+const USUAL_MATCHES: &str = "1:random:100 2:1:200 3:2:200 4:3:100 5:4:60 6:5:40 7:6:24 8:7:8 \
+    1:sf1350:40 2:sf1350:40 3:sf1350:40 4:sf1350:40 5:sf1700:24 6:sf1700:20 8:sf2100:10";
 
-const STOCKFISH_BUDGET: Budget = Budget {
-    depth: u8::MAX,
-    nodes: 20_000,
-    time: Duration::from_secs(5),
-};
+/// A limited Stockfish picks its move at a depth that follows from its rating, and keeps to it
+/// however long it goes on. This is at least that depth in version 15.1, up to a rating of 2200.
+fn budget_at(elo: u16) -> Budget {
+    Budget {
+        depth: 2 + ((elo.clamp(1350, 2850) - 1350) / 100) as u8,
+        nodes: 10_000_000,
+        time: Duration::from_secs(10),
+    }
+}
 
 enum Player {
     Random,
     Level(Level),
-    Stockfish(uci::Engine),
+    Stockfish(uci::Engine, Budget),
 }
 
 impl Player {
@@ -38,11 +42,14 @@ impl Player {
         if name == "random" {
             Ok(Self::Random)
         } else if let Some(elo) = name.strip_prefix("sf") {
+            let elo = elo
+                .parse()
+                .with_context(|| format!("{elo} is not a rating"))?;
             let program = uci::find("stockfish".as_ref()).context("Stockfish is not installed")?;
             let mut stockfish = uci::Engine::start(&program, uci::PATIENCE)?;
             stockfish.set("UCI_LimitStrength", true);
-            stockfish.set("UCI_Elo", elo.parse::<u16>()?);
-            Ok(Self::Stockfish(stockfish))
+            stockfish.set("UCI_Elo", elo);
+            Ok(Self::Stockfish(stockfish, budget_at(elo)))
         } else {
             let level = name.parse().ok().and_then(Level::new);
             let hint = || format!("{name} is not a level, `random`, or a rating such as `sf1500`");
@@ -57,11 +64,9 @@ impl Player {
                 Some(moves[(line.position().key() ^ seed) as usize % moves.len()])
             }
             Self::Level(level) => engine::choose(line, *level, seed),
-            Self::Stockfish(engine) => engine
-                .evaluate(line, STOCKFISH_BUDGET)?
-                .best
-                .first()
-                .copied(),
+            Self::Stockfish(engine, budget) => {
+                engine.evaluate(line, *budget)?.best.first().copied()
+            }
         };
         chosen.context("no move in a running game")
     }
@@ -83,6 +88,8 @@ fn play<'a>(white: &'a mut Player, black: &'a mut Player, seed: u64) -> Result<O
 
 /// The rating difference at which this share of the points is expected.
 fn elo(share: f64) -> f64 {
+    // Rounding error would turn an open end of an interval into a huge number.
+    let share = (share * 1e9).round() / 1e9;
     400.0 * (share / (1.0 - share)).log10()
 }
 

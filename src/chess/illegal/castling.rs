@@ -6,7 +6,7 @@ use crate::chess::{File, Line, Position, Rank, Role, Square, Variant, Wing};
 
 impl Illegal {
     /// The reason against castling on `wing` at the end of `line`, if there is one.
-    pub(in crate::chess) fn of_castling(line: &Line, wing: Wing) -> Option<Self> {
+    pub(crate) fn of_castling(line: &Line, wing: Wing) -> Option<Self> {
         let position = line.position();
         let fault = match position.castling_rook(position.turn(), wing) {
             Some(rook) => obstacle(position, rook)?,

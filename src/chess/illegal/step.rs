@@ -5,7 +5,7 @@ use crate::chess::{Bitboard, Line, Move, MoveKind, Position, Rank, Role, Square,
 
 /// A wish to carry the mover's man on `from` to `to`.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::chess) struct Attempt {
+pub(crate) struct Attempt {
     pub from: Square,
     pub to: Square,
     /// Whether it was written as a capture.
