@@ -15,7 +15,6 @@ pub use analyst::{Analysis, Analyst, Program, Settings, USUAL_NODES};
 pub use level::{Level, choose};
 pub use search::search;
 use serde::{Deserialize, Serialize};
-pub use uci::Trouble;
 
 use crate::chess::Move;
 

@@ -73,6 +73,7 @@ impl Analyst {
     }
 
     /// The built-in engine, at the usual effort.
+    #[cfg(test)]
     pub fn built_in() -> Self {
         Self::new(&Settings {
             program: Program::BuiltIn,

@@ -11,7 +11,7 @@ use rand::{Rng, SeedableRng};
 
 use super::Budget;
 use super::search::{Candidate, UNTIMED_NODES, deepen};
-use crate::chess::{Bitboard, Line, Move};
+use crate::chess::{Bitboard, Line, Move, Square};
 
 /// The most that a move may take, on a host too slow or too busy to search all its nodes.
 const LONGEST_THINK: Duration = Duration::from_secs(2);
@@ -38,14 +38,14 @@ struct Skill {
 
 #[rustfmt::skip]
 const SKILLS: [Skill; 8] = [
-    Skill { depth: 1,  nodes: 2_000,   whim: 60, oversight: 50, missed_chances: 25 },
-    Skill { depth: 2,  nodes: 3_000,   whim: 50, oversight: 30, missed_chances: 0 },
+    Skill { depth: 1,  nodes: 2_000,   whim: 60, oversight: 65, missed_chances: 30 },
+    Skill { depth: 2,  nodes: 3_000,   whim: 50, oversight: 33, missed_chances: 0 },
     Skill { depth: 2,  nodes: 4_000,   whim: 40, oversight: 12, missed_chances: 0 },
     Skill { depth: 3,  nodes: 8_000,   whim: 35, oversight: 6,  missed_chances: 0 },
     Skill { depth: 4,  nodes: 15_000,  whim: 30, oversight: 2,  missed_chances: 0 },
-    Skill { depth: 5,  nodes: 25_000,  whim: 20, oversight: 0,  missed_chances: 0 },
-    Skill { depth: 7,  nodes: 40_000,  whim: 10, oversight: 0,  missed_chances: 0 },
-    Skill { depth: 64, nodes: 150_000, whim: 0,  oversight: 0,  missed_chances: 0 },
+    Skill { depth: 5,  nodes: 20_000,  whim: 25, oversight: 0,  missed_chances: 0 },
+    Skill { depth: 7,  nodes: 30_000,  whim: 10, oversight: 0,  missed_chances: 0 },
+    Skill { depth: 64, nodes: 100_000, whim: 0,  oversight: 0,  missed_chances: 0 },
 ];
 
 const _: () = assert!(
@@ -122,7 +122,7 @@ fn overlooked(line: &Line, skill: Skill, luck: &mut StdRng) -> Bitboard {
     let (position, them) = (line.position(), !line.position().turn());
     let just_moved = line.moves().last().map(|last| last.to);
     let men = position.board().by_color(them) ^ position.king(them);
-    let is_missed = |&square: &_| {
+    let is_missed = |&square: &Square| {
         let out_of = if Some(square) == just_moved { 200 } else { 100 };
         luck.random_ratio(skill.oversight, out_of)
     };

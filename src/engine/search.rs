@@ -100,7 +100,7 @@ fn sweep(
         let score = -tree.score(&after, depth - 1, 1, -MATE, -alpha)?;
         if score > alpha {
             best = shifted(score, liking);
-            *found = evaluation(score, [&[first], tree.best_from(1)].concat());
+            *found = evaluation(score, [&[first][..], tree.best_from(1)].concat());
             candidates[..=index].rotate_right(1);
         }
     }

@@ -40,8 +40,8 @@ pub fn judge(position: &Position, us: Color) -> Tapered {
 /// Centre pawns belong on the fourth rank, and the others can wait.
 fn space(pawn: Square, us: Color) -> Tapered {
     let steps = advance(pawn, us) - 1;
-    let for_each_step = [0, 0, 4, 13][inward(pawn) as usize];
-    Tapered(for_each_step * steps.min(2), 2 * steps)
+    let for_each_step = [0, 0, 4, 10][inward(pawn) as usize];
+    Tapered(for_each_step * [0, 1, 3][steps.min(2) as usize], 2 * steps)
 }
 
 fn passed(position: &Position, pawn: Square, us: Color) -> Tapered {
@@ -67,15 +67,17 @@ fn passed(position: &Position, pawn: Square, us: Color) -> Tapered {
     total
 }
 
-/// The king wants a pawn close in front of it on its own file and on each one beside.
+/// The king wants a pawn close in front of it on its own file and on each one beside. A centre
+/// pawn may go ahead, since the king should be leaving anyway.
 fn shelter(king: Square, pawns: Bitboard, us: Color) -> Tapered {
     let cost = |square: Square| {
         let near = pushed(square.into(), us) | square;
-        if (near & pawns).any() {
+        let on_file = (ahead(near, us) & pawns).any();
+        if (near & pawns).any() || on_file && inward(square) == 3 {
             0
         } else if (pushed(near, us) & pawns).any() {
             8
-        } else if (ahead(near, us) & pawns).any() {
+        } else if on_file {
             18
         } else {
             28

@@ -18,14 +18,14 @@ struct Kind {
 
 #[rustfmt::skip]
 const KINDS: [Kind; 4] = [
-    Kind { role: Role::Knight, worth: Tapered(330, 325), central: Tapered(6, 6), mobile: Tapered(4, 4), usual_reach: 4,  menace: 3 },
+    Kind { role: Role::Knight, worth: Tapered(330, 325), central: Tapered(5, 6), mobile: Tapered(4, 4), usual_reach: 4,  menace: 3 },
     Kind { role: Role::Bishop, worth: Tapered(340, 340), central: Tapered(2, 3), mobile: Tapered(4, 4), usual_reach: 6,  menace: 2 },
     Kind { role: Role::Rook,   worth: Tapered(470, 570), central: Tapered(1, 0), mobile: Tapered(2, 4), usual_reach: 6,  menace: 2 },
     Kind { role: Role::Queen,  worth: Tapered(1000, 1050), central: Tapered(0, 5), mobile: Tapered(1, 3), usual_reach: 12, menace: 3 },
 ];
 
 const BISHOP_PAIR: Tapered = Tapered(28, 50);
-const UNDEVELOPED: Tapered = Tapered(-16, 0);
+const UNDEVELOPED: Tapered = Tapered(-14, 0);
 /// For each minor piece still at home once the queen is out.
 const EARLY_QUEEN: Tapered = Tapered(-7, 0);
 const OUTPOST: Tapered = Tapered(20, 12);
@@ -105,7 +105,7 @@ fn post(board: &Board, role: Role, square: Square, us: Color) -> Tapered {
 /// The king hides on a wing while there are pieces about, and then heads for the centre.
 fn king(position: &Position, us: Color) -> Tapered {
     let king = position.king(us);
-    let hidden = [20, 35, 10, -10][inward(king) as usize] - 25 * advance(king, us).min(4);
+    let hidden = [20, 35, 10, -15][inward(king) as usize] - 25 * advance(king, us).min(4);
     let may_castle = |wing| position.castling_rook(us, wing).is_some();
     Tapered(hidden, 11 * centrality(king))
         + CASTLING_RIGHT * i32::from(may_castle(Wing::King) || may_castle(Wing::Queen))

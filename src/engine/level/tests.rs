@@ -35,7 +35,10 @@ fn the_seed_decides_the_opening() {
     let start = line("");
     let opening = |seed| choose(&start, Level(3), seed);
     assert_eq!(opening(7), opening(7));
-    assert!((0..20).map(opening).collect::<HashSet<_>>().len() >= 3);
+    let seen: HashSet<_> = (0..40).filter_map(opening).collect();
+    for usual in ["e2e4", "d2d4", "g1f3"] {
+        assert!(seen.contains(&line(usual).moves()[0]), "{usual}");
+    }
 }
 
 #[test]
@@ -46,7 +49,7 @@ fn only_the_first_level_ever_misses_a_mate_in_one() {
             line.position().after(next).is_checkmate()
         })
     };
-    assert!((60..95).contains(&mates(1)));
+    assert!((55..90).contains(&mates(1)));
     for level in 2..=8 {
         assert_eq!(mates(level), 100, "level {level}");
     }
