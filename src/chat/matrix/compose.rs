@@ -10,7 +10,7 @@ use matrix_sdk::ruma::{OwnedEventId, OwnedTransactionId};
 use serde_json::{Value, json};
 
 use super::bot::Bot;
-use super::markup::{Markup, instructions};
+use super::markup::{Markup, defuse, instructions};
 use super::notes::Gist;
 use super::{files, trouble};
 use crate::protocol::{Document, Span, Text, text};
@@ -104,7 +104,7 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     }
 
     // An image has no field for a description, so that goes in the plain body, under the caption.
-    let mut body = [body.trim(), alt.unwrap_or_default()].join("\n");
+    let mut body = [body.trim(), &defuse(alt.unwrap_or_default())].join("\n");
     body = body.trim().to_owned();
     let size = |value: &Value| value.to_string().len();
     let room = LARGEST_CONTENT.saturating_sub(size(&content));

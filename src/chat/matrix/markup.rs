@@ -74,7 +74,7 @@ impl Markup {
 }
 
 /// `m.mentions` says who is notified, but software from before it looks for `@room` in the text.
-fn defuse(words: &str) -> String {
+pub fn defuse(words: &str) -> String {
     let mut pieces = words.split('@');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
