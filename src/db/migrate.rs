@@ -22,6 +22,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0011_openings.sql"),
     include_str!("../../migrations/0012_puzzles.sql"),
     include_str!("../../migrations/0013_votes.sql"),
+    include_str!("../../migrations/0014_club.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

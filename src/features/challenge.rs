@@ -2,14 +2,17 @@
 
 mod answer;
 mod create;
+mod limits;
 mod record;
 mod rematch;
 mod start;
 mod terms;
+mod waiting;
 
-pub use record::{open_for, withdraw_between};
+pub use record::withdraw_between;
 pub use start::{ensure_room, warn_of_handicaps};
 pub use terms::Terms;
+pub use waiting::open_for;
 
 use crate::runtime::Feature;
 
@@ -23,7 +26,7 @@ pub const FEATURE: Feature = Feature {
         rematch::REMATCH,
     ],
     jobs: &[(record::EXPIRY_JOB, record::expire)],
-    news: Some(record::news),
+    news: Some(waiting::news),
     export: &[(
         "challenges",
         "SELECT challenges.id, maker.name AS challenger, other.name AS opponent, variant, start,
@@ -31,8 +34,8 @@ pub const FEATURE: Feature = Feature {
          FROM challenges JOIN accounts AS maker ON maker.id = account
          LEFT JOIN accounts AS other ON other.id = opponent
          WHERE ?1 IN (maker.player, other.player)",
-    )],
+    ), limits::EXPORT],
     erase: &["WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
-              DELETE FROM challenges WHERE account IN mine OR opponent IN mine"],
+              DELETE FROM challenges WHERE account IN mine OR opponent IN mine", limits::ERASE],
     ..Feature::NONE
 };

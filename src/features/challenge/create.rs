@@ -130,10 +130,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 code
             )
         }
-        (Some(opponent), None) => text!(
+        (Some(_), None) => text!(
             "{} challenges {} to a game. ",
             &call.player,
-            opponent.ping()
+            super::limits::call_on(cx, &challenge)?
         ),
         (None, None) => text!("{} challenges anyone to a game. ", &call.player),
     };

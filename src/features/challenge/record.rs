@@ -2,22 +2,20 @@
 
 use std::time::Duration;
 
+use super::limits;
 use super::terms::Terms;
 use crate::db::{Json, Sql, value};
+use crate::features::codes;
 use crate::features::play::{self, Seat};
-use crate::features::{admin, block, codes};
 use crate::identity::{Place, Player};
 use crate::protocol::{
-    AccountId, Button, Code, GameId, Message, Outcome, PlaceId, PlayerId, Result, Style, Text, text,
+    AccountId, Button, GameId, Outcome, PlaceId, PlayerId, Result, Style, Text, text,
 };
-use crate::runtime::{Call, Context};
+use crate::runtime::Context;
 use crate::time::DAY;
 
 pub const EXPIRY_JOB: &str = "challenge_expiry";
 const LIFETIME: Duration = DAY.saturating_mul(7);
-
-/// The most that one person may have open to one other.
-const MOST_TO_ONE: usize = 10;
 
 pub struct Challenge {
     pub id: i64,
@@ -34,7 +32,7 @@ pub struct Challenge {
 impl Challenge {
     /// Stores it under a new id, and sets its expiry.
     pub fn open(&mut self, cx: &Context) -> Result<Outcome> {
-        self.check_limits(cx)?;
+        limits::check(cx, self)?;
         let Terms {
             color,
             line,
@@ -65,37 +63,6 @@ impl Challenge {
         );
         self.id = cx.db.one(sql, row, value)?;
         Ok(Outcome::default().job(EXPIRY_JOB, self.id, Some(cx.now + LIFETIME)))
-    }
-
-    fn check_limits(&self, cx: &Context) -> Result<()> {
-        let me = &self.challenger.player;
-        let opponent = self.opponent.as_ref().map(|(opponent, _)| opponent);
-        admin::ensure_may_meet(cx, me, opponent, self.places())?;
-        super::start::ensure_room(cx, me, me)?;
-        let mine = Self::made_by(cx, me.id)?;
-        if mine.len() >= cx.limits.challenges as usize {
-            return Err(Code::Limit.because(text!(
-                "You have {} challenges open, which is the most allowed. `/cancel` one first.",
-                mine.len()
-            )));
-        }
-        let Some(opponent) = opponent else {
-            return Ok(());
-        };
-        block::ensure_welcome(cx, me, opponent)?;
-        if mine
-            .iter()
-            .filter(|other| other.is_for(opponent.id))
-            .count()
-            >= MOST_TO_ONE
-        {
-            return Err(Code::Limit.because(text!(
-                "{} has {} of your challenges to answer already. Wait, or `/cancel` one.",
-                opponent,
-                MOST_TO_ONE
-            )));
-        }
-        Ok(())
     }
 
     pub fn close(&self, cx: &Context) -> Result<Outcome> {
@@ -153,7 +120,7 @@ impl Challenge {
         }))
     }
 
-    fn select(cx: &Context, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Self>> {
+    pub fn select(cx: &Context, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Self>> {
         let ids = cx.db.all(sql, params, value)?;
         ids.into_iter()
             .filter_map(|id| Self::find(cx, id).transpose())
@@ -271,59 +238,4 @@ pub fn withdraw_between(cx: &Context, one: PlayerId, other: PlayerId) -> Result<
         }
     }
     Ok(outcome)
-}
-
-/// The caller's open challenges, made and received, for their inbox.
-pub fn open_for(cx: &Context, call: &Call) -> Result<Option<Message>> {
-    const MOST: usize = 4;
-    let me = call.player.id;
-    let mut open = Challenge::made_to(cx, me)?;
-    open.extend(Challenge::made_by(cx, me)?);
-    let line = |challenge: &Challenge| {
-        let command = if challenge.is_by(me) {
-            "cancel"
-        } else {
-            "accept"
-        };
-        let code = challenge.code.as_ref().filter(|_| challenge.is_by(me));
-        let code = code.map(|code| text!(" for the code `{}`", code));
-        let (what, terms) = (challenge.in_words(), challenge.terms.in_brief());
-        text!(
-            "{} ({}) is waiting{}: `/{} challenge:{}`",
-            what,
-            terms,
-            code,
-            command,
-            challenge.id
-        )
-    };
-    let more = (open.len() > MOST).then(|| text!("…and {} more.", open.len() - MOST));
-    let text = Text::join(open.iter().take(MOST).map(line).chain(more), "\n");
-    let is_private =
-        |challenge: &Challenge| challenge.code.is_some() || !challenge.is_visible_from(&call.place);
-    let secret = open.iter().any(is_private);
-    Ok((!open.is_empty()).then(|| Message::from(text).secret_if(secret)))
-}
-
-/// A challenge from a direct chat has nowhere to be posted, so its opponent hears of it this way,
-/// a few at a time and only in private.
-pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
-    if !call.is_private() {
-        return Ok(None);
-    }
-    let sql = "UPDATE challenges SET told = 1 WHERE id IN
-                   (SELECT id FROM challenges WHERE NOT told
-                    AND opponent IN (SELECT id FROM accounts WHERE player = ?) ORDER BY id LIMIT 3)
-               RETURNING id";
-    let untold = Challenge::select(cx, sql, [call.player.id])?;
-    let line = |challenge: &Challenge| {
-        let (challenger, terms) = (&challenge.challenger.player, challenge.terms.in_brief());
-        text!(
-            "{} has challenged you ({}): `/accept challenge:{}`",
-            challenger,
-            terms,
-            challenge.id
-        )
-    };
-    Ok((!untold.is_empty()).then(|| Text::join(untold.iter().map(line), "\n")))
 }

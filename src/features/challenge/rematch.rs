@@ -1,5 +1,6 @@
 //! `rematch`: the same game again, with colours swapped.
 
+use super::limits;
 use super::record::Challenge;
 use super::start::start;
 use super::terms::Terms;
@@ -97,14 +98,6 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         )));
     }
 
-    let text = text!(
-        "{} asks {} for a rematch, playing {}; {}.{}",
-        &mine.player,
-        theirs.player.ping(),
-        terms.color,
-        terms.time_in_words(),
-        (!terms.rated).then_some(" It is unrated.")
-    );
     let mut challenge = Challenge {
         id: 0,
         challenger: mine.clone(),
@@ -114,7 +107,16 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         terms,
         rematch_of: Some(table.id),
     };
-    let opened = challenge.open(cx)?.post(
+    let (opened, terms) = (challenge.open(cx)?, &challenge.terms);
+    let text = text!(
+        "{} asks {} for a rematch, playing {}; {}.{}",
+        &mine.player,
+        limits::call_on(cx, &challenge)?,
+        terms.color,
+        terms.time_in_words(),
+        (!terms.rated).then_some(" It is unrated.")
+    );
+    let opened = opened.post(
         theirs.place.id,
         Message::from(text).buttons(challenge.buttons()),
     );

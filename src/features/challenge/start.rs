@@ -1,5 +1,6 @@
 //! From an accepted challenge to a game with its first board.
 
+use super::limits;
 use super::record::Challenge;
 use crate::chess::ByColor;
 use crate::db::{Sql, value};
@@ -74,6 +75,8 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
         "UPDATE games SET rematch = ? WHERE id = ?",
         (table.id, challenge.rematch_of),
     )?;
+
+    limits::note_acceptance(cx, &challenger.player, &call.player)?;
 
     let receipt = table.receipt(call, !terms.color, text!("You accepted."));
     let started = table.open(cx, terms.time_in_words())?;
