@@ -26,7 +26,11 @@ pub use context::{Call, Context};
 pub use dispatch::dispatch;
 pub use errands::Errand;
 pub use hub::{Hub, Reply};
+#[cfg(test)]
+pub use jobs::{next_due, run_due};
 pub use outages::{Outage, Signs};
+#[cfg(test)]
+pub use outages::{connect, heartbeat, reset};
 pub use outbox::{Courier, Delivery, Destination, Failure, Receipt};
 pub use parcel::{Parcel, Picture};
 pub use registry::{Command, Feature, Registry, Suggestion};

@@ -1,12 +1,17 @@
 //! Each community's ratings: a ledger that is written as games end, and `ratings` to explain it.
 
+mod amend;
+mod change;
 mod ledger;
 mod placings;
 mod ranks;
 mod sheet;
 mod standing;
+#[cfg(test)]
+mod tests;
 
-pub use ledger::{Change, rebuild};
+pub use amend::after_ruling;
+pub use change::Change;
 pub use ranks::{Measure, is_listed, set_listed};
 pub use sheet::{ALL_TIME, Pool, Sheet, current_season};
 pub use standing::{GAMES_TO_RANK, Standing};
@@ -14,7 +19,7 @@ pub use standing::{GAMES_TO_RANK, Standing};
 use self::standing::{FREE_WINS, WIDEST_LEAD};
 use super::play::Table;
 use crate::chess::Color;
-use crate::db::{Sql, value};
+use crate::db::Sql;
 use crate::protocol::{
     AccountId, Code, CommunityId, GameId, Kind, Opt, Outcome, PlayerId, Result, Spec, Text, text,
 };
@@ -33,6 +38,10 @@ pub const FEATURE: Feature = Feature {
         .recognised_by(|word| word.eq_ignore_ascii_case("rebuild"))]),
         run,
     }],
+    // Set by a migration that changes what the games give.
+    jobs: &[("rebuild_ratings", |cx, community| {
+        ledger::rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
+    })],
     after_end: Some(ledger::record),
     result_note: Some(result_note),
     transfer: Some(transfer),
@@ -47,7 +56,7 @@ pub const FEATURE: Feature = Feature {
             "rating_changes",
             "SELECT game, ledger.rating, ledger.deviation, change, ended AS ended_at
              FROM standings JOIN ledger USING (sheet, player) JOIN endings USING (position)
-             WHERE player = ?1 ORDER BY position",
+             JOIN sheets ON id = sheet WHERE player = ?1 AND sheets.season = 0 ORDER BY position",
         ),
         (
             "season_places",
@@ -131,7 +140,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return Ok(Outcome::answer(explanation()));
     }
     let community = managed_by(call, "rebuild its ratings")?;
-    rebuild(cx, community)?;
+    ledger::rebuild(cx, community)?;
     let news = text!(
         "{} had the ratings here worked out afresh from the games. `/leaderboard` shows them.",
         &call.player
@@ -147,8 +156,8 @@ fn explanation() -> Text {
          computer, span two servers or rooms, or were offered with `rated:no`.\n\
          *You are ranked* after {} rated games. You drop off after {} without a live game, or {} \
          without a correspondence game, until you finish another.\n\
-         *A repeat win* is one over someone whom you have already beaten {} times, and more often \
-         than anyone else. It adds nothing to your wins, and moves neither rating if you lead \
+         *A repeat win* is one over someone who already accounts for {} of your wins, and for more \
+         than anyone else does. It adds nothing to your wins, and moves neither rating if you lead \
          them by {} points. A streak counts by the same rule, from its first game.",
         GAMES_TO_RANK,
         in_words(Pool::Live.longest_idle()),
@@ -189,28 +198,15 @@ fn transfer(
     if !is_listed(cx, from)? {
         set_listed(cx, to, false)?;
     }
+    amend::after_transfer(cx, from, to)?;
     if only.is_none() {
-        // For closed seasons, which no rebuild touches. Their tables keep both rows, while a
-        // person has one standing on each sheet.
-        cx.db.run(
-            "UPDATE placings SET player = ?2 WHERE player = ?1",
-            (from, to),
-        )?;
+        // What is left is in closed seasons. Their tables keep both rows, while a person has one
+        // standing on each sheet.
+        let sql = "UPDATE placings SET player = ?2 WHERE player = ?1";
+        cx.db.run(sql, (from, to))?;
         for sheet in Sheet::of_player(cx, from)? {
-            let standing = Standing {
-                player: to,
-                ..sheet.standing(cx, from)?
-            };
-            if standing.games > sheet.standing(cx, to)?.games {
-                sheet.save(cx, &standing)?;
-            }
-            sheet.remove(cx, from)?;
+            sheet.hand_over(cx, from, to)?;
         }
-    }
-    let sql = "SELECT DISTINCT rated_in FROM seats JOIN games ON id = game
-               WHERE player = ? AND running = 0 AND rated_in IS NOT NULL";
-    for community in cx.db.all(sql, [to], value)? {
-        rebuild(cx, community)?;
     }
     Ok(Outcome::default())
 }

@@ -51,13 +51,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = ratings::community_of(call)?;
     let current = ratings::current_season(cx, community)?;
     let number = call.args.number("number").unwrap_or(current);
-    if !(1..=current).contains(&number) {
-        return Err(Code::BadArgument.because(text!(
-            "There is no season {}: this is season {}. `/season list` shows the past ones.",
-            number,
-            current
-        )));
-    }
+    ensure_exists(number, current)?;
     match call.args.text("action") {
         Some("list") => list(cx, call, community, current),
         Some("close") if number < current => Err(Code::Stale.because(text!(
@@ -66,11 +60,26 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             number
         ))),
         Some("close") => close(cx, call, current),
-        _ => {
-            let command = format!("season {number}");
-            leaderboard::show(cx, call, community, View::Season(number), &command)
-        }
+        _ => show(cx, call, community, number),
     }
+}
+
+/// Answers with the table of a season, running or closed.
+pub fn show(cx: &Context, call: &Call, community: CommunityId, number: i64) -> Result<Outcome> {
+    ensure_exists(number, ratings::current_season(cx, community)?)?;
+    let command = format!("season {number}");
+    leaderboard::show(cx, call, community, View::Season(number), &command)
+}
+
+fn ensure_exists(number: i64, current: i64) -> Result<()> {
+    if (1..=current).contains(&number) {
+        return Ok(());
+    }
+    Err(Code::BadArgument.because(text!(
+        "There is no season {}: this is season {}. `/season list` shows the past ones.",
+        number,
+        current
+    )))
 }
 
 fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
@@ -134,7 +143,7 @@ fn winners(tables: &[(Sheet, Page)]) -> Text {
 fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
     let community = ratings::managed_by(call, "close a season")?;
     let sheets = Sheet::all(cx, community, number)?;
-    let games: u32 = sheets.iter().map(|sheet| sheet.games).sum();
+    let games: usize = sheets.iter().map(|sheet| sheet.games).sum();
     if games == 0 {
         return Err(Code::NotAllowed.because(text!(
             "Season {} has had no rated game, so there is nothing to close yet.",

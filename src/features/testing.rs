@@ -1,5 +1,8 @@
 //! Features on a platform with public answers and a connection, which the console cannot show.
 
+mod bot;
+
+pub use bot::Bot;
 use tempfile::TempDir;
 
 use crate::config::Limits;

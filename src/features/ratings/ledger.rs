@@ -1,17 +1,15 @@
-//! From finished games to ratings. One game as it ends and all of them in a rebuild take the same
-//! way, which is why the two agree.
+//! From finished games to ratings. One game as it ends, some in a correction and all in a rebuild
+//! take the same way, which is why the three agree.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use rusqlite::Row;
 
-use super::sheet::read_rating;
 use super::{ALL_TIME, Pool, Sheet, Standing, current_season};
 use crate::chess::Color;
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, GameId, Outcome, PlayerId, Result};
-use crate::rating::Rating;
 use crate::runtime::Context;
 use crate::time::Moment;
 
@@ -23,12 +21,21 @@ const COUNTED: &str = "
     JOIN seats AS black ON black.game = games.id AND black.color = ?2
     WHERE reason NOT IN ('aborted', 'unfinished') AND white.player != black.player";
 
-/// Rates a game that has just ended.
+/// Gives a turn, after all others, to rated games that have none. To be narrowed with `AND`.
+pub(super) const ENROL: &str = "
+    INSERT INTO endings (game, season)
+    SELECT id, 1 + (SELECT count(*) FROM seasons WHERE community = rated_in AND closed < ended)
+    FROM games WHERE rated_in IS NOT NULL AND reason IS NOT NULL
+      AND NOT EXISTS (SELECT * FROM endings WHERE game = games.id)";
+
+/// Rates a game that has just ended, or has just been entered with an earlier date.
 pub fn record(cx: &Context, game: GameId) -> Result<Outcome> {
     let sql = "SELECT rated_in FROM games WHERE id = ?";
     if let Some(community) = cx.db.one(sql, [game], value)? {
-        let sql = "INSERT OR IGNORE INTO endings (game, season) VALUES (?, ?)";
-        cx.db.run(sql, (game, current_season(cx, community)?))?;
+        let sql = "INSERT OR IGNORE INTO endings (game, season)
+                   SELECT id, ?2 FROM games WHERE id = ?1 AND ended >= ?3";
+        (cx.db).run(sql, (game, current_season(cx, community)?, cx.now))?;
+        cx.db.run(&format!("{ENROL} AND id = ?"), [game])?;
         enter(cx, community, "games.id = ?3", game.0)?;
     }
     Ok(Outcome::default())
@@ -37,13 +44,8 @@ pub fn record(cx: &Context, game: GameId) -> Result<Outcome> {
 /// Works out a community's ratings afresh from its games, in the order in which they ended. The
 /// tables of closed seasons stay as they were announced.
 pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
-    // A game that was not rated when it ended takes its turn now.
-    let sql = "INSERT INTO endings (game, season)
-               SELECT id, 1 + (SELECT count(*) FROM seasons WHERE community = ?1 AND closed < ended)
-               FROM games WHERE rated_in = ?1 AND reason IS NOT NULL
-                 AND NOT EXISTS (SELECT * FROM endings WHERE game = games.id)
-               ORDER BY ended, id";
-    cx.db.run(sql, [community])?;
+    let sql = format!("{ENROL} AND rated_in = ? ORDER BY ended, id");
+    cx.db.run(&sql, [community])?;
     for season in [ALL_TIME, current_season(cx, community)?] {
         for sheet in Sheet::all(cx, community, season)? {
             sheet.clear(cx)?;
@@ -64,27 +66,46 @@ fn enter(cx: &Context, community: CommunityId, condition: &str, subject: i64) ->
         for season in [ALL_TIME].into_iter().chain(running) {
             let draft = match drafts.entry((season, game.pool)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Draft {
-                    sheet: Sheet::open(cx, community, season, game.pool)?,
-                    standings: BTreeMap::new(),
-                }),
+                Entry::Vacant(new) => {
+                    new.insert(Draft::of(Sheet::open(cx, community, season, game.pool)?))
+                }
             };
+            draft.sheet.games += 1;
             draft.enter(cx, &game)?;
         }
     }
     drafts.values().try_for_each(|draft| draft.save(cx))
 }
 
-struct Played {
-    position: i64,
+/// A game that counts.
+pub(super) struct Played {
+    pub position: i64,
     season: i64,
     pool: Pool,
-    ended: Moment,
-    players: [PlayerId; 2],
-    winner: Option<PlayerId>,
+    pub ended: Moment,
+    pub players: [PlayerId; 2],
+    pub winner: Option<PlayerId>,
 }
 
 impl Played {
+    /// Those of `player` that belong on `sheet`, in order, whatever its ledger says.
+    pub fn by(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Vec<Self>> {
+        // The plus keeps SQLite from going through all the community's games.
+        let sql = format!(
+            "{COUNTED} AND games.id IN (SELECT game FROM seats WHERE player = ?3 AND running = 0)
+             AND +rated_in = ?4 ORDER BY position"
+        );
+        let whose = (Color::White, Color::Black, player, sheet.community);
+        let mut games = cx.db.all(&sql, whose, Self::from_row)?;
+        games.retain(|it| it.pool == sheet.pool && [ALL_TIME, it.season].contains(&sheet.season));
+        Ok(games)
+    }
+
+    pub fn opponent_of(&self, player: PlayerId) -> PlayerId {
+        let [white, black] = self.players;
+        if player == white { black } else { white }
+    }
+
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         let (position, season, live, ended, winner, white, black) = tuple(row)?;
         Ok(Self {
@@ -98,33 +119,37 @@ impl Played {
     }
 }
 
-/// A sheet's changed standings, held back so that a rebuild writes each only once.
-struct Draft {
-    sheet: Sheet,
-    standings: BTreeMap<PlayerId, Standing>,
+/// A sheet's changed standings, held back so that each is written only once.
+pub(super) struct Draft {
+    pub sheet: Sheet,
+    pub standings: BTreeMap<PlayerId, Standing>,
 }
 
 impl Draft {
-    fn enter(&mut self, cx: &Context, game: &Played) -> Result<()> {
+    pub fn of(sheet: Sheet) -> Self {
+        let standings = BTreeMap::new();
+        Self { sheet, standings }
+    }
+
+    pub fn enter(&mut self, cx: &Context, game: &Played) -> Result<()> {
         let [white, black] = game.players;
         let mut both = [self.take(cx, white)?, self.take(cx, black)?];
         let changes = Standing::play(both.each_mut(), game.winner, game.ended);
-        self.sheet.games += 1;
         for (standing, change) in both.into_iter().zip(changes) {
-            if self.sheet.season == ALL_TIME {
-                let row = (
-                    self.sheet.id,
-                    game.position,
-                    standing.player,
-                    standing.played,
-                    standing.rating.value,
-                    standing.rating.deviation,
-                    standing.rating.volatility,
-                    change,
-                );
-                let sql = "INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-                cx.db.run(sql, row)?;
-            }
+            let row = (
+                self.sheet.id,
+                game.position,
+                standing.player,
+                standing.played,
+                standing.rating.value,
+                standing.rating.deviation,
+                standing.rating.volatility,
+                change,
+            );
+            let sql = "INSERT INTO ledger VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+                       ON CONFLICT DO UPDATE
+                       SET ended = ?4, rating = ?5, deviation = ?6, volatility = ?7, change = ?8";
+            cx.db.run(sql, row)?;
             self.standings.insert(standing.player, standing);
         }
         Ok(())
@@ -135,53 +160,12 @@ impl Draft {
         changed.map_or_else(|| self.sheet.standing(cx, player), Ok)
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE sheets SET games = ? WHERE id = ?";
         cx.db.run(sql, (self.sheet.games, self.sheet.id))?;
-        let mut standings = self.standings.values();
-        standings.try_for_each(|standing| self.sheet.save(cx, standing))
-    }
-}
-
-/// What one game did to one player.
-pub struct Change {
-    pub ended: Moment,
-    pub rating: Rating,
-    /// `None` for a repeat win that moved no rating.
-    pub points: Option<i64>,
-}
-
-impl Change {
-    pub fn in_game(cx: &Context, game: GameId, player: PlayerId) -> Result<Option<Self>> {
-        let sql = "SELECT ledger.* FROM games JOIN endings ON game = games.id
-                   JOIN sheets ON community = rated_in AND sheets.season = ?3
-                              AND sheets.live = games.live
-                   JOIN ledger ON sheet = sheets.id AND ledger.position = endings.position
-                   WHERE games.id = ?1 AND player = ?2";
-        Ok(cx.db.maybe(sql, (game, player, ALL_TIME), Self::from_row)?)
-    }
-
-    /// All of a player's on a sheet, the oldest first.
-    pub fn history(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Vec<Self>> {
-        let sql = "SELECT * FROM ledger INDEXED BY ledger_by_player
-                   WHERE sheet = ? AND player = ? ORDER BY position";
-        Ok(cx.db.all(sql, (sheet.id, player), Self::from_row)?)
-    }
-
-    /// "+162", "-8" or "±0".
-    pub fn signed(&self) -> String {
-        match self.points.unwrap_or(0) {
-            0 => "±0".into(),
-            gain @ 1.. => format!("+{gain}"),
-            loss => loss.to_string(),
-        }
-    }
-
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self {
-            ended: row.get("ended")?,
-            rating: read_rating(row)?,
-            points: row.get("change")?,
+        (self.standings.values()).try_for_each(|standing| match standing.games {
+            0 => self.sheet.remove(cx, standing.player),
+            _ => self.sheet.save(cx, standing),
         })
     }
 }

@@ -13,6 +13,8 @@ impl Sheet {
                    SELECT standings.*, row_number() OVER (ORDER BY key DESC, player)
                    FROM ranks JOIN standings USING (sheet, player) WHERE sheet = ?";
         cx.db.run(sql, [self.id])?;
+        // A season's ledger serves only to correct it while it runs.
+        (cx.db).run("DELETE FROM ledger WHERE sheet = ?", [self.id])?;
         Ok(())
     }
 

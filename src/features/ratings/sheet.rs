@@ -63,7 +63,7 @@ pub struct Sheet {
     pub community: CommunityId,
     pub pool: Pool,
     pub season: i64,
-    pub games: u32,
+    pub games: usize,
 }
 
 impl Sheet {
@@ -133,6 +133,18 @@ impl Sheet {
         let sql = "DELETE FROM standings WHERE player = ? AND sheet = ?";
         cx.db.run(sql, (player, self.id))?;
         self.unrank(cx, player)
+    }
+
+    /// Makes `from`'s standing `to`'s, unless they have one from more games.
+    pub(super) fn hand_over(&self, cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
+        let standing = Standing {
+            player: to,
+            ..self.standing(cx, from)?
+        };
+        if standing.games > self.standing(cx, to)?.games {
+            self.save(cx, &standing)?;
+        }
+        self.remove(cx, from)
     }
 
     pub(super) fn clear(&self, cx: &Context) -> Result<()> {

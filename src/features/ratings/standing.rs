@@ -32,12 +32,13 @@ pub struct Standing {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wins {
     pub counted: u32,
+    /// Only those that counted, or repeats over one opponent would make room for the next's.
     over: BTreeMap<PlayerId, u32>,
 }
 
 impl Wins {
-    /// Whether another win over `opponent` would be a repeat: they have been beaten
-    /// [`FREE_WINS`] times, and more often than anyone else.
+    /// Whether another win over `opponent` would be a repeat: [`FREE_WINS`] over them have
+    /// counted, and more than over anyone else.
     fn would_repeat(&self, opponent: PlayerId) -> bool {
         let so_far = self.over.get(&opponent).copied().unwrap_or(0);
         let mut others = self.over.iter().filter(|(other, _)| **other != opponent);
@@ -45,8 +46,17 @@ impl Wins {
     }
 
     fn add(&mut self, opponent: PlayerId) {
-        self.counted += u32::from(!self.would_repeat(opponent));
-        *self.over.entry(opponent).or_default() += 1;
+        if !self.would_repeat(opponent) {
+            self.counted += 1;
+            *self.over.entry(opponent).or_default() += 1;
+        }
+    }
+
+    /// For an opponent who now goes by an id that has no wins here.
+    pub(super) fn rename(&mut self, from: PlayerId, to: PlayerId) {
+        if let Some(wins) = self.over.remove(&from) {
+            self.over.insert(to, wins);
+        }
     }
 }
 
@@ -94,7 +104,8 @@ impl Standing {
         })
     }
 
-    fn count(&mut self, opponent: PlayerId, score: Score, at: Moment) {
+    /// Enters all of a game but its effect on the rating.
+    pub(super) fn count(&mut self, opponent: PlayerId, score: Score, at: Moment) {
         self.played = self.played.max(at);
         self.games += 1;
         if score == Score::Win {
@@ -160,6 +171,17 @@ mod tests {
             beat(&mut strong, &mut other);
         }
         assert_eq!([strong.wins.counted, strong.streak.counted], [40, 40]);
+    }
+
+    #[test]
+    fn repeats_over_one_opponent_make_no_room_for_wins_over_the_next() {
+        let [mut farmer, mut one, mut other] = players();
+        for _ in 0..14 {
+            beat(&mut farmer, &mut one);
+        }
+        let rated = (0..12).filter_map(|_| beat(&mut farmer, &mut other)[0]);
+        assert_eq!(rated.count(), 4);
+        assert_eq!([farmer.wins.counted, farmer.streak.counted], [3 + 4; 2]);
     }
 
     #[test]
