@@ -4,6 +4,7 @@ use std::ops::{Add, Sub};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +56,25 @@ impl Sub<Duration> for Moment {
     fn sub(self, length: Duration) -> Self {
         Self(self.0.saturating_sub(millis(length)))
     }
+}
+
+/// Reads a date that nobody could take two ways: `2026-03-01`, `1 March 2026` or `Mar 1, 2026`.
+pub fn parse_date(typed: &str) -> Option<Date> {
+    const LAYOUTS: [&str; 6] = [
+        "%F", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
+    ];
+    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let typed = Vec::from_iter(words.map(without_ordinal)).join(" ");
+    let date = (LAYOUTS.iter()).find_map(|layout| Date::strptime(layout, &typed).ok());
+    // In `1/3/26` the 1 is no year.
+    date.filter(|date| date.year() >= 1000)
+}
+
+/// The 3 of "3rd", and any other word as it is.
+fn without_ordinal(word: &str) -> &str {
+    let mut suffixes = ["st", "nd", "rd", "th"].into_iter();
+    let number = suffixes.find_map(|suffix| word.strip_suffix(suffix));
+    (number.filter(|number| number.parse::<u8>().is_ok())).unwrap_or(word)
 }
 
 pub fn millis(length: Duration) -> i64 {

@@ -149,11 +149,13 @@ macro_rules! transcripts {
 }
 
 transcripts! {
+    admin_over_the_board,
     admin_reach,
     admin_results,
     admin_rules,
     admin_unrated,
     explore,
+    challenge_pings,
     challenges,
     computer,
     fair_play,
@@ -191,6 +193,7 @@ transcripts! {
     tournament_end_date,
     tournament_entries,
     tournament_knockout,
+    tournament_pairings,
     tournament_round_robin,
     tournament_rulings,
     tournament_swiss,

@@ -5,6 +5,7 @@ mod channels;
 mod defaults;
 mod log;
 mod order;
+mod over_the_board;
 mod results;
 
 pub use bars::is_barred;
@@ -12,6 +13,7 @@ pub use defaults::Defaults;
 
 use self::channels::Rule;
 use self::order::{Order, Task};
+use super::help;
 use crate::identity::{Place, Player};
 use crate::protocol::{Access, Kind, Opt, Outcome, Result, Spec};
 use crate::runtime::{Call, Command, Context, Feature};
@@ -51,6 +53,11 @@ const SPEC: Spec = Spec::new(
     Opt::new("player", Kind::Person, "Whom to bar or unbar"),
     Opt::new("white", Kind::Person, "Who had White over the board"),
     Opt::new("black", Kind::Person, "Who had Black over the board"),
+    Opt::new(
+        "date",
+        Kind::Text,
+        "When a game over the board was played, if not today",
+    ),
     Opt::new("reason", Kind::Text, "Why; it is announced and recorded"),
     Opt::new(
         "time",
@@ -77,7 +84,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Task::Defaults => defaults::show_or_set(cx, order),
         Task::Adjudicate => results::adjudicate(cx, order),
         Task::Void => results::void(cx, order),
-        Task::Record => results::record(cx, order),
+        Task::Record => over_the_board::record(cx, order),
         Task::Bar => bars::bar(cx, order),
         Task::Unbar => bars::unbar(cx, order),
         Task::Open => channels::set(cx, order, Rule::Open),
@@ -85,6 +92,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Task::Only => channels::set(cx, order, Rule::Only),
         Task::Everywhere => channels::set(cx, order, Rule::Everywhere),
         Task::Log => log::list(cx, order),
+        Task::Help => Ok(Outcome::answer(help::explain(&SPEC))),
     }
 }
 

@@ -74,7 +74,7 @@ fn overview(registry: &Registry) -> Text {
     )
 }
 
-fn explain(spec: &Spec) -> Text {
+pub fn explain(spec: &Spec) -> Text {
     let option = |option: &Opt| match option.kind {
         Kind::Choice(_) | Kind::YesNo => text!(
             "`{}:{}` {}",

@@ -6,6 +6,7 @@ mod weekly;
 pub use page::{Page, View};
 
 use super::ratings::{self, ALL_TIME, GAMES_TO_RANK, Measure, POOL, Pool, Sheet, counted};
+use super::season;
 use crate::protocol::{
     Button, Code, CommunityId, Kind, Opt, Outcome, PlayerId, Result, Spec, Text, text,
 };
@@ -28,6 +29,7 @@ pub const FEATURE: Feature = Feature {
         .options(&[
             POOL,
             PAGE.recognised_by(|word| word.parse::<u32>().is_ok()),
+            Opt::new("season", Kind::Number, "Which season's table").cued_by(&["season"]),
             Opt::new(
                 "listed",
                 Kind::YesNo,
@@ -45,7 +47,7 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-pub const PAGE: Opt = Opt::new("page", Kind::Number, "Which page of ten");
+pub const PAGE: Opt = Opt::new("page", Kind::Number, "Which page of ten").cued_by(&["page"]);
 
 /// Takes a player off every leaderboard, and closes their profile to others.
 pub fn hide(cx: &Context, player: PlayerId) -> Result<()> {
@@ -60,6 +62,15 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let community = ratings::community_of(call)?;
     let name = call.args.text("view").unwrap_or("rating");
+    if let Some(number) = call.args.number("season") {
+        if !["rating", "season"].contains(&name) {
+            return Err(Code::BadArgument.because(text!(
+                "A season has only one table, by rating: `/leaderboard season:{}`",
+                number
+            )));
+        }
+        return season::show(cx, call, community, number);
+    }
     let view = match name {
         "season" => View::Season(ratings::current_season(cx, community)?),
         "wins" => View::AllTime(Measure::Wins),

@@ -29,7 +29,8 @@ pub const FEATURE: Feature = Feature {
             "versus",
             Kind::Person,
             "An opponent, for the score and the games between the two",
-        )]),
+        )
+        .cued_by(&["vs", "vs.", "v", "versus", "against"])]),
         run,
     }],
     ..Feature::NONE
@@ -64,7 +65,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 let history = Change::history(cx, &sheet, player.id)?;
                 if !history.is_empty() {
                     lines.push(rating_in_words(cx, &sheet, player, &history)?);
-                    series.push(plot(&sheet, &history));
+                    let rating = sheet.standing(cx, player.id)?.rating_at(cx.now);
+                    series.push(plot(&sheet, &history, rating));
                 }
             }
         }
@@ -146,7 +148,7 @@ fn rating_in_words(cx: &Context, sheet: &Sheet, player: &Player, all: &[Change])
 }
 
 /// A long history is thinned from the end, so that the line finishes at today's rating.
-fn plot(sheet: &Sheet, history: &[Change]) -> Series {
+fn plot(sheet: &Sheet, history: &[Change], today: Rating) -> Series {
     let step = history.len().div_ceil(PLOTTED).max(1);
     let start = (history.first()).map(|first| (first.ended.0, Rating::NEW.value));
     let later = history.iter().rev().step_by(step).rev();
@@ -154,6 +156,7 @@ fn plot(sheet: &Sheet, history: &[Change]) -> Series {
     Series {
         label: sheet.pool.title().into(),
         points: start.into_iter().chain(later).collect(),
+        uncertain: today.is_uncertain(),
     }
 }
 

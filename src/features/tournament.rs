@@ -10,17 +10,21 @@ mod format;
 mod notices;
 mod order;
 mod organise;
+mod pairings;
 mod personal;
 mod pick;
 mod report;
 mod rules;
 mod rulings;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub use rulings::before_overrule;
 
 use order::{Action, Order};
 
+use super::help;
 use crate::protocol::{Kind, Opt, Outcome, Result, Spec};
 use crate::runtime::{Call, Command, Context, Feature};
 
@@ -54,7 +58,7 @@ const SPEC: Spec = Spec::new(
     Opt::new(
         "action",
         Kind::Text,
-        "create, join, start, withdraw, show, list, extend, cancel or export",
+        "create, join, start, withdraw, show, pairings, list, extend, cancel or export",
     )
     .suggested(),
 )
@@ -89,7 +93,12 @@ const SPEC: Spec = Spec::new(
         Kind::Person,
         "For its organiser: whom to withdraw",
     ),
-    Opt::new("page", Kind::Number, "Which page of the standings"),
+    Opt::new("round", Kind::Number, "Which round's pairings"),
+    Opt::new(
+        "page",
+        Kind::Number,
+        "Which page of the standings or pairings",
+    ),
     Opt::new(
         "confirm",
         Kind::YesNo,
@@ -98,14 +107,17 @@ const SPEC: Spec = Spec::new(
 ]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let order = Order::read(call)?;
+    let mut order = Order::read(call)?;
+    pick::leaver(cx, call, &mut order)?;
     let event = || pick::event(cx, call, &order);
     let outcome = match order.action {
         Action::Create => organise::create(cx, call, &order),
         Action::Join => entry::join(cx, call, event()?),
         Action::Start => organise::start(cx, call, &order, event()?),
-        Action::Withdraw => entry::withdraw(cx, call, event()?),
+        Action::Withdraw => entry::withdraw(cx, call, &order, event()?),
         Action::Show => report::show(cx, call, &event()?),
+        Action::Pairings => pairings::show(call, &event()?, order.round),
+        Action::Help => Ok(Outcome::answer(help::explain(&SPEC))),
         Action::List => pick::list(cx, call),
         Action::Extend => organise::extend(cx, call, event()?),
         Action::Cancel => organise::cancel(cx, call, event()?),

@@ -106,6 +106,8 @@ pub struct Opt {
     pub verbatim: bool,
     /// Whether words typed with no key are plainly a value of this option, as in `board 12`.
     pub recognises: fn(&str) -> bool,
+    /// Words that stand for its key and need no colon, as in `profile ann vs bob`.
+    pub cues: &'static [&'static str],
 }
 
 impl Opt {
@@ -119,6 +121,7 @@ impl Opt {
             hidden: false,
             verbatim: false,
             recognises: |_| false,
+            cues: &[],
         }
     }
 
@@ -131,6 +134,10 @@ impl Opt {
 
     pub const fn recognised_by(self, recognises: fn(&str) -> bool) -> Self {
         Self { recognises, ..self }
+    }
+
+    pub const fn cued_by(self, cues: &'static [&'static str]) -> Self {
+        Self { cues, ..self }
     }
 
     pub const fn verbatim(self) -> Self {

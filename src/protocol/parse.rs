@@ -22,7 +22,7 @@ const QUOTES: [(char, &[char]); 6] = [
 /// Splits `rest`, the line after the command's name. Only the command's own keys count as
 /// options, so `e4:d5` stays a move. A text value runs to the next option unless it is quoted.
 pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refusal> {
-    let option_at = |text: &'_ str| -> Option<(&Opt, usize)> {
+    let key_at = |text: &'_ str| -> Option<(&Opt, usize)> {
         let end = text
             .bytes()
             .take(20)
@@ -35,6 +35,7 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
             |option: &&Opt| option.key == key && (!option.hidden || source == Source::Button);
         Some((spec.all_options().find(known)?, end + 1))
     };
+    let option_at = |text: &'_ str| key_at(text).or_else(|| cue_at(spec, text));
     let until_option = |text: &str| {
         let gaps = text
             .match_indices(char::is_whitespace)
@@ -90,9 +91,18 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
     })
 }
 
-/// Splits off what follows a name and is plainly an option's value: `bob white 3 days`.
+/// The option whose cue opens `text` and is followed by a value, and the length of that cue.
+fn cue_at<'a>(spec: &'a Spec, text: &str) -> Option<(&'a Opt, usize)> {
+    let (word, rest) = text.split_once(char::is_whitespace)?;
+    let is_cued = |option: &&Opt| option.cues.iter().any(|cue| cue.eq_ignore_ascii_case(word));
+    let option = spec.public_options().find(is_cued)?;
+    let is_number = (rest.trim_start()).starts_with(|c: char| c.is_ascii_digit() || c == '#');
+    (option.kind != Kind::Number || is_number).then_some((option, word.len()))
+}
+
+/// Splits off what follows a name or a choice and is plainly an option's value: `bob white 3 days`.
 fn after_a_name<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a str, &'a Opt, &'a str)> {
-    spec.main.filter(|main| main.kind == Kind::Person)?;
+    (spec.main).filter(|main| matches!(main.kind, Kind::Person | Kind::Choice(_)))?;
     words
         .rmatch_indices(char::is_whitespace)
         .take(2)

@@ -67,6 +67,8 @@ pub(crate) struct Series {
     pub label: String,
     /// Milliseconds since 1970, and the value then.
     pub points: Vec<(i64, f64)>,
+    /// The latest value is shown with a question mark.
+    pub uncertain: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

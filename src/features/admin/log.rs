@@ -55,6 +55,8 @@ pub enum Act {
     },
     Record {
         result: String,
+        /// In words, if it was not the day of the act.
+        date: Option<String>,
     },
     Bar,
     Unbar,
@@ -143,7 +145,10 @@ impl Entry {
                 text!("adjudicated {}{}", ruling(result), before(was))
             }
             Act::Void { was, .. } => text!("voided {}{}", game.clone(), before(was)),
-            Act::Record { result } => text!("recorded {}, played over the board", ruling(result)),
+            Act::Record { result, date } => {
+                let day = date.as_ref().map(|date| text!(" on {}", date));
+                text!("recorded {}, played over the board{}", ruling(result), day)
+            }
             Act::Bar => text!("barred {} from new games here", name(self.subject)?),
             Act::Unbar => text!("lifted the bar on {}", name(self.subject)?),
         };

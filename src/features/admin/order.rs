@@ -20,6 +20,7 @@ pub enum Task {
     Only,
     Everywhere,
     Log,
+    Help,
 }
 
 struct Form {
@@ -33,7 +34,7 @@ struct Form {
 }
 
 #[rustfmt::skip]
-const FORMS: [Form; 11] = {
+const FORMS: [Form; 12] = {
     const fn form(
         task: Task,
         names: &'static [&'static str],
@@ -52,7 +53,7 @@ const FORMS: [Form; 11] = {
              "cancel a game", "void game:3", &["game"]),
         form(Task::Record, &["record", "otb"],
              "enter a game played over the board", "record white:ann black:bob result:1-0",
-             &["white", "black", "result", "time", "rated"]),
+             &["white", "black", "result", "date", "time", "rated"]),
         form(Task::Bar, &["bar", "ban"],
              "stop someone from starting games", "bar player:bob", &["player"]),
         form(Task::Unbar, &["unbar", "unban"],
@@ -63,6 +64,7 @@ const FORMS: [Form; 11] = {
         form(Task::Everywhere, &["everywhere", "anywhere"],
              "allow games in every channel", "everywhere", &[]),
         form(Task::Log, &["log", "history"], "list what admins have done", "log page:2", &["page"]),
+        form(Task::Help, &["help"], "explain all this", "help", &[]),
     ]
 };
 
@@ -79,6 +81,9 @@ pub struct Order<'a> {
 impl<'a> Order<'a> {
     pub fn read(call: &'a Call) -> Result<Self> {
         let typed = call.args.text(TASK.key).unwrap_or("defaults");
+        let (typed, because) = typed
+            .split_once(" because ")
+            .map_or((typed, None), |(order, why)| (order, Some(why)));
         let mut words: Vec<_> = typed.split_whitespace().collect();
         let first = bare(words.first().unwrap_or(&""));
         let form = match FORMS.iter().find(|form| form.names.contains(&&*first)) {
@@ -94,7 +99,7 @@ impl<'a> Order<'a> {
             community: (call.place.community).ok_or_else(|| anyhow::anyhow!("no community"))?,
             task: form.task,
             words,
-            reason: call.args.text("reason").filter(|reason| !reason.is_empty()),
+            reason: (call.args.text("reason").or(because)).filter(|reason| !reason.is_empty()),
             form,
         };
         let heeded = |key: &&str| [TASK.key, "reason"].contains(key) || form.keys.contains(key);
@@ -136,6 +141,14 @@ pub fn bare(word: &str) -> String {
     word.trim_matches(stray).to_lowercase()
 }
 
+/// The name in `ann`, `ann wins` or `ann won`.
+pub fn without_verb<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    match words {
+        [name @ .., verb] if !name.is_empty() && ["wins", "won"].contains(&&*bare(verb)) => name,
+        name => name,
+    }
+}
+
 pub fn number(word: &str) -> Option<i64> {
     let digits = bare(word);
     let number: u32 = digits.trim_start_matches('#').parse().ok()?;
@@ -158,7 +171,8 @@ pub fn score(typed: &str) -> Option<Option<Color>> {
 }
 
 fn tasks() -> Text {
-    let names = FORMS[1..].iter().map(|form| text!("`{}`", form.names[0]));
+    let names = (FORMS[1..].iter().filter(|form| form.task != Task::Help))
+        .map(|form| text!("`{}`", form.names[0]));
     text!("An admin can {}.", Text::list(names, "or"))
 }
 

@@ -1,17 +1,14 @@
-//! Results that an admin decides: adjudicating a game, voiding one, and recording one that was
-//! played over the board.
+//! Results that an admin decides: adjudicating a game, and voiding one.
 
-use super::bars::is_barred;
-use super::defaults::Defaults;
 use super::log::{Act, Entry};
-use super::order::{Order, bare, number, score};
-use crate::chess::{ByColor, Color, Line, Position};
+use super::order::{Order, bare, number, score, without_verb};
+use crate::chess::{ByColor, Color};
 use crate::db::Sql;
-use crate::features::play::{self, NewGame, Seat, Table};
-use crate::features::{clocks, ratings, tournament};
-use crate::game::{Ending, Game, Reason};
+use crate::features::play::{self, Seat, Table};
+use crate::features::{ratings, tournament};
+use crate::game::{Ending, Reason};
 use crate::identity::Player;
-use crate::protocol::{Code, CommunityId, GameId, Message, Outcome, Person, Result, Text, text};
+use crate::protocol::{Code, CommunityId, GameId, Message, Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
@@ -33,14 +30,24 @@ pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
         Some(Act::Void { rated: true, .. }) => Some(order.community),
         _ => table.rated_in,
     };
+    let is_forfeit = table.game.strict && !table.game.begun;
+    let rated_in = rated_in.filter(|_| !is_forfeit);
+    let note = match rated_in {
+        Some(_) => Text::default(),
+        None if is_forfeit => {
+            text!("It is unrated, like any tournament game with a side yet to move.")
+        }
+        None if was.is_some() => text!("The game stays unrated, so no rating changes."),
+        None => text!("The game is unrated, so no rating changes."),
+    };
     let act = Act::Adjudicate {
         result: ending.result().into(),
         was: was.map(Into::into),
     };
     if was.is_some() {
-        return overrule(cx, order, &table, act, ending, rated_in);
+        return overrule(cx, order, &table, act, ending, rated_in, note);
     }
-    let news = announce(cx, order, &table, act, Text::default())?;
+    let news = announce(cx, order, &table, act, note)?;
     Ok(news.then(play::finish(cx, table, ending, None)?))
 }
 
@@ -60,7 +67,15 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
         rated: table.rated_in.is_some(),
     };
     let outcome = match table.game.ending {
-        Some(_) => overrule(cx, order, &table, act, Ending::ABORTED, None)?,
+        Some(_) => overrule(
+            cx,
+            order,
+            &table,
+            act,
+            Ending::ABORTED,
+            None,
+            Text::default(),
+        )?,
         None => announce(cx, order, &table, act, Text::default())?.then(play::cut_short(
             cx,
             table,
@@ -74,62 +89,6 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
     })
 }
 
-pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
-    let call = order.call;
-    let (people, words) = pair(order)?;
-    let seat = |person: &Person| -> Result<Seat> {
-        let (player, account) = Player::meet(cx.db, call.place.platform, person)?;
-        if person.is_computer() {
-            return Err(order.misused(text!("Only games between people can be recorded.")));
-        }
-        if is_barred(cx, order.community, &player)? {
-            let cause = text!("{} is barred here. `/admin unbar` them first.", &player);
-            return Err(Code::NotAllowed.because(cause));
-        }
-        Ok(Seat {
-            player,
-            account: Some(account),
-            place: call.place.clone(),
-        })
-    };
-    let seats = ByColor {
-        white: seat(&people.white)?,
-        black: seat(&people.black)?,
-    };
-    if seats.white.player.id == seats.black.player.id {
-        return Err(order.misused(text!("A game needs two different players.")));
-    }
-    let ending = ending(cx, order, &words, &seats)?;
-    let control = call
-        .args
-        .text("time")
-        .map(clocks::read_control)
-        .transpose()?;
-    let mut game = Game::new(
-        Line::new(Position::start()),
-        control.flatten(),
-        false,
-        cx.now,
-    );
-    game.end(ending, cx.now);
-    let usually_rated = Defaults::of(cx, &call.place)?.rated;
-    let rated = call.args.yes_no("rated").unwrap_or(usually_rated);
-    let new = NewGame {
-        game,
-        seats,
-        rated_in: rated.then_some(order.community),
-        odds: false,
-        import: None,
-    };
-    let table = new.insert(cx)?;
-    let reactions = cx.notify(|feature| feature.after_end, |react| react(cx, table.id))?;
-    let act = Act::Record {
-        result: ending.result().into(),
-    };
-    let ratings = ratings::result_note(cx, table.id)?;
-    Ok(announce(cx, order, &table, act, ratings)?.then(reactions))
-}
-
 /// Gives a finished game another ending, and works out again all that followed from it.
 fn overrule(
     cx: &Context,
@@ -138,6 +97,7 @@ fn overrule(
     act: Act,
     ending: Ending,
     rated_in: Option<CommunityId>,
+    note: Text,
 ) -> Result<Outcome> {
     let (standings, next) = tournament::before_overrule(cx, table.id, ending)?;
     let sql = "UPDATE games SET winner = ?, reason = ?, rated_in = ?, revision = revision + 1
@@ -146,15 +106,21 @@ fn overrule(
         .run(sql, (ending.winner, ending.reason, rated_in, table.id))?;
     let mut consequence = Text::default();
     if let Some(community) = table.rated_in.or(rated_in) {
-        ratings::rebuild(cx, community)?;
+        ratings::after_ruling(cx, community, table.id)?;
         consequence = text!("Ratings from that game on have been worked out again.");
     }
-    let more = Text::join([consequence, standings], "\n");
+    let more = Text::join([note, consequence, standings], "\n");
     Ok(announce(cx, order, table, act, more)?.then(next))
 }
 
 /// Records `act`, and says it here and wherever the players sit.
-fn announce(cx: &Context, order: &Order, table: &Table, act: Act, more: Text) -> Result<Outcome> {
+pub fn announce(
+    cx: &Context,
+    order: &Order,
+    table: &Table,
+    act: Act,
+    more: Text,
+) -> Result<Outcome> {
     let entry = Entry {
         game: Some(table.id),
         ..Entry::new(cx, order, act)
@@ -220,7 +186,12 @@ fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(Table, Vec<&'a str>)> {
 }
 
 /// The result that the order gives, as a score or by naming the winner.
-fn ending(cx: &Context, order: &Order, words: &[&str], seats: &ByColor<Seat>) -> Result<Ending> {
+pub fn ending(
+    cx: &Context,
+    order: &Order,
+    words: &[&str],
+    seats: &ByColor<Seat>,
+) -> Result<Ending> {
     let players = ByColor::from_fn(|side| &seats[side].player);
     let typed = match order.call.args.text("result") {
         Some(typed) => order.ensure_none_left(words).map(|()| typed.to_owned())?,
@@ -231,7 +202,8 @@ fn ending(cx: &Context, order: &Order, words: &[&str], seats: &ByColor<Seat>) ->
     if let Some(winner) = score(&typed) {
         return Ok(Ending { winner, reason });
     }
-    let name = typed.trim_end_matches(" wins").trim_end_matches(" won");
+    let words = Vec::from_iter(typed.split_whitespace());
+    let name = &without_verb(&words).join(" ");
     let person = order.call.people.find(name).ok();
     let named = (person.map(|person| Player::find(cx.db, order.call.place.platform, &person)))
         .transpose()?
@@ -250,42 +222,4 @@ fn ending(cx: &Context, order: &Order, words: &[&str], seats: &ByColor<Seat>) ->
             players.black
         ))),
     }
-}
-
-/// The two who played over the board, White first, and the other words.
-fn pair<'a>(order: &Order<'a>) -> Result<(ByColor<Person>, Vec<&'a str>)> {
-    let (call, words) = (order.call, &order.words);
-    let missing = || order.misused(text!("Name both players, White first."));
-    if let Some((white, black)) = call.args.person("white").zip(call.args.person("black")) {
-        let (white, black) = (white.clone(), black.clone());
-        return Ok((ByColor { white, black }, words.clone()));
-    }
-    if call
-        .args
-        .keys()
-        .any(|key| ["white", "black"].contains(&key))
-    {
-        return Err(missing());
-    }
-    // The result ends the line, or stands between the names as in `ann 1-0 bob`.
-    let tail = (2..words.len()).find(|&at| score(&words[at..].join(" ")).is_some());
-    let (names, result) = words.split_at(tail.unwrap_or(words.len()));
-    let is_versus = |word: &&str| ["vs", "v", "versus", "-", "–"].contains(&&*bare(word));
-    let is_score = |word: &&str| word.contains(['-', '–']) && score(word).is_some();
-    let (white, black, result) = match names.iter().position(|w| is_versus(w) || is_score(w)) {
-        Some(at) if is_versus(&names[at]) => (&names[..at], &names[at + 1..], result.to_vec()),
-        Some(at) => (
-            &names[..at],
-            &names[at + 1..],
-            [&names[at..=at], result].concat(),
-        ),
-        None if names.len() == 2 => (&names[..1], &names[1..], result.to_vec()),
-        None => return Err(missing()),
-    };
-    let person = |name: &[&str]| match name {
-        [] => Err(missing()),
-        name => Ok(call.people.find(&name.join(" "))?),
-    };
-    let (white, black) = (person(white)?, person(black)?);
-    Ok((ByColor { white, black }, result))
 }

@@ -23,23 +23,26 @@ pub fn crosstable(event: &Event, page: &Page, viewer: Option<PlayerId>) -> Card 
         align,
     };
     let round = if swiss { "R" } else { "" };
+    // Opponents go by their line in the table, which is their place unless places are shared.
+    let line_of = |seed| 1 + table.iter().take_while(|row| row.seed != seed).count();
+    let has_lines = results > 0 && table.iter().any(|row| row.rank != line_of(row.seed));
     let columns = [column("#", Align::Right), column("Player", Align::Left)]
         .into_iter()
+        .chain(has_lines.then(|| column("No.", Align::Center)))
         .chain((1..=results).map(|index| column(&format!("{round}{index}"), Align::Center)))
         .chain([column("Pts", Align::Center)])
         .chain(swiss.then(|| column("Buch", Align::Center)))
         .chain([column("SB", Align::Center)]);
 
-    // Opponents go by their line in the table, so every line needs a number of its own.
-    let line_of = |seed| 1 + table.iter().take_while(|row| row.seed != seed).count();
     let row = |row: &Standing| {
         let result = |index: usize| match swiss {
             true => in_round(event, row.seed, index + 1, line_of),
             false => against(event, row.seed, table[index].seed),
         };
         let player = event.player(row.seed);
-        let cells = [line_of(row.seed).to_string(), player.name.clone()]
+        let cells = [row.rank.to_string(), player.name.clone()]
             .into_iter()
+            .chain(has_lines.then(|| line_of(row.seed).to_string()))
             .chain((0..results).map(result))
             .chain([row.points.to_string()])
             .chain(swiss.then(|| row.buchholz.to_string()))
@@ -165,5 +168,35 @@ fn tie_score(games: &[Meeting], seed: Seed) -> String {
         [only] if only.score == Score::Running => String::new(),
         [only] => mark(only, seed).into(),
         _ => Points::of(seed, games).to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::features::testing::Bot;
+
+    #[test]
+    fn level_players_share_a_place_and_keep_a_line_number_each() {
+        let bot = Bot::new();
+        bot.ok("host", "tournament create round robin");
+        for player in ["a", "b", "c"] {
+            bot.ok(player, "tournament join");
+        }
+        bot.ok("host", "tournament start");
+        let table_after = |rulings: &[&str]| {
+            for ruling in rulings {
+                bot.ok("host", &format!("admin adjudicate {ruling}"));
+            }
+            bot.ok("host", "tournament").0.card.unwrap().alt_text()
+        };
+        let shared = table_after(&["1 b", "2 draw", "3 a"]);
+        let rows = "#, Player, No., 1, 2, 3, Pts, SB. 1, a, 1, ×, ½, 1, 1½, ¾. \
+                    1, b, 2, ½, ×, 1, 1½, ¾. 3, c, 3, 0, 0, ×, 0, 0.";
+        assert!(shared.ends_with(rows), "{shared}");
+        let apart = table_after(&["2 b"]);
+        assert!(
+            apart.contains("#, Player, 1, 2, 3, Pts, SB. 1, b, ×"),
+            "{apart}"
+        );
     }
 }

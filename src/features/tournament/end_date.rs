@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use crate::features::settings::Preferences;
 use crate::game::{Ending, Reason};
 use crate::protocol::{Code, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
-use crate::time::{DAY, MINUTE, Moment, in_words, parse_length};
+use crate::time::{DAY, MINUTE, Moment, in_words, parse_date, parse_length};
 
 pub const JOB: &str = "round_ends";
 pub const WARNING_JOB: &str = "round_ends_soon";
@@ -57,15 +57,9 @@ impl Ends {
         if let Some(length) = parse_length(typed, None) {
             return Some(Self::After(length));
         }
-        let typed = typed.trim().replace(',', "");
-        let date = [
-            "%F", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
-        ]
-        .iter()
-        .find_map(|layout| Date::strptime(layout, &typed).ok());
-        let time = match date {
+        let time = match parse_date(typed) {
             Some(date) => date.at(23, 59, 0, 0),
-            None => typed.parse::<DateTime>().ok()?,
+            None => typed.trim().replace(',', "").parse::<DateTime>().ok()?,
         };
         Some(Self::On(time.to_zoned(zone).ok()?.timestamp().into()))
     }

@@ -1,12 +1,14 @@
 //! Joining and leaving a tournament.
 
 use super::event::{Event, State};
+use super::order::Order;
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::rules::{MOST_PLAYERS, count};
 use super::{director, notices};
 use crate::features::play::{self, Table};
 use crate::features::{admin, challenge};
 use crate::game::{Ending, Reason};
+use crate::identity::Player;
 use crate::protocol::{Code, Outcome, Result, text};
 use crate::runtime::{Call, Context};
 
@@ -39,10 +41,11 @@ pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
 
 /// Whoever leaves resigns their games. Whoever is taken out plays on in those that have begun, so
 /// that an organiser cannot win a rated game by decree.
-pub fn withdraw(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
+pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Result<Outcome> {
     ensure_state(call, &event, &[State::Open, State::Running])?;
-    let named = call.player_in(cx, "player")?.map(|(player, _)| player);
-    let leaver = named.as_ref().unwrap_or(&call.player);
+    let meet = |person| Player::meet(cx.db, call.place.platform, person);
+    let named = order.player.as_ref().map(meet).transpose()?;
+    let leaver = named.as_ref().map_or(&call.player, |(player, _)| player);
     let own_choice = leaver.id == call.player.id;
     if !own_choice {
         ensure_organiser(call, &event, "withdraw somebody else")?;

@@ -1,9 +1,11 @@
 //! A tournament as a file: its games as PGN, or its table as CSV.
 
-use super::cards;
 use super::event::Event;
+use super::format::Format;
+use super::{cards, report};
 use crate::features::files;
 use crate::features::play::Table;
+use crate::pairing::standings::Standing;
 use crate::protocol::{Code, Document, Message, Outcome, Result, Text, text};
 use crate::runtime::Context;
 
@@ -78,41 +80,49 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
     Ok(file)
 }
 
+/// A column's heading, and how to fill it.
+type Figure = (&'static str, fn(&Event, &Standing) -> String);
+
+const POINTS: Figure = ("Points", |_, row| row.points.as_f64().to_string());
+const BUCHHOLZ: Figure = ("Buchholz", |_, row| row.buchholz.as_f64().to_string());
+const BERGER: Figure = ("Sonneborn-Berger", |_, row| {
+    row.sonneborn_berger.as_f64().to_string()
+});
+const FATE: Figure = ("Result", |event, row| report::fate(event, row.seed));
+
 fn csv(event: &Event) -> anyhow::Result<String> {
     // Without a byte order mark, a spreadsheet may take the file for a local encoding.
     let mut file = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(Vec::from("\u{feff}"));
-    let headings = [
-        "Group",
-        "Rank",
-        "Seed",
-        "Name",
-        "Rating",
-        "Points",
-        "Buchholz",
-        "Sonneborn-Berger",
-        "Withdrawn",
-    ];
+    let figures: &[Figure] = match event.rules.format {
+        Format::Swiss => &[POINTS, BUCHHOLZ, BERGER],
+        Format::RoundRobin | Format::DoubleRoundRobin => &[POINTS, BERGER],
+        Format::Knockout => &[FATE],
+    };
+    let headings = ["Group", "Rank", "Seed", "Name", "Rating"]
+        .into_iter()
+        .chain(figures.iter().map(|&(heading, _)| heading))
+        .chain(["Withdrawn"]);
     let rounds = (1..=event.round).map(|round| format!("Round {round}"));
-    file.write_record(headings.map(String::from).into_iter().chain(rounds))?;
+    file.write_record(headings.map(String::from).chain(rounds))?;
     for (group, players) in (1_usize..).zip(event.groups()) {
         for row in event.standings(players) {
             let entrant = &event.entrants[row.seed];
-            let cells = [
+            let who = [
                 group.to_string(),
                 row.rank.to_string(),
                 (row.seed + 1).to_string(),
                 defused(&entrant.player.name),
                 entrant.rating.unwrap_or_default().to_string(),
-                row.points.as_f64().to_string(),
-                row.buchholz.as_f64().to_string(),
-                row.sonneborn_berger.as_f64().to_string(),
-                if entrant.withdrawn { "yes" } else { "no" }.into(),
             ];
             let result = |round| cards::in_round(event, row.seed, round, |seed| seed + 1);
-            file.write_record(cells.into_iter().chain((1..=event.round).map(result)))?;
+            let cells = (who.into_iter())
+                .chain(figures.iter().map(|(_, cell)| cell(event, &row)))
+                .chain([if entrant.withdrawn { "yes" } else { "no" }.into()])
+                .chain((1..=event.round).map(result));
+            file.write_record(cells)?;
         }
     }
     Ok(String::from_utf8(file.into_inner()?)?)

@@ -126,7 +126,7 @@ pub fn still_playing(event: &Event) -> Text {
     }
 }
 
-fn versus(event: &Event, pair: Pair) -> Text {
+pub fn versus(event: &Event, pair: Pair) -> Text {
     let black = pair.black.map(|black| event.player(black));
     text!("{} vs {}", event.player(pair.white), black)
 }

@@ -4,7 +4,7 @@ use super::SPEC;
 use super::export::FileKind;
 use super::format::Format;
 use crate::game::Control;
-use crate::protocol::{Code, Result, Text, closest, text};
+use crate::protocol::{Code, Person, Result, Text, closest, text};
 use crate::runtime::{Call, Context, Suggestion};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,10 +15,12 @@ pub enum Action {
     Withdraw,
     #[default]
     Show,
+    Pairings,
     List,
     Extend,
     Cancel,
     Export,
+    Help,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -31,20 +33,26 @@ pub struct Order {
     pub time: Option<String>,
     pub rated: Option<bool>,
     pub rounds: Option<i64>,
+    /// The one whose pairings are wanted.
+    pub round: Option<i64>,
+    /// Whom to withdraw, if not the caller.
+    pub player: Option<Person>,
     pub file: FileKind,
 }
 
 impl Action {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 11] = [
         Self::Create,
         Self::Join,
         Self::Start,
         Self::Withdraw,
         Self::Show,
+        Self::Pairings,
         Self::List,
         Self::Extend,
         Self::Cancel,
         Self::Export,
+        Self::Help,
     ];
 
     /// Its name, and then other words for it.
@@ -54,11 +62,22 @@ impl Action {
             Self::Join => &["join", "enter", "register"],
             Self::Start => &["start", "begin"],
             Self::Withdraw => &["withdraw", "leave", "quit"],
-            Self::Show => &["show", "standings", "crosstable", "bracket", "status"],
+            Self::Show => &[
+                "show",
+                "standings",
+                "players",
+                "entrants",
+                "table",
+                "crosstable",
+                "bracket",
+                "status",
+            ],
+            Self::Pairings => &["pairings", "pairing", "round", "games", "results"],
             Self::List => &["list"],
             Self::Extend => &["extend"],
             Self::Cancel => &["cancel"],
             Self::Export => &["export", "download"],
+            Self::Help => &["help"],
         }
     }
 
@@ -81,7 +100,8 @@ impl Action {
             "rounds" | "group" => matches!(self, Self::Create | Self::Start),
             "ends" => matches!(self, Self::Create | Self::Start | Self::Extend),
             "player" => self == Self::Withdraw,
-            "page" => self == Self::Show,
+            "round" => self == Self::Pairings,
+            "page" => matches!(self, Self::Show | Self::Pairings),
             _ => true,
         }
     }
@@ -100,13 +120,15 @@ impl Order {
         };
         let mut keys = SPEC.options.iter().map(|option| option.key);
         if let Some(key) = keys.find(|key| given(key) && !order.action.takes(key)) {
+            let slip = key == "round" && order.action.takes("rounds");
             let others = (Action::ALL.into_iter().filter(|action| action.takes(key)))
                 .map(|action| text!("`/tournament {}`", action.name()));
             return Err(Code::BadArgument.because(text!(
-                "`{}:` is not for `/tournament {}`. It goes with {}.",
+                "`{}:` is not for `/tournament {}`. It goes with {}.{}",
                 key,
                 order.action.name(),
-                Text::list(others, "or")
+                Text::list(others, "or"),
+                slip.then(|| text!(" Did you mean `rounds:`?"))
             )));
         }
         match args.text("format") {
@@ -120,6 +142,8 @@ impl Order {
             time: args.text("time").map(Into::into).or(order.time),
             rated: args.yes_no("rated").or(order.rated),
             rounds: args.number("rounds").or(order.rounds),
+            round: args.number("round").or(order.round),
+            player: args.person("player").cloned(),
             ..order
         })
     }
@@ -130,10 +154,26 @@ impl Order {
     }
 
     fn of_words(typed: &str) -> Result<Self> {
+        // `round robin` is a format that lacks its `create`, and no request for a round.
+        let head = Vec::from_iter(typed.split_whitespace().take(2)).join(" ");
+        if Format::spelt(&head, false).is_some() {
+            return Err(unknown(&head, &head));
+        }
         let (mut order, mut words) = (Self::default(), Vec::from_iter(typed.split_whitespace()));
-        if let Some(&first) = words.first().filter(|word| number(word).is_none()) {
+        if words
+            .first()
+            .is_some_and(|word| FileKind::read(word).is_ok())
+        {
+            order.action = Action::Export;
+        } else if let Some(&first) = words.first().filter(|word| number(word).is_none()) {
             order.action = Action::named(first).ok_or_else(|| unknown(first, typed))?;
-            words.remove(0);
+            if order.action == Action::Pairings {
+                order.round = take_round(&mut words);
+            }
+            // In `round 2`, the action's word has gone with its number.
+            if words.first() == Some(&first) {
+                words.remove(0);
+            }
         }
         if let Some((key, _)) = words.iter().find_map(|word| as_option(word)) {
             let near = closest(key, SPEC.options.iter().map(|option| option.key));
@@ -213,6 +253,16 @@ fn take_rounds(words: &mut Vec<&str>) -> Option<i64> {
     Some(rounds)
 }
 
+/// Removes `round 2`.
+fn take_round(words: &mut Vec<&str>) -> Option<i64> {
+    let (at, round) = words.windows(2).enumerate().find_map(|(at, pair)| {
+        let round = number(pair[1]).filter(|_| pair[0].eq_ignore_ascii_case("round"))?;
+        Some((at, round))
+    })?;
+    words.drain(at..at + 2);
+    Some(round)
+}
+
 fn number(word: &str) -> Option<i64> {
     word.trim_start_matches('#').parse().ok()
 }
@@ -258,60 +308,4 @@ pub fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_new_tournament_is_read_as_people_type_it() {
-        use Format::*;
-        for (typed, format, time, name) in [
-            ("create", None, None, None),
-            ("Create SWISS", Some(Swiss), None, None),
-            ("new swis", Some(Swiss), None, None),
-            ("create knock-out 3d", Some(Knockout), Some("3d"), None),
-            ("create round robin", Some(RoundRobin), None, None),
-            (
-                "create double round robin",
-                Some(DoubleRoundRobin),
-                None,
-                None,
-            ),
-            (
-                "create 10+5 rr “Cup”",
-                Some(RoundRobin),
-                Some("10+5"),
-                Some("Cup"),
-            ),
-            (
-                "create Winter Swiss",
-                Some(Swiss),
-                None,
-                Some("Winter Swiss"),
-            ),
-            (
-                "create Swiss Open 2026",
-                Some(Swiss),
-                None,
-                Some("Open 2026"),
-            ),
-            ("create 2nd Open", None, None, Some("2nd Open")),
-        ] {
-            let order = Order::of_words(typed).unwrap();
-            let read = (order.format, order.time.as_deref(), order.name.as_deref());
-            assert_eq!(read, (format, time, name), "{typed}");
-        }
-    }
-
-    #[test]
-    fn another_action_takes_a_number_or_a_name() {
-        let read = |typed| {
-            let order = Order::of_words(typed).unwrap();
-            (order.action, order.number, order.name)
-        };
-        assert_eq!(read(""), (Action::Show, None, None));
-        assert_eq!(read("#3"), (Action::Show, Some(3), None));
-        assert_eq!(read("export CSV 3"), (Action::Export, Some(3), None));
-        let name = Some("Open 2026".into());
-        assert_eq!(read("leave Open 2026"), (Action::Withdraw, None, name));
-    }
-}
+mod tests;

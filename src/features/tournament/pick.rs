@@ -5,8 +5,8 @@ use serde_json::json;
 use super::event::{Event, State};
 use super::order::{Action, Order};
 use super::rules::{Rules, count};
-use crate::db::{Json, Sql};
-use crate::identity::Place;
+use crate::db::{Json, Sql, value};
+use crate::identity::{Place, Player};
 use crate::protocol::{Button, Code, CommunityId, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 
@@ -68,14 +68,14 @@ pub fn event(cx: &Context, call: &Call, order: &Order) -> Result<Event> {
     prefer(&mut found, |it| match order.action {
         Action::Join | Action::Start => it.state == State::Open,
         Action::Extend => it.state == State::Running,
-        Action::Export => it.state != State::Open,
+        Action::Export | Action::Pairings => it.state != State::Open,
         _ => true,
     });
     prefer(&mut found, |it| !it.state.is_over());
     prefer(&mut found, |it| match order.action {
         Action::Join => !it.entered_by_caller,
-        Action::Withdraw if call.args.person("player").is_none() => it.entered_by_caller,
-        Action::Show | Action::Export => true,
+        Action::Withdraw if order.player.is_none() => it.entered_by_caller,
+        Action::Show | Action::Pairings | Action::Export => true,
         _ => it.created_by_caller || call.admin,
     });
     prefer(&mut found, |it| it.place.shares_channel_with(&call.place));
@@ -88,6 +88,28 @@ pub fn event(cx: &Context, call: &Call, order: &Order) -> Result<Event> {
         [latest, ..] if latest.state.is_over() => Event::load(cx, latest.id),
         several => Err(Code::WhichGame.because(which(several, order, call))),
     }
+}
+
+/// Takes the name in `withdraw bob` for a player's if it is an entrant's and no tournament's.
+/// Otherwise it could fit part of a tournament's name, and withdraw the caller instead.
+pub fn leaver(cx: &Context, call: &Call, order: &mut Order) -> Result<()> {
+    let is_bare = order.player.is_none() && call.args.text("name").is_none();
+    let name = (order.name.as_deref()).filter(|_| is_bare && order.action == Action::Withdraw);
+    let Some(person) = name.and_then(|name| call.people.find(name).ok()) else {
+        return Ok(());
+    };
+    let Some((player, _)) = Player::find(cx.db, call.place.platform, &person)? else {
+        return Ok(());
+    };
+    let mut events = visible(cx, call)?;
+    events.retain(|it| !it.state.is_over());
+    let sql = "SELECT tournament FROM entrants WHERE player = ?";
+    let entered: Vec<i64> = cx.db.all(sql, [player.id], value)?;
+    let is_named = |it: &Listing| Some(it.name.to_lowercase()) == name.map(str::to_lowercase);
+    if events.iter().any(|it| entered.contains(&it.id)) && !events.iter().any(is_named) {
+        (order.name, order.player) = (None, Some(person));
+    }
+    Ok(())
 }
 
 /// Keeps only the listings that pass `test`, if any does.
@@ -105,7 +127,10 @@ fn which(listings: &[Listing], order: &Order, call: &Call) -> Message {
     let shown = &listings[..listings.len().min(MOST_CHOICES)];
     let action = match order.action {
         Action::Export => format!("export {}", order.file.name()),
-        action => action.name().into(),
+        action => match order.round {
+            Some(round) => format!("{} round:{round}", action.name()),
+            None => action.name().into(),
+        },
     };
     let command = |it: &Listing| format!("tournament {action} number:{}", it.id);
     let names = shown.iter().map(|it| text!("{} ({})", &it.name, it.id));
@@ -117,7 +142,7 @@ fn which(listings: &[Listing], order: &Order, call: &Call) -> Message {
     );
     // A button would lose these options, and so do something else than was asked.
     let args = &call.args;
-    let is_bare = args.person("player").is_none()
+    let is_bare = order.player.is_none()
         && args.text("ends").is_none()
         && args.number("rounds").or(args.number("group")).is_none();
     let buttons = shown

@@ -219,7 +219,7 @@ fn line(event: &Event, row: &Standing) -> Text {
 }
 
 /// How far a player has come in a knockout.
-fn fate(event: &Event, seed: Seed) -> String {
+pub fn fate(event: &Event, seed: Seed) -> String {
     let round = event.last_round_of(seed);
     let ties = event.ties(round);
     let own = ties

@@ -20,7 +20,7 @@ const MOST_DOTS: usize = 30;
 const DAY_MS: f64 = 86_400_000.0;
 
 pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
-    let lines: Vec<_> = (series.iter().map(|one| (&one.label, one.ordered())))
+    let lines: Vec<_> = (series.iter().map(|one| (one, one.ordered())))
         .filter(|(_, points)| !points.is_empty())
         .zip(LINES)
         .collect();
@@ -69,7 +69,7 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
 
     sheet.block(MARGIN..right, top..top + LEGEND, inks.stripe);
     let (mut key, room) = (MARGIN + PADDING, (BODY - PADDING) / lines.len() as f32);
-    for &((label, ref points), ink) in &lines {
+    for &((one, ref points), ink) in &lines {
         // Points of one instant still have an order, and that is all there is to show.
         let share = |index: usize, at: i64| match points.len() {
             _ if start < end => (at as f64 - start) / (end - start),
@@ -81,7 +81,7 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
             .collect();
         plot(&mut sheet, &spots, ink, (lines.len() == 1).then_some(south));
 
-        let latest = format!("{:.0}", points[points.len() - 1].1);
+        let (label, latest) = (&one.label, one.latest(points[points.len() - 1].1));
         let (y, figure) = (top + LEGEND / 2.0, face.width(&latest).min(room / 3.0));
         sheet.dot((key + 7.0, y), 7.0, ink);
         let words = face.width(label).min(room - figure - 54.0);
@@ -96,6 +96,11 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
 }
 
 impl Series {
+    /// "1662" or "1662?".
+    pub(super) fn latest(&self, value: f64) -> String {
+        format!("{value:.0}{}", if self.uncertain { "?" } else { "" })
+    }
+
     /// The points that can be drawn, oldest first.
     pub(super) fn ordered(&self) -> Vec<(i64, f64)> {
         let mut points = self.points.clone();

@@ -77,8 +77,20 @@ fn chart(series: &[Vec<(i64, f64)>]) -> Card {
         series: Vec::from_iter(series.map(|(points, label)| Series {
             label: label.into(),
             points: points.clone(),
+            uncertain: false,
         })),
     }
+}
+
+#[test]
+fn a_chart_marks_an_uncertain_rating_in_its_picture_and_its_words() {
+    let certain = chart(&[vec![(0, 1500.0), (1, 1662.0)]]);
+    let mut doubtful = certain.clone();
+    if let Card::Chart { series, .. } = &mut doubtful {
+        series[0].uncertain = true;
+    }
+    assert!(doubtful.alt_text().contains("to 1662? on"));
+    assert!(doubtful.png().unwrap() != certain.png().unwrap());
 }
 
 fn wander(count: i64, step: i64, pace: f64) -> Vec<(i64, f64)> {

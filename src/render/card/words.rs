@@ -78,11 +78,12 @@ fn listed<'a>(items: impl Iterator<Item = &'a String>) -> String {
 
 fn course(series: &Series) -> Option<String> {
     let (label, points) = (&series.label, series.ordered());
-    let at = |&(at, value): &(i64, f64)| format!("{value:.0} on {}", date(at));
-    let (first, last) = (at(points.first()?), at(points.last()?));
+    let (&(began, first), &(ended, last)) = points.first().zip(points.last())?;
+    let first = format!("{first:.0} on {}", date(began));
+    let last = format!("{} on {}", series.latest(last), date(ended));
     let (low, high) = extent(points.iter().map(|&(_, value)| value));
     Some(match points.len() {
-        1 => format!("{label}: {first}"),
+        1 => format!("{label}: {last}"),
         _ => format!("{label}: from {first} to {last}, lowest {low:.0}, highest {high:.0}"),
     })
 }

@@ -1,0 +1,79 @@
+//! `tournament pairings`: who meets whom in a round, and how each game went.
+
+use super::event::{Event, Fixture};
+use super::notices::versus;
+use crate::pairing::Score;
+use crate::protocol::{Code, Message, Outcome, Result, Text, text};
+use crate::runtime::Call;
+
+/// With names of up to 32 characters, a page is one message on Discord.
+const PAGE: usize = 16;
+
+/// With no round `asked` for, it shows the first that has a game running, or else the last.
+pub fn show(call: &Call, event: &Event, asked: Option<i64>) -> Result<Outcome> {
+    if event.round == 0 {
+        return Err(Code::NoGame.because(text!(
+            "{} has no pairings, since it has not started. `/tournament show {}` lists its players.",
+            event.title(),
+            event.id
+        )));
+    }
+    let within = |key: &str, asked: Option<i64>, last: usize| match asked.map(usize::try_from) {
+        None => Ok(None),
+        Some(Ok(number)) if (1..=last).contains(&number) => Ok(Some(number)),
+        Some(_) => Err(Code::BadArgument.because(text!(
+            "So far `{}:` goes from 1 to {} in {}.",
+            key,
+            last,
+            event.title()
+        ))),
+    };
+    let unfinished = event.running().map(|(_, meeting)| meeting.round).min();
+    let round = (within("round", asked, event.round)?.or(unfinished)).unwrap_or(event.round);
+    let mut fixtures = event.fixtures.clone();
+    fixtures.retain(|fixture| fixture.meeting.round == round);
+    fixtures.sort_by_key(|fixture| fixture.meeting.board);
+    let pages = fixtures.len().div_ceil(PAGE);
+    let page = within("page", call.args.number("page"), pages)?.unwrap_or(1);
+
+    let heading = text!("{}, {}:", event.title(), event.round_name(round));
+    let shown = fixtures.iter().skip((page - 1) * PAGE).take(PAGE);
+    let lines = [heading]
+        .into_iter()
+        .chain(shown.map(|fixture| line(event, fixture)))
+        .chain((pages > 1).then(|| text!("Page {} of {}", page, pages)));
+    let to = |round: usize| {
+        event.button(
+            &format!("Round {round}"),
+            &format!("pairings round:{round}"),
+        )
+    };
+    let more = format!("pairings round:{round} page:{}", page + 1);
+    let buttons = [
+        (page < pages).then(|| event.button("More", &more)),
+        (round > 1).then(|| to(round - 1)),
+        (round < event.round).then(|| to(round + 1)),
+    ];
+    let message = Message::from(Text::join(lines, "\n"));
+    Ok(Outcome::answer(
+        message.buttons(buttons.into_iter().flatten()),
+    ))
+}
+
+/// "Game 3: alice vs bob, result 1-0".
+fn line(event: &Event, fixture: &Fixture) -> Text {
+    let pair = fixture.meeting.pair;
+    if pair.black.is_none() {
+        return text!("Bye: {}", event.player(pair.white));
+    }
+    // A word comes first, or a name that is written from right to left would turn the score round.
+    let result = match fixture.meeting.score {
+        Score::Running => "still playing",
+        Score::Draw => "result ½-½",
+        Score::Win(side) => side.pick("result 1-0", "result 0-1"),
+        Score::Forfeit(side) => side.pick("forfeit 1-0", "forfeit 0-1"),
+        Score::Void => "no result",
+    };
+    let game = (fixture.game).map_or_else(|| text!("No game"), |game| text!("Game {}", game));
+    text!("{}: {}, {}", game, versus(event, pair), result)
+}
