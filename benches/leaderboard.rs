@@ -1,8 +1,7 @@
 //! `leaderboard` in a community of 100 players, and in one of 100,000 with a million games.
 //!
 //! Each runs in a console of its own. An answer is timed from the line that asks to the JSON that
-//! replies, so it includes the commit and the drawing of the card. Last, games are voided further
-//! and further back, and each is timed against a whole rebuild.
+//! replies, so it includes the commit and the drawing of the card.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -24,8 +23,6 @@ const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 struct Club {
     console: Child,
     players: u64,
-    /// How long it took to rate all its games.
-    rebuild: Duration,
     _data: TempDir,
 }
 
@@ -54,7 +51,6 @@ impl Club {
         Ok(Self {
             console,
             players,
-            rebuild: took,
             _data: data,
         })
     }
@@ -153,15 +149,6 @@ fn main() -> Result<()> {
             let ratio = large.div_duration_f64(small);
             println!("{view:<7} {page:<6} {small:>12.2?} {large:>16.2?} {ratio:>6.2}");
         }
-    }
-
-    println!("\ngames since  void  of a rebuild");
-    let [_, large] = &mut clubs;
-    for since in [0, 1_000, 100_000, 300_000, 500_000, 999_999] {
-        let game = large.players * GAMES_PER_PLAYER - since;
-        let (_, took) = say(&mut large.console, &format!("admin: admin void {game}"))?;
-        let ratio = took.div_duration_f64(large.rebuild);
-        println!("{since:>11} {took:>10.2?} {ratio:>8.4}");
     }
     Ok(())
 }

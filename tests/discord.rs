@@ -2,6 +2,7 @@
 
 mod answers;
 pub mod bot;
+mod club;
 mod computer;
 mod delivery;
 mod game;

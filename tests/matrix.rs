@@ -5,6 +5,7 @@
 #[cfg(feature = "discord")]
 mod across;
 mod bot;
+mod club;
 mod computer;
 mod downtime;
 mod encryption;

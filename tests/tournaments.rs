@@ -1,148 +1,55 @@
-//! Whole tournaments through the console, with the rules checked from what the players saw.
+//! Tournaments through the real binary. The sweep over every size is beside the feature's code.
 
-mod club;
 mod edges;
+mod sheets;
 
-use std::collections::HashSet;
-
-use club::{Club, Game};
 use serde_json::Value;
 
-/// Plays a tournament to its end, and gives its games and its final table.
-fn run(rules: &str, players: usize) -> (Vec<Game>, Vec<Value>) {
-    let mut club = Club::start(rules, players);
-    club.play_to_the_end();
-    let table = club.standings();
-    assert_eq!(table.len(), players);
-    let pgn = club.export("pgn");
-    assert_eq!(pgn.matches("[Event \"Cup\"]").count(), club.games.len());
-    assert!(!pgn.contains("[Result \"*\"]"));
-    let csv = club.export("csv");
-    assert!(csv.starts_with('\u{feff}'));
-    assert_eq!(csv.lines().count(), players + 1);
-    (club.games, table)
-}
+use crate::support::console::{Console, list, strings, text_of};
 
-fn name(row: &Value) -> &str {
-    row["name"].as_str().unwrap()
-}
-
-fn games_of<'a>(games: &'a [Game], row: &Value) -> Vec<&'a Game> {
-    games.iter().filter(|game| game.has(name(row))).collect()
-}
-
-/// Checks that `row` has what its games gave it, and a point for each of its `rounds` with none.
-fn check_points(games: &[Game], row: &Value, rounds: usize) {
-    let own = games_of(games, row);
-    let won: f64 = own.iter().map(|game| game.points_for(name(row))).sum();
-    assert_eq!(row["points"], won + (rounds - own.len()) as f64, "{row}");
-}
-
-fn check_order(table: &[Value], keys: &[&str]) {
-    let key = |row: &Value| Vec::from_iter(keys.iter().map(|&key| row[key].as_f64().unwrap()));
-    assert!(table.is_sorted_by(|upper, lower| key(upper) >= key(lower)));
-}
-
-fn swiss(rules: &str, players: usize) {
-    let (games, table) = run(rules, players);
-    let pairs: HashSet<_> = games.iter().map(Game::pair).collect();
-    assert_eq!(pairs.len(), games.len(), "a pairing was repeated");
-    let rounds = games.iter().map(|game| game.round).max().unwrap();
-    for row in table.iter().filter(|row| row["withdrawn"] == false) {
-        let own = games_of(&games, row);
-        assert!(rounds - own.len() <= 1, "a second bye for {row}");
-        let whites = own.iter().filter(|game| game.white == name(row)).count();
-        assert!(whites.abs_diff(own.len() - whites) <= 2, "{row}");
-        check_points(&games, row, rounds);
+fn entered(rules: &str, players: &[&str]) -> Console {
+    let mut console = Console::new();
+    console.ok(&format!("host: tournament create {rules}"));
+    for player in players {
+        console.ok(&format!("{player}: tournament join"));
     }
-    check_order(&table, &["points", "buchholz", "sonneborn_berger"]);
+    console
 }
 
-fn round_robin(rules: &str, players: usize) {
-    let (games, table) = run(rules, players);
-    let cycles = 1 + usize::from(rules.contains("double"));
-    let seatings: HashSet<_> = games
-        .iter()
-        .map(|game| (&game.white, &game.black))
-        .collect();
-    assert_eq!(seatings.len(), games.len());
-    for group in table.chunk_by(|one, other| one["group"] == other["group"]) {
-        let stayed = || group.iter().filter(|row| row["withdrawn"] == false);
-        for row in stayed() {
-            let own = games_of(&games, row);
-            for other in stayed().filter(|&other| other != row) {
-                assert_eq!(own.iter().filter(|it| it.has(name(other))).count(), cycles);
-            }
-            check_points(&games, row, cycles * (group.len() - 1));
-        }
-        check_order(group, &["points", "sonneborn_berger"]);
-    }
+fn export(console: &mut Console, kind: &str) -> String {
+    let reply = console.ok(&format!("host: tournament export {kind}"));
+    let file = strings(&reply["messages"][0]["files"])[0];
+    std::fs::read_to_string(console.folder.path().join(file)).unwrap()
 }
 
-fn knockout(rules: &str, players: usize) {
-    let (games, table) = run(rules, players);
-    for row in &table {
-        let own = games_of(&games, row);
-        let lost = own
-            .iter()
-            .position(|game| game.points_for(name(row)) == 0.0);
-        assert!(
-            lost.is_none_or(|lost| lost + 1 == own.len()),
-            "{row} played on"
-        );
-        assert!(lost.is_none() || row["rank"] != 1);
-        for tie in own.chunk_by(|one, other| one.pair() == other.pair()) {
-            match tie {
-                [_] => {}
-                [first, replay] => assert!(first.score == 0.5 && first.white == replay.black),
-                _ => panic!("a tie of {} games", tie.len()),
-            }
+fn column(reply: &Value, key: &str) -> Value {
+    list(&reply["rows"]).map(|row| row[key].clone()).collect()
+}
+
+/// Has an admin decide each game in turn, doing `between` after each, and gives the last table.
+fn decided(rules: &str, between: fn(&mut Console)) -> String {
+    let mut console = entered(rules, &["a", "b", "c", "d", "e"]);
+    console.ok("host: tournament start");
+    for (game, result) in (1..).zip(["1-0", "draw", "0-1"].iter().cycle()) {
+        between(&mut console);
+        console.ok("/admin host");
+        let news = console.ok(&format!("host: admin adjudicate {game} {result}"));
+        if text_of(&news).contains(" is over.") {
+            break;
         }
     }
-    let ties: HashSet<_> = games.iter().map(Game::pair).collect();
-    let withdrawn = table.iter().filter(|row| row["withdrawn"] == true).count();
-    assert!((ties.len()..=ties.len() + withdrawn).contains(&(players - 1)));
-    assert_eq!([&table[0]["rank"], &table[1]["rank"]], [1, 2]);
+    export(&mut console, "csv")
 }
 
 #[test]
-fn small_swiss_events_run_to_the_end() {
-    for players in [2, 3, 4, 5, 9] {
-        swiss("swiss time:3d", players);
+fn a_kill_after_every_game_changes_no_pairing_and_no_place() {
+    for rules in [
+        "swiss",
+        "knockout",
+        "round robin 10+5",
+        "double round robin",
+    ] {
+        let killed = decided(rules, |console| console.restart("1m"));
+        assert_eq!(killed, decided(rules, |_| {}), "{rules}");
     }
-    swiss("swiss time:10+5 rounds:5", 12);
-}
-
-#[test]
-fn a_swiss_of_65_runs_to_the_end() {
-    swiss("swiss time:3d rounds:4", 65);
-}
-
-#[test]
-fn small_round_robins_run_to_the_end() {
-    for players in [2, 3, 7] {
-        round_robin("round robin time:10+5", players);
-    }
-    round_robin("round robin time:3d", 6);
-    round_robin("double round robin time:10+5", 4);
-    round_robin("double round robin time:3d", 3);
-    round_robin("round robin time:10+5 group:4", 11);
-}
-
-#[test]
-fn a_round_robin_of_65_runs_to_the_end_in_groups() {
-    round_robin("round robin time:3d group:4", 65);
-}
-
-#[test]
-fn small_knockouts_run_to_the_end() {
-    for players in [2, 3, 5] {
-        knockout("knockout time:3d", players);
-    }
-    knockout("knockout time:10+5", 8);
-}
-
-#[test]
-fn a_knockout_of_65_runs_to_the_end() {
-    knockout("knockout time:3d", 65);
 }

@@ -2,21 +2,8 @@
 
 use serde_json::Value;
 
-use super::club::Club;
+use super::{column, entered};
 use crate::support::console::{Console, list, text_of};
-
-fn column(reply: &Value, key: &str) -> Value {
-    list(&reply["rows"]).map(|row| row[key].clone()).collect()
-}
-
-fn entered(rules: &str, players: &[&str]) -> Console {
-    let mut console = Console::new();
-    console.ok(&format!("host: tournament create {rules}"));
-    for player in players {
-        console.ok(&format!("{player}: tournament join"));
-    }
-    console
-}
 
 /// The ratings by which a new tournament would seed these players, and so their order.
 fn seeding(console: &mut Console, players: &[&str]) -> Value {
@@ -152,15 +139,4 @@ fn the_limits_hold() {
     let mut create = |by: &str| console.say(&format!("{by}: tournament create"))["ok"] == true;
     assert_eq!(["host"; 3].map(&mut create), [true, true, false]);
     assert_eq!(names[..30].iter().filter(|name| create(name)).count(), 22);
-}
-
-#[test]
-fn a_name_is_only_text_in_both_files() {
-    let mut club = Club::start("swiss time:3d", 2);
-    club.console.ok(r#"host: tournament create name:'"][\'"#);
-    for line in ["=1+1,\"x\": [Join]", "b: [Join]", "host: [Start]"] {
-        club.console.ok(line);
-    }
-    assert!(club.export("csv 2").contains(r#"1,1,1,"'=1+1,""x""",1500"#));
-    assert!(club.export("pgn 2").contains(r#"[Event "\"][\\"]"#));
 }

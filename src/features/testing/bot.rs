@@ -7,6 +7,7 @@ use tempfile::TempDir;
 
 use crate::config::Limits;
 use crate::db::{Database, Json, Sql, tuple};
+use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{
     Address, Directory, Input, Message, Outcome, Person, Platform, Refusal, Request, Venue,
@@ -57,6 +58,7 @@ impl Bot {
             limits: &Limits::default(),
             registry: &REGISTRY,
             signs: &Signs::default(),
+            analyst: &Analyst::built_in(),
         };
         cx.db.run("BEGIN", []).unwrap();
         let result = work(&cx);
