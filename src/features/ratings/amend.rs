@@ -84,7 +84,7 @@ fn rename(cx: &Context, sheet: &Sheet, from: PlayerId, to: PlayerId) -> Result<(
         let mut standing = sheet.standing(cx, opponent)?;
         standing.wins.rename(from, to);
         standing.streak.rename(from, to);
-        sheet.save(cx, &standing)?;
+        sheet.save(cx, &[&standing])?;
     }
     Ok(())
 }

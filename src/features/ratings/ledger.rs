@@ -163,9 +163,11 @@ impl Draft {
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE sheets SET games = ? WHERE id = ?";
         cx.db.run(sql, (self.sheet.games, self.sheet.id))?;
-        (self.standings.values()).try_for_each(|standing| match standing.games {
-            0 => self.sheet.remove(cx, standing.player),
-            _ => self.sheet.save(cx, standing),
-        })
+        let (playing, gone): (Vec<&Standing>, _) =
+            (self.standings.values()).partition(|standing| standing.games > 0);
+        for standing in gone {
+            self.sheet.remove(cx, standing.player)?;
+        }
+        self.sheet.save(cx, &playing)
     }
 }

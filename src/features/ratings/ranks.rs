@@ -2,7 +2,7 @@
 //! `rank_counts`, so neither grows dearer with the number of players above it.
 
 use super::{ALL_TIME, Sheet, Standing};
-use crate::db::{Sql, tuple, value};
+use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{PlayerId, Result};
 use crate::runtime::Context;
 
@@ -32,31 +32,43 @@ impl Measure {
 }
 
 impl Sheet {
-    /// Puts a player where they now belong, which may be nowhere.
-    pub(super) fn rank(&self, cx: &Context, standing: &Standing) -> Result<()> {
-        self.unrank(cx, standing.player)?;
-        if standing.games_to_rank() > 0 || !is_listed(cx, standing.player)? {
-            return Ok(());
-        }
+    /// Puts players where they now belong, which may be nowhere.
+    ///
+    /// It takes two statements for any number of them. After each statement that fires a trigger,
+    /// SQLite walks the journal of all that the request has changed, which a rebuild makes long.
+    pub(super) fn rank(&self, cx: &Context, standings: &[&Standing]) -> Result<()> {
+        let players = Vec::from_iter(standings.iter().map(|standing| standing.player));
+        self.unrank(cx, &players)?;
         // A season's table has one order, and keeps everyone who qualified.
-        let (measures, until): (&[_], _) = match self.season {
+        let (measures, patience): (&[_], _) = match self.season {
             ALL_TIME => (
                 &[Measure::Rating, Measure::Wins, Measure::Streak],
-                Some(standing.played + self.pool.longest_idle()),
+                Some(self.pool.longest_idle()),
             ),
             _ => (&[Measure::Rating], None),
         };
-        for &measure in measures {
-            let key = measure.key(standing);
-            let row = (self.id, standing.player, measure as i64, key, until);
-            cx.db.run("INSERT INTO ranks VALUES (?, ?, ?, ?, ?)", row)?;
+        let mut rows = Vec::new();
+        for standing in standings.iter().filter(|it| it.games_to_rank() == 0) {
+            let until = patience.map(|patience| standing.played + patience);
+            for &measure in measures {
+                rows.push((
+                    standing.player,
+                    measure as i64,
+                    measure.key(standing),
+                    until,
+                ));
+            }
         }
+        let sql = "INSERT INTO ranks SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3
+                   FROM json_each(?) WHERE value ->> 0 NOT IN (SELECT player FROM unlisted)";
+        cx.db.run(sql, (self.id, Json(rows)))?;
         Ok(())
     }
 
-    pub(super) fn unrank(&self, cx: &Context, player: PlayerId) -> Result<()> {
-        let sql = "DELETE FROM ranks WHERE sheet = ? AND player = ?";
-        cx.db.run(sql, (self.id, player))?;
+    pub(super) fn unrank(&self, cx: &Context, players: &[PlayerId]) -> Result<()> {
+        let sql =
+            "DELETE FROM ranks WHERE sheet = ? AND player IN (SELECT value FROM json_each(?))";
+        cx.db.run(sql, (self.id, Json(players)))?;
         Ok(())
     }
 
@@ -151,7 +163,7 @@ pub fn set_listed(cx: &Context, player: PlayerId, listed: bool) -> Result<()> {
     };
     cx.db.run(sql, [player])?;
     for sheet in Sheet::of_player(cx, player)? {
-        sheet.rank(cx, &sheet.standing(cx, player)?)?;
+        sheet.rank(cx, &[&sheet.standing(cx, player)?])?;
     }
     Ok(())
 }

@@ -111,28 +111,34 @@ impl Sheet {
         Ok(found.unwrap_or_else(|| Standing::new(player)))
     }
 
-    pub(super) fn save(&self, cx: &Context, standing: &Standing) -> Result<()> {
-        let row = (
-            self.id,
-            standing.player,
-            standing.rating.value,
-            standing.rating.deviation,
-            standing.rating.volatility,
-            standing.played,
-            standing.games,
-            Json(&standing.wins),
-            Json(&standing.streak),
-            standing.best_streak,
-        );
-        let sql = "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        cx.db.run(sql, row)?;
-        self.rank(cx, standing)
+    pub(super) fn save(&self, cx: &Context, standings: &[&Standing]) -> Result<()> {
+        for standing in standings {
+            let row = (
+                self.id,
+                standing.player,
+                standing.rating.value,
+                standing.rating.deviation,
+                standing.rating.volatility,
+                standing.played,
+                standing.games,
+                Json(&standing.wins),
+                Json(&standing.streak),
+                standing.best_streak,
+            );
+            // `REPLACE` would cost what a trigger does: see `rank`.
+            let sql = "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+                       ON CONFLICT DO UPDATE
+                       SET rating = ?3, deviation = ?4, volatility = ?5, played = ?6, games = ?7,
+                           wins = ?8, streak = ?9, best_streak = ?10";
+            cx.db.run(sql, row)?;
+        }
+        self.rank(cx, standings)
     }
 
     pub(super) fn remove(&self, cx: &Context, player: PlayerId) -> Result<()> {
         let sql = "DELETE FROM standings WHERE player = ? AND sheet = ?";
         cx.db.run(sql, (player, self.id))?;
-        self.unrank(cx, player)
+        self.unrank(cx, &[player])
     }
 
     /// Makes `from`'s standing `to`'s, unless they have one from more games.
@@ -142,7 +148,7 @@ impl Sheet {
             ..self.standing(cx, from)?
         };
         if standing.games > self.standing(cx, to)?.games {
-            self.save(cx, &standing)?;
+            self.save(cx, &[&standing])?;
         }
         self.remove(cx, from)
     }
