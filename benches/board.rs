@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 use rookery::chess::{Color, Line, Position, Role, Square};
-use rookery::render::{Arrow, Renderer, Scene, Tone};
+use rookery::render::{Arrow, Renderer, Replay, Scene, Tone};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TRIES: usize = 3;
@@ -25,7 +25,8 @@ struct Sample {
 }
 
 fn main() -> Result<()> {
-    let lines = lines()?;
+    let games = games()?;
+    let lines: Vec<_> = games.iter().flat_map(sample).collect();
     let renderer = Renderer::new();
     let start = Instant::now();
     let first = renderer.png(&Scene::new(&Position::start()))?;
@@ -60,6 +61,28 @@ fn main() -> Result<()> {
     println!("Rookery draws {width} x {height} px, the others {side} x {side} px");
     println!("Rookery's first board, with nothing cached: {cold:.1?}\n");
     report(&samples);
+    replays(&renderer, &games)
+}
+
+/// The cost of each game's GIF, in that game's own single boards.
+fn replays(renderer: &Renderer, games: &[Line]) -> Result<()> {
+    println!("\n{:28}{:>10}{:>9}{:>9}", "", "ms", "boards", "KB");
+    for game in games {
+        let boards = sample(game)
+            .map(|line| Scene::of_line(&line))
+            .map(|scene| Ok(best_of(|| Ok(renderer.png(&scene)?))?.time))
+            .collect::<Result<Vec<_>>>()?;
+        let board = boards.iter().sum::<Duration>() / boards.len() as u32;
+        let replay = Replay::new(game.clone());
+        let Sample { time, bytes } = best_of(|| Ok(renderer.gif(&replay)?))?;
+        println!(
+            "{:28}{:>10.2}{:>8.1}x{:>9.1}",
+            format!("A replay of {} plies", game.moves().len()),
+            time.as_secs_f64() * 1000.0,
+            time.div_duration_f64(board),
+            bytes as f64 / 1000.0,
+        );
+    }
     Ok(())
 }
 
@@ -94,25 +117,21 @@ fn report(samples: &[[Sample; 4]]) {
     }
 }
 
-fn lines() -> Result<Vec<Line>> {
-    let mut lines = Vec::new();
-    for game in include_str!("board/games.txt")
-        .lines()
-        .filter(|row| !row.starts_with('#'))
-    {
-        let mut line = Line::new(Position::start());
-        for (ply, uci) in game.split_whitespace().enumerate() {
-            line.push(
-                line.position()
-                    .parse_uci(uci)
-                    .with_context(|| format!("{uci} is illegal"))?,
-            );
-            if ply % STRIDE == 0 {
-                lines.push(line.clone());
-            }
-        }
-    }
-    Ok(lines)
+fn games() -> Result<Vec<Line>> {
+    let rows = include_str!("board/games.txt").lines();
+    rows.filter(|row| !row.starts_with('#'))
+        .map(|moves| Line::new(Position::start()).followed_by(moves))
+        .collect::<Option<_>>()
+        .context("a move in games.txt is illegal")
+}
+
+/// The game as far as every [`STRIDE`]th ply.
+fn sample(game: &Line) -> impl Iterator<Item = Line> {
+    (1..=game.moves().len()).step_by(STRIDE).map(|plies| {
+        let mut line = game.clone();
+        line.truncate(plies);
+        line
+    })
 }
 
 fn best_of(mut draw: impl FnMut() -> Result<Vec<u8>>) -> Result<Sample> {

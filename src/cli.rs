@@ -5,6 +5,7 @@ mod convert;
 mod doctor;
 mod import;
 mod render;
+mod replay;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -47,6 +48,8 @@ enum Command {
     },
     /// Draw a position as a PNG
     Render(render::Args),
+    /// Draw a game of a file as an animated GIF
+    Replay(replay::Args),
     /// Convert a file of games to PGN, UCI or descriptive notation
     Convert(convert::Args),
     /// Load a public collection into the data folder, while the bot is stopped
@@ -103,6 +106,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Command::Convert(args)) => return convert::run(args),
         Some(Command::Import(collection)) => return import::run(collection),
         Some(Command::Render(args)) => render::run(&args)?,
+        Some(Command::Replay(args)) => replay::run(&args)?,
         Some(Command::Doctor(files)) => return doctor::run(files),
         Some(Command::Backup(args)) => backup::backup(args)?,
         Some(Command::Restore(args)) => backup::restore(args)?,

@@ -14,6 +14,7 @@ mod inbox;
 mod leaderboard;
 mod link;
 mod notes;
+pub mod openings;
 mod plan;
 mod play;
 mod privacy;
@@ -22,6 +23,7 @@ mod profile;
 pub mod puzzle;
 mod ratings;
 mod reminders;
+mod replay;
 mod review;
 mod rules;
 mod season;
@@ -46,6 +48,7 @@ pub const REGISTRY: Registry = Registry(&[
     vacation::FEATURE,
     reminders::FEATURE,
     files::FEATURE,
+    replay::FEATURE,
     leaderboard::FEATURE,
     profile::FEATURE,
     season::FEATURE,

@@ -1,4 +1,4 @@
-//! Pictures of chess positions: a [`Scene`] in, PNG bytes out.
+//! Pictures of chess positions: a [`Scene`] in and a PNG out, or a [`Replay`] in and a GIF out.
 //!
 //! ```
 //! use rookery::chess::Position;
@@ -16,6 +16,7 @@
 //! Each piece is rasterised once, and each pairing of a piece and a square becomes a tile of
 //! palette indices once. After that, a board costs 64 copies and the encoding of an indexed PNG.
 
+mod animation;
 mod border;
 mod card;
 mod font;
@@ -25,6 +26,7 @@ mod layout;
 mod overlay;
 mod palette;
 mod pieces;
+mod replay;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,7 @@ use std::sync::OnceLock;
 use std::{fmt, io};
 
 pub(crate) use card::{Align, Card, Column, Contender, Graph, Point, Row, Series, Side, Tie};
+pub use replay::Replay;
 pub use scene::{Arrow, Coordinates, Scene, Tone};
 pub use theme::{Theme, UnknownTheme};
 

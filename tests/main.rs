@@ -15,10 +15,12 @@ mod licences;
 #[cfg(feature = "matrix")]
 mod matrix;
 mod monitor;
+mod openings;
 mod privacy;
 mod ratings;
 mod real_time;
 mod reminders;
+mod replay;
 mod review;
 mod rules;
 #[cfg(target_os = "linux")]

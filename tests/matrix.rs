@@ -13,6 +13,7 @@ mod laggard;
 mod operating;
 mod play;
 mod player;
+mod replay;
 mod review;
 mod rooms;
 mod sessions;

@@ -4,6 +4,8 @@ pub mod console;
 #[cfg(target_os = "linux")]
 pub mod crowd;
 pub mod operator;
+#[cfg(any(feature = "discord", feature = "matrix"))]
+pub mod outbox;
 
 use std::path::PathBuf;
 

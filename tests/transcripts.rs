@@ -102,9 +102,10 @@ fn show(out: &mut String, reply: &Value, folder: &Path) -> std::fmt::Result {
         let mut documents = String::new();
         for file in strings(&message["files"]) {
             let bytes = std::fs::read(folder.join(file)).unwrap();
-            match bytes.starts_with(b"\x89PNG") {
-                true => extras.push("board".into()),
-                false => String::from_utf8(bytes)
+            match &bytes[..] {
+                [0x89, b'P', b'N', b'G', ..] => extras.push("board".into()),
+                [b'G', b'I', b'F', b'8', ..] => extras.push("animation".into()),
+                _ => String::from_utf8(bytes)
                     .unwrap()
                     .lines()
                     .try_for_each(|line| {
@@ -177,6 +178,8 @@ transcripts! {
     leaderboard,
     linking,
     offers,
+    openings,
+    replays,
     settings,
     which_game,
     quiet_hours,

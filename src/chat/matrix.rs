@@ -8,6 +8,7 @@ mod bot;
 mod compose;
 mod courier;
 mod direct;
+mod edit;
 mod files;
 mod lanes;
 mod markup;

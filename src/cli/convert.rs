@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -41,7 +41,7 @@ enum Format {
 /// Converts the file to standard output. The status is 1 if any game could not be read.
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (source, size) =
-        open(&args).with_context(|| format!("cannot open {}", args.file.display()))?;
+        open(&args.file).with_context(|| format!("cannot open {}", args.file.display()))?;
     let progress = progress_bar(size)?;
     let mut status = ExitCode::SUCCESS;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
@@ -73,11 +73,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// The input, and its size if that is known.
-fn open(args: &Args) -> io::Result<(Box<dyn Read>, u64)> {
-    if args.file.as_os_str() == "-" {
+pub(super) fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
+    if path.as_os_str() == "-" {
         return Ok((Box::new(io::stdin().lock()), 0));
     }
-    let file = File::open(&args.file)?;
+    let file = File::open(path)?;
     let size = file.metadata()?.len();
     Ok((Box::new(file), size))
 }

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Files;
 use crate::config::Config;
 use crate::db::Database;
-use crate::features::puzzle;
+use crate::features::{openings, puzzle};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Collection {
@@ -22,11 +22,31 @@ pub(super) enum Collection {
         #[command(flatten)]
         files: Files,
     },
+    /// Load the names of openings from Lichess's chess-openings
+    Openings {
+        /// Its folder, or .tsv files with the columns eco, name and pgn
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Forget the names that earlier imports loaded
+        #[arg(long)]
+        replace: bool,
+        #[command(flatten)]
+        files: Files,
+    },
 }
 
 pub(super) fn run(collection: Collection) -> Result<ExitCode> {
     match collection {
         Collection::Puzzles { file, files } => puzzles(&file, files),
+        Collection::Openings {
+            paths,
+            replace,
+            files,
+        } => {
+            let loaded = openings::import(&database(files)?.connection, &paths, replace);
+            let _ = writeln!(io::stdout(), "{}", loaded.context("nothing was imported")?);
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use super::{GameId, Text};
-use crate::render::{Card, Scene};
+use crate::render::{Card, Replay, Scene};
 
 /// Posts wait in the outbox as the JSON of this, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,10 @@ use crate::render::{Card, Scene};
 pub struct Message {
     pub text: Text,
     pub scene: Option<Box<Scene>>,
-    /// Shown where there is no scene. Nothing replaces it where pictures cannot be sent, so the
+    /// Shown where there is no scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Box<Replay>>,
+    /// Shown where there is neither. Nothing replaces it where pictures cannot be sent, so the
     /// text must say the same.
     pub card: Option<Box<Card>>,
     pub document: Option<Document>,
@@ -32,6 +35,13 @@ impl Message {
     pub fn scene(self, scene: Scene) -> Self {
         Self {
             scene: Some(Box::new(scene)),
+            ..self
+        }
+    }
+
+    pub fn replay(self, replay: Replay) -> Self {
+        Self {
+            replay: Some(Box::new(replay)),
             ..self
         }
     }

@@ -72,6 +72,14 @@ impl Frame {
         }
     }
 
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    pub fn pixels(&self) -> &[u8] {
+        &self.pixels
+    }
+
     /// The rows from `y` down, each cut to `columns`.
     fn rows(&mut self, columns: Range<usize>, y: usize) -> impl Iterator<Item = &mut [u8]> {
         let columns = columns.start.min(WIDTH)..columns.end.min(WIDTH);

@@ -3,6 +3,7 @@
 mod board;
 mod border;
 mod pieces;
+mod replay;
 mod words;
 
 use std::sync::LazyLock;

@@ -2,7 +2,7 @@
 
 use super::layout::{files, ranks};
 use super::scene::MATERIAL;
-use super::{Scene, Tone};
+use super::{Replay, Scene, Tone};
 use crate::chess::{Color, Piece, Role, Square};
 
 /// Discord's limit for the description of an attachment.
@@ -19,6 +19,17 @@ impl Scene {
     /// assert!(text.starts_with("White to move. White: king e1; queen d1; rooks a1, h1;"));
     /// ```
     pub fn alt_text(&self) -> String {
+        self.in_words(if self.diagram {
+            "A diagram.".to_owned()
+        } else if self.over {
+            "The final position.".to_owned()
+        } else {
+            format!("{} to move.", self.turn)
+        })
+    }
+
+    /// `text`, and then as much about the position as fits.
+    fn in_words(&self, mut text: String) -> String {
         // The most important come first, and even 64 pieces leave room after the armies.
         let sentences = [
             self.check
@@ -54,13 +65,6 @@ impl Scene {
             ),
         ];
 
-        let mut text = if self.diagram {
-            "A diagram.".to_owned()
-        } else if self.over {
-            "The final position.".to_owned()
-        } else {
-            format!("{} to move.", self.turn)
-        };
         for sentence in sentences.into_iter().flatten() {
             let sentence = format!(" {sentence}.");
             if text.len() + sentence.len() <= ALT_TEXT_LIMIT {
@@ -107,6 +111,18 @@ impl Scene {
             Some((from, to)) if square == from || square == to => format!("[{letter}]"),
             _ => format!(" {letter} "),
         }
+    }
+}
+
+impl Replay {
+    /// Its length and its last position in words, in at most 1,024 characters.
+    pub fn alt_text(&self) -> String {
+        let plies = self.line.moves().len();
+        self.last_scene().in_words(format!(
+            "An animation of {plies} {}, from {}'s side. It ends in this position.",
+            if plies == 1 { "ply" } else { "plies" },
+            self.orientation
+        ))
     }
 }
 

@@ -2,16 +2,18 @@
 
 mod courier;
 mod lanes;
+mod slot;
 
 use anyhow::Result;
 pub use courier::{Courier, Delivery, Destination, Failure, Receipt};
 use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
 
+use self::slot::Slot;
 use super::{Hub, Parcel, memos};
 use crate::db::{Sql, tuple, value};
 use crate::identity::{Place, PlaceKind};
-use crate::protocol::{PlaceId, Platform, Post};
+use crate::protocol::{Message, PlaceId, Platform, Post};
 use crate::time::Moment;
 
 /// Discord allows a nonce 25 characters.
@@ -39,7 +41,8 @@ struct Waiting {
     id: i64,
     place: Place,
     key: String,
-    message: String,
+    message: serde_json::Result<Message>,
+    slot: Option<Slot>,
 }
 
 impl Waiting {
@@ -60,11 +63,17 @@ impl Waiting {
         let Some((id, place, key, message)) = row else {
             return Ok(None);
         };
+        let (place, message) = (Place::load(db, place)?, serde_json::from_str(&message));
+        let slot = match &message {
+            Ok(message) => Slot::of(db, id, &place, message)?,
+            Err(_) => None,
+        };
         Ok(Some(Self {
             id,
-            place: Place::load(db, place)?,
+            place,
             key,
             message,
+            slot,
         }))
     }
 
@@ -95,14 +104,21 @@ impl Hub {
 
     /// Tries a post once and records what came of it. The inner error is a reason to try again.
     async fn attempt(&self, post: Waiting, courier: &impl Courier) -> Result<Result<(), Failure>> {
-        let sent = match serde_json::from_str(&post.message) {
+        let (to, slot) = (post.destination(), post.slot);
+        let replaces = slot.as_ref().and_then(|slot| slot.occupant.clone());
+        let sent = match post.message {
+            Ok(_) if slot.as_ref().is_some_and(|slot| slot.is_overtaken) => Ok(Receipt {
+                message: replaces,
+                ..Receipt::default()
+            }),
             Ok(message) => {
                 let parcel = Parcel::draw(&self.shared, message).await;
                 courier
                     .send(Delivery {
-                        to: post.destination(),
+                        to,
                         key: post.key,
                         parcel,
+                        replaces,
                     })
                     .await
             }
@@ -112,7 +128,12 @@ impl Hub {
         let channel = place.address.channel.clone();
         let record = move |cx: &super::Context| {
             match sent {
-                Ok(Receipt { thread, memos }) => {
+                Ok(Receipt {
+                    thread,
+                    message,
+                    mut memos,
+                }) => {
+                    memos.extend(slot.map(|slot| slot.memo(message, cx.now)));
                     if let PlaceKind::Planned(_) = place.kind {
                         Place::settle_thread(cx.db, place.id, thread.as_deref())?;
                     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hub::Shared;
-use crate::protocol::{Message, Span};
+use crate::protocol::{Message, Span, Text, text};
 use crate::render::{RenderError, Scene};
 
 #[derive(Clone, Debug)]
@@ -14,56 +14,96 @@ pub struct Parcel {
 
 #[derive(Clone, Debug)]
 pub struct Picture {
-    /// `None` if it could not be drawn.
-    pub png: Option<Vec<u8>>,
+    subject: Subject,
+    /// The file, or `None` if it could not be drawn.
+    pub bytes: Option<Vec<u8>>,
     /// What it shows in words, in at most 1,024 characters.
     pub alt: String,
     /// The board for a fixed-width block. Empty for a card, whose message says the same.
     pub text: String,
-    /// The board that it shows, for an adapter that draws in a way of its own.
+    /// The board that it shows or ends on, for an adapter that draws in a way of its own.
     pub scene: Option<Box<Scene>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Subject {
+    Board,
+    Card,
+    Replay,
 }
 
 impl Picture {
     pub fn file_name(&self) -> &'static str {
-        match self.scene {
-            Some(_) => "board.png",
-            None => "card.png",
+        match self.subject {
+            Subject::Board => "board.png",
+            Subject::Card => "card.png",
+            Subject::Replay => "replay.gif",
         }
     }
 
-    /// What takes its place where the PNG is missing or may not be sent.
-    pub fn stand_in(&self) -> Option<Span> {
-        (!self.text.is_empty()).then(|| Span::Block(self.text.clone()))
+    pub fn media_type(&self) -> &'static str {
+        match self.subject {
+            Subject::Board | Subject::Card => "image/png",
+            Subject::Replay => "image/gif",
+        }
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.subject == Subject::Replay
+    }
+
+    /// What follows the message's text where the file is missing or may not be sent.
+    pub fn stand_in(&self) -> Text {
+        let board = Span::Block(self.text.clone());
+        match self.subject {
+            Subject::Board => board.into(),
+            Subject::Card => Text::default(),
+            Subject::Replay => text!(
+                "\nI can't send the animation here, so this is its last position. `/board` steps \
+                 through the moves.{}",
+                board
+            ),
+        }
     }
 }
 
 impl Parcel {
     /// Draws off the writer's thread. A failure costs the picture and nothing else.
     pub(super) async fn draw(shared: &Arc<Shared>, mut message: Message) -> Self {
-        let picture = match (message.scene.take(), message.card.take()) {
-            (Some(scene), _) => {
-                let (shared, subject) = (Arc::clone(shared), scene.clone());
-                Some(Picture {
-                    png: png(move || shared.renderer.png(&subject)).await,
-                    alt: scene.alt_text(),
-                    text: scene.text_board(),
-                    scene: Some(scene),
-                })
-            }
-            (None, Some(card)) => Some(Picture {
+        let shared = Arc::clone(shared);
+        let picture = if let Some(scene) = message.scene.take() {
+            Some(Picture {
+                subject: Subject::Board,
+                alt: scene.alt_text(),
+                text: scene.text_board(),
+                scene: Some(scene.clone()),
+                bytes: encode(move || shared.renderer.png(&scene)).await,
+            })
+        } else if let Some(replay) = message.replay.take() {
+            let last = Box::new(replay.last_scene());
+            Some(Picture {
+                subject: Subject::Replay,
+                alt: replay.alt_text(),
+                text: last.text_board(),
+                scene: Some(last),
+                bytes: encode(move || shared.renderer.gif(&replay)).await,
+            })
+        } else if let Some(card) = message.card.take() {
+            Some(Picture {
+                subject: Subject::Card,
                 alt: card.alt_text(),
-                png: png(move || card.png()).await,
                 text: String::new(),
                 scene: None,
-            }),
-            (None, None) => None,
+                bytes: encode(move || card.png()).await,
+            })
+        } else {
+            None
         };
         Self { message, picture }
     }
 }
 
-async fn png(
+async fn encode(
     draw: impl FnOnce() -> Result<Vec<u8>, RenderError> + Send + 'static,
 ) -> Option<Vec<u8>> {
     let drawn = tokio::task::spawn_blocking(|| anyhow::Ok(draw()?)).await;

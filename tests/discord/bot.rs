@@ -80,6 +80,10 @@ impl Bot {
         status.unwrap()
     }
 
+    pub fn data(&self) -> std::path::PathBuf {
+        self.folder.path().join("data")
+    }
+
     pub fn output(&self) -> String {
         self.output.borrow().clone()
     }

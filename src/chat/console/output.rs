@@ -68,7 +68,7 @@ impl Shown {
         };
         writeln!(out, "{}", harmless(&format!("{heading}{}", self.text)))?;
         match &self.picture {
-            Some(picture) if picture.png.is_some() && io::stdout().is_terminal() => {
+            Some(picture) if picture.bytes.is_some() && io::stdout().is_terminal() => {
                 picture::draw(out, picture)?
             }
             Some(picture) if !self.files.is_empty() && !picture.text.is_empty() => {

@@ -14,18 +14,20 @@ const ROWS: u8 = 22;
 pub fn draw(out: &mut impl Write, picture: &Picture) -> io::Result<()> {
     let env = |name| std::env::var(name).unwrap_or_default().to_lowercase();
     let (term, program) = (env("TERM"), env("TERM_PROGRAM"));
-    let png = picture
-        .png
+    // Kitty's protocol takes no GIF.
+    let is_kitty = (term.contains("kitty") || term.contains("ghostty")) && !picture.is_animated();
+    let file = picture
+        .bytes
         .as_ref()
         .filter(|_| env("TMUX").is_empty())
-        .map(|png| BASE64_STANDARD.encode(png));
-    match png {
+        .map(|bytes| BASE64_STANDARD.encode(bytes));
+    match file {
         _ if term == "dumb" || !env("NO_COLOR").is_empty() => {
             (picture.text.lines()).try_for_each(|line| writeln!(out, "{line}"))
         }
-        Some(png) if term.contains("kitty") || term.contains("ghostty") => kitty(out, &png),
-        Some(png) if program == "iterm.app" || program == "wezterm" => {
-            writeln!(out, "\x1b]1337;File=inline=1;height={ROWS}:{png}\x07")
+        Some(png) if is_kitty => kitty(out, &png),
+        Some(file) if program == "iterm.app" || program == "wezterm" => {
+            writeln!(out, "\x1b]1337;File=inline=1;height={ROWS}:{file}\x07")
         }
         _ => squares(out, picture),
     }

@@ -10,7 +10,7 @@ use super::buttons::{Buttons, MEMO_PREFIX};
 use super::line::{Speech, venue};
 use super::output::{Shown, ShownButton};
 use crate::protocol::{Code, Memo, Person, Refusal, Text, Venue, text};
-use crate::runtime::{Courier, Delivery, Destination, Failure, Hub, Parcel, Receipt};
+use crate::runtime::{Courier, Delivery, Destination, Failure, Hub, Parcel, Picture, Receipt};
 
 pub struct Screen {
     hub: Hub,
@@ -97,8 +97,10 @@ impl Screen {
         Parcel { message, picture }: Parcel,
     ) -> Vec<Memo> {
         let mut state = self.state();
-        let png = picture.as_ref().and_then(|picture| picture.png.as_deref());
-        let board = png.and_then(|png| self.save(&mut state, ".png", png));
+        let board = picture.as_ref().and_then(|picture| {
+            let suffix = picture.media_type().replace("image/", ".");
+            self.save(&mut state, &suffix, picture.bytes.as_deref()?)
+        });
         let document = (message.document.as_ref()).and_then(|document| {
             self.save(
                 &mut state,
@@ -108,9 +110,7 @@ impl Screen {
         });
         let mut text = message.text;
         let unsaved = picture.as_ref().filter(|_| board.is_none());
-        if let Some(stand_in) = unsaved.and_then(|picture| picture.stand_in()) {
-            text.push(stand_in);
-        }
+        text.push(unsaved.map(Picture::stand_in));
 
         let choices = message.menu.into_iter().flat_map(|menu| menu.choices);
         let buttons: Vec<_> = choices.chain(message.buttons).collect();
@@ -175,8 +175,8 @@ impl Courier for Screen {
             Destination::Person(id) => format!("dm/{id}"),
         };
         Ok(Receipt {
-            thread: None,
             memos: self.show(&channel, None, delivery.parcel),
+            ..Receipt::default()
         })
     }
 }

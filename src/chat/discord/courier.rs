@@ -37,7 +37,13 @@ struct Created<Id> {
 }
 
 impl Courier for Poster {
-    async fn send(&self, Delivery { to, key, parcel }: Delivery) -> Result<Receipt, Failure> {
+    async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
+        let Delivery {
+            to,
+            key,
+            parcel,
+            replaces,
+        } = delivery;
         let channel = match &to {
             Destination::Place(Address {
                 thread: Some(thread),
@@ -48,15 +54,27 @@ impl Courier for Poster {
             }
             Destination::Person(user) => self.direct_chat(id(user)?).await?,
         };
-        let message = self.post(channel, &key, &parcel).await?;
+        let attached = pages(&parcel, Files::Attached);
+        if let (Some(earlier), [page]) = (&replaces, &attached[..])
+            && self.edit(channel, id(earlier)?, page).await?
+        {
+            return Ok(Receipt {
+                message: replaces,
+                ..Receipt::default()
+            });
+        }
+        let message = self.post(channel, &key, &parcel, &attached).await?;
         let thread = match (&to, message) {
             (Destination::NewThread { title, .. }, Some(message)) => {
                 self.start_thread(channel, message, title).await?
             }
             _ => None,
         };
+        // An edit of the last page would leave the others standing.
+        let whole = message.filter(|_| attached.len() == 1);
         Ok(Receipt {
             thread,
+            message: whole.map(|id| id.to_string()),
             ..Receipt::default()
         })
     }
@@ -90,16 +108,33 @@ impl Poster {
         Ok(self.api.fetch::<Created<_>>(open).await?.id)
     }
 
+    /// False if Discord will not have it, as when the message is gone or its thread archived.
+    async fn edit(
+        &self,
+        channel_id: ChannelId,
+        message_id: MessageId,
+        page: &Page<'_>,
+    ) -> Result<bool, Error> {
+        let route = Route::ChannelMessage {
+            channel_id,
+            message_id,
+        };
+        match self.api.send(Call::patch(route, page.replacement())).await {
+            Err(Error::Refused { .. }) => Ok(false),
+            edited => edited.map(|()| true),
+        }
+    }
+
     /// Files are tried every time, since a permission may be granted at any moment.
     async fn post(
         &self,
         channel: ChannelId,
         key: &str,
         parcel: &Parcel,
+        attached: &[Page<'_>],
     ) -> Result<Option<MessageId>, Error> {
-        let attached = pages(parcel, Files::Attached);
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
-        match self.post_pages(channel, key, &attached).await {
+        match self.post_pages(channel, key, attached).await {
             Err(error) if has_files && error.code() == Some(code::MISSING_PERMISSIONS) => {
                 self.post_pages(channel, key, &pages(parcel, Files::AsText))
                     .await

@@ -38,14 +38,14 @@ pub fn pages(parcel: &Parcel, files: Files) -> Vec<Page<'_>> {
     let Parcel { message, picture } = parcel;
     let (mut spans, mut uploads) = (message.text.spans().to_vec(), Vec::new());
     if let Some(picture) = picture {
-        match (&picture.png, files) {
-            (Some(png), Files::Attached) => uploads.push(Upload {
+        match (&picture.bytes, files) {
+            (Some(bytes), Files::Attached) => uploads.push(Upload {
                 name: picture.file_name(),
-                media_type: "image/png",
-                bytes: png,
+                media_type: picture.media_type(),
+                bytes,
                 alt: Some(&picture.alt),
             }),
-            _ => spans.extend(picture.stand_in()),
+            _ => spans.extend_from_slice(picture.stand_in().spans()),
         }
     }
     if let Some(document) = &message.document {

@@ -13,11 +13,11 @@ use super::bot::Bot;
 use super::markup::{Markup, defuse, instructions};
 use super::notes::Gist;
 use super::{files, trouble};
-use crate::protocol::{Document, Span, Text, text};
+use crate::protocol::{Document, Message, Span, Text, text};
 use crate::runtime::{Failure, Parcel};
 
 /// An event holds 65,536 bytes, and encryption adds a third.
-const LARGEST_CONTENT: usize = 44_000;
+pub const LARGEST_CONTENT: usize = 44_000;
 /// The rate limits that are waited out here, where that needs no second upload.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -35,13 +35,12 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
     let Parcel { message, picture } = envelope.parcel;
     let (mut text, mut media, mut alt) = (message.text.clone(), None, None);
     if let Some(picture) = picture {
-        if let Some(png) = &picture.png {
-            media = files::upload(room, picture.file_name(), "image/png", png).await?;
+        if let Some(bytes) = &picture.bytes {
+            media = files::upload(room, picture.file_name(), picture.media_type(), bytes).await?;
         }
-        match (&media, picture.stand_in()) {
-            (Some(_), _) => alt = Some(&*picture.alt),
-            (None, Some(board)) => text.push(board),
-            (None, None) => {}
+        match media {
+            Some(_) => alt = Some(&*picture.alt),
+            None => text.push(picture.stand_in()),
         }
     }
     let mut second = None;
@@ -61,9 +60,7 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
             )),
         }
     }
-    let text = Text::join([text, instructions(message)], "\n");
-    let markup = Markup::of(&text, bot.config.prefix());
-    let first = content(&envelope, markup, media, alt);
+    let first = content(&envelope, markup(bot, text, message), media, alt);
     let event = put(bot, room, "m.room.message", &first, envelope.key).await?;
     if second.is_some() {
         let second = content(&envelope, Markup::default(), second, None);
@@ -71,6 +68,23 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
         put(bot, room, "m.room.message", &second, &key).await?;
     }
     Ok(event)
+}
+
+/// The content of the event for a parcel that has no picture or file.
+pub fn text_only(bot: &Bot, envelope: &Envelope) -> Value {
+    let message = &envelope.parcel.message;
+    content(
+        envelope,
+        markup(bot, message.text.clone(), message),
+        None,
+        None,
+    )
+}
+
+/// `text`, and what to type in place of `message`'s buttons.
+fn markup(bot: &Bot, text: Text, message: &Message) -> Markup {
+    let text = Text::join([text, instructions(message)], "\n");
+    Markup::of(&text, bot.config.prefix())
 }
 
 fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Option<&str>) -> Value {
@@ -133,7 +147,7 @@ pub async fn react(bot: &Bot, room: &Room, to: &OwnedEventId, sign: &str) -> Res
     }
 }
 
-async fn put(
+pub async fn put(
     bot: &Bot,
     room: &Room,
     kind: &str,
@@ -165,7 +179,7 @@ async fn put(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::{Mention, Message, Platform};
+    use crate::protocol::{Mention, Platform};
 
     fn compose(text: Text, loud: bool) -> Value {
         let envelope = Envelope {

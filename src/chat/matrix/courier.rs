@@ -8,14 +8,20 @@ use super::bot::Bot;
 use super::compose::{self, Envelope};
 use super::notes::{self, Gist};
 use super::voice::{self, Utterance};
-use super::{direct, trouble};
+use super::{direct, edit, trouble};
 use crate::runtime::{Courier, Delivery, Destination, Failure, Receipt};
 
 pub struct Postman(pub Arc<Bot>);
 
 impl Courier for Postman {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
-        let (bot, Delivery { to, key, parcel }) = (&self.0, delivery);
+        let bot = &self.0;
+        let Delivery {
+            to,
+            key,
+            parcel,
+            replaces,
+        } = delivery;
         let malformed = |error: IdParseError| Failure::Rejected(format!("a bad address: {error}"));
         let (room, thread) = match &to {
             Destination::Person(user) => {
@@ -41,7 +47,13 @@ impl Courier for Postman {
             reply_to: None,
             loud: true,
         };
-        let event = match compose::send(bot, &room, envelope).await {
+        let sent = match replaces.map(EventId::parse) {
+            Some(Ok(earlier)) if edit::replace(bot, &room, &earlier, &envelope).await? => {
+                Ok(earlier)
+            }
+            _ => compose::send(bot, &room, envelope).await,
+        };
+        let event = match sent {
             // The thread's root may have been purged, which is no reason to lose the post.
             Err(Failure::Rejected(reason)) if gist.thread.is_some() => {
                 return Err(Failure::Refused(reason));
@@ -55,9 +67,14 @@ impl Courier for Postman {
         let mut memos = vec![gist.memo(&event, now)];
         memos.extend(played_in.map(|root| notes::game_thread(root, now)));
         let thread = started.map(ToString::to_string);
+        let message = Some(event.to_string());
         if gist.yes.is_some() || gist.no.is_some() {
             voice::say(bot, room.room_id(), Utterance::Signs(event, gist));
         }
-        Ok(Receipt { thread, memos })
+        Ok(Receipt {
+            thread,
+            message,
+            memos,
+        })
     }
 }

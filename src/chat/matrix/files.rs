@@ -55,12 +55,20 @@ pub async fn upload(
     content["filename"] = json!(name);
     content["info"] = json!({"mimetype": media_type, "size": bytes.len()});
     content["msgtype"] = json!("m.file");
-    if let Ok(header) = png::Decoder::new(std::io::Cursor::new(bytes)).read_header_info() {
+    if let Some((width, height)) = picture_size(bytes) {
         content["msgtype"] = json!("m.image");
-        content["info"]["w"] = json!(header.width);
-        content["info"]["h"] = json!(header.height);
+        content["info"]["w"] = json!(width);
+        content["info"]["h"] = json!(height);
     }
     Ok(Some(content))
+}
+
+fn picture_size(bytes: &[u8]) -> Option<(u32, u32)> {
+    if let Ok(gif) = gif::Decoder::new(bytes) {
+        return Some((gif.width().into(), gif.height().into()));
+    }
+    let mut png = png::Decoder::new(std::io::Cursor::new(bytes));
+    Some(png.read_header_info().ok()?.size())
 }
 
 pub async fn fetch(client: &Client, attachment: Attachment) -> Result<File, Refusal> {

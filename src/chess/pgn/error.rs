@@ -24,6 +24,10 @@ impl ReadError {
     pub(super) fn in_file(cause: Cause) -> Self {
         Self { place: None, cause }
     }
+
+    pub fn is_of_whole_file(&self) -> bool {
+        self.place.is_none()
+    }
 }
 
 impl fmt::Display for ReadError {

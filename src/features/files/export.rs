@@ -2,6 +2,7 @@
 
 use super::tags::record;
 use crate::db::{Sql, value};
+use crate::features::openings;
 use crate::features::play::{self, GAME, Table};
 use crate::protocol::{
     Button, Code, Document, GameId, Kind, Message, Opt, Outcome, Result, Span, Spec, Text, text,
@@ -38,7 +39,9 @@ const SHORT: usize = 800;
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let before = call.args.number("before");
     if !call.args.is_yes("all") && before.is_none() {
-        return play::view(cx, call, "pgn", |table| Ok(Outcome::answer(one(&table))));
+        return play::view(cx, call, "pgn", |table| {
+            Ok(Outcome::answer(one(cx, &table)?))
+        });
     }
     if let Some(game) = call.args.number(GAME.key) {
         return Err(Code::BadArgument.because(text!(
@@ -49,12 +52,12 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     all(cx, call, before)
 }
 
-fn one(table: &Table) -> Message {
-    let pgn = record(table).to_pgn();
+fn one(cx: &Context, table: &Table) -> Result<Message> {
+    let pgn = openings::tagged(cx.db, record(table))?.to_pgn();
     let so_far = table.game.ending.is_none().then_some(", so far");
     let shown = (pgn.len() <= SHORT).then(|| Span::Block(pgn.trim_end().to_owned()));
     let text = text!("Game {}, {}{}.{}", table.id, table.title(), so_far, shown);
-    attach(text, format!("game-{}.pgn", table.id), pgn)
+    Ok(attach(text, format!("game-{}.pgn", table.id), pgn))
 }
 
 /// As many of the caller's latest games as a file holds, in the order in which they began.
@@ -66,7 +69,7 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
 
     let (mut games, mut bytes) = (Vec::new(), 0);
     for &id in ids.iter().take(MOST_GAMES) {
-        let pgn = record(&Table::load(cx, id)?).to_pgn();
+        let pgn = openings::tagged(cx.db, record(&Table::load(cx, id)?))?.to_pgn();
         bytes += pgn.len();
         games.push(pgn);
         if bytes >= FULL {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{AT, Table};
 use crate::chess::{ByColor, Claim, Color, Line};
+use crate::features::openings;
 use crate::features::settings::Preferences;
 use crate::game::{Ending, Reason};
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
@@ -51,11 +52,12 @@ impl Table {
 
     /// Posts the board after `news`, with whose move it is.
     pub fn announce_turn(&self, cx: &Context, news: impl Fn(&View) -> Text) -> Result<Outcome> {
+        let opening = Text::from(openings::just_reached(cx.db, &self.game.line)?);
         self.announce(cx, |view| {
             let turn = self.game.turn();
             let headline = Text::join([news(view), view.status(view.ping(turn))], " ");
-            let message =
-                Message::from(text!("{}\n{}", headline, view.footer())).scene(view.scene());
+            let message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
+                .scene(view.scene());
             if !view.readers[turn] || !self.is_person(turn) {
                 return message;
             }
@@ -110,6 +112,11 @@ impl View<'_> {
 
     /// "Game 3 · move by Mon 28 Dec 12:00 UTC".
     pub fn footer(&self) -> Text {
+        self.footer_with(&Text::default())
+    }
+
+    /// "Game 3 · French Defense · move by Mon 28 Dec 12:00 UTC".
+    pub fn footer_with(&self, opening: &Text) -> Text {
         let (table, game) = (self.table, &self.table.game);
         let away = table.away_until.map(|until| {
             text!(
@@ -135,6 +142,7 @@ impl View<'_> {
         let parts = [
             text!("Game {}", table.id),
             level.into(),
+            opening.clone(),
             away.into(),
             deadline.into(),
             paused.into(),

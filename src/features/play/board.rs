@@ -4,6 +4,7 @@ use super::announce::View;
 use super::pick::{GAME, seated, view};
 use super::{Table, move_button, outcome_in_words};
 use crate::chess::ByColor;
+use crate::features::openings;
 use crate::features::settings::Preferences;
 use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context};
@@ -96,7 +97,7 @@ pub fn show(cx: &Context, call: &Call, table: &Table, ply: usize) -> Result<Mess
         [
             text!("*{}*. {}", table.title(), state),
             recent.into(),
-            view.footer(),
+            view.footer_with(&openings::of(cx.db, &line)?.into()),
         ],
         "\n",
     );

@@ -4,6 +4,7 @@ use super::announce::View;
 use super::pick::{AT, GAME, Want, act};
 use super::{Table, offers, outcome_in_words};
 use crate::chess::Color;
+use crate::features::openings;
 use crate::game::{Ending, Reason};
 use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
 use crate::runtime::{Call, Command, Context};
@@ -124,6 +125,10 @@ fn conclude(
     let buttons = (cx.registry.features())
         .filter_map(|feature| Some(feature.result_buttons?(cx, table.id)))
         .collect::<Result<Vec<_>>>()?;
+    let opening = match table.game.line.moves().len() {
+        ..2 => Text::default(),
+        _ => openings::of(cx.db, &table.game.line)?.into(),
+    };
     let posts = table.announce(cx, |view| {
         let outcome = outcome_in_words(&table, |side| {
             if by == Some(side) {
@@ -134,7 +139,7 @@ fn conclude(
         });
         let headline = Text::join([lead(view), outcome], " ");
         let notes = Text::join(notes.iter().cloned(), "\n");
-        let text = Text::join([headline, notes, view.footer()], "\n");
+        let text = Text::join([headline, notes, view.footer_with(&opening)], "\n");
         let rematch =
             Button::new("Rematch", format!("rematch game:{}", table.id)).style(Style::Primary);
         let pgn = Button::shortcut("PGN", format!("pgn game:{}", table.id));

@@ -8,6 +8,7 @@ use super::measures::Grade;
 use super::store::{self, Review};
 use crate::chess::{ByColor, Color, Move, MoveKind, Variant};
 use crate::features::files;
+use crate::features::openings;
 use crate::features::play::{self, Table};
 use crate::features::settings::Preferences;
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
@@ -65,7 +66,7 @@ impl<'a> Report<'a> {
         let mut lists = (blunders.chunks(BLUNDERS_IN_A_POST))
             .map(|some| Text::join(some.iter().cloned(), ", "));
 
-        let mut messages = vec![self.summary(lists.next())];
+        let mut messages = vec![self.summary(cx, lists.next())?];
         messages.extend(lists.map(|list| Message::from(text!("*More blunders:* {}.", list))));
         let (points, own) = (self.judgement.turning_points(), self.table.side_of(reader));
         for (number, &slip) in (1usize..).zip(&points) {
@@ -96,7 +97,7 @@ impl<'a> Report<'a> {
         Color::ALL.map(row).into()
     }
 
-    fn summary(&self, blunders: Option<Text>) -> Message {
+    fn summary(&self, cx: &Context, blunders: Option<Text>) -> Result<Message> {
         let table = self.table;
         let outcome = play::outcome_in_words(table, |side| table.player(side).into());
         let why = (self.fell_back).then_some(", since the UCI engine could not finish it");
@@ -112,15 +113,16 @@ impl<'a> Report<'a> {
                 why
             ),
         ];
+        let record = openings::tagged(cx.db, files::record(table))?;
         let document = Document {
             name: format!("game-{}-review.pgn", table.id),
             media_type: files::PGN_TYPE.into(),
-            content: annotate::pgn(files::record(table), &self.judgement, &self.engine),
+            content: annotate::pgn(record, &self.judgement, &self.engine),
         };
-        Message {
+        Ok(Message {
             document: Some(document),
             ..Message::from(Text::join(lines, "\n")).card(Card::Graph(self.graph()))
-        }
+        })
     }
 
     fn counts(&self, side: Color) -> [usize; 3] {

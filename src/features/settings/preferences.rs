@@ -7,7 +7,7 @@ use crate::chess::notation::{self, Letters, Notation};
 use crate::chess::{Color, Line, Move};
 use crate::db::{Sql, tuple};
 use crate::protocol::{PlayerId, Result, Span, Text, text};
-use crate::render::{Coordinates, Scene, Theme};
+use crate::render::{Coordinates, Replay, Scene, Theme};
 use crate::runtime::Context;
 use crate::time::Moment;
 
@@ -115,6 +115,16 @@ impl Preferences {
             theme: self.theme,
             coordinates: self.coordinates,
             ..Scene::of_line(line)
+        }
+    }
+
+    /// All of `line`, with `side` at the bottom.
+    pub fn replay(&self, line: &Line, side: Color) -> Replay {
+        Replay {
+            line: line.clone(),
+            orientation: side,
+            theme: self.theme,
+            coordinates: self.coordinates,
         }
     }
 

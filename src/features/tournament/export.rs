@@ -4,6 +4,7 @@ use super::event::Event;
 use super::format::Format;
 use super::{cards, report};
 use crate::features::files;
+use crate::features::openings;
 use crate::features::play::Table;
 use crate::pairing::standings::Standing;
 use crate::protocol::{Code, Document, Message, Outcome, Result, Text, text};
@@ -67,7 +68,7 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
     let mut file = String::new();
     for fixture in &event.fixtures {
         let Some(game) = fixture.game else { continue };
-        let mut record = files::record(&Table::load(cx, game)?);
+        let mut record = openings::tagged(cx.db, files::record(&Table::load(cx, game)?))?;
         for (tag, value) in &mut record.tags {
             match tag.as_str() {
                 "Event" => value.clone_from(&event.name),

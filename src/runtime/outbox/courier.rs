@@ -18,6 +18,9 @@ pub struct Delivery {
     /// Random letters and digits, the same on every try: a nonce or a transaction id.
     pub key: String,
     pub parcel: Parcel,
+    /// An earlier [`Receipt::message`], to edit if that can be done. The parcel is then mere text
+    /// and buttons.
+    pub replaces: Option<String>,
 }
 
 #[derive(Debug)]
@@ -37,6 +40,8 @@ pub enum Destination {
 pub struct Receipt {
     /// For [`Destination::NewThread`]: the thread, if there is one.
     pub thread: Option<String>,
+    /// The id of the message, if a later post could edit it.
+    pub message: Option<String>,
     /// Committed together with the record of the delivery.
     pub memos: Vec<Memo>,
 }

@@ -161,6 +161,20 @@ impl World {
         Ok((headers, Json(message.json(self))).into_response())
     }
 
+    pub(super) fn edit_post(&mut self, channel: u64, message: &str, body: &Body) -> Answer {
+        limits::message(body)?;
+        schema::check("MessageEditRequestPartial", &body.json)?;
+        if self.permitted(channel, |_| 0)?.archived {
+            return Err(Refusal::Error(400, 50083));
+        }
+        let post = self.messages.iter_mut().find(|post| {
+            post.viewer.is_none() && post.channel == channel && post.id.to_string() == message
+        });
+        let post = post.ok_or(Refusal::Error(404, 10008))?;
+        post.edit(body);
+        ok(post.clone().json(self))
+    }
+
     pub(super) fn start_thread(&mut self, channel: u64, message: &str, body: &Value) -> Answer {
         limits::text(body, "name", 100)?;
         schema::check("CreateTextThreadWithMessageRequest", body)?;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::limits::Checked;
 use super::world::id;
 
-const USED: [&str; 10] = [
+const USED: [&str; 11] = [
     "ApplicationCommandUpdateRequest",
     "ApplicationCommandAutocompleteCallbackRequest",
     "CreateMessageInteractionCallbackRequest",
@@ -17,6 +17,7 @@ const USED: [&str; 10] = [
     "IncomingWebhookRequestPartial",
     "IncomingWebhookUpdateRequestPartial",
     "MessageCreateRequest",
+    "MessageEditRequestPartial",
     "CreatePrivateChannelRequest",
     "CreateTextThreadWithMessageRequest",
     "UpdateThreadRequestPartial",

@@ -1,0 +1,80 @@
+//! `rookery replay`: one game of a file as an animated GIF.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::convert::open;
+use crate::chess::notation::Letters;
+use crate::chess::pgn::Reader;
+use crate::chess::{Color, Line};
+use crate::render::{Renderer, Replay, Theme};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// PGN, or bare moves in any notation; - is standard input
+    file: PathBuf,
+    /// Where to write the GIF
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Which game of the file, counting from 1 [default: the first]
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+    /// Put Black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// The board's colours
+    #[arg(long, default_value = "brown")]
+    theme: Theme,
+    /// A folder of SVG pieces to draw instead of the built-in ones
+    #[arg(long, value_name = "DIR")]
+    pieces: Option<PathBuf>,
+    /// The language of the file's piece letters: english, german, french, spanish, italian or dutch
+    #[arg(long, value_name = "LANG", default_value = "english")]
+    letters: Letters,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let replay = Replay {
+        orientation: if args.flip {
+            Color::Black
+        } else {
+            Color::White
+        },
+        theme: args.theme,
+        ..Replay::new(chosen_game(args)?)
+    };
+    if replay.line.moves().len() > Replay::MOST_PLIES {
+        eprintln!(
+            "note: The game is longer than {} plies, so the replay skips some.",
+            Replay::MOST_PLIES
+        );
+    }
+    let pieces = args.pieces.as_deref();
+    let renderer = pieces.map_or_else(|| Ok(Renderer::new()), Renderer::with_pieces)?;
+    std::fs::write(&args.output, renderer.gif(&replay)?)
+        .with_context(|| format!("cannot write {}", args.output.display()))
+}
+
+fn chosen_game(args: &Args) -> Result<Line> {
+    let (source, _) =
+        open(&args.file).with_context(|| format!("cannot open {}", args.file.display()))?;
+    let wanted = args.game.map_or(1, NonZeroUsize::get);
+    let mut games = Reader::new(source, args.letters);
+    let game = match (1..=wanted).zip(games.by_ref()).last() {
+        Some((_, Err(error))) if error.is_of_whole_file() => return Err(error.into()),
+        Some((number, game)) if number == wanted => game?,
+        last => bail!(
+            "there is no game {wanted}: the file ends with game {}. Choose another with --game",
+            last.map_or(0, |(number, _)| number)
+        ),
+    };
+    for warning in &game.warnings {
+        eprintln!("warning: {warning}");
+    }
+    if args.game.is_none() && games.next().is_some() {
+        eprintln!("note: This is the first of several games. Choose another with --game.");
+    }
+    Ok(game.record.line)
+}

@@ -1,0 +1,81 @@
+//! `replay`: a game as an animation.
+
+use super::openings;
+use super::play::{self, GAME, Table};
+use super::settings::Preferences;
+use crate::chess::Color;
+use crate::protocol::{
+    Button, Code, GameId, Kind, Message, Opt, Outcome, Result, Spec, Text, text,
+};
+use crate::render::Replay;
+use crate::runtime::{Call, Command, Context, Feature};
+
+pub const FEATURE: Feature = Feature {
+    title: "Files",
+    commands: &[REPLAY],
+    result_buttons: Some(button),
+    ..Feature::NONE
+};
+
+const REPLAY: Command = Command {
+    spec: Spec::new("replay", "Watch a game as an animated GIF")
+        .details("A game that is still running is shown as far as it has gone.")
+        .options(&[
+            GAME,
+            Opt::new("flip", Kind::YesNo, "Show it from the other side"),
+        ]),
+    run,
+};
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    let flip = call.args.is_yes("flip");
+    let command = if flip { "replay flip:yes" } else { "replay" };
+    play::view(cx, call, command, |table| {
+        let line = &table.game.line;
+        if line.moves().is_empty() {
+            return Err(Code::BadArgument.because(text!(
+                "Game {} has no moves to replay. `/board game:{}` shows its position.",
+                table.id,
+                table.id
+            )));
+        }
+        let side = table.side_of(call.player.id).unwrap_or(Color::White);
+        let taste = Preferences::load(cx, call.player.id)?;
+        let replay = taste.replay(line, if flip { !side } else { side });
+        Ok(Outcome::answer(
+            Message::from(caption(cx, &table)?).replay(replay),
+        ))
+    })
+}
+
+fn caption(cx: &Context, table: &Table) -> Result<Text> {
+    let line = &table.game.line;
+    let state = match table.game.ending {
+        Some(_) => play::outcome_in_words(table, |side| table.player(side).into()),
+        None => text!("This is the game so far."),
+    };
+    let skipping = (line.moves().len() > Replay::MOST_PLIES).then(|| {
+        text!(
+            "It is longer than {} plies, so the replay skips some. `/pgn game:{}` has them all.",
+            Replay::MOST_PLIES,
+            table.id
+        )
+    });
+    let footer = [
+        text!("Game {}", table.id),
+        openings::of(cx.db, line)?.into(),
+    ];
+    let lines = [
+        text!("*{}*. {}", table.title(), state),
+        skipping.into(),
+        Text::join(footer, " · "),
+    ];
+    Ok(Text::join(lines, "\n"))
+}
+
+/// A game that was given up before Black had moved leaves nothing to watch.
+fn button(cx: &Context, game: GameId) -> Result<Vec<Button>> {
+    let is_worth_it = Table::load(cx, game)?.game.line.moves().len() > 1;
+    let button = is_worth_it.then(|| Button::new("Replay", format!("replay game:{game}")));
+    Ok(button.into_iter().collect())
+}
