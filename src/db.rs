@@ -1,6 +1,7 @@
 //! The one SQLite file: opening it safely, and short ways to query it.
 
 pub mod backup;
+mod damage;
 pub mod folder;
 pub mod inspect;
 mod migrate;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::Connection;
 
-use super::{Readers, folder, migrate};
+use super::{Readers, damage, folder, migrate};
 
 /// The only connection that writes or checkpoints, and the lock that keeps it so.
 pub struct Database {
@@ -32,10 +32,20 @@ impl Database {
     pub fn readers(&self) -> Readers {
         Readers::new(self.path.clone())
     }
+
+    /// If `failure` shows the file to be damaged: makes sure that closing it writes nothing more,
+    /// and says what to do.
+    pub fn condemn(&self, failure: &anyhow::Error) -> Option<String> {
+        damage::is_damage(failure).then(|| {
+            // This fails only for an option that SQLite does not have.
+            let _ = damage::keep_log(&self.connection, true);
+            damage::advice(&self.path)
+        })
+    }
 }
 
 fn connect(path: &Path) -> Result<Connection> {
-    let mut connection = Connection::open(path)?;
+    let mut connection = damage::open_if_sound(path)?;
     connection.busy_timeout(Duration::from_secs(2))?;
     connection.set_prepared_statement_cache_capacity(256);
     migrate::check(&connection)?;
@@ -54,25 +64,15 @@ fn connect(path: &Path) -> Result<Connection> {
 
 /// Says what a failure to open the database at `path` means for the operator.
 pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    let code = error
-        .downcast_ref()
-        .and_then(rusqlite::Error::sqlite_error_code);
-    let path = path.display();
-    error.context(match code {
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            format!(
-                "{path} is damaged and was left untouched; `rookery restore` moves it aside and \
-                 puts a backup in its place"
-            )
-        }
-        _ => format!("cannot open {path}"),
-    })
+    let context = match damage::is_damage(&error) {
+        true => damage::advice(path),
+        false => format!("cannot open {}", path.display()),
+    };
+    error.context(context)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
 
     fn refusal(folder: &Path) -> String {
@@ -89,18 +89,6 @@ mod tests {
         assert!(refusal(folder.path()).contains("another Rookery is using"));
         drop(first);
         assert!(Database::open(folder.path()).is_ok());
-    }
-
-    #[test]
-    fn a_damaged_file_is_reported_and_left_as_it_is() {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, rubbish) = (
-            folder.path().join("rookery.db"),
-            "not a database ".repeat(100),
-        );
-        fs::write(&path, &rubbish).unwrap();
-        assert!(refusal(folder.path()).contains("is damaged"));
-        assert_eq!(fs::read_to_string(&path).unwrap(), rubbish);
     }
 
     #[test]

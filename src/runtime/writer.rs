@@ -111,13 +111,19 @@ fn serve(
             3 * HEARTBEAT
         };
         let failure = commit(&cx, shared, overdue, tasks, &mut reports).err();
+        let damage = failure.as_ref().and_then(|it| database.condemn(it));
         patience = match &failure {
             None => {
                 shared.committed.send_replace(());
                 until_next_job(&cx, shared)
             }
             Some(failure) => {
-                tracing::error!("cannot write to the database; is its disk full? {failure:#}");
+                match &damage {
+                    Some(advice) => tracing::error!("no more commands are taken: {advice}"),
+                    None => tracing::error!(
+                        "cannot write to the database; is its disk full? {failure:#}"
+                    ),
+                }
                 // This fails only where SQLite has already rolled back.
                 let _ = cx.db.run("ROLLBACK", []);
                 HEARTBEAT
@@ -127,7 +133,7 @@ fn serve(
         reports
             .into_iter()
             .for_each(|report| report(failure.as_ref()));
-        if closing.is_some() {
+        if closing.is_some() || damage.is_some() {
             return closing;
         }
     }

@@ -1,0 +1,81 @@
+//! Telling a sound database from a damaged one, before anything is written to it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode};
+use thiserror::Error;
+
+use super::value;
+
+/// A larger file is not read through at the start, so that a restart stays quick. Damage in it is
+/// found when it is met.
+const LARGEST_READ_THROUGH: u64 = 16 << 20;
+
+/// SQLite's smallest page.
+const SECTOR: u64 = 512;
+
+/// A flaw that SQLite would not call an error.
+#[derive(Debug, Error)]
+#[error("{0}")]
+struct Flaw(String);
+
+pub fn is_damage(error: &anyhow::Error) -> bool {
+    let code = error
+        .downcast_ref()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    error.is::<Flaw>()
+        || matches!(
+            code,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+        )
+}
+
+pub fn advice(path: &Path) -> String {
+    format!(
+        "{} is damaged and was left untouched; `rookery restore` moves it aside and puts a \
+         backup in its place",
+        path.display()
+    )
+}
+
+/// Opens the file if it is new, or ours and sound. Otherwise neither it nor its log changes.
+pub fn open_if_sound(path: &Path) -> Result<Connection> {
+    let (size, has_log) = (size_of(path), size_of(&log_of(path)) > 0);
+    // SQLite would take these for a new database, and delete the log.
+    let is_whole = match has_log {
+        true => size >= SECTOR,
+        false => size.is_multiple_of(SECTOR),
+    };
+    ensure!(is_whole, Flaw("it is missing or cut short".into()));
+
+    let db = Connection::open(path)?;
+    keep_log(&db, has_log)?;
+    let sql = "SELECT count(*) = 0 OR sum(name = 'community_keys') FROM sqlite_schema";
+    ensure!(
+        db.query_row(sql, [], value::<bool>)?,
+        "it is another program's database, and was left untouched; move it away, or choose another \
+         folder with --data"
+    );
+    if size <= LARGEST_READ_THROUGH {
+        let verdict: String = db.query_row("PRAGMA quick_check(1)", [], value)?;
+        ensure!(verdict == "ok", Flaw(verdict.replace('\n', " ")));
+    }
+    keep_log(&db, false)?;
+    Ok(db)
+}
+
+/// Whether closing `db` leaves its log as it is, instead of copying it into the file.
+pub fn keep_log(db: &Connection, keep: bool) -> rusqlite::Result<()> {
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep)
+        .map(drop)
+}
+
+fn log_of(path: &Path) -> PathBuf {
+    path.with_extension("db-wal")
+}
+
+fn size_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
+}
