@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use tokio::sync::oneshot;
 
 use super::hub::Shared;
@@ -32,7 +32,8 @@ pub struct Writer(Sender<Order>);
 
 impl Writer {
     pub fn spawn(database: Database, shared: Arc<Shared>) -> Result<Self> {
-        outages::reset(&database.connection)?;
+        outages::reset(&database.connection)
+            .context("cannot write to the database; is its disk full?")?;
         let (sender, orders) = std::sync::mpsc::channel();
         std::thread::Builder::new()
             .name("writer".into())
@@ -82,7 +83,7 @@ fn serve(
     shared: &Shared,
     orders: &Receiver<Order>,
 ) -> Option<oneshot::Sender<()>> {
-    let mut patience = HEARTBEAT;
+    let (mut patience, mut failed) = (HEARTBEAT, false);
     let mut alarm = shared.clock.now() + patience;
     loop {
         let first = match orders.recv_timeout(patience) {
@@ -105,12 +106,14 @@ fn serve(
 
         let mut reports = Vec::new();
         // Sleeping through the alarm shows a stall, however short, that a deadline may lie within.
-        let overdue = if cx.now > alarm + OVERSLEPT {
+        // So does a failed commit, which may have turned away a move that was in time.
+        let overdue = if failed || cx.now > alarm + OVERSLEPT {
             Duration::ZERO
         } else {
             3 * HEARTBEAT
         };
         let failure = commit(&cx, shared, overdue, tasks, &mut reports).err();
+        failed = failure.is_some();
         let damage = failure.as_ref().and_then(|it| database.condemn(it));
         patience = match &failure {
             None => {
