@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result};
 use rusqlite::Connection;
 use tokio::sync::watch;
 
+use super::outbox::Unrecorded;
 use super::throttle::{Pace, Throttle};
 use super::vitals::Latency;
 use super::writer::Writer;
@@ -36,6 +37,7 @@ pub(super) struct Shared {
     /// Changes after every commit.
     pub committed: watch::Sender<()>,
     pub latency: Latency,
+    pub unrecorded: Unrecorded,
     signs: Signs,
     throttle: Mutex<Throttle>,
 }
@@ -90,6 +92,7 @@ impl Hub {
             readers,
             committed,
             latency: Latency::default(),
+            unrecorded: Unrecorded::default(),
             signs: Signs::default(),
             throttle,
         });

@@ -3,11 +3,13 @@
 mod courier;
 mod lanes;
 mod slot;
+mod unrecorded;
 
 use anyhow::Result;
 pub use courier::{Courier, Delivery, Destination, Failure, Receipt};
 use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
+pub use unrecorded::Unrecorded;
 
 use self::slot::Slot;
 use super::{Hub, Parcel, memos};
@@ -106,12 +108,13 @@ impl Hub {
     async fn attempt(&self, post: Waiting, courier: &impl Courier) -> Result<Result<(), Failure>> {
         let (to, slot) = (post.destination(), post.slot);
         let replaces = slot.as_ref().and_then(|slot| slot.occupant.clone());
-        let sent = match post.message {
-            Ok(_) if slot.as_ref().is_some_and(|slot| slot.is_overtaken) => Ok(Receipt {
+        let sent = match (self.shared.unrecorded.take(post.id), post.message) {
+            (Some(receipt), _) => Ok(receipt),
+            (None, Ok(_)) if slot.as_ref().is_some_and(|slot| slot.is_overtaken) => Ok(Receipt {
                 message: replaces,
                 ..Receipt::default()
             }),
-            Ok(message) => {
+            (None, Ok(message)) => {
                 let parcel = Parcel::draw(&self.shared, message).await;
                 courier
                     .send(Delivery {
@@ -122,10 +125,11 @@ impl Hub {
                     })
                     .await
             }
-            Err(error) => Err(Failure::Rejected(format!("it cannot be read: {error}"))),
+            (None, Err(error)) => Err(Failure::Rejected(format!("it cannot be read: {error}"))),
         };
         let (id, place) = (post.id, post.place);
         let channel = place.address.channel.clone();
+        let receipt = sent.as_ref().ok().cloned();
         let record = move |cx: &super::Context| {
             match sent {
                 Ok(Receipt {
@@ -168,6 +172,10 @@ impl Hub {
             cx.db.run("DELETE FROM outbox WHERE id = ?", [id])?;
             Ok(Ok(()))
         };
-        self.writer.write(record).await
+        let recorded = self.writer.write(record).await;
+        if let (Err(_), Some(receipt)) = (&recorded, receipt) {
+            self.shared.unrecorded.keep(id, receipt);
+        }
+        recorded
     }
 }

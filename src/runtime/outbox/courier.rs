@@ -36,7 +36,7 @@ pub enum Destination {
     Person(String),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Receipt {
     /// For [`Destination::NewThread`]: the thread, if there is one.
     pub thread: Option<String>,
