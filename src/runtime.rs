@@ -3,8 +3,10 @@
 mod backoff;
 mod clock;
 mod context;
+mod detour;
 mod dispatch;
 mod errands;
+mod handling;
 mod hub;
 mod inbox;
 mod jobs;
@@ -23,7 +25,7 @@ pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};
 #[cfg(test)]
-pub use dispatch::dispatch;
+pub use dispatch::{dispatch, suggest};
 pub use errands::Errand;
 pub use hub::{Hub, Reply};
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 
+use super::detour::Finding;
 use super::{Outage, Registry, Signs, errands, jobs, outages, outbox};
 use crate::config::Limits;
 use crate::engine::Analyst;
@@ -74,6 +75,7 @@ pub struct Call {
     pub about: Option<GameId>,
     /// It came from a button, whose options were true once and may be stale now.
     pub pressed: bool,
+    pub(super) finding: Finding,
 }
 
 impl Call {

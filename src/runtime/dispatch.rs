@@ -1,5 +1,6 @@
 //! From a request to its feature's handler, and from the handler's outcome to the database.
 
+use super::detour::{Finding, Found};
 use super::{Call, Command, Context, Registry, Suggestion, inbox, memos, questions};
 use crate::db::atomically;
 use crate::identity::{Place, Player};
@@ -11,11 +12,25 @@ use crate::protocol::{
 /// The longest typed command, in bytes: room for a pasted game.
 const LONGEST_LINE: usize = 16 * 1024;
 
-/// Handles a request. A repeated event gives `None`. A refusal leaves nothing behind but the
-/// memory of its event, and a fault not even that.
+/// Handles a request as the hub would, but on this thread.
+#[cfg(test)]
 pub fn dispatch(
     cx: &Context,
+    request: Request,
+) -> anyhow::Result<Option<Result<Outcome, Refusal>>> {
+    let attempt = |found| atomically(cx.db, || resume(cx, request.clone(), found));
+    attempt(None).or_else(|fault| {
+        let super::detour::Detour(work) = fault.downcast()?;
+        attempt(Some(work()))
+    })
+}
+
+/// Handles a request, with what its detour `found` if it has been on one. A repeated event gives
+/// `None`. A refusal leaves nothing behind but the memory of its event, and a fault not even that.
+pub fn resume(
+    cx: &Context,
     mut request: Request,
+    found: Option<Found>,
 ) -> anyhow::Result<Option<Result<Outcome, Refusal>>> {
     memos::write(cx.db, request.platform, &request.memos, cx.now)?;
     if !inbox::admit(cx.db, &request)? {
@@ -24,6 +39,7 @@ pub fn dispatch(
     let sender = Player::meet(cx.db, request.platform, &request.sender)?;
     let place = Place::visit(cx.db, request.platform, &request.venue)?;
     let mut call = call(&mut request, sender, place);
+    call.finding.set(found);
     if let Input::Line {
         text, file: None, ..
     } = &request.input
@@ -97,6 +113,7 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         people: Directory::Among(Vec::new()),
         about: request.about,
         pressed: matches!(request.input, Input::Press(_)),
+        finding: Finding::default(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The handle through which an adapter reaches everything else.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
 use rusqlite::Connection;
@@ -39,7 +39,7 @@ pub(super) struct Shared {
     pub latency: Latency,
     pub unrecorded: Unrecorded,
     signs: Signs,
-    throttle: Mutex<Throttle>,
+    pub throttle: Mutex<Throttle>,
 }
 
 impl Shared {
@@ -116,24 +116,14 @@ impl Hub {
     }
 
     /// Queues a request at once, so that requests take effect in the order of these calls and
-    /// whether or not their futures are awaited.
+    /// whether or not their futures are awaited, unless a handler sets work aside.
     pub fn submit(&self, request: Request) -> impl Future<Output = Reply> + use<> {
         let platform = request.platform;
         self.heard(platform, request.received);
         let pace = self.pace(&request);
         // Where everyone reads our answers, one for each command would echo the flood.
         let hush = pace == Pace::StillTooFast && !request.platform.has_private_answers();
-        let handled = (pace == Pace::Fine).then(|| {
-            self.writer.write(|cx| {
-                dispatch::dispatch(
-                    &Context {
-                        now: request.received,
-                        ..*cx
-                    },
-                    request,
-                )
-            })
-        });
+        let handled = (pace == Pace::Fine).then(|| self.handle(request));
         let hub = self.clone();
         self.shared.latency.time(platform, async move {
             let Some(handled) = handled else {
@@ -164,24 +154,6 @@ impl Hub {
                 }
             }
         })
-    }
-
-    fn pace(&self, request: &Request) -> Pace {
-        let rate = self.shared.limits.rate_on(request.platform);
-        let Some(per_minute) = rate.filter(|_| !request.backlog) else {
-            return Pace::Fine;
-        };
-        let mut throttle = self
-            .shared
-            .throttle
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        throttle.admit(
-            request.platform,
-            &request.sender.id,
-            per_minute,
-            request.received,
-        )
     }
 
     async fn accept(&self, outcome: Outcome) -> Reply {

@@ -1,9 +1,18 @@
-//! The limit on how fast one person may send commands.
+//! The limits on how fast one person may send commands, and on how much work those may be.
 
 use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use crate::protocol::Platform;
-use crate::time::{MINUTE, Moment};
+use crate::time::{MINUTE, Moment, SECOND};
+
+/// So much of the writer's time goes with any command.
+const ORDINARY: Duration = Duration::from_millis(10);
+/// Time beyond that takes this many times as long to pay for: two seconds in a minute.
+const PRICE: u32 = 30;
+/// The longest that anyone is turned away for it, since they may have a clock running.
+const LONGEST_WAIT: Duration = SECOND.saturating_mul(5);
 
 #[derive(Default)]
 pub struct Throttle(HashMap<(Platform, String), Sender>);
@@ -13,6 +22,10 @@ struct Sender {
     paid: Moment,
     /// Until when they are taken to remember being told to slow down.
     warned: Moment,
+    /// The time by which the work of their slow commands will have been paid for.
+    worked: Moment,
+    /// Alive while one of their requests is on a detour.
+    detour: Weak<()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +45,7 @@ impl Throttle {
         per_minute: u32,
         now: Moment,
     ) -> Pace {
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, sender| sender.paid > now);
-        }
-        let sender = self.0.entry((platform, sender.to_owned()));
-        let sender = sender.or_insert(Sender {
-            paid: now,
-            warned: now,
-        });
+        let sender = self.sender(platform, sender, now);
         let next = now.max(sender.paid) + MINUTE / per_minute.max(1);
         if next <= now + MINUTE {
             sender.paid = next;
@@ -51,12 +57,52 @@ impl Throttle {
             Pace::StillTooFast
         }
     }
+
+    /// Notes that one of their commands `took` so long on the writer.
+    pub fn charge(&mut self, platform: Platform, sender: &str, took: Duration, now: Moment) {
+        let sender = self.sender(platform, sender, now);
+        let paid = now.max(sender.worked) + took.saturating_sub(ORDINARY) * PRICE;
+        sender.worked = paid.min(now + MINUTE + LONGEST_WAIT);
+    }
+
+    /// Whether they have had more than a minute's share of the writer.
+    pub fn is_overdrawn(&mut self, platform: Platform, sender: &str, now: Moment) -> bool {
+        self.sender(platform, sender, now).worked > now + MINUTE
+    }
+
+    /// A pass to hold for the length of a detour, unless they hold one already.
+    pub fn begin_detour(
+        &mut self,
+        platform: Platform,
+        sender: &str,
+        now: Moment,
+    ) -> Option<Arc<()>> {
+        let sender = self.sender(platform, sender, now);
+        (sender.detour.strong_count() == 0).then(|| {
+            let pass = Arc::default();
+            sender.detour = Arc::downgrade(&pass);
+            pass
+        })
+    }
+
+    fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Sender {
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|_, sender| {
+                sender.paid.max(sender.worked) > now || sender.detour.strong_count() > 0
+            });
+        }
+        self.0.entry((platform, id.to_owned())).or_insert(Sender {
+            paid: now,
+            warned: now,
+            worked: now,
+            detour: Weak::new(),
+        })
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::time::SECOND;
 
     #[test]
     fn a_flood_is_cut_off_for_its_sender_alone_and_only_for_a_while() {

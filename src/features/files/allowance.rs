@@ -1,5 +1,5 @@
-//! How much one person may import in a day. Reading holds up everyone else's moves, so it counts
-//! even when it brings in no game.
+//! How much one person may import in a day. Reading is work, so it counts even when it brings in
+//! no game.
 
 use crate::db::{Sql, value};
 use crate::protocol::{Code, Result, Text, text};

@@ -38,7 +38,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(Code::Limit.because(too_much()));
     }
     let left = allowance::admit(cx, call, bytes.len())?;
-    let upload = Upload::read(bytes, Preferences::load(cx, call.player.id)?.letters);
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let text = bytes.to_vec();
+    let upload = call.aside(move || Upload::read(&text, letters))?;
 
     // From here on a refusal is an outcome, so that the charge for reading is not undone.
     let over_limit = |cause: Text| Outcome {

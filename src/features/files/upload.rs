@@ -5,8 +5,7 @@ use crate::chess::pgn::{Reader, Record};
 
 /// The most games in one file, good or bad.
 pub const MOST_GAMES: usize = 100;
-/// The most text in one file. The writer waits while it is read, and the cost of a score that is
-/// ambiguous at every move grows with its size.
+/// The most text in one file. A score that is ambiguous at every move takes seconds at this size.
 pub const MOST_BYTES: usize = 128 << 10;
 
 #[derive(Default)]

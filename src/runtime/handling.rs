@@ -1,0 +1,88 @@
+//! A request's way to the writer, on which no one person may hold up the rest.
+
+use std::sync::{Arc, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::detour::{Detour, Found};
+use super::hub::Shared;
+use super::throttle::{Pace, Throttle};
+use super::{Context, Hub, dispatch};
+use crate::protocol::{Code, Outcome, Refusal, Request, text};
+
+/// `None` for a repeated event.
+type Handled = Result<Option<Result<Outcome, Refusal>>>;
+
+impl Shared {
+    fn throttle(&self) -> MutexGuard<'_, Throttle> {
+        self.throttle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The commands that its sender may send in a minute, where there is a limit.
+    fn rate_for(&self, request: &Request) -> Option<u32> {
+        let rate = self.limits.rate_on(request.platform);
+        rate.filter(|_| !request.backlog)
+    }
+}
+
+impl Hub {
+    pub(super) fn pace(&self, request: &Request) -> Pace {
+        let Some(per_minute) = self.shared.rate_for(request) else {
+            return Pace::Fine;
+        };
+        let (platform, sender) = (request.platform, &request.sender.id);
+        (self.shared.throttle()).admit(platform, sender, per_minute, request.received)
+    }
+
+    /// Queues `request` at once. One that takes a detour loses its place in the queue.
+    pub(super) fn handle(&self, request: Request) -> impl Future<Output = Handled> + use<> {
+        let (first, hub) = (self.queue(request.clone(), None), self.clone());
+        async move {
+            let Detour(work) = match first.await {
+                Err(fault) => fault.downcast()?,
+                handled => return handled,
+            };
+            // One at a time, so that each is checked against what the last one was charged.
+            let (platform, sender) = (request.platform, &request.sender.id);
+            let pass = (hub.shared.throttle()).begin_detour(platform, sender, request.received);
+            let Some(_pass) = pass else {
+                let cause = text!(
+                    "I am still working on your last one. Send this again once I have answered."
+                );
+                return Ok(Some(Err(Refusal::new(Code::Limit, cause))));
+            };
+            let found = tokio::task::spawn_blocking(work).await?;
+            hub.queue(request, Some(found)).await
+        }
+    }
+
+    fn queue(
+        &self,
+        request: Request,
+        found: Option<Found>,
+    ) -> impl Future<Output = Handled> + use<> {
+        let shared = Arc::clone(&self.shared);
+        self.writer.write(move |cx| {
+            let (platform, now) = (request.platform, request.received);
+            let limited = (shared.rate_for(&request)).map(|_| request.sender.id.clone());
+            // Asked here and not on arrival, since a burst arrives before any of it has been timed.
+            if let Some(sender) = &limited
+                && found.is_none()
+                && shared.throttle().is_overdrawn(platform, sender, now)
+            {
+                let cause = text!(
+                    "Your last commands were a lot of work, and others are waiting. Give me a few \
+                     seconds, then send it again."
+                );
+                return Ok(Some(Err(Refusal::new(Code::Limit, cause))));
+            }
+            let began = Instant::now();
+            let handled = dispatch::resume(&Context { now, ..*cx }, request, found);
+            if let Some(sender) = &limited {
+                (shared.throttle()).charge(platform, sender, began.elapsed(), now);
+            }
+            handled
+        })
+    }
+}
