@@ -4,6 +4,8 @@ mod backups;
 pub mod doctor;
 pub mod logging;
 mod monitor;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

@@ -123,3 +123,14 @@ impl From<Message> for Parcel {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_drawing_that_panics_costs_its_own_picture() {
+        assert_eq!(encode(|| panic!("in a drawing")).await, None);
+        assert_eq!(encode(|| Ok(vec![7])).await, Some(vec![7]));
+    }
+}

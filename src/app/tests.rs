@@ -1,0 +1,58 @@
+//! Faults and strangers, met by the runtime and the features together. What needs the real binary
+//! is in `tests/faults`.
+
+mod floods;
+mod guesses;
+mod panics;
+mod rig;
+#[path = "../../tests/support/rows.rs"]
+mod rows;
+mod strangers;
+mod world;
+mod writes;
+
+use crate::protocol::{Address, Directory, Input, Person, Platform, Request, Venue};
+use crate::time::Moment;
+
+/// Its answers are public, which makes it the harder place to keep a secret.
+const PLATFORM: Platform = Platform::Matrix;
+
+const NOW: Moment = Moment(1_767_614_400_000);
+
+/// From `name` at `place`, which is `dm` or `community/channel`, perhaps followed by `/thread`.
+/// A channel called `cellar` is private.
+fn request(name: &str, place: &str, input: Input) -> Request {
+    let mut parts = place.split('/');
+    let community = parts.next().filter(|&community| community != "dm");
+    let channel = parts.next().unwrap_or(name);
+    let venue = Venue {
+        address: Address {
+            community: community.map(Into::into),
+            channel: format!("{}/{channel}", community.unwrap_or("dm")),
+            thread: parts.next().map(Into::into),
+        },
+        open: community.is_some() && channel != "cellar",
+        small: community.is_none(),
+        handicaps: Vec::new(),
+    };
+    Request {
+        platform: PLATFORM,
+        event: None,
+        received: NOW,
+        backlog: false,
+        sender: Person::named(name),
+        admin: false,
+        venue,
+        about: None,
+        input,
+        memos: Vec::new(),
+    }
+}
+
+fn typed(line: &str) -> Input {
+    Input::Line {
+        text: line.into(),
+        people: Directory::Anyone,
+        file: None,
+    }
+}

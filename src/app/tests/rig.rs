@@ -1,0 +1,162 @@
+//! The real hub, with a feature that misbehaves to order and a courier that keeps a list.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use rusqlite::Connection;
+use tempfile::TempDir;
+use tokio::sync::watch;
+
+use super::{NOW, PLATFORM, request, typed};
+use crate::config::Limits;
+use crate::db::{Database, Sql, value};
+use crate::engine::Analyst;
+use crate::protocol::{Kind, Opt, Outcome, Result, Spec, Text};
+use crate::render::Renderer;
+use crate::runtime::{
+    Call, Clock, Command, Context, Courier, Delivery, Errand, Failure, Feature, Hub, Receipt,
+    Registry, Reply, Stop, Suggestion,
+};
+
+/// Work that is set aside waits for this.
+pub static GATE: Mutex<()> = Mutex::new(());
+
+pub const SLOW: Duration = Duration::from_millis(260);
+
+const fn command(name: &'static str, run: fn(&Context, &Call) -> Result<Outcome>) -> Command {
+    Command {
+        spec: Spec::new(name, "").main(Opt::new("word", Kind::Text, "")),
+        run,
+    }
+}
+
+const FEATURE: Feature = Feature {
+    commands: &[
+        command("say", say),
+        command("panic", |cx, call| {
+            drop(say(cx, call)?);
+            panic!("in a handler")
+        }),
+        command("dawdle", |cx, call| {
+            std::thread::sleep(SLOW);
+            say(cx, call)
+        }),
+        command("ponder", |cx, call| {
+            let outcome = say(cx, call)?;
+            call.aside(|| drop(GATE.lock()))?;
+            Ok(outcome)
+        }),
+        command("panic-aside", |cx, call| {
+            let outcome = say(cx, call)?;
+            call.aside::<()>(|| panic!("in work that was set aside"))?;
+            Ok(outcome)
+        }),
+        command("later", |cx, _| {
+            let job = |outcome: Outcome, subject| outcome.job("write", subject, Some(cx.now));
+            Ok((1..=3).fold(Outcome::default(), job))
+        }),
+        command("errands", |_, _| {
+            let errand = |outcome: Outcome, subject| outcome.errand("write", subject);
+            Ok((1..=4).fold(Outcome::default(), errand))
+        }),
+    ],
+    errands: &[("write", |_, subject| {
+        assert_ne!(subject, 1, "before an errand");
+        let work = move || assert_ne!(subject, 2, "in an errand");
+        Ok(Some(Errand::new(work, move |cx, ()| {
+            write(cx, &format!("errand{subject}"))?;
+            assert_ne!(subject, 3, "after an errand");
+            Ok(Outcome::default())
+        })))
+    })],
+    jobs: &[("write", |cx, subject| {
+        write(cx, &format!("job{subject}"))?;
+        assert_ne!(subject, 2, "in a job");
+        Ok(Outcome::default())
+    })],
+    suggesters: &[("word", |_, _, typed| {
+        assert_ne!(typed, "panic", "in a suggester");
+        let (label, value) = (typed.into(), typed.into());
+        Ok(vec![Suggestion { label, value }])
+    })],
+    ..Feature::NONE
+};
+
+/// Writes the word down, and posts it.
+fn say(cx: &Context, call: &Call) -> Result<Outcome> {
+    let word = call.args.text("word").unwrap_or_default();
+    write(cx, word)?;
+    Ok(Outcome::default().post(call.place.id, Text::from(word)))
+}
+
+fn write(cx: &Context, word: &str) -> Result<usize> {
+    Ok(cx.db.run("INSERT INTO words VALUES (?)", [word])?)
+}
+
+pub struct Rig {
+    pub hub: Hub,
+    folder: TempDir,
+}
+
+impl Rig {
+    pub fn new() -> Self {
+        Self::with(Registry(&[FEATURE]))
+    }
+
+    pub fn with(registry: Registry) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::open(folder.path()).unwrap();
+        let sql = "CREATE TABLE words (word)";
+        database.connection.run(sql, []).unwrap();
+        let (limits, clock) = (Limits::default(), Clock::simulated(NOW));
+        let (renderer, analyst) = (Renderer::new(), Analyst::built_in());
+        let hub = Hub::start(database, registry, limits, clock, renderer, analyst).unwrap();
+        Self { hub, folder }
+    }
+
+    /// Queues `line` at once, from `name` in a channel of their own.
+    pub fn say(&self, name: &str, line: &str) -> impl Future<Output = Reply> + use<> {
+        let place = format!("club/{name}");
+        self.hub.submit(request(name, &place, typed(line)))
+    }
+
+    /// What has been committed, in order.
+    pub fn words(&self) -> Vec<String> {
+        let db = Connection::open(self.folder.path().join("rookery.db")).unwrap();
+        db.all("SELECT word FROM words", [], value).unwrap()
+    }
+
+    /// Starts delivering in the background, and gives the list of every try.
+    pub fn deliver(&self) -> watch::Receiver<Vec<String>> {
+        let (hub, (tries, list)) = (self.hub.clone(), watch::channel(Vec::new()));
+        let courier = Arc::new(Moody(tries));
+        tokio::spawn(async move { hub.deliver(PLATFORM, courier, Stop::default()).await });
+        list
+    }
+}
+
+/// It does to each post what the post says.
+struct Moody(watch::Sender<Vec<String>>);
+
+impl Courier for Moody {
+    async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
+        let word = delivery.parcel.message.text.plain();
+        self.0.send_modify(|tries| tries.push(word.clone()));
+        match word.as_str() {
+            "fail" => Err(Failure::Later {
+                reason: word,
+                wait: None,
+            }),
+            "refuse" => Err(Failure::Refused(word)),
+            "hang" => std::future::pending().await,
+            "panic" => panic!("in a courier"),
+            _ => Ok(Receipt::default()),
+        }
+    }
+}
+
+/// Ends a test that would otherwise wait for ever. It is no measure of speed.
+pub async fn eventually<T>(future: impl Future<Output = T>) -> T {
+    let waited = tokio::time::timeout(Duration::from_secs(60), future).await;
+    waited.expect("it is being held up")
+}

@@ -1,0 +1,170 @@
+//! The club of `world.txt`, in which anything can be tried and then undone.
+
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+use super::rows::{self, Rows};
+use super::{NOW, request, typed};
+use crate::config::Limits;
+use crate::db::{Database, Sql, tuple};
+use crate::engine::Analyst;
+use crate::features::REGISTRY;
+use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request};
+use crate::runtime::{self, Context, Signs, Suggestion};
+
+pub struct World {
+    /// The id of every button that anyone has been shown.
+    pub buttons: Vec<String>,
+    /// The invitations and link codes that have been given out.
+    pub codes: Vec<String>,
+    database: Database,
+    all_rows: String,
+    limits: Limits,
+    signs: Signs,
+    analyst: Analyst,
+    _folder: TempDir,
+}
+
+/// All that came of a request.
+pub struct Effect {
+    /// What its handler wrote was kept, as it may be even where the command is turned down.
+    pub ran: bool,
+    pub accepted: bool,
+    pub answer: Option<Message>,
+    /// What only programs see: the game that it was about, and the rows of a list.
+    pub game: Option<GameId>,
+    pub rows: Vec<serde_json::Value>,
+    pub posts: Vec<(PlaceId, Message)>,
+}
+
+impl Effect {
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        let posts = self.posts.iter().map(|(_, post)| post);
+        self.answer.iter().chain(posts)
+    }
+
+    pub fn buttons(&self) -> impl Iterator<Item = String> {
+        self.messages().flat_map(|message| {
+            let choices = message.menu.iter().flat_map(|menu| &menu.choices);
+            choices.chain(&message.buttons).map(|it| it.id.clone())
+        })
+    }
+}
+
+impl World {
+    pub fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::open(folder.path()).unwrap();
+        database.connection.run("BEGIN", []).unwrap();
+        let mut world = Self {
+            buttons: Vec::new(),
+            codes: Vec::new(),
+            all_rows: rows::query_for(&database.connection),
+            database,
+            limits: Limits::default(),
+            signs: Signs::default(),
+            analyst: Analyst::built_in(),
+            _folder: folder,
+        };
+        world.play(include_str!("world.txt"));
+        // So that rebuilding the ratings shows as a change.
+        let sql = "UPDATE standings SET volatility = 0.05";
+        world.db().run(sql, []).unwrap();
+        world
+    }
+
+    /// Says lines such as `alice@club/lobby: e4`, each of which must be accepted.
+    pub fn play(&mut self, script: &str) {
+        let lines = script.lines().map(str::trim);
+        for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let line = line.replace("$CODE", self.codes.last().map_or("", String::as_str));
+            let (who, said) = line.split_once(": ").unwrap();
+            let (name, place) = who.split_once('@').unwrap();
+            let mut request = request(name, place, typed(said));
+            request.admin = name == "olga";
+            let effect = self.send(request).unwrap();
+            let text = effect.answer.as_ref().map(|answer| answer.text.plain());
+            let text = text.unwrap_or_default();
+            assert!(effect.accepted, "{line}: {text}");
+
+            let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+            let code = words.find(|word| word.split('-').map(str::len).eq([4, 4, 4]));
+            self.codes.extend(code.map(str::to_owned));
+            self.buttons.extend(effect.buttons());
+        }
+        self.buttons.sort();
+        self.buttons.dedup();
+    }
+
+    /// Handles `request` and delivers its posts. A game's thread is named after the game.
+    pub fn send(&self, request: Request) -> anyhow::Result<Effect> {
+        let handled = self.dispatch(request)?;
+        let sql = "DELETE FROM outbox RETURNING place, message";
+        let posts = self.db().all(sql, [], tuple::<(PlaceId, String)>)?;
+        if !posts.is_empty() {
+            let sql = "UPDATE places SET kind = 'ours',
+                           thread = (SELECT 'game' || game FROM seats WHERE place = places.id)
+                       WHERE kind = 'planned'";
+            self.db().run(sql, [])?;
+        }
+        let read = |(place, post): (_, String)| (place, serde_json::from_str(&post).unwrap());
+        let posts = posts.into_iter().map(read).collect();
+        Ok(match handled {
+            Ok(outcome) => Effect {
+                ran: true,
+                accepted: outcome.code.is_none(),
+                answer: outcome.answer,
+                game: outcome.game,
+                rows: outcome.rows,
+                posts,
+            },
+            Err(refusal) => Effect {
+                ran: false,
+                accepted: false,
+                game: refusal.message.game,
+                answer: Some(*refusal.message),
+                rows: Vec::new(),
+                posts,
+            },
+        })
+    }
+
+    pub fn dispatch(&self, request: Request) -> anyhow::Result<Result<Outcome, Refusal>> {
+        Ok(runtime::dispatch(&self.context(), request)?.expect("it has no event to repeat"))
+    }
+
+    pub fn suggest(&self, request: Request, key: &str, typed: &str) -> Vec<Suggestion> {
+        match runtime::suggest(&self.context(), request, key, typed) {
+            Err(Error::Refused(_)) => Vec::new(),
+            suggested => suggested.unwrap(),
+        }
+    }
+
+    /// Runs `trial`, and then puts everything back.
+    pub fn supposing<T>(&self, trial: impl FnOnce() -> T) -> T {
+        self.db().run("SAVEPOINT trial", []).unwrap();
+        let found = trial();
+        self.db().run("ROLLBACK TO trial", []).unwrap();
+        self.db().run("RELEASE trial", []).unwrap();
+        found
+    }
+
+    pub fn rows(&self) -> Rows {
+        rows::select(self.db(), &self.all_rows)
+    }
+
+    pub fn db(&self) -> &Connection {
+        &self.database.connection
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context {
+            db: self.db(),
+            now: NOW,
+            limits: &self.limits,
+            registry: &REGISTRY,
+            signs: &self.signs,
+            analyst: &self.analyst,
+        }
+    }
+}

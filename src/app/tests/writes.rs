@@ -1,0 +1,68 @@
+//! SQLite's own way of testing: fail the first write of a command, then the second, and so on.
+
+use std::collections::BTreeSet;
+
+use super::guesses;
+use super::request;
+use super::world::World;
+use crate::db::{Sql, value};
+use crate::protocol::Request;
+
+/// Notes the table of every row that is written, and fails the write whose number is in `fuse`.
+fn wire(world: &World) {
+    let db = world.db();
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
+    let tables: Vec<String> = db.all(sql, [], value).unwrap();
+    let sql = "CREATE TEMP TABLE written (name); CREATE TEMP TABLE fuse (at)";
+    db.execute_batch(sql).unwrap();
+    for table in tables {
+        for verb in ["INSERT", "UPDATE", "DELETE"] {
+            // FAIL keeps the note, so the writes after it succeed, as on a disk that falters once.
+            let sql = format!(
+                "CREATE TEMP TRIGGER {verb}_{table} BEFORE {verb} ON main.{table} BEGIN
+                     INSERT INTO written VALUES ('{verb} {table}');
+                     SELECT RAISE(FAIL, 'the fuse blew') FROM fuse
+                     WHERE at = (SELECT count(*) FROM written);
+                 END"
+            );
+            db.execute_batch(&sql).unwrap();
+        }
+    }
+}
+
+#[test]
+fn whichever_write_of_a_command_fails_none_of_the_others_is_kept() {
+    let world = World::new();
+    wire(&world);
+    let (db, before) = (world.db(), world.rows());
+    let (mut kinds, mut failures) = (BTreeSet::new(), 0);
+    for guess in guesses::all() {
+        let request = Request {
+            admin: true,
+            ..request("alice", "club/lobby", guess.input())
+        };
+        let written: Vec<String> = world.supposing(|| {
+            drop(world.dispatch(request.clone()).unwrap());
+            db.all("SELECT name FROM written", [], value).unwrap()
+        });
+        // One of each kind: a command, with the tables that it writes to.
+        if !kinds.insert((guess.spec.name, BTreeSet::from_iter(written.clone()))) {
+            continue;
+        }
+        for (at, write) in (1..).zip(&written) {
+            world.supposing(|| {
+                db.run("INSERT INTO fuse VALUES (?)", [at]).unwrap();
+                let fault = world.dispatch(request.clone()).err();
+                let fault = fault.unwrap_or_else(|| panic!("{guess} ignored a failed {write}"));
+                assert!(format!("{fault:#}").contains("the fuse blew"), "{fault:#}");
+                assert!(world.rows() == before, "{guess} after a failed {write}");
+            });
+            failures += 1;
+        }
+    }
+    println!(
+        "{failures} failed writes in {} kinds of command",
+        kinds.len()
+    );
+    assert!(failures > 500);
+}
