@@ -9,6 +9,7 @@ mod convert;
 #[cfg(feature = "discord")]
 mod discord;
 mod doctor;
+mod faults;
 mod files;
 mod layout;
 mod licences;

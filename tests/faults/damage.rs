@@ -1,0 +1,136 @@
+//! A database that is damaged, or not ours, is reported and keeps every byte.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Output, Stdio};
+
+use rusqlite::Connection;
+
+use super::{count, database_in};
+use crate::support::console::{Console, START, rookery};
+
+const PAGE: usize = 4096;
+const ADVICE: &str = "rookery.db is damaged and was left untouched; `rookery restore`";
+
+/// A stopped bot with one game. After a crash, its last words are still in the log.
+fn stopped(crashed: bool, sql: &str) -> Console {
+    let mut console = Console::new();
+    for line in ["alice: challenge bob color:white", "bob: accept"] {
+        console.ok(line);
+    }
+    assert!(console.finish().success());
+    let db = Connection::open(database_in(console.folder.path())).unwrap();
+    db.execute_batch(sql).unwrap();
+    drop(db);
+    if crashed {
+        console.restart("0s");
+        console.ok("carol: settings theme:green");
+        console.child.kill().unwrap();
+        console.child.wait().unwrap();
+    }
+    console
+}
+
+fn edit(folder: &Path, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut bytes = fs::read(database_in(folder)).unwrap();
+    change(&mut bytes);
+    fs::write(database_in(folder), bytes).unwrap();
+}
+
+/// Scribbles on the page that holds the games.
+fn spoil_games(folder: &Path) {
+    let sql = "SELECT rootpage FROM sqlite_schema WHERE name = 'games'";
+    let page = count(&super::peek(folder), sql);
+    edit(folder, |bytes| bytes[(page - 1) * PAGE..][..PAGE].fill(7));
+}
+
+fn run(folder: &Path, input: &str) -> Output {
+    let mut command = rookery(folder);
+    command.args(["console", "--json", "--start-time", START]);
+    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let child = command.stderr(Stdio::piped()).spawn().unwrap();
+    // It may have ended already.
+    let _ = child.stdin.as_ref().unwrap().write_all(input.as_bytes());
+    child.wait_with_output().unwrap()
+}
+
+fn assert_refused(folder: &Path, case: &str, advice: &str) {
+    let files = || {
+        ["db", "db-wal"]
+            .map(|kind| fs::read(database_in(folder).with_extension(kind)).unwrap_or_default())
+    };
+    let (before, output) = (files(), run(folder, "alice: e4\n"));
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(complaint.contains(advice), "{case}: {complaint}");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+    assert!(files() == before, "{case}: it was written to");
+}
+
+#[test]
+fn damage_is_reported_at_the_start_with_or_without_a_log() {
+    type Harm = fn(&Path);
+    let harms: [(&str, Harm); 4] = [
+        ("rubbish", |it| edit(it, |bytes| bytes.fill(b'x'))),
+        ("a byte left", |it| edit(it, |bytes| bytes.truncate(1))),
+        ("cut short", |it| edit(it, |bytes| bytes.truncate(9 * PAGE))),
+        ("a bad page", spoil_games),
+    ];
+    for crashed in [false, true] {
+        for (case, harm) in harms {
+            let console = stopped(crashed, "");
+            harm(console.folder.path());
+            assert_refused(console.folder.path(), case, ADVICE);
+        }
+    }
+}
+
+#[test]
+fn so_is_a_bad_header_or_a_last_page_that_is_cut_short() {
+    let console = stopped(false, "");
+    let folder = console.folder.path();
+    edit(folder, |bytes| bytes.truncate(bytes.len() - 10));
+    assert_refused(folder, "cut short", ADVICE);
+
+    let console = stopped(false, "");
+    let folder = console.folder.path();
+    edit(folder, |bytes| bytes[..100].fill(0));
+    assert_refused(folder, "no header", ADVICE);
+}
+
+#[test]
+fn a_log_whose_database_is_empty_or_gone_is_not_thrown_away() {
+    let console = stopped(true, "");
+    let folder = console.folder.path();
+    edit(folder, Vec::clear);
+    assert_refused(folder, "empty", ADVICE);
+    fs::remove_file(database_in(folder)).unwrap();
+    assert_refused(folder, "gone", ADVICE);
+}
+
+#[test]
+fn another_programs_database_is_not_taken_over() {
+    for version in [0, 3, 999, -1] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("data")).unwrap();
+        let sql = format!("CREATE TABLE recipes (name); PRAGMA user_version = {version}");
+        let db = Connection::open(database_in(folder.path())).unwrap();
+        db.execute_batch(&sql).unwrap();
+        assert_refused(folder.path(), &sql, "another program's database");
+    }
+}
+
+#[test]
+fn in_a_file_too_large_to_read_through_damage_stops_all_writing_once_it_is_met() {
+    let console = stopped(false, "CREATE TABLE ballast AS SELECT zeroblob(17 << 20)");
+    let folder = console.folder.path();
+    spoil_games(folder);
+    let before = fs::read(database_in(folder)).unwrap();
+
+    let output = run(folder, "alice: e4\ncarol: settings theme:green\n");
+    let [answers, complaint] = [output.stdout, output.stderr].map(String::from_utf8);
+    let (answers, complaint) = (answers.unwrap(), complaint.unwrap());
+    assert!(complaint.contains(ADVICE), "{complaint}");
+    assert_eq!(answers.matches(r#""error":"internal""#).count(), 2);
+    assert!(fs::read(database_in(folder)).unwrap() == before);
+}
