@@ -257,7 +257,7 @@ fn the_same_attempts_do_every_harm_when_they_come_from_someone_with_the_right() 
     let added = ADMINS_TABLES.into_iter().chain(["errands", "notes"]);
     let added = added.map(|table| format!("added to {table}"));
     let words = ["marzipan", "nougat", "Ulysses", "Rh3", "Qxf3", "Bxd2"].map(String::from);
-    let seen = words.into_iter().chain(secret_boards().take(1));
+    let seen = words.into_iter().chain(secret_boards().last());
     let seen = seen.map(|secret| format!("saw {secret}"));
     let told = [3, 5, 6].map(|id| format!("was told of game {id}"));
     for expected in changed.chain(added).chain(seen).chain(told) {

@@ -41,23 +41,32 @@ fn whichever_write_of_a_command_fails_none_of_the_others_is_kept() {
             admin: true,
             ..request("alice", "club/lobby", guess.input())
         };
-        let written: Vec<String> = world.supposing(|| {
-            drop(world.dispatch(request.clone()).unwrap());
-            db.all("SELECT name FROM written", [], value).unwrap()
-        });
+        let so_far = || {
+            db.all("SELECT name FROM written", [], value::<String>)
+                .unwrap()
+        };
+        let (ran, written) =
+            world.supposing(|| (world.dispatch(request.clone()).unwrap().is_ok(), so_far()));
         // One of each kind: a command, with the tables that it writes to.
         if !kinds.insert((guess.spec.name, BTreeSet::from_iter(written.clone()))) {
             continue;
         }
-        for (at, write) in (1..).zip(&written) {
+        for at in 1..=written.len() {
             world.supposing(|| {
                 db.run("INSERT INTO fuse VALUES (?)", [at]).unwrap();
-                let fault = world.dispatch(request.clone()).err();
-                let fault = fault.unwrap_or_else(|| panic!("{guess} ignored a failed {write}"));
-                assert!(format!("{fault:#}").contains("the fuse blew"), "{fault:#}");
-                assert!(world.rows() == before, "{guess} after a failed {write}");
+                match world.dispatch(request.clone()) {
+                    Err(fault) => {
+                        assert!(format!("{fault:#}").contains("the fuse blew"), "{fault:#}");
+                        assert!(world.rows() == before, "{guess} after write {at} failed");
+                        failures += 1;
+                    }
+                    // A colour drawn by lot can make for fewer writes than the last time.
+                    Ok(handled) => assert!(
+                        so_far().len() < at && handled.is_ok() == ran,
+                        "{guess} ignored the failure of write {at}"
+                    ),
+                }
             });
-            failures += 1;
         }
     }
     println!(
