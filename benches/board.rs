@@ -1,10 +1,7 @@
 //! Rookery's renderer beside resvg on a whole board and python-chess with cairosvg.
 //!
-//! The contestants take turns on each position, and each keeps its best time, so a busy machine
-//! does not favour any of them. `ROOKERY_PYTHON` names an interpreter with `chess` and `cairosvg`.
+//! The contestants take turns on each position, and each keeps its best time.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,36 +10,29 @@ use resvg::usvg::{Options, Resolvers, Tree};
 use rookery::chess::{Color, Line, Position, Role, Square};
 use rookery::render::{Arrow, Renderer, Replay, Scene, Tone};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const TRIES: usize = 3;
-/// Every so many plies make a position. An odd number alternates the side to move.
-const STRIDE: usize = 3;
+use crate::games::{Games, ROOT};
+use crate::python::Painter;
+use crate::table::{Figure, Row, Target};
+
+pub const TRIES: usize = 3;
+const POSITIONS: usize = 100;
 
 #[derive(Clone, Copy)]
-struct Sample {
-    time: Duration,
-    bytes: usize,
+pub struct Sample {
+    pub time: Duration,
+    pub bytes: u64,
 }
 
-fn main() -> Result<()> {
-    let games = games()?;
-    let lines: Vec<_> = games.iter().flat_map(sample).collect();
-    let renderer = Renderer::new();
+pub fn measure(games: &Games) -> Result<Vec<Row>> {
+    let (renderer, side) = (Renderer::new(), side()?);
     let start = Instant::now();
-    let first = renderer.png(&Scene::new(&Position::start()))?;
+    renderer.png(&Scene::new(&Position::start()))?;
     let cold = start.elapsed();
 
-    // The others draw squares, so they get the square with as many pixels as our picture.
-    let (width, height) = png::Decoder::new(std::io::Cursor::new(first))
-        .read_header_info()?
-        .size();
-    let side = (width * height).isqrt();
-    let pieces = piece_definitions()?;
-    let mut python = Python::start(side)?;
-
+    let (pieces, mut python) = (piece_definitions()?, Painter::start()?);
     let mut samples = Vec::new();
-    for line in &lines {
-        let scene = Scene::of_line(line);
+    for line in positions(&games.lines, POSITIONS) {
+        let scene = Scene::of_line(&line);
         let mut annotated = scene.clone();
         let tone = Tone::Good;
         annotated
@@ -52,93 +42,66 @@ fn main() -> Result<()> {
             best_of(|| Ok(renderer.png(&scene)?))?,
             best_of(|| Ok(renderer.png(&annotated)?))?,
             best_of(|| whole_svg(&scene, &pieces, side))?,
-            python.draw(line)?,
+            python.draw(&line)?,
         ]);
     }
-    python.finish()?;
 
-    println!("{} positions, best of {TRIES} each", lines.len());
-    println!("Rookery draws {width} x {height} px, the others {side} x {side} px");
-    println!("Rookery's first board, with nothing cached: {cold:.1?}\n");
-    report(&samples);
-    replays(&renderer, &games)
-}
-
-/// The cost of each game's GIF, in that game's own single boards.
-fn replays(renderer: &Renderer, games: &[Line]) -> Result<()> {
-    println!("\n{:28}{:>10}{:>9}{:>9}", "", "ms", "boards", "KB");
-    for game in games {
-        let boards = sample(game)
-            .map(|line| Scene::of_line(&line))
-            .map(|scene| Ok(best_of(|| Ok(renderer.png(&scene)?))?.time))
-            .collect::<Result<Vec<_>>>()?;
-        let board = boards.iter().sum::<Duration>() / boards.len() as u32;
-        let replay = Replay::new(game.clone());
-        let Sample { time, bytes } = best_of(|| Ok(renderer.gif(&replay)?))?;
-        println!(
-            "{:28}{:>10.2}{:>8.1}x{:>9.1}",
-            format!("A replay of {} plies", game.moves().len()),
-            time.as_secs_f64() * 1000.0,
-            time.div_duration_f64(board),
-            bytes as f64 / 1000.0,
-        );
-    }
-    Ok(())
-}
-
-fn report(samples: &[[Sample; 4]]) {
-    let names = [
-        "Rookery",
-        "Rookery, with an arrow",
-        "resvg, the board as one SVG",
-        "python-chess and cairosvg",
-    ];
-    let count = samples.len() as f64;
     let column = |index: usize| samples.iter().map(move |row| row[index]);
-    let seconds = |index| {
-        column(index)
-            .map(|each| each.time.as_secs_f64())
-            .sum::<f64>()
-            / count
-    };
-    println!(
-        "{:28}{:>10}{:>9}{:>9}{:>9}",
-        "", "mean ms", "speed", "mean KB", "max KB"
-    );
-    for (index, name) in names.into_iter().enumerate() {
-        let sizes = || column(index).map(|each| each.bytes as f64 / 1000.0);
-        println!(
-            "{name:28}{:>10.2}{:>8.1}x{:>9.1}{:>9.1}",
-            seconds(index) * 1000.0,
-            seconds(names.len() - 1) / seconds(index),
-            sizes().sum::<f64>() / count,
-            sizes().fold(0.0, f64::max),
-        );
-    }
+    let mean = |index| column(index).map(|each| each.time).sum::<Duration>() / POSITIONS as u32;
+    let largest = |index| Figure::Bytes(column(index).fold(0, |most, each| each.bytes.max(most)));
+    let longest = games.lines.iter().max_by_key(|line| line.moves().len());
+    let game = longest.context("there is no game")?;
+    let (plies, replay) = (game.moves().len(), Replay::new(game.clone()));
+    let gif = best_of(|| Ok(renderer.gif(&replay)?))?;
+    let [ours, arrow, resvg, python] = [0, 1, 2, 3];
+    Ok(vec![
+        Row::new("Position to PNG", mean(ours))
+            .beside("python-chess and cairosvg", mean(python))
+            .target(Target::Faster(200.0)),
+        Row::new("Position to PNG", mean(ours))
+            .beside("resvg on one SVG", mean(resvg))
+            .target(Target::Faster(40.0)),
+        Row::new("The largest of those PNGs", largest(ours))
+            .beside("python-chess and cairosvg", largest(python))
+            .target(Target::Under(Figure::Bytes(30_000))),
+        Row::new("Position to PNG, with an arrow", mean(arrow)),
+        Row::new("The first PNG, with nothing cached", cold),
+        Row::new(
+            format!("A GIF of the longest game, {plies} plies"),
+            gif.time,
+        )
+        .beside("one board", mean(ours)),
+        Row::new("Its size", Figure::Bytes(gif.bytes)),
+    ])
 }
 
-fn games() -> Result<Vec<Line>> {
-    let rows = include_str!("board/games.txt").lines();
-    rows.filter(|row| !row.starts_with('#'))
-        .map(|moves| Line::new(Position::start()).followed_by(moves))
-        .collect::<Option<_>>()
-        .context("a move in games.txt is illegal")
+/// The others draw squares, so they get the square with as many pixels as our picture.
+pub fn side() -> Result<u32> {
+    let picture = Renderer::new().png(&Scene::new(&Position::start()))?;
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(picture));
+    let (width, height) = decoder.read_header_info()?.size();
+    Ok((width * height).isqrt())
 }
 
-/// The game as far as every [`STRIDE`]th ply.
-fn sample(game: &Line) -> impl Iterator<Item = Line> {
-    (1..=game.moves().len()).step_by(STRIDE).map(|plies| {
-        let mut line = game.clone();
+/// The beginnings of `lines` that end at `count` moves, evenly spaced among them all.
+pub fn positions(lines: &[Line], count: usize) -> Vec<Line> {
+    let all: Vec<_> = (lines.iter())
+        .flat_map(|line| (1..=line.moves().len()).map(move |plies| (line, plies)))
+        .collect();
+    let position = |index: usize| {
+        let (line, plies) = all[(2 * index + 1) * all.len() / (2 * count)];
+        let mut line = line.clone();
         line.truncate(plies);
         line
-    })
+    };
+    (0..count).map(position).collect()
 }
 
 fn best_of(mut draw: impl FnMut() -> Result<Vec<u8>>) -> Result<Sample> {
     let (mut time, mut bytes) = (Duration::MAX, 0);
     for _ in 0..TRIES {
         let start = Instant::now();
-        bytes = std::hint::black_box(draw()?).len();
+        bytes = std::hint::black_box(draw()?).len() as u64;
         time = time.min(start.elapsed());
     }
     Ok(Sample { time, bytes })
@@ -187,49 +150,4 @@ fn whole_svg(scene: &Scene, pieces: &str, side: u32) -> Result<Vec<u8>> {
     let mut pixmap = Pixmap::new(side, side).context("the picture is empty")?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
     Ok(pixmap.encode_png()?)
-}
-
-/// `board/peer.py`, which times itself so that its start and its imports do not count.
-struct Python {
-    child: Child,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Python {
-    const HINT: &str = "no answer from Python: run `pip install chess cairosvg`, \
-                        or set ROOKERY_PYTHON to an interpreter that has them";
-
-    fn start(side: u32) -> Result<Python> {
-        let interpreter = std::env::var_os("ROOKERY_PYTHON").unwrap_or_else(|| "python3".into());
-        let mut child = Command::new(interpreter)
-            .arg(format!("{ROOT}/benches/board/peer.py"))
-            .args([side.to_string(), TRIES.to_string()])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .context(Python::HINT)?;
-        let answers = BufReader::new(child.stdout.take().context(Python::HINT)?);
-        Ok(Python { child, answers })
-    }
-
-    fn draw(&mut self, line: &Line) -> Result<Sample> {
-        let (before, last) = line.steps().next_back().context("the line has no move")?;
-        let input = self.child.stdin.as_mut().context(Python::HINT)?;
-        writeln!(input, "{} {}", before.uci(last), line.position().fen()).context(Python::HINT)?;
-
-        let mut answer = String::new();
-        self.answers.read_line(&mut answer)?;
-        let (seconds, bytes) = answer.trim().split_once(' ').context(Python::HINT)?;
-        Ok(Sample {
-            time: Duration::from_secs_f64(seconds.parse()?),
-            bytes: bytes.parse()?,
-        })
-    }
-
-    fn finish(mut self) -> Result<()> {
-        // Waiting closes the script's input, which ends it.
-        let status = self.child.wait()?;
-        anyhow::ensure!(status.success(), "Python ended with {status}");
-        Ok(())
-    }
 }

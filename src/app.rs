@@ -2,6 +2,8 @@
 
 mod backups;
 pub mod doctor;
+#[cfg(feature = "bench")]
+pub mod driver;
 pub mod logging;
 mod monitor;
 #[cfg(test)]

@@ -25,5 +25,8 @@ pub mod render;
 mod runtime;
 mod time;
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use app::driver::Driver;
 #[doc(hidden)]
 pub use cli::main;

@@ -13,7 +13,9 @@ use super::stand_in::{PATIENCE, StandIn, TOKEN};
 
 pub struct Bot {
     /// Holds its config and its data.
-    folder: TempDir,
+    pub folder: TempDir,
+    /// The level at which it logs after a restart.
+    pub log: &'static str,
     token: String,
     child: Child,
     /// Standard output and the log at its most talkative, over all its runs.
@@ -34,9 +36,11 @@ impl Bot {
         let folder = TempDir::new().unwrap();
         let config = format!("[discord]\napi_url = {:?}\n{more}", discord.url());
         std::fs::write(folder.path().join("config.toml"), config).unwrap();
-        let (child, output) = (spawn(&folder, token), watch::Sender::default());
+        let log = "trace";
+        let (child, output) = (spawn(&folder, token, log), watch::Sender::default());
         let mut bot = Self {
             folder,
+            log,
             token: token.into(),
             child,
             output,
@@ -49,7 +53,7 @@ impl Bot {
     /// Starts it again on the same data, once it has ended, and waits until it is connected.
     pub async fn restart(&mut self) {
         let connections = self.output().matches("connected to Discord").count();
-        self.child = spawn(&self.folder, &self.token);
+        self.child = spawn(&self.folder, &self.token, self.log);
         self.listen();
         self.prints("connected to Discord", connections + 1).await;
     }
@@ -118,13 +122,13 @@ impl Drop for Bot {
     }
 }
 
-fn spawn(folder: &TempDir, token: &str) -> Child {
+fn spawn(folder: &TempDir, token: &str, log: &str) -> Child {
     // Naming the config makes it an error, and not a trip to discord.com, if that cannot be read.
     Command::new(env!("CARGO_BIN_EXE_rookery"))
         .args(["run", "--config", "config.toml", "--data", "data"])
         .current_dir(folder.path())
         .env_clear()
-        .envs([("DISCORD_TOKEN", token), ("RUST_LOG", "trace")])
+        .envs([("DISCORD_TOKEN", token), ("RUST_LOG", log)])
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Installs what scripts/test and scripts/bench need. They source it from the project's root.
+
+# Debian keeps pgn-extract among the games.
+export PATH="$PATH:/usr/games"
+
+# Installs each of these programs that is missing, from the system's package of the same name.
+install_programs() {
+    local program missing=() as_root=()
+    for program; do
+        type -P "$program" >/dev/null || missing+=("$program")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "Install ${missing[*]} with your package manager, then run this again." >&2
+        exit 1
+    fi
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq "${missing[@]}"
+}
+
+# Installs the Python packages into target/python, and names its interpreter in ROOKERY_PYTHON.
+install_python() {
+    [[ -x target/python/bin/pip ]] || python3 -m venv target/python
+    target/python/bin/pip install --quiet --requirement scripts/requirements.txt
+    export ROOKERY_PYTHON=$PWD/target/python/bin/python
+}

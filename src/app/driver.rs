@@ -1,0 +1,63 @@
+//! A way in for the benchmarks, with no adapter, so that many requests can wait at once. It is no
+//! part of the library's interface.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Result, bail};
+
+use super::App;
+use crate::config::Config;
+use crate::protocol::{Address, Directory, Input, Person, Platform, Request, Venue};
+use crate::runtime::Clock;
+
+pub struct Driver {
+    app: App,
+    events: AtomicU64,
+}
+
+impl Driver {
+    pub async fn open(folder: &Path) -> Result<Self> {
+        let app = App::open(Config::default(), Some(folder.to_owned()), Clock::Real)?;
+        app.hub.connected(Platform::Console).await?;
+        let events = AtomicU64::default();
+        Ok(Self { app, events })
+    }
+
+    /// Types a command as `name`, and waits until it is on the disk. A refusal is an error.
+    pub async fn say(&self, name: &str, line: &str) -> Result<()> {
+        let event = self.events.fetch_add(1, Ordering::Relaxed);
+        let address = Address {
+            community: Some("club".into()),
+            channel: "club/hall".into(),
+            thread: None,
+        };
+        let request = Request {
+            platform: Platform::Console,
+            event: Some(format!("{event:019}")),
+            received: self.app.hub.now(),
+            backlog: false,
+            sender: Person::named(name),
+            admin: false,
+            venue: Venue {
+                address,
+                ..Venue::default()
+            },
+            about: None,
+            input: Input::Line {
+                text: line.into(),
+                people: Directory::Anyone,
+                file: None,
+            },
+            memos: Vec::new(),
+        };
+        match self.app.hub.submit(request).await.error {
+            Some(code) => bail!("`{name}: {line}` was refused: {code:?}"),
+            None => Ok(()),
+        }
+    }
+
+    pub async fn close(&self) {
+        self.app.hub.close().await;
+    }
+}
