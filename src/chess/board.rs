@@ -84,6 +84,21 @@ impl Board {
         attackers & self.by_color(color)
     }
 
+    /// Whether [`Self::attackers_through`] would find any. Most squares have no slider in line with
+    /// them, and so need no look at what is in the way.
+    #[inline]
+    pub(super) fn is_attacked(&self, square: Square, color: Color, occupied: Bitboard) -> bool {
+        let theirs = self.by_color(color);
+        let leapers = attacks::pawn(!color, square) & self.by_role(Role::Pawn)
+            | attacks::knight(square) & self.by_role(Role::Knight)
+            | attacks::king(square) & self.by_role(Role::King);
+        let diagonal = attacks::diagonals(square) & self.diagonal_sliders() & theirs;
+        let straight = attacks::straights(square) & self.straight_sliders() & theirs;
+        (leapers & theirs).any()
+            || diagonal.any() && (attacks::bishop(square, occupied) & diagonal).any()
+            || straight.any() && (attacks::rook(square, occupied) & straight).any()
+    }
+
     #[inline]
     pub(super) fn diagonal_sliders(&self) -> Bitboard {
         self.by_role(Role::Bishop) | self.by_role(Role::Queen)

@@ -1,89 +1,11 @@
 //! The legal moves of a position. Checks and pins are worked out first, so no move is ever
 //! played to see whether it is legal.
 
+mod sink;
+
+use self::sink::{Count, List, Sink};
 use super::castling::Castling;
-use super::{
-    Bitboard, Board, File, Move, MoveKind, MoveList, Position, Rank, Role, Square, attacks,
-};
-
-/// Receives legal moves a set at a time, so that counting them need not list them.
-trait Sink {
-    /// The man on `from` can go to each of `targets`.
-    fn piece(&mut self, role: Role, from: Square, targets: Bitboard);
-    /// Pawns can go to each of `targets`, from `steps` squares before it.
-    fn pawns(&mut self, steps: i8, targets: Bitboard);
-    /// Castling or en passant.
-    fn special(&mut self, special: Move);
-}
-
-const BACK_RANKS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
-
-struct Count(usize);
-
-impl Sink for Count {
-    #[inline]
-    fn piece(&mut self, _: Role, _: Square, targets: Bitboard) {
-        self.0 += targets.len();
-    }
-
-    #[inline]
-    fn pawns(&mut self, _: i8, targets: Bitboard) {
-        self.0 += targets.len();
-        if (targets & BACK_RANKS).any() {
-            self.0 += (targets & BACK_RANKS).len() * (Role::PROMOTIONS.len() - 1);
-        }
-    }
-
-    #[inline]
-    fn special(&mut self, _: Move) {
-        self.0 += 1;
-    }
-}
-
-struct List<'a> {
-    board: &'a Board,
-    moves: &'a mut MoveList,
-}
-
-impl List<'_> {
-    #[inline]
-    fn push(&mut self, role: Role, from: Square, to: Square, kind: MoveKind) {
-        self.moves.push(Move {
-            role,
-            from,
-            to,
-            capture: self.board.role_at(to),
-            kind,
-        });
-    }
-}
-
-impl Sink for List<'_> {
-    #[inline]
-    fn piece(&mut self, role: Role, from: Square, targets: Bitboard) {
-        for to in targets {
-            self.push(role, from, to, MoveKind::Normal);
-        }
-    }
-
-    #[inline]
-    fn pawns(&mut self, steps: i8, targets: Bitboard) {
-        for (from, to) in targets.shifted(-steps).into_iter().zip(targets) {
-            if BACK_RANKS.contains(to) {
-                for role in Role::PROMOTIONS {
-                    self.push(Role::Pawn, from, to, MoveKind::Promotion(role));
-                }
-            } else {
-                self.push(Role::Pawn, from, to, MoveKind::Normal);
-            }
-        }
-    }
-
-    #[inline]
-    fn special(&mut self, special: Move) {
-        self.moves.push(special);
-    }
-}
+use super::{Bitboard, File, Move, MoveKind, MoveList, Position, Rank, Role, Square, attacks};
 
 impl Position {
     /// Every legal move.
@@ -91,13 +13,21 @@ impl Position {
     /// ```
     /// assert_eq!(rookery::chess::Position::start().legal_moves().len(), 20);
     /// ```
+    #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.generate(&mut List {
-            board: &self.board,
-            moves: &mut moves,
-        });
-        moves
+        self.list(Bitboard::FULL, &mut moves);
+        // Returning `moves` would copy all of its room. This copies only what it holds.
+        let mut copy = MoveList::new();
+        (copy.try_extend_from_slice(&moves)).expect("both have the same room");
+        copy
+    }
+
+    /// Adds the legal moves of the men on `movers`.
+    #[inline(never)]
+    pub(super) fn list(&self, movers: Bitboard, moves: &mut MoveList) {
+        let board = &self.board;
+        self.generate(movers, &mut List { board, moves });
     }
 
     /// How many series of `depth` legal moves start here: the usual proof of a move generator.
@@ -115,25 +45,27 @@ impl Position {
 
     pub(super) fn count_legal_moves(&self) -> usize {
         let mut count = Count(0);
-        self.generate(&mut count);
+        self.generate(Bitboard::FULL, &mut count);
         count.0
     }
 
-    fn generate(&self, sink: &mut impl Sink) {
+    #[inline(always)]
+    fn generate(&self, movers: Bitboard, sink: &mut impl Sink) {
         let (board, us, king) = (&self.board, self.turn, self.king(self.turn));
         let (ours, occupied) = (board.by_color(us), board.occupied());
 
-        let safe = |&to: &Square| board.attackers_through(to, !us, occupied ^ king).is_empty();
-        let steps = attacks::king(king) & !ours;
-        sink.piece(Role::King, king, steps.into_iter().filter(safe).collect());
+        let safe = |&to: &Square| !board.is_attacked(to, !us, occupied ^ king);
+        if movers.contains(king) {
+            let steps = attacks::king(king) & !ours;
+            sink.piece(Role::King, king, steps.into_iter().filter(safe).collect());
+        }
 
-        let checkers = self.checkers();
+        let (checkers, pinned) = self.checkers_and_pinned();
         let wanted = match checkers.first() {
             None => !ours,
             Some(_) if checkers.several() => return,
             Some(checker) => attacks::between(king, checker) | checker,
         };
-        let pinned = self.pinned();
         let allowed = |from| {
             if pinned.contains(from) {
                 wanted & attacks::line(king, from)
@@ -142,22 +74,29 @@ impl Position {
             }
         };
 
-        let pawns = board.by_piece(Role::Pawn.of(us));
+        let men = |role| board.by_role(role) & ours & movers;
+        let pawns = men(Role::Pawn);
         self.pawn_moves(pawns & !pinned, wanted, sink);
         for from in pawns & pinned {
             self.pawn_moves(from.into(), allowed(from), sink);
         }
-        for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen] {
-            for from in board.by_piece(role.of(us)) {
-                sink.piece(
-                    role,
-                    from,
-                    attacks::of(role.of(us), from, occupied) & allowed(from),
-                );
-            }
+        for from in men(Role::Knight) & !pinned {
+            sink.piece(Role::Knight, from, attacks::knight(from) & wanted);
+        }
+        for from in men(Role::Bishop) {
+            let reached = attacks::bishop(from, occupied);
+            sink.piece(Role::Bishop, from, reached & allowed(from));
+        }
+        for from in men(Role::Rook) {
+            let reached = attacks::rook(from, occupied);
+            sink.piece(Role::Rook, from, reached & allowed(from));
+        }
+        for from in men(Role::Queen) {
+            let reached = attacks::bishop(from, occupied) | attacks::rook(from, occupied);
+            sink.piece(Role::Queen, from, reached & allowed(from));
         }
         if let Some(to) = self.passed {
-            for from in self.en_passant_takers(to) {
+            for from in self.en_passant_takers(to) & movers {
                 let (capture, kind) = (Some(Role::Pawn), MoveKind::EnPassant);
                 sink.special(Move {
                     role: Role::Pawn,
@@ -168,7 +107,7 @@ impl Position {
                 });
             }
         }
-        if checkers.is_empty() {
+        if checkers.is_empty() && movers.contains(king) {
             for rook in self.castling & ours {
                 let castling = Castling::new(king, rook);
                 let safe = |square| castling.attackers(board, square, !us).is_empty();
@@ -180,7 +119,7 @@ impl Position {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pawn_moves(&self, pawns: Bitboard, allowed: Bitboard, sink: &mut impl Sink) {
         let (us, empty) = (self.turn, !self.board.occupied());
         let ahead = 8 * us.forward();
@@ -194,17 +133,25 @@ impl Position {
         }
     }
 
-    /// The men that stand alone between the king of the side to move and an enemy slider.
+    /// The men that give check, and those that stand alone between the king and an enemy slider.
     #[inline]
-    fn pinned(&self) -> Bitboard {
+    fn checkers_and_pinned(&self) -> (Bitboard, Bitboard) {
         let (board, king) = (&self.board, self.king(self.turn));
+        let theirs = board.by_color(!self.turn);
+        let leapers = attacks::pawn(self.turn, king) & board.by_role(Role::Pawn)
+            | attacks::knight(king) & board.by_role(Role::Knight);
         let aimed = attacks::diagonals(king) & board.diagonal_sliders()
             | attacks::straights(king) & board.straight_sliders();
-        (aimed & board.by_color(!self.turn))
-            .into_iter()
-            .map(|slider| attacks::between(king, slider) & board.occupied())
-            .filter(|shield| !shield.several())
-            .fold(Bitboard::EMPTY, |pinned, shield| pinned | shield)
+        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        for slider in aimed & theirs {
+            let shield = attacks::between(king, slider) & board.occupied();
+            if shield.is_empty() {
+                checkers |= slider;
+            } else if !shield.several() {
+                pinned |= shield;
+            }
+        }
+        (checkers, pinned)
     }
 
     /// The pawns that can legally take en passant on `to`. Two men leave one rank at once, which
@@ -255,6 +202,21 @@ mod tests {
         );
         assert!(position.parse_uci("e1c1").is_some());
         assert_eq!(position.parse_uci("e1g1"), None);
+    }
+
+    #[test]
+    fn the_most_moves_that_a_game_can_offer_fit_the_list() {
+        let position = diagram(
+            "R . . . . . . R
+             . . . Q . . . .
+             . Q . . . . Q .
+             . . . . Q . . .
+             . . Q . . . . Q
+             Q . . . . Q . .
+             p p . Q . . . .
+             k B N N . K B .   w",
+        );
+        assert_eq!(position.legal_moves().len(), 218);
     }
 
     #[test]

@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::{Role, Square, Wing};
 
-/// Fifteen queens of 27 moves each and a king: more than any position that can be set up.
-const MOST_MOVES: usize = 15 * 27 + 10;
+/// The most for any placing of the men, however illegal, as proved by Tobs40 in "There is no
+/// reachable chess position with more than 218 moves" (lichess.org).
+const MOST_MOVES: usize = 288;
 
 /// The legal moves of one position.
 pub type MoveList = ArrayVec<Move, MOST_MOVES>;

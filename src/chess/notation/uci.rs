@@ -1,12 +1,15 @@
 //! UCI, the notation of engines and of our own storage.
 
-use crate::chess::{Move, MoveKind, Position, Role, Square, Variant};
+use crate::chess::{Move, MoveKind, MoveList, Position, Role, Square, Variant};
 
 impl Position {
     /// A legal move in UCI. Castling is the king's move in standard chess, and king takes rook in
     /// Chess960, where the king may stay put or make a step that is also an ordinary move.
     pub fn uci(&self, played: Move) -> String {
-        let mut text = format!("{}{}", played.from, self.uci_target(played));
+        let mut text = String::with_capacity(5);
+        for square in [played.from, self.uci_target(played)] {
+            text.extend([square.file().char(), square.rank().char()]);
+        }
         text.extend(
             played
                 .promotion()
@@ -24,10 +27,10 @@ impl Position {
             [letter] => Some(Role::from_char(letter.into())?),
             _ => return None,
         };
-        let fits = |&legal: &Move| {
-            legal.from == from && self.uci_target(legal) == to && legal.promotion() == promotion
-        };
-        self.legal_moves().iter().copied().find(fits)
+        let fits = |&legal: &Move| self.uci_target(legal) == to && legal.promotion() == promotion;
+        let mut moves = MoveList::new();
+        self.list(from.into(), &mut moves);
+        moves.iter().copied().find(fits)
     }
 
     fn uci_target(&self, played: Move) -> Square {
