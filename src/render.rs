@@ -24,6 +24,7 @@ mod frame;
 mod ground;
 mod layout;
 mod overlay;
+mod paeth;
 mod palette;
 mod pieces;
 mod replay;

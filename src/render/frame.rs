@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
+use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter, Writer};
 use resvg::tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
 use super::layout::{HEIGHT, WIDTH};
+use super::paeth;
 use super::palette::{MAX_COLORS, Palette, Rgb, Tally, mix, over};
 
 /// A PNG larger than this is worth compressing again, in about ten times the time.
@@ -149,25 +150,24 @@ pub(super) fn png(
     pixels: &[u8],
     width: usize,
 ) -> Result<Vec<u8>, EncodingError> {
-    let encode = |compression, filter| {
+    let encode = |write: &dyn Fn(&mut Writer<&mut Vec<u8>>) -> Result<(), EncodingError>| {
         let mut bytes = Vec::new();
         let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
         encoder.set_color(ColorType::Indexed);
         encoder.set_depth(BitDepth::Eight);
         encoder.set_palette(palette.colors().as_flattened());
-        encoder.set_deflate_compression(compression);
-        encoder.set_filter(filter);
+        encoder.set_deflate_compression(DeflateCompression::Level(6));
+        // Unfiltered, the tiles that repeat along a rank are found and stored once.
+        encoder.set_filter(Filter::NoFilter);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(pixels)?;
+        write(&mut writer)?;
         writer.finish()?;
         Ok::<_, EncodingError>(bytes)
     };
-    // The fast deflate shortens only runs of zeros. Paeth makes them along level and upright
-    // edges alike, which saves a third of the bytes that the Up filter takes.
-    let fast = encode(DeflateCompression::FdeflateUltraFast, Filter::Paeth)?;
+    let data = paeth::compress(pixels, width)?;
+    let fast = encode(&|writer| writer.write_chunk(png::chunk::IDAT, &data))?;
     if fast.len() <= BYTE_BUDGET {
         return Ok(fast);
     }
-    // Unfiltered, the tiles that repeat along a rank are found and stored once.
-    encode(DeflateCompression::Level(6), Filter::NoFilter)
+    encode(&|writer| writer.write_image_data(pixels))
 }
