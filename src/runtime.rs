@@ -1,6 +1,7 @@
 //! The machinery between adapters and features: one writer, the dispatcher, the outbox and jobs.
 
 mod backoff;
+mod blocking;
 mod clock;
 mod context;
 mod detour;

@@ -269,7 +269,6 @@ impl Hub {
         read: impl FnOnce(&Context) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let shared = Arc::clone(&self.shared);
-        tokio::task::spawn_blocking(move || shared.readers.read(|db| read(&shared.context(db))))
-            .await?
+        super::blocking::run(move || shared.readers.read(|db| read(&shared.context(db)))).await
     }
 }

@@ -93,6 +93,14 @@ impl Hub {
         // In batches, since a savepoint costs more the more that its transaction has changed.
         const BATCH: usize = 128;
         let mut all = Vec::new();
+        // A real clock needs no moving, so with nothing to run there is nothing to commit.
+        let is_idle = move |cx: &Context| {
+            let is_due = next_due(cx.db)?.is_some_and(|due| due <= until);
+            Ok(!is_due && errands::heads(cx, 1)?.is_empty())
+        };
+        if self.has_real_clock() && self.read(is_idle).await? {
+            return Ok(all);
+        }
         loop {
             let shared = Arc::clone(&self.shared);
             let run = move |cx: &Context| {

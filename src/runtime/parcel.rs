@@ -106,8 +106,7 @@ impl Parcel {
 async fn encode(
     draw: impl FnOnce() -> Result<Vec<u8>, RenderError> + Send + 'static,
 ) -> Option<Vec<u8>> {
-    let drawn = tokio::task::spawn_blocking(|| anyhow::Ok(draw()?)).await;
-    (drawn.unwrap_or_else(|panic| Err(panic.into())))
+    (super::blocking::run(|| Ok(draw()?)).await)
         .inspect_err(|error| {
             tracing::error!("cannot draw a picture, so text goes alone: {error:#}")
         })
