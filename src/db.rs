@@ -11,6 +11,7 @@ mod values;
 
 pub use open::{Database, explain};
 pub use readers::Readers;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Row};
 pub use values::Json;
 
@@ -70,6 +71,25 @@ impl Sql for Connection {
     }
 }
 
+/// Has `db` keep so many prepared statements. Left to itself, SQLite would still compile one with a
+/// `LIMIT ?` afresh for each use, in the hope of a better plan.
+fn keep_statements(db: &Connection, most: usize) -> Result<()> {
+    db.set_prepared_statement_cache_capacity(most);
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)
+        .map(drop)
+}
+
+/// Repeats `sql`, which deletes one row that is out of date, a few times or until there is none.
+/// Deleting several at once would make a temporary table, even when there is nothing to delete.
+pub fn sweep(db: &Connection, sql: &str, params: impl Params + Copy) -> Result<()> {
+    for _ in 0..4 {
+        if db.run(sql, params)? == 0 {
+            break;
+        }
+    }
+    Ok(())
+}
+
 /// Reads a row's only column.
 pub fn value<T: rusqlite::types::FromSql>(row: &Row) -> Result<T> {
     row.get(0)
@@ -106,6 +126,18 @@ pub fn atomically<T, E: From<anyhow::Error>>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sweep_takes_a_few_old_rows_and_no_others() {
+        let db = Connection::open_in_memory().unwrap();
+        let rows = "CREATE TABLE t (n); INSERT INTO t VALUES (1), (2), (3), (4), (5), (6), (7)";
+        db.execute_batch(rows).unwrap();
+        let sql = "DELETE FROM t WHERE n = (SELECT n FROM t WHERE n < ?)";
+        for left in [&[5, 6, 7][..], &[6, 7], &[6, 7]] {
+            sweep(&db, sql, [6]).unwrap();
+            assert_eq!(db.all("SELECT n FROM t", [], value::<i64>).unwrap(), left);
+        }
+    }
 
     #[test]
     fn a_failure_or_a_panic_undoes_its_own_writes_only() {

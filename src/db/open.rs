@@ -47,7 +47,7 @@ impl Database {
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = damage::open_if_sound(path)?;
     connection.busy_timeout(Duration::from_secs(2))?;
-    connection.set_prepared_statement_cache_capacity(256);
+    super::keep_statements(&connection, 256)?;
     migrate::check(&connection)?;
     let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], super::value)?;
     ensure!(

@@ -177,24 +177,14 @@ fn typed(
     }
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
     let (name, rest) = split(if line.is_empty() { "help" } else { line });
-    let (command, rest) = match named(
-        registry,
-        name.trim_start_matches('/')
-            .trim_end_matches(['.', '!', ':']),
-    ) {
-        Ok(command) => (command, rest),
-        Err(unknown) => {
-            let implied = registry
-                .features()
-                .find_map(|feature| feature.implied?(line));
-            (
-                implied
-                    .and_then(|name| registry.command(name))
-                    .ok_or(unknown)?,
-                line,
-            )
-        }
+    let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':']);
+    let implied = || {
+        let mut features = registry.features();
+        registry.command(features.find_map(|feature| feature.implied?(line))?)
     };
+    let (command, rest) = (public(registry, name).map(|command| (command, rest)))
+        .or_else(|| Some((implied()?, line)))
+        .ok_or_else(|| unknown(registry, name))?;
     let mut invocation = parse(&command.spec, rest, Source::Typed)?;
     if let Some(file) = file {
         let Some(option) = command
@@ -212,18 +202,21 @@ fn typed(
 }
 
 fn named(registry: &Registry, name: &str) -> Result<&'static Command> {
-    registry
-        .command(name)
-        .filter(|command| command.spec.is_public())
-        .ok_or_else(|| {
-            let advice = match closest(name, registry.public_specs().map(|spec| spec.name)) {
-                Some(near) => text!("Did you mean `/{}`?", near),
-                None => text!("`/help` lists them all."),
-            };
-            Code::UnknownCommand.because(text!(
-                "I have no command `{}`. {}",
-                Text::quoted(name),
-                advice
-            ))
-        })
+    public(registry, name).ok_or_else(|| unknown(registry, name))
+}
+
+fn public(registry: &Registry, name: &str) -> Option<&'static Command> {
+    (registry.command(name)).filter(|command| command.spec.is_public())
+}
+
+fn unknown(registry: &Registry, name: &str) -> Error {
+    let advice = match closest(name, registry.public_specs().map(|spec| spec.name)) {
+        Some(near) => text!("Did you mean `/{}`?", near),
+        None => text!("`/help` lists them all."),
+    };
+    Code::UnknownCommand.because(text!(
+        "I have no command `{}`. {}",
+        Text::quoted(name),
+        advice
+    ))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, Result};
 
-use crate::db::Sql;
+use crate::db::{Sql, sweep};
 use crate::protocol::Request;
 use crate::time::DAY;
 
@@ -19,8 +19,8 @@ pub fn admit(db: &Connection, request: &Request) -> Result<bool> {
     let sql = "INSERT OR IGNORE INTO inbox VALUES (?, ?, ?)";
     let is_new = db.run(sql, (request.platform, event, request.received))? == 1;
     // Each event sweeps away a few old ones, so the table needs no timer.
-    let sql = "DELETE FROM inbox WHERE (platform, event) IN
-               (SELECT platform, event FROM inbox WHERE received < ? LIMIT 4)";
-    db.run(sql, [request.received - MEMORY])?;
+    let sql = "DELETE FROM inbox WHERE (platform, event) =
+               (SELECT platform, event FROM inbox WHERE received < ?)";
+    sweep(db, sql, [request.received - MEMORY])?;
     Ok(is_new)
 }

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Result};
 
-use crate::db::{Sql, tuple, value};
+use crate::db::{Sql, sweep, tuple, value};
 use crate::protocol::{Memo, Platform};
 use crate::time::Moment;
 
@@ -24,9 +24,9 @@ pub fn write(db: &Connection, platform: Platform, memos: &[Memo], now: Moment) -
             )?,
         };
         // Each memo sweeps away a few expired ones, so the table needs no timer.
-        let sql = "DELETE FROM memos WHERE (platform, key) IN
-                   (SELECT platform, key FROM memos WHERE expires < ? LIMIT 4)";
-        db.run(sql, [now])?;
+        let sql = "DELETE FROM memos WHERE (platform, key) =
+                   (SELECT platform, key FROM memos WHERE expires < ?)";
+        sweep(db, sql, [now])?;
     }
     Ok(())
 }

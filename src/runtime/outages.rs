@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::Connection;
 
 use super::Context;
-use crate::db::{Sql, value};
+use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, Platform};
 use crate::time::Moment;
 
@@ -63,9 +63,9 @@ pub fn reset(db: &Connection) -> rusqlite::Result<()> {
 /// was frozen or could not write, which is an outage like any other.
 pub fn heartbeat(cx: &Context, overdue: Option<Duration>) -> anyhow::Result<()> {
     if let Some(overdue) = overdue {
-        let sql = "UPDATE platforms SET connected = 0 WHERE connected AND alive < ?
-                   RETURNING platform";
-        for platform in cx.db.all(sql, [cx.now - overdue], value)? {
+        let sql = "SELECT platform, alive FROM platforms WHERE connected AND alive < ?";
+        for (platform, alive) in cx.db.all(sql, [cx.now - overdue], tuple)? {
+            disconnect(cx.db, platform, alive)?;
             connect(cx, platform)?;
         }
     }

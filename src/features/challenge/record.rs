@@ -120,7 +120,7 @@ impl Challenge {
         }))
     }
 
-    pub fn select(cx: &Context, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Self>> {
+    fn select(cx: &Context, sql: &str, params: impl rusqlite::Params) -> Result<Vec<Self>> {
         let ids = cx.db.all(sql, params, value)?;
         ids.into_iter()
             .filter_map(|id| Self::find(cx, id).transpose())

@@ -1,6 +1,7 @@
 //! Telling a player of the challenges that are waiting.
 
 use super::record::Challenge;
+use crate::db::{Sql, value};
 use crate::protocol::{Message, Result, Text, text};
 use crate::runtime::{Call, Context};
 
@@ -42,11 +43,16 @@ pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
     if !call.is_private() {
         return Ok(None);
     }
-    let sql = "UPDATE challenges SET told = 1 WHERE id IN
-                   (SELECT id FROM challenges WHERE NOT told
-                    AND opponent IN (SELECT id FROM accounts WHERE player = ?) ORDER BY id LIMIT 3)
-               RETURNING id";
-    let untold = Challenge::select(cx, sql, [call.player.id])?;
+    let sql = "SELECT challenges.id FROM accounts JOIN challenges ON opponent = accounts.id
+               WHERE player = ? AND NOT told";
+    let mut ids: Vec<i64> = cx.db.all(sql, [call.player.id], value)?;
+    ids.sort_unstable();
+    let mut untold = Vec::new();
+    for &id in ids.iter().take(3) {
+        let sql = "UPDATE challenges SET told = 1 WHERE id = ?";
+        cx.db.run(sql, [id])?;
+        untold.extend(Challenge::find(cx, id)?);
+    }
     let line = |challenge: &Challenge| {
         let (challenger, terms) = (&challenge.challenger.player, challenge.terms.in_brief());
         text!(

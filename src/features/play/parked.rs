@@ -7,10 +7,14 @@ use crate::runtime::{Call, Context};
 
 /// Said once for each time that a place is parked.
 pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
-    let sql = "UPDATE seats SET warned = parked_at FROM places
-               WHERE player = ? AND running = 1 AND places.id = place AND parked_at > coalesce(warned, 0)
-               RETURNING game, place";
+    let sql = "SELECT game, place FROM seats JOIN places ON places.id = place
+               WHERE player = ? AND running = 1 AND parked_at > coalesce(warned, 0) ORDER BY game";
     let held: Vec<(GameId, PlaceId)> = cx.db.all(sql, [call.player.id], tuple)?;
+    for &(game, place) in &held {
+        let sql = "UPDATE seats SET warned = (SELECT parked_at FROM places WHERE id = ?2)
+                   WHERE game = ?1 AND place = ?2 AND player = ?3";
+        cx.db.run(sql, (game, place, call.player.id))?;
+    }
     let Some(&(game, place)) = held.first() else {
         return Ok(None);
     };
