@@ -10,7 +10,7 @@ use crate::support::crowd::crowd;
 use crate::table::{Figure, Row, Target};
 
 const GAMES: usize = 100_000;
-/// In each, every pair of players gives four commands about another of their ten games.
+/// In each, every other pair of players gives eight commands about another of their ten games.
 const ROUNDS: usize = 5;
 
 pub fn measure() -> Result<Vec<Row>> {
@@ -19,7 +19,7 @@ pub fn measure() -> Result<Vec<Row>> {
     let mut resident = Vec::new();
     for round in 0..ROUNDS {
         // A pair is named after its first game.
-        for first in (2..GAMES).step_by(10) {
+        for first in (2..GAMES).step_by(20) {
             visit(&mut console, [first, first + 1], first + round)?;
         }
         console.ok("/wait 1h");
@@ -35,17 +35,21 @@ pub fn measure() -> Result<Vec<Row>> {
     ])
 }
 
-/// A move with its board, a refusal, a list and a file.
+/// A move with its board, a refusal, a list, a file and four short answers.
 fn visit(console: &mut Console, [white, black]: [usize; 2], game: usize) -> Result<()> {
     for (player, command, refusal) in [
         (white, format!("move Nf3 game:{game}"), None),
         (white, format!("move d4 game:{game}"), Some("not_your_turn")),
         (black, "games".to_owned(), None),
         (black, format!("pgn game:{game}"), None),
+        (black, format!("note game:{game}"), None),
+        (black, "settings".to_owned(), None),
+        (white, "vacation".to_owned(), None),
+        (white, "help move".to_owned(), None),
     ] {
         let reply = console.say(&format!("player{player}: {command}"));
         ensure!(reply["error"].as_str() == refusal, "{command}: {reply}");
-        // Kept, they would come to more than a gigabyte.
+        // Kept, they would come to most of a gigabyte.
         for file in list(&reply["messages"]).flat_map(|message| strings(&message["files"])) {
             fs::remove_file(console.folder.path().join(file))?;
         }

@@ -14,7 +14,7 @@ use shakmaty::{CastlingMode, Chess};
 use crate::support::PERFT;
 use crate::table::{Figure, Row, Target};
 
-const TRIES: usize = 5;
+const TRIES: usize = 3;
 /// Beyond the depths that the tests reach.
 const DEEPER: u32 = 2;
 
