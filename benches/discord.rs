@@ -74,8 +74,7 @@ impl Server {
             user.slash("games", &[]).settled().await;
         }
         bot.kill().await;
-        let data = bot.folder.path().join("data");
-        archive::fill(&data, stored / GAMES_PER_PLAYER, games)?;
+        archive::fill(&bot.data(), stored / GAMES_PER_PLAYER, games)?;
         bot.log = "info";
         bot.restart().await;
 

@@ -13,7 +13,7 @@ use super::stand_in::{PATIENCE, StandIn, TOKEN};
 
 pub struct Bot {
     /// Holds its config and its data.
-    pub folder: TempDir,
+    folder: TempDir,
     /// The level at which it logs after a restart.
     pub log: &'static str,
     token: String,
