@@ -22,3 +22,11 @@ CREATE TABLE guarded_positions (
     PRIMARY KEY (game, ply)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX guarded_positions_by_key ON guarded_positions (key);
+
+-- The channels from which each account has given a command, and so whose games it can see.
+CREATE TABLE visits (
+    account   INTEGER NOT NULL REFERENCES accounts,
+    community INTEGER NOT NULL REFERENCES communities,
+    channel   TEXT NOT NULL,
+    PRIMARY KEY (account, community, channel)
+) STRICT, WITHOUT ROWID;

@@ -56,22 +56,20 @@ pub fn level_of(cx: &Context, player: PlayerId) -> Result<Option<Level>> {
     Ok(cx.db.maybe(sql, [player], value)?.and_then(Level::new))
 }
 
-/// The level that a command asks for, or the usual one.
-pub fn level_in(call: &Call) -> Result<Level> {
-    let chosen = call.args.text(LEVEL.key).unwrap_or(USUAL_LEVEL);
+/// The level that was typed, or the usual one.
+pub fn level(typed: Option<&str>) -> Result<Level> {
+    let chosen = typed.unwrap_or(USUAL_LEVEL);
     (chosen.parse().ok().and_then(Level::new))
         .ok_or_else(|| Code::BadArgument.because(text!("`level` goes from 1 to 8.")))
 }
 
 /// Whom a command asks to play, unless that is the computer or nobody.
-pub fn or_person<'a>(call: &Call, named: Option<&'a Person>) -> Result<Option<&'a Person>> {
+pub fn or_person<'a>(named: Option<&'a Person>, level: Option<&str>) -> Result<Option<&'a Person>> {
     match named.filter(|person| !person.is_computer()) {
-        Some(person) if call.args.text(LEVEL.key).is_some() => {
-            Err(Code::BadArgument.because(text!(
-                "`level` is for playing the computer. Leave it out to play {}, or leave them out.",
-                Player::tidy(&person.name)
-            )))
-        }
+        Some(person) if level.is_some() => Err(Code::BadArgument.because(text!(
+            "`level` is for playing the computer. Leave it out to play {}, or leave them out.",
+            Player::tidy(&person.name)
+        ))),
         person => Ok(person),
     }
 }

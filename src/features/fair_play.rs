@@ -8,12 +8,18 @@ use sha2::{Digest, Sha256};
 use super::play::Table;
 use crate::chess::{Color, Line, Move, Position};
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Code, Error, GameId, Message, Outcome, Result, Text, text};
+use crate::protocol::{Code, GameId, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context, Feature};
 
 pub const FEATURE: Feature = Feature {
     after_move: Some(guard),
     after_end: Some(release),
+    after_command: Some(note_visit),
+    export: &[(
+        "channels",
+        "SELECT community, channel FROM visits JOIN accounts ON id = account WHERE player = ?1",
+    )],
+    erase: &["DELETE FROM visits WHERE account IN (SELECT id FROM accounts WHERE player = ?1)"],
     ..Feature::NONE
 };
 
@@ -35,70 +41,79 @@ pub fn ensure_no_help_at(cx: &Context, call: &Call, line: &Line) -> Result<()> {
     ensure_none_in(cx, call, line, TAIL)
 }
 
-/// Refuses a move against the computer that would have it answer the very position that the
-/// caller has to answer in a game of their own.
-pub fn ensure_not_relayed(cx: &Context, call: &Call, line: &Line, played: Move) -> Result<()> {
-    let sql = "SELECT game FROM guarded_positions AS seen JOIN seats USING (game)
-               JOIN games ON id = game AND turn = color
-               WHERE key = ? AND player = ?
-                 AND ply = (SELECT max(ply) FROM guarded_positions WHERE game = seen.game)";
-    let reached = key(&line.position().after(played));
-    let Some(id) = cx.db.maybe(sql, (reached, call.player.id), value)? else {
+/// Refuses a move at `table` that would have the computer answer the very position in which a
+/// guarded game stands.
+pub fn ensure_not_relayed(cx: &Context, call: &Call, table: &Table, played: Move) -> Result<()> {
+    if table.computer.is_none() {
         return Ok(());
-    };
-    let cause = text!(
-        "That would have the computer answer the very position that you must answer in game {}. \
-         Move there first, or play something else here.",
-        id
-    );
-    let secret = Table::load(cx, id)?.is_secret_for(call);
-    Err(Code::NotAllowed.because(Message::from(cause).secret_if(secret)))
+    }
+    let reached = table.game.line.position().after(played);
+    ensure_unguarded(cx, call, &reached, Some(0), |which| {
+        text!(
+            "That would have the computer answer the very position in which {} stands. Play \
+             something else, or wait until that game has moved on.",
+            which
+        )
+    })
 }
 
 fn ensure_none_in(cx: &Context, call: &Call, line: &Line, plies: usize) -> Result<()> {
     let earlier = line.steps().rev().take(plies);
     let earlier = earlier.map(|(position, _)| (position, Some(RECENT)));
     for (position, within) in [(line.position(), None)].into_iter().chain(earlier) {
-        if let Some(refusal) = objection(cx, call, position, within)? {
-            return Err(refusal);
-        }
+        ensure_unguarded(cx, call, position, within, |which| {
+            text!(
+                "No engine help on a game between people while it runs, and that has a position \
+                 from {}. Ask again once it is over.",
+                which
+            )
+        })?;
     }
     Ok(())
 }
 
-/// The refusal, if a guarded game has stood at `position`: ever, or `within` its last plies.
-fn objection(
+/// Refuses if a guarded game has stood at `position`: ever, or `within` its last plies. `cause`
+/// is given the words for that game.
+fn ensure_unguarded(
     cx: &Context,
     call: &Call,
     position: &Position,
     within: Option<usize>,
-) -> Result<Option<Error>> {
-    // Whoever has played in a community can see its open channels, wherever they are asking from.
-    let sql = "SELECT game, open AND community IN
-                   (SELECT community FROM seats JOIN places ON id = place WHERE player = ?3)
-                   AS is_member
-               FROM guarded_positions AS seen JOIN seats USING (game) JOIN places ON id = place
-               WHERE key = ?1
+    cause: impl Fn(Text) -> Text,
+) -> Result<()> {
+    // What somebody can see from a channel they can see still when they ask from elsewhere.
+    let sql = "SELECT game, EXISTS (
+                   SELECT 1 FROM accounts CROSS JOIN visits ON visits.account = accounts.id
+                   WHERE accounts.player = ?3 AND visits.community = places.community
+                     AND (open OR kind != 'thread' AND visits.channel = places.channel)
+               ) AS has_visited
+               FROM guarded_positions AS seen CROSS JOIN seats USING (game)
+               JOIN places ON places.id = place
+               WHERE seen.key = ?1
                  AND (?2 IS NULL OR
                       ply + ?2 >= (SELECT max(ply) FROM guarded_positions WHERE game = seen.game))
-                 AND (player = ?3 OR community = ?4 OR is_member)";
+                 AND (seats.player = ?3 OR places.community = ?4 OR has_visited)";
     let params = (key(position), within, call.player.id, call.place.community);
-    for (id, is_member) in cx.db.all(sql, params, tuple::<(GameId, Option<bool>)>)? {
+    for (id, has_visited) in cx.db.all(sql, params, tuple::<(GameId, bool)>)? {
         let table = Table::load(cx, id)?;
-        let which = match (table.may_be_seen_by(call), is_member) {
-            (true, _) => text!("game {} ({})", id, table.title()),
-            (false, Some(true)) => Text::from("a game"),
-            (false, _) => continue,
+        let which = match table.may_be_seen_by(call) {
+            true => text!("game {} ({})", id, table.title()),
+            false if has_visited => text!("a game elsewhere"),
+            false => continue,
         };
-        let cause = text!(
-            "No engine help on a game between people while it runs, and that has a position from \
-             {}. Ask again once it is over.",
-            which
-        );
-        let message = Message::from(cause).secret_if(table.is_secret_for(call));
-        return Ok(Some(Code::NotAllowed.because(message)));
+        let message = Message::from(cause(which)).secret_if(table.is_secret_for(call));
+        return Err(Code::NotAllowed.because(message));
     }
-    Ok(None)
+    Ok(())
+}
+
+fn note_visit(cx: &Context, call: &Call) -> Result<()> {
+    if let Some(community) = call.place.community {
+        let sql = "INSERT OR IGNORE INTO visits (account, community, channel) VALUES (?, ?, ?)";
+        let channel = &call.place.address.channel;
+        cx.db.run(sql, (call.account, community, channel))?;
+    }
+    Ok(())
 }
 
 /// Brings a game's guarded positions up to date.

@@ -105,6 +105,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
 /// In a live game a plan would be a series of moves that cost no time.
 pub fn ensure_allowed(table: &Table) -> Result<()> {
+    // A planned move would also pass by the fair-play check on those that are typed.
+    if table.computer.is_some() {
+        return Err(Code::NotAllowed.because(text!(
+            "The computer replies at once, so game {} needs no plan. Just play your move.",
+            table.id
+        )));
+    }
     if !table.game.is_live() {
         return Ok(());
     }

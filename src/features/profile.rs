@@ -53,7 +53,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let name = &player.name;
     if games.is_empty() {
         return Ok(Outcome::answer(text!(
-            "{} has not finished a game{} yet. `/challenge` starts one.",
+            "{} has not finished a game against a person{} yet. `/challenge` starts one.",
             name,
             call.place.community.map(|_| " here")
         )));

@@ -5,14 +5,19 @@ mod round;
 mod setup;
 mod store;
 mod tally;
+mod terms;
 
 use self::store::VoteGame;
 use super::play::{AT, GAME, Response};
 use super::{computer, private};
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, text};
+use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context, Feature};
 
 pub use setup::answer_invitation;
+pub use store::last_finished;
+
+/// What the side that votes is called.
+const CHANNEL: &str = "The Channel";
 
 pub const FEATURE: Feature = Feature {
     title: "Starting a game",
@@ -114,6 +119,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     }
     match &*verb {
+        "accept" if vote.game.is_some() => ballot::cast(cx, call, vote, "draw"),
         "accept" => setup::respond(cx, call, vote, Response::Accept),
         "decline" => setup::respond(cx, call, vote, Response::Decline),
         "stop" | "cancel" | "abort" | "end" => setup::stop(cx, call, &vote),
@@ -122,4 +128,12 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         "for" | "move" if !rest.is_empty() => ballot::cast(cx, call, vote, rest),
         _ => ballot::cast(cx, call, vote, typed),
     }
+}
+
+/// For somebody with no game of their own, who may mean the channel's.
+pub fn pointer(cx: &Context, call: &Call) -> Result<Option<Text>> {
+    let running = VoteGame::at(cx, &call.place)?.filter(|vote| vote.game.is_some());
+    Ok(running.map(|_| {
+        text!("This channel is playing by vote: say `/vote` and then a move, `draw` or `resign`.")
+    }))
 }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::Theme;
-use crate::chess::{Bitboard, Board, ByColor, Color, File, Line, Position, Rank, Role, Square};
+use crate::chess::{
+    Bitboard, Board, ByColor, Color, File, Line, Move, MoveKind, Position, Rank, Role, Square,
+    Variant,
+};
 
 /// A board and everything that is shown on and around it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,6 +84,22 @@ pub enum Tone {
     Bad,
     /// Blue.
     Neutral,
+}
+
+impl Arrow {
+    /// The arrow for a move in `position`. In Chess960 the king may castle without moving, so
+    /// there it points to the rook.
+    pub(crate) fn of(shown: Move, position: &Position, tone: Tone) -> Self {
+        let to = match (shown.kind, position.variant()) {
+            (MoveKind::Castle(rook), Variant::Chess960) => rook,
+            _ => shown.to,
+        };
+        Self {
+            from: shown.from,
+            to,
+            tone,
+        }
+    }
 }
 
 impl Scene {

@@ -104,7 +104,7 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
                 return Ok(answered);
             }
             let next = if response == Response::Accept {
-                text!("`/challenge` starts a game.")
+                vote::pointer(cx, call)?.unwrap_or_else(|| text!("`/challenge` starts a game."))
             } else {
                 text!("`/games` shows what is open.")
             };

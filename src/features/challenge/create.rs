@@ -82,15 +82,17 @@ pub const CHALLENGE: Command = Command {
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     admin::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    let named = call.args.person("opponent");
+    let (named, level) = (
+        call.args.person("opponent"),
+        call.args.text(computer::LEVEL.key),
+    );
     // A level alone asks for the computer, since Discord's list of people cannot offer it.
-    let has_opponent = named.is_some() || call.args.text(computer::LEVEL.key).is_some();
-    if has_opponent && computer::or_person(call, named)?.is_none() {
+    if (named.is_some() || level.is_some()) && computer::or_person(named, level)?.is_none() {
         let (mut terms, _) = Terms::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
         terms.control = terms.control.filter(|_| call.args.text("time").is_some());
         terms.claim = false;
-        let level = computer::level_in(call)?;
+        let level = computer::level(level)?;
         return Ok(computer::start(cx, call, &call.place, level, &terms)?.1);
     }
     let opponent = call.player_in(cx, "opponent")?;

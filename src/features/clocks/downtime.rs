@@ -104,13 +104,19 @@ fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
     }
     let posts = if length > PAUSE_AFTER {
         table.announce(cx, |view| {
-            let (white, black) = (view.ping(Color::White), view.ping(Color::Black));
+            let awaited = match table.computer {
+                Some((computer, _)) => text!("{} is", view.ping(!computer)),
+                None => text!(
+                    "{} and {} are both",
+                    view.ping(Color::White),
+                    view.ping(Color::Black)
+                ),
+            };
             let text = text!(
-                "{} Game {} is paused until {} and {} are both back.",
+                "{} Game {} is paused until {} back.",
                 apology(length),
                 id,
-                white,
-                black
+                awaited
             );
             let button = |label, command| {
                 Button::new(label, format!("{command} game:{id}"))

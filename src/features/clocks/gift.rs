@@ -26,6 +26,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 table.id
             )));
         }
+        if !table.is_person(!side) {
+            return Err(Code::NotAllowed.because(text!(
+                "Only a person can be given more time, and in game {} you are playing {}.",
+                table.id,
+                table.player(!side)
+            )));
+        }
         let (usual, least, most) = if table.game.is_live() {
             (MINUTE, 5 * SECOND, 6 * HOUR)
         } else {

@@ -70,11 +70,7 @@ fn show(cx: &Context, table: &Table, best: Move) -> Result<Outcome> {
             view.taste.numbered(line, best),
             view.footer()
         );
-        let arrows = vec![Arrow {
-            from: best.from,
-            to: best.to,
-            tone: Tone::Good,
-        }];
+        let arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
         let label = format!("Play {}", view.taste.write(line, best));
         Message::from(hint)
             .scene(Scene {

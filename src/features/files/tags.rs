@@ -34,13 +34,17 @@ fn ours(table: &Table) -> Vec<(String, String)> {
     };
     let started = table.started.timestamp().to_zoned(TimeZone::UTC);
     let control = game.clock.as_ref().map(|clock| clock.control);
+    let name = |side| match table.computer {
+        Some((computer, level)) if computer == side => format!("Rookery level {}", level.number()),
+        _ => table.player(side).name.clone(),
+    };
     let tags = [
         ("Event", event),
         ("Site", "Rookery"),
         ("Date", &started.strftime("%Y.%m.%d").to_string()),
         ("Round", "-"),
-        ("White", &table.player(Color::White).name),
-        ("Black", &table.player(Color::Black).name),
+        ("White", &name(Color::White)),
+        ("Black", &name(Color::Black)),
         ("GameId", &table.id.to_string()),
         ("Termination", termination(game.ending)),
         ("TimeControl", &time_control(control)),

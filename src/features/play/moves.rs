@@ -79,16 +79,10 @@ fn attempt(
             })
         })?;
 
-    if table.computer.is_some() {
-        fair_play::ensure_not_relayed(cx, call, line, played)?;
-    }
+    fair_play::ensure_not_relayed(cx, call, &table, played)?;
     let shown = taste.numbered(line, played);
     if taste.confirm && !call.args.is_yes("confirm") {
-        let arrows = vec![Arrow {
-            from: played.from,
-            to: played.to,
-            tone: Tone::Neutral,
-        }];
+        let arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
         let question = text!(
             "Play *{}* against {}? Nothing is sent until you confirm.",
             shown,

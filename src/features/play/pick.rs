@@ -5,7 +5,7 @@ use super::question::{self, Doubt, MOST_CHOICES};
 use super::seats::{self, Sitting, running_of};
 use super::{Table, outcome_in_words};
 use crate::chess::Color;
-use crate::features::clocks;
+use crate::features::{clocks, vote};
 use crate::identity::Place;
 use crate::protocol::{Code, Error, GameId, Kind, Opt, Outcome, Result, amend_answer, text};
 use crate::runtime::{Call, Context};
@@ -191,6 +191,9 @@ pub fn last_finished(cx: &Context, call: &Call, only_here: bool) -> Result<Optio
 pub(super) fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Result<GameId> {
     let (mut games, distance) = closest(cx, call)?;
     if games.is_empty() {
+        if let Some(pointer) = vote::pointer(cx, call)? {
+            return Err(Code::NoGame.because(text!("You have no game of your own. {}", pointer)));
+        }
         let none =
             || Code::NoGame.because(text!("You have no game running. `/challenge` starts one."));
         return last_finished(cx, call, call.place.community.is_some())?.ok_or_else(none);

@@ -62,6 +62,18 @@ impl Judged {
     }
 }
 
+/// Where the game went on by the engine's own choices, the score at the end of that run has seen
+/// further. A move is blamed for no more than that score bears out.
+fn forgive_with_hindsight(moves: &mut [Judged]) {
+    let mut further = None;
+    for judged in moves.iter_mut().rev() {
+        let (side, end) = (judged.side(), further.unwrap_or(judged.after));
+        let borne_out = judged.before.chances(side) - end.chances(side);
+        judged.drop = judged.drop.min(borne_out.max(0.0));
+        further = (judged.best.first() == Some(&judged.played)).then_some(end);
+    }
+}
+
 impl<'a> Judgement<'a> {
     /// `evaluations` are of one position after another, from the one after `first` plies.
     pub fn new(line: &'a Line, first: usize, evaluations: Vec<Evaluation>) -> Self {
@@ -74,7 +86,7 @@ impl<'a> Judgement<'a> {
         let readings: Vec<_> = (first..).zip(&evaluations).map(reading).collect();
 
         let steps = line.steps().skip(first).zip(evaluations);
-        let moves = (steps.zip(readings.windows(2)))
+        let mut moves: Vec<_> = (steps.zip(readings.windows(2)))
             .map(|(((position, played), Evaluation { best, .. }), pair)| {
                 let (before, after, side) = (pair[0], pair[1], position.turn());
                 // The next search sees further, but may not blame the move that this one chose,
@@ -93,6 +105,7 @@ impl<'a> Judgement<'a> {
                 }
             })
             .collect();
+        forgive_with_hindsight(&mut moves);
         Self {
             line,
             readings,

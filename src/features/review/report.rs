@@ -6,7 +6,7 @@ use super::annotate;
 use super::judgement::{Judgement, Slip};
 use super::measures::Grade;
 use super::store::{self, Review};
-use crate::chess::{ByColor, Color, Move, MoveKind, Variant};
+use crate::chess::{ByColor, Color, Move};
 use crate::features::files;
 use crate::features::openings;
 use crate::features::play::{self, Table};
@@ -205,15 +205,7 @@ impl<'a> Report<'a> {
 
     fn board(&self, slip: Slip, taste: &Preferences, viewer: Color) -> Scene {
         let line = self.judgement.line_to(slip.judged.before);
-        let arrow = |shown: Move, tone| Arrow {
-            from: shown.from,
-            to: match (shown.kind, line.start().variant()) {
-                // There the king may castle without moving.
-                (MoveKind::Castle(rook), Variant::Chess960) => rook,
-                _ => shown.to,
-            },
-            tone,
-        };
+        let arrow = |shown, tone| Arrow::of(shown, line.position(), tone);
         Scene {
             arrows: vec![
                 arrow(slip.judged.played, Tone::Bad),

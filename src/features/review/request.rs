@@ -4,8 +4,8 @@ use super::report::{self, Report};
 use super::store::{self, Review};
 use super::work::ERRAND;
 use crate::db::{Sql, value};
-use crate::features::fair_play;
 use crate::features::play::{self, GAME, Table};
+use crate::features::{fair_play, vote};
 use crate::game::Reason;
 use crate::identity::Place;
 use crate::protocol::{Button, Code, GameId, Outcome, PlaceId, Result, Spec, text};
@@ -53,8 +53,9 @@ fn last_game(cx: &Context, call: &Call) -> Result<Option<GameId>> {
     }
     let played = play::last_finished(cx, call, true)?;
     let imported = play::last_imported(cx, call.player.id, &call.place)?;
-    let sql = "SELECT id FROM games WHERE id IN (?, ?) ORDER BY ended DESC, id DESC";
-    let here = cx.db.maybe(sql, (played, imported), value)?;
+    let voted = vote::last_finished(cx, &call.place)?;
+    let sql = "SELECT id FROM games WHERE id IN (?, ?, ?) ORDER BY ended DESC, id DESC";
+    let here = cx.db.maybe(sql, (played, imported, voted), value)?;
     let mut running = play::running_of(cx, call.player.id)?.into_iter();
     if here.is_some() || running.any(|sitting| sitting.place.shares_channel_with(&call.place)) {
         return Ok(here);

@@ -6,7 +6,7 @@ use crate::chess::{Move, notation};
 use crate::db::Sql;
 use crate::features::play::{self, AT, Table};
 use crate::features::settings::Preferences;
-use crate::features::{admin, private};
+use crate::features::{fair_play, private};
 use crate::game::OfferKind;
 use crate::protocol::{Button, Code, Error, Message, Outcome, Result, text};
 use crate::runtime::{Call, Context, Suggestion};
@@ -60,6 +60,9 @@ pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Res
         Error::Refused(refusal) => refusal.about(table.id).into(),
         fault => fault,
     })?;
+    if let Choice::Play(played) = choice {
+        fair_play::ensure_not_relayed(cx, call, &table, played)?;
+    }
     let key = choice.key(&table);
     // The same vote again keeps its place in the order, which settles a tie.
     let changed = remove(cx, call, &vote, Some(&key))?;
@@ -100,11 +103,10 @@ fn remove(cx: &Context, call: &Call, vote: &VoteGame, kept: Option<&str>) -> Res
 fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Table> {
     let table = vote.table(cx)?;
     let at = call.args.number(AT.key);
-    let is_barred = |community| admin::is_barred(cx, community, &call.player);
     let (code, cause) = if table.side_of(call.player.id).is_some() {
         let cause = text!("You are the channel's opponent, so you can't vote. Play with `/move`.");
         (Code::NotAllowed, cause)
-    } else if vote.place.community.map(is_barred).transpose()? == Some(true) {
+    } else if vote.bars(cx, &call.player)? {
         let cause = text!("An admin has barred you from play here, so you can't vote.");
         (Code::NotAllowed, cause)
     } else if at.is_some_and(|at| at != table.game.revision) {

@@ -2,47 +2,37 @@
 
 use std::time::Duration;
 
-use rand::Rng;
-
-use super::INVITATION;
-use super::round::LONGEST_SILENCE;
 use super::store::VoteGame;
-use crate::chess::{ByColor, Color, Line, Position};
+use super::terms::{Opponent, Terms};
+use super::{CHANNEL, INVITATION};
+use crate::chess::{ByColor, Line, Position};
 use crate::features::play::{self, NewGame, Response, Seat};
 use crate::features::{admin, block, challenge, computer};
 use crate::game::{Control, Ending, Game};
 use crate::identity::{PlaceKind, Player};
-use crate::protocol::{
-    AccountId, Button, Code, Message, Outcome, Person, Result, Style, Text, text,
-};
+use crate::protocol::{AccountId, Button, Code, Message, Outcome, Result, Style, Text, text};
 use crate::runtime::{Call, Context};
-use crate::time::{DAY, HOUR, SECOND, in_words, parse_length};
+use crate::time::{DAY, in_words};
 
 pub const EXPIRY_JOB: &str = "vote-invitation";
 
-/// What the side that votes is called.
-const CHANNEL: &str = "The Channel";
-
-const USUAL_ROUND: Duration = HOUR;
-const SHORTEST_ROUND: Duration = SECOND.saturating_mul(30);
 /// Short, since an invitation keeps the channel from starting another game.
 const INVITATION_LASTS: Duration = DAY;
 
-/// `rest` is what follows `start`, which may name the opponent.
+/// `rest` is what follows `start`.
 pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
     ensure_vacant(cx, call)?;
-    let color = match call.args.text("color") {
-        Some("black") => Color::Black,
-        Some("random") => Color::ALL[rand::rng().random_range(0..2)],
-        _ => Color::White,
+    let Terms {
+        opponent,
+        color,
+        length,
+    } = Terms::read(call, rest)?;
+    let mut vote = VoteGame::create(cx, call, color, length)?;
+    let person = match opponent {
+        Opponent::Computer(level) => return begin(cx, vote, computer::player(cx, level)?, None),
+        Opponent::Person(person) => person,
     };
-    let mut vote = VoteGame::create(cx, call, color, round_length(call)?)?;
-    let named = opponent(call, rest)?;
-    let Some(person) = computer::or_person(call, named.as_ref())? else {
-        let computer = computer::player(cx, computer::level_in(call)?)?;
-        return begin(cx, vote, computer, None);
-    };
-    let (opponent, account) = Player::meet(cx.db, call.place.platform, person)?;
+    let (opponent, account) = Player::meet(cx.db, call.place.platform, &person)?;
     challenge::ensure_room(cx, &opponent, &call.player)?;
     if opponent.id == call.player.id {
         return begin(cx, vote, opponent, Some(account));
@@ -88,38 +78,6 @@ fn ensure_vacant(cx: &Context, call: &Call) -> Result<()> {
         return Ok(());
     };
     Err(Code::NotAllowed.because(cause))
-}
-
-fn round_length(call: &Call) -> Result<Duration> {
-    let Some(typed) = call.args.text("time") else {
-        return Ok(USUAL_ROUND);
-    };
-    let length = parse_length(typed, None);
-    (length.filter(|length| (SHORTEST_ROUND..=LONGEST_SILENCE).contains(length))).ok_or_else(|| {
-        Code::BadArgument.because(text!(
-            "A round lasts from {} to {}, and `{}` is not such a length. Try `time:10m` or \
-             `time:1d`.",
-            in_words(SHORTEST_ROUND),
-            in_words(LONGEST_SILENCE),
-            Text::quoted(typed)
-        ))
-    })
-}
-
-fn opponent(call: &Call, words: &str) -> Result<Option<Person>> {
-    let name = match words.split_once(' ') {
-        Some((link, name)) if ["vs", "vs.", "against"].contains(&&*link.to_lowercase()) => name,
-        _ => words,
-    };
-    Ok(match name.trim() {
-        "" => call.args.person("opponent").cloned(),
-        "me" => call.player.accounts.first().map(|account| Person {
-            id: account.key.clone(),
-            name: account.name.clone(),
-            bot: false,
-        }),
-        name => Some(call.people.find(name)?),
-    })
 }
 
 fn begin(

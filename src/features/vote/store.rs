@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::chess::Color;
 use crate::db::{Sql, value};
+use crate::features::admin;
 use crate::features::play::{GAME, Table};
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, Code, GameId, Result, text};
@@ -94,6 +95,13 @@ impl VoteGame {
         )))
     }
 
+    /// Whether an admin has barred `player` from play where it is.
+    pub fn bars(&self, cx: &Context, player: &Player) -> Result<bool> {
+        (self.place.community).map_or(Ok(false), |community| {
+            admin::is_barred(cx, community, player)
+        })
+    }
+
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE vote_games SET invited = ?, game = ?, revision = ?, since = ?, idle = ?
                    WHERE id = ?";
@@ -114,4 +122,14 @@ impl VoteGame {
             .run("DELETE FROM vote_games WHERE id = ?", [self.id])?;
         Ok(())
     }
+}
+
+/// The last game that this very place played by vote, if one is over.
+pub fn last_finished(cx: &Context, here: &Place) -> Result<Option<GameId>> {
+    let sql = "SELECT game FROM seats JOIN games ON games.id = game
+               JOIN players ON players.id = player
+               WHERE place = ? AND running = 0 AND account IS NULL AND imported_by IS NULL
+                 AND name = ?
+               ORDER BY game DESC";
+    Ok(cx.db.maybe(sql, (here.id, super::CHANNEL), value)?)
 }

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::ballot::Choice;
 use super::store::VoteGame;
-use crate::db::{Sql, value};
+use crate::db::{Sql, tuple};
 use crate::features::play::{self, Table};
 use crate::features::settings::Preferences;
+use crate::identity::Player;
 use crate::protocol::{Message, Outcome, Result, Text, text};
 use crate::render::{Arrow, Tone};
 use crate::runtime::{Call, Context};
@@ -21,13 +22,19 @@ pub struct Tally(Vec<(Choice, usize)>);
 
 impl Tally {
     /// One vote counts for each player, and none for the opponent, even where accounts were
-    /// linked after voting. Nor does one count for a draw that is no longer on offer.
+    /// linked after voting. Nor does that of someone since barred, or one for a draw that is no
+    /// longer on offer.
     pub fn count(cx: &Context, vote: &VoteGame, table: &Table) -> Result<Self> {
-        let sql = "SELECT choice, max(votes.id) AS cast_as
+        let sql = "SELECT choice, player, max(votes.id) AS cast_as
                    FROM votes JOIN accounts ON accounts.id = account
                    WHERE vote_game = ? AND player != ? GROUP BY player ORDER BY cast_as";
         let opponent = table.player(!vote.color).id;
-        let keys: Vec<String> = cx.db.all(sql, (vote.id, opponent), value)?;
+        let mut keys: Vec<String> = Vec::new();
+        for (key, voter, _) in (cx.db).all(sql, (vote.id, opponent), tuple::<(_, _, i64)>)? {
+            if !vote.bars(cx, &Player::load(cx.db, voter)?)? {
+                keys.push(key);
+            }
+        }
         let mut counts: Vec<(Choice, usize)> = Vec::new();
         for choice in keys.iter().filter_map(|key| Choice::from_key(key, table)) {
             match counts.iter_mut().find(|(known, _)| *known == choice) {
@@ -125,11 +132,9 @@ pub fn show(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
     let mut scene = taste.scene(&table.game.line, vote.color);
     for (rank, &(choice, _)) in tally.0.iter().enumerate().take(MOST_BUTTONS) {
         if let Choice::Play(played) = choice {
-            scene.arrows.push(Arrow {
-                from: played.from,
-                to: played.to,
-                tone: if rank == 0 { Tone::Good } else { Tone::Neutral },
-            });
+            let tone = if rank == 0 { Tone::Good } else { Tone::Neutral };
+            let position = table.game.line.position();
+            scene.arrows.push(Arrow::of(played, position, tone));
         }
     }
     let row =
