@@ -109,7 +109,9 @@ fn ensure_unguarded(
 
 fn note_visit(cx: &Context, call: &Call) -> Result<()> {
     if let Some(community) = call.place.community {
-        let sql = "INSERT OR IGNORE INTO visits (account, community, channel) VALUES (?, ?, ?)";
+        // The command may have been the one that deletes the account.
+        let sql = "INSERT OR IGNORE INTO visits (account, community, channel)
+                   SELECT id, ?2, ?3 FROM accounts WHERE id = ?1";
         let channel = &call.place.address.channel;
         cx.db.run(sql, (call.account, community, channel))?;
     }

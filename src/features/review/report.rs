@@ -6,7 +6,7 @@ use super::annotate;
 use super::judgement::{Judgement, Slip};
 use super::measures::Grade;
 use super::store::{self, Review};
-use crate::chess::{ByColor, Color, Move};
+use crate::chess::{ByColor, Color};
 use crate::features::files;
 use crate::features::openings;
 use crate::features::play::{self, Table};
