@@ -64,6 +64,7 @@ pub const REGISTRY: Registry = Registry(&[
     tournament::FEATURE,
     admin::FEATURE,
     review::FEATURE,
+    puzzle::FEATURE,
     rules::FEATURE,
     help::FEATURE,
 ]);

@@ -9,6 +9,7 @@ mod game;
 mod gateway;
 mod operating;
 mod permissions;
+mod puzzles;
 mod replay;
 mod review;
 pub mod stand_in;

@@ -18,6 +18,7 @@ mod matrix;
 mod monitor;
 mod openings;
 mod privacy;
+mod puzzles;
 mod ratings;
 mod real_time;
 mod reminders;

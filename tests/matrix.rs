@@ -13,6 +13,7 @@ mod laggard;
 mod operating;
 mod play;
 mod player;
+mod puzzles;
 mod replay;
 mod review;
 mod rooms;

@@ -23,7 +23,7 @@ pub const FEATURE: Feature = Feature {
         .details("Three rated games get you ranked. A ? marks a rating that is uncertain.")
         .main(Opt::new(
             "view",
-            Kind::Choice(&["rating", "season", "wins", "streak"]),
+            Kind::Choice(&["rating", "season", "wins", "streak", "puzzles"]),
             "What to rank by",
         ))
         .options(&[
@@ -72,6 +72,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return season::show(cx, call, community, number);
     }
     let view = match name {
+        "puzzles" => return super::puzzle::leaderboard(cx, call),
         "season" => View::Season(ratings::current_season(cx, community)?),
         "wins" => View::AllTime(Measure::Wins),
         "streak" => View::AllTime(Measure::Streak),

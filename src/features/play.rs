@@ -20,10 +20,13 @@ pub use board::show;
 pub use ending::{cut_short, finish};
 pub use moves::{choice_button, ensure_turn, make_move, refusal};
 pub use offers::{Response, respond, settle, waiting_offers};
-pub use pick::{AT, GAME, Want, act, last_finished, named, seated, view, view_of, visible};
+pub use pick::{
+    AT, GAME, Want, act, awaiting, last_finished, named, seated, view, view_of, visible,
+};
 pub use seats::{Sitting, last_imported, running_of};
 pub use store::{NewGame, read_line, write_moves};
 pub use table::{DEADLINE_JOB, Seat, Table, retime};
+pub use tap::{piece_menu, square_menu};
 
 use crate::runtime::Feature;
 

@@ -5,7 +5,7 @@ use super::{Table, ending};
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Color, Line, Move};
 use crate::features::settings::Preferences;
-use crate::features::{clocks, fair_play, vacation};
+use crate::features::{clocks, fair_play, puzzle, vacation};
 use crate::protocol::{
     Button, Code, Kind, Message, Opt, Outcome, Refusal, Result, Spec, Style, Text, capitalised,
     text,
@@ -43,6 +43,9 @@ pub const MOVE: Command = Command {
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let written = call.args.text("move").unwrap_or_default();
+    if let Some(answered) = puzzle::intercept(cx, call, written)? {
+        return Ok(answered);
+    }
     let confirmed = if call.args.is_yes("confirm") {
         " confirm:yes"
     } else {
@@ -253,6 +256,9 @@ pub fn overhear(cx: &Context, call: &Call, said: &str) -> Result<Outcome> {
         || !notation::is_plain_move(said, Preferences::load(cx, call.player.id)?.letters)
     {
         return Ok(Outcome::default());
+    }
+    if let Some(answered) = puzzle::intercept(cx, call, said)? {
+        return Ok(answered);
     }
     act(cx, call, Want::MyTurn, "", |table, side| {
         attempt(cx, call, table, side, said)

@@ -179,6 +179,20 @@ fn closest(cx: &Context, call: &Call) -> Result<(Vec<Sitting>, Distance)> {
     Ok((games, least))
 }
 
+/// The games that a move given here with no `game:` could be meant for: those that wait for the
+/// caller, and one that has just ended while it did.
+pub fn awaiting(cx: &Context, call: &Call) -> Result<Vec<GameId>> {
+    let (named, here) = (named(cx, call)?, &call.place);
+    let is_meant = |sitting: &&Sitting| match named {
+        Some(id) => sitting.game == id,
+        None => distance(&sitting.place, here) != Distance::Far,
+    };
+    let running = running_of(cx, call.player.id)?;
+    let waiting = running.iter().filter(|it| it.my_turn).filter(is_meant);
+    let ended = seats::last_surprise(cx, call.player.id, here, true, GameId(0))?;
+    Ok(waiting.map(|sitting| sitting.game).chain(ended).collect())
+}
+
 /// The caller's last finished game in this channel, or failing that anywhere.
 pub fn last_finished(cx: &Context, call: &Call, only_here: bool) -> Result<Option<GameId>> {
     let finished = seats::finished_of(cx, call.player.id, &call.place, 200)?;

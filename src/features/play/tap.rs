@@ -48,7 +48,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             Message::from(text!("Where should the {} on {} go?", role.name(), from)).scene(scene);
         Ok(Outcome::answer(
             Message {
-                menu: Some(squares(&table, moves)),
+                menu: Some(square_menu(moves, |label, choice| {
+                    choice_button(&table, label, choice)
+                })),
                 ..message
             }
             .buttons([back]),
@@ -57,25 +59,33 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn pieces(table: &Table, legal: &[Move]) -> Message {
-    let mut men: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
-    men.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
-    men.dedup();
-    let choice = |(role, from): (crate::chess::Role, Square)| Button {
-        label: format!("{} on {from}", capitalised(role.name())),
+    let button = |label, from| Button {
+        label,
         style: Style::Plain,
         ..move_button(table).guard("from", from)
     };
-    let menu = Menu {
-        prompt: "Choose a piece".into(),
-        choices: men.into_iter().map(choice).collect(),
-    };
     Message {
-        menu: Some(menu),
+        menu: Some(piece_menu(legal, button)),
         ..text!("Which piece do you want to move in game {}?", table.id).into()
     }
 }
 
-fn squares(table: &Table, mut moves: Vec<Move>) -> Menu {
+/// The men that have a `legal` move.
+pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> Menu {
+    let mut men: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
+    men.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
+    men.dedup();
+    let choice = |(role, from): (crate::chess::Role, Square)| {
+        button(format!("{} on {from}", capitalised(role.name())), from)
+    };
+    Menu {
+        prompt: "Choose a piece".into(),
+        choices: men.into_iter().map(choice).collect(),
+    }
+}
+
+/// The squares that one man's `moves` reach.
+pub fn square_menu(mut moves: Vec<Move>, button: impl Fn(String, Move) -> Button) -> Menu {
     moves.sort_by_key(|choice| {
         (
             choice.castling().is_some(),
@@ -92,7 +102,7 @@ fn squares(table: &Table, mut moves: Vec<Move>) -> Menu {
             (None, None) => choice.to.to_string(),
         };
         // With the new piece left out, `move` asks for it.
-        choice_button(table, label, choice.without_promotion())
+        button(label, choice.without_promotion())
     };
     Menu {
         prompt: "Choose a square".into(),

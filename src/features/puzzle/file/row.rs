@@ -79,10 +79,11 @@ impl Columns {
         let optional = |at: Option<usize>| fields.get(at?).filter(|field| !field.is_empty());
         let required =
             |at, name| optional(Some(at)).ok_or_else(|| format!("the {name} field is missing"));
-        let note = |at| optional(at).map_or("", |field| field).chars();
+        let note = |at| optional(at).map(|field| tidy(field)).unwrap_or_default();
 
         let name = required(self.id, "PuzzleId")?;
-        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+        // A spreadsheet makes 6E+087 of the id 6e087, and the puzzle is none the worse.
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+.".contains(&byte);
         if name.len() > LONGEST_ID || !name.bytes().all(is_plain) {
             let name = quoted(name);
             return Err(format!(
@@ -100,8 +101,8 @@ impl Columns {
             deviation: optional(self.deviation).map_or(Ok(DEVIATION), |field| {
                 number(field, "rating deviation", DEVIATIONS)
             })?,
-            themes: note(self.themes).take(LONGEST_NOTE).collect(),
-            game_url: note(self.game_url).take(LONGEST_NOTE).collect(),
+            themes: note(self.themes),
+            game_url: note(self.game_url),
         })
     }
 }
@@ -142,8 +143,22 @@ fn solution(start: Position, moves: &str) -> Result<Line, String> {
     Ok(line)
 }
 
+/// Words with one space between them, and nothing that a terminal would obey.
+fn tidy(field: &str) -> String {
+    let words = field.split(|c: char| c.is_whitespace() || c.is_control());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    words.join(" ").chars().take(LONGEST_NOTE).collect()
+}
+
 fn number(field: &str, name: &str, range: RangeInclusive<f64>) -> Result<i64, String> {
-    let number = field.parse().ok().filter(|number| range.contains(number));
+    // No rating is near 1, so 1.090 is 1090 as surely as 1,090 is.
+    let digits = match field.split_once([',', '.', ' ', '\u{a0}', '\u{202f}']) {
+        Some((thousands, rest)) if (thousands.len(), rest.len()) == (1, 3) => {
+            format!("{thousands}{rest}")
+        }
+        _ => field.to_owned(),
+    };
+    let number = digits.parse().ok().filter(|number| range.contains(number));
     number.map(|number: f64| number as i64).ok_or_else(|| {
         let (field, (least, most)) = (quoted(field), range.into_inner());
         format!("the {name} is {field}, where it should be a number from {least} to {most}")

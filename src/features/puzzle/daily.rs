@@ -1,0 +1,174 @@
+//! The daily puzzle: posted for all to see, and answered by each in private.
+
+use jiff::civil::Time;
+
+use super::attempt::{Attempt, has_tried};
+use super::show;
+use super::stock::{self, Audience, Puzzle};
+use crate::db::{Sql, tuple, value};
+use crate::features::ratings::{self, counted};
+use crate::features::settings::Preferences;
+use crate::identity::Place;
+use crate::protocol::{Button, Code, Message, Outcome, PlaceId, Result, Style, Text, text};
+use crate::runtime::{Call, Context};
+use crate::time::{DAY, MINUTE, Moment, millis};
+
+pub const JOB: &str = "daily puzzle";
+
+/// From Monday to Sunday.
+const RATINGS: [i64; 7] = [1000, 1150, 1300, 1400, 1500, 1650, 1800];
+
+pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<Outcome> {
+    ratings::managed_by(call, "turn its daily puzzle on or off")?;
+    let place = &call.place;
+    if !on {
+        let sql = "DELETE FROM daily_places WHERE place = ?";
+        if cx.db.run(sql, [place.id])? == 0 {
+            return Ok(Outcome::answer(text!(
+                "There is no daily puzzle in this channel. `/puzzle daily:yes` starts one."
+            )));
+        }
+        let news = text!("{} turned off the daily puzzle.", &call.player);
+        return Ok(Outcome::default()
+            .job(JOB, place.id.0, None)
+            .post(place.id, news));
+    }
+    let taste = Preferences::load(cx, call.player.id)?;
+    let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &taste))?;
+    // Today's is posted now, so the next one comes when the day in UTC has changed.
+    while day(due) <= day(cx.now) {
+        due = due + DAY;
+    }
+    let news = text!(
+        "{} turned on the daily puzzle here. After today's, the next comes at {}.",
+        &call.player,
+        taste.time(due)
+    );
+    Ok((Outcome::default().post(place.id, news)).then(publish(cx, place, due)?))
+}
+
+fn today_at(cx: &Context, hour: i64, taste: &Preferences) -> Result<Moment> {
+    let time = i8::try_from(hour).ok();
+    let Some(time) = time.and_then(|hour| Time::new(hour, 0, 0, 0).ok()) else {
+        let cause = text!("`hour` takes a number from 0 to 23, not {}.", hour);
+        return Err(Code::BadArgument.because(cause));
+    };
+    let today = cx.now.timestamp().to_zoned(taste.zone());
+    Ok(today.with().time(time).build()?.timestamp().into())
+}
+
+pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
+    let place = Place::load(cx.db, PlaceId(place))?;
+    let sql = "SELECT due FROM daily_places WHERE place = ?";
+    let Some(mut due) = cx.db.maybe(sql, [place.id], value::<Moment>)? else {
+        return Ok(Outcome::default());
+    };
+    // Posts that cannot be delivered would wait in the outbox, and then all arrive at once.
+    if place.parked.is_some() || cx.outage(place.platform)?.is_some() {
+        return Ok(Outcome::default().job(JOB, place.id.0, Some(cx.now + MINUTE * 5)));
+    }
+    while due <= cx.now {
+        due = due + DAY;
+    }
+    publish(cx, &place, due)
+}
+
+/// Posts today's puzzle, unless `place` has had it, and sets the next for `due`.
+fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
+    let (puzzle, outcome) = (today(cx)?, Outcome::default());
+    let outcome = outcome.job(JOB, place.id.0, Some(due));
+    let sql = "UPDATE daily_places SET due = ? WHERE place = ? RETURNING puzzle";
+    let last: Option<i64> = cx.db.maybe(sql, (due, place.id), value)?;
+    if last == Some(puzzle.id) {
+        return Ok(outcome);
+    }
+    let sql = "REPLACE INTO daily_places VALUES (?, ?, ?, ?)";
+    cx.db.run(sql, (place.id, due, puzzle.id, cx.now))?;
+
+    let (taste, command) = (Preferences::default(), format!("puzzle id:{}", puzzle.name));
+    let how = if place.platform.has_private_answers() {
+        text!("Press Solve, or say `/puzzle daily`. Only you will see your answers.")
+    } else {
+        text!(
+            "Everyone can read what you type here, so say `/puzzle daily` and give your moves in \
+             our direct chat."
+        )
+    };
+    let sql = "SELECT count(DISTINCT player) FROM puzzle_solvers CROSS JOIN puzzle_attempts
+               USING (account) WHERE community = ? AND puzzle = ? AND score > 0";
+    let solvers: usize = cx.db.one(sql, (place.community, last), value)?;
+    let tally = (solvers > 0).then(|| {
+        let solvers = counted(solvers, "member");
+        text!("{} solved the last one at the first try.", solvers)
+    });
+    let task = show::task(&puzzle, 1, &taste);
+    let lead = text!("*Daily puzzle* {}. {}", &puzzle.name, task);
+    let message = Message::from(Text::join([lead, how, tally.into()], "\n"))
+        .scene(show::scene(&puzzle, &puzzle.up_to(1), &taste))
+        .buttons([Button::shortcut("Solve", command).style(Style::Primary)]);
+    Ok(outcome.post(place.id, message))
+}
+
+fn day(at: Moment) -> i64 {
+    at.0.div_euclid(millis(DAY))
+}
+
+fn today(cx: &Context) -> Result<Puzzle> {
+    let day = day(cx.now);
+    let sql = "SELECT puzzle FROM daily_puzzles WHERE day = ?";
+    if let Some(id) = cx.db.maybe(sql, [day], value)? {
+        return Puzzle::load(cx, id);
+    }
+    // Day 0 was a Thursday.
+    let rating = RATINGS[(day + 3).rem_euclid(7) as usize];
+    let puzzle = stock::pick(cx, Audience::Daily, rating, day)?;
+    (cx.db).run("INSERT INTO daily_puzzles VALUES (?, ?)", (day, puzzle.id))?;
+    Ok(puzzle)
+}
+
+/// The daily puzzle that the caller most likely saw: this channel's, or else their community's.
+pub fn nearest(cx: &Context, call: &Call) -> Result<Puzzle> {
+    let sql = "SELECT puzzle FROM daily_places JOIN places ON id = place
+               WHERE posted > ?5 AND (community = ?1 OR ?1 IS NULL AND platform = ?2)
+               ORDER BY channel = ?3 DESC,
+                   community IN (SELECT community FROM puzzle_solvers WHERE account = ?4) DESC,
+                   posted DESC";
+    let Place {
+        community,
+        platform,
+        address,
+        ..
+    } = &call.place;
+    let since = cx.now - DAY * 2;
+    let here = (community, platform, &address.channel, call.account, since);
+    match cx.db.maybe(sql, here, value)? {
+        Some(id) => Puzzle::load(cx, id),
+        None => today(cx),
+    }
+}
+
+/// This channel's daily puzzle and when it was posted, if the caller has yet to try it.
+pub fn untried_here(cx: &Context, call: &Call) -> Result<Option<(Puzzle, Moment)>> {
+    let sql = "SELECT puzzle, posted FROM daily_places WHERE place = ?";
+    let Some((id, posted)) = cx.db.maybe(sql, [call.place.id], tuple)? else {
+        return Ok(None);
+    };
+    let puzzle = Puzzle::load(cx, id)?;
+    Ok((!has_tried(cx, call.player.id, &puzzle)?).then_some((puzzle, posted)))
+}
+
+/// What a caller with no puzzle open must be speaking of.
+pub fn in_view(cx: &Context, call: &Call) -> Result<Attempt> {
+    let Some((puzzle, _)) = untried_here(cx, call)? else {
+        return Err(Code::NoGame.because(text!(
+            "You have no puzzle open. `/puzzle` gives you one, and `/puzzle daily` today's."
+        )));
+    };
+    Attempt::choose(cx, call, puzzle)
+}
+
+/// Whether it is some channel's daily puzzle now, or is about to be.
+pub fn is_current(cx: &Context, puzzle: &Puzzle) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT * FROM daily_puzzles WHERE puzzle = ? AND day >= ?)";
+    Ok(cx.db.one(sql, (puzzle.id, day(cx.now) - 1), value)?)
+}

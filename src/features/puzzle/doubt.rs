@@ -1,0 +1,193 @@
+//! Which board a move is meant for: the open puzzle, the daily one, or a game. A mistake either way
+//! cannot be taken back, so when in doubt we ask.
+
+use super::attempt::Attempt;
+use super::{daily, solve};
+use crate::chess::Line;
+use crate::chess::notation::{self, Letters, Unplayable};
+use crate::features::play::{self, AT, GAME, Table};
+use crate::features::settings::Preferences;
+use crate::identity::Place;
+use crate::protocol::{Button, Code, Error, Message, Outcome, Result, Text, text};
+use crate::runtime::{Call, Context};
+use crate::time::HOUR;
+
+const MOST_GAMES: usize = 5;
+
+/// What a player with an open puzzle was last busy with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mind {
+    Puzzle,
+    Game,
+    /// A puzzle, but too long ago to say.
+    Unknown,
+}
+
+/// Deals with a `move` that is, or may be, an answer to a puzzle. `None` leaves it to the games.
+pub fn intercept(cx: &Context, call: &Call, written: &str) -> Result<Option<Outcome>> {
+    let Some(attempt) = Attempt::open(cx, call.player.id)? else {
+        let is_for_daily = !names_game(call) && only_fits_daily(cx, call, written)?;
+        return (is_for_daily.then(|| answer(cx, call, None, written))).transpose();
+    };
+    if is_at_game(cx, call, &attempt)? || !is_for_puzzle(cx, call, &attempt, written)? {
+        attempt.note_straying(cx)?;
+        return Ok(None);
+    }
+    answer(cx, call, Some(attempt), written).map(Some)
+}
+
+/// Whether a command that games have too, and that has no move to tell by, is about `attempt`.
+pub fn is_in_mind(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
+    Ok(!is_at_game(cx, call, attempt)?
+        && (mind(cx, call, attempt)? == Mind::Puzzle || play::awaiting(cx, call)?.is_empty()))
+}
+
+fn names_game(call: &Call) -> bool {
+    call.pressed || call.about.is_some() || call.args.number(GAME.key).is_some()
+}
+
+/// Whether the call names a game, or is in a game's thread to which the puzzle was not brought.
+fn is_at_game(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
+    Ok(names_game(call) || play::named(cx, call)?.is_some() && attempt.place != call.place.id)
+}
+
+fn only_fits_daily(cx: &Context, call: &Call, written: &str) -> Result<bool> {
+    let Some((puzzle, _)) = daily::untried_here(cx, call)? else {
+        return Ok(false);
+    };
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    Ok(fits(written, &puzzle.up_to(1), letters) && play::awaiting(cx, call)?.is_empty())
+}
+
+fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) -> Result<bool> {
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let (mind, games) = (mind(cx, call, attempt)?, play::awaiting(cx, call)?);
+    let fits_puzzle = fits(written, &attempt.line(), letters);
+    if games.is_empty() {
+        let has_games = !play::running_of(cx, call.player.id)?.is_empty();
+        return Ok(fits_puzzle || mind != Mind::Game || !has_games);
+    }
+    let mut fitting = Vec::new();
+    for &id in &games {
+        let table = Table::load(cx, id)?;
+        if fits(written, &table.game.line, letters) {
+            fitting.push(table);
+        }
+    }
+    match (mind, fits_puzzle, !fitting.is_empty()) {
+        (Mind::Puzzle, _, false) => Ok(true),
+        (Mind::Game, false, _) | (Mind::Unknown, false, false) => Ok(false),
+        (.., false) => {
+            let first = Table::load(cx, games[0])?;
+            Err(puzzle_or_game(cx, call, attempt, &[first], written)?)
+        }
+        _ => Err(puzzle_or_game(cx, call, attempt, &fitting, written)?),
+    }
+}
+
+fn mind(cx: &Context, call: &Call, attempt: &Attempt) -> Result<Mind> {
+    // A direct chat is where a puzzle from a public room goes on.
+    let has_left = call.place.community.is_some()
+        && !Place::load(cx.db, attempt.place)?.shares_channel_with(&call.place);
+    Ok(if attempt.strayed || has_left {
+        Mind::Game
+    } else if cx.now.since(attempt.shown) < HOUR {
+        Mind::Puzzle
+    } else {
+        Mind::Unknown
+    })
+}
+
+fn puzzle_or_game(
+    cx: &Context,
+    call: &Call,
+    attempt: &Attempt,
+    games: &[Table],
+    written: &str,
+) -> Result<Error> {
+    let games = &games[..games.len().min(MOST_GAMES)];
+    let puzzle = Button::new("The puzzle", format!("puzzle {written}"));
+    let game = |table: &Table| {
+        let id = table.id;
+        Button::new(format!("Game {id}"), format!("move {written} game:{id}"))
+            .guard(AT.key, table.game.revision)
+    };
+    let choices = [puzzle.guard(super::STEP.key, attempt.step())];
+    let choices = choices.into_iter().chain(games.iter().map(game));
+    let titles = (games.iter()).map(|table| text!("game {} ({})", table.id, table.title()));
+    let boards = Text::list([text!("your puzzle")].into_iter().chain(titles), "or");
+    let is_secret = daily::is_current(cx, &attempt.puzzle)?
+        || games.iter().any(|table| table.is_secret_for(call));
+    Ok(ask(written, boards, choices.collect(), is_secret))
+}
+
+fn ask(written: &str, boards: Text, mut choices: Vec<Button>, is_secret: bool) -> Error {
+    choices.retain(Button::fits);
+    let commands = choices.iter().filter_map(|choice| choice.typed.as_ref());
+    let commands = Text::list(commands.map(|typed| text!("`/{}`", typed)), "or");
+    let how = (!commands.is_empty()).then(|| text!(" Say {}.", commands));
+    let question = text!(
+        "Is `{}` for {}? Nothing has been played.{}",
+        Text::quoted(written),
+        boards,
+        how
+    );
+    // The question has the commands in it already.
+    let buttons = choices.into_iter().map(|choice| Button {
+        typed: None,
+        ..choice
+    });
+    Code::WhichGame.because(
+        Message::from(question)
+            .buttons(buttons)
+            .secret_if(is_secret),
+    )
+}
+
+/// Answers the `open` puzzle, or a daily one that has been posted here since that was shown.
+pub fn answer(cx: &Context, call: &Call, open: Option<Attempt>, written: &str) -> Result<Outcome> {
+    let Some(open) = open else {
+        return solve::answer(cx, call, daily::in_view(cx, call)?, written);
+    };
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let newer = daily::untried_here(cx, call)?
+        .filter(|(daily, posted)| *posted > open.shown && fits(written, &daily.up_to(1), letters));
+    let attempt = match newer {
+        None => open,
+        Some((daily, _)) if fits(written, &open.line(), letters) => {
+            let choice = |label, name| Button::new(label, format!("puzzle {written} id:{name}"));
+            let choices = vec![
+                choice("The daily puzzle", &daily.name),
+                choice("My own puzzle", &open.puzzle.name),
+            ];
+            let boards = text!("the daily puzzle or the one that you had open");
+            return Err(ask(written, boards, choices, true));
+        }
+        Some((daily, _)) => Attempt::choose(cx, call, daily)?,
+    };
+    solve::answer(cx, call, attempt, written)
+}
+
+/// Takes a plain move, said in reply to us where the puzzle was shown, as its answer.
+pub fn overhear(cx: &Context, call: &Call, said: &str) -> Result<Outcome> {
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    if play::named(cx, call)?.is_some() || !notation::is_plain_move(said, letters) {
+        return Ok(Outcome::default());
+    }
+    match Attempt::open(cx, call.player.id)? {
+        Some(attempt) if attempt.place == call.place.id => answer(cx, call, Some(attempt), said),
+        _ => Ok(Outcome::default()),
+    }
+}
+
+pub fn could_be_move(typed: &str) -> bool {
+    (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(typed, letters))
+}
+
+/// Whether `written` is one or more of the legal moves after `line`.
+fn fits(written: &str, line: &Line, letters: Letters) -> bool {
+    !matches!(
+        notation::read(written, line, letters),
+        Err(Unplayable::Unreadable | Unplayable::Illegal(_))
+    )
+}

@@ -1,0 +1,173 @@
+//! A puzzle as its solver sees it: words, board, buttons, and a row for programs.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::attempt::Attempt;
+use super::standing::Standing;
+use super::stock::Puzzle;
+use super::{STEP, daily};
+use crate::chess::{Line, Move};
+use crate::features::settings::Preferences;
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
+use crate::render::{Arrow, Scene};
+use crate::runtime::{Call, Context};
+
+/// What the last command did, as programs are told.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Open,
+    Correct,
+    Wrong,
+    Solved,
+    GivenUp,
+}
+
+pub struct View<'a> {
+    attempt: &'a Attempt,
+    pub taste: Preferences,
+    /// Others are working on the same puzzle.
+    pub is_secret: bool,
+    player_rating: i64,
+}
+
+impl<'a> View<'a> {
+    pub fn new(cx: &Context, call: &Call, attempt: &'a Attempt) -> Result<Self> {
+        Ok(Self {
+            attempt,
+            taste: Preferences::load(cx, call.player.id)?,
+            is_secret: daily::is_current(cx, &attempt.puzzle)?,
+            player_rating: Standing::load(cx, call.player.id)?.rating.points(),
+        })
+    }
+
+    pub fn scene(&self) -> Scene {
+        scene(&self.attempt.puzzle, &self.attempt.line(), &self.taste)
+    }
+
+    pub fn scene_with(&self, arrow: Arrow) -> Scene {
+        Scene {
+            arrows: vec![arrow],
+            ..self.scene()
+        }
+    }
+
+    pub fn tap_button(&self, label: String) -> Button {
+        self.guarded(Button::shortcut(label, "puzzle tap"))
+    }
+
+    pub fn move_button(&self, label: String, choice: Move) -> Button {
+        let uci = self.attempt.line().position().uci(choice);
+        self.guarded(Button::shortcut(label, format!("puzzle {uci}")))
+    }
+
+    fn guarded(&self, button: Button) -> Button {
+        button.guard(STEP.key, self.attempt.step())
+    }
+
+    /// An answer that leaves the solver with a move to find.
+    pub fn going_on(&self, status: Status, text: Text, scene: Scene) -> Outcome {
+        let attempt = self.attempt;
+        let pick = |is_first, first, second| if is_first { first } else { second };
+        let buttons = [
+            (
+                pick(attempt.knows_piece(), "Show the move", "Hint"),
+                "puzzle hint",
+            ),
+            (
+                pick(attempt.is_scored, "Solution", "Give up"),
+                "puzzle solution",
+            ),
+            (pick(attempt.counts(), "Skip", "Next puzzle"), "puzzle next"),
+        ];
+        let message = Message::from(text)
+            .scene(scene)
+            .buttons([self.tap_button("Move".into()).style(Style::Primary)])
+            .buttons(buttons.map(|(label, command)| self.guarded(Button::new(label, command))));
+        self.outcome(status, message, &attempt.line())
+    }
+
+    /// The last answer, with the board at the end of `line`.
+    pub fn ended(&self, status: Status, text: Text, line: &Line) -> Outcome {
+        let puzzle = &self.attempt.puzzle;
+        let scene = Scene {
+            over: true,
+            ..scene(puzzle, line, &self.taste)
+        };
+        let next = Button::new("Next puzzle", "puzzle").style(Style::Primary);
+        let message = Message::from(text!("{}\n{}", text, credit(puzzle)));
+        self.outcome(status, message.scene(scene).buttons([next]), line)
+    }
+
+    fn outcome(&self, status: Status, message: Message, line: &Line) -> Outcome {
+        let Attempt { puzzle, rated, .. } = self.attempt;
+        let row = json!({
+            "id": puzzle.name,
+            "fen": line.position().fen(),
+            "last_move": line.steps().next_back().map(|(before, last)| before.uci(last)),
+            "status": status,
+            "rated": rated,
+            "rating": puzzle.rating.points(),
+            "player_rating": self.player_rating,
+        });
+        Outcome {
+            rows: vec![row],
+            ..Outcome::answer(message.secret_if(self.is_secret))
+        }
+    }
+}
+
+/// The end of `line` from the solver's side. What was captured before it began is not known, so
+/// no captures are shown.
+pub fn scene(puzzle: &Puzzle, line: &Line, taste: &Preferences) -> Scene {
+    Scene {
+        captured: Default::default(),
+        ..taste.scene(line, puzzle.solver())
+    }
+}
+
+/// "Puzzle 00sHx, rated 1760."
+pub fn title(puzzle: &Puzzle) -> Text {
+    let about = puzzle.is_starter().then_some("about ");
+    let rating = puzzle.rating.points();
+    text!("*Puzzle {}*, rated {}{}.", &puzzle.name, about, rating)
+}
+
+/// "Black played 21... Qxb2. White to move and mate in 2."
+pub fn task(puzzle: &Puzzle, plies: usize, taste: &Preferences) -> Text {
+    let (line, solver) = (&puzzle.line, puzzle.solver());
+    let last = taste.moves(&puzzle.up_to(plies), plies - 1);
+    let goal = match line.position().is_checkmate() {
+        true => text!(" and mate in {}", (line.moves().len() - plies).div_ceil(2)),
+        false => text!(": find the best move"),
+    };
+    text!("{} played {}. {} to move{}.", !solver, last, solver, goal)
+}
+
+/// Where it comes from, and its themes, which would have been hints before.
+fn credit(puzzle: &Puzzle) -> Text {
+    let source = match puzzle.game_url.as_str() {
+        _ if puzzle.is_starter() => text!("from my starter set"),
+        url if url.starts_with("https://lichess.org/") => {
+            text!("from the Lichess puzzle database and the game `{}`", url)
+        }
+        _ => text!("from an imported collection"),
+    };
+    let themes = puzzle.themes.split_whitespace();
+    let themes = Text::join(themes.map(|theme| in_words(theme).into()), ", ");
+    let themes = (!themes.is_empty()).then(|| text!(" Themes: {}.", themes));
+    text!("Puzzle {} is {}.{}", &puzzle.name, source, themes)
+}
+
+/// "mate in 2" for `mateIn2`.
+fn in_words(theme: &str) -> String {
+    let mut words = String::new();
+    for letter in theme.chars() {
+        if !letter.is_lowercase() && words.ends_with(char::is_alphabetic) {
+            words.push(' ');
+        }
+        words.extend(letter.to_lowercase());
+    }
+    words
+}

@@ -1,0 +1,186 @@
+//! What a solver can do: look, answer, take a hint, give up or skip.
+
+use super::attempt::Attempt;
+use super::show::{self, Status, View};
+use super::{FROM, daily};
+use crate::chess::{Move, Square, notation};
+use crate::features::{play, private};
+use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, text};
+use crate::rating::Score;
+use crate::render::{Arrow, Scene, Tone};
+use crate::runtime::{Call, Context};
+
+/// Shows the `open` attempt, or else the caller's next.
+pub fn pose(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome> {
+    let attempt = open.map_or_else(|| Attempt::next(cx, call), Ok)?;
+    attempt.keep(cx, call)?;
+    let view = View::new(cx, call, &attempt)?;
+    let stakes = if attempt.counts() {
+        text!("With a hint it counts as a draw, and skipped as a loss.")
+    } else {
+        text!("It does not count for your rating.")
+    };
+    let text = text!(
+        "{} {}\nAnswer with `/puzzle` and your move. {}",
+        show::title(&attempt.puzzle),
+        show::task(&attempt.puzzle, attempt.plies, &view.taste),
+        stakes
+    );
+    Ok(view.going_on(Status::Open, text, view.scene()))
+}
+
+pub fn answer(cx: &Context, call: &Call, attempt: Attempt, written: &str) -> Result<Outcome> {
+    if !daily::is_current(cx, &attempt.puzzle)? {
+        return judge(cx, call, attempt, written);
+    }
+    private::keep(judge(cx, call, attempt, written).map(|done| done.then(private::caution(call))))
+}
+
+fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Result<Outcome> {
+    let (view, mut line) = (View::new(cx, call, &attempt)?, attempt.line());
+    let (taste, position) = (&view.taste, *line.position());
+    let exact = position.parse_uci(written).filter(|_| call.pressed);
+    let played = exact
+        .map_or_else(|| notation::read(written, &line, taste.letters), Ok)
+        .map_err(|problem| {
+            let side = attempt.puzzle.solver();
+            let button = |label, choice| view.move_button(label, choice);
+            hide_mates(
+                play::refusal(problem, written, &line, side, taste, button),
+                written,
+            )
+        })?;
+    let (shown, mates) = (
+        taste.numbered(&line, played),
+        position.after(played).is_checkmate(),
+    );
+    let taste = view.taste;
+
+    if played != attempt.wanted() && !mates {
+        let change = attempt.score(cx, Score::Loss)?;
+        attempt.keep(cx, call)?;
+        let view = View::new(cx, call, &attempt)?;
+        let verdict = text!("*{}* is not the move.", shown);
+        let advice = text!("You can try again, or see the solution.");
+        let text = Text::join([verdict, change.into(), advice], " ");
+        let scene = view.scene_with(arrow(played, Tone::Bad));
+        return Ok(view.going_on(Status::Wrong, text, scene));
+    }
+    if !mates && attempt.plies + 1 < attempt.puzzle.line.moves().len() {
+        attempt.plies += 2;
+        attempt.keep(cx, call)?;
+        let view = View::new(cx, call, &attempt)?;
+        let task = show::task(&attempt.puzzle, attempt.plies, &taste);
+        let text = text!("*{}* is right. {}", shown, task);
+        return Ok(view.going_on(Status::Correct, text, view.scene()));
+    }
+
+    let helped = attempt.hinted.is_some();
+    let change = attempt.score(cx, if helped { Score::Draw } else { Score::Win })?;
+    attempt.close(cx, call)?;
+    line.push(played);
+    let verdict = text!("*{}* solves it.", shown);
+    let why = (helped && change.is_some()).then(|| text!("With the hint, that counts as a draw."));
+    let text = Text::join([verdict, why.into(), change.into()], " ");
+    Ok(View::new(cx, call, &attempt)?.ended(Status::Solved, text, &line))
+}
+
+/// A refusal lists moves, and must not say which of them mates.
+fn hide_mates(mut refusal: Refusal, typed: &str) -> Refusal {
+    let hide = |written: &str| written.replace('#', "+").replace(" mate", " ch");
+    let message = &mut *refusal.message;
+    let spans = message.text.spans().iter().map(|span| match span {
+        Span::Code(written) if written != typed => Span::Code(hide(written)),
+        other => other.clone(),
+    });
+    message.text = spans.fold(Text::default(), Text::and);
+    for button in &mut message.buttons {
+        button.label = hide(&button.label);
+    }
+    refusal
+}
+
+/// Names the piece, and the next time the move.
+pub fn hint(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> {
+    let (wanted, tells_move) = (attempt.wanted(), attempt.knows_piece());
+    let change = match tells_move {
+        true => attempt.score(cx, Score::Loss)?,
+        false => None,
+    };
+    attempt.hinted = Some(attempt.plies);
+    attempt.keep(cx, call)?;
+    let view = View::new(cx, call, &attempt)?;
+    let (hint, scene) = if tells_move {
+        let written = view.taste.write(&attempt.line(), wanted);
+        let hint = text!("The move is *{}*: play it to go on.", written);
+        (hint, view.scene_with(arrow(wanted, Tone::Good)))
+    } else {
+        let hint = text!("Move the {} on {}.", wanted.role.name(), wanted.from);
+        let marks = wanted.from.into();
+        let scene = view.scene();
+        (hint, Scene { marks, ..scene })
+    };
+    let cost = attempt
+        .counts()
+        .then(|| text!("Solving it now counts as a draw, and being shown the move as a loss."));
+    let text = Text::join([hint, change.into(), cost.into()], " ");
+    Ok(view.going_on(Status::Open, text, scene))
+}
+
+pub fn give_up(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> {
+    let change = attempt.score(cx, Score::Loss)?;
+    attempt.close(cx, call)?;
+    let (view, line) = (View::new(cx, call, &attempt)?, &attempt.puzzle.line);
+    let solution = text!("The solution is *{}*.", view.taste.moves(line, 1));
+    let text = Text::join([solution, change.into()], " ");
+    Ok(view.ended(Status::GivenUp, text, line))
+}
+
+/// A skip is a loss, or a rating could be built from the easy ones alone.
+pub fn skip(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> {
+    let change = attempt.score(cx, Score::Loss)?;
+    attempt.close(cx, call)?;
+    let mut next = pose(cx, call, None)?;
+    if let (Some(change), Some(answer)) = (change, &mut next.answer) {
+        let posed = std::mem::take(&mut answer.text);
+        let name = &attempt.puzzle.name;
+        answer.text = text!("You skipped puzzle {}. {}\n{}", name, change, posed);
+    }
+    Ok(next)
+}
+
+/// Tap-to-move: a menu of pieces, and then of squares.
+pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
+    attempt.keep(cx, call)?;
+    let view = View::new(cx, call, &attempt)?;
+    let legal = attempt.line().position().legal_moves();
+    let from = call.args.text(FROM.key).and_then(Square::from_name);
+    let moves = legal.iter().copied();
+    let moves: Vec<_> = moves.filter(|legal| Some(legal.from) == from).collect();
+    let mut scene = view.scene();
+    let (text, menu) = match moves.first().copied() {
+        None => {
+            let piece = |label, from| view.tap_button(label).guard(FROM.key, from);
+            let menu = play::piece_menu(&legal, piece);
+            (text!("Which piece do you want to move?"), menu)
+        }
+        Some(first) => {
+            scene.marks = first.from.into();
+            scene.dots = moves.iter().map(|choice| choice.to).collect();
+            let menu = play::square_menu(moves, |label, choice| view.move_button(label, choice));
+            let (role, from) = (first.role.name(), first.from);
+            (text!("Where should the {} on {} go?", role, from), menu)
+        }
+    };
+    let message = Message {
+        menu: Some(menu),
+        secret: view.is_secret,
+        ..Message::from(text).scene(scene)
+    };
+    let back = Button::shortcut("Back", "puzzle");
+    Ok(Outcome::answer(message.buttons([back])))
+}
+
+fn arrow(Move { from, to, .. }: Move, tone: Tone) -> Arrow {
+    Arrow { from, to, tone }
+}

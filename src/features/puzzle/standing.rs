@@ -1,0 +1,185 @@
+//! A player's puzzle rating, in which each puzzle is an opponent whose own rating never moves.
+
+use serde_json::json;
+
+use crate::db::{Sql, tuple};
+use crate::features::admin;
+use crate::features::ratings::counted;
+use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Text, text};
+use crate::rating::{Rating, Score};
+use crate::runtime::{Call, Context};
+use crate::time::Moment;
+
+/// In the order of their half points.
+const SCORES: [Score; 3] = [Score::Loss, Score::Draw, Score::Win];
+
+pub struct Standing {
+    pub rating: Rating,
+    /// When the last rated puzzle was scored.
+    played: Moment,
+    pub tried: u32,
+    /// At the first try, with at most a hint at the piece.
+    pub solved: u32,
+}
+
+pub struct Change {
+    before: Rating,
+    after: Rating,
+}
+
+impl Standing {
+    const NEW: Self = Self {
+        rating: Rating::NEW,
+        played: Moment(0),
+        tried: 0,
+        solved: 0,
+    };
+
+    pub fn load(cx: &Context, player: PlayerId) -> Result<Self> {
+        let sql = "SELECT rating, deviation, volatility, played, tried, solved FROM puzzle_ratings
+                   WHERE player = ?";
+        let stored = cx.db.maybe(sql, [player], |row| {
+            let (value, deviation, volatility, played, tried, solved) = tuple(row)?;
+            Ok(Self {
+                rating: Rating {
+                    value,
+                    deviation,
+                    volatility,
+                },
+                played,
+                tried,
+                solved,
+            })
+        })?;
+        Ok(stored.unwrap_or(Self::NEW))
+    }
+
+    /// With the doubt that idleness has added.
+    pub fn rating_at(&self, now: Moment) -> Rating {
+        self.rating.after_idling(now.since(self.played))
+    }
+
+    fn after(&self, puzzle: Rating, score: Score, at: Moment) -> Self {
+        Self {
+            rating: self.rating_at(at).after(&[(puzzle, score)]),
+            played: at,
+            tried: self.tried + 1,
+            solved: self.solved + u32::from(score != Score::Loss),
+        }
+    }
+
+    fn save(&self, cx: &Context, player: PlayerId) -> Result<()> {
+        let Rating {
+            value,
+            deviation,
+            volatility,
+        } = self.rating;
+        let (played, tried, solved) = (self.played, self.tried, self.solved);
+        let row = (player, value, deviation, volatility, played, tried, solved);
+        let sql = "REPLACE INTO puzzle_ratings VALUES (?, ?, ?, ?, ?, ?, ?)";
+        cx.db.run(sql, row)?;
+        Ok(())
+    }
+}
+
+impl From<Change> for Text {
+    fn from(Change { before, after }: Change) -> Self {
+        let points = match after.points() - before.points() {
+            0 => "±0".into(),
+            points => format!("{points:+}"),
+        };
+        let after = after.to_string();
+        text!("Your puzzle rating is now *{}* ({}).", after, points)
+    }
+}
+
+pub fn half_points(score: Score) -> Option<usize> {
+    SCORES.iter().position(|&known| known == score)
+}
+
+pub fn record(cx: &Context, player: PlayerId, puzzle: Rating, score: Score) -> Result<Change> {
+    let before = Standing::load(cx, player)?;
+    let after = before.after(puzzle, score, cx.now);
+    after.save(cx, player)?;
+    Ok(Change {
+        before: before.rating,
+        after: after.rating,
+    })
+}
+
+/// Puts the caller among the solvers of the community in which they spoke.
+pub fn enrol(cx: &Context, call: &Call) -> Result<()> {
+    if let Some(community) = call.place.community
+        && !admin::is_barred(cx, community, &call.player)?
+    {
+        let sql = "INSERT OR IGNORE INTO puzzle_solvers VALUES (?, ?)";
+        cx.db.run(sql, (community, call.account))?;
+    }
+    Ok(())
+}
+
+pub fn describe(cx: &Context, call: &Call) -> Result<Outcome> {
+    let standing = Standing::load(cx, call.player.id)?;
+    let rating = standing.rating_at(cx.now);
+    let text = match standing.tried {
+        0 => text!("You have tried no rated puzzle yet. Everyone starts at 1500."),
+        tried => text!(
+            "Your puzzle rating is *{}*. You have solved {} of {}.",
+            rating.to_string(),
+            standing.solved,
+            counted(tried, "rated puzzle")
+        ),
+    };
+    let row = json!({
+        "rating": rating.points(),
+        "games": standing.tried,
+        "solved": standing.solved,
+    });
+    Ok(Outcome {
+        rows: vec![row],
+        ..Outcome::answer(Message::from(text).buttons([Button::new("Solve one", "puzzle")]))
+    })
+}
+
+/// Attempts go with the account that made them, and both ratings are worked out afresh.
+pub fn transfer(
+    cx: &Context,
+    from: PlayerId,
+    to: PlayerId,
+    only: Option<AccountId>,
+) -> Result<Outcome> {
+    let sql = "UPDATE puzzle_attempts
+               SET player = ?2, state = iif(state = 'closed' OR NOT rated, 'closed', 'aside')
+               WHERE player = ?1 AND account = coalesce(?3, account)";
+    cx.db.run(sql, (from, to, only))?;
+    // Of two accounts' first tries at one puzzle, only one was the person's first.
+    let sql = "UPDATE puzzle_attempts AS later SET rated = 0, state = 'closed'
+               WHERE player = ?1 AND rated AND EXISTS (SELECT * FROM puzzle_attempts
+                   WHERE player = ?1 AND puzzle = later.puzzle AND id < later.id)";
+    cx.db.run(sql, [to])?;
+    rebuild(cx, from)?;
+    rebuild(cx, to)?;
+    Ok(Outcome::default())
+}
+
+fn rebuild(cx: &Context, player: PlayerId) -> Result<()> {
+    let sql = "SELECT rating, deviation, score, scored
+               FROM puzzle_attempts JOIN puzzles ON puzzles.id = puzzle
+               WHERE player = ? AND rated AND score IS NOT NULL
+               ORDER BY scored, puzzle_attempts.id";
+    let results = cx.db.all(sql, [player], tuple::<(_, _, usize, _)>)?;
+    let mut standing = Standing::NEW;
+    for (value, deviation, half_points, at) in results {
+        let puzzle = Rating {
+            value,
+            deviation,
+            ..Rating::NEW
+        };
+        standing = standing.after(puzzle, SCORES[half_points], at);
+    }
+    if standing.tried > 0 {
+        return standing.save(cx, player);
+    }
+    (cx.db).run("DELETE FROM puzzle_ratings WHERE player = ?", [player])?;
+    Ok(())
+}
