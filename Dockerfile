@@ -9,7 +9,7 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home rookery \
-    && install -d -m 700 -o rookery -g rookery /rookery/data
+    && install -d -m 700 -o rookery -g rookery /rookery/data /var/backups/rookery
 COPY --from=build /out/bin/rookery /usr/local/bin/
 COPY LICENSE-APACHE LICENSE-MIT NOTICE.md /usr/share/doc/rookery/
 USER 10001

@@ -77,7 +77,8 @@ impl Config {
         .into_iter()
         .flatten()
         {
-            *path = beside.join(&*path);
+            let home = std::env::home_dir().zip(path.strip_prefix("~").ok());
+            *path = home.map_or_else(|| beside.join(&*path), |(home, rest)| home.join(rest));
         }
         config.engine.resolve(beside);
         Ok(config)

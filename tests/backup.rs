@@ -95,6 +95,7 @@ fn a_mistake_is_named_and_changes_nothing() {
         (&["backup", "--data", "dta"][..], "nothing to back up"),
         (&["backup", "data/rookery.db"], "was left alone"),
         (&["backup", "data/rookery.lock"], "was left alone"),
+        (&["backup", "data/rookery.db-journal"], "was left alone"),
         (&["restore", "half"], "nothing was changed"),
         (&["restore", "data/rookery.db"], "not a Rookery backup"),
         (&["restore", "data"], "is a folder"),

@@ -6,6 +6,7 @@ mod guesses;
 mod panics;
 mod rig;
 #[path = "../../tests/support/rows.rs"]
+#[expect(dead_code, reason = "the tests of the binary use the rest of it")]
 mod rows;
 mod strangers;
 mod world;

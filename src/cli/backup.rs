@@ -50,8 +50,15 @@ pub fn restore(RestoreArgs { file, check, files }: RestoreArgs) -> Result<()> {
         return Ok(writeln!(out, "{} is sound: {backup}.", file.display())?);
     }
     let data = Config::load(files.config.as_deref())?.data_folder(files.data);
+    let (data, is_new) = (std::path::absolute(&data)?, !data.exists());
     let Restored { backup, aside } = backup::restore(&file, &data, Clock::Real.now())?;
     writeln!(out, "Restored {} to {}.", describe(&backup), data.display())?;
+    if is_new {
+        writeln!(
+            out,
+            "That folder is new. If the bot keeps its data elsewhere, name that with --data."
+        )?;
+    }
     if let Some(aside) = aside {
         writeln!(out, "What was there is now in {}.", aside.display())?;
     }

@@ -36,6 +36,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let [input, output] = [&args.file, &args.output].map(|path| path.canonicalize().ok());
+    anyhow::ensure!(
+        input.is_none() || input != output,
+        "that would write over the game itself; give -o another name, such as game.gif"
+    );
     let replay = Replay {
         orientation: if args.flip {
             Color::Black

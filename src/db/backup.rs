@@ -30,16 +30,26 @@ pub struct Verified {
 
 /// Backs up the folder `data` to the file `to`, which appears only once it has been read back.
 pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
-    // An empty file is what `mktemp` gives, but the lock and a fresh log are empty too.
-    let is_empty = to.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
-    let is_ours = to.ends_with(folder::LOCK) || to.ends_with("rookery.db-wal");
-    let is_free = !to.exists() || is_empty && !is_ours;
+    let name = to.file_name().unwrap_or_default().to_string_lossy();
+    ensure!(
+        name != folder::LOCK && !name.starts_with(DATABASE)
+            || folder::parent(to).canonicalize().ok() != data.canonicalize().ok(),
+        "{name} is the name of one of the bot's own files, so it was left alone; choose another name"
+    );
+    // An empty file is what `mktemp` gives.
+    let is_free = !to.exists() || to.metadata().is_ok_and(|it| it.is_file() && it.len() == 0);
     ensure!(
         is_free || archive::is_backup(to),
         "{} exists and is not a Rookery backup, so it was left alone; choose another name",
         to.display()
     );
-    write(data, to, now, SCRATCH)
+    let shelf = folder::parent(to);
+    let first_made = shelf.ancestors().take_while(|it| !it.exists()).last();
+    let made = write(data, to, now, SCRATCH)?;
+    if (shelf.canonicalize()?).starts_with(data.canonicalize()?) {
+        folder::hand_over(first_made.unwrap_or(to), data);
+    }
+    Ok(made)
 }
 
 /// Reads a backup as a restore would, and keeps nothing.

@@ -127,6 +127,22 @@ pub(super) fn create_file(path: &Path) -> io::Result<File> {
     options.write(true).create_new(true).open(path)
 }
 
+/// Gives `path` and all within it to whoever owns the folder `data`, so that what root makes there
+/// does not lock the bot out. Only root may give files away, and only root needs to.
+pub(super) fn hand_over(path: &Path, data: &Path) {
+    #[cfg(unix)]
+    if let Ok((owner, made)) = (data.metadata()).and_then(|it| Ok((it, path.symlink_metadata()?))) {
+        use std::os::unix::fs::{MetadataExt, lchown};
+        let entries = made.is_dir().then(|| path.read_dir().ok()).flatten();
+        for entry in entries.into_iter().flatten().flatten() {
+            hand_over(&entry.path(), data);
+        }
+        let _ = lchown(path, Some(owner.uid()), Some(owner.gid()));
+    }
+    #[cfg(not(unix))]
+    let _ = (path, data);
+}
+
 /// Makes the names in a folder survive a power cut.
 pub(super) fn sync(folder: &Path) -> io::Result<()> {
     if cfg!(unix) {

@@ -64,6 +64,13 @@ fn connect(path: &Path) -> Result<Connection> {
 
 /// Says what a failure to open the database at `path` means for the operator.
 pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    let code = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error_code);
+    if code == Some(rusqlite::ErrorCode::CannotOpen) {
+        return anyhow::anyhow!(
+            "cannot open {}; it and its folder must belong to the user that runs the bot",
+            path.display()
+        );
+    }
     let context = match damage::is_damage(&error) {
         true => damage::advice(path),
         false => format!("cannot open {}", path.display()),

@@ -12,6 +12,7 @@ mod tests;
 
 pub use amend::after_ruling;
 pub use change::Change;
+pub use ledger::lateness;
 pub use ranks::{Measure, is_listed, set_listed};
 pub use sheet::{ALL_TIME, Pool, Sheet, current_season};
 pub use standing::{GAMES_TO_RANK, Standing};
@@ -153,7 +154,7 @@ fn explanation() -> Text {
         "*Ratings* are Glicko-2 and start at 1500. Each server or room has its own, for live and \
          for correspondence games. A ? marks one that is still uncertain.\n\
          *Unrated* are games that are aborted, start from a set position, are against the \
-         computer, span two servers or rooms, or were offered with `rated:no`.\n\
+         computer or by vote, span two servers or rooms, or were offered with `rated:no`.\n\
          *You are ranked* after {} rated games. You drop off after {} without a live game, or {} \
          without a correspondence game, until you finish another.\n\
          *A repeat win* is one over someone who already accounts for {} of your wins, and for more \

@@ -8,7 +8,7 @@ use crate::protocol::Platform;
 use crate::time::{MINUTE, Moment, SECOND};
 
 /// So much of the writer's time goes with any command.
-const ORDINARY: Duration = Duration::from_millis(10);
+const ORDINARY: Duration = Duration::from_millis(50);
 /// Time beyond that takes this many times as long to pay for: two seconds in a minute.
 const PRICE: u32 = 30;
 /// The longest that anyone is turned away for it, since they may have a clock running.

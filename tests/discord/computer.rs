@@ -1,13 +1,20 @@
 //! The computer and vote chess, whose moves come from workers and timers.
 
 use super::Club;
+use super::stand_in::{Message, World};
+
+/// The tally once it says `words`, which an edit brings about.
+async fn tally(club: &Club, words: &str) -> Message {
+    let find = |world: &World| world.posts().find(|post| post.says(words)).cloned();
+    club.discord.until(words, find).await
+}
 
 #[tokio::test]
 async fn the_computer_replies_and_hints_through_a_restart() {
     let mut club = Club::open().await;
     let options = [("level", "1"), ("color", "white")];
     club.alice.slash("challenge", &options).settled().await;
-    let board = club.discord.post("alice to move").await;
+    let board = club.discord.post("to move").await;
     let alice = club.alice.at(board.channel);
 
     club.play(&alice, "a3").await;
@@ -33,11 +40,11 @@ async fn a_channel_votes_on_one_tally_through_a_restart() {
 
     let receipt = club.alice.slash("vote", &[("choice", "P-K4")]);
     assert!(receipt.answer().await.says("votes for"));
-    let tally = club.discord.post("1 vote").await;
+    let first = tally(&club, "1 vote").await;
     club.bot.kill().await;
     club.bot.restart().await;
-    club.bob.press_on(&tally, "e4").answer().await;
-    assert_eq!(club.discord.post("2 votes").await.id, tally.id);
+    club.bob.press_on(&first, "e4").answer().await;
+    assert_eq!(tally(&club, "2 votes").await.id, first.id);
 
     tokio::time::sleep(std::time::Duration::from_secs(30)).await;
     assert!(club.discord.post("Channel played").await.says("e4"));

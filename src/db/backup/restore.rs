@@ -35,6 +35,13 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     let backup = unpack(file, staged.path())?;
     mark_keys(&staged.path().join(MATRIX))?;
     let _lock = folder::lock(data)?;
+    for made in [
+        &data.join(folder::LOCK),
+        &staged.path().join(DATABASE),
+        &staged.path().join(MATRIX),
+    ] {
+        folder::hand_over(made, data);
+    }
     let aside = exchange(staged.path(), data, now).with_context(|| {
         format!(
             "the restore into {} did not finish, and nothing was deleted; run it again",

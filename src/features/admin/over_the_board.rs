@@ -54,7 +54,15 @@ pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
         result: ending.result().into(),
         date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
     };
-    let ratings = ratings::result_note(cx, table.id)?;
+    let ratings = match rated {
+        true => ratings::result_note(cx, table.id)?,
+        false => text!("The game is unrated, so no rating changes."),
+    };
+    let late = match date.filter(|_| rated) {
+        Some(_) => ratings::lateness(cx, order.community, table.id)?,
+        None => Text::default(),
+    };
+    let ratings = Text::join([ratings, late], " ");
     Ok(announce(cx, order, &table, act, ratings)?.then(reactions))
 }
 

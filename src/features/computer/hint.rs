@@ -4,16 +4,19 @@ use std::time::Duration;
 
 use crate::chess::Move;
 use crate::engine::{self, Budget};
-use crate::features::fair_play;
 use crate::features::play::{self, AT, GAME, Table, Want};
+use crate::features::{fair_play, puzzle};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
 use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{Call, Command, Context, Errand};
 
 pub const HINT: Command = Command {
-    spec: Spec::new("hint", "Ask for a good move, when you play the computer")
-        .details("There are no hints in a game between people.")
-        .options(&[GAME, AT]),
+    spec: Spec::new(
+        "hint",
+        "Ask for a good move, against the computer or in a puzzle",
+    )
+    .details("There are no hints in a game between people.")
+    .options(&[GAME, AT]),
     run,
 };
 
@@ -26,6 +29,9 @@ const BUDGET: Budget = Budget {
 };
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    if let Some(hint) = puzzle::hint(cx, call)? {
+        return Ok(hint);
+    }
     play::act(cx, call, Want::MyTurn, "hint", |table, side| {
         if table.computer.is_none() {
             return Err(Code::NotAllowed.because(text!(

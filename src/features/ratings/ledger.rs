@@ -9,9 +9,10 @@ use rusqlite::Row;
 use super::{ALL_TIME, Pool, Sheet, Standing, current_season};
 use crate::chess::Color;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{CommunityId, GameId, Outcome, PlayerId, Result};
+use crate::protocol::{CommunityId, GameId, Outcome, PlayerId, Result, Text, text};
 use crate::runtime::Context;
 use crate::time::Moment;
+use crate::time::{DAY, millis};
 
 /// The games that count, to be narrowed with `AND`.
 const COUNTED: &str = "
@@ -28,21 +29,36 @@ pub(super) const ENROL: &str = "
     FROM games WHERE rated_in IS NOT NULL AND reason IS NOT NULL
       AND NOT EXISTS (SELECT * FROM endings WHERE game = games.id)";
 
-/// Rates a game that has just ended, or has just been entered with an earlier date.
+/// Rates a game that has just ended, or has just been entered with an earlier date. Such a date
+/// stands for noon, and one on the day that a season closed counts for the new season.
 pub fn record(cx: &Context, game: GameId) -> Result<Outcome> {
     let sql = "SELECT rated_in FROM games WHERE id = ?";
     if let Some(community) = cx.db.one(sql, [game], value)? {
         let sql = "INSERT OR IGNORE INTO endings (game, season)
-                   SELECT id, ?2 FROM games WHERE id = ?1 AND ended >= ?3";
-        (cx.db).run(sql, (game, current_season(cx, community)?, cx.now))?;
+                   SELECT id, ?2 FROM games WHERE id = ?1 AND (ended >= ?3 OR ended + ?4 >=
+                       (SELECT max(closed) FROM seasons WHERE community = rated_in))";
+        let season = current_season(cx, community)?;
+        cx.db.run(sql, (game, season, cx.now, millis(DAY / 2)))?;
         cx.db.run(&format!("{ENROL} AND id = ?"), [game])?;
         enter(cx, community, "games.id = ?3", game.0)?;
     }
     Ok(Outcome::default())
 }
 
-/// Works out a community's ratings afresh from its games, in the order in which they ended. The
-/// tables of closed seasons stay as they were announced.
+/// What comes of entering a rated game with an earlier date.
+pub fn lateness(cx: &Context, community: CommunityId, game: GameId) -> Result<Text> {
+    let sql = "SELECT season FROM endings WHERE game = ?";
+    let season: i64 = cx.db.one(sql, [game], value)?;
+    let too_old = (season != current_season(cx, community)?)
+        .then_some(" It is from before this season, so it counts for the lasting ratings only.");
+    Ok(text!(
+        "It is rated as of now, after the games entered before it.{}",
+        too_old
+    ))
+}
+
+/// Works out a community's ratings afresh from its games, in the order in which they were first
+/// rated. The tables of closed seasons stay as they were announced.
 pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
     let sql = format!("{ENROL} AND rated_in = ? ORDER BY ended, id");
     cx.db.run(&sql, [community])?;
