@@ -73,8 +73,9 @@ impl Stockfish {
     /// Its two best moves, each with its score.
     fn best_two(&mut self, position: &Position) -> [(String, i32); 2] {
         let (mut input, fen) = (self.0.stdin.as_ref().unwrap(), position.fen());
-        writeln!(input, "setoption name MultiPV value 2\nposition fen {fen}").unwrap();
-        writeln!(input, "go depth 14 nodes 60000").unwrap();
+        // Starting afresh keeps one puzzle's verdict from depending on those before it.
+        writeln!(input, "ucinewgame\nsetoption name MultiPV value 2").unwrap();
+        writeln!(input, "position fen {fen}\ngo depth 14 nodes 60000").unwrap();
         let mut best = <[(String, i32); 2]>::default();
         for line in (&mut self.1).lines().map(Result::unwrap) {
             let after = |key| line.split(' ').skip_while(|&word| word != key).nth(1);
