@@ -14,13 +14,13 @@ async fn the_daily_puzzle_is_solved_in_private_and_a_rated_one_outlives_the_proc
     let (alice, bob) = (club.alice.clone(), club.bob.clone());
     let admin = alice.managing_the_server();
     admin.slash("puzzle", &[("daily", "true")]).settled().await;
-    let daily = club.discord.post("Daily puzzle").await;
+    let daily = club.discord.post("Press Solve").await;
     assert!(daily.picture().is_some());
     let posts = club.discord.posts().len();
 
     let posed = bob.press_on(&daily, "Solve").answer().await;
     let mut last = String::new();
-    for san in solution(STARTERS, &posed.text().replace('\\', "")) {
+    for san in solution(STARTERS, &posed.text()) {
         last = say(&bob, "puzzle", ("answer", &san)).await;
     }
     assert!(last.contains("solves it"), "{last}");
@@ -32,7 +32,7 @@ async fn the_daily_puzzle_is_solved_in_private_and_a_rated_one_outlives_the_proc
     assert!(alice.press("Hint").answer().await.says("Move the"));
     alice.press("Move").answer().await;
     assert!(alice.choose(" on ").answer().await.says("Where should"));
-    for san in solution(STARTERS, &posed.text().replace('\\', "")) {
+    for san in solution(STARTERS, &posed.text()) {
         last = say(&alice, "move", ("move", &san)).await;
     }
     assert!(last.contains("Your puzzle rating is now"), "{last}");
