@@ -30,6 +30,7 @@ pub const FEATURE: Feature = Feature {
     jobs: &[(daily::JOB, daily::post)],
     suggesters: &[(ANSWER.key, suggest)],
     overhear: Some(doubt::overhear),
+    after_move: Some(doubt::distract),
     transfer: Some(standing::transfer),
     export: &[
         (
@@ -113,6 +114,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     match (verb.as_str(), rest.to_lowercase().as_str()) {
         ("leaderboard" | "top", "") => leaderboard(cx, call),
+        ("help", "") => Ok(Outcome::answer(super::help::explain(&SPEC))),
         ("rating" | "stats", "") => standing::describe(cx, call),
         ("daily", "on" | "yes") => daily::switch(cx, call, true, None),
         ("daily", "off" | "no") => daily::switch(cx, call, false, None),
@@ -183,7 +185,11 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
         }
     };
     match open {
-        Some(attempt) => deed(cx, call, attempt),
+        Some(attempt) if is_chosen || call.pressed => deed(cx, call, attempt),
+        Some(attempt) => {
+            doubt::ensure_not_for_daily(cx, call, &attempt, &words)?;
+            deed(cx, call, attempt)
+        }
         None => deed(cx, call, daily::in_view(cx, call)?),
     }
 }
@@ -192,7 +198,12 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
 pub fn hint(cx: &Context, call: &Call) -> Result<Option<Outcome>> {
     match Attempt::open(cx, call.player.id)? {
         Some(attempt) if doubt::is_in_mind(cx, call, &attempt)? => {
-            solve::hint(cx, call, attempt).map(Some)
+            act(cx, call, None, "hint").map(Some)
+        }
+        None if daily::untried_here(cx, call)?.is_some()
+            && super::play::running_of(cx, call.player.id)?.is_empty() =>
+        {
+            act(cx, call, None, "hint").map(Some)
         }
         _ => Ok(None),
     }

@@ -28,7 +28,8 @@ async fn a_burst_of_slow_commands_gets_two_seconds_of_the_writer_and_then_a_shor
     let burst: Vec<_> = (0..100).map(|_| rig.say("flo", "dawdle slow")).collect();
     assert_eq!(rig.say("ann", "say calm").await.error, None);
     let ahead = rig.words().iter().position(|word| word == "calm").unwrap();
-    let most = (2 * SECOND).div_duration_f32(SLOW).ceil() as usize + 1;
+    let charged = SLOW - SECOND / 20;
+    let most = (2 * SECOND).div_duration_f32(charged).ceil() as usize + 1;
     assert!((1..=most).contains(&ahead), "{ahead}");
     let refused = join_all(burst).await.split_off(ahead);
     assert!(refused.iter().all(|it| it.error == Some(Code::Limit)));

@@ -7,8 +7,9 @@ use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::features::play::{self, AT, GAME, Table};
 use crate::features::settings::Preferences;
+use crate::features::vote;
 use crate::identity::Place;
-use crate::protocol::{Button, Code, Error, Message, Outcome, Result, Text, text};
+use crate::protocol::{Button, Code, Error, GameId, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 use crate::time::HOUR;
 
@@ -39,7 +40,34 @@ pub fn intercept(cx: &Context, call: &Call, written: &str) -> Result<Option<Outc
 /// Whether a command that games have too, and that has no move to tell by, is about `attempt`.
 pub fn is_in_mind(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
     Ok(!is_at_game(cx, call, attempt)?
-        && (mind(cx, call, attempt)? == Mind::Puzzle || play::awaiting(cx, call)?.is_empty()))
+        && (mind(cx, call, attempt)? == Mind::Puzzle
+            || play::running_of(cx, call.player.id)?.is_empty()))
+}
+
+/// A game that has just begun is on its players' minds, more than any puzzle that they have open.
+pub fn distract(cx: &Context, game: GameId) -> Result<Outcome> {
+    let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE state = 'open' AND player IN
+                   (SELECT player FROM games JOIN seats ON game = id WHERE id = ? AND revision = 0)";
+    cx.db.run(sql, [game])?;
+    Ok(Outcome::default())
+}
+
+/// Asks which is meant by `typed`, if a daily puzzle has been posted here since `open` was shown.
+pub fn ensure_not_for_daily(cx: &Context, call: &Call, open: &Attempt, typed: &str) -> Result<()> {
+    match daily::untried_here(cx, call)?.filter(|(_, posted)| *posted > open.shown) {
+        Some((daily, _)) => Err(daily_or_own(&daily.name, open, typed)),
+        None => Ok(()),
+    }
+}
+
+fn daily_or_own(daily: &str, open: &Attempt, typed: &str) -> Error {
+    let choice = |label, name| Button::new(label, format!("puzzle {typed} id:{name}"));
+    let choices = vec![
+        choice("The daily puzzle", daily),
+        choice("My own puzzle", &open.puzzle.name),
+    ];
+    let boards = text!("the daily puzzle or the one that you had open");
+    ask(typed, boards, choices, true)
 }
 
 fn names_game(call: &Call) -> bool {
@@ -64,8 +92,24 @@ fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) ->
     let (mind, games) = (mind(cx, call, attempt)?, play::awaiting(cx, call)?);
     let fits_puzzle = fits(written, &attempt.line(), letters);
     if games.is_empty() {
-        let has_games = !play::running_of(cx, call.player.id)?.is_empty();
-        return Ok(fits_puzzle || mind != Mind::Game || !has_games);
+        // It may still be a move out of turn, or a vote.
+        let other = play::running_of(cx, call.player.id)?.into_iter().next();
+        if mind == Mind::Puzzle || other.is_none() && vote::pointer(cx, call)?.is_none() {
+            return Ok(true);
+        }
+        if !fits_puzzle {
+            return Ok(false);
+        }
+        let other = other
+            .map(|sitting| Table::load(cx, sitting.game))
+            .transpose()?;
+        return Err(puzzle_or_game(
+            cx,
+            call,
+            attempt,
+            other.as_slice(),
+            written,
+        )?);
     }
     let mut fitting = Vec::new();
     for &id in &games {
@@ -113,9 +157,20 @@ fn puzzle_or_game(
             .guard(AT.key, table.game.revision)
     };
     let choices = [puzzle.guard(super::STEP.key, attempt.step())];
-    let choices = choices.into_iter().chain(games.iter().map(game));
+    let vote = vote::pointer(cx, call)?.map(|_| Button::new("The vote", format!("vote {written}")));
+    let channels = vote.as_ref().map(|_| text!("the channel's vote"));
+    let choices = choices
+        .into_iter()
+        .chain(games.iter().map(game))
+        .chain(vote);
     let titles = (games.iter()).map(|table| text!("game {} ({})", table.id, table.title()));
-    let boards = Text::list([text!("your puzzle")].into_iter().chain(titles), "or");
+    let boards = Text::list(
+        [text!("your puzzle")]
+            .into_iter()
+            .chain(titles)
+            .chain(channels),
+        "or",
+    );
     let is_secret = daily::is_current(cx, &attempt.puzzle)?
         || games.iter().any(|table| table.is_secret_for(call));
     Ok(ask(written, boards, choices.collect(), is_secret))
@@ -155,13 +210,7 @@ pub fn answer(cx: &Context, call: &Call, open: Option<Attempt>, written: &str) -
     let attempt = match newer {
         None => open,
         Some((daily, _)) if fits(written, &open.line(), letters) => {
-            let choice = |label, name| Button::new(label, format!("puzzle {written} id:{name}"));
-            let choices = vec![
-                choice("The daily puzzle", &daily.name),
-                choice("My own puzzle", &open.puzzle.name),
-            ];
-            let boards = text!("the daily puzzle or the one that you had open");
-            return Err(ask(written, boards, choices, true));
+            return Err(daily_or_own(&daily.name, &open, written));
         }
         Some((daily, _)) => Attempt::choose(cx, call, daily)?,
     };

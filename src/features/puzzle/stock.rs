@@ -108,6 +108,7 @@ pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<
         let sql = format!(
             "SELECT abs(rating - ?1), id FROM puzzles WHERE (rating, id) {side} (?1, ?2)
              AND NOT EXISTS (SELECT * FROM {seen} AND puzzle = puzzles.id)
+             AND id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)
              ORDER BY rating {order}, id {order} LIMIT 1"
         );
         cx.db.maybe(&sql, around, tuple::<(i64, i64)>)
