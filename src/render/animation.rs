@@ -56,10 +56,11 @@ impl Renderer {
         'attempt: loop {
             let mut scenes = (0..).zip(replay.scenes());
             let mut reel = Reel::new(&self.frame(&replay.last_scene()))?;
-            for step in 0..=steps {
+            let last = steps;
+            for step in 0..=last {
                 let due = (step * plies).checked_div(steps).unwrap_or(0);
                 if let Some((_, scene)) = scenes.find(|&(ply, _)| ply == due) {
-                    let delay = if step == steps { LAST_STEP } else { STEP };
+                    let delay = if step == last { LAST_STEP } else { STEP };
                     reel.add(self.frame(&scene), delay)?;
                 }
                 if reel.len() > most_bytes && steps > 1 {

@@ -150,7 +150,8 @@ pub(super) fn png(
     pixels: &[u8],
     width: usize,
 ) -> Result<Vec<u8>, EncodingError> {
-    let encode = |write: &dyn Fn(&mut Writer<&mut Vec<u8>>) -> Result<(), EncodingError>| {
+    type WritePixels<'a> = &'a dyn Fn(&mut Writer<&mut Vec<u8>>) -> Result<(), EncodingError>;
+    let encode = |write: WritePixels| {
         let mut bytes = Vec::new();
         let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
         encoder.set_color(ColorType::Indexed);

@@ -40,7 +40,6 @@ async fn a_burst_of_slow_commands_gets_two_seconds_of_the_writer_and_then_a_shor
 }
 
 #[tokio::test]
-#[expect(clippy::await_holding_lock, reason = "it is what holds the work up")]
 async fn work_that_is_set_aside_holds_up_nobody_and_each_person_has_one_piece_at_a_time() {
     let (rig, gate) = (Rig::new(), GATE.lock());
     let [first, second] = [(); 2].map(|()| Box::pin(rig.say("flo", "ponder deep")));

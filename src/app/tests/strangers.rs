@@ -14,9 +14,11 @@ use crate::protocol::{Access, GameId, Input, Request};
 /// The games of `world.txt` that are played out of sight.
 const PRIVATE: [i64; 5] = [3, 4, 5, 6, 12];
 
-/// Notes, those who play only in private, and moves that stand only in secret lines.
-const SECRET_WORDS: &str =
-    "marzipan nougat quentin rosalind Ulysses Rh3 h1h3 Ra6 a8a6 Qxf3 f6f3 Bxd2 b4d2";
+/// Notes, and those who play only in private.
+const SECRET_WORDS: &str = "marzipan nougat quentin rosalind Ulysses";
+
+/// Moves that stand only in secret lines, though a puzzle may happen to have one too.
+const SECRET_MOVES: &str = "Rh3 h1h3 Ra6 a8a6 Qxf3 f6f3 Bxd2 b4d2";
 
 /// The plan, the private board and the private games, each after so many plies that are no secret.
 const SECRET_LINES: [(usize, &str); 3] = [
@@ -199,7 +201,8 @@ impl Trial {
 
     /// A word that the stranger has said may come back to them.
     fn search(&self, shown: &str, said: &str) {
-        for secret in &self.secrets {
+        let moves = SECRET_MOVES.split(' ').filter(|_| !said.contains("puzzle"));
+        for secret in self.secrets.iter().map(String::as_str).chain(moves) {
             if shown.contains(secret) && !said.contains(secret) {
                 self.note(format!("saw {secret}"), said);
             }

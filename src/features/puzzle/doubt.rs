@@ -5,6 +5,7 @@ use super::attempt::Attempt;
 use super::{daily, solve};
 use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
+use crate::db::Sql;
 use crate::features::play::{self, AT, GAME, Table};
 use crate::features::settings::Preferences;
 use crate::features::vote;
