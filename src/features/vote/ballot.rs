@@ -125,7 +125,8 @@ fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Table> {
 fn read(call: &Call, table: &Table, taste: &Preferences, written: &str) -> Result<Choice> {
     let line = &table.game.line;
     let (word, _) = private::verb(written);
-    if call.pressed || ["draw", "resign"].contains(&&*word) {
+    let is_exact = call.pressed && line.position().parse_uci(&word).is_some();
+    if is_exact || ["draw", "resign"].contains(&&*word) {
         return Choice::from_key(&word, table).ok_or_else(|| {
             Code::NotAllowed.because(text!(
                 "No draw is on offer, and none can be claimed. Vote for a move instead."
