@@ -159,7 +159,8 @@ fn survives(seed: u64) {
     let ended = club.state.games.values().filter(|(_, over)| *over).count();
     println!("{KILLS} kills, {unanswered} between a commit and its answer; {ended} games ended");
     assert!(ended >= 30 && unanswered > 0);
-    assert_eq!(count(&db, "SELECT count(*) FROM ledger"), 2 * ended);
+    // Each player has a row in the lasting ratings and one in the season's.
+    assert_eq!(count(&db, "SELECT count(*) FROM ledger"), 4 * ended);
     let incremental = ratings(&folder);
     console.ok("boss: ratings rebuild");
     assert_eq!(ratings(&folder), incremental);

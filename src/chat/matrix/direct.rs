@@ -1,5 +1,7 @@
 //! Direct chats. A room that is called one may hold anybody, so its members are what counts.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use matrix_sdk::ruma::api::client::membership::get_member_events;
 use matrix_sdk::ruma::events::room::history_visibility::HistoryVisibility;
@@ -104,5 +106,19 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
     let room = bot.client.create_dm(user).await.map_err(failure)?;
     let memos = vec![memo(user, room.room_id())];
     bot.notes.write(memos).await.map_err(later)?;
+    await_invitation(bot, &room, user).await.map_err(later)?;
     Ok(room)
+}
+
+/// A sync can show a room that we are making before its invitation. A message sent then would be
+/// encrypted for us alone, so this waits a little for the member list to catch up.
+async fn await_invitation(bot: &Bot, room: &Room, user: &UserId) -> Result<()> {
+    for _ in 0..50 {
+        if others(bot, room).await?.iter().any(|other| other == user) {
+            break;
+        }
+        room.mark_members_missing();
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    Ok(())
 }

@@ -5,12 +5,14 @@ use super::attempt::Attempt;
 use super::{daily, solve};
 use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
-use crate::db::Sql;
+use crate::db::{Sql, value};
 use crate::features::play::{self, AT, GAME, Table};
 use crate::features::settings::Preferences;
 use crate::features::vote;
 use crate::identity::Place;
-use crate::protocol::{Button, Code, Error, GameId, Message, Outcome, Result, Text, text};
+use crate::protocol::{
+    Button, Code, Error, GameId, Message, Outcome, PlayerId, Result, Text, text,
+};
 use crate::runtime::{Call, Context};
 use crate::time::HOUR;
 
@@ -47,9 +49,11 @@ pub fn is_in_mind(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> 
 
 /// A game that has just begun is on its players' minds, more than any puzzle that they have open.
 pub fn distract(cx: &Context, game: GameId) -> Result<Outcome> {
-    let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE state = 'open' AND player IN
-                   (SELECT player FROM games JOIN seats ON game = id WHERE id = ? AND revision = 0)";
-    cx.db.run(sql, [game])?;
+    let sql = "SELECT player FROM games JOIN seats ON game = id WHERE id = ? AND revision = 0";
+    for player in cx.db.all(sql, [game], value::<PlayerId>)? {
+        let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE player = ? AND state = 'open'";
+        cx.db.run(sql, [player])?;
+    }
     Ok(Outcome::default())
 }
 
