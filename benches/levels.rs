@@ -18,8 +18,9 @@ use chess::{Color, Line, Move, Position, Verdict};
 use engine::{Budget, Level, uci};
 use source::{chess, engine};
 
-const USUAL_MATCHES: &str = "1:random:100 2:1:200 3:2:200 4:3:100 5:4:60 6:5:40 7:6:24 8:7:8 \
-    1:sf1350:40 2:sf1350:40 3:sf1350:40 4:sf1350:40 5:sf1700:24 6:sf1700:20 8:sf2100:10";
+const USUAL_MATCHES: &str = "1:random:100 2:1:200 3:2:200 4:3:100 5:4:60 6:5:40 7:6:24 8:7:16 \
+    1:sf1350:40 2:sf1350:40 3:sf1350:40 4:sf1350:40 5:sf1700:24 6:sf1700:20 7:sf2100:12 \
+    8:sf2100:12";
 
 /// A limited Stockfish picks its move at a depth that follows from its rating, and keeps to it
 /// however long it goes on. This is at least that depth in version 15.1, up to a rating of 2200.
