@@ -68,7 +68,7 @@ impl Club {
     /// The line with which the player nine tenths of the way down asks for a page.
     fn question(&mut self, view: &str, last_page: bool) -> Result<String> {
         let pages = self.players / 10;
-        let line = format!("admin: leaderboard {view} page:{}", pages * 9 / 10);
+        let line = format!("visitor: leaderboard {view} page:{}", pages * 9 / 10);
         let reply = self.console.ok(&line);
         let row = &reply["rows"][9];
         ensure!(row["rank"] == self.players * 9 / 10, "{reply}");
