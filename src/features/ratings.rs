@@ -12,7 +12,7 @@ mod tests;
 
 pub use amend::after_ruling;
 pub use change::Change;
-pub use ledger::lateness;
+pub use ledger::backdate;
 pub use ranks::{Measure, is_listed, set_listed};
 pub use sheet::{ALL_TIME, Pool, Sheet, current_season};
 pub use standing::{GAMES_TO_RANK, Standing};

@@ -23,7 +23,9 @@ const FIRST_YEAR: i16 = 1970;
 
 pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
     let call = order.call;
-    let (date, words) = date(cx, order)?;
+    let zone = Preferences::load(cx, call.player.id)?.zone();
+    let today = cx.now.timestamp().to_zoned(zone.clone()).date();
+    let (date, words) = date(order, today)?;
     let (people, words) = pair(order, words)?;
     let seats = ByColor {
         white: seat(cx, order, &people.white)?,
@@ -49,21 +51,24 @@ pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
         import: None,
     };
     let table = new.insert(&Context { now, ..*cx })?;
+    let late = match date.filter(|_| rated) {
+        Some(date) => {
+            let midnight = date.tomorrow()?.to_zoned(zone)?.timestamp();
+            ratings::backdate(cx, order.community, table.id, midnight.into())?
+        }
+        None => Text::default(),
+    };
     let reactions = cx.notify(|feature| feature.after_end, |react| react(cx, table.id))?;
     let act = Act::Record {
         result: ending.result().into(),
         date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
     };
-    let ratings = match rated {
+    let changes = match rated {
         true => ratings::result_note(cx, table.id)?,
         false => text!("The game is unrated, so no rating changes."),
     };
-    let late = match date.filter(|_| rated) {
-        Some(_) => ratings::lateness(cx, order.community, table.id)?,
-        None => Text::default(),
-    };
-    let ratings = Text::join([ratings, late], " ");
-    Ok(announce(cx, order, &table, act, ratings)?.then(reactions))
+    let more = Text::join([changes, late], " ");
+    Ok(announce(cx, order, &table, act, more)?.then(reactions))
 }
 
 fn seat(cx: &Context, order: &Order, person: &Person) -> Result<Seat> {
@@ -84,9 +89,8 @@ fn seat(cx: &Context, order: &Order, person: &Person) -> Result<Seat> {
 }
 
 /// The day of the game if it was before today, by `date:` or the last words, and the other words.
-fn date<'a>(cx: &Context, order: &'a Order) -> Result<(Option<Date>, &'a [&'a str])> {
-    let zone = Preferences::load(cx, order.call.player.id)?.zone();
-    let (today, words) = (cx.now.timestamp().to_zoned(zone).date(), &order.words[..]);
+fn date<'a>(order: &'a Order, today: Date) -> Result<(Option<Date>, &'a [&'a str])> {
+    let words = &order.words[..];
     let example = || today.strftime("%F").to_string();
     let (date, words) = match order.call.args.text("date") {
         Some(typed) => {

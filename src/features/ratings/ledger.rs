@@ -12,7 +12,6 @@ use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, GameId, Outcome, PlayerId, Result, Text, text};
 use crate::runtime::Context;
 use crate::time::Moment;
-use crate::time::{DAY, millis};
 
 /// The games that count, to be narrowed with `AND`.
 const COUNTED: &str = "
@@ -29,26 +28,30 @@ pub(super) const ENROL: &str = "
     FROM games WHERE rated_in IS NOT NULL AND reason IS NOT NULL
       AND NOT EXISTS (SELECT * FROM endings WHERE game = games.id)";
 
-/// Rates a game that has just ended, or has just been entered with an earlier date. Such a date
-/// stands for noon, and one on the day that a season closed counts for the new season.
+/// Rates a game that has just ended or been entered.
 pub fn record(cx: &Context, game: GameId) -> Result<Outcome> {
     let sql = "SELECT rated_in FROM games WHERE id = ?";
     if let Some(community) = cx.db.one(sql, [game], value)? {
-        let sql = "INSERT OR IGNORE INTO endings (game, season)
-                   SELECT id, ?2 FROM games WHERE id = ?1 AND (ended >= ?3 OR ended + ?4 >=
-                       (SELECT max(closed) FROM seasons WHERE community = rated_in))";
-        let season = current_season(cx, community)?;
-        cx.db.run(sql, (game, season, cx.now, millis(DAY / 2)))?;
-        cx.db.run(&format!("{ENROL} AND id = ?"), [game])?;
+        // One that was backdated has its season already.
+        let sql = "INSERT OR IGNORE INTO endings (game, season) VALUES (?, ?)";
+        cx.db.run(sql, (game, current_season(cx, community)?))?;
         enter(cx, community, "games.id = ?3", game.0)?;
     }
     Ok(Outcome::default())
 }
 
-/// What comes of entering a rated game with an earlier date.
-pub fn lateness(cx: &Context, community: CommunityId, game: GameId) -> Result<Text> {
-    let sql = "SELECT season FROM endings WHERE game = ?";
-    let season: i64 = cx.db.one(sql, [game], value)?;
+/// Ahead of [`record`], puts a game from an earlier day in the season that was running when that
+/// day ended at `midnight`, and says what comes of that.
+pub fn backdate(
+    cx: &Context,
+    community: CommunityId,
+    game: GameId,
+    midnight: Moment,
+) -> Result<Text> {
+    let sql = "INSERT INTO endings (game, season)
+               SELECT ?, 1 + count(*) FROM seasons WHERE community = ? AND closed < ?
+               RETURNING season";
+    let season: i64 = cx.db.one(sql, (game, community, midnight), value)?;
     let too_old = (season != current_season(cx, community)?)
         .then_some(" It is from before this season, so it counts for the lasting ratings only.");
     Ok(text!(

@@ -7,7 +7,7 @@ use rusqlite::types::Value as Cell;
 
 use crate::db::{Sql, value};
 use crate::features::testing::Bot;
-use crate::time::DAY;
+use crate::time::{DAY, HOUR};
 
 /// Every row that is derived from the games, down to the last bit of each rating.
 fn derived(bot: &Bot) -> Vec<Vec<Cell>> {
@@ -116,6 +116,33 @@ fn linking_a_new_account_to_an_old_one_rates_no_game_again() {
     let bot = after(&["a b", "b c", "c a"]);
     let written = written_by(&bot, || link(&bot, "new", "a").unwrap());
     assert_eq!(written, ["1new", "3new"]);
+}
+
+#[test]
+fn a_new_season_has_the_games_of_the_day_on_which_the_last_closed_by_the_admins_calendar() {
+    // The hours count from noon on 5 January in UTC.
+    for (zone, hours, closing_day) in [
+        ("UTC", 11, 5),
+        ("UTC", 12, 6),
+        ("UTC-8", 16, 5),
+        ("UTC+11", 10, 6),
+    ] {
+        let mut bot = after(&["a b"]);
+        bot.ok("host", &format!("settings timezone:{zone}"));
+        bot.wait(hours * HOUR);
+        bot.ok("host", "season close confirm:yes");
+        bot.wait(3 * DAY);
+        for (pair, day) in [("ann bob", closing_day - 1), ("cat dan", closing_day)] {
+            bot.ok(
+                "host",
+                &format!("admin record {pair} 1-0 date:2026-01-0{day}"),
+            );
+        }
+        let sql = "SELECT name FROM standings JOIN sheets ON sheets.id = sheet
+                   JOIN players ON players.id = player WHERE season = 2 ORDER BY name";
+        let names: Vec<String> = bot.commit(|cx| cx.db.all(sql, [], value).unwrap());
+        assert_eq!(names, ["cat", "dan"], "{zone}, after {hours} hours");
+    }
 }
 
 #[test]
