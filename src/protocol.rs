@@ -17,4 +17,4 @@ pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result,
 pub use parse::{Source, closest, parse};
 pub use request::{Address, Directory, Handicap, Input, Memo, Person, Platform, Request, Venue};
 pub(crate) use text::text;
-pub use text::{Link, Mention, Span, Text, capitalised};
+pub use text::{Link, Mention, Span, Text, capitalised, counted};

@@ -48,11 +48,7 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
                ORDER BY name";
     let names: Vec<String> = cx.db.all(sql, [call.player.id], value)?;
     let Some((other, _)) = call.player_in(cx, "player")? else {
-        let more = (names.len() > MOST_LISTED).then(|| text!("{} more", names.len() - MOST_LISTED));
-        let list = Text::list(
-            names.iter().take(MOST_LISTED).map(Text::from).chain(more),
-            "and",
-        );
+        let list = Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and");
         return Ok(secretly(if names.is_empty() {
             text!("You have blocked nobody.")
         } else {

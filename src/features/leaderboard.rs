@@ -5,10 +5,10 @@ mod weekly;
 
 pub use page::{Page, View};
 
-use super::ratings::{self, ALL_TIME, GAMES_TO_RANK, Measure, POOL, Pool, Sheet, counted};
+use super::ratings::{self, ALL_TIME, GAMES_TO_RANK, Measure, POOL, Pool, Sheet};
 use super::season;
 use crate::protocol::{
-    Button, Code, CommunityId, Kind, Opt, Outcome, PlayerId, Result, Spec, Text, text,
+    Button, Code, CommunityId, Kind, Opt, Outcome, PlayerId, Result, Spec, Text, counted, text,
 };
 use crate::runtime::{Call, Command, Context, Feature};
 use crate::time::in_words;

@@ -4,10 +4,10 @@ mod record;
 
 use self::record::Finished;
 use super::play::Table;
-use super::ratings::{self, ALL_TIME, Change, Measure, Sheet, counted};
+use super::ratings::{self, ALL_TIME, Change, Measure, Sheet};
 use crate::chess::Color;
 use crate::identity::Player;
-use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
+use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, counted, text};
 use crate::rating::{Rating, Score};
 use crate::render::{Card, Series};
 use crate::runtime::{Call, Command, Context, Feature};

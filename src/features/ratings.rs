@@ -130,12 +130,6 @@ pub fn managed_by(call: &Call, deed: &str) -> Result<CommunityId> {
     Ok(community)
 }
 
-/// "1 game", "3 games".
-pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     if !call.args.is_yes("rebuild") {
         return Ok(Outcome::answer(explanation()));

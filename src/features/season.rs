@@ -3,11 +3,12 @@
 use jiff::tz::TimeZone;
 
 use super::leaderboard::{self, PAGE, Page, View};
-use super::ratings::{self, POOL, Sheet, counted};
+use super::ratings::{self, POOL, Sheet};
 use super::settings::Preferences;
 use crate::db::{Sql, value};
 use crate::protocol::{
-    Button, Code, CommunityId, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text,
+    Button, Code, CommunityId, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, counted,
+    text,
 };
 use crate::runtime::{Call, Command, Context, Feature};
 use crate::time::Moment;

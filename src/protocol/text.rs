@@ -140,6 +140,19 @@ impl Text {
         }
     }
 
+    /// The same, cut short after `most`: "a, b or 20 more".
+    pub fn short_list(
+        items: impl IntoIterator<Item = Self>,
+        most: usize,
+        conjunction: &str,
+    ) -> Self {
+        let mut items = items.into_iter();
+        let shown = Vec::from_iter(items.by_ref().take(most));
+        let left = items.count();
+        let more = (left > 0).then(|| text!("{} more", left));
+        Self::list(shown.into_iter().chain(more), conjunction)
+    }
+
     /// The items that are not empty, with `separator` between them.
     pub fn join(items: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         let items = items.into_iter().filter(|item| !item.is_empty());
@@ -200,6 +213,12 @@ pub fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(letters).collect()
+}
+
+/// "1 game", "3 games".
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 impl From<Span> for Text {
@@ -284,6 +303,12 @@ mod tests {
             ["", "rook", "échec"].map(capitalised),
             ["", "Rook", "Échec"]
         );
+    }
+
+    #[test]
+    fn a_short_list_counts_what_it_leaves_out() {
+        let list = |most| Text::short_list(["a", "b", "c"].map(Text::from), most, "and").plain();
+        assert_eq!([1, 3].map(list), ["a and 2 more", "a, b and c"]);
     }
 
     #[test]

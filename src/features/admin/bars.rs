@@ -118,11 +118,9 @@ pub fn in_words(cx: &Context, community: CommunityId) -> Result<Text> {
                LEFT JOIN accounts ON accounts.id = account LEFT JOIN players ON players.id = player
                WHERE community = ?1 GROUP BY coalesce(player, fingerprint) ORDER BY 1";
     let names: Vec<String> = cx.db.all(sql, (community, Player::ERASED), value)?;
-    let more = (names.len() > MOST_LISTED).then(|| text!("{} more", names.len() - MOST_LISTED));
-    let shown = names.iter().take(MOST_LISTED).map(Text::from);
     Ok(match names.is_empty() {
         true => text!("nobody."),
-        false => Text::list(shown.chain(more), "and").and("."),
+        false => Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and").and("."),
     })
 }
 

@@ -107,7 +107,5 @@ fn ruled(cx: &Context, community: CommunityId, open: bool) -> Result<Vec<Place>>
 }
 
 fn listed(places: &[Place], conjunction: &str) -> Text {
-    let more = (places.len() > MOST_LISTED).then(|| text!("{} more", places.len() - MOST_LISTED));
-    let links = places.iter().take(MOST_LISTED).map(link);
-    Text::list(links.chain(more), conjunction)
+    Text::short_list(places.iter().map(link), MOST_LISTED, conjunction)
 }

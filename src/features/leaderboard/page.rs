@@ -4,9 +4,9 @@
 use serde_json::json;
 
 use crate::db::{Sql, value};
-use crate::features::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, counted, is_listed};
+use crate::features::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, is_listed};
 use crate::identity::Player;
-use crate::protocol::{Message, PlayerId, Result, Text, text};
+use crate::protocol::{Message, PlayerId, Result, Text, counted, text};
 use crate::rating::Rating;
 use crate::render::{Align, Card, Column, Row};
 use crate::runtime::Context;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::{Page, View};
 use crate::db::{Sql, tuple, value};
-use crate::features::ratings::{self, ALL_TIME, Measure, Sheet, counted};
-use crate::protocol::{CommunityId, Message, Outcome, PlaceId, Result, Text, text};
+use crate::features::ratings::{self, ALL_TIME, Measure, Sheet};
+use crate::protocol::{CommunityId, Message, Outcome, PlaceId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
 

@@ -6,10 +6,12 @@ use super::attempt::{Attempt, has_tried};
 use super::show;
 use super::stock::{self, Audience, Puzzle};
 use crate::db::{Sql, tuple, value};
-use crate::features::ratings::{self, counted};
+use crate::features::ratings;
 use crate::features::settings::Preferences;
 use crate::identity::Place;
-use crate::protocol::{Button, Code, Message, Outcome, PlaceId, Result, Style, Text, text};
+use crate::protocol::{
+    Button, Code, Message, Outcome, PlaceId, Result, Style, Text, counted, text,
+};
 use crate::runtime::{Call, Context};
 use crate::time::{DAY, MINUTE, Moment, millis};
 

@@ -8,7 +8,7 @@ use rusqlite::Connection;
 
 use super::file::{Entry, Reader};
 use crate::db::{Sql, tuple};
-use crate::features::ratings::counted;
+use crate::protocol::counted;
 
 /// Rows in a transaction, which bounds the write-ahead log.
 const BATCH: u64 = 50_000;

@@ -6,9 +6,11 @@ use super::standing::Standing;
 use crate::db::{Sql, value};
 use crate::features::admin;
 use crate::features::leaderboard::PAGE;
-use crate::features::ratings::{self, counted};
+use crate::features::ratings;
 use crate::identity::Player;
-use crate::protocol::{Button, Code, CommunityId, Message, Outcome, PlayerId, Result, Text, text};
+use crate::protocol::{
+    Button, Code, CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text,
+};
 use crate::rating::Rating;
 use crate::render::{Align, Card, Column, Row};
 use crate::runtime::{Call, Context};

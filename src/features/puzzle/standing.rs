@@ -4,8 +4,7 @@ use serde_json::json;
 
 use crate::db::{Sql, tuple};
 use crate::features::admin;
-use crate::features::ratings::counted;
-use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Text, text};
+use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::rating::{Rating, Score};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;

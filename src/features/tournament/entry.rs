@@ -3,13 +3,13 @@
 use super::event::{Event, State};
 use super::order::Order;
 use super::organise::{confirmation, ensure_organiser, ensure_state};
-use super::rules::{MOST_PLAYERS, count};
+use super::rules::MOST_PLAYERS;
 use super::{director, notices};
 use crate::features::play::{self, Table};
 use crate::features::{admin, challenge};
 use crate::game::{Ending, Reason};
 use crate::identity::Player;
-use crate::protocol::{Code, Outcome, Result, text};
+use crate::protocol::{Code, Outcome, Result, counted, text};
 use crate::runtime::{Call, Context};
 
 pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
@@ -34,7 +34,7 @@ pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
         "{} joined {}, which has {}.",
         &call.player,
         event.title(),
-        count(event.entrants.len(), "player")
+        counted(event.entrants.len(), "player")
     );
     Ok(notices::receipt(call, &event, text!("You are in.")).post(event.place.id, news))
 }
@@ -70,7 +70,7 @@ pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> R
         text!(
             "Leave {} and resign {}?",
             event.title(),
-            count(begun, "game")
+            counted(begun, "game")
         )
     });
     if let Some(question) = confirmation(call, &event, "withdraw", stakes) {

@@ -1,10 +1,9 @@
 //! What a tournament's channel is told, apart from the standings.
 
 use super::event::{Event, Fixture};
-use super::rules::count;
 use super::{cards, end_date};
 use crate::pairing::{Pair, Seed};
-use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
 
@@ -50,7 +49,7 @@ pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
         let text = text!(
             "{} has {} under way. `/games` lists yours.{}",
             event.title(),
-            count(event.running().count(), "game"),
+            counted(event.running().count(), "game"),
             ends
         );
         return Ok(Message::from(text).buttons([event.button("Standings", "show")]));
@@ -132,10 +131,6 @@ pub fn versus(event: &Event, pair: Pair) -> Text {
 }
 
 /// "a, b and c", or the first few "and 20 more".
-pub fn some_of(mut items: Vec<Text>) -> Text {
-    if items.len() > MOST_NAMED {
-        let more = items.drain(MOST_NAMED..).count();
-        items.push(text!("{} more", more));
-    }
-    Text::list(items, "and")
+pub fn some_of(items: Vec<Text>) -> Text {
+    Text::short_list(items, MOST_NAMED, "and")
 }

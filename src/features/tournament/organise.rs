@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use super::end_date::{self, Ends};
 use super::event::{Event, State};
 use super::order::Order;
-use super::rules::{Rules, count};
+use super::rules::Rules;
 use super::{director, notices, pick};
 use crate::db::{Sql, tuple};
 use crate::features::play::{self, Table};
 use crate::features::{admin, challenge, ratings};
 use crate::game::Ending;
 use crate::identity::Player;
-use crate::protocol::{Code, Message, Outcome, Result, Style, Text, text};
+use crate::protocol::{Code, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
 
 const LONGEST_NAME: usize = 60;
@@ -94,7 +94,7 @@ pub fn start(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Resu
         return Err(Code::NotAllowed.because(text!(
             "{} has {}, and needs at least 2. They enter with `/tournament join`.",
             event.title(),
-            count(players, "player")
+            counted(players, "player")
         )));
     }
     if event.place.shares_channel_with(&call.place) {

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::event::{Event, State};
 use super::order::{Action, Order};
-use super::rules::{Rules, count};
+use super::rules::Rules;
 use crate::db::{Json, Sql, value};
 use crate::identity::{Place, Player};
-use crate::protocol::{Button, Code, CommunityId, Message, Outcome, Result, Text, text};
+use crate::protocol::{Button, Code, CommunityId, Message, Outcome, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 
 const MOST_LISTED: usize = 25;
@@ -158,7 +158,7 @@ pub fn list(cx: &Context, call: &Call) -> Result<Outcome> {
         return Ok(Outcome::answer(nothing_yet()));
     };
     let line = |it: &Listing| {
-        let (format, players) = (it.rules.format.name(), count(it.players, "player"));
+        let (format, players) = (it.rules.format.name(), counted(it.players, "player"));
         text!(
             "#{} *{}*: {}, {}, {}",
             it.id,

@@ -6,11 +6,10 @@ use serde_json::{Value, json};
 
 use super::event::{Event, State};
 use super::format::Format;
-use super::rules::count;
 use super::{cards, end_date, notices};
 use crate::pairing::standings::Standing;
 use crate::pairing::{Points, Seed};
-use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, text};
+use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 
 /// With names of up to 32 characters, a page is one message on Discord.
@@ -82,7 +81,7 @@ pub fn show(cx: &Context, call: &Call, event: &Event) -> Result<Outcome> {
     let status = match event.state {
         State::Open => text!(
             "It is open for entries, with {}.",
-            count(page.table.len(), "player")
+            counted(page.table.len(), "player")
         ),
         State::Running => progress(cx, event)?,
         State::Finished => text!("It is over. {}", page.winners(event)),

@@ -10,7 +10,7 @@ use super::order::Order;
 use crate::features::{admin, clocks};
 use crate::game::Control;
 use crate::pairing::{Seed, berger, knockout, swiss};
-use crate::protocol::{Code, Result, Text, text};
+use crate::protocol::{Code, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::DAY;
 
@@ -142,7 +142,7 @@ impl Rules {
     pub fn in_words(&self) -> Text {
         let rounds = self
             .rounds
-            .map(|rounds| text!(" of {}", count(rounds, "round")));
+            .map(|rounds| text!(" of {}", counted(rounds, "round")));
         let groups = self.group.map(|size| text!(" in groups of up to {}", size));
         let at_once = self.is_all_at_once().then_some(", with all games at once");
         let span = if self.is_all_at_once() {
@@ -162,9 +162,4 @@ impl Rules {
         );
         text!("{}.{}", Text::join(parts, "; "), decider)
     }
-}
-
-/// "1 round", "2 rounds".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
