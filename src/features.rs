@@ -15,6 +15,7 @@ mod leaderboard;
 mod link;
 mod notes;
 pub mod openings;
+mod paging;
 mod plan;
 mod play;
 mod privacy;

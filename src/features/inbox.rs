@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::play::{self, Table};
+use super::paging::{self, LENGTH, Paging};
+use super::play::{self, Sitting, Table};
 use super::settings::Preferences;
 use super::{challenge, clocks};
-use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
+use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
 use crate::runtime::{Call, Command, Context, Feature};
 
 pub const FEATURE: Feature = Feature {
@@ -28,30 +29,17 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-const PAGE: usize = 10;
-
-fn in_order(cx: &Context, call: &Call) -> Result<Vec<play::Sitting>> {
+fn in_order(cx: &Context, call: &Call) -> Result<Vec<Sitting>> {
     let games = clocks::by_urgency(cx, call.player.id)?;
     Ok(games.into_iter().map(|game| game.sitting).collect())
 }
 
 fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     let all = in_order(cx, call)?;
-    let pages = all.len().div_ceil(PAGE).max(1);
-    let asked = call
-        .args
-        .number("page")
-        .and_then(|page| usize::try_from(page).ok())
-        .unwrap_or(1);
-    if !(1..=pages).contains(&asked) && !call.pressed {
-        return Err(Code::BadArgument.because(text!(
-            "There is no page {}: the last is `/games page:{}`.",
-            asked,
-            pages
-        )));
-    }
-    let page = asked.clamp(1, pages);
-    let shown = all.chunks(PAGE).nth(page - 1).unwrap_or_default();
+    let paging = Paging::nearest(paging::asked(call), all.len());
+    paging.ensure_as_asked(call, "games")?;
+    let Paging { number, pages } = paging;
+    let shown = all.chunks(LENGTH).nth(number - 1).unwrap_or_default();
 
     let waiting = all.iter().filter(|sitting| sitting.my_turn).count();
     let mut lines = vec![match all.len() {
@@ -64,43 +52,17 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     }];
     let taste = Preferences::load(cx, call.player.id)?;
     for sitting in shown {
-        let table = Table::load(cx, sitting.game)?;
-        let turn = if sitting.my_turn {
-            text!("*your move*")
-        } else {
-            text!("their move")
-        };
-        let due = match table.deadline() {
-            _ if table.game.is_paused() => Some(text!(", paused")),
-            Some(deadline) if deadline <= cx.now => Some(text!(", out of time")),
-            deadline => deadline.map(|deadline| text!(", due {}", taste.time(deadline))),
-        };
-        let offer = sitting.has_offers.then(|| text!(", offer open"));
-        lines.push(text!(
-            "{} ({}): {}{}{} · {}",
-            sitting.label(),
-            sitting.side,
-            turn,
-            due,
-            offer,
-            sitting.place.link()
-        ));
+        lines.push(in_words(cx, sitting, &taste)?);
     }
-    lines.extend((pages > 1).then(|| text!("Page {} of {}.", page, pages)));
+    lines.extend((pages > 1).then(|| text!("Page {} of {}.", number, pages)));
 
-    let turn_to = |label, page| Button::new(label, format!("games page:{page}"));
-    let buttons = [
-        (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary)),
-        (page > 1).then(|| turn_to("Previous page", page - 1)),
-        (page < pages).then(|| turn_to("More", page + 1)),
-    ];
+    let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
     let secret = shown
         .iter()
         .any(|sitting| !sitting.place.is_visible_from(&call.place));
     let list = Message::from(Text::join(lines, "\n"))
-        .buttons(buttons.into_iter().flatten())
+        .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(secret);
-    let row = |sitting: &play::Sitting| json!({"id": sitting.game, "opponent": sitting.opponent_name, "your_turn": sitting.my_turn});
     let challenges = Outcome {
         answer: challenge::open_for(cx, call)?,
         ..Outcome::default()
@@ -110,6 +72,33 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
         ..Outcome::answer(list)
     }
     .then(challenges))
+}
+
+/// "Game 3 vs bob (White): *your move*, due …", and the way to it.
+fn in_words(cx: &Context, sitting: &Sitting, taste: &Preferences) -> Result<Text> {
+    let table = Table::load(cx, sitting.game)?;
+    let turn = match sitting.my_turn {
+        true => text!("*your move*"),
+        false => text!("their move"),
+    };
+    let due = match table.deadline() {
+        _ if table.game.is_paused() => Some(text!(", paused")),
+        Some(deadline) if deadline <= cx.now => Some(text!(", out of time")),
+        deadline => deadline.map(|deadline| text!(", due {}", taste.time(deadline))),
+    };
+    Ok(text!(
+        "{} ({}): {}{}{} · {}",
+        sitting.label(),
+        sitting.side,
+        turn,
+        due,
+        sitting.has_offers.then_some(", offer open"),
+        sitting.place.link()
+    ))
+}
+
+fn row(sitting: &Sitting) -> serde_json::Value {
+    json!({"id": sitting.game, "opponent": sitting.opponent_name, "your_turn": sitting.my_turn})
 }
 
 fn next(cx: &Context, call: &Call) -> Result<Outcome> {

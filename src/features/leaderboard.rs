@@ -1,10 +1,12 @@
 //! `leaderboard`: a community's players in order, and the choice not to be among them.
 
+pub mod line;
 mod page;
 mod weekly;
 
 pub use page::{Page, View};
 
+use super::paging::{self, PAGE};
 use super::ratings::{self, ALL_TIME, GAMES_TO_RANK, Measure, POOL, Pool, Sheet};
 use super::season;
 use crate::protocol::{
@@ -47,12 +49,9 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-pub const PAGE: Opt = Opt::new("page", Kind::Number, "Which page of ten").cued_by(&["page"]);
-
-/// Takes a player off every leaderboard, and closes their profile to others.
-pub fn hide(cx: &Context, player: PlayerId) -> Result<()> {
-    ratings::set_listed(cx, player, false)
-}
+/// Why somebody who chose `listed:no` has no line.
+pub const HAS_LEFT: &str =
+    "You have left the leaderboards. To come back: `/leaderboard listed:yes`";
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let listing = (call.args.yes_no("listed")).map(|listed| list(cx, call, listed));
@@ -93,17 +92,16 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn list(cx: &Context, call: &Call, listed: bool) -> Result<Outcome> {
-    if listed {
-        ratings::set_listed(cx, call.player.id, true)?;
-        return Ok(Outcome::answer(text!(
+    ratings::set_listed(cx, call.player.id, listed)?;
+    Ok(Outcome::answer(match listed {
+        true => text!(
             "You are on the leaderboards wherever you are ranked, and others can see your profile."
-        )));
-    }
-    hide(cx, call.player.id)?;
-    Ok(Outcome::answer(text!(
-        "You are off every leaderboard, and only you can see your profile. Your games are still \
-         rated. To come back: `/leaderboard listed:yes`"
-    )))
+        ),
+        false => text!(
+            "You are off every leaderboard, and only you can see your profile. Your games are \
+             still rated. To come back: `/leaderboard listed:yes`"
+        ),
+    }))
 }
 
 /// Answers with the pool and page that the call asks for. `command` asks for this view again.
@@ -120,25 +118,15 @@ pub fn show(
     let Some(sheet) = sheet else {
         return nothing_played(cx, community, view, asked);
     };
-    let number = call.args.number(PAGE.key).unwrap_or(1);
-    let number = usize::try_from(number).unwrap_or(usize::MAX);
-    let page = Page::load(cx, sheet, view, number, Some(call.player.id))?;
-    let turn_to = |label: &str, pool: Pool, page: usize| {
-        Button::new(label, format!("{command} pool:{} page:{page}", pool.name()))
-    };
-    if page.number != number && !call.pressed {
-        let last = turn_to("", sheet.pool, page.pages).id;
-        let cause = text!("There is no page {}: the last is `/{}`.", number, last);
-        return Err(Code::BadArgument.because(cause));
-    }
+    let page = Page::load(cx, sheet, view, paging::asked(call), Some(call.player.id))?;
+    let in_pool = |pool: Pool| format!("{command} pool:{}", pool.name());
+    page.paging.ensure_as_asked(call, &in_pool(sheet.pool))?;
 
-    let other_pool = sheets.iter().find(|other| other.pool != sheet.pool);
-    let buttons = [
-        (page.number > 1).then(|| turn_to("Previous page", sheet.pool, page.number - 1)),
-        (page.number < page.pages).then(|| turn_to("More", sheet.pool, page.number + 1)),
-        other_pool.map(|other| turn_to(other.pool.title(), other.pool, 1)),
-    ];
-    let mut message = page.message().buttons(buttons.into_iter().flatten());
+    let other_pool = (sheets.iter().map(|other| other.pool))
+        .find(|&pool| pool != sheet.pool)
+        .map(|pool| Button::new(pool.title(), format!("{} page:1", in_pool(pool))));
+    let buttons = page.paging.buttons(&in_pool(sheet.pool)).chain(other_pool);
+    let mut message = page.message().buttons(buttons);
     if !page.has_asker() && !page.is_final {
         let absence = why_unranked(cx, sheet, call.player.id)?;
         message.text.push(text!("\n{}", absence));
@@ -179,9 +167,7 @@ fn nothing_played(
 /// Why the asker has no row, and what would give them one.
 fn why_unranked(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Text> {
     if !ratings::is_listed(cx, player)? {
-        return Ok(text!(
-            "You have left the leaderboards. To come back: `/leaderboard listed:yes`"
-        ));
+        return Ok(Text::markup(HAS_LEFT));
     }
     let pool = sheet.pool.name();
     Ok(match sheet.standing(cx, player)?.games_to_rank() {

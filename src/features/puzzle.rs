@@ -19,7 +19,7 @@ pub use leaderboard::show as leaderboard;
 
 use self::attempt::Attempt;
 use self::stock::Puzzle;
-use super::leaderboard::PAGE;
+use super::paging::PAGE;
 use super::private;
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Suggestion};

@@ -14,7 +14,7 @@ pub use amend::after_ruling;
 pub use change::Change;
 pub use ledger::backdate;
 pub use ranks::{Measure, is_listed, set_listed};
-pub use sheet::{ALL_TIME, Pool, Sheet, current_season};
+pub use sheet::{ALL_TIME, Pool, Sheet, closing_of, current_season};
 pub use standing::{GAMES_TO_RANK, Standing};
 
 use self::standing::{FREE_WINS, WIDEST_LEAD};

@@ -2,16 +2,16 @@
 
 use jiff::tz::TimeZone;
 
-use super::leaderboard::{self, PAGE, Page, View};
+use super::leaderboard::{self, Page, View};
+use super::paging::{self, LENGTH, PAGE, Paging};
 use super::ratings::{self, POOL, Sheet};
 use super::settings::Preferences;
-use crate::db::{Sql, value};
+use crate::db::Sql;
 use crate::protocol::{
     Button, Code, CommunityId, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, counted,
     text,
 };
 use crate::runtime::{Call, Command, Context, Feature};
-use crate::time::Moment;
 
 pub const FEATURE: Feature = Feature {
     title: "Ratings",
@@ -22,7 +22,7 @@ pub const FEATURE: Feature = Feature {
         )
         .details(
             "Everyone starts a season's table at 1500, while their lasting rating carries on. \
-                 Only those who manage the server or room can close one.",
+             Only those who manage the server or room can close one.",
         )
         .main(Opt::new(
             "action",
@@ -44,9 +44,6 @@ pub const FEATURE: Feature = Feature {
     }],
     ..Feature::NONE
 };
-
-/// The past seasons on one page of the list.
-const LISTED: i64 = 10;
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = ratings::community_of(call)?;
@@ -85,9 +82,8 @@ fn ensure_exists(number: i64, current: i64) -> Result<()> {
 
 fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
     let past = current - 1;
-    let pages = (past - 1) / LISTED + 1;
-    let page = call.args.number(PAGE.key).unwrap_or(1).clamp(1, pages);
-    let newest = past - (page - 1) * LISTED;
+    let paging = Paging::nearest(paging::asked(call), past as usize);
+    let newest = past - paging.skipped() as i64;
     let zone = Preferences::load(cx, call.player.id)?.zone();
     let mut lines = vec![match past {
         0 => text!("*Season 1* is running, and is the first. `/season` shows its table."),
@@ -97,21 +93,21 @@ fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Resu
             newest
         ),
     }];
-    for number in (1..=newest).rev().take(LISTED as usize) {
+    for number in (1..=newest).rev().take(LENGTH) {
         lines.push(in_brief(cx, community, number, &zone)?);
     }
-    let more =
-        (page < pages).then(|| Button::new("More", format!("season list page:{}", page + 1)));
+    let rest = format!("season list page:{}", paging.number + 1);
+    let more = (paging.number < paging.pages).then(|| Button::new("More", rest));
     let list = Message::from(Text::join(lines, "\n"));
     Ok(Outcome::answer(list.buttons(more)))
 }
 
 /// "Season 2, closed 5 Jan 2026: alice won the live table."
 fn in_brief(cx: &Context, community: CommunityId, number: i64, zone: &TimeZone) -> Result<Text> {
-    let sql = "SELECT closed FROM seasons WHERE community = ? AND number = ?";
-    let closed: Moment = cx.db.one(sql, (community, number), value)?;
-    let day = closed.timestamp().to_zoned(zone.clone());
-    let day = day.strftime("%-d %b %Y").to_string();
+    let day = ratings::closing_of(cx, community, number)?.map(|closed| {
+        let day = closed.timestamp().to_zoned(zone.clone());
+        day.strftime("%-d %b %Y").to_string()
+    });
     let winners = winners(&tables(cx, community, number)?);
     Ok(text!("Season {}, closed {}: {}.", number, day, winners))
 }
@@ -175,7 +171,7 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
     let mut outcome = Outcome::default().post(call.place.id, news);
     for (sheet, page) in tables.iter().filter(|(_, page)| page.leader().is_some()) {
         let rest = format!("season {number} pool:{} page:2", sheet.pool.name());
-        let more = (page.pages > 1).then(|| Button::new("More", rest));
+        let more = (page.paging.pages > 1).then(|| Button::new("More", rest));
         outcome = outcome.post(call.place.id, page.message().buttons(more));
     }
     Ok(outcome)

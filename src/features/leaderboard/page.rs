@@ -3,15 +3,14 @@
 
 use serde_json::json;
 
+use super::line;
 use crate::db::{Sql, value};
-use crate::features::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, is_listed};
+use crate::features::paging::{LENGTH, Paging};
+use crate::features::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, closing_of, is_listed};
 use crate::identity::Player;
-use crate::protocol::{Message, PlayerId, Result, Text, counted, text};
-use crate::rating::Rating;
-use crate::render::{Align, Card, Column, Row};
+use crate::protocol::{Message, PlayerId, Result, Text, text};
 use crate::runtime::Context;
 
-const LENGTH: usize = 10;
 const UNLISTED: &str = "Unlisted player";
 
 #[derive(Clone, Copy)]
@@ -42,23 +41,13 @@ pub struct Page {
     pool: Pool,
     lines: Vec<Line>,
     players: usize,
-    pub number: usize,
-    pub pages: usize,
+    pub paging: Paging,
     /// It is from a season that has been closed.
     pub is_final: bool,
 }
 
-struct Line {
-    rank: usize,
-    name: String,
-    /// With the doubt that idleness has added.
-    rating: Rating,
-    standing: Standing,
-    is_asker: bool,
-}
-
-/// A column's heading, and how to fill it.
-type Figure = (&'static str, fn(&Line) -> String);
+type Line = line::Line<Standing>;
+type Figure = line::Figure<Standing>;
 
 const RATING: Figure = ("Rating", |line| line.rating.to_string());
 const GAMES: Figure = ("Games", |line| line.standing.games.to_string());
@@ -75,16 +64,14 @@ impl Page {
         number: usize,
         asker: Option<PlayerId>,
     ) -> Result<Self> {
-        let sql = "SELECT closed FROM seasons WHERE community = ? AND number = ?";
-        let closed = cx.db.maybe(sql, (sheet.community, sheet.season), value)?;
+        let closed = closing_of(cx, sheet.community, sheet.season)?;
         let ranking = (closed.is_none().then(|| sheet.ranking(cx, view.measure()))).transpose()?;
         let players = match &ranking {
             Some(ranking) => ranking.players,
             None => sheet.placed(cx)?,
         };
-        let pages = players.div_ceil(LENGTH).max(1);
-        let number = number.clamp(1, pages);
-        let skipped = (number - 1) * LENGTH;
+        let paging = Paging::nearest(number, players);
+        let skipped = paging.skipped();
         // Others may read the answer, so a row with a hidden name is not marked as the asker's.
         let asker = match asker {
             Some(asker) if is_listed(cx, asker)? => Some(asker),
@@ -121,8 +108,7 @@ impl Page {
             pool: sheet.pool,
             lines: places.into_iter().map(line).collect::<Result<_>>()?,
             players,
-            number,
-            pages,
+            paging,
             is_final: closed.is_some(),
         })
     }
@@ -145,7 +131,8 @@ impl Page {
             .then(|| text!("Repeat wins over one opponent are left out: `/ratings` explains."));
         let lines = self.lines.iter().map(|line| self.in_words(line));
         let all = [heading].into_iter().chain(lines).chain(caveat);
-        Message::from(Text::join(all, "\n")).card(self.card())
+        let card = line::card(self.title(), self.subtitle(), self.figures(), &self.lines);
+        Message::from(Text::join(all, "\n")).card(card)
     }
 
     pub fn rows(&self) -> Vec<serde_json::Value> {
@@ -174,12 +161,8 @@ impl Page {
     }
 
     fn subtitle(&self) -> String {
-        let (pool, ranked) = (self.pool.title(), counted(self.players, "player"));
-        match (self.players, self.pages) {
-            (0, _) => format!("{pool} · nobody ranked"),
-            (_, 1) => format!("{pool} · {ranked}"),
-            (_, pages) => format!("{pool} · {ranked} · page {} of {pages}", self.number),
-        }
+        let extent = line::extent(self.players, self.paging);
+        format!("{} · {extent}", self.pool.title())
     }
 
     fn figures(&self) -> &'static [Figure] {
@@ -190,40 +173,10 @@ impl Page {
         }
     }
 
-    /// A word comes before each figure, or a name that is written from right to left would pull
-    /// the figure round to its other side.
     fn in_words(&self, line: &Line) -> Text {
-        let who = match line.is_asker {
-            true => text!("{}. *{}* (you)", line.rank, &line.name),
-            false => text!("{}. {}", line.rank, &line.name),
-        };
         let figures = (self.figures().iter())
             .map(|(heading, cell)| text!("{} {}", heading.to_lowercase(), cell(line)));
-        text!("{}: {}", who, Text::join(figures, ", "))
-    }
-
-    fn card(&self) -> Card {
-        let figures = self.figures().iter();
-        let columns = [("#", Align::Right), ("Player", Align::Left)]
-            .into_iter()
-            .chain(figures.clone().map(|&(heading, _)| (heading, Align::Right)))
-            .map(|(heading, align)| Column {
-                heading: heading.into(),
-                align,
-            });
-        let row = |line: &Line| Row {
-            cells: [line.rank.to_string(), line.name.clone()]
-                .into_iter()
-                .chain(figures.clone().map(|(_, cell)| cell(line)))
-                .collect(),
-            highlight: line.is_asker,
-        };
-        Card::Table {
-            title: self.title(),
-            subtitle: self.subtitle(),
-            columns: columns.collect(),
-            rows: self.lines.iter().map(row).collect(),
-        }
+        line.in_words(Text::join(figures, ", "))
     }
 }
 

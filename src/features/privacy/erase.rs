@@ -3,7 +3,7 @@
 
 use super::posts;
 use crate::db::{Sql, tuple, value};
-use crate::features::leaderboard;
+use crate::features::ratings;
 use crate::identity::{Account, Player};
 use crate::protocol::{Outcome, PlaceId, Result, text};
 use crate::runtime::{Call, Context};
@@ -14,7 +14,7 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     posts::drop_waiting(cx, call, &chats)?;
     // First, so that the news of their leaving does not name them.
     Player::erase_name(cx.db, player.id)?;
-    leaderboard::hide(cx, player.id)?;
+    ratings::set_listed(cx, player.id, false)?;
 
     // Later features build on earlier ones: a player leaves a tournament before their game in it
     // ends, or the next round would pair them.

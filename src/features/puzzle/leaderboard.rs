@@ -4,28 +4,24 @@ use serde_json::json;
 
 use super::standing::Standing;
 use crate::db::{Sql, value};
-use crate::features::admin;
-use crate::features::leaderboard::PAGE;
-use crate::features::ratings;
+use crate::features::leaderboard::{HAS_LEFT, line};
+use crate::features::paging::{self, LENGTH, Paging};
+use crate::features::{admin, ratings};
 use crate::identity::Player;
-use crate::protocol::{
-    Button, Code, CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text,
-};
-use crate::rating::Rating;
-use crate::render::{Align, Card, Column, Row};
+use crate::protocol::{CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 
 const TITLE: &str = "Puzzle leaderboard";
-const LENGTH: usize = 10;
+const COMMAND: &str = "puzzle leaderboard";
 const PUZZLES_TO_RANK: u32 = 3;
 
-struct Line {
-    rank: usize,
-    name: String,
-    rating: Rating,
-    standing: Standing,
-    is_asker: bool,
-}
+type Line = line::Line<Standing>;
+
+const FIGURES: [line::Figure<Standing>; 3] = [
+    ("Rating", |line| line.rating.to_string()),
+    ("Solved", |line| line.standing.solved.to_string()),
+    ("Tried", |line| line.standing.tried.to_string()),
+];
 
 pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = ratings::community_of(call)?;
@@ -36,18 +32,11 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         let none = text!("Nobody here is ranked at puzzles yet. {}", absence);
         return Ok(Outcome::answer(none));
     }
-    let pages = ranked.len().div_ceil(LENGTH);
-    let asked = call.args.number(PAGE.key).unwrap_or(1);
-    let page = asked.clamp(1, pages as i64) as usize;
-    let turn_to = |label, page| Button::new(label, format!("puzzle leaderboard page:{page}"));
-    if page as i64 != asked && !call.pressed {
-        let last = turn_to("", pages).id;
-        let cause = text!("There is no page {}: the last is `/{}`.", asked, last);
-        return Err(Code::BadArgument.because(cause));
-    }
+    let paging = Paging::nearest(paging::asked(call), ranked.len());
+    paging.ensure_as_asked(call, COMMAND)?;
 
     let shown = (ranked.iter().enumerate())
-        .filter(|&(index, _)| index / LENGTH + 1 == page || Some(index) == own);
+        .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
     let line = |(index, &player)| {
         let standing = Standing::load(cx, player)?;
         Ok(Line {
@@ -59,16 +48,12 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         })
     };
     let lines = shown.map(line).collect::<Result<Vec<_>>>()?;
-    let subtitle = match counted(ranked.len(), "player") {
-        players if pages == 1 => players,
-        players => format!("{players} · page {page} of {pages}"),
-    };
+    let subtitle = line::extent(ranked.len(), paging);
     let heading = text!("*{}* · {}", TITLE, &subtitle);
     let text = [heading].into_iter().chain(lines.iter().map(in_words));
     let message = Message::from(Text::join(text.chain(absence), "\n"))
-        .card(card(subtitle, &lines))
-        .buttons((page > 1).then(|| turn_to("Previous page", page - 1)))
-        .buttons((page < pages).then(|| turn_to("More", page + 1)));
+        .card(line::card(TITLE.into(), subtitle, &FIGURES, &lines))
+        .buttons(paging.buttons(COMMAND));
     Ok(Outcome {
         rows: lines.iter().map(row).collect(),
         ..Outcome::answer(message)
@@ -90,7 +75,7 @@ fn ranked(cx: &Context, community: CommunityId) -> Result<Vec<PlayerId>> {
 fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Text> {
     let tried = Standing::load(cx, call.player.id)?.tried;
     Ok(if !ratings::is_listed(cx, call.player.id)? {
-        text!("You have left the leaderboards. To come back: `/leaderboard listed:yes`")
+        Text::markup(HAS_LEFT)
     } else if admin::is_barred(cx, community, &call.player)? {
         text!("You are not ranked while you are barred here.")
     } else if tried < PUZZLES_TO_RANK {
@@ -102,18 +87,8 @@ fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Tex
 }
 
 fn in_words(line: &Line) -> Text {
-    let who = match line.is_asker {
-        true => text!("{}. *{}* (you)", line.rank, &line.name),
-        false => text!("{}. {}", line.rank, &line.name),
-    };
     let (rating, Standing { solved, tried, .. }) = (line.rating.to_string(), &line.standing);
-    text!(
-        "{}: rating {}, solved {} of {}",
-        who,
-        rating,
-        *solved,
-        *tried
-    )
+    line.in_words(text!("rating {}, solved {} of {}", rating, *solved, *tried))
 }
 
 fn row(line: &Line) -> serde_json::Value {
@@ -125,31 +100,4 @@ fn row(line: &Line) -> serde_json::Value {
         "uncertain": line.rating.is_uncertain(),
         "solved": line.standing.solved,
     })
-}
-
-fn card(subtitle: String, lines: &[Line]) -> Card {
-    let column = |heading: &str| Column {
-        heading: heading.into(),
-        align: match heading {
-            "Player" => Align::Left,
-            _ => Align::Right,
-        },
-    };
-    let row = |line: &Line| Row {
-        cells: vec![
-            line.rank.to_string(),
-            line.name.clone(),
-            line.rating.to_string(),
-            line.standing.solved.to_string(),
-            line.standing.tried.to_string(),
-        ],
-        highlight: line.is_asker,
-    };
-    let headings = ["#", "Player", "Rating", "Solved", "Tried"];
-    Card::Table {
-        title: TITLE.into(),
-        subtitle,
-        columns: headings.map(column).into(),
-        rows: lines.iter().map(row).collect(),
-    }
 }

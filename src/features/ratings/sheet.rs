@@ -9,7 +9,7 @@ use crate::db::{Json, Sql, value};
 use crate::protocol::{CommunityId, PlayerId, Result};
 use crate::rating::Rating;
 use crate::runtime::Context;
-use crate::time::DAY;
+use crate::time::{DAY, Moment};
 
 /// Stands in place of a season's number. Seasons count from 1.
 pub const ALL_TIME: i64 = 0;
@@ -180,6 +180,12 @@ impl Sheet {
 pub fn current_season(cx: &Context, community: CommunityId) -> Result<i64> {
     let sql = "SELECT coalesce(max(number), 0) + 1 FROM seasons WHERE community = ?";
     Ok(cx.db.one(sql, [community], value)?)
+}
+
+/// When a season was closed, if it has been.
+pub fn closing_of(cx: &Context, community: CommunityId, season: i64) -> Result<Option<Moment>> {
+    let sql = "SELECT closed FROM seasons WHERE community = ? AND number = ?";
+    Ok(cx.db.maybe(sql, (community, season), value)?)
 }
 
 pub(super) fn read_rating(row: &Row) -> rusqlite::Result<Rating> {
