@@ -1,5 +1,6 @@
 //! `tournament`: round robins, Swiss events and knockouts, from the first entry to the last table.
 
+mod action;
 mod cards;
 mod director;
 mod end_date;
@@ -22,8 +23,8 @@ mod tests;
 
 pub use rulings::before_overrule;
 
-use order::{Action, Order};
-
+use self::action::Action;
+use self::order::Order;
 use super::help;
 use crate::protocol::{Kind, Opt, Outcome, Result, Spec};
 use crate::runtime::{Call, Command, Context, Feature};
@@ -36,7 +37,7 @@ pub const FEATURE: Feature = Feature {
         (end_date::WARNING_JOB, end_date::warn),
         (end_date::JOB, end_date::enforce),
     ],
-    suggesters: &[("action", order::suggest), ("format", format::suggest)],
+    suggesters: &[("action", action::suggest), ("format", format::suggest)],
     after_move: Some(store::note_first_move),
     after_end: Some(director::after_end),
     transfer: Some(personal::transfer),
@@ -52,7 +53,7 @@ const SPEC: Spec = Spec::new(
 )
 .details(
     "Anyone can `/tournament create swiss`. Players `/tournament join`, and its creator or \
-         an admin says `/tournament start`. From then on I pair each round and open its games.",
+     an admin says `/tournament start`. From then on I pair each round and open its games.",
 )
 .main(
     Opt::new(

@@ -1,27 +1,12 @@
 //! What `tournament` was asked to do: its action, and the words typed after that with no key.
 
 use super::SPEC;
+use super::action::{Action, unknown};
 use super::export::FileKind;
 use super::format::Format;
 use crate::game::Control;
 use crate::protocol::{Code, Person, Result, Text, closest, text};
-use crate::runtime::{Call, Context, Suggestion};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Action {
-    Create,
-    Join,
-    Start,
-    Withdraw,
-    #[default]
-    Show,
-    Pairings,
-    List,
-    Extend,
-    Cancel,
-    Export,
-    Help,
-}
+use crate::runtime::Call;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Order {
@@ -40,86 +25,12 @@ pub struct Order {
     pub file: FileKind,
 }
 
-impl Action {
-    const ALL: [Self; 11] = [
-        Self::Create,
-        Self::Join,
-        Self::Start,
-        Self::Withdraw,
-        Self::Show,
-        Self::Pairings,
-        Self::List,
-        Self::Extend,
-        Self::Cancel,
-        Self::Export,
-        Self::Help,
-    ];
-
-    /// Its name, and then other words for it.
-    fn words(self) -> &'static [&'static str] {
-        match self {
-            Self::Create => &["create", "new", "make"],
-            Self::Join => &["join", "enter", "register"],
-            Self::Start => &["start", "begin"],
-            Self::Withdraw => &["withdraw", "leave", "quit"],
-            Self::Show => &[
-                "show",
-                "standings",
-                "players",
-                "entrants",
-                "table",
-                "crosstable",
-                "bracket",
-                "status",
-            ],
-            Self::Pairings => &["pairings", "pairing", "round", "games", "results"],
-            Self::List => &["list"],
-            Self::Extend => &["extend"],
-            Self::Cancel => &["cancel"],
-            Self::Export => &["export", "download"],
-            Self::Help => &["help"],
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.words()[0]
-    }
-
-    fn named(word: &str) -> Option<Self> {
-        let word = word.trim_end_matches([',', '.', ':', '!']).to_lowercase();
-        let mut all = Self::ALL.into_iter();
-        all.find(|action| action.words().contains(&word.as_str()))
-    }
-
-    fn takes(self, key: &str) -> bool {
-        match key {
-            "name" => self != Self::List,
-            "number" => !matches!(self, Self::Create | Self::List),
-            "format" => matches!(self, Self::Create | Self::Export),
-            "time" | "rated" => self == Self::Create,
-            "rounds" | "group" => matches!(self, Self::Create | Self::Start),
-            "ends" => matches!(self, Self::Create | Self::Start | Self::Extend),
-            "player" => self == Self::Withdraw,
-            "round" => self == Self::Pairings,
-            "page" => matches!(self, Self::Show | Self::Pairings),
-            _ => true,
-        }
-    }
-}
-
 impl Order {
     /// An option with a key overrules a word without one.
     pub fn read(call: &Call) -> Result<Self> {
         let args = &call.args;
         let mut order = Self::of_words(args.text("action").unwrap_or_default())?;
-        let given = |key| {
-            args.text(key).is_some()
-                || args.number(key).is_some()
-                || args.yes_no(key).is_some()
-                || args.person(key).is_some()
-        };
-        let mut keys = SPEC.options.iter().map(|option| option.key);
-        if let Some(key) = keys.find(|key| given(key) && !order.action.takes(key)) {
+        if let Some(key) = args.keys().find(|key| !order.action.takes(key)) {
             let slip = key == "round" && order.action.takes("rounds");
             let others = (Action::ALL.into_iter().filter(|action| action.takes(key)))
                 .map(|action| text!("`/tournament {}`", action.name()));
@@ -271,40 +182,6 @@ fn as_option(word: &str) -> Option<(&str, &str)> {
     word.split_once(':').filter(|(key, value)| {
         !key.is_empty() && !value.is_empty() && key.chars().all(char::is_alphabetic)
     })
-}
-
-fn unknown(word: &str, typed: &str) -> crate::protocol::Error {
-    let names = Action::ALL.map(Action::name);
-    let advice = match (
-        closest(word, names.into_iter()),
-        Format::spelt(typed, false),
-    ) {
-        (Some(near), _) => text!("Did you mean `/tournament {}`?", near),
-        (_, Some(format)) => text!(
-            "To make one: `/tournament create {}`",
-            format.name().to_lowercase()
-        ),
-        _ => text!(
-            "Choose {}.",
-            Text::list(names.map(|name| text!("`{}`", name)), "or")
-        ),
-    };
-    Code::BadArgument.because(text!(
-        "`{}` is not something that `/tournament` does. {}",
-        Text::quoted(word),
-        advice
-    ))
-}
-
-pub fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
-    let typed = typed.trim().to_lowercase();
-    let fitting = (Action::ALL.into_iter())
-        .filter(|action| action.words().iter().any(|word| word.starts_with(&typed)));
-    let suggestion = |action: Action| Suggestion {
-        label: action.name().into(),
-        value: action.name().into(),
-    };
-    Ok(fitting.map(suggestion).collect())
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::action::Action;
 use super::event::{Event, State};
-use super::order::{Action, Order};
+use super::order::Order;
 use super::rules::Rules;
 use crate::db::{Json, Sql, value};
 use crate::identity::{Place, Player};
