@@ -107,5 +107,11 @@ fn a_bar_follows_a_link_and_survives_an_unlink() {
 fn the_log_is_paged() {
     let mut console = console(&["olga: admin rated:no"; 11]);
     assert_eq!(list(&console.ok("olga: admin log")["rows"]).count(), 10);
-    assert_eq!(list(&console.ok("olga: [Older]")["rows"]).count(), 1);
+    for line in [
+        "olga: [Older]",
+        "olga: admin log 2",
+        "olga: Admin Log Page 2",
+    ] {
+        assert_eq!(list(&console.ok(line)["rows"]).count(), 1, "{line}");
+    }
 }

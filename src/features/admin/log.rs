@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::channels::{self, Rule};
 use super::defaults::{claim_in_words, rated_in_words, time_in_words};
-use super::order::{Order, number};
+use super::order::{Order, bare, number};
 use crate::db::{Json, Sql, value};
 use crate::features::play::Table;
 use crate::features::settings::Preferences;
@@ -178,7 +178,8 @@ fn result_in_words(result: &str) -> Text {
 pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
     let (call, community) = (order.call, order.community);
     let page = match order.words[..] {
-        [word] | ["page", word] if number(word).is_some() => number(word),
+        [word] if number(word).is_some() => number(word),
+        [cue, word] if bare(cue) == "page" && number(word).is_some() => number(word),
         _ => {
             order.ensure_none_left(&order.words)?;
             call.args.number("page")

@@ -81,9 +81,7 @@ pub struct Order<'a> {
 impl<'a> Order<'a> {
     pub fn read(call: &'a Call) -> Result<Self> {
         let typed = call.args.text(TASK.key).unwrap_or("defaults");
-        let (typed, because) = typed
-            .split_once(" because ")
-            .map_or((typed, None), |(order, why)| (order, Some(why)));
+        let (typed, because) = split_reason(typed);
         let mut words: Vec<_> = typed.split_whitespace().collect();
         let first = bare(words.first().unwrap_or(&""));
         let form = match FORMS.iter().find(|form| form.names.contains(&&*first)) {
@@ -132,6 +130,15 @@ impl<'a> Order<'a> {
         }
         let words = Text::quoted(&words.join(" "));
         Err(self.misused(text!("I don't know what to do with `{}`.", words)))
+    }
+}
+
+/// Parts `void 3 because it was entered twice` into the order and its reason.
+fn split_reason(typed: &str) -> (&str, Option<&str>) {
+    const CUE: &str = " because ";
+    match typed.to_ascii_lowercase().find(CUE) {
+        Some(at) => (&typed[..at], Some(&typed[at + CUE.len()..])),
+        None => (typed, None),
     }
 }
 
@@ -198,6 +205,12 @@ pub fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_reason_follows_because_in_any_letter_case() {
+        assert_eq!(split_reason("bar İpek Because X"), ("bar İpek", Some("X")));
+        assert_eq!(split_reason("bar because"), ("bar because", None));
+    }
 
     #[test]
     fn a_result_is_read_as_people_write_it() {

@@ -117,11 +117,7 @@ impl Order {
             let is_control = word.contains('+') || matches!(Control::parse(word), Ok(Some(_)));
             (is_control && word.starts_with(char::is_numeric)).then(|| word.into())
         });
-        self.rated = take(words, |word| match word {
-            "rated" => Some(true),
-            "unrated" | "casual" => Some(false),
-            _ => None,
-        });
+        self.rated = take(words, rated);
         let spans = (1..=words.len().min(3))
             .rev()
             .flat_map(|length| (0..=words.len() - length).map(move |start| start..start + length));
@@ -135,6 +131,13 @@ impl Order {
             // "Winter Swiss" is a name as well as a format.
             if span.start == 0 {
                 words.drain(span);
+            }
+        }
+        // With a capital it is a rule all the same, but stays in a name such as "Casual Cup".
+        if self.rated.is_none() {
+            self.rated = words.iter().find_map(|word| rated(&word.to_lowercase()));
+            if self.rated.is_some() && words.len() == 1 {
+                words.clear();
             }
         }
     }
@@ -172,6 +175,14 @@ fn take_round(words: &mut Vec<&str>) -> Option<i64> {
     })?;
     words.drain(at..at + 2);
     Some(round)
+}
+
+fn rated(word: &str) -> Option<bool> {
+    match word {
+        "rated" => Some(true),
+        "unrated" | "casual" => Some(false),
+        _ => None,
+    }
 }
 
 fn number(word: &str) -> Option<i64> {

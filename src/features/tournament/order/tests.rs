@@ -44,6 +44,25 @@ fn a_new_tournament_is_read_as_people_type_it() {
 }
 
 #[test]
+fn whether_it_is_rated_is_read_in_any_letter_case() {
+    for (typed, rated, name) in [
+        ("create swiss unrated Cup", Some(false), Some("Cup")),
+        ("Create Swiss Unrated", Some(false), None),
+        ("CREATE RATED", Some(true), None),
+        ("create Casual Cup", Some(false), Some("Casual Cup")),
+        ("create rated Casual Cup", Some(true), Some("Casual Cup")),
+        ("create Underrated Cup", None, Some("Underrated Cup")),
+    ] {
+        let order = Order::of_words(typed).unwrap();
+        assert_eq!(
+            (order.rated, order.name.as_deref()),
+            (rated, name),
+            "{typed}"
+        );
+    }
+}
+
+#[test]
 fn another_action_takes_a_number_or_a_name() {
     let read = |typed| {
         let order = Order::of_words(typed).unwrap();
