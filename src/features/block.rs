@@ -36,7 +36,7 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-const MOST: usize = 500;
+const MOST_BLOCKED: usize = 500;
 const MOST_LISTED: usize = 25;
 
 fn secretly(text: Text) -> Outcome {
@@ -60,10 +60,10 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
             Code::BadArgument.because(text!("You can't block yourself. Name someone else."))
         );
     }
-    if names.len() >= MOST {
+    if names.len() >= MOST_BLOCKED {
         return Err(Code::Limit.because(text!(
             "You have blocked {} people, which is the most allowed. `/unblock` one first.",
-            MOST
+            MOST_BLOCKED
         )));
     }
     cx.db.run(
@@ -80,15 +80,11 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
 fn unblock(cx: &Context, call: &Call) -> Result<Outcome> {
     let other = call.player_in(cx, "player")?.map(|(other, _)| other);
     let sql = "DELETE FROM blocks WHERE player = ? AND blocked = ?";
-    Ok(secretly(
-        match cx
-            .db
-            .run(sql, (call.player.id, other.as_ref().map(|other| other.id)))?
-        {
-            0 => text!("You had not blocked {}.", other.as_ref()),
-            _ => text!("{} can challenge you again.", other.as_ref()),
-        },
-    ))
+    let pair = (call.player.id, other.as_ref().map(|other| other.id));
+    Ok(secretly(match cx.db.run(sql, pair)? {
+        0 => text!("You had not blocked {}.", other.as_ref()),
+        _ => text!("{} can challenge you again.", other.as_ref()),
+    }))
 }
 
 /// Refuses `asker` a game with `other` if either has blocked the other.
@@ -110,7 +106,8 @@ pub fn ensure_welcome(cx: &Context, asker: &Player, other: &Player) -> Result<()
 /// Blocks are copied in both directions, so that neither linking nor unlinking sheds one.
 fn transfer(cx: &Context, from: PlayerId, to: PlayerId, _: Option<AccountId>) -> Result<Outcome> {
     let sql = "INSERT OR IGNORE INTO blocks
-               SELECT ?2, blocked FROM blocks WHERE player = ?1 UNION SELECT player, ?2 FROM blocks WHERE blocked = ?1";
+               SELECT ?2, blocked FROM blocks WHERE player = ?1
+               UNION SELECT player, ?2 FROM blocks WHERE blocked = ?1";
     cx.db.run(sql, (from, to))?;
     cx.db.run(
         "DELETE FROM blocks WHERE player = ?2 AND blocked IN (?1, ?2)",

@@ -27,15 +27,7 @@ pub const FEATURE: Feature = Feature {
     ],
     jobs: &[(record::EXPIRY_JOB, record::expire)],
     news: Some(waiting::news),
-    export: &[(
-        "challenges",
-        "SELECT challenges.id, maker.name AS challenger, other.name AS opponent, variant, start,
-                moves, control, rated
-         FROM challenges JOIN accounts AS maker ON maker.id = account
-         LEFT JOIN accounts AS other ON other.id = opponent
-         WHERE ?1 IN (maker.player, other.player)",
-    ), limits::EXPORT],
-    erase: &["WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
-              DELETE FROM challenges WHERE account IN mine OR opponent IN mine", limits::ERASE],
+    export: &[record::EXPORT, limits::EXPORT],
+    erase: &[record::ERASE, limits::ERASE],
     ..Feature::NONE
 };

@@ -8,6 +8,7 @@ pub use preferences::{Preferences, Reminders};
 pub use quiet::Quiet;
 
 use super::{play, reminders};
+use crate::chess::{Color, Line, Position};
 use crate::db::Sql;
 use crate::protocol::{
     AccountId, Code, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
@@ -114,8 +115,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     ));
     let touched = |keys: &[&str]| keys.iter().any(|key| changed.contains(key));
     if touched(&["theme", "coordinates"]) {
-        let start = crate::chess::Line::new(crate::chess::Position::start());
-        answer = answer.scene(taste.scene(&start, crate::chess::Color::White));
+        let start = Line::new(Position::start());
+        answer = answer.scene(taste.scene(&start, Color::White));
     }
     let mut outcome = Outcome::answer(answer);
     if touched(&["reminders"]) {

@@ -66,22 +66,18 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
         was: table.game.ending.map(|ending| ending.result().into()),
         rated: table.rated_in.is_some(),
     };
+    let note = Text::default();
     let outcome = match table.game.ending {
-        Some(_) => overrule(
-            cx,
-            order,
-            &table,
-            act,
-            Ending::ABORTED,
-            None,
-            Text::default(),
-        )?,
-        None => announce(cx, order, &table, act, Text::default())?.then(play::cut_short(
-            cx,
-            table,
-            Ending::ABORTED,
-            &Text::default(),
-        )?),
+        Some(_) => overrule(cx, order, &table, act, Ending::ABORTED, None, note)?,
+        None => {
+            let news = announce(cx, order, &table, act, note)?;
+            news.then(play::cut_short(
+                cx,
+                table,
+                Ending::ABORTED,
+                &Text::default(),
+            )?)
+        }
     };
     Ok(Outcome {
         game: outcome.game.filter(|_| visible),

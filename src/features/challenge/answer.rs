@@ -2,7 +2,7 @@
 
 use super::record::Challenge;
 use super::start::start;
-use crate::features::play::{self, GAME, Response};
+use crate::features::play::{self, GAME, Response, Sitting};
 use crate::features::{codes, vote};
 use crate::identity::Place;
 use crate::protocol::{
@@ -77,15 +77,10 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
     offers.retain(|(sitting, _)| other.is_none_or(|other| other == sitting.opponent));
     let mut challenges = candidates(cx, call, response, other)?;
     let is_here = |place: &Place| place.shares_channel_with(&call.place);
-    let challenge_is_here = |challenge: &Challenge| challenge.places().any(is_here);
+    let challenge_is_here = |challenge: &Challenge| challenge.is_in_channel_of(&call.place);
     if play::named(cx, call)?.is_some() {
         // In a game's thread it is about that game: its offer, or else its rematch.
-        challenges.retain(|challenge| {
-            offers.is_empty()
-                && challenge
-                    .places()
-                    .any(|place| place.is_same_as(&call.place))
-        });
+        challenges.retain(|challenge| offers.is_empty() && challenge.is_at(&call.place));
     } else if challenges
         .iter()
         .any(|challenge| challenge.is_for(call.player.id) && challenge_is_here(challenge))
@@ -95,7 +90,7 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
         offers.retain(|(sitting, _)| is_here(&sitting.place));
         challenges.retain(challenge_is_here);
     }
-    // An offer can end a game, so one that is elsewhere is answered unasked only from a direct chat.
+    // An offer can end a game, so one from elsewhere is answered unasked only in a direct chat.
     let is_at_hand = |place: &Place| is_here(place) || call.place.community.is_none();
 
     match (&challenges[..], &offers[..]) {
@@ -121,38 +116,35 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
         {
             play::respond(cx, call, first.game, response)
         }
-        _ => {
-            let secret = challenges
-                .iter()
-                .any(|challenge| !challenge.is_visible_from(&call.place))
-                || offers
-                    .iter()
-                    .any(|(sitting, _)| !sitting.place.is_visible_from(&call.place));
-            let for_challenge = |challenge: &Challenge| {
-                let label = text!("{} ({})", challenge.in_words(), challenge.terms.in_brief());
-                challenge.button(label.plain(), response.command())
-            };
-            let all = challenges
-                .iter()
-                .map(for_challenge)
-                .chain(offers.into_iter().map(|(_, button)| button));
-            let buttons: Vec<_> = all.take(MOST_CHOICES).collect();
-            let lines = buttons
-                .iter()
-                .map(|button| text!("{}: `/{}`", &button.label, button.typed.as_deref()));
-            let question = text!(
-                "Which do you want to {}?\n{}",
-                response.command(),
-                Text::join(lines, "\n")
-            );
-            let shortcuts = buttons.into_iter().map(|button| Button {
-                typed: None,
-                ..button
-            });
-            Err(Code::WhichGame
-                .because(Message::from(question).buttons(shortcuts).secret_if(secret)))
-        }
+        _ => Err(Code::WhichGame.because(which(call, response, &challenges, offers))),
     }
+}
+
+fn which(
+    call: &Call,
+    response: Response,
+    challenges: &[Challenge],
+    offers: Vec<(Sitting, Button)>,
+) -> Message {
+    let (here, command) = (&call.place, response.command());
+    let secret = challenges.iter().any(|it| !it.is_visible_from(here))
+        || offers.iter().any(|(it, _)| !it.place.is_visible_from(here));
+    let for_challenge = |challenge: &Challenge| {
+        let label = text!("{} ({})", challenge.in_words(), challenge.terms.in_brief());
+        challenge.button(label.plain(), command)
+    };
+    let buttons: Vec<_> = (challenges.iter().map(for_challenge))
+        .chain(offers.into_iter().map(|(_, button)| button))
+        .take(MOST_CHOICES)
+        .collect();
+    let line = |button: &Button| text!("{}: `/{}`", &button.label, button.typed.as_deref());
+    let lines = Text::join(buttons.iter().map(line), "\n");
+    let question = text!("Which do you want to {}?\n{}", command, lines);
+    let shortcuts = buttons.into_iter().map(|button| Button {
+        typed: None,
+        ..button
+    });
+    Message::from(question).buttons(shortcuts).secret_if(secret)
 }
 
 /// The challenges that the caller could mean: those made to them before open ones, and those in
@@ -180,11 +172,7 @@ fn candidates(
         found = Challenge::open_in(cx, &call.place)?;
         found.retain(|challenge| !challenge.is_by(me) && involves_other(challenge));
     }
-    let is_here = |challenge: &Challenge| {
-        challenge
-            .places()
-            .any(|place| place.shares_channel_with(&call.place))
-    };
+    let is_here = |challenge: &Challenge| challenge.is_in_channel_of(&call.place);
     if found.iter().any(is_here) {
         found.retain(is_here);
     }
@@ -267,10 +255,7 @@ fn settle(cx: &Context, call: &Call, challenge: &Challenge, response: Response) 
         Response::Cancel => text!("{} was withdrawn.", challenge.in_words()),
     };
     let closed = challenge.close_with(cx, &news)?;
-    let seen = challenge
-        .places()
-        .any(|place| place.is_same_as(&call.place));
-    Ok(if seen {
+    Ok(if challenge.is_at(&call.place) {
         closed
     } else {
         Outcome::answer(text!("Done: that challenge is closed.")).then(closed)

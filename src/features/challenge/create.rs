@@ -1,7 +1,8 @@
-//! `challenge`.
+//! `challenge`: offering a game to one person, to anyone here, or to whoever is given a code.
 
 use super::record::Challenge;
 use super::terms::Terms;
+use super::{limits, start};
 use crate::chess::{Color, Line, Position};
 use crate::features::play::Seat;
 use crate::features::settings::Preferences;
@@ -135,7 +136,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         (Some(_), None) => text!(
             "{} challenges {} to a game. ",
             &call.player,
-            super::limits::call_on(cx, &challenge)?
+            limits::call_on(cx, &challenge)?
         ),
         (None, None) => text!("{} challenges anyone to a game. ", &call.player),
     };
@@ -151,7 +152,5 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(_) => Outcome::answer(message.secret_if(true)),
         None => Outcome::default().post(call.place.id, message.buttons(challenge.buttons())),
     };
-    Ok(opened
-        .then(said)
-        .then(super::start::warn_of_handicaps(call)))
+    Ok(opened.then(said).then(start::warn_of_handicaps(call)))
 }

@@ -14,6 +14,17 @@ use crate::protocol::{
 use crate::runtime::Context;
 use crate::time::DAY;
 
+pub const EXPORT: (&str, &str) = (
+    "challenges",
+    "SELECT challenges.id, maker.name AS challenger, other.name AS opponent, variant, start,
+            moves, control, rated
+     FROM challenges JOIN accounts AS maker ON maker.id = account
+     LEFT JOIN accounts AS other ON other.id = opponent
+     WHERE ?1 IN (maker.player, other.player)",
+);
+pub const ERASE: &str = "WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
+                         DELETE FROM challenges WHERE account IN mine OR opponent IN mine";
+
 pub const EXPIRY_JOB: &str = "challenge_expiry";
 const LIFETIME: Duration = DAY.saturating_mul(7);
 
@@ -41,9 +52,11 @@ impl Challenge {
             rated,
             odds,
         } = &self.terms;
-        let sql = "INSERT INTO challenges (account, place, opponent, code, their_place, told, color,
+        let sql =
+            "INSERT INTO challenges (account, place, opponent, code, their_place, told, color,
                        variant, start, moves, control, claim, rated, odds, rematch_of)
-                   VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL, ?6,
+                       ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
                    RETURNING id";
         let row = (
             self.challenger.account,
@@ -142,19 +155,16 @@ impl Challenge {
     /// Those that anyone in this channel may accept.
     pub fn open_in(cx: &Context, here: &Place) -> Result<Vec<Self>> {
         let sql = "SELECT challenges.id FROM places JOIN challenges ON place = places.id
-                   WHERE platform = ? AND channel = ? AND opponent IS NULL AND code IS NULL ORDER BY 1";
+                   WHERE platform = ? AND channel = ? AND opponent IS NULL AND code IS NULL
+                   ORDER BY 1";
         let mut open = Self::select(cx, sql, (here.platform, &here.address.channel))?;
         open.retain(|challenge| challenge.challenger.place.is_visible_from(here));
         Ok(open)
     }
 
     pub fn with_code(cx: &Context, typed: &str) -> Result<Option<Self>> {
-        Ok(Self::select(
-            cx,
-            "SELECT id FROM challenges WHERE code = ?",
-            [codes::normalised(typed)],
-        )?
-        .pop())
+        let sql = "SELECT id FROM challenges WHERE code = ?";
+        Ok(Self::select(cx, sql, [codes::normalised(typed)])?.pop())
     }
 
     pub fn is_by(&self, player: PlayerId) -> bool {
@@ -176,6 +186,15 @@ impl Challenge {
         let home = &self.challenger.place;
         let home = (self.code.is_none() || home.community.is_none()).then_some(home);
         home.into_iter().chain(&self.their_place)
+    }
+
+    pub fn is_in_channel_of(&self, here: &Place) -> bool {
+        self.places().any(|place| place.shares_channel_with(here))
+    }
+
+    /// Whether it is known in this very place, be that a channel or a thread.
+    pub fn is_at(&self, here: &Place) -> bool {
+        self.places().any(|place| place.is_same_as(here))
     }
 
     /// Whether the people in `here` could have seen it made.

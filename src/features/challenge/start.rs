@@ -28,13 +28,11 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     if their_place.shares_channel_with(&call.place) {
         call.ensure_we_can_post()?;
     }
-    let names = ByColor::from_fn(|side| {
-        if side == terms.color {
-            challenger.player.name.as_str()
-        } else {
-            call.player.name.as_str()
-        }
-    });
+    let player = |side| match side == terms.color {
+        true => &challenger.player,
+        false => &call.player,
+    };
+    let names = ByColor::from_fn(|side| player(side).name.as_str());
     let title = NewGame::next_title(cx, names)?;
     let home = challenger.place.branch(cx.db, &title)?;
     let away = if branch_alike(their_place, &challenger.place) {

@@ -9,6 +9,7 @@ use crate::runtime::{Call, Context};
 ///
 /// Anyone can take any name, so a name alone counts only where it could be theirs: about a game
 /// of theirs, or in a community where they have played, and never on other people's boards.
+/// Direct chats count as one community, since a digest there may name them.
 pub fn drop_waiting(cx: &Context, call: &Call, chats: &[PlaceId]) -> Result<()> {
     let player = &call.player;
     let sql = "SELECT game, community FROM seats JOIN places ON id = place WHERE player = ?";

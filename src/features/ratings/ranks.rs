@@ -107,7 +107,8 @@ impl Ranking {
         let mut ceiling = i64::MAX;
         for shift in SHIFTS {
             let sql = "SELECT coalesce(sum(players), 0) FROM rank_counts
-                       WHERE sheet = ? AND measure = ? AND shift = ? AND bucket > ? AND bucket <= ?";
+                       WHERE sheet = ? AND measure = ? AND shift = ?
+                         AND bucket > ? AND bucket <= ?";
             let between = (sheet, measure, shift, key >> shift, ceiling >> shift);
             ahead += cx.db.one(sql, between, value::<usize>)?;
             ceiling = top_of(key >> shift, shift);

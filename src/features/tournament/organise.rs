@@ -133,22 +133,15 @@ pub fn start(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Resu
 pub fn extend(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
     ensure_state(call, &event, &[State::Running])?;
     ensure_organiser(call, &event, "extend a round")?;
-    let Some((term, due)) = event.term.as_ref().copied().zip(end_date::due(cx, &event)?) else {
+    let Some((term, due)) = event.term.zip(end_date::due(cx, &event)?) else {
         let cause = text!(
             "{} has no end date, so only its clocks limit it.",
             event.title()
         );
         return Err(Code::NotAllowed.because(cause));
     };
-    let extra = match call
-        .args
-        .text("ends")
-        .map(|typed| Ends::read(cx, call, typed))
-    {
-        Some(ends) => ends?.beyond(due),
-        None => None,
-    };
-    let Some(extra) = extra else {
+    let ends = (call.args.text("ends")).map(|typed| Ends::read(cx, call, typed));
+    let Some(extra) = ends.transpose()?.and_then(|ends| ends.beyond(due)) else {
         return Err(Code::BadArgument.because(text!(
             "Play now ends {}. Give a later date, or a length: `/tournament extend ends:7d`",
             end_date::shown(due)

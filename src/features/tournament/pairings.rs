@@ -13,7 +13,8 @@ const PAGE: usize = 16;
 pub fn show(call: &Call, event: &Event, asked: Option<i64>) -> Result<Outcome> {
     if event.round == 0 {
         return Err(Code::NoGame.because(text!(
-            "{} has no pairings, since it has not started. `/tournament show {}` lists its players.",
+            "{} has no pairings, since it has not started. `/tournament show {}` lists its \
+             players.",
             event.title(),
             event.id
         )));

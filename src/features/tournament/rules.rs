@@ -57,7 +57,7 @@ impl Rules {
 
     /// These, with the options that can wait until the size of the field is known.
     pub fn amended(self, cx: &Context, call: &Call, order: &Order) -> Result<Self> {
-        let count = |key, given: Option<i64>, (least, most), applies: bool, only: &str| {
+        let within = |key, given: Option<i64>, (least, most), applies: bool, only: &str| {
             let Some(number) = given else {
                 return Ok(None);
             };
@@ -69,7 +69,7 @@ impl Rules {
             Err(Code::BadArgument.because(cause))
         };
         let (swiss, robin) = (self.format == Format::Swiss, self.format.is_round_robin());
-        let rounds = count(
+        let rounds = within(
             "rounds",
             order.rounds,
             (1, MOST_SWISS_ROUNDS),
@@ -77,7 +77,7 @@ impl Rules {
             "a Swiss",
         )?;
         let group = call.args.number("group");
-        let group = count("group", group, (2, MOST_PLAYERS), robin, "a round robin")?;
+        let group = within("group", group, (2, MOST_PLAYERS), robin, "a round robin")?;
         let ends = call
             .args
             .text("ends")
