@@ -124,11 +124,11 @@ fn voiding_a_game_recomputes_later_ratings_but_not_a_closed_season() {
     assert_eq!((announced.len(), expected.len()), (3, 3));
     assert_ne!(announced, expected);
 
-    let void = "UPDATE games SET rated_in = NULL, winner = NULL, reason = 'aborted' WHERE id = 1";
-    database(&voided).execute_batch(void).unwrap();
-    voided.ok("boss: ratings rebuild");
-    assert_eq!(rows(&mut voided, "al: leaderboard"), expected);
-    assert_eq!(rows(&mut voided, "al: season 1"), announced);
+    for deed in ["admin void 1", "ratings rebuild"] {
+        voided.ok(&format!("boss: {deed}"));
+        assert_eq!(rows(&mut voided, "al: leaderboard"), expected, "{deed}");
+        assert_eq!(rows(&mut voided, "al: season 1"), announced, "{deed}");
+    }
 }
 
 #[test]
