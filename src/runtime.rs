@@ -4,6 +4,7 @@ mod backoff;
 mod blocking;
 mod clock;
 mod context;
+mod crew;
 mod detour;
 mod dispatch;
 mod errands;

@@ -7,6 +7,7 @@ mod output;
 mod picture;
 mod screen;
 
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -29,8 +30,6 @@ struct Console {
     hub: Hub,
     screen: Screen,
     admins: Vec<String>,
-    /// No line has been answered yet.
-    may_be_behind: bool,
 }
 
 /// Answers each line of standard input until it ends.
@@ -40,7 +39,6 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
         screen: Screen::open(folder, &hub).await?,
         hub,
         admins: Vec::new(),
-        may_be_behind: true,
     };
     let mut keyboard = Keyboard::open(format == Format::Plain);
     if keyboard.is_terminal() {
@@ -91,9 +89,7 @@ impl Console {
     /// Acts on a line, runs the jobs that are then due, and gathers all that was said.
     async fn answer(&mut self, line: Result<Line, Refusal>) -> Report {
         // A reply that the computer owes from before a restart comes before the next move.
-        if std::mem::take(&mut self.may_be_behind) || self.hub.has_real_clock() {
-            self.work().await;
-        }
+        self.work().await;
         let mut messages = self.posts().await;
         let speech = match &line {
             Ok(Line::Speech(speech)) => speech.clone(),
@@ -190,7 +186,10 @@ impl Console {
 
     /// Runs the errands that no line has asked for.
     async fn work(&self) {
-        while matches!(self.hub.work_once().await.inspect_err(log), Ok(true)) {}
+        self.hub
+            .work_now()
+            .await
+            .unwrap_or_else(|error| log(&error));
     }
 
     /// Delivers what waits, and takes all that has been shown since the last time.
@@ -198,8 +197,7 @@ impl Console {
         self.hub
             .deliver_now(PLATFORM, &self.screen)
             .await
-            .inspect_err(log)
-            .unwrap_or_default();
+            .unwrap_or_else(|error| log(&error));
         self.screen.take()
     }
 }
@@ -209,7 +207,6 @@ fn log(error: &anyhow::Error) {
 }
 
 fn attach(path: &str) -> Result<File, Refusal> {
-    use std::io::Read;
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path)
         .and_then(|file| file.take(File::LARGEST as u64 + 1).read_to_end(&mut bytes));

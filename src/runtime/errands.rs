@@ -4,13 +4,12 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Context as _;
-use rusqlite::Connection;
-use tokio::task::JoinSet;
+use rusqlite::{Connection, Row};
 
+use super::crew::Crew;
 use super::{Context, Hub, jobs};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, GameId, Outcome, Result};
@@ -44,6 +43,10 @@ pub(super) struct Queued {
 }
 
 impl Queued {
+    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+        tuple(row).map(|(id, kind, subject)| Self { id, kind, subject })
+    }
+
     /// Each kind has `workers` queues of its own, so that long work never holds up short. A
     /// subject is always in the same one, so it is never worked on twice at once.
     fn queue(&self, workers: usize) -> (String, i64) {
@@ -61,50 +64,47 @@ pub(super) fn count(db: &Connection, kind: &str) -> rusqlite::Result<usize> {
 }
 
 /// The first of each queue, oldest first.
-pub(super) fn heads(cx: &Context, workers: usize) -> anyhow::Result<Vec<Queued>> {
+fn heads(cx: &Context, workers: usize) -> anyhow::Result<Vec<Queued>> {
     let sql = "SELECT min(id), kind, subject FROM errands WHERE not_before <= ?
                GROUP BY kind, subject % ? ORDER BY 1";
-    Ok(cx.db.all(sql, (cx.now, workers), |row| {
-        tuple(row).map(|(id, kind, subject)| Queued { id, kind, subject })
-    })?)
+    Ok(cx.db.all(sql, (cx.now, workers), Queued::from_row)?)
+}
+
+pub(super) fn oldest(cx: &Context) -> anyhow::Result<Option<Queued>> {
+    let sql = "SELECT id, kind, subject FROM errands WHERE not_before <= ? ORDER BY id LIMIT 1";
+    Ok(cx.db.maybe(sql, [cx.now], Queued::from_row)?)
 }
 
 impl Hub {
     /// Runs errands as they are committed, for as long as it is polled.
     pub async fn work(self, workers: usize) {
         let mut committed = self.shared.committed.subscribe();
-        let (mut running, mut busy) = (JoinSet::new(), HashMap::new());
+        let mut crew = Crew::new();
         loop {
             let heads = self.read(move |cx| heads(cx, workers)).await;
             let heads =
                 heads.inspect_err(|error| tracing::error!("cannot read the errands: {error:#}"));
             for head in heads.unwrap_or_default() {
                 let hub = self.clone();
-                busy.entry(head.queue(workers)).or_insert_with(|| {
-                    running.spawn(async move {
-                        if hub.run_errand(head).await.is_err() {
-                            tokio::time::sleep(BREATHER).await;
-                        }
-                    })
+                crew.start(head.queue(workers), || async move {
+                    if hub.run_errand(head).await.is_err() {
+                        tokio::time::sleep(BREATHER).await;
+                    }
                 });
             }
             tokio::select! {
                 _ = committed.changed() => {}
-                Some(ended) = running.join_next_with_id() => {
-                    let id = ended.map_or_else(|error| error.id(), |(id, ())| id);
-                    busy.retain(|_, worker| worker.id() != id);
-                }
+                () = crew.one_has_ended() => {}
             }
         }
     }
 
-    /// Runs the errand that has waited longest, and says whether there was one.
-    pub async fn work_once(&self) -> anyhow::Result<bool> {
-        let heads = self.read(|cx| heads(cx, 1)).await?;
-        let Some(first) = heads.into_iter().next() else {
-            return Ok(false);
-        };
-        self.run_errand(first).await.map(|_| true)
+    /// Runs errands one at a time, the oldest first, until none is left.
+    pub async fn work_now(&self) -> anyhow::Result<()> {
+        while let Some(first) = self.read(oldest).await? {
+            self.run_errand(first).await?;
+        }
+        Ok(())
     }
 
     /// Gives the game that it acted on. One that fails is tried again later and holds up no other.

@@ -96,7 +96,7 @@ impl Hub {
         // A real clock needs no moving, so with nothing to run there is nothing to commit.
         let is_idle = move |cx: &Context| {
             let is_due = next_due(cx.db)?.is_some_and(|due| due <= until);
-            Ok(!is_due && errands::heads(cx, 1)?.is_empty())
+            Ok(!is_due && errands::oldest(cx)?.is_none())
         };
         if self.has_real_clock() && self.read(is_idle).await? {
             return Ok(all);
@@ -106,8 +106,7 @@ impl Hub {
             let run = move |cx: &Context| {
                 let mut games = Vec::new();
                 for _ in 0..BATCH {
-                    let heads = errands::heads(&shared.context(cx.db), 1)?;
-                    if let Some(first) = heads.into_iter().next() {
+                    if let Some(first) = errands::oldest(&shared.context(cx.db))? {
                         return Ok((games, Next::Errand(first)));
                     }
                     let due = next_due(cx.db)?.filter(|&due| due <= until);

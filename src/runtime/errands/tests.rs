@@ -111,6 +111,6 @@ async fn an_errand_outlives_a_restart_and_a_panic() {
     hub.run_jobs(Moment(0)).await.unwrap();
     assert_eq!(finished(&hub).await, ["2"]);
     hub.run_jobs(Moment(0) + MINUTE).await.unwrap();
-    hub.work_once().await.unwrap();
+    hub.work_now().await.unwrap();
     assert_eq!(finished(&hub).await, ["2", "1"]);
 }

@@ -1,15 +1,17 @@
 //! Delivery in the background: in order for each place, and places side by side.
 
-use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
+use futures_util::FutureExt;
 use tokio::sync::Semaphore;
-use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::{Courier, Failure, Waiting, waiting_places};
 use crate::protocol::{PlaceId, Platform};
+use crate::runtime::crew::Crew;
 use crate::runtime::{Backoff, Hub, Stop};
 
 const MOST_AT_ONCE: usize = 32;
@@ -35,29 +37,23 @@ impl Hub {
     async fn run_lanes(&self, platform: Platform, courier: Arc<impl Courier>, stop: &Stop) {
         let mut committed = self.shared.committed.subscribe();
         let turns = Arc::new(Semaphore::new(MOST_AT_ONCE));
-        let (mut lanes, mut busy) = (JoinSet::new(), HashMap::new());
+        let mut lanes = Crew::new();
         loop {
             let stopping = stop.is_requested();
             let places = self.read(move |cx| waiting_places(cx.db, platform)).await;
             let places =
                 places.inspect_err(|error| tracing::error!("cannot read the outbox: {error:#}"));
             for place in places.unwrap_or_default() {
-                busy.entry(place).or_insert_with(|| {
-                    lanes.spawn(
-                        self.clone()
-                            .lane(place, Arc::clone(&courier), Arc::clone(&turns)),
-                    )
+                lanes.start(place, || {
+                    (self.clone()).lane(place, Arc::clone(&courier), Arc::clone(&turns))
                 });
             }
-            if stopping && lanes.is_empty() {
+            if stopping && lanes.is_idle() {
                 return;
             }
             tokio::select! {
                 _ = committed.changed() => {}
-                Some(ended) = lanes.join_next_with_id() => {
-                    let id = ended.map_or_else(|error| error.id(), |(id, ())| id);
-                    busy.retain(|_, lane| lane.id() != id);
-                }
+                () = lanes.one_has_ended() => {}
                 () = stop.requested(), if !stopping => {}
             }
         }
@@ -79,12 +75,8 @@ impl Hub {
                 }
             };
             // A panic in a courier is one more failure to wait out.
-            let attempt =
-                futures_util::FutureExt::catch_unwind(std::panic::AssertUnwindSafe(attempt));
-            let (reason, asked) = match attempt
-                .await
-                .unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked")))
-            {
+            let attempt = AssertUnwindSafe(attempt).catch_unwind().await;
+            let (reason, asked) = match attempt.unwrap_or_else(|_| Err(anyhow!("it panicked"))) {
                 Ok(None) => return,
                 Ok(Some(Ok(()))) => {
                     backoff = BACKOFF;
