@@ -11,8 +11,13 @@ pub async fn run<T: Send + 'static>(
 ) -> Result<T> {
     match tokio::task::try_id() {
         Some(_) => tokio::task::spawn_blocking(work).await?,
-        None => catch_unwind(AssertUnwindSafe(work)).map_err(|_| anyhow!("it panicked"))?,
+        None => guarded(work)?,
     }
+}
+
+/// Runs `work` here, and makes an error of a panic.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| anyhow!("it panicked"))
 }
 
 #[cfg(test)]

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::blocking;
 use super::hub::Shared;
 use crate::protocol::{Message, Span, Text, text};
-use crate::render::{RenderError, Scene};
+use crate::render::{Card, RenderError, Replay, Scene};
 
 #[derive(Clone, Debug)]
 pub struct Parcel {
@@ -33,6 +34,17 @@ enum Subject {
 }
 
 impl Picture {
+    /// One that shows `scene` or ends on it, and has yet to be drawn.
+    fn of(subject: Subject, alt: String, scene: &Scene) -> Self {
+        Self {
+            subject,
+            bytes: None,
+            alt,
+            text: scene.text_board(),
+            scene: Some(Box::new(scene.clone())),
+        }
+    }
+
     pub fn file_name(&self) -> &'static str {
         match self.subject {
             Subject::Board => "board.png",
@@ -72,30 +84,21 @@ impl Parcel {
     pub(super) async fn draw(shared: &Arc<Shared>, mut message: Message) -> Self {
         let shared = Arc::clone(shared);
         let picture = if let Some(scene) = message.scene.take() {
-            Some(Picture {
-                subject: Subject::Board,
-                alt: scene.alt_text(),
-                text: scene.text_board(),
-                scene: Some(scene.clone()),
-                bytes: encode(move || shared.renderer.png(&scene)).await,
-            })
+            let describe = |scene: &Scene| Picture::of(Subject::Board, scene.alt_text(), scene);
+            picture(*scene, describe, move |scene| shared.renderer.png(scene)).await
         } else if let Some(replay) = message.replay.take() {
-            let last = Box::new(replay.last_scene());
-            Some(Picture {
-                subject: Subject::Replay,
-                alt: replay.alt_text(),
-                text: last.text_board(),
-                scene: Some(last),
-                bytes: encode(move || shared.renderer.gif(&replay)).await,
-            })
+            let describe =
+                |it: &Replay| Picture::of(Subject::Replay, it.alt_text(), &it.last_scene());
+            picture(*replay, describe, move |replay| shared.renderer.gif(replay)).await
         } else if let Some(card) = message.card.take() {
-            Some(Picture {
+            let describe = |card: &Card| Picture {
                 subject: Subject::Card,
+                bytes: None,
                 alt: card.alt_text(),
                 text: String::new(),
                 scene: None,
-                bytes: encode(move || card.png()).await,
-            })
+            };
+            picture(*card, describe, Card::png).await
         } else {
             None
         };
@@ -103,14 +106,22 @@ impl Parcel {
     }
 }
 
-async fn encode(
-    draw: impl FnOnce() -> Result<Vec<u8>, RenderError> + Send + 'static,
-) -> Option<Vec<u8>> {
-    (super::blocking::run(|| Ok(draw()?)).await)
-        .inspect_err(|error| {
-            tracing::error!("cannot draw a picture, so text goes alone: {error:#}")
-        })
-        .ok()
+/// A failure to `draw` leaves the picture's words, and a failure to `describe` leaves nothing.
+async fn picture<T: Send + 'static>(
+    subject: T,
+    describe: impl FnOnce(&T) -> Picture,
+    draw: impl FnOnce(&T) -> Result<Vec<u8>, RenderError> + Send + 'static,
+) -> Option<Picture> {
+    let log = |error: &anyhow::Error| {
+        tracing::error!("cannot draw a picture, so text goes alone: {error:#}");
+    };
+    let words = blocking::guarded(|| describe(&subject));
+    let words = words.inspect_err(log).ok()?;
+    let bytes = blocking::run(move || Ok(draw(&subject)?)).await;
+    Some(Picture {
+        bytes: bytes.inspect_err(log).ok(),
+        ..words
+    })
 }
 
 impl From<Message> for Parcel {
@@ -126,10 +137,21 @@ impl From<Message> for Parcel {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Position;
 
     #[tokio::test]
     async fn a_drawing_that_panics_costs_its_own_picture() {
-        assert_eq!(encode(|| panic!("in a drawing")).await, None);
-        assert_eq!(encode(|| Ok(vec![7])).await, Some(vec![7]));
+        let start = || Scene::new(&Position::start());
+        let describe = |scene: &Scene| Picture::of(Subject::Board, "A board".into(), scene);
+
+        let undrawn = picture(start(), describe, |_| panic!("in a drawing")).await;
+        let undrawn = undrawn.expect("its words should be left");
+        assert_eq!((undrawn.bytes, undrawn.text), (None, start().text_board()));
+
+        let unsaid = picture(start(), |_| panic!("in its words"), |_| Ok(vec![7])).await;
+        assert!(unsaid.is_none());
+
+        let whole = picture(start(), describe, |_| Ok(vec![7])).await;
+        assert_eq!(whole.and_then(|picture| picture.bytes), Some(vec![7]));
     }
 }
