@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::App;
 use crate::config::Config;
-use crate::protocol::{Address, Directory, Input, Person, Platform, Request, Venue};
+use crate::protocol::{Platform, Request};
 use crate::runtime::Clock;
 
 pub struct Driver {
@@ -27,29 +27,9 @@ impl Driver {
     /// Types a command as `name`, and waits until it is on the disk. A refusal is an error.
     pub async fn say(&self, name: &str, line: &str) -> Result<()> {
         let event = self.events.fetch_add(1, Ordering::Relaxed);
-        let address = Address {
-            community: Some("club".into()),
-            channel: "club/hall".into(),
-            thread: None,
-        };
         let request = Request {
-            platform: Platform::Console,
             event: Some(format!("{event:019}")),
-            received: self.app.hub.now(),
-            backlog: false,
-            sender: Person::named(name),
-            admin: false,
-            venue: Venue {
-                address,
-                ..Venue::default()
-            },
-            about: None,
-            input: Input::Line {
-                text: line.into(),
-                people: Directory::Anyone,
-                file: None,
-            },
-            memos: Vec::new(),
+            ..Request::typed(Platform::Console, self.app.hub.now(), name, line)
         };
         match self.app.hub.submit(request).await.error {
             Some(code) => bail!("`{name}: {line}` was refused: {code:?}"),

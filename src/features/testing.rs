@@ -9,7 +9,7 @@ use crate::config::Limits;
 use crate::db::Database;
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Address, Directory, Input, Message, Person, Platform, Request, Venue};
+use crate::protocol::{Message, Platform, Request};
 use crate::runtime::{Context, Signs, dispatch};
 use crate::time::Moment;
 
@@ -47,31 +47,7 @@ impl Room {
             registry: &REGISTRY,
             analyst: &Analyst::built_in(),
         };
-        let address = Address {
-            community: Some("!club".into()),
-            channel: "!club".into(),
-            thread: None,
-        };
-        let request = Request {
-            platform: Platform::Matrix,
-            event: None,
-            received: now,
-            backlog: false,
-            sender: Person::named(name),
-            admin: false,
-            venue: Venue {
-                address,
-                open: true,
-                ..Venue::default()
-            },
-            about: None,
-            input: Input::Line {
-                text: line.into(),
-                people: Directory::Anyone,
-                file: None,
-            },
-            memos: Vec::new(),
-        };
+        let request = Request::typed(Platform::Matrix, now, name, line);
         match dispatch(&cx, request).unwrap().unwrap() {
             Ok(outcome) => outcome.answer,
             Err(refusal) => Some(*refusal.message),

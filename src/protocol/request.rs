@@ -59,6 +59,38 @@ pub struct Request {
     pub memos: Vec<Memo>,
 }
 
+#[cfg(any(test, feature = "bench"))]
+impl Request {
+    /// `line` as `name` would type it in the one open channel of a community.
+    pub fn typed(platform: Platform, received: Moment, name: &str, line: &str) -> Self {
+        let address = Address {
+            community: Some("club".into()),
+            channel: "club/hall".into(),
+            thread: None,
+        };
+        Self {
+            platform,
+            event: None,
+            received,
+            backlog: false,
+            sender: Person::named(name),
+            admin: false,
+            venue: Venue {
+                address,
+                open: true,
+                ..Venue::default()
+            },
+            about: None,
+            input: Input::Line {
+                text: line.into(),
+                people: Directory::Anyone,
+                file: None,
+            },
+            memos: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Input {
     /// A command that the platform has already split into options.

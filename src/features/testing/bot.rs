@@ -9,9 +9,7 @@ use crate::config::Limits;
 use crate::db::{Database, Json, Sql, tuple};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{
-    Address, Directory, Input, Message, Outcome, Person, Platform, Refusal, Request, Venue,
-};
+use crate::protocol::{Message, Outcome, Platform, Refusal, Request};
 use crate::runtime::{self, Context, Signs};
 use crate::time::Moment;
 
@@ -69,28 +67,8 @@ impl Bot {
     /// Jobs that the line makes due wait for [`Self::wait`].
     pub fn say(&self, name: &str, line: &str) -> Result<Outcome, Refusal> {
         let request = Request {
-            platform: PLATFORM,
-            event: None,
-            received: self.now,
-            backlog: false,
-            sender: Person::named(name),
             admin: name == "host",
-            venue: Venue {
-                address: Address {
-                    community: Some("club".into()),
-                    channel: "club/hall".into(),
-                    thread: None,
-                },
-                open: true,
-                ..Venue::default()
-            },
-            about: None,
-            input: Input::Line {
-                text: line.into(),
-                people: Directory::Anyone,
-                file: None,
-            },
-            memos: Vec::new(),
+            ..Request::typed(PLATFORM, self.now, name, line)
         };
         self.commit(|cx| runtime::dispatch(cx, request).unwrap().unwrap())
     }
