@@ -12,6 +12,7 @@ mod values;
 pub use open::{Database, explain};
 pub use readers::Readers;
 use rusqlite::config::DbConfig;
+use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Result, Row};
 pub use values::Json;
 
@@ -91,7 +92,7 @@ pub fn sweep(db: &Connection, sql: &str, params: impl Params + Copy) -> Result<(
 }
 
 /// Reads a row's only column.
-pub fn value<T: rusqlite::types::FromSql>(row: &Row) -> Result<T> {
+pub fn value<T: FromSql>(row: &Row) -> Result<T> {
     row.get(0)
 }
 
@@ -101,6 +102,23 @@ where
     T: for<'a> TryFrom<&'a Row<'a>, Error = rusqlite::Error>,
 {
     row.try_into()
+}
+
+/// Reads a row's columns in their order. Finding each by its name takes longer than many a query.
+pub struct Columns<'a> {
+    row: &'a Row<'a>,
+    taken: usize,
+}
+
+impl<'a> Columns<'a> {
+    pub fn of(row: &'a Row<'a>) -> Self {
+        Self { row, taken: 0 }
+    }
+
+    pub fn next<T: FromSql>(&mut self) -> Result<T> {
+        self.taken += 1;
+        self.row.get(self.taken - 1)
+    }
 }
 
 /// Runs `work` so that an error or a panic undoes all that it wrote, and only that.

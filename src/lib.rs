@@ -23,6 +23,7 @@ mod protocol;
 mod rating;
 pub mod render;
 mod runtime;
+mod table;
 mod time;
 
 #[cfg(feature = "bench")]

@@ -16,16 +16,20 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("db", &["chess", "game", "protocol", "time"]),
     ("identity", &["db", "protocol", "time"]),
     (
+        "table",
+        &["chess", "engine", "game", "identity", "protocol", "time"],
+    ),
+    (
         "runtime",
         &[
-            "config", "db", "engine", "identity", "protocol", "render", "time",
+            "config", "db", "engine", "identity", "protocol", "render", "table", "time",
         ],
     ),
     (
         "features",
         &[
             "chess", "db", "engine", "game", "identity", "pairing", "protocol", "rating", "render",
-            "runtime", "time",
+            "runtime", "table", "time",
         ],
     ),
     (

@@ -54,9 +54,10 @@ fn connect(path: &Path) -> Result<Connection> {
         mode == "wal",
         "its disk cannot keep a write-ahead log; put the data folder on a local disk"
     );
+    // A cache of 8 MB holds the pages of a thousand games that are played at once.
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
-         PRAGMA secure_delete = ON",
+         PRAGMA secure_delete = ON; PRAGMA cache_size = -8192",
     )?;
     migrate::run(&mut connection, path)?;
     Ok(connection)

@@ -119,18 +119,20 @@ fn note_visit(cx: &Context, call: &Call) -> Result<()> {
 }
 
 /// Brings a game's guarded positions up to date.
-fn guard(cx: &Context, id: GameId) -> Result<Outcome> {
-    let table = Table::load(cx, id)?;
-    let line = &table.game.line;
-    let plies = line.moves().len();
-    let first = FIRST_PLY.saturating_sub(plies_before(line.start()));
-    let sql = "DELETE FROM guarded_positions WHERE game = ? AND ply > ?";
-    cx.db.run(sql, (id, plies))?;
-    if table.computer.is_some() || plies < first {
+fn guard(cx: &Context, table: &Table) -> Result<Outcome> {
+    if table.computer.is_some() {
         return Ok(Outcome::default());
     }
-    let sql = "SELECT coalesce(max(ply) + 1, ?) FROM guarded_positions WHERE game = ?";
-    let known = cx.db.one(sql, (first, id), value)?;
+    let (id, line) = (table.id, &table.game.line);
+    let plies = line.moves().len();
+    let first = FIRST_PLY.saturating_sub(plies_before(line.start()));
+    let sql = "SELECT max(ply) FROM guarded_positions WHERE game = ?";
+    let last: Option<usize> = cx.db.one(sql, [id], value)?;
+    if last > Some(plies) {
+        let sql = "DELETE FROM guarded_positions WHERE game = ? AND ply > ?";
+        cx.db.run(sql, (id, plies))?;
+    }
+    let known = last.map_or(first, |last| last + 1);
     let positions = line.steps().map(|(position, _)| position);
     for (ply, position) in positions.chain([line.position()]).enumerate().skip(known) {
         let sql = "INSERT INTO guarded_positions (game, ply, key) VALUES (?, ?, ?)";

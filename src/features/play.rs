@@ -25,10 +25,11 @@ pub use pick::{
 };
 pub use seats::{Sitting, last_imported, running_of};
 pub use store::{NewGame, read_line, write_moves};
-pub use table::{DEADLINE_JOB, Seat, Table, retime};
+pub use table::{DEADLINE_JOB, retime};
 pub use tap::{piece_menu, square_menu};
 
 use crate::runtime::Feature;
+pub use crate::table::{Seat, Table};
 
 pub const FEATURE: Feature = Feature {
     title: "Playing",

@@ -7,9 +7,7 @@ mod turn;
 use super::play::{self, Table};
 use super::settings::{Preferences, Reminders};
 use crate::identity::{Place, Player};
-use crate::protocol::{
-    AccountId, Button, GameId, Message, Outcome, PlayerId, Result, Style, Text, text,
-};
+use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Style, Text, text};
 use crate::runtime::{Call, Context, Feature};
 
 pub const FEATURE: Feature = Feature {
@@ -30,21 +28,20 @@ pub const FEATURE: Feature = Feature {
 /// As many games as fit in one Discord message, with the longest of names and links.
 const MOST_LISTED: usize = 8;
 
-fn schedule(cx: &Context, id: GameId) -> Result<Outcome> {
-    let table = Table::load(cx, id)?;
+fn schedule(cx: &Context, table: &Table) -> Result<Outcome> {
     if table.game.is_live() || table.game.ending.is_some() {
         return Ok(Outcome::default());
     }
     let player = table.player(table.game.turn()).id;
     let taste = Preferences::load(cx, player)?;
-    Ok(turn::schedule(cx, &table, &taste)?.then(digest::schedule(cx, player, &taste)?))
+    Ok(turn::schedule(cx, table, &taste)?.then(digest::schedule(cx, player, &taste)?))
 }
 
 /// The games that have changed hands now follow the settings of their new player.
 fn transfer(cx: &Context, _: PlayerId, to: PlayerId, _: Option<AccountId>) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for sitting in play::running_of(cx, to)? {
-        outcome = outcome.then(schedule(cx, sitting.game)?);
+        outcome = outcome.then(schedule(cx, &Table::load(cx, sitting.game)?)?);
     }
     Ok(outcome)
 }

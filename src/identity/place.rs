@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Result, Row};
 
 use super::Account;
-use crate::db::{Sql, value};
+use crate::db::{Columns, Sql, value};
 use crate::protocol::{Address, CommunityId, Link, PlaceId, Platform, Span, Text, Venue};
 use crate::time::Moment;
 
@@ -196,30 +196,42 @@ impl Place {
         .into()
     }
 
-    /// Reads a row that has every column of `places`.
+    /// Reads a row that begins with `places.*`.
     pub fn from_row(row: &Row) -> Result<Self> {
-        let kind = match row.get_ref("kind")?.as_str()? {
+        Ok(Self::leading(row)?.0)
+    }
+
+    /// The same, and gives the columns that follow. A new column of `places` must be read here.
+    pub fn leading<'a>(row: &'a Row<'a>) -> Result<(Self, Columns<'a>)> {
+        let mut row = Columns::of(row);
+        let (id, platform, kind, community) =
+            (row.next()?, row.next()?, row.next::<String>()?, row.next()?);
+        let address = Address {
+            community: row.next()?,
+            channel: row.next()?,
+            thread: row.next()?,
+        };
+        let title: Option<String> = row.next()?;
+        let (open, small) = (row.next()?, row.next()?);
+        let (_parked_at, parked): (Option<Moment>, _) = (row.next()?, row.next()?);
+        let kind = match kind.as_str() {
             "channel" => PlaceKind::Channel,
             "thread" => PlaceKind::Thread,
-            "planned" => PlaceKind::Planned(row.get("title")?),
+            "planned" => PlaceKind::Planned(title.unwrap_or_default()),
             "person" => PlaceKind::Person,
             _ => PlaceKind::Ours,
         };
-        let address = Address {
-            community: row.get("community_key")?,
-            channel: row.get("channel")?,
-            thread: row.get("thread")?,
-        };
-        Ok(Self {
-            id: row.get("id")?,
-            platform: row.get("platform")?,
+        let place = Self {
+            id,
+            platform,
             kind,
-            community: row.get("community")?,
+            community,
             address,
-            open: row.get("open")?,
-            small: row.get("small")?,
-            parked: row.get("parked_for")?,
-        })
+            open,
+            small,
+            parked,
+        };
+        Ok((place, row))
     }
 }
 

@@ -5,6 +5,7 @@ use crate::identity::Player;
 use crate::protocol::{
     AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text,
 };
+use crate::table::Table;
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
@@ -15,6 +16,7 @@ pub type ErrandHandler = fn(&Context, i64) -> Result<Option<Errand>>;
 pub type Suggester = fn(&Context, &Call, &str) -> Result<Vec<Suggestion>>;
 pub type Listener = fn(&Context, &Call, &str) -> Result<Outcome>;
 pub type News = fn(&Context, &Call) -> Result<Option<Text>>;
+pub type TableHook = fn(&Context, &Table) -> Result<Outcome>;
 pub type GameHook = fn(&Context, GameId) -> Result<Outcome>;
 pub type ButtonHook = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// Moves what belongs to the first player to the second: all of it when their accounts are
@@ -54,7 +56,7 @@ pub struct Feature {
     pub news: Option<News>,
     pub summary: Option<fn(&Context, GameId) -> Result<GameSummary>>,
     /// The game has started, or its line or its clock has changed, and it goes on.
-    pub after_move: Option<GameHook>,
+    pub after_move: Option<TableHook>,
     /// A draw or a takeback has been asked of a seat that no person holds.
     pub after_offer: Option<GameHook>,
     pub after_end: Option<GameHook>,

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use crate::chess::{Color, Line};
-use crate::db::{Sql, value};
 use crate::engine::{self, Budget, Score};
 use crate::features::play::{self, Response, Table};
 use crate::game::OfferKind;
@@ -24,12 +23,12 @@ const WORSE: i32 = -150;
 const LEVEL: i32 = 30;
 const LATE: u32 = 30;
 
-pub fn after_move(cx: &Context, id: GameId) -> Result<Outcome> {
-    let sql = "SELECT level IS NOT NULL FROM games JOIN seats ON game = games.id AND color = turn
-               JOIN players ON players.id = player WHERE games.id = ?";
-    Ok(match cx.db.one(sql, [id], value)? {
-        true => Outcome::default().errand(MOVE_ERRAND, id.0),
-        false => Outcome::default(),
+pub fn after_move(_: &Context, table: &Table) -> Result<Outcome> {
+    Ok(match table.computer {
+        Some((side, _)) if side == table.game.turn() => {
+            Outcome::default().errand(MOVE_ERRAND, table.id.0)
+        }
+        _ => Outcome::default(),
     })
 }
 

@@ -5,18 +5,18 @@ use crate::chess::{Color, Move};
 use crate::db::{Sql, tuple};
 use crate::features::play::{self, Table};
 use crate::features::settings::Preferences;
-use crate::protocol::{GameId, Outcome, Result, Text, text};
+use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 
 /// A reply comes back here as any move does, which is how two plans answer each other.
-pub fn after_move(cx: &Context, id: GameId) -> Result<Outcome> {
+pub fn after_move(cx: &Context, table: &Table) -> Result<Outcome> {
+    let id = table.id;
     if !store::exist(cx, id)? {
         return Ok(Outcome::default());
     }
-    let table = Table::load(cx, id)?;
     let turn = table.game.turn();
-    catch_up(cx, &table, !turn)?;
-    let Some(reply) = catch_up(cx, &table, turn)?.filter(|_| !table.game.is_paused()) else {
+    catch_up(cx, table, !turn)?;
+    let Some(reply) = catch_up(cx, table, turn)?.filter(|_| !table.game.is_paused()) else {
         return Ok(Outcome::default());
     };
     let (taste, line) = (
@@ -33,7 +33,7 @@ pub fn after_move(cx: &Context, id: GameId) -> Result<Outcome> {
     // Any answer would go to the opponent, whose command this still is.
     Ok(Outcome {
         answer: None,
-        ..play::make_move(cx, table, reply)?
+        ..play::make_move(cx, table.clone(), reply)?
     })
 }
 

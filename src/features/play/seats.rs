@@ -3,10 +3,11 @@
 use rusqlite::Row;
 
 use crate::chess::Color;
-use crate::db::{Sql, value};
-use crate::identity::Place;
+use crate::db::{Sql, tuple, value};
+use crate::identity::{Place, PlaceKind};
 use crate::protocol::{GameId, PlayerId, Result};
 use crate::runtime::Context;
+use crate::time::Moment;
 
 /// One player's seat at a running game.
 #[derive(Clone)]
@@ -27,38 +28,42 @@ impl Sitting {
         format!("Game {} vs {}", self.game, self.opponent_name)
     }
 
-    fn from_row(row: &Row) -> rusqlite::Result<Self> {
-        Ok(Self {
-            game: row.get("game")?,
-            revision: row.get("revision")?,
-            side: row.get("color")?,
-            my_turn: row.get("my_turn")?,
-            opponent: row.get("opponent")?,
-            opponent_name: row.get("opponent_name")?,
-            has_offers: row.get("has_offers")?,
-            place: Place::from_row(row)?,
-        })
+    /// With the deadline as it is stored.
+    fn from_row(row: &Row) -> rusqlite::Result<(Self, Option<Moment>)> {
+        let (place, mut row) = Place::leading(row)?;
+        let sitting = Self {
+            game: row.next()?,
+            revision: row.next()?,
+            side: row.next()?,
+            my_turn: row.next()?,
+            opponent: row.next()?,
+            opponent_name: row.next()?,
+            has_offers: row.next()?,
+            place,
+        };
+        Ok((sitting, row.next()?))
     }
 }
 
 /// A player's running games: those that wait for them first, and then the most urgent first.
 pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<Sitting>> {
-    let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color AS my_turn,
-                      theirs.player AS opponent, players.name AS opponent_name,
-                      json_array_length(offers, '$.pending') > 0 AS has_offers
+    let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color, theirs.player,
+                      players.name, json_array_length(offers, '$.pending') > 0, deadline
                FROM seats AS mine
                JOIN games ON games.id = mine.game
                JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
                JOIN players ON players.id = theirs.player
                JOIN places ON places.id = mine.place
-               WHERE mine.player = ? AND mine.running = 1
-               ORDER BY my_turn DESC, deadline NULLS LAST, mine.game";
-    Ok(cx.db.all(sql, [player], Sitting::from_row)?)
+               WHERE mine.player = ? AND mine.running = 1";
+    let mut games = cx.db.all(sql, [player], Sitting::from_row)?;
+    // Setting up SQLite's sorter would cost as much as the query.
+    games.sort_by_key(|(it, deadline)| (!it.my_turn, deadline.is_none(), *deadline, it.game.0));
+    Ok(games.into_iter().map(|(sitting, _)| sitting).collect())
 }
 
 /// The game that a thread of ours was started for.
 pub fn game_of_thread(cx: &Context, here: &Place) -> Result<Option<GameId>> {
-    if here.kind != crate::identity::PlaceKind::Ours {
+    if here.kind != PlaceKind::Ours {
         return Ok(None);
     }
     let sql = "SELECT min(game) FROM seats JOIN games ON id = game WHERE place = ?
@@ -80,7 +85,7 @@ pub fn finished_of(
     Ok(cx.db.all(
         sql,
         (player, here.platform, &here.address.channel, most),
-        crate::db::tuple,
+        tuple,
     )?)
 }
 

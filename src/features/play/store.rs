@@ -3,14 +3,16 @@
 use anyhow::Context as _;
 use rusqlite::named_params;
 
-use super::table::{DEADLINE_JOB, Import, Seat, Table};
+use super::DEADLINE_JOB;
 use crate::chess::{ByColor, Color, Line, Position, Variant};
-use crate::db::{Json, Sql, tuple, value};
+use crate::db::{Columns, Json, Sql, value};
 use crate::features::{clocks, computer};
 use crate::game::{Ending, Game};
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result};
 use crate::runtime::Context;
+use crate::table::{Import, Seat, Table};
+use crate::time::Moment;
 
 pub struct NewGame {
     pub game: Game,
@@ -75,42 +77,42 @@ impl Table {
     }
 
     pub fn find(cx: &Context, id: GameId) -> Result<Option<Self>> {
-        let sql = "SELECT games.*, accounts.player AS importer
+        let sql = "SELECT variant, start, moves, inherited, revision, begun, strict, offers, clock,
+                          winner, reason, started, rated_in, odds, accounts.player, tags
                    FROM games LEFT JOIN accounts ON accounts.id = imported_by WHERE games.id = ?";
         let mut statement = cx.db.prepare_cached(sql)?;
         let mut rows = statement.query([id])?;
-        let Some(row) = rows.next()? else {
+        let Some(mut row) = rows.next()?.map(Columns::of) else {
             return Ok(None);
         };
 
-        let (start, moves): (String, String) = (row.get("start")?, row.get("moves")?);
-        let (winner, reason): (_, Option<_>) = (row.get("winner")?, row.get("reason")?);
+        let (variant, start, moves): (_, String, String) = (row.next()?, row.next()?, row.next()?);
         let game = Game {
-            line: read_line(row.get("variant")?, &start, &moves)
+            line: read_line(variant, &start, &moves)
                 .with_context(|| format!("game {id} is damaged"))?,
-            inherited: row.get("inherited")?,
-            revision: row.get("revision")?,
-            begun: row.get("begun")?,
-            strict: row.get("strict")?,
-            offers: row.get::<_, Json<_>>("offers")?.0,
-            clock: row.get::<_, Option<Json<_>>>("clock")?.map(|clock| clock.0),
-            ending: reason.map(|reason| Ending { winner, reason }),
+            inherited: row.next()?,
+            revision: row.next()?,
+            begun: row.next()?,
+            strict: row.next()?,
+            offers: row.next::<Json<_>>()?.0,
+            clock: row.next::<Option<Json<_>>>()?.map(|clock| clock.0),
+            ending: match (row.next()?, row.next()?) {
+                (winner, Some(reason)) => Some(Ending { winner, reason }),
+                (_, None) => None,
+            },
         };
-        let (importer, tags): (Option<_>, Option<_>) = (row.get("importer")?, row.get("tags")?);
         let mut table = Self {
             id,
             game,
-            seats: ByColor {
-                white: seat(cx, id, Color::White)?,
-                black: seat(cx, id, Color::Black)?,
-            },
+            seats: seats(cx, id)?,
             computer: None,
-            started: row.get("started")?,
-            rated_in: row.get("rated_in")?,
-            odds: row.get("odds")?,
-            import: importer
-                .zip(tags)
-                .map(|(by, Json(tags))| Import { by, tags }),
+            started: row.next()?,
+            rated_in: row.next()?,
+            odds: row.next()?,
+            import: match (row.next()?, row.next()?) {
+                (Some(by), Some(Json(tags))) => Some(Import { by, tags }),
+                _ => None,
+            },
             away_until: None,
             unreachable: false,
         };
@@ -173,23 +175,27 @@ impl Table {
     }
 }
 
-fn seat(cx: &Context, game: GameId, color: Color) -> Result<Seat> {
-    let sql = "SELECT player, account, place FROM seats WHERE game = ? AND color = ?";
-    let (player, account, place) = cx.db.one(sql, (game, color), tuple)?;
-    let player = Player::load(cx.db, player)?.preferring(account);
-    Ok(Seat {
-        player,
-        account,
-        place: Place::load(cx.db, place)?,
+fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {
+    let sql = "SELECT places.*, player, account FROM seats JOIN places ON places.id = place
+               WHERE game = ? AND color = ?";
+    let seat = |color: Color| {
+        cx.db.one(sql, (game, color), |row| {
+            let (place, mut row) = Place::leading(row)?;
+            let (player, account) = (row.next()?, row.next()?);
+            Ok(Seat {
+                player: Player::load(cx.db, player)?.preferring(account),
+                account,
+                place,
+            })
+        })
+    };
+    Ok(ByColor {
+        white: seat(Color::White)?,
+        black: seat(Color::Black)?,
     })
 }
 
-fn write(
-    cx: &Context,
-    id: GameId,
-    game: &Game,
-    deadline: Option<crate::time::Moment>,
-) -> Result<()> {
+fn write(cx: &Context, id: GameId, game: &Game, deadline: Option<Moment>) -> Result<()> {
     let sql =
         "UPDATE games SET moves = :moves, revision = :revision, begun = :begun, offers = :offers,
                    clock = :clock, turn = :turn, deadline = :deadline, winner = :winner,

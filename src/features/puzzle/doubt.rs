@@ -5,14 +5,12 @@ use super::attempt::Attempt;
 use super::{daily, solve};
 use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
-use crate::db::{Sql, value};
+use crate::db::Sql;
 use crate::features::play::{self, AT, GAME, Table};
 use crate::features::settings::Preferences;
 use crate::features::vote;
 use crate::identity::Place;
-use crate::protocol::{
-    Button, Code, Error, GameId, Message, Outcome, PlayerId, Result, Text, text,
-};
+use crate::protocol::{Button, Code, Error, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 use crate::time::HOUR;
 
@@ -48,11 +46,11 @@ pub fn is_in_mind(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> 
 }
 
 /// A game that has just begun is on its players' minds, more than any puzzle that they have open.
-pub fn distract(cx: &Context, game: GameId) -> Result<Outcome> {
-    let sql = "SELECT player FROM games JOIN seats ON game = id WHERE id = ? AND revision = 0";
-    for player in cx.db.all(sql, [game], value::<PlayerId>)? {
-        let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE player = ? AND state = 'open'";
-        cx.db.run(sql, [player])?;
+pub fn distract(cx: &Context, table: &Table) -> Result<Outcome> {
+    if table.game.revision == 0 {
+        let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE state = 'open'
+                   AND player IN (SELECT player FROM seats WHERE game = ?)";
+        cx.db.run(sql, [table.id])?;
     }
     Ok(Outcome::default())
 }

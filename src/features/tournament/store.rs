@@ -8,6 +8,7 @@ use super::event::{Entrant, Event, Fixture, State};
 use super::rules::Rules;
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
+use crate::features::play::Table;
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
 use crate::pairing::{Meeting, Pair, Score, Seed};
@@ -166,9 +167,10 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
     })
 }
 
-pub fn note_first_move(cx: &Context, game: GameId) -> Result<Outcome> {
-    let sql = "UPDATE pairings SET first_move = ?2 WHERE game = ?1 AND first_move IS NULL
-               AND (SELECT moves != '' FROM games WHERE id = ?1)";
-    cx.db.run(sql, (game, cx.now))?;
+pub fn note_first_move(cx: &Context, table: &Table) -> Result<Outcome> {
+    if table.game.strict && !table.game.line.moves().is_empty() {
+        let sql = "UPDATE pairings SET first_move = ?2 WHERE game = ?1 AND first_move IS NULL";
+        cx.db.run(sql, (table.id, cx.now))?;
+    }
     Ok(Outcome::default())
 }

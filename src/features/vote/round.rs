@@ -41,17 +41,16 @@ impl VoteGame {
 }
 
 /// Opens a round if the channel has come to move.
-pub fn open(cx: &Context, game: GameId) -> Result<Outcome> {
-    let Some(mut vote) = VoteGame::of_game(cx, game)? else {
+pub fn open(cx: &Context, table: &Table) -> Result<Outcome> {
+    let Some(mut vote) = VoteGame::of_game(cx, table.id)? else {
         return Ok(Outcome::default());
     };
-    let table = vote.table(cx)?;
     if table.game.turn() != vote.color || vote.revision == Some(table.game.revision) {
         return Ok(Outcome::default());
     }
     vote.revision = Some(table.game.revision);
     let timer = vote.count_down(cx, false)?;
-    Ok(timer.then(tally::post(cx, &vote, &table)?))
+    Ok(timer.then(tally::post(cx, &vote, table)?))
 }
 
 /// The job. It may come early, since an outage moves a deadline without touching it.
