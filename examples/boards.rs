@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     let check = after(32)?;
     fs::write(out.join("board.png"), renderer.png(&check)?)?;
     fs::write(out.join("annotated.png"), renderer.png(&annotated()?)?)?;
-    themes(&renderer, &after(36)?)?.save_png(out.join("themes.png"))?;
+    themes(&renderer, after(36)?)?.save_png(out.join("themes.png"))?;
     Ok(())
 }
 
@@ -45,34 +45,30 @@ fn after(plies: usize) -> Result<Scene> {
 fn annotated() -> Result<Scene> {
     use Square::{B1, B5, B6, C3, C5, D1, E6, G4};
     let arrow = |from, to, tone| Arrow { from, to, tone };
-    let scene = after(33)?;
-    Ok(Scene {
-        theme: Theme::Green,
-        coordinates: Coordinates::Descriptive,
-        clocks: Some(ByColor {
-            white: "41:07".into(),
-            black: "19:58".into(),
-        }),
-        arrows: vec![
-            arrow(G4, E6, Tone::Good),
-            arrow(C3, B5, Tone::Bad),
-            arrow(C5, B6, Tone::Neutral),
-        ],
-        dots: Bitboard::from_iter([B1, D1]),
-        marks: C3.into(),
-        ..scene
-    })
+    let mut scene = after(33)?;
+    scene.theme = Theme::Green;
+    scene.coordinates = Coordinates::Descriptive;
+    scene.clocks = Some(ByColor {
+        white: "41:07".into(),
+        black: "19:58".into(),
+    });
+    scene.arrows = vec![
+        arrow(G4, E6, Tone::Good),
+        arrow(C3, B5, Tone::Bad),
+        arrow(C5, B6, Tone::Neutral),
+    ];
+    scene.dots = Bitboard::from_iter([B1, D1]);
+    scene.marks = C3.into();
+    Ok(scene)
 }
 
 /// One scene in every theme, side by side at a quarter of the size.
-fn themes(renderer: &Renderer, scene: &Scene) -> Result<Pixmap> {
+fn themes(renderer: &Renderer, mut scene: Scene) -> Result<Pixmap> {
     const GAP: u32 = 8;
     let mut boards = Vec::new();
-    for theme in Theme::ALL {
-        let png = renderer.png(&Scene {
-            theme,
-            ..scene.clone()
-        })?;
+    for theme in Theme::all() {
+        scene.theme = theme;
+        let png = renderer.png(&scene)?;
         boards.push(halve(&halve(&Pixmap::decode_png(&png)?)?)?);
     }
     let step = boards[0].width() + GAP;

@@ -1,5 +1,8 @@
 //! The rules of chess as FIDE states them, on bitboards.
 //!
+//! A [`Position`] knows its legal moves, and reads and writes FEN. A [`Line`] adds the moves that
+//! led to it, and so can judge a game.
+//!
 //! ```
 //! use rookery::chess::{Color, Line, Position, Verdict};
 //!
@@ -30,13 +33,13 @@ mod square;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use castling::Wing;
 pub use fen::FenError;
 pub(crate) use illegal::Illegal;
 pub use line::{Claim, Line, Verdict};
-pub use moves::{Move, MoveKind, MoveList};
+pub use moves::{Move, MoveKind, MoveList, Moves};
 pub use piece::{ByColor, Color, Piece, Role};
 pub use position::{Position, Variant};
 pub use setup::{Dropped, SetupError};

@@ -1,8 +1,10 @@
 //! Rookery, a chess bot for Discord and Matrix.
 //!
 //! The bot is the `rookery` binary. As a library it offers its rules core, [`chess`], and its
-//! boards, [`render`].
+//! boards, [`render`]. Their signatures name no other crate, though the values that the bot stores
+//! implement serde's traits.
 
+#![warn(missing_docs, unnameable_types)]
 #![cfg_attr(
     not(all(feature = "discord", feature = "matrix")),
     allow(dead_code, reason = "parts of the protocol serve one platform only")

@@ -4,14 +4,14 @@
 //! use rookery::chess::Position;
 //! use rookery::render::{Renderer, Scene, Theme};
 //!
-//! let scene = Scene {
-//!     theme: Theme::Green,
-//!     ..Scene::new(&Position::start())
-//! };
+//! let mut scene = Scene::new(&Position::start());
+//! scene.theme = Theme::Green;
 //! let png = Renderer::new().png(&scene)?;
 //! assert!(png.starts_with(b"\x89PNG"));
 //! # Ok::<(), rookery::render::RenderError>(())
 //! ```
+//!
+//! The bytes of a picture, and the wording of its alt text, may change in any release.
 //!
 //! Each piece is rasterised once, and each pairing of a piece and a square becomes a tile of
 //! palette indices once. After that, a board costs 64 copies and the encoding of an indexed PNG.
@@ -130,6 +130,7 @@ fn highlight(scene: &Scene, square: Square) -> Highlight {
 pub enum RenderError {
     /// The folder of pieces, or a file in it, could not be read.
     #[error("cannot read {}: {cause}. Check the path of the pieces and its permissions", path.display())]
+    #[non_exhaustive]
     Unreadable {
         /// The folder or the file.
         path: PathBuf,
@@ -138,6 +139,7 @@ pub enum RenderError {
     },
     /// The folder lacks some of the twelve files.
     #[error("{} has no {}. A set needs all twelve pieces", folder.display(), missing.join(", "))]
+    #[non_exhaustive]
     MissingPieces {
         /// The folder.
         folder: PathBuf,
@@ -146,12 +148,14 @@ pub enum RenderError {
     },
     /// A file is too large to be a piece.
     #[error("{} is larger than {} KiB. Simplify the drawing", path.display(), pieces::MAX_KIB)]
+    #[non_exhaustive]
     HugePiece {
         /// The file.
         path: PathBuf,
     },
     /// A file is not SVG.
     #[error("{} is not usable SVG ({cause}). Save it again as plain SVG", path.display())]
+    #[non_exhaustive]
     BrokenPiece {
         /// The file.
         path: PathBuf,
@@ -160,6 +164,7 @@ pub enum RenderError {
     },
     /// A file is SVG, but would make an invisible piece.
     #[error("{} draws nothing. Text and bitmaps are not drawn: convert them to paths", path.display())]
+    #[non_exhaustive]
     BlankPiece {
         /// The file.
         path: PathBuf,

@@ -63,11 +63,9 @@ fn render_draws_one_board_or_says_why_not() {
         .0
     );
     let position = Position::from_fen(fen, Variant::Standard).unwrap().0;
-    let scene = Scene {
-        orientation: Color::Black,
-        last_move: Some((Square::E2, Square::E4)),
-        ..Scene::new(&position)
-    };
+    let mut scene = Scene::new(&position);
+    scene.orientation = Color::Black;
+    scene.last_move = Some((Square::E2, Square::E4));
     assert!(
         std::fs::read(folder.path().join("b.png")).unwrap() == Renderer::new().png(&scene).unwrap()
     );

@@ -88,14 +88,9 @@ fn each_place_sees_the_board_from_its_own_side_and_in_its_own_theme() {
     console.ok("bob: settings theme:blue");
     let expected = |moves: &str, orientation, theme: &str| {
         let line = Line::new(Position::start()).followed_by(moves).unwrap();
-        let theme: Theme = theme.parse().unwrap();
-        Renderer::new()
-            .png(&Scene {
-                orientation,
-                theme,
-                ..Scene::of_line(&line)
-            })
-            .unwrap()
+        let mut scene = Scene::of_line(&line);
+        (scene.orientation, scene.theme) = (orientation, theme.parse::<Theme>().unwrap());
+        Renderer::new().png(&scene).unwrap()
     };
     let shared = console.ok("alice: e4");
     assert!(picture(&console, &shared["messages"][0]) == expected("e2e4", Color::Black, "blue"));
@@ -162,8 +157,8 @@ fn kill_9_at_any_moment_loses_no_acknowledged_move_and_no_board() {
     let mut line = Line::new(Position::start());
     let mut next = |line: &Line| {
         let position = line.position();
-        let mut moves = position.legal_moves();
-        moves.retain(|&mut next| !position.after(next).legal_moves().is_empty());
+        let mut moves = position.legal_moves().to_vec();
+        moves.retain(|&next| !position.after(next).legal_moves().is_empty());
         let next = *moves.choose(&mut rng).unwrap();
         (
             next,

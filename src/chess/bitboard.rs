@@ -7,6 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::{File, Rank, Square};
 
 /// A set of squares. The bit operators also take a square, a file or a rank on their right.
+///
+/// ```
+/// use rookery::chess::{File, Position, Role, Square};
+///
+/// let pawns = Position::start().board().by_role(Role::Pawn);
+/// assert_eq!(Vec::from_iter(pawns & File::E), [Square::E2, Square::E7]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Bitboard(pub(super) u64);
 
@@ -16,7 +23,7 @@ impl Bitboard {
     /// Every square.
     pub const FULL: Self = Self(!0);
     /// The light squares.
-    pub const LIGHT: Self = Self(0x55aa_55aa_55aa_55aa);
+    pub(crate) const LIGHT: Self = Self(0x55aa_55aa_55aa_55aa);
 
     /// Whether it holds no square.
     pub const fn is_empty(self) -> bool {
@@ -24,12 +31,12 @@ impl Bitboard {
     }
 
     /// Whether it holds some square.
-    pub const fn any(self) -> bool {
+    pub(crate) const fn any(self) -> bool {
         self.0 != 0
     }
 
     /// Whether it holds two squares or more.
-    pub const fn several(self) -> bool {
+    pub(crate) const fn several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
@@ -44,7 +51,7 @@ impl Bitboard {
     }
 
     /// Its square nearest to a1, rank by rank.
-    pub const fn first(self) -> Option<Square> {
+    pub(crate) const fn first(self) -> Option<Square> {
         if self.is_empty() {
             None
         } else {
@@ -53,7 +60,7 @@ impl Bitboard {
     }
 
     /// Its square nearest to h8, rank by rank.
-    pub const fn last(self) -> Option<Square> {
+    pub(crate) const fn last(self) -> Option<Square> {
         if self.is_empty() {
             None
         } else {

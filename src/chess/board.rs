@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{Bitboard, Color, FenError, Piece, Role, Square, attacks};
 
 /// The men on their squares. It prints and parses as the first field of a FEN.
+///
+/// ```
+/// use rookery::chess::{Board, Color, Role, Square};
+///
+/// let board: Board = "4k3/8/8/8/8/8/8/R3K3".parse()?;
+/// assert_eq!(board.piece_at(Square::A1), Some(Role::Rook.of(Color::White)));
+/// # Ok::<(), rookery::chess::FenError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Board {

@@ -16,24 +16,47 @@ const LONGEST: usize = 256;
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum FenError {
+    /// It is far longer than any FEN.
     #[error("it is longer than {LONGEST} characters")]
     TooLong,
+    /// Its board has this many ranks.
     #[error("a board has 8 ranks separated by /, and this has {0}")]
     RankCount(usize),
+    /// A rank is too long or too short.
     #[error("rank {rank} has {squares} squares instead of 8")]
-    RankLength { rank: Rank, squares: usize },
+    #[non_exhaustive]
+    RankLength {
+        /// Which.
+        rank: Rank,
+        /// How many squares it has.
+        squares: usize,
+    },
+    /// A character of the board stands for nothing.
     #[error(
         "{found:?} on rank {rank} is neither a piece (KQRBNP, kqrbnp) nor a number from 1 to 8"
     )]
-    Piece { rank: Rank, found: char },
+    #[non_exhaustive]
+    Piece {
+        /// Where it is.
+        rank: Rank,
+        /// The character.
+        found: char,
+    },
+    /// A field after the board cannot be read.
     #[error("the {field} is {found:?}, where it should be {expected}")]
+    #[non_exhaustive]
     Field {
+        /// Its name, in words that may change.
         field: &'static str,
+        /// Its text.
         found: String,
+        /// What belongs there, in words that may change.
         expected: &'static str,
     },
+    /// This word follows the sixth field.
     #[error("{0:?} follows the last field")]
     Trailing(String),
+    /// It is well formed, but nobody could play from it.
     #[error(transparent)]
     Setup(#[from] SetupError),
 }

@@ -3,6 +3,15 @@
 use super::{Color, Move, Position};
 
 /// A series of legal moves, with the position before and after each.
+///
+/// ```
+/// use rookery::chess::{Claim, Line, Position};
+///
+/// let twice = "g1f3 g8f6 f3g1 f6g8 ".repeat(2);
+/// let line = Line::new(Position::start()).followed_by(&twice).unwrap();
+/// assert_eq!(line.claim(), Some(Claim::ThreefoldRepetition));
+/// assert_eq!(line.verdict(), None);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     /// One more than there are moves.
@@ -12,6 +21,7 @@ pub struct Line {
 
 /// An ending that the rules impose with no word from either player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The side to move is in check and has no move.
     Checkmate {
@@ -30,6 +40,7 @@ pub enum Verdict {
 
 /// A ground on which a player may claim a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Claim {
     /// The position has stood three times.
     ThreefoldRepetition,
@@ -66,7 +77,7 @@ impl Line {
         self.positions.iter().zip(self.moves.iter().copied())
     }
 
-    /// Plays `next`, which must be legal in [`Self::position`].
+    /// Plays `next`, which must be legal in [`Self::position`], as for [`Position::after`].
     pub fn push(&mut self, next: Move) {
         self.positions.push(self.position().after(next));
         self.moves.push(next);

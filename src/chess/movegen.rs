@@ -19,7 +19,7 @@ impl Position {
         self.list(Bitboard::FULL, &mut moves);
         // Returning `moves` would copy all of its room. This copies only what it holds.
         let mut copy = MoveList::new();
-        (copy.try_extend_from_slice(&moves)).expect("both have the same room");
+        (copy.0.try_extend_from_slice(&moves)).expect("both have the same room");
         copy
     }
 

@@ -1,4 +1,6 @@
-//! A move as a value.
+//! A move as a value, and a list of them.
+
+use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
@@ -7,9 +9,6 @@ use super::{Role, Square, Wing};
 /// The most for any placing of the men, however illegal, as proved by Tobs40 in "There is no
 /// reachable chess position with more than 218 moves" (lichess.org).
 const MOST_MOVES: usize = 288;
-
-/// The legal moves of one position.
-pub type MoveList = ArrayVec<Move, MOST_MOVES>;
 
 /// A legal move of some position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +28,7 @@ pub struct Move {
 
 /// What sets a move apart from carrying one man to another square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum MoveKind {
     /// Nothing.
     Normal,
@@ -75,5 +75,69 @@ impl Move {
             MoveKind::EnPassant => Square::new(self.to.file(), self.from.rank()),
             _ => self.to,
         }
+    }
+}
+
+/// The legal moves of one position, in no promised order. It allocates nothing, and reads as a
+/// slice.
+#[derive(Clone, Debug)]
+pub struct MoveList(pub(super) ArrayVec<Move, MOST_MOVES>);
+
+impl MoveList {
+    #[inline]
+    pub(super) fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, legal: Move) {
+        self.0.push(legal);
+    }
+}
+
+impl Deref for MoveList {
+    type Target = [Move];
+
+    #[inline]
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a MoveList {
+    type Item = &'a Move;
+    type IntoIter = std::slice::Iter<'a, Move>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl IntoIterator for MoveList {
+    type Item = Move;
+    type IntoIter = Moves;
+
+    #[inline]
+    fn into_iter(self) -> Moves {
+        Moves(self.0.into_iter())
+    }
+}
+
+/// The moves of a [`MoveList`], by value.
+#[derive(Clone, Debug)]
+pub struct Moves(arrayvec::IntoIter<Move, MOST_MOVES>);
+
+impl Iterator for Moves {
+    type Item = Move;
+
+    #[inline]
+    fn next(&mut self) -> Option<Move> {
+        self.0.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
     }
 }

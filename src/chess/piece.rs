@@ -28,7 +28,7 @@ impl Color {
     }
 
     /// The direction in which its pawns move, in ranks.
-    pub fn forward(self) -> i8 {
+    pub(crate) fn forward(self) -> i8 {
         self.pick(1, -1)
     }
 
@@ -55,6 +55,7 @@ impl fmt::Display for Color {
 /// A kind of man, whatever its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
 #[rustfmt::skip]
 pub enum Role { Pawn, Knight, Bishop, Rook, Queen, King }
 
@@ -64,7 +65,7 @@ impl Role {
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
     /// What a pawn may become, the usual choice first.
-    pub const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
+    pub(crate) const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Rook, Self::Bishop, Self::Knight];
 
     /// The role with this English letter, in either case.
     pub fn from_char(letter: char) -> Option<Self> {
@@ -83,7 +84,7 @@ impl Role {
     }
 
     /// Its customary worth in pawns. The king has none.
-    pub const fn points(self) -> u8 {
+    pub(crate) const fn points(self) -> u8 {
         [1, 3, 3, 5, 9, 0][self as usize]
     }
 
@@ -126,7 +127,7 @@ impl Piece {
     }
 
     /// Its Unicode chess symbol.
-    pub fn figurine(self) -> char {
+    pub(crate) fn figurine(self) -> char {
         let white = ['♙', '♘', '♗', '♖', '♕', '♔'];
         let black = ['♟', '♞', '♝', '♜', '♛', '♚'];
         self.color.pick(white, black)[self.role as usize]
@@ -152,7 +153,7 @@ impl<T> ByColor<T> {
     }
 
     /// The first side whose value passes `test`.
-    pub fn find(&self, mut test: impl FnMut(&T) -> bool) -> Option<Color> {
+    pub(crate) fn find(&self, mut test: impl FnMut(&T) -> bool) -> Option<Color> {
         Color::ALL.into_iter().find(|&color| test(&self[color]))
     }
 }

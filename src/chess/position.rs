@@ -31,6 +31,17 @@ impl Variant {
 
 /// Everything that decides which moves are legal. Each side always has exactly one king, and the
 /// side that has just moved is never in check.
+///
+/// Equality includes the move counters and a pawn's last double step. For the sameness that the
+/// rules mean, see [`Self::repeats`].
+///
+/// ```
+/// use rookery::chess::Position;
+///
+/// let start = Position::start();
+/// let after = start.after(start.parse_uci("e2e4").unwrap());
+/// assert_eq!(after.fen(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub(super) board: Board,
@@ -121,7 +132,8 @@ impl Position {
             && self.en_passant() == other.en_passant()
     }
 
-    /// The position after `played`, which must be one of [`Self::legal_moves`].
+    /// The position after `played`, which must be one of [`Self::legal_moves`]. That is not
+    /// checked: any other move gives a meaningless position, whose methods may panic.
     #[must_use]
     #[inline]
     pub fn after(mut self, played: Move) -> Self {

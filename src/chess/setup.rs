@@ -10,18 +10,30 @@ use super::{Bitboard, Board, Color, File, Position, Rank, Role, Square, Variant,
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum SetupError {
+    /// This side has no king.
     #[error("{0} has no king")]
     NoKing(Color),
+    /// This side has two kings or more.
     #[error("{0} has more than one king")]
     ExtraKing(Color),
+    /// This side has nine pawns or more.
     #[error("{0} has more than eight pawns")]
     TooManyPawns(Color),
+    /// This side has seventeen men or more.
     #[error("{0} has more than sixteen pieces")]
     TooManyPieces(Color),
+    /// A pawn stands on this square of the first or last rank.
     #[error("the pawn on {0} stands on a back rank")]
     PawnOnBackRank(Square),
+    /// The side to move could take a king.
     #[error("{color} is in check from {by}, but it is {}'s move", !*color)]
-    WaitingSideInCheck { color: Color, by: Square },
+    #[non_exhaustive]
+    WaitingSideInCheck {
+        /// The side that is in check.
+        color: Color,
+        /// A man that gives it.
+        by: Square,
+    },
 }
 
 /// A right that a FEN claimed and its board contradicts. It prints as a sentence.
@@ -113,7 +125,7 @@ impl Position {
 
     /// This position with `color` giving odds of its `role` nearest the a-file, as custom has it.
     /// `None` if there is no such piece, or the rest would not be playable.
-    pub fn with_odds(mut self, color: Color, role: Role) -> Option<Self> {
+    pub(crate) fn with_odds(mut self, color: Color, role: Role) -> Option<Self> {
         let men = self.board.by_piece(role.of(color));
         let square = men.into_iter().min_by_key(|square| square.file())?;
         self.board.toggle(square, role.of(color));

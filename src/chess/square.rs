@@ -8,6 +8,7 @@ use super::Color;
 
 /// A column of the board, from White's left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
 #[rustfmt::skip]
 pub enum File { A, B, C, D, E, F, G, H }
 
@@ -29,6 +30,7 @@ impl File {
 
 /// A row of the board, from White's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
 #[rustfmt::skip]
 pub enum Rank { First, Second, Third, Fourth, Fifth, Sixth, Seventh, Eighth }
 
@@ -51,7 +53,7 @@ impl Rank {
     }
 
     /// The same rank counted from `color`'s side: Black's first is the eighth.
-    pub const fn relative_to(self, color: Color) -> Self {
+    pub(crate) const fn relative_to(self, color: Color) -> Self {
         match color {
             Color::White => self,
             Color::Black => Self::ALL[7 - self as usize],
@@ -62,6 +64,7 @@ impl Rank {
 /// One of the 64 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
 #[rustfmt::skip]
 pub enum Square {
     A1, B1, C1, D1, E1, F1, G1, H1,
@@ -120,7 +123,7 @@ impl Square {
     }
 
     /// The square so many files and ranks away, unless that is off the board.
-    pub const fn offset(self, files: i8, ranks: i8) -> Option<Self> {
+    pub(crate) const fn offset(self, files: i8, ranks: i8) -> Option<Self> {
         let file = (self.file() as i8).saturating_add(files);
         let rank = (self.rank() as i8).saturating_add(ranks);
         match (file, rank) {

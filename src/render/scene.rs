@@ -8,8 +8,20 @@ use crate::chess::{
     Variant,
 };
 
-/// A board and everything that is shown on and around it.
+/// A board and everything that is shown on and around it. Start from [`Scene::new`] or
+/// [`Scene::of_line`], and set the fields that should differ.
+///
+/// ```
+/// use rookery::chess::{Line, Position, Square};
+/// use rookery::render::{Arrow, Scene, Tone};
+///
+/// let line = Line::new(Position::start()).followed_by("e2e4").unwrap();
+/// let mut scene = Scene::of_line(&line);
+/// scene.arrows.push(Arrow { from: Square::C7, to: Square::C5, tone: Tone::Good });
+/// assert!(scene.alt_text().ends_with("Arrows: c7 to c5 (good)."));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Scene {
     /// Where the pieces stand.
     pub board: Board,
@@ -55,6 +67,7 @@ pub struct Scene {
 /// A way to label files and ranks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Coordinates {
     /// Files a to h, and ranks counted from White's side.
     #[default]
@@ -77,6 +90,7 @@ pub struct Arrow {
 /// An arrow's opinion of its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Tone {
     /// Green.
     Good,

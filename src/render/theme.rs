@@ -33,14 +33,18 @@ pub enum Theme {
 }
 
 impl Theme {
-    /// Every theme, the default first.
-    pub const ALL: [Theme; 5] = [
+    pub(crate) const ALL: [Theme; 5] = [
         Theme::Brown,
         Theme::Green,
         Theme::Blue,
         Theme::Purple,
         Theme::HighContrast,
     ];
+
+    /// Every theme, the default first.
+    pub fn all() -> impl Iterator<Item = Theme> {
+        Theme::ALL.into_iter()
+    }
 
     /// What players type to choose it.
     pub const fn name(self) -> &'static str {
@@ -134,6 +138,7 @@ impl fmt::Display for Theme {
 /// The text was not the name of a theme.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("There is no such theme. Choose one of: {}.", Theme::ALL.map(Theme::name).join(", "))]
+#[non_exhaustive]
 pub struct UnknownTheme;
 
 impl FromStr for Theme {

@@ -46,8 +46,8 @@ fn each_mate_is_forced_and_by_one_move_only() {
         for (left, (position, played)) in (1..).zip(own.rev()).skip(1) {
             assert!(forces_mate(position, played, left), "{id}");
             // Trying every other move three deep is left to Stockfish.
-            let mut others = position.legal_moves();
-            others.retain(|&mut other| other != played && forces_mate(position, other, 2));
+            let mut others = position.legal_moves().to_vec();
+            others.retain(|&other| other != played && forces_mate(position, other, 2));
             assert!(others.is_empty(), "{id}: {others:?}");
         }
     }

@@ -134,7 +134,7 @@ fn key(text: &str) -> String {
 
 /// Up to three legal moves, by different kinds of men where there are such.
 pub(crate) fn examples(line: &Line, notation: Notation, letters: Letters) -> Vec<String> {
-    let mut moves = line.position().legal_moves();
+    let mut moves = line.position().legal_moves().to_vec();
     // Quiet, central moves look like chess, without passing for advice.
     let off_centre = |index: u8| (2 * index).abs_diff(7);
     moves.sort_by_key(|m| {
@@ -146,7 +146,7 @@ pub(crate) fn examples(line: &Line, notation: Notation, letters: Letters) -> Vec
             std::cmp::Reverse(m.to.file()),
         )
     });
-    let mut chosen = moves.to_vec();
+    let mut chosen = moves.clone();
     chosen.dedup_by_key(|m| m.role);
     if chosen.len() == 1 {
         chosen.extend(moves.get(1));

@@ -23,7 +23,7 @@ fn shuffling(plies: usize) -> Line {
     let (mut line, mut rng) = (line(""), StdRng::seed_from_u64(7));
     while line.moves().len() < plies {
         let position = *line.position();
-        let mut moves = position.legal_moves();
+        let mut moves = position.legal_moves().to_vec();
         moves.retain(|next| next.capture.is_none() && !position.after(*next).is_check());
         line.push(*moves.choose(&mut rng).unwrap());
     }
