@@ -63,7 +63,8 @@ pub fn parse_date(typed: &str) -> Option<Date> {
     const LAYOUTS: [&str; 6] = [
         "%F", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
     ];
-    let words = typed.split([' ', ',']).filter(|word| !word.is_empty());
+    let typed = typed.to_lowercase().replace(',', " ");
+    let words = typed.split_whitespace().filter(|&word| word != "of");
     let typed = Vec::from_iter(words.map(without_ordinal)).join(" ");
     let date = (LAYOUTS.iter()).find_map(|layout| Date::strptime(layout, &typed).ok());
     // In `1/3/26` the 1 is no year.
@@ -84,9 +85,9 @@ pub fn millis(length: Duration) -> i64 {
 /// Reads a length as people type it: `3d`, `3 days`, `1d 12h`, `1.5 hours`, `a week`. A number
 /// with no unit counts in `bare`, where that is given.
 pub fn parse_length(text: &str, bare: Option<Duration>) -> Option<Duration> {
-    let text = text.trim().to_lowercase();
+    let text = with_plain_points(&text.trim().to_lowercase());
     let text = match text.split_once(' ') {
-        Some(("a" | "an" | "one", unit)) => format!("1{unit}"),
+        Some(("a" | "an" | "one", unit)) => format!("1 {unit}"),
         _ => text,
     };
     let is_numeral = |c: char| c.is_ascii_digit() || c == '.';
@@ -110,6 +111,26 @@ pub fn parse_length(text: &str, bare: Option<Duration>) -> Option<Duration> {
         rest = tail;
     }
     total
+}
+
+/// `text` with a point for each decimal comma, and none after an abbreviation. A comma before
+/// three digits may mark thousands, so it is left to be refused.
+fn with_plain_points(text: &str) -> String {
+    let plain = |(at, c): (usize, char)| {
+        let before = text[..at].chars().next_back().unwrap_or(' ');
+        let decimals = || {
+            text[at + 1..]
+                .bytes()
+                .take_while(u8::is_ascii_digit)
+                .count()
+        };
+        match c {
+            ',' if before.is_ascii_digit() && matches!(decimals(), 1 | 2) => '.',
+            '.' if before.is_alphabetic() => ' ',
+            _ => c,
+        }
+    };
+    text.char_indices().map(plain).collect()
 }
 
 /// A length in its two largest units: "2 days 3 hours", "45 seconds".
@@ -153,6 +174,10 @@ mod tests {
             ("1d12h", 36 * HOUR),
             ("1 day and 12 hours", 36 * HOUR),
             ("1.5 h", 90 * MINUTE),
+            ("1,5 h", 90 * MINUTE),
+            ("1 day, 12 hours", 36 * HOUR),
+            ("1 hr. 30 min.", 90 * MINUTE),
+            ("1hr.30min", 90 * MINUTE),
             ("a week", 7 * DAY),
             ("15", 15 * MINUTE),
         ] {
@@ -172,11 +197,31 @@ mod tests {
             "1.2.3d",
             "3 4d",
             "5-",
+            "a 3 day",
+            "one 5 min",
+            "1,440 min",
             &huge,
         ] {
             assert_eq!(parse_length(text, Some(MINUTE)), None, "{text}");
         }
         assert_eq!(parse_length("15", None), None);
+    }
+
+    #[test]
+    fn a_date_is_read_unless_it_could_be_taken_two_ways() {
+        for text in [
+            "2026-03-01",
+            "2026/3/1",
+            "1 March 2026",
+            "Mar 1, 2026",
+            "1ST MARCH 2026",
+            " 1st of March\u{a0}2026\r\n",
+        ] {
+            assert_eq!(parse_date(text), Date::new(2026, 3, 1).ok(), "{text}");
+        }
+        for text in ["1/3/26", "1/3/2026", "March 2026", "30 February 2026"] {
+            assert_eq!(parse_date(text), None, "{text}");
+        }
     }
 
     #[test]

@@ -10,6 +10,9 @@ use crate::time::{DAY, HOUR, MINUTE, SECOND, in_words, parse_length};
 /// The largest bank that is played at one sitting.
 const LONGEST_LIVE: Duration = HOUR.saturating_mul(6);
 
+#[rustfmt::skip]
+const UNTIMED: [&str; 8] = ["none", "no", "off", "unlimited", "untimed", "no limit", "no clock", "∞"];
+
 /// Stored as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,23 +40,8 @@ impl Control {
 
     /// Reads `3d`, `12 hours`, `10d+1d`, `10|5` or `15 min`. `none` is no control at all.
     pub fn parse(text: &str) -> Result<Option<Self>, ControlError> {
-        let text = text
-            .trim()
-            .trim_end_matches('.')
-            .to_lowercase()
-            .replace(',', ".");
-        if [
-            "none",
-            "no",
-            "off",
-            "unlimited",
-            "untimed",
-            "no limit",
-            "no clock",
-            "∞",
-        ]
-        .contains(&text.as_str())
-        {
+        let text = text.trim().trim_end_matches('.').to_lowercase();
+        if UNTIMED.contains(&text.as_str()) {
             return Ok(None);
         }
         if let Ok(number) = text.parse() {
@@ -172,6 +160,7 @@ mod tests {
             ("1d/move", "1 day a move", false),
             ("12h", "12 hours a move", false),
             ("1,5 days", "1 day 12 hours a move", false),
+            ("1 day, 12 hours", "1 day 12 hours a move", false),
             ("10d+1d", "10 days each plus 1 day a move", false),
             ("10d + 1", "10 days each plus 1 day a move", false),
             (
@@ -181,6 +170,12 @@ mod tests {
             ),
             ("10+5", "10 minutes each plus 5 seconds a move", true),
             ("10 | 5", "10 minutes each plus 5 seconds a move", true),
+            (
+                "10 min. + 5 sec.",
+                "10 minutes each plus 5 seconds a move",
+                true,
+            ),
+            ("0,5+0", "30 seconds each", true),
             ("0.5+0", "30 seconds each", true),
             ("15 min", "15 minutes each", true),
             ("90 seconds", "1 minute 30 seconds each", true),
@@ -203,7 +198,7 @@ mod tests {
     #[test]
     fn a_doubtful_or_absurd_control_is_refused() {
         assert_eq!(Control::parse("10"), Err(ControlError::NoUnit(10)));
-        for text in ["soon", "10+", "+5s", "-3d", "1+2+3"] {
+        for text in ["soon", "10+", "+5s", "-3d", "1+2+3", "1,440 min"] {
             assert_eq!(
                 Control::parse(text),
                 Err(ControlError::Unreadable),
