@@ -68,6 +68,12 @@ impl Bitboard {
         }
     }
 
+    /// The squares to the left and right of its own.
+    #[inline]
+    pub(crate) fn beside(self) -> Self {
+        (self & !Self::from(File::A)).shifted(-1) | (self & !Self::from(File::H)).shifted(1)
+    }
+
     /// Every square moved by `steps` in the order a1, b1, … h8, so that 8 is one rank up.
     pub(crate) const fn shifted(self, steps: i8) -> Self {
         Self(if steps >= 0 {

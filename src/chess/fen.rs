@@ -113,11 +113,7 @@ impl Position {
 
     /// Whether the board allows the right that `letter` names; `None` if it names none.
     fn read_castling(&mut self, letter: char) -> Option<bool> {
-        let color = if letter.is_ascii_uppercase() {
-            Color::White
-        } else {
-            Color::Black
-        };
+        let color = Color::of_letter(letter);
         let rook = match letter.to_ascii_lowercase() {
             'k' => self.outermost_rook(color, Wing::King),
             'q' => self.outermost_rook(color, Wing::Queen),

@@ -27,6 +27,15 @@ impl Color {
         }
     }
 
+    /// The side that a letter of a FEN belongs to: upper case is White's.
+    pub(super) fn of_letter(letter: char) -> Self {
+        if letter.is_ascii_uppercase() {
+            Self::White
+        } else {
+            Self::Black
+        }
+    }
+
     /// The direction in which its pawns move, in ranks.
     pub(crate) fn forward(self) -> i8 {
         self.pick(1, -1)
@@ -112,12 +121,7 @@ pub struct Piece {
 impl Piece {
     /// The piece with this FEN letter: upper case for White.
     pub fn from_char(letter: char) -> Option<Self> {
-        let color = if letter.is_ascii_uppercase() {
-            Color::White
-        } else {
-            Color::Black
-        };
-        Some(Role::from_char(letter)?.of(color))
+        Some(Role::from_char(letter)?.of(Color::of_letter(letter)))
     }
 
     /// Its FEN letter.

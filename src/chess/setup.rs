@@ -50,12 +50,7 @@ impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Castling(letter) => {
-                let color = if letter.is_ascii_uppercase() {
-                    Color::White
-                } else {
-                    Color::Black
-                };
-                write!(f, "{color}'s right to castle ")?;
+                write!(f, "{}'s right to castle ", Color::of_letter(letter))?;
                 match letter.to_ascii_lowercase() {
                     'k' => f.write_str("kingside")?,
                     'q' => f.write_str("queenside")?,
@@ -95,8 +90,8 @@ impl Position {
             }
         };
         place(Role::Queen, number / 16 % 6);
-        let pairs = (0..5).flat_map(|left| (left + 1..5).map(move |right| (left, right)));
-        if let Some((left, right)) = { pairs }.nth(number / 96) {
+        let mut pairs = (0..5).flat_map(|left| (left + 1..5).map(move |right| (left, right)));
+        if let Some((left, right)) = pairs.nth(number / 96) {
             place(Role::Knight, right);
             place(Role::Knight, left);
         }

@@ -1,8 +1,8 @@
-//! Lettering: one size of one embedded font, each glyph rasterised when first used.
+//! The embedded font, and a board's lettering in it: one size, rasterised when first used.
 
 use std::sync::OnceLock;
 
-use resvg::tiny_skia::{PathBuilder, Transform};
+use resvg::tiny_skia::{Path, PathBuilder, Transform};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
@@ -46,36 +46,46 @@ pub(super) fn fit(text: &str, room: usize) -> &str {
 fn glyph(letter: char) -> &'static Glyph {
     static GLYPHS: [OnceLock<Glyph>; 256] = [const { OnceLock::new() }; 256];
     let code = u8::try_from(letter).unwrap_or(b'?');
-    GLYPHS[usize::from(code)].get_or_init(|| {
-        rasterize(char::from(code)).unwrap_or_else(|| Glyph {
-            stencil: Stencil::new(None, 0, 0),
-            advance: 0,
-        })
-    })
+    GLYPHS[usize::from(code)].get_or_init(|| rasterize(char::from(code)))
 }
 
-fn rasterize(letter: char) -> Option<Glyph> {
-    let font = FontRef::new(ttf_noto_sans::BOLD).ok()?;
-    let id = font.charmap().map(letter)?;
-    let (size, location) = (Size::new(SIZE), LocationRef::default());
-    let advance = font
-        .glyph_metrics(size, location)
-        .advance_width(id)?
-        .round() as usize;
-
-    let mut pen = Pen(PathBuilder::new());
-    let outline = font.outline_glyphs().get(id)?;
-    outline.draw((size, location), &mut pen).ok()?;
-    // A font's y axis points up.
+fn rasterize(letter: char) -> Glyph {
+    let shape = Shape::of(letter, &embedded(), SIZE).unwrap_or_default();
+    let advance = shape.advance.round() as usize;
     let upright = Transform::from_row(1.0, 0.0, 0.0, -1.0, 0.0, BASELINE);
-    let path = pen.0.finish().and_then(|path| path.transform(upright));
-    Some(Glyph {
+    let path = shape.outline.and_then(|path| path.transform(upright));
+    Glyph {
         stencil: Stencil::new(path, advance + 1, LINE),
         advance,
-    })
+    }
 }
 
-pub(super) struct Pen(pub PathBuilder);
+pub(super) fn embedded() -> FontRef<'static> {
+    FontRef::new(ttf_noto_sans::BOLD).expect("the embedded font is sound")
+}
+
+/// A letter as the font draws it, with the y axis pointing up from the baseline.
+#[derive(Default)]
+pub(super) struct Shape {
+    pub outline: Option<Path>,
+    pub advance: f32,
+}
+
+impl Shape {
+    pub fn of(letter: char, font: &FontRef, size: f32) -> Option<Shape> {
+        let id = font.charmap().map(letter)?;
+        let (size, location) = (Size::new(size), LocationRef::default());
+        let mut pen = Pen(PathBuilder::new());
+        let outline = font.outline_glyphs().get(id)?;
+        outline.draw((size, location), &mut pen).ok()?;
+        Some(Shape {
+            outline: pen.0.finish(),
+            advance: font.glyph_metrics(size, location).advance_width(id)?,
+        })
+    }
+}
+
+struct Pen(PathBuilder);
 
 impl OutlinePen for Pen {
     fn move_to(&mut self, x: f32, y: f32) {

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Theme;
 use crate::chess::{
-    Bitboard, Board, ByColor, Color, File, Line, Move, MoveKind, Position, Rank, Role, Square,
-    Variant,
+    Bitboard, Board, ByColor, Color, File, Line, Move, Position, Rank, Role, Square,
 };
 
 /// A board and everything that is shown on and around it. Start from [`Scene::new`] or
@@ -104,13 +103,9 @@ impl Arrow {
     /// The arrow for a move in `position`. In Chess960 the king may castle without moving, so
     /// there it points to the rook.
     pub(crate) fn of(shown: Move, position: &Position, tone: Tone) -> Self {
-        let to = match (shown.kind, position.variant()) {
-            (MoveKind::Castle(rook), Variant::Chess960) => rook,
-            _ => shown.to,
-        };
         Self {
             from: shown.from,
-            to,
+            to: position.uci_target(shown),
             tone,
         }
     }

@@ -13,20 +13,12 @@ use resvg::tiny_skia::Pixmap;
 use super::layout::{BOARD_TOP, MARGIN, SQUARE};
 use super::palette::{Rgb, over};
 use super::{Renderer, Scene};
-use crate::chess::{Color, Line, Position, Square, Variant};
+use crate::chess::{Color, Line, Position, Square};
 
 static RENDERER: LazyLock<Renderer> = LazyLock::new(Renderer::new);
 
-fn position(fen: &str) -> Position {
-    Position::from_fen(fen, Variant::default()).unwrap().0
-}
-
 fn play(start: Position, moves: &str) -> Scene {
-    let mut line = Line::new(start);
-    for uci in moves.split_whitespace() {
-        line.push(line.position().parse_uci(uci).unwrap());
-    }
-    Scene::of_line(&line)
+    Scene::of_line(&Line::new(start).followed_by(moves).unwrap())
 }
 
 fn opening(moves: &str) -> Scene {

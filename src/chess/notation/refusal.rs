@@ -76,7 +76,7 @@ pub(super) fn of(pattern: &Pattern, line: &Line) -> Illegal {
         .filter_map(|(from, to)| attempt(pattern, from, to).refusal(line));
     // Plain `PxP` may be meant as en passant.
     let passing = (role == Some(Role::Pawn) && target.role == role)
-        .then(|| en_passant(pattern, line, men & beside(targets)))
+        .then(|| en_passant(pattern, line, men & targets.beside()))
         .filter(|&illegal| illegal != Illegal::NoEnPassant);
     Illegal::closest(refusals.chain(passing)).unwrap_or(match pattern.action {
         Action::Takes if targets.several() => Illegal::NoCapture {
@@ -85,13 +85,6 @@ pub(super) fn of(pattern: &Pattern, line: &Line) -> Illegal {
         },
         _ => Illegal::OutOfReach { men, targets },
     })
-}
-
-fn beside(squares: Bitboard) -> Bitboard {
-    (squares.into_iter())
-        .flat_map(|square| [-1, 1].map(|files| square.offset(files, 0)))
-        .flatten()
-        .collect()
 }
 
 fn attempt(pattern: &Pattern, from: Square, to: Square) -> Attempt {

@@ -33,7 +33,8 @@ impl Position {
         moves.iter().copied().find(fits)
     }
 
-    fn uci_target(&self, played: Move) -> Square {
+    /// Where `played` points: at its square, or at the rook if it castles in Chess960.
+    pub(crate) fn uci_target(&self, played: Move) -> Square {
         match (played.kind, self.variant()) {
             (MoveKind::Castle(rook), Variant::Chess960) => rook,
             _ => played.to,

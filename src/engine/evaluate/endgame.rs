@@ -1,6 +1,6 @@
 //! Endings where counting material misleads: those that are drawn, and mating a bare king.
 
-use super::geometry::{beside, centrality, distance, gaps};
+use super::geometry::{centrality, distance, gaps};
 use super::{count, force};
 use crate::chess::{Bitboard, Color, Position, Role, Square, attacks};
 
@@ -75,7 +75,7 @@ fn room(position: &Position, loser: Color) -> i32 {
         });
     let mut reached = Bitboard::from(king);
     loop {
-        let row = reached | beside(reached);
+        let row = reached | reached.beside();
         let grown = reached | (row | row.shifted(8) | row.shifted(-8)) & !fence;
         if grown == reached {
             return reached.len() as i32;

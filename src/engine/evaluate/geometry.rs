@@ -1,6 +1,6 @@
 //! Distances and regions of the board.
 
-use crate::chess::{Bitboard, Color, File, Square};
+use crate::chess::{Bitboard, Color, Square};
 
 /// Ranks from `color`'s back rank: 0 to 7.
 pub fn advance(square: Square, color: Color) -> i32 {
@@ -32,12 +32,6 @@ pub fn distance(a: Square, b: Square) -> i32 {
     files.max(ranks)
 }
 
-/// The squares to the left and right of these.
-pub fn beside(squares: Bitboard) -> Bitboard {
-    (squares & !Bitboard::from(File::A)).shifted(-1)
-        | (squares & !Bitboard::from(File::H)).shifted(1)
-}
-
 /// These squares, one rank further from `color`'s side.
 pub fn pushed(squares: Bitboard, color: Color) -> Bitboard {
     squares.shifted(8 * color.forward())
@@ -54,5 +48,5 @@ pub fn ahead(squares: Bitboard, color: Color) -> Bitboard {
 
 /// The squares that these pawns attack.
 pub fn guarded(pawns: Bitboard, color: Color) -> Bitboard {
-    beside(pushed(pawns, color))
+    pushed(pawns, color).beside()
 }

@@ -1,6 +1,6 @@
 //! What one side's pawns are worth: their structure, their runners, and the cover for their king.
 
-use super::geometry::{advance, ahead, beside, distance, guarded, inward, pushed};
+use super::geometry::{advance, ahead, distance, guarded, inward, pushed};
 use super::{Tapered, force};
 use crate::chess::{Bitboard, Color, Position, Rank, Role, Square};
 
@@ -24,14 +24,14 @@ pub fn judge(position: &Position, us: Color) -> Tapered {
 
     let mut total = each(ours, PAWN)
         + each(ours & in_front, DOUBLED)
-        + each(ours & !beside(ours | in_front | behind), ISOLATED)
-        + each(ours & (guarded(ours, us) | beside(ours)), CONNECTED)
+        + each(ours & !(ours | in_front | behind).beside(), ISOLATED)
+        + each(ours & (guarded(ours, us) | ours.beside()), CONNECTED)
         + each(guarded(ours, us) & their_pieces, THREAT)
         + shelter(position.king(us), ours, us);
     for pawn in ours {
         total += space(pawn, us);
     }
-    for pawn in ours & !(opposed | beside(opposed) | behind) {
+    for pawn in ours & !(opposed | opposed.beside() | behind) {
         total += passed(position, pawn, us);
     }
     total
@@ -83,6 +83,6 @@ fn shelter(king: Square, pawns: Bitboard, us: Color) -> Tapered {
             28
         }
     };
-    let row = beside(king.into()) | king;
+    let row = Bitboard::from(king).beside() | king;
     Tapered(-row.into_iter().map(cost).sum::<i32>(), 0)
 }

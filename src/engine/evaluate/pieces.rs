@@ -1,6 +1,6 @@
 //! What one side's pieces are worth: where they stand, where they can go, and what they aim at.
 
-use super::geometry::{advance, ahead, beside, centrality, guarded, inward, pushed};
+use super::geometry::{advance, ahead, centrality, guarded, inward, pushed};
 use super::{Tapered, count};
 use crate::chess::{Bitboard, Board, Color, Position, Rank, Role, Square, Wing, attacks};
 
@@ -86,7 +86,7 @@ fn post(board: &Board, role: Role, square: Square, us: Color) -> Tapered {
     match (role, advance(square, us)) {
         (Role::Knight | Role::Bishop, 0) => UNDEVELOPED,
         (Role::Knight, 3..=5) => {
-            let secure = (beside(in_front) & pawns(!us)).is_empty();
+            let secure = (in_front.beside() & pawns(!us)).is_empty();
             when(secure && guarded(pawns(us), us).contains(square), OUTPOST)
         }
         (Role::Rook, 6) => SEVENTH_RANK,

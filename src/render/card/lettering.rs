@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use resvg::tiny_skia::{Path, PathBuilder, Transform};
-use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::spelling::spell;
-use crate::render::font::Pen;
+use crate::render::font::{self, Shape};
 
 /// The height of a capital or a digit, in ems.
 const CAPITAL: f32 = 0.714;
@@ -16,19 +15,13 @@ const CAPITAL: f32 = 0.714;
 pub(super) struct Face {
     font: FontRef<'static>,
     size: f32,
-    glyphs: HashMap<char, Glyph>,
-}
-
-#[derive(Default)]
-struct Glyph {
-    outline: Option<Path>,
-    advance: f32,
+    glyphs: HashMap<char, Shape>,
 }
 
 impl Face {
     pub fn new(size: f32) -> Face {
         Face {
-            font: FontRef::new(ttf_noto_sans::BOLD).expect("the embedded font is sound"),
+            font: font::embedded(),
             size,
             glyphs: HashMap::new(),
         }
@@ -57,7 +50,7 @@ impl Face {
         let baseline = (middle + self.size * CAPITAL / 2.0).round();
         let mut line = PathBuilder::new();
         for letter in fitted.chars() {
-            let Glyph { outline, advance } = self.glyph(letter);
+            let Shape { outline, advance } = self.glyph(letter);
             // A font's y axis points up.
             let upright = Transform::from_row(1.0, 0.0, 0.0, -1.0, x, baseline);
             if let Some(path) = outline.clone().and_then(|path| path.transform(upright)) {
@@ -78,20 +71,8 @@ impl Face {
         spell(text, |letter| charmap.map(letter).is_some())
     }
 
-    fn glyph(&mut self, letter: char) -> &Glyph {
+    fn glyph(&mut self, letter: char) -> &Shape {
         let Face { font, size, glyphs } = self;
-        (glyphs.entry(letter)).or_insert_with(|| trace(font, *size, letter).unwrap_or_default())
+        (glyphs.entry(letter)).or_insert_with(|| Shape::of(letter, font, *size).unwrap_or_default())
     }
-}
-
-fn trace(font: &FontRef, size: f32, letter: char) -> Option<Glyph> {
-    let id = font.charmap().map(letter)?;
-    let (size, location) = (Size::new(size), LocationRef::default());
-    let mut pen = Pen(PathBuilder::new());
-    let outline = font.outline_glyphs().get(id)?;
-    outline.draw((size, location), &mut pen).ok()?;
-    Some(Glyph {
-        outline: pen.0.finish(),
-        advance: font.glyph_metrics(size, location).advance_width(id)?,
-    })
 }

@@ -7,16 +7,14 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::*;
+use crate::chess::Variant;
+use crate::chess::testing::line;
 use crate::render::layout::{HEIGHT, WIDTH, corner};
 use crate::render::{Coordinates, Replay, Theme};
 
 /// With a capture en passant, a promotion, a check and castling.
 const EVENTFUL: &str =
     "e2e4 a7a6 e4e5 d7d5 e5d6 g8f6 d6c7 e7e6 c7b8q a8b8 f1b5 a6b5 g1f3 f8e7 e1g1";
-
-fn line(moves: &str) -> Line {
-    Line::new(Position::start()).followed_by(moves).unwrap()
-}
 
 /// Random moves that take nothing, so that the board stays full.
 fn shuffling(plies: usize) -> Line {

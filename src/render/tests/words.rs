@@ -1,6 +1,7 @@
 //! Scenes as values, and in words.
 
 use super::*;
+use crate::chess::testing::position;
 use crate::chess::{Bitboard, ByColor, Role};
 use crate::render::{Arrow, Coordinates, Theme, Tone};
 
