@@ -47,6 +47,7 @@ pub enum Denied {
 }
 
 impl Game {
+    /// With `claim`, running out of time loses only if the opponent claims it.
     pub fn new(line: Line, control: Option<Control>, claim: bool, now: Moment) -> Self {
         let clock = control.map(|control| Clock::new(control, claim, now));
         let (inherited, offers) = (line.moves().len(), Offers::default());

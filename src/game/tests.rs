@@ -1,3 +1,5 @@
+//! The rules on offers, takebacks, clocks and forfeits.
+
 use super::*;
 use crate::chess::Color::{Black, White};
 use crate::chess::testing::{line, line_from};

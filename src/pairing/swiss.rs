@@ -77,9 +77,10 @@ fn ranked(seeds: &[Seed], history: &[Meeting]) -> Vec<Player> {
     field
 }
 
-/// Each pair that is allowed, by rank, with its cost. In an odd field the bye is one more player.
+/// Two players by rank, and the cost of pairing them.
 pub(super) type Edge = (usize, usize, usize);
 
+/// Each pair that is allowed. In an odd field the bye is one more player.
 fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
     let both_ways = |meeting: &Meeting| [meeting.pair, meeting.pair.reversed()];
     let past: HashSet<_> = (history.iter().flat_map(both_ways))

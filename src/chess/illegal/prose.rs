@@ -2,7 +2,7 @@
 
 use crate::chess::{Bitboard, File, Position, Rank, Role, Square};
 
-/// "Your knight on c3", or "the bishop on b4" if it is the opponent's, without the capital.
+/// Gives "your knight on c3", or "the bishop on b4" if it is the opponent's.
 pub(super) fn man(position: &Position, square: Square) -> String {
     match position.board().piece_at(square) {
         Some(man) if man.color == position.turn() => format!("your {} on {square}", man.role),
@@ -11,7 +11,7 @@ pub(super) fn man(position: &Position, square: Square) -> String {
     }
 }
 
-/// "The rook on e8 and the bishop on b4".
+/// Gives "the rook on e8 and the bishop on b4".
 pub(super) fn men(position: &Position, squares: Bitboard) -> String {
     list(
         squares.into_iter().map(|square| man(position, square)),
@@ -19,14 +19,14 @@ pub(super) fn men(position: &Position, squares: Bitboard) -> String {
     )
 }
 
-/// "A3, c3 or d2".
+/// Gives "a3, c3 or d2".
 pub(super) fn squares(squares: Bitboard, conjunction: &str) -> String {
     let mut squares: Vec<_> = squares.into_iter().collect();
     squares.sort_by_key(|square| square.file());
     list(squares.iter().map(Square::to_string), conjunction)
 }
 
-/// "E4", "the e-file", "the c-file or the f-file", "rank 8".
+/// Gives "e4", "the e-file", "the c-file or the f-file" or "rank 8".
 pub(super) fn region(among: Bitboard) -> String {
     let whole = |line: Bitboard| among & line == line;
     let files = File::ALL.into_iter().filter(|&file| whole(file.into()));

@@ -73,13 +73,9 @@ fn a_pawn_goes_ahead_and_captures_aslant() {
         ("d4=Q", "Your pawn on d2 cannot be promoted on d4: it must first reach rank 8."),
         ("Nc3=Q", "Your knight on b1 cannot be promoted: only a pawn can."),
     ]);
-    says(
-        &line_from("8/4P3/8/8/8/k7/8/K7 w - - 0 1", ""),
-        &[(
-            "e8=K",
-            "A pawn that reaches e8 must become a queen, rook, bishop or knight, not a king. Choose `e8=Q`, `e8=R`, `e8=B` or `e8=N`.",
-        )],
-    );
+    says(&line_from("8/4P3/8/8/8/k7/8/K7 w - - 0 1", ""), &[
+        ("e8=K", "A pawn that reaches e8 must become a queen, rook, bishop or knight, not a king. Choose `e8=Q`, `e8=R`, `e8=B` or `e8=N`."),
+    ]);
 }
 
 #[test]
@@ -91,17 +87,12 @@ fn en_passant_follows_a_double_step_at_once() {
         ("ed", late),
         ("exd5 e.p.", late),
     ]);
-    says(
-        &line("e2e4 d7d6 e4e5 d6d5"),
-        &[(
-            "exd6",
-            "Your pawn on e5 cannot take the pawn on d5 en passant on d6: that pawn came one square",
-        )],
-    );
-    says(
-        &line(""),
-        &[("en passant", "You cannot capture en passant")],
-    );
+    says(&line("e2e4 d7d6 e4e5 d6d5"), &[
+        ("exd6", "Your pawn on e5 cannot take the pawn on d5 en passant on d6: that pawn came one square"),
+    ]);
+    says(&line(""), &[
+        ("en passant", "You cannot capture en passant"),
+    ]);
     let bared = diagram(
         ". . . . k . . .
          . . . . . . . .
@@ -112,13 +103,9 @@ fn en_passant_follows_a_double_step_at_once() {
          . . . . . . . .
          . . . . . . . .   w - d6",
     );
-    says(
-        &Line::new(bared),
-        &[(
-            "exd6",
-            "Taking en passant on d6 with your pawn on e5 would leave your king on a5 in check from the rook on h5.",
-        )],
-    );
+    says(&Line::new(bared), &[
+        ("exd6", "Taking en passant on d6 with your pawn on e5 would leave your king on a5 in check from the rook on h5."),
+    ]);
 }
 
 #[test]
@@ -127,13 +114,9 @@ fn no_move_may_leave_the_king_in_check() {
         ("Nce2", "Your knight on c3 is pinned to your king on e1 by the bishop on b4. The one on g1 can go there: `Ne2`."),
         ("Nxd5", "Your knight on c3 is pinned to your king on e1 by the bishop on b4. That knight has no move now"),
     ]);
-    says(
-        &line("e2e4 e7e6 d2d4 f8b4"),
-        &[(
-            "Nf3",
-            "Your king on e1 would still be in check from the bishop on b4. Get out of check with",
-        )],
-    );
+    says(&line("e2e4 e7e6 d2d4 f8b4"), &[
+        ("Nf3", "Your king on e1 would still be in check from the bishop on b4. Get out of check with"),
+    ]);
 }
 
 #[test]
@@ -169,20 +152,12 @@ fn castling_needs_a_clear_and_safe_way() {
         ("castle", "You cannot castle kingside: your king would land in check on g1, from the rook on g8."),
         ("O-O-O", "You cannot castle queenside: you have no rook at home on that side."),
     ]);
-    says(
-        &at("4k3/8/8/b7/8/8/8/4K2R w K - 0 1"),
-        &[(
-            "O-O",
-            "You cannot castle out of check, and your king on e1 is in check from the bishop on a5.",
-        )],
-    );
-    says(
-        &line(""),
-        &[(
-            "castle",
-            "You cannot castle kingside: your bishop on f1 and your knight on g1 are in the way.",
-        )],
-    );
+    says(&at("4k3/8/8/b7/8/8/8/4K2R w K - 0 1"), &[
+        ("O-O", "You cannot castle out of check, and your king on e1 is in check from the bishop on a5."),
+    ]);
+    says(&line(""), &[
+        ("castle", "You cannot castle kingside: your bishop on f1 and your knight on g1 are in the way."),
+    ]);
 }
 
 #[test]
@@ -205,13 +180,9 @@ fn the_history_tells_how_the_right_to_castle_was_lost() {
     ] {
         says(&after(moves), &[("O-O", expected)]);
     }
-    says(
-        &line_from("4k3/8/8/8/8/8/8/4K2R w - - 0 1", ""),
-        &[(
-            "e1g1",
-            "You cannot castle kingside: this game began from a position without that right.",
-        )],
-    );
+    says(&line_from("4k3/8/8/8/8/8/8/4K2R w - - 0 1", ""), &[
+        ("e1g1", "You cannot castle kingside: this game began from a position without that right."),
+    ]);
 }
 
 #[test]

@@ -34,11 +34,6 @@ pub(crate) enum Notation {
 pub(crate) struct UnknownName(String);
 
 impl Letters {
-    /// Whether `letter` is a piece only in English, and as likely a file that a phone capitalised.
-    pub(super) fn doubts(self, letter: char) -> bool {
-        letter == 'B' && self != Self::English
-    }
-
     pub const ALL: [Self; 6] = [
         Self::English,
         Self::German,
@@ -78,6 +73,11 @@ impl Letters {
         (Role::ALL.into_iter())
             .find(|&role| self.letter(role) == capital)
             .or_else(|| Role::from_char(letter))
+    }
+
+    /// Whether `letter` is a piece only in English, and as likely a file that a phone capitalised.
+    pub(super) fn doubts(self, letter: char) -> bool {
+        letter == 'B' && self != Self::English
     }
 }
 

@@ -39,7 +39,6 @@ pub(super) fn replay(
     letters: Letters,
 ) -> Result<Reading, Fault> {
     // `P-B4` is also a pawn's move to b4, but whoever means that writes some square in lower case.
-
     let families = if words::names_square(passage.written()) {
         if let Some(reading) = word_by_word(passage, start, letters) {
             return Ok(reading);

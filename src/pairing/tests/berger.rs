@@ -1,3 +1,5 @@
+//! Round robins and their groups.
+
 use std::collections::HashSet;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Brackets, and the deciding of a tie.
+
 use super::*;
 use crate::pairing::knockout::{Tie, decide, first_round, next_round, rounds};
 

@@ -1,3 +1,5 @@
+//! Points, tie-breaks and ranks.
+
 use super::*;
 use crate::pairing::standings::{TieBreaks, table};
 

@@ -1,3 +1,5 @@
+//! Swiss rounds, with brute force as the judge of the matching.
+
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 

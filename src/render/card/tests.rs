@@ -1,3 +1,5 @@
+//! Cards of every kind and size, as pictures and in words.
+//!
 //! With `ROOKERY_CARDS` set to a folder, the cards drawn here are saved there to be looked at.
 
 use proptest::prelude::*;

@@ -50,21 +50,17 @@ fn talk_and_scraps_are_not_moves() {
 #[test]
 fn text_past_the_limit_is_unreadable() {
     let padded = |length: usize| format!("{:length$}", "e4");
-    reads(
-        &line(""),
-        &[(&padded(100), "e2e4"), (&padded(101), "unreadable")],
-    );
+    reads(&line(""), &[
+        (&padded(100), "e2e4"),
+        (&padded(101), "unreadable"),
+    ]);
 }
 
 #[test]
 fn every_part_that_is_written_must_be_true() {
-    reads(
-        &line(""),
-        &[(
-            "Nbf3|N2f3|Bg1f3|Ne4|Ke2e4|e3e4|e7e5|Nxf3|xe4|e2xe4|e4=Q|Nf3=Q|52541",
-            "illegal",
-        )],
-    );
+    reads(&line(""), &[
+        ("Nbf3|N2f3|Bg1f3|Ne4|Ke2e4|e3e4|e7e5|Nxf3|xe4|e2xe4|e4=Q|Nf3=Q|52541", "illegal"),
+    ]);
 }
 
 #[test]
@@ -84,10 +80,10 @@ fn the_case_of_b_decides_between_pawn_and_bishop() {
         ("Bxc4|Bc4|BxP|bishop takes c4", "f1c4"),
         ("BXC4|xc4|bxp", "ask b3c4 f1c4"),
     ]);
-    reads(
-        &line_from("4k3/8/8/8/2p5/1P6/8/4K3 w - - 0 1", ""),
-        &[("Bxc4|BXC4|Bc4", "b3c4"), ("BxP", "illegal")],
-    );
+    reads(&line_from("4k3/8/8/8/2p5/1P6/8/4K3 w - - 0 1", ""), &[
+        ("Bxc4|BXC4|Bc4", "b3c4"),
+        ("BxP", "illegal"),
+    ]);
 }
 
 #[test]
@@ -102,22 +98,21 @@ fn a_pinned_pawn_does_not_become_a_bishop() {
          . . . . . . . .
          . K . . . B . .   w",
     );
-    reads(
-        &Line::new(position),
-        &[("bxc4|bc4", "illegal"), ("Bxc4", "f1c4")],
-    );
+    reads(&Line::new(position), &[
+        ("bxc4|bc4", "illegal"),
+        ("Bxc4", "f1c4"),
+    ]);
 }
 
 #[test]
 fn coordinates_on_the_b_file_are_not_a_bishops_rank() {
-    reads(
-        &line_from("4k3/8/8/8/8/1p6/1P1B4/4K3 w - - 0 1", ""),
-        &[("b2b4|B2B4|b2-b4", "illegal")],
-    );
-    reads(
-        &line_from("4k3/8/8/8/8/8/1P1B4/4K3 w - - 0 1", ""),
-        &[("b2b4", "b2b4"), ("B2b4", "ask b2b4 d2b4")],
-    );
+    reads(&line_from("4k3/8/8/8/8/1p6/1P1B4/4K3 w - - 0 1", ""), &[
+        ("b2b4|B2B4|b2-b4", "illegal"),
+    ]);
+    reads(&line_from("4k3/8/8/8/8/8/1P1B4/4K3 w - - 0 1", ""), &[
+        ("b2b4", "b2b4"),
+        ("B2b4", "ask b2b4 d2b4"),
+    ]);
 }
 
 #[test]
@@ -186,10 +181,10 @@ fn castling_has_many_spellings() {
         ("Kh1|Kxh1|Kxg1|KxR|e1b1|K-N1", "illegal"),
         ("K-B1", "e1f1"),
     ]);
-    reads(
-        &line_from("4k3/8/8/8/8/8/8/4K2R w K - 0 1", ""),
-        &[("castle", "e1g1"), ("O-O-O|castle long", "illegal")],
-    );
+    reads(&line_from("4k3/8/8/8/8/8/8/4K2R w K - 0 1", ""), &[
+        ("castle", "e1g1"),
+        ("O-O-O|castle long", "illegal"),
+    ]);
 }
 
 #[test]
@@ -221,11 +216,10 @@ fn a_languages_letters_outrank_the_english_ones() {
         ("Rh3", "illegal"),
         ("next|text|except", "unreadable"),
     ]);
-    reads_in(
-        Letters::Spanish,
-        &open,
-        &[("Ac4|ac4", "f1c4"), ("A4", "a2a4")],
-    );
+    reads_in(Letters::Spanish, &open, &[
+        ("Ac4|ac4", "f1c4"),
+        ("A4", "a2a4"),
+    ]);
     reads_in(Letters::Dutch, &open, &[
         ("Pf3", "g1f3"),
         ("f3|pawn f3|P-KB3", "f2f3"),

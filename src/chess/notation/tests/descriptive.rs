@@ -8,10 +8,11 @@ use crate::chess::{Line, Position};
 fn ranks_count_from_the_movers_side() {
     let pushes = "P-K4|p-k4|P - K 4|P–K4|PK4|P to K4|P. to K's 4th.|P. to K. 4th sq.|KP-K4|\
                   Pawn to King's fourth|pawn to kings 4|pawn to king four|K.P. two|King’s Pawn two squares";
-    reads(
-        &line(""),
-        &[(pushes, "e2e4"), ("K. P. one", "e2e3"), ("P-K5", "illegal")],
-    );
+    reads(&line(""), &[
+        (pushes, "e2e4"),
+        ("K. P. one", "e2e3"),
+        ("P-K5", "illegal"),
+    ]);
     reads(&line("e2e4"), &[(pushes, "e7e5"), ("Q. B. P. one", "c7c6")]);
 }
 
@@ -95,23 +96,23 @@ fn a_piece_keeps_the_name_that_it_began_with() {
 
 #[test]
 fn with_no_history_a_side_means_the_nearer_piece() {
-    reads(
-        &line_from("4k3/8/8/8/1R4R1/8/8/4K3 b - - 0 1", "e8d8"),
-        &[("KR-K4", "g4e4"), ("QR-K4", "b4e4")],
-    );
-    reads(
-        &line_from("4k3/8/1R6/8/8/8/1R6/4K3 w - - 0 1", ""),
-        &[("KR-N4", "ask b2b4 b6b4"), ("R(2)-N4|R/2-N4|R2-N4", "b2b4")],
-    );
+    reads(&line_from("4k3/8/8/8/1R4R1/8/8/4K3 b - - 0 1", "e8d8"), &[
+        ("KR-K4", "g4e4"),
+        ("QR-K4", "b4e4"),
+    ]);
+    reads(&line_from("4k3/8/1R6/8/8/8/1R6/4K3 w - - 0 1", ""), &[
+        ("KR-N4", "ask b2b4 b6b4"),
+        ("R(2)-N4|R/2-N4|R2-N4", "b2b4"),
+    ]);
 }
 
 #[test]
 fn in_chess960_the_left_of_two_pieces_is_the_queens() {
     // BBQNNRKR
-    reads(
-        &Line::new(Position::chess960(0)),
-        &[("QN-B3", "d1c3"), ("KN-B3", "e1f3")],
-    );
+    reads(&Line::new(Position::chess960(0)), &[
+        ("QN-B3", "d1c3"),
+        ("KN-B3", "e1f3"),
+    ]);
 }
 
 #[test]
@@ -144,10 +145,10 @@ fn the_kind_of_check_picks_among_candidates() {
 
 #[test]
 fn a_quiet_move_outranks_a_capture_without_its_sign() {
-    reads(
-        &line_from("4k3/8/8/8/8/2p5/4N3/1N2K1N1 w - - 0 1", ""),
-        &[("N-B3", "g1f3"), ("N-QB3", "ask b1c3 e2c3")],
-    );
+    reads(&line_from("4k3/8/8/8/8/2p5/4N3/1N2K1N1 w - - 0 1", ""), &[
+        ("N-B3", "g1f3"),
+        ("N-QB3", "ask b1c3 e2c3"),
+    ]);
 }
 
 #[test]
@@ -177,12 +178,12 @@ fn text_that_reads_both_ways_is_asked_about() {
         ("B-B4|B to B4|B. to B's 4th", "f1c4"),
         ("b-b4|B-b4|BB4|Bishop to B4", "ask a3b4 f1c4"),
     ]);
-    reads(
-        &line("e2e4 e7e5"),
-        &[("b-b4|BB4", "f1c4"), ("Bb4|bb4|bishop to b4", "illegal")],
-    );
-    reads(
-        &line_from("7k/8/8/8/8/B7/8/4K3 w - - 0 1", ""),
-        &[("b-b4|BB4", "a3b4"), ("B-B4", "illegal")],
-    );
+    reads(&line("e2e4 e7e5"), &[
+        ("b-b4|BB4", "f1c4"),
+        ("Bb4|bb4|bishop to b4", "illegal"),
+    ]);
+    reads(&line_from("7k/8/8/8/8/B7/8/4K3 w - - 0 1", ""), &[
+        ("b-b4|BB4", "a3b4"),
+        ("B-B4", "illegal"),
+    ]);
 }

@@ -149,7 +149,10 @@ impl<'a> Search<'a> {
     }
 
     fn is_followed_by_mate(&self, word: usize) -> bool {
-        let mate = |aside: &Aside| matches!(aside, Aside::Prose(closing) if prose::announces_mate(&closing.text));
+        let mate = |aside: &Aside| match aside {
+            Aside::Prose(closing) => prose::announces_mate(&closing.text),
+            _ => false,
+        };
         self.passage.words[word].asides.iter().any(mate)
     }
 
