@@ -4,7 +4,7 @@ use super::challenge;
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::{
-    AccountId, Code, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
+    AccountId, Code, Kind, Message, Opt, Outcome, Person, PlayerId, Result, Spec, Text, text,
 };
 use crate::runtime::{Call, Command, Context, Feature};
 
@@ -59,6 +59,11 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(
             Code::BadArgument.because(text!("You can't block yourself. Name someone else."))
         );
+    }
+    if call.args.person("player").is_some_and(Person::is_computer) {
+        return Err(Code::BadArgument.because(text!(
+            "The computer plays only when you ask it to, so there is nothing to block."
+        )));
     }
     if names.len() >= MOST_BLOCKED {
         return Err(Code::Limit.because(text!(

@@ -9,7 +9,7 @@ use super::log::{Act, Entry};
 use super::order::Order;
 use crate::db::{Sql, value};
 use crate::identity::{Account, Place, Player};
-use crate::protocol::{AccountId, Code, CommunityId, Outcome, Result, Text, text};
+use crate::protocol::{AccountId, Code, CommunityId, Outcome, Person, Result, Text, text};
 use crate::runtime::Context;
 
 pub const EXPORT: (&str, &str) = (
@@ -23,7 +23,11 @@ pub const ERASE: &str = "UPDATE bars SET account = NULL WHERE account IN (SELECT
 const MOST_LISTED: usize = 15;
 
 pub fn bar(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (player, account) = subject(cx, order)?;
+    let person = subject(order)?;
+    if person.is_computer() {
+        return Err(order.misused(text!("Only people can be barred.")));
+    }
+    let (player, account) = Player::meet(cx.db, order.call.place.platform, &person)?;
     if is_barred(cx, order.community, &player)? {
         let cause = text!("{} is already barred. `/admin unbar` undoes that.", &player);
         return Err(Code::BadArgument.because(cause));
@@ -42,7 +46,7 @@ pub fn bar(cx: &Context, order: &Order) -> Result<Outcome> {
 }
 
 pub fn unbar(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (player, account) = subject(cx, order)?;
+    let (player, account) = Player::meet(cx.db, order.call.place.platform, &subject(order)?)?;
     if !is_barred(cx, order.community, &player)? {
         let cause = text!("{} is not barred here. `/admin` shows who is.", &player);
         return Err(Code::BadArgument.because(cause));
@@ -57,14 +61,11 @@ pub fn unbar(cx: &Context, order: &Order) -> Result<Outcome> {
     announce(cx, order, Act::Unbar, account, Text::default())
 }
 
-fn subject(cx: &Context, order: &Order) -> Result<(Player, AccountId)> {
-    match order.call.player_in(cx, "player")? {
-        Some(named) => order.ensure_none_left(&order.words).map(|()| named),
+fn subject(order: &Order) -> Result<Person> {
+    match order.call.args.person("player") {
+        Some(named) => order.ensure_none_left(&order.words).map(|()| named.clone()),
         None if order.words.is_empty() => Err(order.misused(text!("Say whom."))),
-        None => {
-            let person = order.call.people.find(&order.words.join(" "))?;
-            Ok(Player::meet(cx.db, order.call.place.platform, &person)?)
-        }
+        None => Ok(order.call.people.find(&order.words.join(" "))?),
     }
 }
 
