@@ -76,11 +76,8 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
             "That link is no longer waiting. `/link` starts again."
         )));
     }
-    match (
-        call.args.text("code").map(str::to_lowercase).as_deref(),
-        pending,
-        partner,
-    ) {
+    let typed = (call.args.text("code")).map(|it| it.trim_end_matches(['.', '!']).to_lowercase());
+    match (typed.as_deref(), pending, partner) {
         (None, _, Some(partner)) => Ok(Outcome::answer(question(&Player::behind(cx.db, partner)?))),
         (None, _, None) => issue(cx, call),
         (Some("cancel" | "no"), ..) => {
