@@ -40,8 +40,9 @@ impl FileKind {
 pub fn run(cx: &Context, event: &Event, kind: FileKind) -> Result<Outcome> {
     if event.round == 0 {
         return Err(Code::NoGame.because(text!(
-            "{} has had no games, so there is nothing to export. Try again once it has started.",
-            event.title()
+            "{} has had no games, so there is nothing to export.{}",
+            event.title(),
+            (!event.state.is_over()).then_some(" Try again once it has started.")
         )));
     }
     let (what, media_type, content, other) = match kind {
