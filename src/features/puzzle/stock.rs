@@ -12,7 +12,7 @@ use crate::rating::Rating;
 use crate::runtime::Context;
 
 /// In the format of the Lichess file. `examples/mine_puzzles.rs` makes it.
-pub const STARTERS: &str = include_str!("../../../assets/puzzles.csv");
+pub(super) const STARTERS: &str = include_str!("../../../assets/puzzles.csv");
 
 pub struct Puzzle {
     pub id: i64,
@@ -90,8 +90,12 @@ pub enum Audience {
 
 /// The unseen puzzle that is nearest to a rating a little either side of `rating`, or once all have
 /// been seen, one of the least seen. The same `seed` gives the same puzzle.
+///
+/// It is never one of the last two daily puzzles, whose answers may be going round.
 pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<Puzzle> {
     const SPREAD: i64 = 100;
+    const NOT_DAILY: &str =
+        "id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)";
     // Fibonacci hashing: neighbouring seeds land far apart.
     let noise = (seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
     let noise = noise as i64;
@@ -107,8 +111,7 @@ pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<
     let walk = |side, order| {
         let sql = format!(
             "SELECT abs(rating - ?1), id FROM puzzles WHERE (rating, id) {side} (?1, ?2)
-             AND NOT EXISTS (SELECT * FROM {seen} AND puzzle = puzzles.id)
-             AND id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)
+             AND NOT EXISTS (SELECT * FROM {seen} AND puzzle = puzzles.id) AND {NOT_DAILY}
              ORDER BY rating {order}, id {order} LIMIT 1"
         );
         cx.db.maybe(&sql, around, tuple::<(i64, i64)>)
@@ -118,7 +121,7 @@ pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<
         Some((_, id)) => id,
         None => {
             let sql = format!(
-                "SELECT id FROM puzzles
+                "SELECT id FROM puzzles WHERE {NOT_DAILY}
                  ORDER BY (SELECT count(*) FROM {seen} AND puzzle = puzzles.id), abs(rating - ?1)"
             );
             cx.db.one(&sql, around, value)?

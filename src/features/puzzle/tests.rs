@@ -1,6 +1,6 @@
-//! Who can read what, on a platform whose answers are public.
+//! The daily puzzle: who can read about it, and that it is kept out of the ratings.
 
-use crate::features::testing::Room;
+use crate::features::testing::{Bot, Room};
 
 #[test]
 fn all_about_the_daily_puzzle_is_secret_and_ones_own_is_not() {
@@ -18,4 +18,18 @@ fn all_about_the_daily_puzzle_is_secret_and_ones_own_is_not() {
         assert!(is_secret(line), "{line}");
     }
     assert!(!is_secret("puzzle"));
+}
+
+#[test]
+fn the_daily_puzzle_is_not_dealt_even_when_no_other_is_unseen() {
+    let bot = Bot::new();
+    let posed = |name, line| bot.ok(name, line).1.remove(0);
+    let daily = posed("bob", "puzzle daily");
+    assert_eq!(daily["rated"], false);
+    let others = super::stock::STARTERS.lines().skip(1).count() - 1;
+    for number in 0..others + 2 {
+        let dealt = posed("ann", "puzzle next");
+        assert_ne!(dealt["id"], daily["id"], "puzzle {number}");
+        assert_eq!(dealt["rated"], number < others, "puzzle {number}");
+    }
 }
