@@ -106,6 +106,13 @@ Added 1 puzzle; 8 rows left out.
 }
 
 #[test]
+fn a_field_of_spaces_in_quotes_is_no_solution() {
+    let row = FORK.replace("a2a8 b5c7 e8d7 c7a8", " \" \"");
+    let expected = "error: line 1: the Moves field is missing\nAdded 0 puzzles; 1 row left out.\n";
+    assert_eq!(import_afresh(row), (Some(1), expected.into()));
+}
+
+#[test]
 fn an_archive_that_is_cut_short_keeps_what_came_before() {
     let folder = tempfile::tempdir().unwrap();
     let whole = [packed(FORK), packed(BACK_RANK)].concat();

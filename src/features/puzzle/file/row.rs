@@ -121,7 +121,8 @@ pub fn split(line: &str) -> Vec<Cow<'_, str>> {
         .delimiter(delimiter)
         .from_reader(line.as_bytes());
     let record = reader.records().flatten().next().unwrap_or_default();
-    let bare = |field: &str| field.trim().trim_matches('"').to_owned().into();
+    let is_padding = |c: char| c.is_whitespace() || c == '"';
+    let bare = |field: &str| field.trim_matches(is_padding).to_owned().into();
     record.iter().map(bare).collect()
 }
 
