@@ -76,6 +76,40 @@ fn the_engines_own_choice_is_never_marked() {
 }
 
 #[test]
+fn a_move_is_blamed_for_no_more_than_the_engines_own_sequel_bears_out() {
+    let game = line("e2e4 e7e5 g1f3");
+    // 1. e4 seems to lose three pawns, and both sides then do as the engine would.
+    let marks_if_black_ends_with = |lead| {
+        let opinions = [
+            (Centipawns(0), "d2d4"),
+            (Centipawns(300), "e7e5"),
+            (Centipawns(-300), "g1f3"),
+            (Centipawns(lead), "b8c6"),
+        ];
+        marks(&judge(&game, &opinions))
+    };
+    assert_eq!(marks_if_black_ends_with(300), [(1, Grade::Blunder)]);
+    assert_eq!(marks_if_black_ends_with(150), [(1, Grade::Mistake)]);
+    assert_eq!(marks_if_black_ends_with(-200), []);
+}
+
+#[test]
+fn hindsight_adds_no_blame_and_a_slip_in_reply_takes_none_away() {
+    let game = line("e2e4 e7e5");
+    let marks_given = |first, reply, last| {
+        let opinions = [
+            (Centipawns(0), "d2d4"),
+            (Centipawns(first), reply),
+            (Centipawns(last), "g1f3"),
+        ];
+        marks(&judge(&game, &opinions))
+    };
+    assert_eq!(marks_given(0, "e7e5", -900), []);
+    let both = [(1, Grade::Blunder), (2, Grade::Blunder)];
+    assert_eq!(marks_given(300, "c7c5", 0), both);
+}
+
+#[test]
 fn a_mate_that_the_engine_had_not_chosen_costs_nothing() {
     let game = line_from("6k1/8/6K1/8/8/8/8/RR6 w - - 0 1", "a1a8");
     assert_eq!(
