@@ -236,7 +236,8 @@ impl<'a> Study<'a> {
         let text = Text::join([self.notice(), heading, moves.into(), state], "\n");
 
         let step = |label, verb| Button::new(label, self.command(verb));
-        let keep = self.as_plan().filter(|_| !table.game.is_live()).map(|_| {
+        let can_keep = self.as_plan().is_some() && plan::ensure_allowed(table).is_ok();
+        let keep = can_keep.then(|| {
             step("Keep as plan", "keep")
                 .guard(SEEN.key, self.fingerprint())
                 .style(Style::Primary)

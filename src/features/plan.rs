@@ -24,8 +24,9 @@ pub const FEATURE: Feature = Feature {
             "Have your replies played for you, if your opponent obliges",
         )
         .details(
-            "`/plan e5 Nf3 Nc6 Bb5` answers e5 with Nf3, and then Nc6 with Bb5. Put `;` \
-                 between lines. Only you can see them. Live games have no plans.",
+            "`/plan e5 Nf3 Nc6 Bb5` answers e5 with Nf3, and then Nc6 with Bb5. Put `;` between \
+             lines. Only you can see them. There are no plans in live games, or against the \
+             computer.",
         )
         .main(Opt::new(
             "moves",
@@ -103,9 +104,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
 }
 
-/// In a live game a plan would be a series of moves that cost no time.
+/// In a live game a plan would be a series of moves that cost no time. Against the computer it
+/// would escape the fair-play check on moves that are typed.
 pub fn ensure_allowed(table: &Table) -> Result<()> {
-    // A planned move would also pass by the fair-play check on those that are typed.
     if table.computer.is_some() {
         return Err(Code::NotAllowed.because(text!(
             "The computer replies at once, so game {} needs no plan. Just play your move.",
