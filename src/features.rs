@@ -35,6 +35,7 @@ mod testing;
 mod tournament;
 mod vacation;
 mod vote;
+mod words;
 
 use crate::runtime::Registry;
 

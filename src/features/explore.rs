@@ -7,7 +7,7 @@ use anyhow::Context as _;
 use super::play::{self, AT, Table, Want};
 use super::private::{self, GAME};
 use super::settings::Preferences;
-use super::{plan, sequence};
+use super::{plan, sequence, words};
 use crate::chess::{Color, Line, Verdict};
 use crate::db::{Sql, value};
 use crate::protocol::{
@@ -81,9 +81,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 table.id
             )));
         }
-        let (verb, rest) = private::verb(typed);
+        let (verb, rest) = words::verb(typed);
         let mut caution = Outcome::default();
-        match (verb.as_str(), rest, private::number(rest)) {
+        match (verb.as_str(), rest, words::number(rest)) {
             ("", ..) => {}
             ("keep" | "plan", "" | "as plan", _) => return study.keep(cx, call, &taste),
             ("reset" | "clear", "", _) => study.take_back(usize::MAX),

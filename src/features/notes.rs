@@ -2,6 +2,7 @@
 
 use super::play::{self, Table};
 use super::private::{self, GAME};
+use super::words;
 use crate::chess::Color;
 use crate::db::{Sql, tuple};
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, text};
@@ -41,17 +42,12 @@ struct Note {
 }
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let typed = call.args.text("text").unwrap_or_default();
-    let typed: Vec<_> = typed
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let typed = typed.join(" ");
+    let typed = words::on_one_line(call.args.text("text").unwrap_or_default());
     play::view(cx, call, format!("note {typed}").trim_end(), |table| {
         let side = play::seated(&table, call)?;
         let notes = load(cx, &table, side)?;
-        let (verb, rest) = private::verb(&typed);
-        match (verb.as_str(), rest, private::number(rest)) {
+        let (verb, rest) = words::verb(&typed);
+        match (verb.as_str(), rest, words::number(rest)) {
             _ if typed.is_empty() => Ok(list(&table, &notes)),
             ("list" | "show", "", _) => Ok(list(&table, &notes)),
             ("clear", "" | "all", _) => clear(cx, &table, side, &notes),

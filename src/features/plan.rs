@@ -12,6 +12,7 @@ use store::Plan;
 use super::play::{self, AT, Table, Want};
 use super::private::{self, GAME};
 use super::settings::Preferences;
+use super::words;
 use crate::chess::Color;
 use crate::protocol::{Button, Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context, Feature};
@@ -67,7 +68,7 @@ pub const REPLACE: Opt = Opt::new(
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = call.args.text("moves").unwrap_or_default();
     let typed = &typed.replace(['\r', '\n'], ";");
-    let (verb, rest) = private::verb(typed);
+    let (verb, rest) = words::verb(typed);
     let replace = if call.args.is_yes(REPLACE.key) {
         " replace:yes"
     } else {

@@ -34,19 +34,6 @@ pub fn caution(call: &Call) -> Outcome {
     ))
 }
 
-/// The first word in lower case, and the rest.
-pub fn verb(typed: &str) -> (String, &str) {
-    let typed = typed.trim_end_matches(['.', '!']);
-    let (verb, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
-    (verb.to_lowercase(), rest.trim())
-}
-
-/// The number in `2`, `#2` or `line 2`.
-pub fn number(typed: &str) -> Option<usize> {
-    let last = typed.strip_prefix("line").unwrap_or(typed);
-    last.trim_matches([' ', '#', '(', ')']).parse().ok()
-}
-
 /// Numbered `items` between two texts, or in a file called `name` if they are long.
 pub fn listing(heading: Text, items: &[String], footer: Text, name: String) -> Message {
     let numbered = (1..)

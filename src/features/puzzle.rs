@@ -20,7 +20,7 @@ pub use leaderboard::show as leaderboard;
 use self::attempt::Attempt;
 use self::stock::Puzzle;
 use super::paging::PAGE;
-use super::private;
+use super::words;
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Suggestion};
 
@@ -107,7 +107,7 @@ const VERBS: [(&str, &str); 6] = [
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     stock::ensure_starters(cx)?;
     let typed = call.args.text(ANSWER.key).unwrap_or_default();
-    let (verb, rest) = private::verb(typed);
+    let (verb, rest) = words::verb(typed);
     let hour = call.args.number("hour");
     if let Some(on) = call.args.yes_no("daily").or(hour.map(|_| true)) {
         return daily::switch(cx, call, on, hour);
@@ -158,8 +158,8 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
     };
     let step = call.args.number(STEP.key);
     let is_stale = step.is_some() && step != open.as_ref().map(Attempt::step);
-    let words = typed.trim_end_matches(['.', '!', '?']).to_lowercase();
-    let deed: fn(&Context, &Call, Attempt) -> Result<Outcome> = match words.as_str() {
+    let asked = typed.trim_end_matches(['.', '!', '?']).to_lowercase();
+    let deed: fn(&Context, &Call, Attempt) -> Result<Outcome> = match asked.as_str() {
         "" | "show" | "board" => return solve::pose(cx, call, open),
         "next" | "skip" | "new" | "another" => {
             return match open {
@@ -187,7 +187,7 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
     match open {
         Some(attempt) if is_chosen || call.pressed => deed(cx, call, attempt),
         Some(attempt) => {
-            doubt::ensure_not_for_daily(cx, call, &attempt, &words)?;
+            doubt::ensure_not_for_daily(cx, call, &attempt, &asked)?;
             deed(cx, call, attempt)
         }
         None => deed(cx, call, daily::in_view(cx, call)?),

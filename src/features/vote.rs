@@ -9,7 +9,7 @@ mod terms;
 
 use self::store::VoteGame;
 use super::play::{AT, GAME, Response};
-use super::{computer, private};
+use super::{computer, words};
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context, Feature};
 
@@ -97,7 +97,7 @@ const VOTE: Command = Command {
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = call.args.text(CHOICE.key).unwrap_or_default();
-    let (verb, rest) = private::verb(typed);
+    let (verb, rest) = words::verb(typed);
     let sets_terms = |key| ["opponent", "level", "color", "time"].contains(&key);
     let has_terms = call.args.keys().any(sets_terms);
     if ["start", "new"].contains(&&*verb) || typed.is_empty() && has_terms {

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{MOST_PLIES, Opening, key};
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Line, Position};
+use crate::features::words;
 use crate::protocol::Text;
 
 const HEADINGS: [&str; 3] = ["eco", "name", "pgn"];
@@ -112,9 +113,7 @@ fn opening(cells @ [eco, name, moves]: [&str; 3]) -> Result<(String, Opening), C
     if !matches!(eco.as_bytes(), [b'A'..=b'E', b'0'..=b'9', b'0'..=b'9']) {
         return Err(Cause::Code(Text::quoted(&eco).plain()));
     }
-    let words = name.split(|c: char| c.is_whitespace() || c.is_control());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    let name: String = words.join(" ").nfc().collect();
+    let name: String = words::on_one_line(name).nfc().collect();
     if name.chars().count() > LONGEST_NAME {
         return Err(Cause::LongName);
     }

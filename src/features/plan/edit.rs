@@ -5,8 +5,8 @@ use super::store::{self, Plan};
 use super::{REPLACE, show};
 use crate::chess::{Color, Line, Move};
 use crate::features::play::Table;
-use crate::features::private;
 use crate::features::settings::Preferences;
+use crate::features::words;
 use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 
@@ -129,7 +129,7 @@ pub(super) fn ensure_room(lines: usize) -> Result<()> {
 
 pub(super) fn remove(cx: &Context, table: &Table, side: Color, typed: &str) -> Result<Outcome> {
     let mut plan = Plan::load(cx, table, side)?;
-    let Some(moves) = private::number(typed).and_then(|number| plan.lines.remove(number)) else {
+    let Some(moves) = words::number(typed).and_then(|number| plan.lines.remove(number)) else {
         return Err(Code::BadArgument.because(match plan.lines.len() {
             0 => text!(
                 "You have no plan in game {}, so there is nothing to remove.",

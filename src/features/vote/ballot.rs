@@ -6,7 +6,7 @@ use crate::chess::{Move, notation};
 use crate::db::Sql;
 use crate::features::play::{self, AT, Table};
 use crate::features::settings::Preferences;
-use crate::features::{fair_play, private};
+use crate::features::{fair_play, words};
 use crate::game::OfferKind;
 use crate::protocol::{Button, Code, Error, Message, Outcome, Result, text};
 use crate::runtime::{Call, Context, Suggestion};
@@ -124,7 +124,7 @@ fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Table> {
 
 fn read(call: &Call, table: &Table, taste: &Preferences, written: &str) -> Result<Choice> {
     let line = &table.game.line;
-    let (word, _) = private::verb(written);
+    let (word, _) = words::verb(written);
     let is_exact = call.pressed && line.position().parse_uci(&word).is_some();
     if is_exact || ["draw", "resign"].contains(&&*word) {
         return Choice::from_key(&word, table).ok_or_else(|| {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::chess::notation::{self, Letters};
 use crate::chess::{Line, Position, Variant};
-use crate::features::play;
+use crate::features::{play, words};
 use crate::protocol::Text;
 
 const LONGEST_ID: usize = 24;
@@ -144,11 +144,11 @@ fn solution(start: Position, moves: &str) -> Result<Line, String> {
     Ok(line)
 }
 
-/// Words with one space between them, and nothing that a terminal would obey.
 fn tidy(field: &str) -> String {
-    let words = field.split(|c: char| c.is_whitespace() || c.is_control());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    words.join(" ").chars().take(LONGEST_NOTE).collect()
+    words::on_one_line(field)
+        .chars()
+        .take(LONGEST_NOTE)
+        .collect()
 }
 
 fn number(field: &str, name: &str, range: RangeInclusive<f64>) -> Result<i64, String> {
