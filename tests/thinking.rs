@@ -86,6 +86,25 @@ fn thirty_lines_fit_and_a_long_list_is_attached() {
 }
 
 #[test]
+fn words_for_dropping_and_keeping_work_in_any_case_and_are_never_noted() {
+    let mut console = game();
+    let mut rows_after = |line: &str, listing: &str| {
+        console.say(&format!("alice: {line}"));
+        list(&console.ok(&format!("alice: {listing}"))["rows"]).count()
+    };
+    assert_eq!(rows_after("plan e5 Nf3; c5 c3; d5 exd5", "plan"), 3);
+    assert_eq!(rows_after("plan Remove Line 2", "plan"), 2);
+    assert_eq!(rows_after("plan Delete ALL", "plan"), 0);
+    assert_eq!(rows_after("explore e5 Nf3", "plan"), 0);
+    assert_eq!(rows_after("explore Keep As Plan", "plan"), 1);
+    for wipe in ["note Clear All", "note delete all"] {
+        assert_eq!(rows_after("note watch f7", "note"), 1);
+        assert_eq!(rows_after("note remove", "note"), 1);
+        assert_eq!(rows_after(wipe, "note"), 0);
+    }
+}
+
+#[test]
 fn notes_have_the_limits_that_their_help_states() {
     let mut console = game();
     assert!(text_of(&console.ok("alice: help note")).contains("50 of 500 characters"));

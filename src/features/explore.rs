@@ -82,8 +82,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             )));
         }
         let (verb, rest) = words::verb(typed);
+        let rest = rest.to_lowercase();
         let mut caution = Outcome::default();
-        match (verb.as_str(), rest, words::number(rest)) {
+        match (verb.as_str(), rest.as_str(), words::number(&rest)) {
             ("", ..) => {}
             ("keep" | "plan", "" | "as plan", _) => return study.keep(cx, call, &taste),
             ("reset" | "clear", "", _) => study.take_back(usize::MAX),

@@ -47,10 +47,16 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         let side = play::seated(&table, call)?;
         let notes = load(cx, &table, side)?;
         let (verb, rest) = words::verb(&typed);
-        match (verb.as_str(), rest, words::number(rest)) {
+        let rest = rest.to_lowercase();
+        match (verb.as_str(), rest.as_str(), words::number(&rest)) {
             _ if typed.is_empty() => Ok(list(&table, &notes)),
             ("list" | "show", "", _) => Ok(list(&table, &notes)),
-            ("clear", "" | "all", _) => clear(cx, &table, side, &notes),
+            ("clear" | "remove" | "delete", "all", _) | ("clear", "", _) => {
+                clear(cx, &table, side, &notes)
+            }
+            ("remove" | "delete", "", _) => Err(Code::BadArgument.because(text!(
+                "Which note? `/note` lists them, and `/note remove 1` drops the first."
+            ))),
             ("clear" | "remove" | "delete", _, Some(number)) => remove(cx, &table, &notes, number),
             _ => Ok(add(cx, &table, side, &notes, &typed)?.then(private::caution(call))),
         }

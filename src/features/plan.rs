@@ -81,7 +81,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             deed(&table, side)
         })
     };
-    match (verb.as_str(), rest) {
+    match (verb.as_str(), rest.to_lowercase().as_str()) {
         ("" | "list" | "show", "") => act(Want::Any, &|table, side| list(cx, table, side)),
         ("clear" | "remove" | "delete", "all") | ("clear", "") => {
             act(Want::Any, &|table, side| edit::clear(cx, table, side))
