@@ -80,7 +80,7 @@ const VOTE: Command = Command {
             computer::LEVEL,
             Opt::new(
                 "color",
-                Kind::Choice(&["white", "black", "random"]),
+                Kind::Choice(&terms::COLORS),
                 "With start: the channel's side; White by default",
             ),
             Opt::new(
