@@ -15,25 +15,22 @@ pub const FEATURE: Feature = Feature {
 };
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let Some(name) = call.args.text("command") else {
+    let Some(typed) = call.args.text("command") else {
         return Ok(Outcome::answer(overview(cx.registry)));
     };
-    let name = name.trim_start_matches('/');
-    match cx
-        .registry
-        .public_specs()
-        .find(|spec| spec.name.eq_ignore_ascii_case(name))
-    {
-        Some(spec) => Ok(Outcome::answer(explain(spec))),
-        None => {
-            let near = closest(name, cx.registry.public_specs().map(|spec| spec.name));
-            Err(Code::BadArgument.because(text!(
-                "I have no command `{}`. Try `/help {}`.",
-                Text::quoted(name),
-                near
-            )))
-        }
+    // `/vote start` asks about `vote`.
+    let mut words = typed.split(|c: char| !c.is_alphanumeric());
+    let name = words.find(|word| !word.is_empty()).unwrap_or_default();
+    let specs = || cx.registry.public_specs();
+    if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
+        return Ok(Outcome::answer(explain(spec)));
     }
+    let advice = match closest(name, specs().map(|spec| spec.name)) {
+        Some(near) => text!("Try `/help {}`.", near),
+        None => text!("`/help` lists them all, and `/rules` explains the game."),
+    };
+    let cause = text!("I have no command `{}`. {}", Text::quoted(typed), advice);
+    Err(Code::BadArgument.because(cause))
 }
 
 /// The commands under their headings, in the order of registration.
@@ -122,6 +119,7 @@ mod tests {
 
     use super::*;
     use crate::features::REGISTRY;
+    use crate::features::testing::Room;
 
     const HEAD: &str = "# Commands
 
@@ -159,6 +157,30 @@ This page is made from the declarations in the code. After changing one, run
             std::fs::write(path, reference().unwrap()).unwrap();
         }
         assert_eq!(std::fs::read_to_string(path).unwrap(), reference().unwrap());
+    }
+
+    #[test]
+    fn a_command_is_found_by_its_first_word_and_a_miss_says_what_to_try() {
+        let room = Room::new();
+        for (line, start) in [
+            ("help /Vote start", "`vote [choice]"),
+            ("help `move`?", "`move "),
+            (
+                "help chalenge",
+                "I have no command `chalenge`. Try `help challenge`.",
+            ),
+            (
+                "help en passant",
+                "I have no command `en passant`. `help` lists them all",
+            ),
+        ] {
+            let answer = room.text("cy", line);
+            assert!(answer.starts_with(start), "{line}: {answer}");
+        }
+        for spec in REGISTRY.public_specs() {
+            let answer = room.text("cy", &format!("help {}", spec.name));
+            assert_eq!(answer, explain(spec).plain());
+        }
     }
 
     #[test]
