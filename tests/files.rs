@@ -1,7 +1,5 @@
 //! What the transcripts cannot show of `pgn` and `import`: limits, long lists and round trips.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::support::console::{Console, START, list, strings, text_of};
@@ -122,7 +120,7 @@ mod corpus {
     #[test]
     #[ignore = "needs ROOKERY_CORPUS"]
     fn real_files_import_with_the_moves_given_beside_them() {
-        let folder = Path::new(&std::env::var_os("ROOKERY_CORPUS").unwrap()).join("pgn");
+        let folder = crate::support::corpus("pgn");
         let mut files = 0;
         for entry in folder.read_dir().unwrap() {
             let path = entry.unwrap().path();

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use crate::db::{Sql, value};
 use crate::protocol::{Code, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
-use crate::time::{HOUR, in_words};
+use crate::time::{HOUR, Moment, in_words};
 
 /// Crockford's alphabet, with no letter that looks like a digit. Twelve of these are 60 bits.
 const ALPHABET: &[u8] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -57,7 +57,7 @@ pub fn ensure_tries_left(cx: &Context, call: &Call) -> Result<()> {
     match cx.db.maybe(
         sql,
         (call.account, MOST_WRONG, cx.now - HOUR),
-        value::<crate::time::Moment>,
+        value::<Moment>,
     )? {
         Some(since) => Err(Code::Limit.because(text!(
             "That is too many wrong codes. Try again in {}.",

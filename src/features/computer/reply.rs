@@ -17,10 +17,10 @@ const GLANCE: Budget = Budget {
     nodes: 10_000,
     time: Duration::from_secs(2),
 };
-/// In centipawns: it takes a draw when this far behind, and late in a game when no further ahead
-/// than `LEVEL`.
-const WORSE: i32 = -150;
-const LEVEL: i32 = 30;
+/// In centipawns, the greatest lead with which it takes a draw: early in a game, and late.
+const EARLY_LEAD: i32 = -150;
+const LATE_LEAD: i32 = 30;
+/// The move from which a game is late.
 const LATE: u32 = 30;
 
 pub fn after_move(_: &Context, table: &Table) -> Result<Outcome> {
@@ -97,5 +97,5 @@ fn would_draw(line: &Line, side: Color) -> bool {
         true => for_the_mover,
         false => -for_the_mover,
     };
-    lead <= WORSE || lead <= LEVEL && position.move_number() >= LATE
+    lead <= EARLY_LEAD || lead <= LATE_LEAD && position.move_number() >= LATE
 }

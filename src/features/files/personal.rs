@@ -9,7 +9,8 @@ pub const EXPORT: &[(&str, &str)] = &[
     (
         "imported_games",
         "SELECT games.id, tags, variant, start, moves, winner, reason, started AS imported_at
-     FROM accounts JOIN games ON imported_by = accounts.id WHERE player = ?1 ORDER BY games.id",
+         FROM accounts JOIN games ON imported_by = accounts.id WHERE player = ?1
+         ORDER BY games.id",
     ),
     (
         "import_allowance",

@@ -29,6 +29,7 @@ pub struct Attempt {
 
 impl Attempt {
     pub fn open(cx: &Context, player: PlayerId) -> Result<Option<Self>> {
+        // SQLite uses a partial index only for a query that repeats its condition.
         let sql = "SELECT id FROM puzzle_attempts INDEXED BY unfinished_puzzles
                    WHERE player = ? AND state != 'closed' AND state = 'open'";
         let id = cx.db.maybe(sql, [player], value)?;

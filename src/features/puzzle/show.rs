@@ -10,7 +10,7 @@ use super::{STEP, daily};
 use crate::chess::{Line, Move};
 use crate::features::settings::Preferences;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
-use crate::render::{Arrow, Scene};
+use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{Call, Context};
 
 /// What the last command did, as programs are told.
@@ -46,9 +46,10 @@ impl<'a> View<'a> {
         scene(&self.attempt.puzzle, &self.attempt.line(), &self.taste)
     }
 
-    pub fn scene_with(&self, arrow: Arrow) -> Scene {
+    /// The board, with an arrow for `shown`.
+    pub fn scene_with(&self, shown: Move, tone: Tone) -> Scene {
         Scene {
-            arrows: vec![arrow],
+            arrows: vec![Arrow::of(shown, self.attempt.line().position(), tone)],
             ..self.scene()
         }
     }

@@ -3,11 +3,11 @@
 use super::attempt::Attempt;
 use super::show::{self, Status, View};
 use super::{FROM, daily};
-use crate::chess::{Move, Square, notation};
+use crate::chess::{Square, notation};
 use crate::features::{play, private};
 use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, text};
 use crate::rating::Score;
-use crate::render::{Arrow, Scene, Tone};
+use crate::render::{Scene, Tone};
 use crate::runtime::{Call, Context};
 
 /// Shows the `open` attempt, or else the caller's next.
@@ -63,7 +63,7 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
         let verdict = text!("*{}* is not the move.", shown);
         let advice = text!("You can try again, or see the solution.");
         let text = Text::join([verdict, change.into(), advice], " ");
-        let scene = view.scene_with(arrow(played, Tone::Bad));
+        let scene = view.scene_with(played, Tone::Bad);
         return Ok(view.going_on(Status::Wrong, text, scene));
     }
     if !mates && attempt.plies + 1 < attempt.puzzle.line.moves().len() {
@@ -113,7 +113,7 @@ pub fn hint(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
     let (hint, scene) = if tells_move {
         let written = view.taste.write(&attempt.line(), wanted);
         let hint = text!("The move is *{}*: play it to go on.", written);
-        (hint, view.scene_with(arrow(wanted, Tone::Good)))
+        (hint, view.scene_with(wanted, Tone::Good))
     } else {
         let hint = text!("Move the {} on {}.", wanted.role.name(), wanted.from);
         let marks = wanted.from.into();
@@ -179,8 +179,4 @@ pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
     };
     let back = Button::shortcut("Back", "puzzle");
     Ok(Outcome::answer(message.buttons([back])))
-}
-
-fn arrow(Move { from, to, .. }: Move, tone: Tone) -> Arrow {
-    Arrow { from, to, tone }
 }

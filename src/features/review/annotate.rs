@@ -17,10 +17,9 @@ pub fn pgn(mut record: Record, judgement: &Judgement, engine: &str) -> String {
     for ((position, _), judged) in steps.skip(first).zip(&judgement.moves) {
         let mut note = |note| notes.push((judged.after.ply, note));
         let Some(slip) = judged.slip() else {
-            eval(judged.after)
-                .map(Note::Comment)
-                .into_iter()
-                .for_each(note);
+            if let Some(eval) = eval(judged.after) {
+                note(Note::Comment(eval));
+            }
             continue;
         };
         let (kind, better) = (capitalised(slip.grade.noun(1)), position.san(slip.better));

@@ -169,19 +169,12 @@ impl<'a> Report<'a> {
         text!("{}{} (better: {})", played, slip.grade.sign(), better)
     }
 
-    fn story(
-        &self,
-        Slip {
-            judged,
-            grade,
-            better,
-        }: Slip,
-        taste: &Preferences,
-    ) -> Text {
+    fn story(&self, slip: Slip, taste: &Preferences) -> Text {
+        let (judged, grade) = (slip.judged, slip.grade);
         let (mut line, side) = (self.judgement.line_to(judged.before), judged.side());
         let (played, better) = (
             taste.numbered(&line, judged.played),
-            taste.write(&line, better),
+            taste.write(&line, slip.better),
         );
         judged.best.iter().for_each(|&next| line.push(next));
         let sequel = (judged.best.len() > 1)

@@ -18,8 +18,8 @@ pub const REVIEW: Command = Command {
     )
     .details(
         "It gives each side's accuracy and blunders, a graph, the turning points and \
-             annotated PGN. Alone, it takes the last game that you finished or imported here. \
-             The review is posted here, or sent to you directly if the game is private.",
+         annotated PGN. Alone, it takes the last game that you finished or imported here. \
+         The review is posted here, or sent to you directly if the game is private.",
     )
     .options(&[GAME]),
     run,
@@ -46,7 +46,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
 }
 
-/// The caller's last game that is over, unless the command points to another.
+/// The last game here that the caller finished or imported, or that the channel played; or else
+/// their last anywhere. `None` if the command names a game, or one that runs here must be meant.
 fn last_game(cx: &Context, call: &Call) -> Result<Option<GameId>> {
     if play::named(cx, call)?.is_some() {
         return Ok(None);
