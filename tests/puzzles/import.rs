@@ -67,6 +67,7 @@ fn every_form_of_one_file_gives_the_same_puzzles() {
         zstd::encode_all(file.as_bytes(), 1).unwrap(),
         [packed(&file[..150]), packed(&file[150..])].concat(),
         format!("\u{feff}My puzzles,,\n\n{file},,,\n").into_bytes(),
+        format!("```csv\n{file}```").into_bytes(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         each_row(|fields| fields[..4].join(";")),
         each_row(|fields| format!("\"{}\"", fields.join("\",\""))),
@@ -86,7 +87,8 @@ fn bad_rows_are_reported_by_line_and_cause_while_the_rest_load() {
         &FORK.replace("4k3/", ""),
         &FORK.replace("1234", "hard"),
         &format!("{}\n", "x".repeat(9000)),
-        "\"stray,quote\n",
+        &FORK.replace("fork,", "\"fork,"),
+        &FORK.replace("Forks", "Two forks"),
         FORK,
         &BACK_RANK.replace("Rooks", "Forks"),
         &BACK_RANK[..BACK_RANK.find("1500").unwrap() + 3],
@@ -97,10 +99,11 @@ error: line 3: its moves must begin with the opponent's and end with the solver'
 error: line 4: the FEN is wrong: a board has 8 ranks separated by /, and this has 7
 error: line 5: the rating is \"hard\", where it should be a number from 100 to 4000
 error: line 6: it is longer than 8192 bytes
-error: line 7: \"stray,quote\" is not an id of up to 24 letters and digits
-error: line 9: Forks is already here with another position or solution
-error: line 10: the file ends in the middle of this row; download it again
-Added 1 puzzle; 8 rows left out.
+error: line 7: a quote is left open; keep each row on one line
+error: line 8: \"Two forks\" is not an id of up to 24 letters and digits
+error: line 10: Forks is already here with another position or solution
+error: line 11: the file ends in the middle of this row; download it again
+Added 1 puzzle; 9 rows left out.
 ";
     assert_eq!(import_afresh(file.concat()), (Some(1), expected.into()));
 }

@@ -37,7 +37,8 @@ impl<'a> Reader<'a> {
             let fields = row::split(&text);
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
             let is_title = self.narrowest.is_none() && filled < 3 && !text.contains('/');
-            if filled == 0 || is_title || fields[0].starts_with('#') {
+            // A comment, or the fence round a table that was copied from a chat.
+            if filled == 0 || is_title || fields[0].starts_with(['#', '`']) {
                 continue;
             }
             let width = fields.len();
@@ -50,6 +51,9 @@ impl<'a> Reader<'a> {
                 // What is left of such a row may look sound, with 15 for a rating of 1500.
                 None if !line.is_ended && self.narrowest.is_some_and(|least| width < least) => {
                     Err("the file ends in the middle of this row; download it again".into())
+                }
+                None if !text.matches('"').count().is_multiple_of(2) => {
+                    Err("a quote is left open; keep each row on one line".into())
                 }
                 None => self.columns.read(&fields),
             };
