@@ -105,6 +105,18 @@ fn words_for_dropping_and_keeping_work_in_any_case_and_are_never_noted() {
 }
 
 #[test]
+fn a_note_that_seems_to_name_a_game_survives_the_question_of_which() {
+    let mut console = game();
+    console.ok("alice: challenge cy");
+    console.ok("cy: accept");
+    let asked = console.say("alice: note \"This game: a draw?\"");
+    assert_eq!(asked["error"], "which_game");
+    console.ok("alice: [Game 2 vs cy]");
+    let notes = console.ok("alice: note game:2");
+    assert_eq!(notes["rows"][0]["text"], "This game: a draw?");
+}
+
+#[test]
 fn notes_have_the_limits_that_their_help_states() {
     let mut console = game();
     assert!(text_of(&console.ok("alice: help note")).contains("50 of 500 characters"));

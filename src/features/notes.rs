@@ -43,7 +43,13 @@ struct Note {
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = words::on_one_line(call.args.text("text").unwrap_or_default());
-    play::view(cx, call, format!("note {typed}").trim_end(), |table| {
+    // Given again for one game, a note must not seem to name another.
+    let needs_quotes = typed.contains([':', '=']) && typed.to_lowercase().contains(GAME.key);
+    let command = match needs_quotes && !typed.contains(['"', '”']) {
+        true => format!("note \"{typed}\""),
+        false => format!("note {typed}"),
+    };
+    play::view(cx, call, command.trim_end(), |table| {
         let side = play::seated(&table, call)?;
         let notes = load(cx, &table, side)?;
         let (verb, rest) = words::verb(&typed);
