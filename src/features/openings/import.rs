@@ -11,6 +11,7 @@ use rusqlite::Connection;
 
 use super::{Opening, sheet};
 use crate::db::{Sql, atomically, value};
+use crate::protocol::counted;
 
 /// Forty times the whole of Lichess's table.
 const LARGEST_MIB: u64 = 16;
@@ -24,11 +25,7 @@ pub struct Loaded {
 impl fmt::Display for Loaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { named, total } = *self;
-        write!(
-            f,
-            "Named {named} position{}.",
-            if named == 1 { "" } else { "s" }
-        )?;
+        write!(f, "Named {}.", counted(named, "position"))?;
         if total > named {
             write!(f, " With earlier imports, there are {total}.")?;
         }

@@ -10,7 +10,7 @@ use crate::db::{Sql, tuple};
 use crate::features::play::{self, Table};
 use crate::features::settings::Preferences;
 use crate::identity::Player;
-use crate::protocol::{Message, Outcome, Result, Text, text};
+use crate::protocol::{Message, Outcome, Result, Text, counted, text};
 use crate::render::{Arrow, Tone};
 use crate::runtime::{Call, Context};
 
@@ -73,7 +73,7 @@ impl Tally {
                 (0, label) => text!("*{}*", label),
                 (_, label) => label.into(),
             };
-            text!("{}: {} vote{}", label, votes, (votes > 1).then_some("s"))
+            text!("{}: {}", label, counted(votes, "vote"))
         };
         let shown = self.0.iter().enumerate().take(MOST_SHOWN).map(entry);
         let others = self.0.len().saturating_sub(MOST_SHOWN);
