@@ -2,19 +2,23 @@
 
 mod args;
 mod command;
+mod directory;
 mod ids;
 mod message;
 mod outcome;
 mod parse;
 mod request;
+mod spelling;
 mod text;
 
 pub use args::{Args, File, Invocation, Value};
 pub use command::{Access, Kind, Opt, Spec};
+pub use directory::Directory;
 pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};
 pub use message::{Button, Document, Menu, Message, Style};
 pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result, amend_answer};
-pub use parse::{Source, closest, parse};
-pub use request::{Address, Directory, Handicap, Input, Memo, Person, Platform, Request, Venue};
+pub use parse::{Source, parse};
+pub use request::{Address, Handicap, Input, Memo, Person, Platform, Request, Venue};
+pub use spelling::closest;
 pub(crate) use text::text;
 pub use text::{Link, Mention, Span, Text, capitalised, counted};

@@ -1,6 +1,7 @@
 //! A command's arguments: as they arrive, and once checked against its declaration.
 
-use super::{Code, Directory, Kind, Opt, Person, Refusal, Spec, Text, closest, text};
+use super::spelling::choose;
+use super::{Code, Directory, Kind, Opt, Person, Refusal, Spec, Text, text};
 
 /// A command by name, with values that nothing has checked yet.
 #[derive(Clone, Debug, PartialEq)]
@@ -198,121 +199,7 @@ fn convert(option: &Opt, value: Value, people: &Directory) -> Result<Value, Refu
                 "or",
             ))),
         },
-        Kind::Person => find(people, typed).map(Value::Person),
+        Kind::Person => people.find(typed).map(Value::Person),
         Kind::File => Err(wrong("an attached file".into())),
-    }
-}
-
-/// The choice that `word` spells, begins, or is the plural of.
-fn choose(choices: &[&'static str], word: &str) -> Option<&'static str> {
-    let only = |fits: &dyn Fn(&str) -> bool| {
-        let mut fitting = choices.iter().copied().filter(|choice| fits(choice));
-        fitting.next().filter(|_| fitting.next().is_none())
-    };
-    let joined = word.replace('-', "");
-    only(&|choice| choice.replace('-', "") == joined)
-        .or_else(|| only(&|choice| word.strip_suffix('s') == Some(choice)))
-        .or_else(|| only(&|choice| !word.is_empty() && choice.starts_with(word)))
-}
-
-impl Directory {
-    /// The one person whom `typed` names.
-    pub fn find(&self, typed: &str) -> Result<Person, Refusal> {
-        find(self, typed)
-    }
-}
-
-fn find(people: &Directory, typed: &str) -> Result<Person, Refusal> {
-    let refuse = |cause| Err(Refusal::new(Code::BadArgument, cause));
-    let typed = typed.trim_end_matches([',', ':']);
-    let name = typed.strip_prefix('@').unwrap_or(typed);
-    let lower = name.to_lowercase();
-    let people = match people {
-        // Somebody of that name can still be mentioned, which gives their id.
-        _ if lower.trim_start_matches("the ").trim_end_matches('.') == Person::COMPUTER => {
-            return Ok(Person::named(Person::COMPUTER));
-        }
-        Directory::Among(people) => people,
-        Directory::Anyone
-            if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c == ':') =>
-        {
-            return refuse(text!(
-                "`{}` is not a name: a name is one word.",
-                Text::quoted(typed)
-            ));
-        }
-        Directory::Anyone => return Ok(Person::named(name)),
-    };
-    if let Some(person) = people.iter().find(|person| person.id == typed) {
-        return Ok(person.clone());
-    }
-    let named: Vec<_> = people
-        .iter()
-        .filter(|person| person.name.to_lowercase() == lower)
-        .collect();
-    match named[..] {
-        [person] => Ok(person.clone()),
-        [] => {
-            let near = closest(&lower, people.iter().map(|person| person.name.as_str()));
-            let hint = near.map_or_else(
-                || text!("Mention them, or if they are elsewhere `/challenge invite:yes`."),
-                |name| text!("Did you mean {}?", name),
-            );
-            refuse(text!(
-                "I see nobody here called `{}`. {}",
-                Text::quoted(typed),
-                hint
-            ))
-        }
-        _ => {
-            let ids = Text::list(
-                named.iter().take(5).map(|person| text!("`{}`", &person.id)),
-                "or",
-            );
-            refuse(text!(
-                "Several people here have that name. Which one: {}?",
-                ids
-            ))
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_choice_may_be_begun_or_made_plural_but_is_never_guessed() {
-        let choices = ["black", "blue", "high-contrast", "figurine"];
-        let chosen =
-            ["bla", "bl", "highcontrast", "figurines", ""].map(|word| choose(&choices, word));
-        assert_eq!(
-            chosen,
-            [
-                Some("black"),
-                None,
-                Some("high-contrast"),
-                Some("figurine"),
-                None
-            ]
-        );
-    }
-
-    #[test]
-    fn a_display_name_counts_only_when_it_is_unique() {
-        let person = |id: &str, name: &str| Person {
-            id: id.into(),
-            name: name.into(),
-            bot: false,
-        };
-        let (ann, twin, bob) = (
-            person("@a:x", "Ann"),
-            person("@t:x", "ann"),
-            person("@b:x", "Bob Ray"),
-        );
-        let people = Directory::Among(vec![ann.clone(), twin, bob.clone()]);
-        assert_eq!(find(&people, "bob ray").unwrap(), bob);
-        assert_eq!(find(&people, "@a:x").unwrap(), ann);
-        assert_eq!(find(&people, "Ann").unwrap_err().code, Code::BadArgument);
     }
 }

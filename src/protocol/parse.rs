@@ -1,7 +1,10 @@
 //! The grammar of a typed command: a name, its main argument, then `key:value` options.
 
+#[cfg(test)]
+mod tests;
+
 use super::args::misuse;
-use super::{Code, Invocation, Kind, Opt, Refusal, Spec, Text, Value, text};
+use super::{Code, Invocation, Kind, Opt, Refusal, Spec, Text, Value, closest, text};
 
 /// Who wrote a line. Only a button may carry hidden options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,143 +197,5 @@ fn unexpected(spec: &Spec, words: &str) -> Refusal {
             text!("{} Did you mean `{}:`?", cause, near),
         ),
         None => misuse(spec, cause),
-    }
-}
-
-/// The one of `known` that `word` is most likely a slip for.
-pub fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word: String = word.to_lowercase().chars().take(40).collect();
-    let distances = known.map(|name| {
-        (
-            strsim::damerau_levenshtein(&word, &name.to_lowercase()),
-            name,
-        )
-    });
-    distances
-        .min()
-        .filter(|&(distance, name)| distance <= name.len().div_ceil(4))
-        .map(|(_, name)| name)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-    use crate::protocol::{Args, Directory};
-
-    const CHALLENGE: Spec = Spec::new("challenge", "")
-        .main(Opt::new("opponent", Kind::Person, ""))
-        .options(&[
-            Opt::new("color", Kind::Choice(&["white", "black"]), ""),
-            Opt::new("fen", Kind::Text, ""),
-        ]);
-    const MOVE: Spec = Spec::new("move", "")
-        .main(Opt::new("move", Kind::Text, ""))
-        .options(&[
-            Opt::new("game", Kind::Number, ""),
-            Opt::hidden("at", Kind::Number),
-        ]);
-
-    #[test]
-    fn a_verbatim_argument_keeps_its_quotes_and_colons() {
-        const IMPORT: Spec = Spec::new("import", "")
-            .main(Opt::new("pgn", Kind::Text, "").verbatim())
-            .options(&[Opt::new("file", Kind::File, "")]);
-        let game = r#""Open" [Site "x"] 1. e4 { file: e, pgn: no }"#;
-        for line in [game.to_owned(), format!("PGN: {game}")] {
-            assert_eq!(read(&IMPORT, &line, Source::Typed), format!("[pgn={game}]"));
-        }
-    }
-
-    fn read(spec: &Spec, rest: &str, source: Source) -> String {
-        match parse(spec, rest, source) {
-            Ok(invocation) => (invocation.values.iter())
-                .map(|(key, value)| match value {
-                    Value::Text(text) => format!("[{key}={text}]"),
-                    other => panic!("{other:?} is not text"),
-                })
-                .collect(),
-            Err(refusal) => refusal.message.text.plain(),
-        }
-    }
-
-    #[test]
-    fn lines_are_split_as_people_type_them() {
-        for (spec, rest, expected) in [
-            (&CHALLENGE, "bob color:white", "[opponent=bob][color=white]"),
-            (
-                &CHALLENGE,
-                "Colour: White  bob",
-                "[opponent=bob][color=White]",
-            ),
-            (
-                &CHALLENGE,
-                "\"Bob Ray\" color=b",
-                "[opponent=Bob Ray][color=b]",
-            ),
-            (
-                &CHALLENGE,
-                "@bob:example.org",
-                "[opponent=@bob:example.org]",
-            ),
-            (
-                &CHALLENGE,
-                "fen:“8/8 w - -” bob",
-                "[opponent=bob][fen=8/8 w - -]",
-            ),
-            (
-                &CHALLENGE,
-                "bob fen:8/8 w - - color:white",
-                "[opponent=bob][fen=8/8 w - -][color=white]",
-            ),
-            (
-                &CHALLENGE,
-                "bob colr:white",
-                "`challenge` has no option `colr`. Did you mean `color:`?",
-            ),
-            (
-                &CHALLENGE,
-                "Ann White black",
-                "[opponent=Ann White][color=black]",
-            ),
-            (&MOVE, "e4:d5", "[move=e4:d5]"),
-            (
-                &MOVE,
-                "game:3 P. to K's 4th",
-                "[move=P. to K's 4th][game=3]",
-            ),
-            (
-                &MOVE,
-                "knight to f3\u{a0}game:#3",
-                "[move=knight to f3][game=#3]",
-            ),
-            (&MOVE, "e4 at:2", "[move=e4 at:2]"),
-        ] {
-            assert_eq!(read(spec, rest, Source::Typed), expected, "{rest}");
-        }
-        assert_eq!(read(&MOVE, "e4 at:2", Source::Button), "[move=e4][at=2]");
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn any_line_gives_declared_options_or_a_refusal(
-            rest in "(color|fen|game|opponent|[:=\"“”' \u{a0}\n]|\\PC){0,24}",
-        ) {
-            for spec in [&CHALLENGE, &MOVE] {
-                match parse(spec, &rest, Source::Typed) {
-                    Ok(Invocation { values, .. }) => {
-                        let declared = |key: &str| spec.public_options().any(|option| option.key == key);
-                        prop_assert!(values.iter().all(|(key, _)| declared(key)));
-                        let refusal = Args::check(spec, values, &Directory::Anyone).err();
-                        prop_assert!(refusal.is_none_or(|refusal| refusal.code == Code::BadArgument));
-                    }
-                    Err(refusal) => prop_assert_eq!(refusal.code, Code::BadArgument),
-                }
-            }
-        }
     }
 }

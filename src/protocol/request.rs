@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{File, GameId, Invocation};
+use super::{Directory, File, GameId, Invocation};
 use crate::time::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -105,15 +105,6 @@ pub enum Input {
     Press(String),
     /// A line near a game that was not addressed to us. It is answered only if it is a move.
     Talk(String),
-}
-
-/// The people whom a typed command may name.
-#[derive(Clone, Debug)]
-pub enum Directory {
-    /// A name exists as soon as it is mentioned.
-    Anyone,
-    /// These, each by id or by a display name that no other of them has.
-    Among(Vec<Person>),
 }
 
 /// An account as its platform describes it.
