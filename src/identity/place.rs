@@ -61,30 +61,30 @@ impl Place {
             handicaps,
         } = venue;
         if handicaps.iter().all(|handicap| handicap.fallback.is_some()) {
-            let sql =
-                "UPDATE places INDEXED BY parked_places SET parked_at = NULL, parked_for = NULL
+            let sql = "UPDATE places INDEXED BY parked_places
+                       SET parked_at = NULL, parked_for = NULL
                        WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";
             db.run(sql, (platform, &address.channel))?;
         }
+        // On Matrix a direct chat becomes a community when a third member comes, and back again.
+        let is_current = |place: &Self| {
+            (place.open, place.small) == (*open, *small)
+                && place.address.community == address.community
+        };
         let id = match Self::find(db, platform, address)? {
-            Some(place) if (place.open, place.small) == (*open, *small) => return Ok(place),
+            Some(place) if is_current(&place) => return Ok(place),
             Some(place) => place.id,
             None => {
-                let key = address.community.as_deref();
-                let community = key.map(|key| community(db, platform, key)).transpose()?;
-                let sql = "INSERT INTO places (platform, kind, community, community_key, channel, thread)
-                           VALUES (?1, iif(?5 IS NULL, 'channel', 'thread'), ?2, ?3, ?4, ?5) RETURNING id";
-                db.one(
-                    sql,
-                    (platform, community, key, &address.channel, &address.thread),
-                    value,
-                )?
+                let sql = "INSERT INTO places (platform, kind, channel, thread)
+                           VALUES (?1, iif(?3 IS NULL, 'channel', 'thread'), ?2, ?3) RETURNING id";
+                db.one(sql, (platform, &address.channel, &address.thread), value)?
             }
         };
-        db.run(
-            "UPDATE places SET open = ?, small = ? WHERE id = ?",
-            (open, small, id),
-        )?;
+        let key = address.community.as_deref();
+        let community = key.map(|key| community(db, platform, key)).transpose()?;
+        let sql = "UPDATE places SET community = ?, community_key = ?, open = ?, small = ?
+                   WHERE id = ?";
+        db.run(sql, (community, key, open, small, id))?;
         Self::load(db, id)
     }
 
@@ -123,8 +123,8 @@ impl Place {
         if self.small || self.community.is_none() || self.kind == PlaceKind::Thread {
             return Ok(self.clone());
         }
-        let sql =
-            "INSERT INTO places (platform, kind, community, community_key, channel, title, open)
+        let sql = "INSERT INTO places
+                       (platform, kind, community, community_key, channel, title, open)
                    SELECT platform, 'planned', community, community_key, channel, ?, open
                    FROM places WHERE id = ? RETURNING *";
         db.one(sql, (title, self.id), Self::from_row)
@@ -250,4 +250,32 @@ fn community(db: &Connection, platform: Platform, key: &str) -> Result<Community
         (platform, key, id),
     )?;
     Ok(id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::db::Database;
+
+    #[test]
+    fn a_direct_chat_is_a_community_for_as_long_as_others_are_in_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Database::open(folder.path()).unwrap();
+        let [first, shared, alone, again] = [false, true, false, true].map(|has_others| {
+            let address = Address {
+                community: has_others.then(|| "!room".into()),
+                channel: "!room".into(),
+                thread: None,
+            };
+            let venue = Venue {
+                address,
+                ..Venue::default()
+            };
+            let place = Place::visit(&database.connection, Platform::Matrix, &venue).unwrap();
+            (place.id, place.community)
+        });
+        assert_eq!(first, (shared.0, None));
+        assert!(shared.1.is_some());
+        assert_eq!((alone, again), (first, shared));
+    }
 }

@@ -143,8 +143,8 @@ impl Player {
 
     /// Gives a player the name of their oldest account, as after the one that named them has left.
     pub fn rename_after_an_account(db: &Connection, player: PlayerId) -> Result<()> {
-        let sql =
-            "UPDATE players SET name = (SELECT name FROM accounts WHERE player = ?1 ORDER BY id)
+        let sql = "UPDATE players
+                   SET name = (SELECT name FROM accounts WHERE player = ?1 ORDER BY id)
                    WHERE id = ?1";
         db.run(sql, [player]).map(drop)
     }
