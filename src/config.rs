@@ -69,19 +69,21 @@ impl Config {
         let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
         let mut config = Self::parse(&bytes).map_err(|error| anyhow!("{name}, {error}"))?;
         let beside = file.parent().unwrap_or(Path::new(""));
-        for path in [
-            &mut config.data,
-            &mut config.board.pieces,
-            &mut config.backup.folder,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            let home = std::env::home_dir().zip(path.strip_prefix("~").ok());
-            *path = home.map_or_else(|| beside.join(&*path), |(home, rest)| home.join(rest));
-        }
-        config.engine.resolve(beside);
+        config.resolve(beside, std::env::home_dir().as_deref());
         Ok(config)
+    }
+
+    /// Takes each relative path from `folder`, and a leading `~` for `home`.
+    fn resolve(&mut self, folder: &Path, home: Option<&Path>) {
+        let paths = [
+            &mut self.data,
+            &mut self.board.pieces,
+            &mut self.backup.folder,
+        ];
+        for path in paths.into_iter().flatten() {
+            *path = folder.join(without_tilde(path, home));
+        }
+        self.engine.resolve(folder, home);
     }
 
     /// The error names the line but never quotes it, since it may hold a token.
@@ -128,9 +130,18 @@ impl Config {
     }
 }
 
+/// No shell has seen the file, so this is left to us.
+fn without_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
+    match home.zip(path.strip_prefix("~").ok()) {
+        Some((home, rest)) => home.join(rest),
+        None => path.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Program;
 
     fn error(text: &str) -> String {
         Config::parse(text.as_bytes()).unwrap_err().to_string()
@@ -178,6 +189,26 @@ mod tests {
                 for key in keys_of(&format!("[{name}]")) {
                     assert!(table.contains_key(&key), "{name}.{key} is not documented");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn every_path_is_taken_from_the_files_folder_or_from_home() {
+        for (written, meant) in [
+            ("~/chess", "/home/ann/chess"),
+            ("~", "/home/ann"),
+            ("~old/chess", "/etc/bot/~old/chess"),
+            ("my/~/chess", "/etc/bot/my/~/chess"),
+            ("/srv/chess", "/srv/chess"),
+        ] {
+            let keys = ["data", "board.pieces", "backup.folder", "engine.uci"];
+            let text = keys.map(|key| format!("{key} = '{written}'")).join("\n");
+            let mut config = Config::parse(text.as_bytes()).unwrap();
+            config.resolve("/etc/bot".as_ref(), Some("/home/ann".as_ref()));
+            assert_eq!(config.engine.settings().program, Program::Uci(meant.into()));
+            for path in [config.data, config.board.pieces, config.backup.folder] {
+                assert_eq!(path, Some(meant.into()));
             }
         }
     }

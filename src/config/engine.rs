@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::without_tilde;
 use crate::engine::{Program, Settings, USUAL_NODES};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -38,8 +39,9 @@ impl Engine {
     }
 
     /// Takes a relative path from `folder`. A bare name that is not there is left to be looked for.
-    pub(super) fn resolve(&mut self, folder: &Path) {
+    pub(super) fn resolve(&mut self, folder: &Path, home: Option<&Path>) {
         if let Program::Uci(path) = self.program() {
+            let path = without_tilde(&path, home);
             let beside = Path::new(".").join(folder).join(&path);
             if path.components().count() > 1 || beside.is_file() {
                 self.uci = Some(beside);
@@ -76,7 +78,7 @@ mod tests {
             ("uci = 'bin/lc0'", beside("bin/lc0")),
         ] {
             let mut engine: Engine = toml::from_str(text).unwrap();
-            engine.resolve(folder.path());
+            engine.resolve(folder.path(), None);
             assert_eq!(engine.settings().program, expected, "{text}");
         }
     }
