@@ -6,11 +6,14 @@ use std::path::Path;
 use crate::support::console::Console;
 use crate::support::operator::{contents, operate};
 
-/// Also checks that it changed nothing.
+/// Also checks that it changed nothing, and gave no cause twice.
 #[track_caller]
 fn diagnose(folder: &Path, status: i32, words: &str) {
     let before = contents(folder);
-    operate(folder, &["doctor"]).ends(status, words);
+    let said = operate(folder, &["doctor"]).ends(status, words).out;
+    for cause in ["is damaged", "malformed", "not a database"] {
+        assert!(said.matches(cause).count() <= 1, "{said}");
+    }
     assert!(contents(folder) == before, "it changed something");
 }
 

@@ -15,6 +15,7 @@ pub use restore::{Restored, restore};
 pub use shelf::Shelf;
 use tempfile::TempDir;
 
+use super::damage::is_damage;
 use super::folder::{self, DATABASE, MATRIX};
 use super::inspect::{self, Contents};
 use crate::time::Moment;
@@ -119,13 +120,17 @@ fn unpack(file: &Path, into: &Path) -> Result<Verified> {
 }
 
 fn examine(manifest: Manifest, copies: &Path) -> Result<Verified> {
+    let blame = |error: anyhow::Error, name: &str| match is_damage(&error) {
+        true => error.context(format!("{name} is damaged")),
+        false => error.context(name.to_owned()),
+    };
     let is_store = |name: &&String| name.starts_with(MATRIX) && folder::is_database(name);
     for name in manifest.files.keys().filter(is_store) {
-        inspect::verify(&copies.join(name)).with_context(|| name.clone())?;
+        inspect::verify(&copies.join(name)).map_err(|error| blame(error, name))?;
     }
     let contents = (inspect::examine(&copies.join(DATABASE)))
         .and_then(|contents| contents.context("it is blank"))
-        .context(DATABASE)?;
+        .map_err(|error| blame(error, DATABASE))?;
     Ok(Verified { manifest, contents })
 }
 

@@ -16,7 +16,7 @@ const LARGEST_READ_THROUGH: u64 = 16 << 20;
 /// SQLite's smallest page.
 const SECTOR: u64 = 512;
 
-/// A flaw that SQLite would not call an error.
+/// What is wrong with a damaged file.
 #[derive(Debug, Error)]
 #[error("{0}")]
 struct Flaw(String);
@@ -32,6 +32,14 @@ pub fn is_damage(error: &anyhow::Error) -> bool {
         )
 }
 
+/// Has damage name its cause once. SQLite's errors give it twice, in words and by its code.
+pub fn said_once(error: anyhow::Error) -> anyhow::Error {
+    match is_damage(&error) {
+        true => Flaw(error.to_string()).into(),
+        false => error,
+    }
+}
+
 pub fn advice(path: &Path) -> String {
     format!(
         "{} is damaged and was left untouched; `rookery restore` moves it aside and puts a \
@@ -42,6 +50,10 @@ pub fn advice(path: &Path) -> String {
 
 /// Opens the file if it is new, or ours and sound. Otherwise neither it nor its log changes.
 pub fn open_if_sound(path: &Path) -> Result<Connection> {
+    open_and_check(path).map_err(said_once)
+}
+
+fn open_and_check(path: &Path) -> Result<Connection> {
     let (size, has_log) = (size_of(path), size_of(&log_of(path)) > 0);
     // SQLite would take these for a new database, and delete the log.
     let is_whole = match has_log {
@@ -59,11 +71,18 @@ pub fn open_if_sound(path: &Path) -> Result<Connection> {
          folder with --data"
     );
     if size <= LARGEST_READ_THROUGH {
-        let verdict: String = db.query_row("PRAGMA quick_check(1)", [], value)?;
-        ensure!(verdict == "ok", Flaw(verdict.replace('\n', " ")));
+        ensure_passes(&db, "quick_check")?;
     }
     keep_log(&db, false)?;
     Ok(db)
+}
+
+/// Runs one of SQLite's checks as far as its first finding.
+pub fn ensure_passes(db: &Connection, check: &str) -> Result<()> {
+    let verdict: String = db.query_row(&format!("PRAGMA {check}(1)"), [], value)?;
+    let finding = verdict.lines().last().unwrap_or_default();
+    ensure!(verdict == "ok", Flaw(finding.into()));
+    Ok(())
 }
 
 /// Whether closing `db` leaves its log as it is, instead of copying it into the file.
@@ -72,8 +91,10 @@ pub fn keep_log(db: &Connection, keep: bool) -> rusqlite::Result<()> {
         .map(drop)
 }
 
-fn log_of(path: &Path) -> PathBuf {
-    path.with_extension("db-wal")
+pub fn log_of(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push("-wal");
+    name.into()
 }
 
 fn size_of(path: &Path) -> u64 {

@@ -1,13 +1,14 @@
 //! Reading a SQLite file that is not ours to change, whether or not its owner is running.
 
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, OpenFlags};
 
+use super::damage::{self, log_of};
 use super::{Sql, migrate, value};
 
 /// What a sound database holds.
@@ -59,12 +60,7 @@ pub fn verify(path: &Path) -> Result<()> {
 }
 
 fn ensure_whole(db: &Connection) -> Result<()> {
-    let verdict: String = db.one("PRAGMA integrity_check(1)", [], value)?;
-    let fault = verdict.lines().last().unwrap_or_default();
-    let corrupt = rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT);
-    let damage = rusqlite::Error::SqliteFailure(corrupt, Some(format!("it is damaged ({fault})")));
-    ensure!(verdict == "ok", damage);
-    Ok(())
+    damage::ensure_passes(db, "integrity_check")
 }
 
 /// Copies the database as of one moment. It takes a single step, since SQLite starts a copy in
@@ -88,7 +84,7 @@ fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let db = Connection::open_with_flags(uri(path, query), flags)?;
         db.busy_timeout(Duration::from_secs(10))?;
-        read(&db)
+        read(&db).map_err(damage::said_once)
     };
     let at_rest = || {
         let file = path.metadata().ok().filter(|_| !log_of(path).exists())?;
@@ -101,12 +97,6 @@ fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<
         }
     }
     read_as("")
-}
-
-fn log_of(path: &Path) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push("-wal");
-    name.into()
 }
 
 fn uri(path: &Path, query: &str) -> String {

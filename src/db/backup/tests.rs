@@ -106,8 +106,7 @@ fn a_database_that_is_foreign_newer_or_damaged_is_refused() {
     let holding = |bytes: &[u8]| refusal(&forged(1, &[(DATABASE, EntryType::Regular, bytes)]));
     let mut damaged = fs::read(&path).unwrap();
     damaged[8192..12288].fill(0xff);
-    let cause = holding(&damaged);
-    assert!(cause.contains("damaged") || cause.contains("malformed"));
+    assert!(holding(&damaged).contains("rookery.db is damaged"));
     assert!(holding(b"").contains("blank"));
     assert!(refusal(b"1. e4 e5 *").contains("not a Rookery backup"));
 
