@@ -142,3 +142,37 @@ fn a_restart_neither_repeats_a_scheduled_backup_nor_misses_one() {
     fs::rename(&after[0], overdue).unwrap();
     assert_eq!(run_again().1.len(), 2);
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs root"]
+fn what_is_made_as_root_in_the_data_folder_goes_to_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    const BOT: u32 = 4321;
+
+    let mut console = playing();
+    console.finish();
+    let (folder, data) = (console.folder.path(), console.folder.path().join("data"));
+    fs::create_dir_all(data.join("matrix/device")).unwrap();
+    fs::write(data.join("matrix/device/key"), "key").unwrap();
+    let everything = || contents(&data).into_keys().chain([data.clone()]);
+    for path in everything() {
+        chown(path, Some(BOT), Some(BOT)).expect("only root may give files away");
+    }
+    let is_bots = |path: &Path| {
+        let file = path.metadata().unwrap();
+        (file.uid(), file.gid()) == (BOT, BOT)
+    };
+
+    operate(folder, &["backup", "outside"]).ends(0, "1 game");
+    operate(&data, &["backup", "--data", ".", "old/shelf/"]).ends(0, "1 game");
+    operate(folder, &["backup", "data/old/named"]).ends(0, "1 game");
+    fs::write(data.join("rookery.db"), "rubbish ".repeat(64)).unwrap();
+    operate(folder, &["backup"]).ends(1, "cannot copy");
+    fs::remove_file(data.join("rookery.lock")).unwrap();
+    operate(folder, &["restore", "outside"]).ends(0, "is now in");
+
+    let roots: Vec<_> = everything().filter(|path| !is_bots(path)).collect();
+    assert!(roots.is_empty(), "{roots:#?}");
+    assert!(!is_bots(&folder.join("outside")));
+}

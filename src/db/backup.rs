@@ -44,13 +44,16 @@ pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
         "{} exists and is not a Rookery backup, so it was left alone; choose another name",
         to.display()
     );
-    let shelf = folder::parent(to);
+    let shelf = std::path::absolute(folder::parent(to))?;
     let first_made = shelf.ancestors().take_while(|it| !it.exists()).last();
-    let made = write(data, to, now, SCRATCH)?;
-    if (shelf.canonicalize()?).starts_with(data.canonicalize()?) {
-        folder::hand_over(first_made.unwrap_or(to), data);
+    let made = write(data, to, now, SCRATCH);
+    // Even a backup that failed may have made the folder that the schedule writes to.
+    if let (Ok(shelf), Ok(data)) = (shelf.canonicalize(), data.canonicalize())
+        && shelf.starts_with(&data)
+    {
+        folder::hand_over(first_made.unwrap_or(to), &data);
     }
-    Ok(made)
+    made
 }
 
 /// Reads a backup as a restore would, and keeps nothing.

@@ -73,6 +73,7 @@ fn exchange(staged: &Path, data: &Path, now: Moment) -> io::Result<Option<PathBu
     let aside = (!old.is_empty()).then(|| shelf::unused(data, "replaced-", now, ""));
     if let Some(aside) = &aside {
         folder::create(aside)?;
+        folder::hand_over(aside, data);
         for name in old {
             fs::rename(data.join(name), aside.join(name))?;
         }
