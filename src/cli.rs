@@ -4,6 +4,8 @@ mod backup;
 mod convert;
 mod doctor;
 mod import;
+mod input;
+mod look;
 mod render;
 mod replay;
 

@@ -7,6 +7,7 @@ use rookery::chess::{Color, Line, Position};
 use rookery::render::{Renderer, Replay, Theme};
 
 use crate::support::console::{Console, rookery, strings, text_of};
+use crate::support::operator::operate;
 
 const GAMES: &str = "[White \"A\"]\n\n1. e4 e5 1-0\n\n[White \"B\"]\n\n1. e4 Ke7 *\n\n\
                      [White \"C\"]\n\n1. P-Q4 Kt-KB3 2. P-QB4 Resigns.\n";
@@ -54,6 +55,17 @@ fn the_command_line_says_why_there_is_nothing_to_draw() {
     ] {
         let (gif, said) = run(games, args);
         assert!(gif.is_none() && said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn the_command_line_does_not_write_over_its_own_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("games.pgn");
+    fs::write(&file, GAMES).unwrap();
+    for output in ["games.pgn", "./games.pgn", file.to_str().unwrap()] {
+        operate(folder.path(), &["replay", "games.pgn", "-o", output]).ends(1, "would write over");
+        assert_eq!(fs::read_to_string(&file).unwrap(), GAMES);
     }
 }
 

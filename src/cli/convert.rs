@@ -1,14 +1,14 @@
 //! `rookery convert`: the games of a file, in another notation.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
+use super::input;
 use crate::chess::Line;
 use crate::chess::notation::{Letters, Notation};
 use crate::chess::pgn::Reader;
@@ -17,7 +17,7 @@ use crate::chess::pgn::Reader;
 const LARGE: u64 = 4 << 20;
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {
+pub struct Args {
     /// PGN, or bare moves in any notation; - is standard input
     file: PathBuf,
     /// What to write
@@ -39,10 +39,13 @@ enum Format {
 }
 
 /// Converts the file to standard output. The status is 1 if any game could not be read.
-pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (source, size) =
-        open(&args.file).with_context(|| format!("cannot open {}", args.file.display()))?;
-    let progress = progress_bar(size)?;
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (source, size) = input::open(&args.file)?;
+    // Games that go to the terminal would tear the bar.
+    let progress = match size < LARGE || io::stdout().is_terminal() {
+        true => ProgressBar::hidden(),
+        false => input::progress_bar(size)?,
+    };
     let mut status = ExitCode::SUCCESS;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let converted = Reader::new(progress.wrap_read(source), args.letters).try_for_each(|game| {
@@ -70,27 +73,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         _ => Ok(status),
     }
-}
-
-/// The input, and its size if that is known.
-pub(super) fn open(path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
-    if path.as_os_str() == "-" {
-        return Ok((Box::new(io::stdin().lock()), 0));
-    }
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    Ok((Box::new(file), size))
-}
-
-/// indicatif draws only on a terminal. Where the games go to one too, they would tear the bar.
-fn progress_bar(size: u64) -> anyhow::Result<ProgressBar> {
-    if size < LARGE || io::stdout().is_terminal() {
-        return Ok(ProgressBar::hidden());
-    }
-    let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left")?;
-    Ok(ProgressBar::new(size)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear))
 }
 
 /// Writes to standard error, after the games that came before.

@@ -1,20 +1,18 @@
 //! `rookery import`: loading public collections into the data folder.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Files;
+use super::{Files, input};
 use crate::config::Config;
 use crate::db::Database;
 use crate::features::{openings, puzzle};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Collection {
+pub enum Collection {
     /// Load puzzles from the Lichess puzzle database
     Puzzles {
         /// Its CSV file, plain or compressed with zstd; - is standard input
@@ -35,7 +33,7 @@ pub(super) enum Collection {
     },
 }
 
-pub(super) fn run(collection: Collection) -> Result<ExitCode> {
+pub fn run(collection: Collection) -> Result<ExitCode> {
     match collection {
         Collection::Puzzles { file, files } => puzzles(&file, files),
         Collection::Openings {
@@ -52,7 +50,8 @@ pub(super) fn run(collection: Collection) -> Result<ExitCode> {
 
 /// The status is 1 if any row was left out.
 fn puzzles(file: &Path, files: Files) -> Result<ExitCode> {
-    let (source, progress) = open(file)?;
+    let (source, size) = input::open(file)?;
+    let progress = input::progress_bar(size)?;
     let database = database(files)?;
     let report = |line, cause: &str| {
         // With standard error closed there is nobody to tell, and the rest is still wanted.
@@ -72,21 +71,4 @@ fn puzzles(file: &Path, files: Files) -> Result<ExitCode> {
 fn database(files: Files) -> Result<Database> {
     let config = Config::load(files.config.as_deref())?;
     Database::open(&config.data_folder(files.data))
-}
-
-/// The input, and a bar for its bytes that is drawn only on a terminal.
-fn open(path: &Path) -> Result<(Box<dyn Read>, ProgressBar)> {
-    let (source, size): (Box<dyn Read>, _) = if path.as_os_str() == "-" {
-        (Box::new(io::stdin().lock()), 0)
-    } else {
-        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        let size = file.metadata()?.len();
-        (Box::new(file), size)
-    };
-    let style = ProgressStyle::with_template(match size {
-        0 => "{spinner} {bytes} in {elapsed}",
-        _ => "{wide_bar} {bytes}/{total_bytes}, {eta} left",
-    })?;
-    let bar = ProgressBar::new(size).with_style(style);
-    Ok((source, bar.with_finish(ProgressFinish::AndClear)))
 }

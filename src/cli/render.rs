@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::chess::{Color, Position, Square, Variant};
-use crate::render::{Renderer, Scene, Theme};
+use super::look::Look;
+use crate::chess::{Position, Square, Variant};
+use crate::render::Scene;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,18 +15,11 @@ pub struct Args {
     /// Where to write the PNG
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Put Black at the bottom
-    #[arg(long)]
-    flip: bool,
     /// The move to highlight, such as e2e4
     #[arg(long, value_name = "UCI", value_parser = squares)]
     last: Option<(Square, Square)>,
-    /// The board's colours
-    #[arg(long, default_value = "brown")]
-    theme: Theme,
-    /// A folder of SVG pieces to draw instead of the built-in ones
-    #[arg(long, value_name = "DIR")]
-    pieces: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -35,22 +29,13 @@ pub fn run(args: &Args) -> Result<()> {
     for note in dropped {
         eprintln!("{note}");
     }
-    let orientation = if args.flip {
-        Color::Black
-    } else {
-        Color::White
-    };
     let scene = Scene {
-        orientation,
-        theme: args.theme,
+        orientation: args.look.orientation(),
+        theme: args.look.theme,
         last_move: args.last,
         ..Scene::new(&position)
     };
-    let renderer = args
-        .pieces
-        .as_deref()
-        .map_or_else(|| Ok(Renderer::new()), Renderer::with_pieces)?;
-    std::fs::write(&args.output, renderer.png(&scene)?)
+    std::fs::write(&args.output, args.look.renderer()?.png(&scene)?)
         .with_context(|| format!("cannot write {}", args.output.display()))
 }
 

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::convert::open;
+use super::input;
+use super::look::Look;
+use crate::chess::Line;
 use crate::chess::notation::Letters;
 use crate::chess::pgn::Reader;
-use crate::chess::{Color, Line};
-use crate::render::{Renderer, Replay, Theme};
+use crate::render::Replay;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,33 +22,22 @@ pub struct Args {
     /// Which game of the file, counting from 1 [default: the first]
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
-    /// Put Black at the bottom
-    #[arg(long)]
-    flip: bool,
-    /// The board's colours
-    #[arg(long, default_value = "brown")]
-    theme: Theme,
-    /// A folder of SVG pieces to draw instead of the built-in ones
-    #[arg(long, value_name = "DIR")]
-    pieces: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
     /// The language of the file's piece letters: english, german, french, spanish, italian or dutch
     #[arg(long, value_name = "LANG", default_value = "english")]
     letters: Letters,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let [input, output] = [&args.file, &args.output].map(|path| path.canonicalize().ok());
-    anyhow::ensure!(
-        input.is_none() || input != output,
+    let [from, to] = [&args.file, &args.output].map(|path| path.canonicalize().ok());
+    ensure!(
+        from.is_none() || from != to,
         "that would write over the game itself; give -o another name, such as game.gif"
     );
     let replay = Replay {
-        orientation: if args.flip {
-            Color::Black
-        } else {
-            Color::White
-        },
-        theme: args.theme,
+        orientation: args.look.orientation(),
+        theme: args.look.theme,
         ..Replay::new(chosen_game(args)?)
     };
     if replay.line.moves().len() > Replay::MOST_PLIES {
@@ -56,15 +46,12 @@ pub fn run(args: &Args) -> Result<()> {
             Replay::MOST_PLIES
         );
     }
-    let pieces = args.pieces.as_deref();
-    let renderer = pieces.map_or_else(|| Ok(Renderer::new()), Renderer::with_pieces)?;
-    std::fs::write(&args.output, renderer.gif(&replay)?)
+    std::fs::write(&args.output, args.look.renderer()?.gif(&replay)?)
         .with_context(|| format!("cannot write {}", args.output.display()))
 }
 
 fn chosen_game(args: &Args) -> Result<Line> {
-    let (source, _) =
-        open(&args.file).with_context(|| format!("cannot open {}", args.file.display()))?;
+    let (source, _) = input::open(&args.file)?;
     let wanted = args.game.map_or(1, NonZeroUsize::get);
     let mut games = Reader::new(source, args.letters);
     let game = match (1..=wanted).zip(games.by_ref()).last() {
