@@ -9,6 +9,7 @@ mod rig;
 #[expect(dead_code, reason = "the tests of the binary use the rest of it")]
 mod rows;
 mod strangers;
+mod trial;
 mod world;
 mod writes;
 

@@ -18,7 +18,7 @@ use crate::protocol::{Error, GameId, Outcome, Result};
 const BREATHER: Duration = Duration::from_secs(5);
 
 /// Work that needs no database, and what to do on the writer with its result.
-pub struct Errand(Box<dyn FnOnce() -> Finish + Send>);
+pub struct Errand(pub Box<dyn FnOnce() -> Finish + Send>);
 
 type Finish = Box<dyn FnOnce(&Context) -> Result<Outcome> + Send>;
 

@@ -1,5 +1,7 @@
 //! The club of `world.txt`, in which anything can be tried and then undone.
 
+use std::collections::VecDeque;
+
 use rusqlite::Connection;
 use tempfile::TempDir;
 
@@ -7,10 +9,10 @@ use super::rows::{self, Rows};
 use super::{NOW, request, typed};
 use crate::config::Limits;
 use crate::db::{Database, Sql, tuple};
-use crate::engine::Analyst;
+use crate::engine::{Analyst, Program, Settings};
 use crate::features::REGISTRY;
 use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request};
-use crate::runtime::{self, Context, Signs, Suggestion};
+use crate::runtime::{self, Context, Errand, Signs, Suggestion};
 
 pub struct World {
     /// The id of every button that anyone has been shown.
@@ -63,7 +65,10 @@ impl World {
             database,
             limits: Limits::default(),
             signs: Signs::default(),
-            analyst: Analyst::built_in(),
+            analyst: Analyst::new(&Settings {
+                program: Program::BuiltIn,
+                nodes: 500,
+            }),
             _folder: folder,
         };
         world.play(include_str!("world.txt"));
@@ -82,7 +87,8 @@ impl World {
             let (name, place) = who.split_once('@').unwrap();
             let mut request = request(name, place, typed(said));
             request.admin = name == "olga";
-            let effect = self.send(request).unwrap();
+            let mut effect = self.send(request).unwrap();
+            self.run_errands(&mut effect);
             let text = effect.answer.as_ref().map(|answer| answer.text.plain());
             let text = text.unwrap_or_default();
             assert!(effect.accepted, "{line}: {text}");
@@ -127,6 +133,28 @@ impl World {
                 posts,
             },
         })
+    }
+
+    /// Does the slow work that is waiting, and any that it leads to, and adds its posts to
+    /// `effect`. Says whether there was any.
+    pub fn run_errands(&self, effect: &mut Effect) -> bool {
+        let (cx, sql) = (
+            self.context(),
+            "DELETE FROM errands RETURNING kind, subject",
+        );
+        let mut queue: VecDeque<(String, i64)> = cx.db.all(sql, [], tuple).unwrap().into();
+        let any = !queue.is_empty();
+        while let Some((kind, subject)) = queue.pop_front() {
+            let mut declared = REGISTRY.features().flat_map(|feature| feature.errands);
+            let (_, prepare) = declared.find(|(name, _)| *name == kind).unwrap();
+            if let Some(Errand(work)) = prepare(&cx, subject).unwrap() {
+                let Outcome { posts, errands, .. } = work()(&cx).unwrap();
+                queue.extend(errands.into_iter().map(|(kind, id)| (kind.into(), id)));
+                let posts = posts.into_iter().map(|post| (post.place, post.message));
+                effect.posts.extend(posts);
+            }
+        }
+        any
     }
 
     pub fn dispatch(&self, request: Request) -> anyhow::Result<Result<Outcome, Refusal>> {
