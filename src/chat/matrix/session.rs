@@ -2,19 +2,18 @@
 
 mod checkup;
 mod restored;
+mod stored;
 
-use std::fs;
-use std::io::{ErrorKind as IoKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use matrix_sdk::authentication::matrix::MatrixSession;
 use matrix_sdk::config::RequestConfig;
 use matrix_sdk::ruma::api::client::session::login::v3 as login;
 use matrix_sdk::ruma::api::client::uiaa::MatrixUserIdentifier;
 use matrix_sdk::{Client, ClientBuildError, ClientBuilder, SessionMeta, SessionTokens};
-use serde::{Deserialize, Serialize};
 
+pub use self::stored::write_private;
 use super::trouble::{self, BACKOFF, Revoked};
 use super::{signing, sync};
 use crate::config::{self, Secret};
@@ -27,14 +26,6 @@ pub struct Account {
     homeserver: String,
     user: String,
     folder: PathBuf,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    /// As configured, so that a token is never sent to another server.
-    homeserver: String,
-    /// Its token is empty once it has expired.
-    session: MatrixSession,
 }
 
 /// A failure that may pass by itself.
@@ -50,14 +41,6 @@ impl Account {
             config,
             folder: data_folder.join("matrix"),
         }
-    }
-
-    pub fn create_folder(&self) -> Result<()> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        (builder.recursive(true).create(&self.folder))
-            .with_context(|| format!("cannot create {}", self.folder.display()))
     }
 
     /// A client that is signed in and has synced once. Waits for a homeserver that is away.
@@ -236,68 +219,6 @@ impl Account {
             "our Matrix session was revoked or has expired, so we sign in again with the \
              password. To keep the bot out, change its password"
         );
-        let Some(mut session) = self.saved()? else {
-            return Ok(());
-        };
-        if revoked.soft {
-            session.tokens.access_token.clear();
-            return self.save(session);
-        }
-        fs::remove_file(self.session_file()).context("cannot remove the old Matrix session")?;
-        // The device is gone, and its keys are of no more use. If they stay, they do no harm.
-        let _ = fs::remove_dir_all(self.store(&session.meta));
-        Ok(())
+        self.discard(revoked)
     }
-
-    fn saved(&self) -> Result<Option<MatrixSession>> {
-        let file = self.session_file();
-        let saved: Saved = match fs::read(&file) {
-            Err(error) if error.kind() == IoKind::NotFound => return Ok(None),
-            Err(error) => bail!("cannot read {}: {error}", file.display()),
-            Ok(json) => serde_json::from_slice(&json).map_err(|_| {
-                anyhow!("{} is damaged. Delete it to sign in afresh", file.display())
-            })?,
-        };
-        let is_current = saved.homeserver == self.homeserver && self.is_user(&saved.session.meta);
-        Ok(is_current.then_some(saved.session))
-    }
-
-    fn save(&self, session: MatrixSession) -> Result<()> {
-        let homeserver = self.homeserver.clone();
-        let saved = Saved {
-            homeserver,
-            session,
-        };
-        write_private(&self.session_file(), &serde_json::to_string(&saved)?)
-    }
-
-    fn session_file(&self) -> PathBuf {
-        self.folder.join("session.json")
-    }
-
-    fn store(&self, meta: &SessionMeta) -> PathBuf {
-        self.folder
-            .join(Self::store_name(meta, meta.device_id.as_str()))
-    }
-
-    fn store_name(meta: &SessionMeta, device: &str) -> String {
-        let name = format!("{}-{device}", meta.user_id.localpart());
-        name.replace(|c: char| !c.is_ascii_alphanumeric(), "-")
-    }
-}
-
-/// Writes a file that only its owner can read, wholly or not at all.
-pub fn write_private(path: &Path, text: &str) -> Result<()> {
-    let draft = path.with_extension("new");
-    let mut options = fs::OpenOptions::new();
-    options.write(true).create(true).truncate(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let write = || {
-        let mut file = options.open(&draft)?;
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(&draft, path)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

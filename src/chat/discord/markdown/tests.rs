@@ -1,3 +1,5 @@
+//! What a literal cannot do, and how long texts are split.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

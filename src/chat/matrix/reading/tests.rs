@@ -1,3 +1,5 @@
+//! Events as clients old and new send them.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
