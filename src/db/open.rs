@@ -54,11 +54,13 @@ fn connect(path: &Path) -> Result<Connection> {
         mode == "wal",
         "its disk cannot keep a write-ahead log; put the data folder on a local disk"
     );
-    // A cache of 8 MB holds the pages of a thousand games that are played at once.
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
-         PRAGMA secure_delete = ON; PRAGMA cache_size = -8192",
+         PRAGMA secure_delete = ON",
     )?;
+    // Enough for the pages of a thousand games that are played at once, which then go from the log
+    // to the file once for several moves.
+    connection.execute_batch("PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000")?;
     migrate::run(&mut connection, path)?;
     Ok(connection)
 }

@@ -42,8 +42,10 @@ impl Place {
 
     /// The place that a request came from, if we know it.
     pub fn find(db: &Connection, platform: Platform, address: &Address) -> Result<Option<Self>> {
+        // The `+` spares SQLite a temporary table for the two kinds.
         let sql = "SELECT * FROM places WHERE platform = ?1 AND channel = ?2 AND thread IS ?3
-                   AND kind IN (iif(?3 IS NULL, 'channel', 'ours'), 'thread') ORDER BY kind, id LIMIT 1";
+                   AND +kind IN (iif(?3 IS NULL, 'channel', 'ours'), 'thread')
+                   ORDER BY kind, id LIMIT 1";
         db.maybe(
             sql,
             (platform, &address.channel, &address.thread),
@@ -61,10 +63,11 @@ impl Place {
             handicaps,
         } = venue;
         if handicaps.iter().all(|handicap| handicap.fallback.is_some()) {
-            let sql = "UPDATE places INDEXED BY parked_places
-                       SET parked_at = NULL, parked_for = NULL
+            let sql = "SELECT id FROM places INDEXED BY parked_places
                        WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";
-            db.run(sql, (platform, &address.channel))?;
+            for parked in db.all(sql, (platform, &address.channel), value)? {
+                Self::unpark(db, parked)?;
+            }
         }
         // On Matrix a direct chat becomes a community when a third member comes, and back again.
         let is_current = |place: &Self| {

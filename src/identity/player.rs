@@ -61,11 +61,12 @@ impl Player {
         platform: Platform,
         person: &Person,
     ) -> Result<Option<(Self, AccountId)>> {
-        let sql = "SELECT id FROM accounts WHERE platform = ? AND key = ?";
-        let account = db.maybe(sql, (platform, &person.id), value)?;
-        account
-            .map(|account| Ok((Self::behind(db, account)?, account)))
-            .transpose()
+        let sql = "SELECT player, id FROM accounts WHERE platform = ? AND key = ?";
+        let Some((player, account)) = db.maybe(sql, (platform, &person.id), tuple)? else {
+            return Ok(None);
+        };
+        let player = Self::load(db, player)?.preferring(Some(account));
+        Ok(Some((player, account)))
     }
 
     /// An account and its player, who are created if need be and take its present name.

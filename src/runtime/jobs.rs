@@ -15,7 +15,8 @@ pub fn set(db: &Connection, job: &Job) -> rusqlite::Result<()> {
     let Job { kind, subject, due } = job;
     match due {
         Some(due) => db.run(
-            "REPLACE INTO jobs (kind, subject, due) VALUES (?, ?, ?)",
+            "INSERT INTO jobs (kind, subject, due) VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET due = ?3, failures = 0",
             (kind, subject, due),
         ),
         None => db.run(

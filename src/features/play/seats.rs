@@ -145,7 +145,10 @@ pub fn last_surprise(
 }
 
 pub fn forget_surprises(cx: &Context, player: PlayerId) -> Result<()> {
-    let sql = "UPDATE seats INDEXED BY unseen_endings SET unseen = 0 WHERE player = ? AND unseen";
-    cx.db.run(sql, [player])?;
+    let sql = "SELECT game FROM seats INDEXED BY unseen_endings WHERE player = ? AND unseen";
+    for game in cx.db.all(sql, [player], value::<GameId>)? {
+        let sql = "UPDATE seats SET unseen = 0 WHERE game = ? AND player = ?";
+        cx.db.run(sql, (game, player))?;
+    }
     Ok(())
 }
