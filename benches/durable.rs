@@ -15,24 +15,26 @@ use crate::games::Games;
 use crate::table::{Figure, Row, Target};
 
 const GAMES: usize = 1_000;
+/// So many more are played one move at a time, to show what sharing a commit gains.
+const LONE_GAMES: usize = 100;
 const ROUNDS: usize = 4;
 const PLIES_A_ROUND: usize = 10;
 const BARE_ROUND: Duration = Duration::from_secs(2);
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn measure(games: &Games) -> Result<Vec<Row>> {
-    let openings = games.openings(GAMES, ROUNDS * PLIES_A_ROUND)?;
+    let openings = games.openings(GAMES + LONE_GAMES, ROUNDS * PLIES_A_ROUND)?;
     let folder = tempfile::tempdir()?;
     let bare = open_bare(&folder.path().join("bare.db"))?;
     let bot = &Driver::open(folder.path()).await?;
-    try_join_all((0..GAMES).map(|game| async move {
+    try_join_all((0..openings.len()).map(|game| async move {
         let challenge = format!("challenge black{game} color:white");
         bot.say(&format!("white{game}"), &challenge).await?;
         bot.say(&format!("black{game}"), "accept").await
     }))
     .await?;
 
-    let (mut ours, mut theirs, mut commits) = (Duration::ZERO, Duration::ZERO, 0);
+    let ([mut together, mut alone, mut theirs], mut commits) = ([Duration::ZERO; 3], 0);
     for round in 0..ROUNDS {
         let began = Instant::now();
         while began.elapsed() < BARE_ROUND {
@@ -41,26 +43,41 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
         }
         theirs += began.elapsed();
 
-        let began = Instant::now();
-        try_join_all(openings.iter().enumerate().map(|(game, moves)| async move {
+        let mut turns = openings.iter().enumerate().map(|(game, moves)| async move {
             let moves = moves.iter().zip(["white", "black"].into_iter().cycle());
             for (written, side) in moves.skip(round * PLIES_A_ROUND).take(PLIES_A_ROUND) {
                 bot.say(&format!("{side}{game}"), written).await?;
             }
             anyhow::Ok(())
-        }))
-        .await?;
-        ours += began.elapsed();
+        });
+        let began = Instant::now();
+        try_join_all(turns.by_ref().take(GAMES)).await?;
+        together += began.elapsed();
+
+        let began = Instant::now();
+        for turn in turns {
+            turn.await?;
+        }
+        alone += began.elapsed();
     }
     bot.close().await;
 
-    let moves = plies_stored(&folder.path().join("rookery.db"))?;
-    ensure!(moves == GAMES * ROUNDS * PLIES_A_ROUND, "{moves} were kept");
-    let ours = Figure::rate(moves, "moves", ours);
-    let row = Row::new("Durable moves, with 1,000 games at once", ours)
-        .beside("bare SQLite", Figure::rate(commits, "commits", theirs))
-        .target(Target::Faster(1.0));
-    Ok(vec![row])
+    let (plies, kept) = (
+        ROUNDS * PLIES_A_ROUND,
+        plies_stored(&folder.path().join("rookery.db"))?,
+    );
+    ensure!(kept == openings.len() * plies, "{kept} moves were kept");
+    let row = || {
+        let ours = Figure::rate(GAMES * plies, "moves", together);
+        Row::new("Durable moves, with 1,000 games at once", ours)
+    };
+    let alone = Figure::rate(LONE_GAMES * plies, "moves", alone);
+    Ok(vec![
+        row()
+            .beside("bare SQLite", Figure::rate(commits, "commits", theirs))
+            .target(Target::Faster(1.0)),
+        row().beside("one at a time", alone),
+    ])
 }
 
 fn open_bare(path: &Path) -> Result<Connection> {
