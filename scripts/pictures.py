@@ -103,7 +103,8 @@ def hold_tournament(console: Console, dice: random.Random, terms: str) -> Any:
         row["id"] for player in STRENGTH for row in console.say(f"{player}: games")["rows"]
     ]:
         decide(console, dice, console.say(f"alice: board game:{min(running)}")["game"])
-    return console.say("alice: tournament show")
+    winner = console.say("alice: tournament show")["rows"][0]
+    return console.say(f"{winner['player']}: tournament show")
 
 
 def club(console: Console) -> None:

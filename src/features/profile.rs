@@ -150,7 +150,11 @@ fn rating_in_words(cx: &Context, sheet: &Sheet, player: &Player, all: &[Change])
 /// A long history is thinned from the end, so that the line finishes at today's rating.
 fn plot(sheet: &Sheet, history: &[Change], today: Rating) -> Series {
     let step = history.len().div_ceil(PLOTTED).max(1);
-    let start = (history.first()).map(|first| (first.ended.0, Rating::NEW.value));
+    // One game makes no line, so it is drawn from where everyone starts.
+    let start = match history {
+        [only] => Some((only.ended.0, Rating::NEW.value)),
+        _ => None,
+    };
     let later = history.iter().rev().step_by(step).rev();
     let later = later.map(|change| (change.ended.0, change.rating.points() as f64));
     Series {
