@@ -74,7 +74,7 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     .then(challenges))
 }
 
-/// "Game 3 vs bob (White): *your move*, due …", and the way to it.
+/// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
 fn in_words(cx: &Context, sitting: &Sitting, taste: &Preferences) -> Result<Text> {
     let table = Table::load(cx, sitting.game)?;
     let turn = match sitting.my_turn {
@@ -87,7 +87,7 @@ fn in_words(cx: &Context, sitting: &Sitting, taste: &Preferences) -> Result<Text
         deadline => deadline.map(|deadline| text!(", due {}", taste.time(deadline))),
     };
     Ok(text!(
-        "{} ({}): {}{}{} · {}",
+        "{} (as {}): {}{}{} · {}",
         sitting.label(),
         sitting.side,
         turn,

@@ -3,7 +3,7 @@
 use super::announce::View;
 use super::pick::{GAME, seated, view};
 use super::{Table, move_button, outcome_in_words};
-use crate::chess::ByColor;
+use crate::chess::{ByColor, Color};
 use crate::features::openings;
 use crate::features::settings::Preferences;
 use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
@@ -65,7 +65,7 @@ pub fn show(cx: &Context, call: &Call, table: &Table, ply: usize) -> Result<Mess
     let (game, flip) = (&table.game, call.args.is_yes("flip"));
     let mine = table.side_of(call.player.id);
     let side = mine.unwrap_or(if game.ending.is_some() {
-        crate::chess::Color::White
+        Color::White
     } else {
         game.turn()
     });
@@ -82,8 +82,13 @@ pub fn show(cx: &Context, call: &Call, table: &Table, ply: usize) -> Result<Mess
     let mut line = game.line.clone();
     line.truncate(ply);
     let (state, scene) = match game.ending {
+        _ if ply == 0 && plies > 0 => (text!("This is how it began."), view.scene_of(&line)),
         _ if ply < plies => (
-            text!("This is how it stood after {} of {} plies.", ply, plies),
+            text!(
+                "This is how it stood after {} of {} half-moves.",
+                ply,
+                plies
+            ),
             view.scene_of(&line),
         ),
         Some(_) => (

@@ -3,7 +3,7 @@
 use super::moves::{choice_button, ensure_turn};
 use super::pick::{AT, GAME, Want, act};
 use super::{Table, move_button};
-use crate::chess::{Bitboard, Move, Square, Wing};
+use crate::chess::{Bitboard, Move, Role, Square, Wing};
 use crate::features::settings::Preferences;
 use crate::protocol::{
     Access, Button, Kind, Menu, Message, Opt, Outcome, Result, Spec, Style, capitalised, text,
@@ -75,7 +75,7 @@ pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> 
     let mut men: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
     men.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
     men.dedup();
-    let choice = |(role, from): (crate::chess::Role, Square)| {
+    let choice = |(role, from): (Role, Square)| {
         button(format!("{} on {from}", capitalised(role.name())), from)
     };
     Menu {

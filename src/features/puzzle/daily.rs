@@ -42,7 +42,7 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
         due = due + DAY;
     }
     let news = text!(
-        "{} turned on the daily puzzle here. After today's, the next comes at {}.",
+        "{} turned on the daily puzzle here. After today's, the next is due {}.",
         &call.player,
         taste.time(due)
     );

@@ -123,7 +123,7 @@ pub fn describe(cx: &Context, call: &Call) -> Result<Outcome> {
     let text = match standing.tried {
         0 => text!("You have tried no rated puzzle yet. Everyone starts at 1500."),
         tried => text!(
-            "Your puzzle rating is *{}*. You have solved {} of {}.",
+            "Your puzzle rating is *{}*, and you have solved {} of {}.",
             rating.to_string(),
             standing.solved,
             counted(tried, "rated puzzle")

@@ -70,8 +70,12 @@ pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Res
     let is_new = cx.db.run(sql, (vote.id, call.account, &key))? > 0;
 
     let verb = if changed { "now votes" } else { "votes" };
-    let label = choice.label(&table, &taste);
-    let receipt = Message::from(text!("{} {} for *{}*.", &call.player, verb, label));
+    let wish = match choice {
+        Choice::Play(_) => text!("for *{}*", choice.label(&table, &taste)),
+        Choice::Draw => text!("for a *draw*"),
+        Choice::Resign => text!("to *resign*"),
+    };
+    let receipt = Message::from(text!("{} {} {}.", &call.player, verb, wish));
     let mut outcome = Outcome::answer(receipt.about(table.id)).about(table.id);
     if vote.idle {
         outcome = outcome.then(vote.count_down(cx, false)?);
