@@ -104,7 +104,7 @@ def hold_tournament(console: Console, dice: random.Random, terms: str) -> Any:
     ]:
         decide(console, dice, console.say(f"alice: board game:{min(running)}")["game"])
     winner = console.say("alice: tournament show")["rows"][0]
-    return console.say(f"{winner['player']}: tournament show")
+    return console.say(f"{winner['name']}: tournament show")
 
 
 def club(console: Console) -> None:
