@@ -18,7 +18,7 @@ use crate::protocol::{Error, GameId, Outcome, Result};
 const BREATHER: Duration = Duration::from_secs(5);
 
 /// Work that needs no database, and what to do on the writer with its result.
-pub struct Errand(pub Box<dyn FnOnce() -> Finish + Send>);
+pub struct Errand(Box<dyn FnOnce() -> Finish + Send>);
 
 type Finish = Box<dyn FnOnce(&Context) -> Result<Outcome> + Send>;
 
@@ -31,6 +31,12 @@ impl Errand {
             let found = work();
             Box::new(|cx| finish(cx, found))
         }))
+    }
+
+    /// Does the work and finishes it, both on this thread.
+    #[cfg(test)]
+    pub fn run(self, cx: &Context) -> Result<Outcome> {
+        self.0()(cx)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::db::{Database, Sql, tuple};
 use crate::engine::{Analyst, Program, Settings};
 use crate::features::REGISTRY;
 use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request};
-use crate::runtime::{self, Context, Errand, Signs, Suggestion};
+use crate::runtime::{self, Context, Signs, Suggestion};
 
 pub struct World {
     /// The id of every button that anyone has been shown.
@@ -147,8 +147,8 @@ impl World {
         while let Some((kind, subject)) = queue.pop_front() {
             let mut declared = REGISTRY.features().flat_map(|feature| feature.errands);
             let (_, prepare) = declared.find(|(name, _)| *name == kind).unwrap();
-            if let Some(Errand(work)) = prepare(&cx, subject).unwrap() {
-                let Outcome { posts, errands, .. } = work()(&cx).unwrap();
+            if let Some(errand) = prepare(&cx, subject).unwrap() {
+                let Outcome { posts, errands, .. } = errand.run(&cx).unwrap();
                 queue.extend(errands.into_iter().map(|(kind, id)| (kind.into(), id)));
                 let posts = posts.into_iter().map(|post| (post.place, post.message));
                 effect.posts.extend(posts);
