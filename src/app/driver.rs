@@ -11,12 +11,14 @@ use crate::config::Config;
 use crate::protocol::{Platform, Request};
 use crate::runtime::Clock;
 
+/// A bot on the real clock.
 pub struct Driver {
     app: App,
     events: AtomicU64,
 }
 
 impl Driver {
+    /// Starts one with its data in `folder`.
     pub async fn open(folder: &Path) -> Result<Self> {
         let app = App::open(Config::default(), Some(folder.to_owned()), Clock::Real)?;
         app.hub.connected(Platform::Console).await?;
@@ -37,6 +39,7 @@ impl Driver {
         }
     }
 
+    /// Finishes what is queued and closes the database.
     pub async fn close(&self) {
         self.app.hub.close().await;
     }
