@@ -1,7 +1,5 @@
 //! What a transcript cannot show of an admin's rulings: private channels, and exact ratings.
 
-use rusqlite::Connection;
-
 use crate::support::console::{Console, list, text_of};
 
 fn console(lines: &[&str]) -> Console {
@@ -12,13 +10,9 @@ fn console(lines: &[&str]) -> Console {
     console
 }
 
-fn database(console: &Console) -> Connection {
-    Connection::open(console.folder.path().join("data/rookery.db")).unwrap()
-}
-
 /// Everyone's rating and deviation for all time, by name.
 fn ratings(console: &Console) -> Vec<(String, f64, f64)> {
-    let db = database(console);
+    let db = console.database();
     let sql = "SELECT name, rating, deviation FROM standings JOIN sheets ON sheets.id = sheet
                JOIN players ON players.id = player WHERE season = 0 ORDER BY name";
     let mut statement = db.prepare(sql).unwrap();
@@ -59,7 +53,8 @@ fn a_private_game_is_ruled_on_where_it_is_played_or_voided_by_number_if_rated() 
     ]);
     // The console has no private channels of its own.
     assert!(console.finish().success());
-    database(&console)
+    console
+        .database()
         .execute("UPDATE places SET open = 0", [])
         .unwrap();
     console.restart("0s");
@@ -89,15 +84,7 @@ fn a_private_game_is_ruled_on_where_it_is_played_or_voided_by_number_if_rated() 
 #[test]
 fn a_bar_follows_a_link_and_survives_an_unlink() {
     let mut console = console(&["olga: admin bar bob"]);
-    let offer = text_of(&console.ok("alias: link"));
-    let code = offer.split('`').nth(1).unwrap();
-    for line in [
-        &format!("bob: {code}"),
-        "bob: link confirm",
-        "alias: link confirm",
-    ] {
-        console.ok(line);
-    }
+    assert_eq!(console.link("alias", "bob")["ok"], true);
     assert_eq!(console.say("alias: challenge ann")["error"], "not_allowed");
     console.ok("bob: unlink");
     assert_eq!(console.say("bob: challenge ann")["error"], "not_allowed");

@@ -197,7 +197,7 @@ fn kill_9_at_any_moment_loses_no_acknowledged_move_and_no_board() {
 fn a_post_that_was_committed_but_not_delivered_goes_out_after_a_restart_and_only_once() {
     let mut console = game();
     assert!(console.finish().success());
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     let sql = r#"INSERT INTO outbox (place, key, message, created)
                  VALUES (1, 'k', '{"text": [{"plain": "Left over."}]}', 0)"#;
     db.execute(sql, []).unwrap();
@@ -252,7 +252,7 @@ fn a_short_freeze_is_an_outage() {
     assert!(frozen.unwrap().success());
     console.ok("alice: help");
     assert!(console.finish().success());
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     let credited: i64 = db
         .query_row("SELECT sum(ended - began) FROM outages", [], |row| {
             row.get(0)

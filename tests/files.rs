@@ -97,7 +97,7 @@ fn all_of_a_players_games_come_once_each_over_several_files() {
             .repeat(501)
             .as_str();
     console.finish();
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     db.execute_batch(&format!("BEGIN; {copies} COMMIT"))
         .unwrap();
     drop(db);

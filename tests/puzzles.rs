@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rookery::chess::{Line, Position, Variant};
 use serde_json::Value;
 
-use crate::support::console::{Console, list, text_of};
+use crate::support::console::{Console, list};
 
 pub const STARTERS: &str = include_str!("../assets/puzzles.csv");
 
@@ -155,12 +155,7 @@ fn linking_pools_attempts_and_unlinking_gives_them_back() {
     console.ok("twin: puzzle solution");
     let before = [rating(&mut console, "ann"), rating(&mut console, "twin")];
 
-    let offer = text_of(&console.ok("twin@dm: link"));
-    let mut words = offer.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    let code = words.find(|word| word.split('-').map(str::len).eq([4, 4, 4]));
-    console.ok(&format!("ann@dm: link {}", code.unwrap()));
-    console.ok("ann@dm: link confirm");
-    console.ok("twin@dm: link confirm");
+    assert_eq!(console.link("twin", "ann")["ok"], true);
     assert_eq!(rating(&mut console, "twin"), before[0]);
 
     console.ok("ann@dm: unlink");

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, index};
 use rand::{Rng, SeedableRng};
-use rusqlite::Connection;
 use rusqlite::types::Value as Cell;
 use serde_json::{Value, json};
 
@@ -30,10 +29,6 @@ fn beat(console: &mut Console, winner: &str, loser: &str) -> Value {
     beat_in(console, "console/lobby", winner, loser)
 }
 
-fn database(console: &Console) -> Connection {
-    Connection::open(console.folder.path().join("data/rookery.db")).unwrap()
-}
-
 fn rows(console: &mut Console, line: &str) -> Vec<Value> {
     list(&console.ok(line)["rows"]).cloned().collect()
 }
@@ -45,7 +40,7 @@ fn names(console: &mut Console, line: &str) -> Vec<String> {
 
 /// Every row that is derived from the games, down to the last bit of each rating.
 fn derived(console: &Console) -> Vec<Vec<Cell>> {
-    let db = database(console);
+    let db = console.database();
     let table = |name| {
         let sql = format!("SELECT * FROM {name} ORDER BY 1, 2, 3, 4");
         let mut statement = db.prepare(&sql).unwrap();
@@ -96,7 +91,7 @@ fn a_rebuild_gives_what_the_games_gave_one_by_one_through_restarts() {
     let damage = "UPDATE standings SET rating = 1
                   WHERE sheet IN (SELECT id FROM sheets WHERE season != 1);
                   DELETE FROM ledger WHERE position % 2";
-    database(&console).execute_batch(damage).unwrap();
+    console.database().execute_batch(damage).unwrap();
     assert_ne!(derived(&console), incremental);
     console.ok("boss: ratings rebuild");
     assert_eq!(derived(&console), incremental);
@@ -219,7 +214,7 @@ fn a_private_game_is_counted_for_all_but_listed_only_to_its_players() {
     beat_in(&mut console, "club/hall", "al", "bo");
     beat_in(&mut console, "club/vault", "al", "cy");
     let close = "UPDATE places SET open = 0 WHERE channel = 'club/vault'";
-    database(&console).execute_batch(close).unwrap();
+    console.database().execute_batch(close).unwrap();
     for (asker, sees_it) in [("bo", false), ("cy", true), ("al", true)] {
         let profile = text_of(&console.ok(&format!("{asker}@club/hall: profile al")));
         assert!(profile.contains("As White: won 2") && profile.contains("Game 1"));
@@ -236,11 +231,7 @@ fn linked_accounts_have_one_rating_and_their_games_with_each_other_stop_counting
         beat(&mut alone, "al", "bo");
     }
     let apart = rows(&mut linked, "bo: leaderboard");
-    let offer = text_of(&linked.ok("al@dm: link"));
-    linked.ok(&format!("ally@dm: {}", offer.split('`').nth(1).unwrap()));
-    for account in ["ally", "al"] {
-        linked.ok(&format!("{account}@dm: link confirm"));
-    }
+    assert_eq!(linked.link("al", "ally")["ok"], true);
     for view in ["rating", "season"] {
         let line = format!("bo: leaderboard {view}");
         assert_eq!(rows(&mut linked, &line), rows(&mut alone, &line));

@@ -9,7 +9,7 @@ fn refused_by(kind: &str, reminders: &str) -> Console {
     console.ok("alice: challenge bob color:white");
     console.ok("bob: accept");
     assert!(console.finish().success());
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     let sql = "UPDATE places SET parked_at = 1, parked_for = 'no entry' WHERE kind = ?";
     assert_eq!(db.execute(sql, [kind]), Ok(1));
     drop(db);

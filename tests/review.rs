@@ -121,7 +121,7 @@ fn a_very_long_game_is_capped_and_every_blunder_is_named_in_posts_that_fit() {
 fn deleting_an_importer_takes_their_reviews_too() {
     let mut console = Console::new();
     review(&mut console, SCHOLARS_MATE);
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     let sql = "SELECT count(*) FROM evaluations";
     let stored = || db.query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap();
     assert_eq!(stored(), 8);

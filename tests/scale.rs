@@ -59,6 +59,5 @@ fn an_inbox_of_two_hundred_games_is_sorted_without_replaying_them() {
 }
 
 fn edit(console: &Console, sql: &str) {
-    let db = rusqlite::Connection::open(console.folder.path().join("data/rookery.db"));
-    db.unwrap().execute_batch(sql).unwrap();
+    console.database().execute_batch(sql).unwrap();
 }

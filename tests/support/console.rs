@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 
 use jiff::{SignedDuration, Timestamp};
+use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -84,6 +85,19 @@ impl Console {
         let reply = self.say(line);
         assert_eq!(reply["ok"], true, "{line}: {reply}");
         reply
+    }
+
+    /// Links two accounts from their direct chats, and gives the answer to the last step.
+    pub fn link(&mut self, one: &str, other: &str) -> Value {
+        let offer = text_of(&self.ok(&format!("{one}@dm: link")));
+        self.ok(&format!("{other}@dm: {}", offer.split('`').nth(1).unwrap()));
+        self.ok(&format!("{other}@dm: link confirm"));
+        self.say(&format!("{one}@dm: link confirm"))
+    }
+
+    /// A second connection to its database.
+    pub fn database(&self) -> Connection {
+        Connection::open(self.folder.path().join("data/rookery.db")).unwrap()
     }
 
     /// Kills it with no warning, and starts it again once `outage` (such as `2h`) has passed.

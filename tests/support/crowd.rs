@@ -1,7 +1,6 @@
 //! Databases with a great many open games, and what the kernel says that a console has used.
 
 use jiff::Timestamp;
-use rusqlite::Connection;
 
 use super::console::Console;
 
@@ -38,7 +37,7 @@ pub fn crowd(games: usize, now: Option<Timestamp>) -> Console {
         console.ok(line);
     }
     assert!(console.finish().success());
-    let db = Connection::open(console.folder.path().join("data/rookery.db")).unwrap();
+    let db = console.database();
     let numbers = format!(
         "BEGIN; CREATE TEMP TABLE numbers AS
          WITH up (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM up WHERE n < {games}) SELECT n FROM up;"

@@ -103,25 +103,15 @@ fn a_player_who_deletes_their_data_withdraws_and_leaves_no_name() {
     assert!(!shown.to_lowercase().contains("zenobia"), "{shown}");
 }
 
-/// Links two accounts, and gives the answer to the last step.
-fn link(console: &mut Console, one: &str, other: &str) -> Value {
-    let offer = text_of(&console.ok(&format!("{one}@dm: link")));
-    let mut words = offer.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-    let code = words.find(|word| word.split('-').map(str::len).eq([4, 4, 4]));
-    console.ok(&format!("{other}@dm: link {}", code.unwrap()));
-    console.ok(&format!("{other}@dm: link confirm"));
-    console.say(&format!("{one}@dm: link confirm"))
-}
-
 #[test]
 fn nobody_holds_two_places_by_linking_accounts() {
     let mut console = entered("swiss", &["a", "b", "c", "d", "twin"]);
-    assert_eq!(link(&mut console, "a", "twin")["ok"], true);
+    assert_eq!(console.link("a", "twin")["ok"], true);
     let names = column(&console.ok("host: tournament"), "name");
     assert_eq!(names.to_string(), r#"["a","b","c","d"]"#);
 
     console.ok("host: [Start]");
-    let refused = link(&mut console, "b", "c");
+    let refused = console.link("b", "c");
     assert!(text_of(&refused).contains("Both accounts are playing in tournament 1"));
     console.ok("c: tournament withdraw");
     assert_eq!(console.say("b@dm: link confirm")["ok"], true);
