@@ -9,6 +9,7 @@ mod start;
 mod terms;
 mod waiting;
 
+pub use limits::{call_on, note_acceptance};
 pub use record::withdraw_between;
 pub use start::{ensure_room, warn_of_handicaps};
 pub use terms::Terms;

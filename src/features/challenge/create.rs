@@ -1,8 +1,8 @@
 //! `challenge`: offering a game to one person, to anyone here, or to whoever is given a code.
 
 use super::record::Challenge;
+use super::start;
 use super::terms::Terms;
-use super::{limits, start};
 use crate::chess::{Color, Line, Position};
 use crate::features::play::Seat;
 use crate::features::settings::Preferences;
@@ -136,7 +136,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         (Some(_), None) => text!(
             "{} challenges {} to a game. ",
             &call.player,
-            limits::call_on(cx, &challenge)?
+            challenge.call_on_opponent(cx)?
         ),
         (None, None) => text!("{} challenges anyone to a game. ", &call.player),
     };

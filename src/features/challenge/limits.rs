@@ -5,7 +5,7 @@ use super::start::ensure_room;
 use crate::db::Sql;
 use crate::features::{admin, block};
 use crate::identity::Player;
-use crate::protocol::{Code, Result, Text, text};
+use crate::protocol::{AccountId, Code, Result, Text, text};
 use crate::runtime::Context;
 use crate::time::HOUR;
 
@@ -49,19 +49,27 @@ pub fn check(cx: &Context, challenge: &Challenge) -> Result<()> {
     Ok(())
 }
 
-/// The opponent's name for a challenge's post. It pings them, unless one from the same challenger
+/// The name of `opponent`, whom `caller` invites to a game. It pings them, unless the same caller
 /// did so within the hour and no game came of it.
-pub fn call_on(cx: &Context, challenge: &Challenge) -> Result<Option<Text>> {
-    let Some((opponent, account)) = &challenge.opponent else {
-        return Ok(None);
-    };
+pub fn call_on(
+    cx: &Context,
+    caller: AccountId,
+    (opponent, account): &(Player, AccountId),
+) -> Result<Text> {
     (cx.db).run("DELETE FROM challenge_pings WHERE at <= ?", [cx.now - HOUR])?;
     let sql = "INSERT OR IGNORE INTO challenge_pings VALUES (?, ?, ?)";
-    let ping = (challenge.challenger.account, account, cx.now);
-    Ok(Some(match cx.db.run(sql, ping)? {
+    Ok(match cx.db.run(sql, (caller, account, cx.now))? {
         0 => opponent.into(),
         _ => opponent.ping(),
-    }))
+    })
+}
+
+impl Challenge {
+    /// The opponent's name for its post, if it has an opponent.
+    pub(super) fn call_on_opponent(&self, cx: &Context) -> Result<Option<Text>> {
+        let pair = self.challenger.account.zip(self.opponent.as_ref());
+        (pair.map(|(caller, opponent)| call_on(cx, caller, opponent))).transpose()
+    }
 }
 
 /// Whoever accepts has shown that the challenger is welcome.

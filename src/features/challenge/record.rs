@@ -52,11 +52,11 @@ impl Challenge {
             rated,
             odds,
         } = &self.terms;
-        let sql =
-            "INSERT INTO challenges (account, place, opponent, code, their_place, told, color,
-                       variant, start, moves, control, claim, rated, odds, rematch_of)
+        let sql = "INSERT INTO challenges
+                       (account, place, opponent, code, their_place, told, color,
+                        variant, start, moves, control, claim, rated, odds, rematch_of)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL, ?6,
-                       ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                           ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
                    RETURNING id";
         let row = (
             self.challenger.account,

@@ -1,6 +1,5 @@
 //! `rematch`: the same game again, with colours swapped.
 
-use super::limits;
 use super::record::Challenge;
 use super::start::start;
 use super::terms::Terms;
@@ -111,7 +110,7 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
     let text = text!(
         "{} asks {} for a rematch, playing {}; {}.{}",
         &mine.player,
-        limits::call_on(cx, &challenge)?,
+        challenge.call_on_opponent(cx)?,
         terms.color,
         terms.time_in_words(),
         (!terms.rated).then_some(" It is unrated.")

@@ -45,7 +45,7 @@ pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
     let invitation = text!(
         "{} asks {} to play {} against this channel, which votes on its moves with {} for each.",
         &call.player,
-        opponent.ping(),
+        challenge::call_on(cx, call.account, &(opponent, account))?,
         !color,
         in_words(vote.length)
     );
@@ -150,6 +150,9 @@ pub fn respond(cx: &Context, call: &Call, vote: VoteGame, response: Response) ->
     }
     admin::ensure_allowed(cx, call)?;
     challenge::ensure_room(cx, &call.player, &call.player)?;
+    if let Some(starter) = vote.starter {
+        challenge::note_acceptance(cx, &Player::behind(cx.db, starter)?, &call.player)?;
+    }
     begin(cx, vote, call.player.clone(), Some(call.account))
 }
 

@@ -36,7 +36,7 @@ pub enum Opponent {
 impl Terms {
     /// `words` are those after `start`, such as `vs bob as black 10 minutes`.
     pub fn read(call: &Call, words: &str) -> Result<Self> {
-        let (mut level, mut color) = (call.args.text("level"), call.args.text("color"));
+        let (mut level, mut color) = (None, None);
         let (mut time, mut name, mut after_link) = (Vec::new(), Vec::new(), false);
         let is_length = |typed: &str| parse_length(typed, None).is_some();
         let mut words = words.split_whitespace().peekable();
@@ -60,7 +60,12 @@ impl Terms {
             after_link = is_among(&COLOR_LINKS);
         }
         let time = (!time.is_empty()).then(|| time.join(" "));
-        let time = time.as_deref().or(call.args.text("time"));
+        let [time, level, color] = [
+            ("time", time.as_deref()),
+            ("level", level),
+            ("color", color),
+        ]
+        .map(|(key, bare)| call.args.text(key).or(bare));
         let named = person(call, &name.join(" "))?;
         Ok(Self {
             opponent: match computer::or_person(named.as_ref(), level)? {
