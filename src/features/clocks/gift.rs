@@ -67,6 +67,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             )));
         }
         clock.give(!side, running, extra, cx.now);
+        table.credit_absences(cx)?;
         let posts = table.announce(cx, |view| {
             text!(
                 "{} gave {} {} more.\n{}",

@@ -127,8 +127,9 @@ impl Table {
         Ok(Some(table))
     }
 
-    /// Gives the side to move back the time that was not theirs.
-    pub(super) fn credit_absences(&mut self, cx: &Context) -> Result<()> {
+    /// Gives the side to move back the time that was not theirs. It is due after each change to
+    /// the turn or the clock.
+    pub fn credit_absences(&mut self, cx: &Context) -> Result<()> {
         let seat = &self.seats[self.game.turn()];
         let Some(clock) = self
             .game
