@@ -83,6 +83,7 @@ fn ensure_exists(number: i64, current: i64) -> Result<()> {
 fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
     let past = current - 1;
     let paging = Paging::nearest(paging::asked(call), past as usize);
+    paging.ensure_as_asked(call, "season list")?;
     let newest = past - paging.skipped() as i64;
     let zone = Preferences::load(cx, call.player.id)?.zone();
     let mut lines = vec![match past {
@@ -96,10 +97,8 @@ fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Resu
     for number in (1..=newest).rev().take(LENGTH) {
         lines.push(in_brief(cx, community, number, &zone)?);
     }
-    let rest = format!("season list page:{}", paging.number + 1);
-    let more = (paging.number < paging.pages).then(|| Button::new("More", rest));
     let list = Message::from(Text::join(lines, "\n"));
-    Ok(Outcome::answer(list.buttons(more)))
+    Ok(Outcome::answer(list.buttons(paging.buttons("season list"))))
 }
 
 /// "Season 2, closed 5 Jan 2026: alice won the live table."

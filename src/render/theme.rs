@@ -42,6 +42,13 @@ impl Theme {
     ];
 
     /// Every theme, the default first.
+    ///
+    /// ```
+    /// use rookery::render::Theme;
+    ///
+    /// assert_eq!(Theme::all().next(), Some(Theme::default()));
+    /// assert!(Theme::all().all(|theme| theme.name().parse().ok() == Some(theme)));
+    /// ```
     pub fn all() -> impl Iterator<Item = Theme> {
         Theme::ALL.into_iter()
     }

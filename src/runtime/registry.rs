@@ -55,7 +55,8 @@ pub struct Feature {
     /// News that the caller should hear with their next command, whichever that is.
     pub news: Option<News>,
     pub summary: Option<fn(&Context, GameId) -> Result<GameSummary>>,
-    /// The game has started, or its line or its clock has changed, and it goes on.
+    /// The game has started, or its line or its clock has changed, and it goes on. A hook that
+    /// moves must name the game in its outcome, so that the later ones are spared a stale table.
     pub after_move: Option<TableHook>,
     /// A draw or a takeback has been asked of a seat that no person holds.
     pub after_offer: Option<GameHook>,

@@ -55,8 +55,7 @@ impl Screen {
             self.hub
                 .remember(PLATFORM, memos)
                 .await
-                .inspect_err(super::log)
-                .unwrap_or_default();
+                .unwrap_or_else(|error| super::log(&error));
         }
     }
 

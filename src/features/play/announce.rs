@@ -110,12 +110,12 @@ impl View<'_> {
         text!("{}{} to move.{}", check, mover, claim)
     }
 
-    /// "Game 3 · move by Mon 28 Dec 12:00 UTC".
+    /// "Game 3 · move due Mon 28 Dec 12:00 UTC".
     pub fn footer(&self) -> Text {
         self.footer_with(&Text::default())
     }
 
-    /// "Game 3 · French Defense · move by Mon 28 Dec 12:00 UTC".
+    /// "Game 3 · French Defense · move due Mon 28 Dec 12:00 UTC".
     pub fn footer_with(&self, opening: &Text) -> Text {
         let (table, game) = (self.table, &self.table.game);
         let away = table.away_until.map(|until| {
