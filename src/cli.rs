@@ -88,7 +88,17 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Has a write past `ulimit -f` fail as on a full disk. Uncaught, its signal kills the process.
+#[cfg(unix)]
+fn survive_file_size_limits() -> std::io::Result<()> {
+    use std::sync::atomic::AtomicBool;
+    static CAUGHT: AtomicBool = AtomicBool::new(false);
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, &CAUGHT).map(drop)
+}
+
 fn run(cli: Cli) -> Result<ExitCode> {
+    #[cfg(unix)]
+    survive_file_size_limits()?;
     match cli.command {
         None => serve(cli.files, true)?,
         Some(Command::Run(files)) => serve(files, false)?,
