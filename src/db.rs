@@ -9,7 +9,7 @@ mod open;
 mod readers;
 mod values;
 
-pub use open::{Database, explain};
+pub use open::{Database, MAKE_ROOM, explain, is_for_want_of_room};
 pub use readers::Readers;
 use rusqlite::config::DbConfig;
 use rusqlite::types::FromSql;

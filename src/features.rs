@@ -37,6 +37,8 @@ mod vacation;
 mod vote;
 mod words;
 
+pub use play::replay_running_games;
+
 use crate::runtime::Registry;
 
 /// In the order of `help`, which is also the order in which their hooks run.

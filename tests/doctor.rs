@@ -73,9 +73,28 @@ fn a_database_is_judged_and_never_touched() {
         (altered(SCHEMA, &999_u32.to_be_bytes()), 1, "schema 999"),
         (altered(SCHEMA, &[0; 4]), 1, "another program's"),
         (altered(SCHEMA, &3_u32.to_be_bytes()), 0, "upgrade it"),
-        (Vec::new(), 0, "is blank"),
+        (Vec::new(), 1, "is empty or gone"),
     ] {
         fs::write(&path, file).unwrap();
         diagnose(folder, status, words);
     }
+    fs::remove_file(folder.join("data/rookery.used")).unwrap();
+    diagnose(folder, 0, "is blank");
+}
+
+#[test]
+fn a_running_game_whose_moves_have_been_altered_is_named() {
+    let mut console = Console::new();
+    for line in ["ann: challenge bob color:white", "bob: accept", "ann: e4"] {
+        console.ok(line);
+    }
+    console.finish();
+    diagnose(console.folder.path(), 0, "is sound: 1 game");
+    let sql = "UPDATE games SET moves = 'e2e5'";
+    console.database().execute(sql, []).unwrap();
+    diagnose(
+        console.folder.path(),
+        1,
+        "game 1: a stored move is not legal",
+    );
 }

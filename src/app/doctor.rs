@@ -1,6 +1,7 @@
 //! Checking an installation without changing it.
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,8 +10,9 @@ use super::{left_out, monitor, platforms, renderer};
 use crate::config::Config;
 use crate::db::backup::Shelf;
 use crate::db::folder::{self, DATABASE};
-use crate::db::inspect;
+use crate::db::{self, inspect};
 use crate::engine::Analyst;
+use crate::features;
 use crate::protocol::Platform;
 use crate::runtime::Clock;
 use crate::time::in_words;
@@ -87,7 +89,7 @@ fn settings(config: &Config, file: Option<&Path>) -> Result<Finding> {
 fn data_folder(data: &Path) -> Result<Finding> {
     const MEND: &str = "give it to the user that runs the bot, or choose another with --data";
     let name = data.display();
-    writable(data).with_context(|| format!("cannot write to {name}; {MEND}"))?;
+    writable(data, MEND)?;
     if !data.exists() {
         return Ok(Finding::Fine(format!("the first start will create {name}")));
     }
@@ -112,22 +114,28 @@ fn data_folder(data: &Path) -> Result<Finding> {
     }))
 }
 
-/// Whether files can be made in `folder`, once it exists. The file that shows it has no name.
-fn writable(folder: &Path) -> Result<()> {
-    let nearest = folder::nearest(folder);
-    ensure!(nearest.is_dir(), "{} is not a folder", nearest.display());
-    let mut probe = tempfile::tempfile_in(nearest)?;
-    std::io::Write::write_all(&mut probe, &[0; 4096])?;
-    Ok(())
+/// Whether files can be made in `folder`, once it exists. `mend` is for any cause but a full disk.
+fn writable(folder: &Path, mend: &str) -> Result<()> {
+    let probe = || {
+        let nearest = folder::nearest(folder);
+        ensure!(nearest.is_dir(), "{} is not a folder", nearest.display());
+        Ok(tempfile::tempfile_in(nearest)?.write_all(&[0; 4096])?)
+    };
+    probe().map_err(|error| {
+        let is_full = db::is_for_want_of_room(&error);
+        let mend = if is_full { db::MAKE_ROOM } else { mend };
+        error.context(format!("cannot write to {}; {mend}", folder.display()))
+    })
 }
 
 fn database(data: &Path) -> Result<Finding> {
+    folder::ensure_not_lost(data)?;
     let path = data.join(DATABASE);
     let exists = path.try_exists();
-    if !exists.map_err(|error| crate::db::explain(error.into(), &path))? {
+    if !exists.map_err(|error| db::explain(error.into(), &path))? {
         return Ok(Finding::Fine("the first start will create it".into()));
     }
-    let contents = inspect::examine(&path).map_err(|error| crate::db::explain(error, &path))?;
+    let contents = inspect::examine(&path).map_err(|error| db::explain(error, &path))?;
     for store in folder::matrix_files(data)? {
         if folder::is_database(&store) {
             inspect::verify(&data.join(&store)).with_context(|| {
@@ -148,7 +156,12 @@ fn database(data: &Path) -> Result<Finding> {
         Some(contents) if contents.is_old() => Finding::Fine(format!(
             "{name} is sound: {contents}. The next start will copy and upgrade it"
         )),
-        Some(contents) => Finding::Fine(format!("{name} is sound: {contents}")),
+        Some(contents) => {
+            inspect::read_only(&path, features::replay_running_games).with_context(|| {
+                format!("{name} is damaged; `rookery restore` puts a backup in its place")
+            })?;
+            Finding::Fine(format!("{name} is sound: {contents}"))
+        }
     })
 }
 
@@ -159,8 +172,7 @@ fn backups(config: &Config, data: &Path) -> Result<Finding> {
     };
     let (folder, now) = (config.backup.folder(data), Clock::Real.now());
     let name = folder.display().to_string();
-    writable(&folder)
-        .with_context(|| format!("cannot write to {name}; choose another `folder` in [backup]"))?;
+    writable(&folder, "choose another `folder` in [backup]")?;
     let plan = format!("every {} to {name}", in_words(every));
     Ok(match Shelf(folder).newest(now).map(|it| now.since(it)) {
         None => Finding::Fine(format!("{plan}; there is none yet")),

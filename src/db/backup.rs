@@ -18,6 +18,7 @@ use tempfile::TempDir;
 use super::damage::is_damage;
 use super::folder::{self, DATABASE, MATRIX};
 use super::inspect::{self, Contents};
+use super::is_for_want_of_room;
 use crate::time::Moment;
 
 /// How the scratch folder of a backup or a restore that was asked for by hand begins.
@@ -63,6 +64,7 @@ pub fn verify(file: &Path) -> Result<Verified> {
 
 fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Verified> {
     folder::ensure_settled(data)?;
+    folder::ensure_not_lost(data)?;
     let exists = data.join(DATABASE).try_exists();
     ensure!(
         exists.with_context(|| format!("cannot read {}", data.display()))?,
@@ -105,7 +107,13 @@ fn copy(data: &Path, copies: &Path) -> Result<Vec<String>> {
         } else {
             fs::copy(&from, &to).map(drop).map_err(Into::into)
         };
-        copied.with_context(|| format!("cannot copy {}", from.display()))?;
+        copied.map_err(|error| {
+            let advice = match is_for_want_of_room(&error) {
+                true => "; its disk or the backup's seems to be full, so free some space there",
+                false => "",
+            };
+            error.context(format!("cannot copy {}{advice}", from.display()))
+        })?;
     }
     Ok(names)
 }

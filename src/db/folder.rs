@@ -6,11 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::damage::log_of;
+
 pub const DATABASE: &str = "rookery.db";
 /// The Matrix session, and a folder of stores for each device.
 pub(super) const MATRIX: &str = "matrix";
 /// It exists while a restore is exchanging files, which takes several renames.
 pub(super) const RESTORING: &str = "rookery.restoring";
+/// It exists once the folder has held a database.
+const USED: &str = "rookery.used";
 pub const LOCK: &str = "rookery.lock";
 
 /// Creates the folder if need be, and holds it until the file is dropped.
@@ -51,6 +55,29 @@ pub fn ensure_settled(folder: &Path) -> Result<()> {
         folder.display()
     );
     Ok(())
+}
+
+/// Refuses a folder whose database has been emptied or deleted. To start afresh there would hide
+/// the loss, until the good backups had all made way for empty ones.
+pub fn ensure_not_lost(folder: &Path) -> Result<()> {
+    let (database, used) = (folder.join(DATABASE), folder.join(USED));
+    let is_empty = |path: &Path| match path.metadata() {
+        Ok(file) => file.len() == 0,
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    };
+    ensure!(
+        !(used.exists() && is_empty(&database) && is_empty(&log_of(&database))),
+        "{} is empty or gone, though this folder has been used; `rookery restore` puts a backup in \
+         its place, or delete {} to start afresh",
+        database.display(),
+        used.display()
+    );
+    Ok(())
+}
+
+pub(super) fn mark_used(folder: &Path) {
+    // It is there already, or else the next start tries again.
+    let _ = create_file(&folder.join(USED));
 }
 
 /// The Matrix session, keys and stores, by their paths from the data folder.

@@ -79,7 +79,7 @@ pub(super) fn snapshot(from: &Path, to: &Path) -> Result<()> {
 /// A read-only connection never writes or checkpoints, but it would make a log for a database that
 /// has none, and leave it there. Such a database is open nowhere, so it is read as a plain file,
 /// and read again if that turns out to have changed.
-fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
+pub fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
     let read_as = |query| {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let db = Connection::open_with_flags(uri(path, query), flags)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, MAIN_DB};
 
-use super::value;
+use super::{folder, value};
 
 /// A database's `user_version` counts how many of these it has had.
 const MIGRATIONS: &[&str] = &[
@@ -54,6 +54,8 @@ fn apply(db: &mut Connection, path: &Path, migrations: &[&str]) -> Result<()> {
     }
     if found > 0 {
         let copy = path.with_extension(format!("schema-{found}.db"));
+        // SQLite would let everyone read it. One that is left from an earlier try is written over.
+        let _ = folder::create_file(&copy);
         (db.backup(MAIN_DB, &copy, None))
             .with_context(|| format!("cannot copy it to {} before upgrading it", copy.display()))?;
         tracing::info!(
@@ -92,7 +94,12 @@ mod tests {
             db.query_row("SELECT a FROM t WHERE b IS NULL", [], value),
             Ok(7)
         );
-        let copy = Connection::open(folder.path().join("rookery.schema-1.db")).unwrap();
-        assert_eq!(version(&copy).unwrap(), 1);
+        let copy = folder.path().join("rookery.schema-1.db");
+        assert_eq!(version(&Connection::open(&copy).unwrap()).unwrap(), 1);
+        #[cfg(unix)]
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&copy.metadata().unwrap()) & 0o077,
+            0
+        );
     }
 }

@@ -1,11 +1,12 @@
 //! Opening the data folder as its one writer.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use rusqlite::Connection;
+use rusqlite::{Connection, ffi};
 
 use super::{Readers, damage, folder, migrate};
 
@@ -20,8 +21,10 @@ impl Database {
     pub fn open(folder: &Path) -> Result<Self> {
         let lock = folder::lock(folder)?;
         folder::ensure_settled(folder)?;
+        folder::ensure_not_lost(folder)?;
         let path = folder.join(folder::DATABASE);
         let connection = connect(&path).map_err(|error| explain(error, &path))?;
+        folder::mark_used(folder);
         Ok(Self {
             connection,
             path,
@@ -74,11 +77,29 @@ pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
             path.display()
         );
     }
+    if is_for_want_of_room(&error) {
+        return anyhow::anyhow!("cannot open {}; {MAKE_ROOM}", path.display());
+    }
     let context = match damage::is_damage(&error) {
         true => damage::advice(path),
         false => format!("cannot open {}", path.display()),
     };
     error.context(context)
+}
+
+pub const MAKE_ROOM: &str = "its disk seems to be full, so free some space there";
+
+/// Whether a file could not grow. SQLite says so in several ways, of which only one says "full".
+pub fn is_for_want_of_room(error: &anyhow::Error) -> bool {
+    let sqlite = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error);
+    let kind = error.downcast_ref().map(std::io::Error::kind);
+    matches!(
+        sqlite.map(|error| error.extended_code),
+        Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_SHMSIZE | ffi::SQLITE_IOERR_SHMOPEN)
+    ) || matches!(
+        kind,
+        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
+    )
 }
 
 #[cfg(test)]
@@ -99,6 +120,16 @@ mod tests {
         assert!(refusal(folder.path()).contains("another Rookery is using"));
         drop(first);
         assert!(Database::open(folder.path()).is_ok());
+    }
+
+    /// No test can cut the power, and a kill would not show a sync that was left out.
+    #[test]
+    fn every_commit_waits_for_the_disk() {
+        const FULL: u8 = 2;
+        let folder = tempfile::tempdir().unwrap();
+        let db = Database::open(folder.path()).unwrap().connection;
+        let level = db.query_row("PRAGMA synchronous", [], crate::db::value);
+        assert_eq!(level, Ok(FULL));
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub use pick::{
     AT, GAME, Want, act, awaiting, last_finished, named, seated, view, view_of, visible,
 };
 pub use seats::{Sitting, last_imported, running_of};
-pub use store::{NewGame, read_line, write_moves};
+pub use store::{NewGame, read_line, replay_running_games, write_moves};
 pub use table::{DEADLINE_JOB, retime};
 pub use tap::{piece_menu, square_menu};
 

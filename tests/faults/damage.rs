@@ -109,6 +109,18 @@ fn a_log_whose_database_is_empty_or_gone_is_not_thrown_away() {
 }
 
 #[test]
+fn a_folder_that_has_lost_its_database_starts_afresh_only_when_told_to() {
+    let console = stopped(false, "");
+    let folder = console.folder.path();
+    edit(folder, Vec::clear);
+    assert_refused(folder, "empty", "is empty or gone");
+    fs::remove_file(database_in(folder)).unwrap();
+    assert_refused(folder, "gone", "is empty or gone");
+    fs::remove_file(folder.join("data/rookery.used")).unwrap();
+    assert!(run(folder, "alice: games\n").status.success());
+}
+
+#[test]
 fn another_programs_database_is_not_taken_over() {
     for version in [0, 3, 999, -1] {
         let folder = tempfile::tempdir().unwrap();

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Output, Stdio};
 use std::time::Duration;
 
 use rusqlite::Connection;
@@ -25,9 +25,8 @@ struct Bot {
 impl Bot {
     fn start(options: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        // With the signal ignored, a write past the limit fails as on a full disk. So does the
-        // logging of that failure.
-        let script = r#"trap '' XFSZ; exec "$0" console --json "$@" 2>log"#;
+        // The log is a file, so that the logging of a failure fails too.
+        let script = r#"exec "$0" console --json "$@" 2>log"#;
         let mut command = Command::new("sh");
         command.args(["-c", script, env!("CARGO_BIN_EXE_rookery")]);
         command.args(options).current_dir(&folder);
@@ -171,4 +170,25 @@ fn the_time_for_which_moves_were_refused_is_not_charged_to_anyone() {
     bot.ok("alice: e4");
     let sql = "SELECT coalesce(sum(ended - began), 0) FROM outages";
     assert!(count(&peek(bot.folder.path()), sql) >= 1000);
+}
+
+#[test]
+fn each_command_of_an_operator_says_that_the_disk_is_full() {
+    let mut bot = Bot::start(&[]);
+    bot.ok("alice: games");
+    bot.child.kill().unwrap();
+    bot.child.wait().unwrap();
+    for arguments in ["doctor", "console", "backup"] {
+        let mut command = Command::new("prlimit");
+        command.args(["--fsize=0", env!("CARGO_BIN_EXE_rookery"), arguments]);
+        let output = command.env_clear().current_dir(&bot.folder).output();
+        let Output {
+            stdout,
+            stderr,
+            status,
+        } = output.unwrap();
+        let said = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert!(said.contains("seems to be full"), "{arguments}: {said}");
+        assert_eq!(status.code(), Some(1), "{arguments}");
+    }
 }

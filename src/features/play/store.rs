@@ -1,11 +1,11 @@
 //! Games in the database.
 
 use anyhow::Context as _;
-use rusqlite::named_params;
+use rusqlite::{Connection, named_params};
 
 use super::DEADLINE_JOB;
 use crate::chess::{ByColor, Color, Line, Position, Variant};
-use crate::db::{Columns, Json, Sql, value};
+use crate::db::{Columns, Json, Sql, tuple, value};
 use crate::features::{clocks, computer};
 use crate::game::{Ending, Game};
 use crate::identity::{Place, Player};
@@ -243,6 +243,16 @@ pub fn read_line(variant: Variant, start: &str, moves: &str) -> anyhow::Result<L
     let line = Line::new(Position::from_fen(start, variant)?.0);
     line.followed_by(moves)
         .context("a stored move is not legal")
+}
+
+/// Fails at the first whose moves are not legal, which no check of the file's pages would notice.
+pub fn replay_running_games(db: &Connection) -> anyhow::Result<()> {
+    let sql = "SELECT id, variant, start, moves FROM games WHERE reason IS NULL";
+    for row in db.prepare(sql)?.query_map([], tuple)? {
+        let (id, variant, start, moves): (GameId, _, String, String) = row?;
+        read_line(variant, &start, &moves).with_context(|| format!("game {id}"))?;
+    }
+    Ok(())
 }
 
 pub fn transfer(
