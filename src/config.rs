@@ -116,7 +116,7 @@ impl Config {
             .split_once('=')
             .map(|(key, _)| format!(" (`{}`)", key.trim()))
             .unwrap_or_default();
-        let cause = secret::without_values(error.message().trim_end());
+        let cause = in_plain_words(secret::without_values(error.message().trim_end()));
         Err(anyhow!(
             "line {number}{key}: {cause}. config.example.toml explains every key"
         ))
@@ -138,6 +138,25 @@ fn without_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
     }
 }
 
+/// serde names the Rust type that it expected.
+fn in_plain_words(cause: String) -> String {
+    let Some((found, expected)) = cause.rsplit_once("expected ") else {
+        return cause;
+    };
+    let (least, kind) = match expected.strip_prefix("a nonzero ") {
+        Some(kind) => (1, kind),
+        None => (0, expected),
+    };
+    let range = match kind {
+        "u8" => format!("from {least} to {}", u8::MAX),
+        "u16" => format!("from {least} to {}", u16::MAX),
+        "u32" => format!("from {least} to {}", u32::MAX),
+        "u64" | "usize" => format!("of {least} or more"),
+        _ => return cause,
+    };
+    format!("{found}expected a whole number {range}")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -153,6 +172,8 @@ mod tests {
             error("\n[discord]\ntokn = 'x'").starts_with("line 3 (`tokn`): unknown field `tokn`")
         );
         assert!(error("[limits]\r\ngames = -1").starts_with("line 2 (`games`): invalid value"));
+        assert!(error("[backup]\nkeep = 0").contains("expected a whole number of 1 or more"));
+        assert!(error("[monitor]\nport = 70000").contains("a whole number from 0 to 65535"));
         assert!(error("[discrod]").starts_with("line 1: unknown field `discrod`"));
     }
 
