@@ -13,8 +13,9 @@ use crate::support::console::START;
 
 pub const GAMES_PER_PLAYER: usize = 10;
 
-/// Makes up the number of `players`, and has them all meet at random in the first place that the
-/// bot has seen, a second apart. The later a player's id, the more often they win.
+/// Makes up the number of `players`, and has them all meet at random in the first channel that
+/// the bot has seen, a second apart and each game in a thread. The later a player's id, the more
+/// often they win.
 pub fn fill(data: &Path, players: usize, games: &Games) -> Result<()> {
     let mut db = Connection::open(data.join("rookery.db"))?;
     db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA cache_size = -500000")?;
@@ -48,10 +49,16 @@ pub fn fill(data: &Path, players: usize, games: &Games) -> Result<()> {
                            ?5, ?5, 1)";
         let row = (game, &start, moves, winner, ended);
         db.prepare_cached(sql)?.execute(row)?;
+        let sql =
+            "INSERT INTO places (platform, kind, community, community_key, channel, thread, open)
+                   SELECT platform, 'ours', community, community_key, channel, ?, open
+                   FROM places WHERE id = 1";
+        let thread = db.prepare_cached(sql)?.insert([game.to_string()])?;
         for (color, player) in colors.into_iter().zip([white, black]) {
             let sql = "INSERT INTO seats (game, color, player, account, place, running)
-                       VALUES (?1, ?2, ?3, ?3, 1, 0)";
-            db.prepare_cached(sql)?.execute((game, color, player + 1))?;
+                       VALUES (?1, ?2, ?3, ?3, ?4, 0)";
+            db.prepare_cached(sql)?
+                .execute((game, color, player + 1, thread))?;
         }
     }
     Ok(db.commit()?)

@@ -16,22 +16,28 @@ const ROUNDS: usize = 5;
 pub fn measure() -> Result<Vec<Row>> {
     let mut console = crowd(GAMES, Some(START.parse()?));
     console.restart("0s");
-    let mut resident = Vec::new();
+    let mut allocated = Vec::new();
     for round in 0..ROUNDS {
         // A pair is named after its first game.
         for first in (2..GAMES).step_by(20) {
             visit(&mut console, [first, first + 1], first + round)?;
         }
         console.ok("/wait 1h");
-        resident.push(Figure::Bytes(process::memory(&console, "VmRSS")?));
+        // Pages of the program's file come and go as the system pleases, and would hide a leak.
+        let memory = |field| process::memory(&console, field);
+        allocated.push(memory("RssAnon")? + memory("VmSwap")?);
     }
     let peak = Figure::Bytes(process::memory(&console, "VmHWM")?);
+    let most = allocated[1..].iter().copied().max().unwrap_or_default();
     Ok(vec![
         Row::new("Peak resident memory with 100,000 open games", peak)
             .target(Target::Under(Figure::Bytes(100_000_000))),
-        Row::new("Resident after 200,000 commands", resident[ROUNDS - 1])
-            .beside("after 40,000", resident[0])
-            .target(Target::Within(1.1)),
+        Row::new(
+            "The most that is allocated over 200,000 commands",
+            Figure::Bytes(most),
+        )
+        .beside("after 40,000", Figure::Bytes(allocated[0]))
+        .target(Target::Within(1.1)),
     ])
 }
 

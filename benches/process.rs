@@ -25,7 +25,7 @@ pub fn time_of_living_threads(console: &Console) -> Result<Duration> {
     Ok(Duration::from_nanos(counts.sum()))
 }
 
-/// Its resident bytes: `VmRSS` for now, and `VmHWM` for the most so far.
+/// The bytes in a `field` of its status, such as `VmHWM`, the most that has been resident.
 pub fn memory(console: &Console, field: &str) -> Result<u64> {
     let status = fs::read_to_string(format!("/proc/{}/status", console.child.id()))?;
     let line = status.lines().find(|line| line.starts_with(field));
