@@ -4,6 +4,7 @@ mod answers;
 pub mod bot;
 mod club;
 mod computer;
+mod crashes;
 mod delivery;
 mod game;
 mod gateway;

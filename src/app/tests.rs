@@ -1,6 +1,7 @@
 //! Faults and strangers, met by the runtime and the features together. What needs the real binary
 //! is in `tests/faults`.
 
+mod commits;
 mod floods;
 mod guesses;
 mod panics;

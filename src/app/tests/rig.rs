@@ -23,14 +23,14 @@ pub static GATE: Mutex<()> = Mutex::new(());
 
 pub const SLOW: Duration = Duration::from_millis(260);
 
-const fn command(name: &'static str, run: fn(&Context, &Call) -> Result<Outcome>) -> Command {
+pub const fn command(name: &'static str, run: fn(&Context, &Call) -> Result<Outcome>) -> Command {
     Command {
         spec: Spec::new(name, "").main(Opt::new("word", Kind::Text, "")),
         run,
     }
 }
 
-const FEATURE: Feature = Feature {
+pub const FEATURE: Feature = Feature {
     commands: &[
         command("say", say),
         command("panic", |cx, call| {
