@@ -94,7 +94,7 @@ impl Board {
 
     /// Whether [`Self::attackers_through`] would find any. Most squares have no slider in line with
     /// them, and so need no look at what is in the way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_attacked(&self, square: Square, color: Color, occupied: Bitboard) -> bool {
         let theirs = self.by_color(color);
         let leapers = attacks::pawn(!color, square) & self.by_role(Role::Pawn)

@@ -134,7 +134,7 @@ impl Position {
     }
 
     /// The men that give check, and those that stand alone between the king and an enemy slider.
-    #[inline]
+    #[inline(always)]
     fn checkers_and_pinned(&self) -> (Bitboard, Bitboard) {
         let (board, king) = (&self.board, self.king(self.turn));
         let theirs = board.by_color(!self.turn);
