@@ -12,6 +12,7 @@ use rookery::Driver;
 use rusqlite::Connection;
 
 use crate::games::Games;
+use crate::process::time_of_own_thread;
 use crate::table::{Figure, Row, Target};
 
 const GAMES: usize = 1_000;
@@ -34,7 +35,8 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
     }))
     .await?;
 
-    let ([mut together, mut alone, mut theirs], mut commits) = ([Duration::ZERO; 3], 0);
+    let [mut together, mut working, mut alone, mut theirs] = [Duration::ZERO; 4];
+    let mut commits = 0;
     for round in 0..ROUNDS {
         let began = Instant::now();
         while began.elapsed() < BARE_ROUND {
@@ -50,9 +52,10 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
             }
             anyhow::Ok(())
         });
-        let began = Instant::now();
+        let (began, worked) = (Instant::now(), time_of_own_thread("writer")?);
         try_join_all(turns.by_ref().take(GAMES)).await?;
         together += began.elapsed();
+        working += time_of_own_thread("writer")? - worked;
 
         let began = Instant::now();
         for turn in turns {
@@ -77,6 +80,14 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
             .beside("bare SQLite", Figure::rate(commits, "commits", theirs))
             .target(Target::Faster(1.0)),
         row().beside("one at a time", alone),
+        Row::new(
+            "The writer's processor time for each",
+            working / u32::try_from(GAMES * plies)?,
+        )
+        .beside(
+            "the wall time of a bare commit",
+            theirs / u32::try_from(commits)?,
+        ),
     ])
 }
 

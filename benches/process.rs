@@ -1,6 +1,7 @@
-//! What the kernel says that a running console has used.
+//! What the kernel says that a running process has used.
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -18,11 +19,27 @@ pub fn time(console: &Console) -> Result<Duration> {
 /// The same to the nanosecond, but without the threads that have ended.
 pub fn time_of_living_threads(console: &Console) -> Result<Duration> {
     let threads = fs::read_dir(format!("/proc/{}/task", console.child.id()))?;
-    let counts = threads.filter_map(|thread| {
-        let counts = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-        counts.split(' ').next()?.parse::<u64>().ok()
-    });
-    Ok(Duration::from_nanos(counts.sum()))
+    let times = threads.filter_map(|thread| time_of_thread(&thread.ok()?.path()));
+    Ok(times.sum())
+}
+
+/// The processor time of this process's own thread of that `name`.
+#[cfg(feature = "bench")]
+pub fn time_of_own_thread(name: &str) -> Result<Duration> {
+    let is_named = |thread: &Path| {
+        fs::read_to_string(thread.join("comm")).is_ok_and(|comm| comm.trim_end() == name)
+    };
+    let mut threads = fs::read_dir("/proc/self/task")?.flatten();
+    let thread = threads.find(|thread| is_named(&thread.path()));
+    let time = thread.and_then(|thread| time_of_thread(&thread.path()));
+    time.with_context(|| format!("no thread is called {name}"))
+}
+
+fn time_of_thread(thread: &Path) -> Option<Duration> {
+    let counts = fs::read_to_string(thread.join("schedstat")).ok()?;
+    Some(Duration::from_nanos(
+        counts.split(' ').next()?.parse().ok()?,
+    ))
 }
 
 /// The bytes in a `field` of its status, such as `VmHWM`, the most that has been resident.
