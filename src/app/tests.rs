@@ -14,7 +14,7 @@ mod trial;
 mod world;
 mod writes;
 
-use crate::protocol::{Address, Directory, Input, Person, Platform, Request, Venue};
+use crate::protocol::{Address, Directory, Input, Platform, Request, Venue};
 use crate::time::Moment;
 
 /// Its answers are public, which makes it the harder place to keep a secret.
@@ -39,16 +39,9 @@ fn request(name: &str, place: &str, input: Input) -> Request {
         handicaps: Vec::new(),
     };
     Request {
-        platform: PLATFORM,
-        event: None,
-        received: NOW,
-        backlog: false,
-        sender: Person::named(name),
-        admin: false,
         venue,
-        about: None,
         input,
-        memos: Vec::new(),
+        ..Request::typed(PLATFORM, NOW, name, "")
     }
 }
 
