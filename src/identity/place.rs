@@ -63,6 +63,7 @@ impl Place {
             handicaps,
         } = venue;
         if handicaps.iter().all(|handicap| handicap.fallback.is_some()) {
+            // Nearly always there is none, and one UPDATE would make a temporary table even so.
             let sql = "SELECT id FROM places INDEXED BY parked_places
                        WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";
             for parked in db.all(sql, (platform, &address.channel), value)? {

@@ -72,11 +72,6 @@ pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<Timed>> {
             live,
         });
     }
-    games.sort_by_key(|game| {
-        let Sitting {
-            my_turn, game: id, ..
-        } = game.sitting;
-        (!my_turn, game.deadline.is_none(), game.deadline, id.0)
-    });
+    games.sort_by_key(|game| game.sitting.urgency(game.deadline));
     Ok(games)
 }

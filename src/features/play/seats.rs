@@ -28,6 +28,11 @@ impl Sitting {
         format!("Game {} vs {}", self.game, self.opponent_name)
     }
 
+    /// Sorts the games that wait for the player first, and then the nearest `deadline`.
+    pub fn urgency(&self, deadline: Option<Moment>) -> impl Ord + use<> {
+        (!self.my_turn, deadline.is_none(), deadline, self.game.0)
+    }
+
     /// With the deadline as it is stored.
     fn from_row(row: &Row) -> rusqlite::Result<(Self, Option<Moment>)> {
         let (place, mut row) = Place::leading(row)?;
@@ -57,7 +62,7 @@ pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<Sitting>> {
                WHERE mine.player = ? AND mine.running = 1";
     let mut games = cx.db.all(sql, [player], Sitting::from_row)?;
     // Setting up SQLite's sorter would cost as much as the query.
-    games.sort_by_key(|(it, deadline)| (!it.my_turn, deadline.is_none(), *deadline, it.game.0));
+    games.sort_by_key(|(sitting, deadline)| sitting.urgency(*deadline));
     Ok(games.into_iter().map(|(sitting, _)| sitting).collect())
 }
 
@@ -145,6 +150,7 @@ pub fn last_surprise(
 }
 
 pub fn forget_surprises(cx: &Context, player: PlayerId) -> Result<()> {
+    // Nearly always there is none, and one UPDATE would make a temporary table even so.
     let sql = "SELECT game FROM seats INDEXED BY unseen_endings WHERE player = ? AND unseen";
     for game in cx.db.all(sql, [player], value::<GameId>)? {
         let sql = "UPDATE seats SET unseen = 0 WHERE game = ? AND player = ?";
