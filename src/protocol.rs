@@ -18,7 +18,7 @@ pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};
 pub use message::{Button, Document, Menu, Message, Style};
 pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result, amend_answer};
 pub use parse::{Source, parse};
-pub use request::{Address, Handicap, Input, Memo, Person, Platform, Request, Venue};
+pub use request::{Address, Input, Memo, MissingPermission, Person, Platform, Request, Venue};
 pub use spelling::closest;
 pub(crate) use text::text;
 pub use text::{Link, Mention, Span, Text, capitalised, counted};

@@ -1,42 +1,42 @@
 //! The machinery between adapters and features: one writer, the dispatcher, the outbox and jobs.
 
+mod background;
 mod backoff;
 mod blocking;
 mod clock;
 mod context;
-mod crew;
-mod detour;
+mod deferred;
 mod dispatch;
-mod errands;
 mod handling;
+mod health;
 mod hub;
 mod inbox;
 mod jobs;
+mod keyed_tasks;
 mod memos;
 mod outages;
 mod outbox;
-mod parcel;
 mod questions;
 mod registry;
+mod rendered;
 mod stop;
 mod throttle;
-mod vitals;
 mod writer;
 
+pub use background::BackgroundTask;
 pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};
 #[cfg(test)]
 pub use dispatch::{dispatch, suggest};
-pub use errands::Errand;
+pub use health::{Link, PlatformHealth};
 pub use hub::{Hub, Reply};
 #[cfg(test)]
 pub use jobs::{next_due, run_due};
-pub use outages::{Outage, Signs};
+pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
-pub use outbox::{Courier, Delivery, Destination, Failure, Receipt};
-pub use parcel::{Parcel, Picture};
+pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
 pub use registry::{Command, Feature, Registry, Suggestion};
+pub use rendered::{Picture, RenderedMessage};
 pub use stop::Stop;
-pub use vitals::{Link, Vitals};

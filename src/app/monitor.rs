@@ -20,7 +20,7 @@ use tokio::net::TcpListener;
 
 use super::backups::Record;
 use crate::protocol::Platform;
-use crate::runtime::{Hub, Link, Vitals};
+use crate::runtime::{Hub, Link, PlatformHealth};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -51,8 +51,8 @@ impl Monitor {
         Ok(())
     }
 
-    async fn vitals(&self) -> Result<Vec<Vitals>, Response> {
-        let all = self.platforms.iter().map(|&it| self.hub.vitals(it));
+    async fn platform_health(&self) -> Result<Vec<PlatformHealth>, Response> {
+        let all = self.platforms.iter().map(|&it| self.hub.health(it));
         try_join_all(all).await.map_err(|error| {
             tracing::error!("cannot read the database: {error:#}");
             let cause = "The database cannot be read.\n";
@@ -60,7 +60,7 @@ impl Monitor {
         })
     }
 
-    fn registry(&self, vitals: &[Vitals]) -> Registry {
+    fn registry(&self, all: &[PlatformHealth]) -> Registry {
         let mut registry = Registry::with_prefix("rookery");
         let version = Info::new([("version", env!("CARGO_PKG_VERSION"))]);
         registry.register("build", "The running version", version);
@@ -69,11 +69,11 @@ impl Monitor {
             "From a command's arrival until it is on the disk and its answer is drawn",
             self.hub.latency().0.clone(),
         );
-        let mut gauge = |name: &str, help: &str, read: fn(&Vitals) -> i64| {
+        let mut gauge = |name: &str, help: &str, read: fn(&PlatformHealth) -> i64| {
             let family = Family::<_, Gauge>::default();
-            for vitals in vitals {
-                let labels = [("platform", vitals.platform.name())];
-                family.get_or_create(&labels).set(read(vitals));
+            for health in all {
+                let labels = [("platform", health.platform.name())];
+                family.get_or_create(&labels).set(read(health));
             }
             registry.register(name, help, family);
         };
@@ -97,17 +97,17 @@ impl Monitor {
 }
 
 async fn health(State(monitor): State<Arc<Monitor>>) -> Result<Response, Response> {
-    let vitals = monitor.vitals().await?;
-    let state = |vitals: &Vitals| {
-        let link = match vitals.link {
+    let health = monitor.platform_health().await?;
+    let state = |health: &PlatformHealth| {
+        let link = match health.link {
             Link::Up => "up",
             Link::Down => "down",
             Link::Stalled => "stalled",
         };
-        (vitals.platform.name().to_owned(), link.into())
+        (health.platform.name().to_owned(), link.into())
     };
-    let platforms: serde_json::Map<_, _> = vitals.iter().map(state).collect();
-    let ok = vitals.iter().all(|vitals| vitals.link == Link::Up);
+    let platforms: serde_json::Map<_, _> = health.iter().map(state).collect();
+    let ok = health.iter().all(|health| health.link == Link::Up);
     let status = match ok {
         true => StatusCode::OK,
         false => StatusCode::SERVICE_UNAVAILABLE,
@@ -117,7 +117,10 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Result<Response, Respons
 }
 
 async fn metrics(State(monitor): State<Arc<Monitor>>) -> Result<Response, Response> {
-    let (registry, mut text) = (monitor.registry(&monitor.vitals().await?), String::new());
+    let (registry, mut text) = (
+        monitor.registry(&monitor.platform_health().await?),
+        String::new(),
+    );
     prometheus_client::encoding::text::encode(&mut text, &registry)
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], text).into_response())

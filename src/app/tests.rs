@@ -36,7 +36,7 @@ fn request(name: &str, place: &str, input: Input) -> Request {
         },
         open: community.is_some() && channel != "cellar",
         small: community.is_none(),
-        handicaps: Vec::new(),
+        missing_permissions: Vec::new(),
     };
     Request {
         venue,

@@ -184,7 +184,7 @@ impl Console {
         Ok(self.hub.submit(request).await)
     }
 
-    /// Runs the errands that no line has asked for.
+    /// Runs the background tasks that no line has asked for.
     async fn work(&self) {
         self.hub
             .work_now()

@@ -5,13 +5,13 @@ mod api;
 mod checkup;
 mod commands;
 mod components;
-mod courier;
 mod desk;
 mod gateway;
 mod incoming;
 mod markdown;
 mod page;
 mod permissions;
+mod sender;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -25,8 +25,8 @@ use tokio::sync::mpsc;
 
 use self::api::{Api, Call};
 pub use self::checkup::check;
-use self::courier::Poster;
 use self::desk::Desk;
+use self::sender::Poster;
 use crate::config;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};

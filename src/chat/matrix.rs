@@ -6,7 +6,6 @@
 
 mod bot;
 mod compose;
-mod courier;
 mod direct;
 mod edit;
 mod files;
@@ -15,6 +14,7 @@ mod markup;
 mod notes;
 mod reading;
 mod room;
+mod sender;
 mod session;
 mod signing;
 mod sync;
@@ -28,8 +28,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bot::Bot;
-use courier::Postman;
 use matrix_sdk::Client;
+use sender::Postman;
 use session::Account;
 use trouble::{BACKOFF, Revoked};
 

@@ -11,7 +11,7 @@ mod waiting;
 
 pub use limits::{call_on, note_acceptance};
 pub use record::withdraw_between;
-pub use start::{ensure_room, warn_of_handicaps};
+pub use start::{ensure_room, warn_of_missing_permissions};
 pub use terms::Terms;
 pub use waiting::open_for;
 

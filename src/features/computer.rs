@@ -17,10 +17,10 @@ use crate::runtime::{Call, Context, Feature};
 pub const FEATURE: Feature = Feature {
     title: "Playing",
     commands: &[hint::HINT],
-    errands: &[
-        (reply::MOVE_ERRAND, reply::think),
-        (reply::DRAW_ERRAND, reply::weigh_draw),
-        (hint::ERRAND, hint::think),
+    tasks: &[
+        (reply::MOVE_TASK, reply::think),
+        (reply::DRAW_TASK, reply::weigh_draw),
+        (hint::TASK, hint::think),
     ],
     after_move: Some(reply::after_move),
     after_offer: Some(reply::after_offer),
@@ -84,7 +84,7 @@ pub fn start(
 ) -> Result<(GameId, Outcome)> {
     challenge::ensure_room(cx, &call.player, &call.player)?;
     ensure_few_games(cx, &call.player)?;
-    ensure_free(cx, reply::MOVE_ERRAND)?;
+    ensure_free(cx, reply::MOVE_TASK)?;
     fair_play::ensure_no_help_at(cx, call, &terms.line)?;
 
     let computer = player(cx, level)?;
@@ -113,7 +113,7 @@ pub fn start(
     );
     let started = table
         .receipt(call, terms.color, text!("The computer accepts."))
-        .then(challenge::warn_of_handicaps(call))
+        .then(challenge::warn_of_missing_permissions(call))
         .then(table.open(cx, words)?);
     Ok((table.id, started))
 }
@@ -135,8 +135,8 @@ fn ensure_few_games(cx: &Context, player: &Player) -> Result<()> {
 }
 
 /// Refuses to add to a full queue.
-fn ensure_free(cx: &Context, errand: &str) -> Result<()> {
-    if cx.errands_waiting(errand)? < cx.limits.engine_queue {
+fn ensure_free(cx: &Context, task: &str) -> Result<()> {
+    if cx.tasks_waiting(task)? < cx.limits.engine_queue {
         return Ok(());
     }
     Err(Code::Limit.because(text!(

@@ -18,7 +18,7 @@ use crate::runtime::Feature;
 pub const FEATURE: Feature = Feature {
     title: "Learning",
     commands: &[request::REVIEW],
-    errands: &[(work::ERRAND, work::prepare)],
+    tasks: &[(work::TASK, work::prepare)],
     result_buttons: Some(request::buttons),
     export: &[store::EXPORT],
     erase: &[store::ERASE],

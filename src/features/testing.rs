@@ -10,13 +10,13 @@ use crate::db::Database;
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{Message, Platform, Request};
-use crate::runtime::{Context, Signs, dispatch};
+use crate::runtime::{Context, LastSeen, dispatch};
 use crate::time::Moment;
 
 /// A Matrix room in which alice has played 1. e4 against bob.
 pub struct Room {
     pub now: Moment,
-    pub signs: Signs,
+    pub last_seen: LastSeen,
     database: Database,
     _folder: TempDir,
 }
@@ -26,7 +26,7 @@ impl Room {
         let folder = tempfile::tempdir().unwrap();
         let room = Self {
             now: Moment(1_000_000),
-            signs: Signs::default(),
+            last_seen: LastSeen::default(),
             database: Database::open(folder.path()).unwrap(),
             _folder: folder,
         };
@@ -40,7 +40,7 @@ impl Room {
     pub fn say(&self, name: &str, line: &str) -> Option<Message> {
         let now = self.now;
         let cx = Context {
-            signs: &self.signs,
+            last_seen: &self.last_seen,
             db: &self.database.connection,
             now,
             limits: &Limits::default(),

@@ -60,9 +60,12 @@ impl Place {
             address,
             open,
             small,
-            handicaps,
+            missing_permissions,
         } = venue;
-        if handicaps.iter().all(|handicap| handicap.fallback.is_some()) {
+        if missing_permissions
+            .iter()
+            .all(|missing| missing.fallback.is_some())
+        {
             // Nearly always there is none, and one UPDATE would make a temporary table even so.
             let sql = "SELECT id FROM places INDEXED BY parked_places
                        WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";

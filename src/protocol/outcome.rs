@@ -16,7 +16,7 @@ pub struct Outcome {
     pub posts: Vec<Post>,
     pub jobs: Vec<Job>,
     /// Slow work to queue, by kind and subject.
-    pub errands: Vec<(&'static str, i64)>,
+    pub tasks: Vec<(&'static str, i64)>,
     /// The game that was acted on.
     pub game: Option<GameId>,
     /// For programs: one object for each line of a list.
@@ -47,9 +47,9 @@ impl Outcome {
         self
     }
 
-    /// Sends the one errand of this kind and subject to the back of its queue.
-    pub fn errand(mut self, kind: &'static str, subject: i64) -> Self {
-        self.errands.push((kind, subject));
+    /// Sends the one background task of this kind and subject to the back of its queue.
+    pub fn task(mut self, kind: &'static str, subject: i64) -> Self {
+        self.tasks.push((kind, subject));
         self
     }
 
@@ -72,7 +72,7 @@ impl Outcome {
         };
         self.posts.extend(next.posts);
         self.jobs.extend(next.jobs);
-        self.errands.extend(next.errands);
+        self.tasks.extend(next.tasks);
         self.rows.extend(next.rows);
         Self {
             game: self.game.or(next.game),

@@ -153,11 +153,11 @@ pub struct Venue {
     /// At most two people are here, so a game needs no thread and is between friends.
     pub small: bool,
     /// The permissions that we need and lack here.
-    pub handicaps: Vec<Handicap>,
+    pub missing_permissions: Vec<MissingPermission>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Handicap {
+pub struct MissingPermission {
     /// As the platform's settings name it.
     pub permission: &'static str,
     /// What players get instead, to follow "so": "boards are sent as text". With none, nothing

@@ -2,13 +2,14 @@
 
 use rusqlite::Connection;
 
-use super::detour::Finding;
-use super::{Outage, Registry, Signs, errands, jobs, outages, outbox};
+use super::deferred::Finding;
+use super::{LastSeen, Outage, Registry, background, jobs, outages, outbox};
 use crate::config::Limits;
 use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
-    AccountId, Args, Code, Directory, GameId, Handicap, Outcome, Platform, Result, Text, text,
+    AccountId, Args, Code, Directory, GameId, MissingPermission, Outcome, Platform, Result, Text,
+    text,
 };
 use crate::time::Moment;
 
@@ -18,8 +19,8 @@ pub struct Context<'a> {
     pub now: Moment,
     pub limits: &'a Limits,
     pub registry: &'a Registry,
-    pub signs: &'a Signs,
-    /// For an errand to take along. It is far too slow to ask from a handler.
+    pub last_seen: &'a LastSeen,
+    /// For a background task to take along. It is far too slow to ask from a handler.
     pub analyst: &'a Analyst,
 }
 
@@ -39,12 +40,12 @@ impl Context<'_> {
         Ok(outages::current(self, platform)?)
     }
 
-    /// How many errands of this kind are waiting or under way.
-    pub fn errands_waiting(&self, kind: &str) -> Result<usize> {
-        Ok(errands::count(self.db, kind)?)
+    /// How many background tasks of this kind are waiting or under way.
+    pub fn tasks_waiting(&self, kind: &str) -> Result<usize> {
+        Ok(background::count(self.db, kind)?)
     }
 
-    /// Writes an outcome's posts, jobs and errands, and leaves the rest of it.
+    /// Writes an outcome's posts, jobs and background tasks, and leaves the rest of it.
     pub(super) fn enact(&self, outcome: &mut Outcome) -> anyhow::Result<()> {
         for post in outcome.posts.drain(..) {
             outbox::enqueue(self.db, &post, self.now)?;
@@ -52,8 +53,8 @@ impl Context<'_> {
         for job in outcome.jobs.drain(..) {
             jobs::set(self.db, &job)?;
         }
-        for (kind, subject) in outcome.errands.drain(..) {
-            errands::enqueue(self.db, kind, subject)?;
+        for (kind, subject) in outcome.tasks.drain(..) {
+            background::enqueue(self.db, kind, subject)?;
         }
         Ok(())
     }
@@ -67,7 +68,7 @@ pub struct Call {
     pub place: Place,
     /// The player manages the community in which they spoke.
     pub admin: bool,
-    pub handicaps: Vec<Handicap>,
+    pub missing_permissions: Vec<MissingPermission>,
     pub args: Args,
     /// Whom its words may name.
     pub people: Directory,
@@ -95,10 +96,10 @@ impl Call {
     /// Refuses if nothing can be posted here, naming the permissions that it would take.
     pub fn ensure_we_can_post(&self) -> Result<()> {
         let fatal = self
-            .handicaps
+            .missing_permissions
             .iter()
-            .filter(|handicap| handicap.fallback.is_none());
-        let missing = Text::list(fatal.map(|handicap| handicap.permission.into()), "and");
+            .filter(|missing| missing.fallback.is_none());
+        let missing = Text::list(fatal.map(|missing| missing.permission.into()), "and");
         if missing.is_empty() {
             return Ok(());
         }

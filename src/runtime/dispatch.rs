@@ -1,6 +1,6 @@
 //! From a request to its feature's handler, and from the handler's outcome to the database.
 
-use super::detour::{Finding, Found};
+use super::deferred::{Finding, Found};
 use super::{Call, Command, Context, Registry, Suggestion, inbox, memos, questions};
 use crate::db::atomically;
 use crate::identity::{Place, Player};
@@ -20,7 +20,7 @@ pub fn dispatch(
 ) -> anyhow::Result<Option<Result<Outcome, Refusal>>> {
     let attempt = |found| atomically(cx.db, || resume(cx, request.clone(), found));
     attempt(None).or_else(|fault| {
-        let super::detour::Detour(work) = fault.downcast()?;
+        let super::deferred::Detour(work) = fault.downcast()?;
         attempt(Some(work()))
     })
 }
@@ -108,7 +108,7 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         player,
         admin: request.admin && place.community.is_some(),
         place,
-        handicaps: std::mem::take(&mut request.venue.handicaps),
+        missing_permissions: std::mem::take(&mut request.venue.missing_permissions),
         args: Args::default(),
         people: Directory::Among(Vec::new()),
         about: request.about,

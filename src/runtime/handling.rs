@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::detour::{Detour, Found};
+use super::deferred::{Detour, Found};
 use super::hub::Shared;
 use super::throttle::{Pace, Throttle};
 use super::{Context, Hub, dispatch};

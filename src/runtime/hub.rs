@@ -6,11 +6,13 @@ use anyhow::{Context as _, Result};
 use rusqlite::Connection;
 use tokio::sync::watch;
 
+use super::health::Latency;
 use super::outbox::Unrecorded;
 use super::throttle::{Pace, Throttle};
-use super::vitals::Latency;
 use super::writer::Writer;
-use super::{Clock, Context, Parcel, Registry, Signs, Suggestion, dispatch, memos, outages};
+use super::{
+    Clock, Context, LastSeen, Registry, RenderedMessage, Suggestion, dispatch, memos, outages,
+};
 use crate::config::Limits;
 use crate::db::{Database, Readers};
 use crate::engine::Analyst;
@@ -38,7 +40,7 @@ pub(super) struct Shared {
     pub committed: watch::Sender<()>,
     pub latency: Latency,
     pub unrecorded: Unrecorded,
-    signs: Signs,
+    last_seen: LastSeen,
     pub throttle: Mutex<Throttle>,
 }
 
@@ -49,7 +51,7 @@ impl Shared {
             now: self.clock.now(),
             limits: &self.limits,
             registry: &self.registry,
-            signs: &self.signs,
+            last_seen: &self.last_seen,
             analyst: &self.analyst,
         }
     }
@@ -63,7 +65,7 @@ pub struct Reply {
     /// With [`Code::Internal`] nothing was stored, not even the event and its memos.
     pub error: Option<Code>,
     /// For the sender. With none, the posts say all there is to say.
-    pub answer: Option<Parcel>,
+    pub answer: Option<RenderedMessage>,
     pub choices: Vec<String>,
     pub game: Option<GameId>,
     pub rows: Vec<serde_json::Value>,
@@ -93,7 +95,7 @@ impl Hub {
             committed,
             latency: Latency::default(),
             unrecorded: Unrecorded::default(),
-            signs: Signs::default(),
+            last_seen: LastSeen::default(),
             throttle,
         });
         Ok(Self {
@@ -158,7 +160,7 @@ impl Hub {
 
     async fn accept(&self, outcome: Outcome) -> Reply {
         let answer = match outcome.answer {
-            Some(answer) => Some(Parcel::draw(&self.shared, answer).await),
+            Some(answer) => Some(RenderedMessage::draw(&self.shared, answer).await),
             None => None,
         };
         Reply {
@@ -179,7 +181,7 @@ impl Hub {
         } = refusal;
         let (game, answer) = (
             message.game,
-            Some(Parcel::draw(&self.shared, *message).await),
+            Some(RenderedMessage::draw(&self.shared, *message).await),
         );
         Reply {
             error: Some(code),
@@ -221,7 +223,7 @@ impl Hub {
 
     /// Notes a sign of life from `platform`. A flag waits for one that is later than its deadline.
     pub fn heard(&self, platform: Platform, at: Moment) {
-        self.shared.signs.note(platform, at);
+        self.shared.last_seen.note(platform, at);
     }
 
     /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.

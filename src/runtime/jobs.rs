@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use rusqlite::Connection;
 
-use super::{Context, Hub, errands, outages};
+use super::{Context, Hub, background, outages};
 use crate::db::{Sql, atomically, tuple, value};
 use crate::protocol::{Error, GameId, Job};
 use crate::time::{MINUTE, Moment};
@@ -51,7 +51,7 @@ pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
                     subject,
                     "a job failed and will be tried again: {error:#}"
                 );
-                let later = cx.now + patience(failures);
+                let later = cx.now + retry_delay(failures);
                 let sql = "UPDATE jobs SET due = ?, failures = failures + 1
                            WHERE kind = ? AND subject = ?";
                 cx.db.run(sql, (later, kind, subject))?;
@@ -62,7 +62,7 @@ pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
 }
 
 /// How long to wait before trying again what has failed so many times before.
-pub(super) fn patience(failures: u32) -> Duration {
+pub(super) fn retry_delay(failures: u32) -> Duration {
     MINUTE * 2u32.pow(failures.min(8))
 }
 
@@ -83,12 +83,12 @@ fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>>
 /// Where a batch of jobs stopped.
 enum Next {
     Jobs,
-    Errand(errands::Queued),
+    BackgroundTask(background::Queued),
     Nothing,
 }
 
 impl Hub {
-    /// Runs every errand, and every job that is due by `until`, moving a simulated clock to each
+    /// Runs every background task, and every job that is due by `until`, moving a simulated clock to each
     /// one's time and then to `until`. Lists the games that they acted on.
     pub async fn run_jobs(&self, until: Moment) -> anyhow::Result<Vec<GameId>> {
         // In batches, since a savepoint costs more the more that its transaction has changed.
@@ -97,7 +97,7 @@ impl Hub {
         // A real clock needs no moving, so with nothing to run there is nothing to commit.
         let is_idle = move |cx: &Context| {
             let is_due = next_due(cx.db)?.is_some_and(|due| due <= until);
-            Ok(!is_due && errands::oldest(cx)?.is_none())
+            Ok(!is_due && background::oldest(cx)?.is_none())
         };
         if self.has_real_clock() && self.read(is_idle).await? {
             return Ok(all);
@@ -107,8 +107,8 @@ impl Hub {
             let run = move |cx: &Context| {
                 let mut games = Vec::new();
                 for _ in 0..BATCH {
-                    if let Some(first) = errands::oldest(&shared.context(cx.db))? {
-                        return Ok((games, Next::Errand(first)));
+                    if let Some(first) = background::oldest(&shared.context(cx.db))? {
+                        return Ok((games, Next::BackgroundTask(first)));
                     }
                     let due = next_due(cx.db)?.filter(|&due| due <= until);
                     shared.clock.advance_to(due.unwrap_or(until));
@@ -125,7 +125,7 @@ impl Hub {
             all.extend(games);
             match next {
                 Next::Jobs => {}
-                Next::Errand(first) => all.extend(self.run_errand(first).await?),
+                Next::BackgroundTask(first) => all.extend(self.run_task(first).await?),
                 Next::Nothing => return Ok(all),
             }
         }

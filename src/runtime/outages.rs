@@ -25,19 +25,19 @@ pub struct Outage {
 
 /// The last sign of life from each platform whose connection can die without a sound.
 #[derive(Default)]
-pub struct Signs(Mutex<HashMap<Platform, Moment>>);
+pub struct LastSeen(Mutex<HashMap<Platform, Moment>>);
 
-impl Signs {
+impl LastSeen {
     pub fn note(&self, platform: Platform, at: Moment) {
-        let mut signs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = signs.entry(platform).or_insert(at);
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = seen.entry(platform).or_insert(at);
         *last = at.max(*last);
     }
 
     /// The moment up to which `platform` is known to have been within reach, if that is in doubt.
     pub fn last(&self, platform: Platform) -> Option<Moment> {
-        let signs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        signs
+        let last_seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last_seen
             .get(&platform)
             .copied()
             .filter(|_| platform != Platform::Console)

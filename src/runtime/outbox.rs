@@ -1,18 +1,18 @@
 //! Posts on their way out: stored with the change that caused them, and kept until delivered.
 
-mod courier;
 mod lanes;
+mod sender;
 mod slot;
 mod unrecorded;
 
 use anyhow::Result;
-pub use courier::{Courier, Delivery, Destination, Failure, Receipt};
 use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
+pub use sender::{Delivery, Destination, Failure, Receipt, Sender};
 pub use unrecorded::Unrecorded;
 
 use self::slot::Slot;
-use super::{Hub, Parcel, memos};
+use super::{Hub, RenderedMessage, memos};
 use crate::db::{Sql, tuple, value};
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Message, PlaceId, Platform, Post};
@@ -94,18 +94,18 @@ impl Waiting {
 
 impl Hub {
     /// Delivers all that waits for `platform`, one post at a time in the order of their making.
-    pub async fn deliver_now(&self, platform: Platform, courier: &impl Courier) -> Result<()> {
+    pub async fn deliver_now(&self, platform: Platform, sender: &impl Sender) -> Result<()> {
         while let Some(post) = self
             .read(move |cx| Waiting::first_on(cx.db, platform))
             .await?
         {
-            self.attempt(post, courier).await??;
+            self.attempt(post, sender).await??;
         }
         Ok(())
     }
 
     /// Tries a post once and records what came of it. The inner error is a reason to try again.
-    async fn attempt(&self, post: Waiting, courier: &impl Courier) -> Result<Result<(), Failure>> {
+    async fn attempt(&self, post: Waiting, sender: &impl Sender) -> Result<Result<(), Failure>> {
         let (to, slot) = (post.destination(), post.slot);
         let replaces = slot.as_ref().and_then(|slot| slot.occupant.clone());
         let sent = match (self.shared.unrecorded.take(post.id), post.message) {
@@ -115,12 +115,12 @@ impl Hub {
                 ..Receipt::default()
             }),
             (None, Ok(message)) => {
-                let parcel = Parcel::draw(&self.shared, message).await;
-                courier
+                let rendered = RenderedMessage::draw(&self.shared, message).await;
+                sender
                     .send(Delivery {
                         to,
                         key: post.key,
-                        parcel,
+                        rendered,
                         replaces,
                     })
                     .await

@@ -1,6 +1,6 @@
 //! What each feature offers, gathered once at start.
 
-use super::{Call, Context, Errand, Outage};
+use super::{BackgroundTask, Call, Context, Outage};
 use crate::identity::Player;
 use crate::protocol::{
     AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text,
@@ -10,8 +10,8 @@ use crate::table::Table;
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
 pub type JobHandler = fn(&Context, i64) -> Result<Outcome>;
-/// Gathers what the errand with this subject needs, if it is still wanted. It may not write.
-pub type ErrandHandler = fn(&Context, i64) -> Result<Option<Errand>>;
+/// Gathers what the background task with this subject needs, if it is still wanted. It may not write.
+pub type TaskHandler = fn(&Context, i64) -> Result<Option<BackgroundTask>>;
 /// Suggests values for the half-typed text. It may not write.
 pub type Suggester = fn(&Context, &Call, &str) -> Result<Vec<Suggestion>>;
 pub type Listener = fn(&Context, &Call, &str) -> Result<Outcome>;
@@ -42,8 +42,8 @@ pub struct Feature {
     pub commands: &'static [Command],
     /// By the kind of job.
     pub jobs: &'static [(&'static str, JobHandler)],
-    /// By the kind of errand.
-    pub errands: &'static [(&'static str, ErrandHandler)],
+    /// By the kind of background task.
+    pub tasks: &'static [(&'static str, TaskHandler)],
     /// By the key of the option, in whichever command it stands.
     pub suggesters: &'static [(&'static str, Suggester)],
     /// The command, if any, of which this line is the argument: `e4` is `move e4`.
@@ -83,7 +83,7 @@ impl Feature {
         title: "",
         commands: &[],
         jobs: &[],
-        errands: &[],
+        tasks: &[],
         suggesters: &[],
         implied: None,
         overhear: None,
@@ -128,8 +128,8 @@ impl Registry {
         find(self.features().flat_map(|feature| feature.jobs), kind)
     }
 
-    pub(super) fn errand(&self, kind: &str) -> Option<ErrandHandler> {
-        find(self.features().flat_map(|feature| feature.errands), kind)
+    pub(super) fn task(&self, kind: &str) -> Option<TaskHandler> {
+        find(self.features().flat_map(|feature| feature.tasks), kind)
     }
 
     pub(super) fn suggester(&self, key: &str) -> Option<Suggester> {

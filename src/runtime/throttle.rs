@@ -15,9 +15,9 @@ const PRICE: u32 = 30;
 const LONGEST_WAIT: Duration = SECOND.saturating_mul(5);
 
 #[derive(Default)]
-pub struct Throttle(HashMap<(Platform, String), Sender>);
+pub struct Throttle(HashMap<(Platform, String), Usage>);
 
-struct Sender {
+struct Usage {
     /// The time by which their commands so far will have been paid for.
     paid: Moment,
     /// Until when they are taken to remember being told to slow down.
@@ -85,13 +85,13 @@ impl Throttle {
         })
     }
 
-    fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Sender {
+    fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Usage {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, sender| {
                 sender.paid.max(sender.worked) > now || sender.detour.strong_count() > 0
             });
         }
-        self.0.entry((platform, id.to_owned())).or_insert(Sender {
+        self.0.entry((platform, id.to_owned())).or_insert(Usage {
             paid: now,
             warned: now,
             worked: now,

@@ -24,13 +24,13 @@ async fn a_handler_that_panics_loses_its_own_writes_and_not_those_that_share_its
 }
 
 #[tokio::test]
-async fn a_job_or_an_errand_that_panics_every_time_holds_up_no_other() {
+async fn a_job_or_a_task_that_panics_every_time_holds_up_no_other() {
     let rig = Rig::new();
     rig.say("ann", "later").await;
-    rig.say("ann", "errands").await;
+    rig.say("ann", "tasks").await;
     rig.hub.run_jobs(NOW + HOUR).await.unwrap();
     rig.say("ann", "say after").await;
-    assert_eq!(rig.words(), ["errand4", "job1", "job3", "after"]);
+    assert_eq!(rig.words(), ["task4", "job1", "job3", "after"]);
 }
 
 #[tokio::test]

@@ -1,4 +1,4 @@
-//! The real hub, with a feature that misbehaves to order and a courier that keeps a list.
+//! The real hub, with a feature that misbehaves to order and a sender that keeps a list.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -14,8 +14,8 @@ use crate::engine::Analyst;
 use crate::protocol::{Kind, Opt, Outcome, Result, Spec, Text};
 use crate::render::Renderer;
 use crate::runtime::{
-    Call, Clock, Command, Context, Courier, Delivery, Errand, Failure, Feature, Hub, Receipt,
-    Registry, Reply, Stop, Suggestion,
+    BackgroundTask, Call, Clock, Command, Context, Delivery, Failure, Feature, Hub, Receipt,
+    Registry, Reply, Sender, Stop, Suggestion,
 };
 
 /// Work that is set aside waits for this.
@@ -55,17 +55,17 @@ pub const FEATURE: Feature = Feature {
             let job = |outcome: Outcome, subject| outcome.job("write", subject, Some(cx.now));
             Ok((1..=3).fold(Outcome::default(), job))
         }),
-        command("errands", |_, _| {
-            let errand = |outcome: Outcome, subject| outcome.errand("write", subject);
-            Ok((1..=4).fold(Outcome::default(), errand))
+        command("tasks", |_, _| {
+            let task = |outcome: Outcome, subject| outcome.task("write", subject);
+            Ok((1..=4).fold(Outcome::default(), task))
         }),
     ],
-    errands: &[("write", |_, subject| {
-        assert_ne!(subject, 1, "before an errand");
-        let work = move || assert_ne!(subject, 2, "in an errand");
-        Ok(Some(Errand::new(work, move |cx, ()| {
-            write(cx, &format!("errand{subject}"))?;
-            assert_ne!(subject, 3, "after an errand");
+    tasks: &[("write", |_, subject| {
+        assert_ne!(subject, 1, "before a task");
+        let work = move || assert_ne!(subject, 2, "in a task");
+        Ok(Some(BackgroundTask::new(work, move |cx, ()| {
+            write(cx, &format!("task{subject}"))?;
+            assert_ne!(subject, 3, "after a task");
             Ok(Outcome::default())
         })))
     })],
@@ -129,8 +129,8 @@ impl Rig {
     /// Starts delivering in the background, and gives the list of every try.
     pub fn deliver(&self) -> watch::Receiver<Vec<String>> {
         let (hub, (tries, list)) = (self.hub.clone(), watch::channel(Vec::new()));
-        let courier = Arc::new(Moody(tries));
-        tokio::spawn(async move { hub.deliver(PLATFORM, courier, Stop::default()).await });
+        let sender = Arc::new(Moody(tries));
+        tokio::spawn(async move { hub.deliver(PLATFORM, sender, Stop::default()).await });
         list
     }
 }
@@ -138,9 +138,9 @@ impl Rig {
 /// It does to each post what the post says.
 struct Moody(watch::Sender<Vec<String>>);
 
-impl Courier for Moody {
+impl Sender for Moody {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
-        let word = delivery.parcel.message.text.plain();
+        let word = delivery.rendered.message.text.plain();
         self.0.send_modify(|tries| tries.push(word.clone()));
         match word.as_str() {
             "fail" => Err(Failure::Later {
@@ -149,7 +149,7 @@ impl Courier for Moody {
             }),
             "refuse" => Err(Failure::Refused(word)),
             "hang" => std::future::pending().await,
-            "panic" => panic!("in a courier"),
+            "panic" => panic!("in a sender"),
             _ => Ok(Receipt::default()),
         }
     }

@@ -47,7 +47,7 @@ fn the_same_attempts_do_every_harm_when_they_come_from_someone_with_the_right() 
     }
 }
 
-/// Only its errand stores a review's evaluations and posts its moves.
+/// Only its background task stores a review's evaluations and posts its moves.
 #[test]
 fn what_slow_work_writes_and_shows_is_noticed_too() {
     let trial = Trial::new("alice", "club/cellar", false);
@@ -72,7 +72,7 @@ fn nothing_that_its_owner_says_in_a_public_room_gives_a_secret_away() {
         let world = &trial.world;
         world.supposing(|| {
             let mut effect = world.send(trial.who.clone()).unwrap();
-            world.run_errands(&mut effect);
+            world.run_tasks(&mut effect);
             let public = world.db().all(sql, [], value).unwrap();
             let posts = effect
                 .posts

@@ -154,7 +154,7 @@ impl Trial {
         let mut effect = effect.unwrap_or_else(|fault| panic!("{said}: {fault:#}"));
         if effect.ran {
             self.compare(said);
-            if self.world.run_errands(&mut effect) {
+            if self.world.run_tasks(&mut effect) {
                 self.compare(said);
             }
         }

@@ -12,7 +12,7 @@ use crate::db::{Database, Sql, tuple};
 use crate::engine::{Analyst, Program, Settings};
 use crate::features::REGISTRY;
 use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request};
-use crate::runtime::{self, Context, Signs, Suggestion};
+use crate::runtime::{self, Context, LastSeen, Suggestion};
 
 pub struct World {
     /// The id of every button that anyone has been shown.
@@ -22,7 +22,7 @@ pub struct World {
     database: Database,
     all_rows: String,
     limits: Limits,
-    signs: Signs,
+    last_seen: LastSeen,
     analyst: Analyst,
     _folder: TempDir,
 }
@@ -64,7 +64,7 @@ impl World {
             all_rows: rows::query_for(&database.connection),
             database,
             limits: Limits::default(),
-            signs: Signs::default(),
+            last_seen: LastSeen::default(),
             analyst: Analyst::new(&Settings {
                 program: Program::BuiltIn,
                 nodes: 500,
@@ -88,7 +88,7 @@ impl World {
             let mut request = request(name, place, typed(said));
             request.admin = name == "olga";
             let mut effect = self.send(request).unwrap();
-            self.run_errands(&mut effect);
+            self.run_tasks(&mut effect);
             let text = effect.answer.as_ref().map(|answer| answer.text.plain());
             let text = text.unwrap_or_default();
             assert!(effect.accepted, "{line}: {text}");
@@ -137,7 +137,7 @@ impl World {
 
     /// Does the slow work that is waiting, and any that it leads to, and adds its posts to
     /// `effect`. Says whether there was any.
-    pub fn run_errands(&self, effect: &mut Effect) -> bool {
+    pub fn run_tasks(&self, effect: &mut Effect) -> bool {
         let (cx, sql) = (
             self.context(),
             "DELETE FROM errands RETURNING kind, subject",
@@ -145,11 +145,11 @@ impl World {
         let mut queue: VecDeque<(String, i64)> = cx.db.all(sql, [], tuple).unwrap().into();
         let any = !queue.is_empty();
         while let Some((kind, subject)) = queue.pop_front() {
-            let mut declared = REGISTRY.features().flat_map(|feature| feature.errands);
+            let mut declared = REGISTRY.features().flat_map(|feature| feature.tasks);
             let (_, prepare) = declared.find(|(name, _)| *name == kind).unwrap();
-            if let Some(errand) = prepare(&cx, subject).unwrap() {
-                let Outcome { posts, errands, .. } = errand.run(&cx).unwrap();
-                queue.extend(errands.into_iter().map(|(kind, id)| (kind.into(), id)));
+            if let Some(task) = prepare(&cx, subject).unwrap() {
+                let Outcome { posts, tasks, .. } = task.run(&cx).unwrap();
+                queue.extend(tasks.into_iter().map(|(kind, id)| (kind.into(), id)));
                 let posts = posts.into_iter().map(|post| (post.place, post.message));
                 effect.posts.extend(posts);
             }
@@ -191,7 +191,7 @@ impl World {
             now: NOW,
             limits: &self.limits,
             registry: &REGISTRY,
-            signs: &self.signs,
+            last_seen: &self.last_seen,
             analyst: &self.analyst,
         }
     }

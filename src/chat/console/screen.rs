@@ -10,7 +10,9 @@ use super::buttons::{Buttons, MEMO_PREFIX};
 use super::line::{Speech, venue};
 use super::output::{Shown, ShownButton};
 use crate::protocol::{Code, Memo, Person, Refusal, Text, Venue, text};
-use crate::runtime::{Courier, Delivery, Destination, Failure, Hub, Parcel, Picture, Receipt};
+use crate::runtime::{
+    Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender,
+};
 
 pub struct Screen {
     hub: Hub,
@@ -48,9 +50,9 @@ impl Screen {
     }
 
     /// Shows an answer to the speaker alone.
-    pub async fn answer(&self, speech: &Speech, parcel: Parcel) {
+    pub async fn answer(&self, speech: &Speech, rendered: RenderedMessage) {
         let reader = (!speech.is_nobody()).then_some(&speech.sender);
-        let memos = self.show(&speech.venue.address.channel, reader, parcel);
+        let memos = self.show(&speech.venue.address.channel, reader, rendered);
         if !memos.is_empty() {
             self.hub
                 .remember(PLATFORM, memos)
@@ -93,7 +95,7 @@ impl Screen {
         &self,
         channel: &str,
         reader: Option<&Person>,
-        Parcel { message, picture }: Parcel,
+        RenderedMessage { message, picture }: RenderedMessage,
     ) -> Vec<Memo> {
         let mut state = self.state();
         let board = picture.as_ref().and_then(|picture| {
@@ -167,14 +169,14 @@ impl Screen {
     }
 }
 
-impl Courier for Screen {
+impl Sender for Screen {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let channel = match delivery.to {
             Destination::Place(address) | Destination::NewThread { address, .. } => address.channel,
             Destination::Person(id) => format!("dm/{id}"),
         };
         Ok(Receipt {
-            memos: self.show(&channel, None, delivery.parcel),
+            memos: self.show(&channel, None, delivery.rendered),
             ..Receipt::default()
         })
     }

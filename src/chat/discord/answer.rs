@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::api::{Api, Call, Error, code};
 use super::page::{Files, Page, pages};
 use crate::config::Secret;
-use crate::runtime::{Backoff, Parcel, Reply};
+use crate::runtime::{Backoff, RenderedMessage, Reply};
 
 /// How long a reply may take before it is deferred. The rest of the time is the network's.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -95,20 +95,20 @@ impl<'a> Responder<'a> {
             }
         };
         match &reply.answer {
-            Some(parcel) => self.show(parcel).await,
+            Some(rendered) => self.show(rendered).await,
             None => self.withdraw().await,
         }
     }
 
-    async fn show(&mut self, parcel: &Parcel) -> Result<(), Error> {
+    async fn show(&mut self, rendered: &RenderedMessage) -> Result<(), Error> {
         // As text a document may be cut short, so it is worth a try whatever the permissions say.
-        if self.ticket.may_attach || parcel.message.document.is_some() {
-            match self.show_pages(&pages(parcel, Files::Attached)).await {
+        if self.ticket.may_attach || rendered.message.document.is_some() {
+            match self.show_pages(&pages(rendered, Files::Attached)).await {
                 Err(error) if error.code() == Some(code::MISSING_PERMISSIONS) => {}
                 shown => return shown,
             }
         }
-        self.show_pages(&pages(parcel, Files::AsText)).await
+        self.show_pages(&pages(rendered, Files::AsText)).await
     }
 
     async fn show_pages(&mut self, pages: &[Page<'_>]) -> Result<(), Error> {

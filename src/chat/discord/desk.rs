@@ -15,8 +15,8 @@ use tokio::time::timeout;
 use super::answer::Responder;
 use super::api::Api;
 use super::commands;
-use super::courier::Poster;
 use super::incoming::{Incoming, Purpose};
+use super::sender::Poster;
 use crate::protocol::{Code, File, Input, Platform, Refusal, Request, Text, Value, text};
 use crate::runtime::{Hub, Reply, Stop};
 

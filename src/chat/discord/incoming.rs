@@ -158,7 +158,7 @@ impl Envelope<'_> {
             },
             open: false,
             small: self.guild.is_none(),
-            handicaps: permissions::handicaps(self.granted(), parent.is_some()),
+            missing_permissions: permissions::missing_permissions(self.granted(), parent.is_some()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A parcel as the bodies of Discord messages: usually one, and more where the text is long.
+//! A message as the bodies of Discord messages: usually one, and more where the text is long.
 
 use serde_json::{Value, json};
 use serenity::builder::CreateActionRow;
@@ -7,7 +7,7 @@ use serenity::model::channel::MessageFlags;
 use super::components;
 use super::markdown::{self, Content, shorten};
 use crate::protocol::Span;
-use crate::runtime::Parcel;
+use crate::runtime::RenderedMessage;
 
 /// Beyond this a text is a flood, and is cut short.
 const MOST_PAGES: usize = 5;
@@ -34,8 +34,8 @@ pub enum Files {
 }
 
 /// At least one page. The last has the files and the buttons.
-pub fn pages(parcel: &Parcel, files: Files) -> Vec<Page<'_>> {
-    let Parcel { message, picture } = parcel;
+pub fn pages(rendered: &RenderedMessage, files: Files) -> Vec<Page<'_>> {
+    let RenderedMessage { message, picture } = rendered;
     let (mut spans, mut uploads) = (message.text.spans().to_vec(), Vec::new());
     if let Some(picture) = picture {
         match (&picture.bytes, files) {
@@ -127,7 +127,7 @@ mod tests {
                 content,
             };
             let message = Message::from(Text::from("Here.")).buttons([Button::new("Go", "go")]);
-            Parcel::from(Message {
+            RenderedMessage::from(Message {
                 document: Some(document),
                 ..message
             })

@@ -3,7 +3,7 @@
 use serenity::model::id::ApplicationId;
 use serenity::model::permissions::Permissions;
 
-use crate::protocol::Handicap;
+use crate::protocol::MissingPermission;
 
 /// What giving a game a thread takes.
 pub const THREADS: Permissions =
@@ -23,7 +23,7 @@ pub fn invite_link(application: ApplicationId) -> String {
 }
 
 /// What we need and lack in a channel, or in a thread, which has no threads of its own.
-pub fn handicaps(granted: Permissions, in_thread: bool) -> Vec<Handicap> {
+pub fn missing_permissions(granted: Permissions, in_thread: bool) -> Vec<MissingPermission> {
     use Permissions as P;
     let (as_text, no_thread) = (
         Some("boards are sent as text"),
@@ -54,7 +54,7 @@ pub fn handicaps(granted: Permissions, in_thread: bool) -> Vec<Handicap> {
     };
     (needs.iter())
         .filter(|(needed, ..)| !granted.contains(*needed))
-        .map(|&(_, permission, fallback)| Handicap {
+        .map(|&(_, permission, fallback)| MissingPermission {
             permission,
             fallback,
         })
@@ -67,16 +67,25 @@ mod tests {
 
     #[test]
     fn the_invite_link_asks_for_all_that_is_needed() {
-        assert_eq!([handicaps(ASKED, false), handicaps(ASKED, true)], [[], []]);
+        assert_eq!(
+            [
+                missing_permissions(ASKED, false),
+                missing_permissions(ASKED, true)
+            ],
+            [[], []]
+        );
     }
 
     #[test]
     fn a_thread_needs_its_own_permission_to_send_and_not_the_channels() {
-        assert_eq!(handicaps(ASKED - Permissions::SEND_MESSAGES, true), []);
+        assert_eq!(
+            missing_permissions(ASKED - Permissions::SEND_MESSAGES, true),
+            []
+        );
         let without_threads = ASKED - THREADS;
-        assert_eq!(handicaps(without_threads, true)[0].fallback, None);
+        assert_eq!(missing_permissions(without_threads, true)[0].fallback, None);
         assert!(
-            handicaps(without_threads, false)
+            missing_permissions(without_threads, false)
                 .iter()
                 .all(|lack| lack.fallback.is_some())
         );

@@ -14,7 +14,7 @@ use super::markup::{Markup, defuse, instructions};
 use super::notes::Gist;
 use super::{files, trouble};
 use crate::protocol::{Document, Message, Span, Text, text};
-use crate::runtime::{Failure, Parcel};
+use crate::runtime::{Failure, RenderedMessage};
 
 /// An event holds 65,536 bytes, and encryption adds a third.
 pub const LARGEST_CONTENT: usize = 44_000;
@@ -22,7 +22,7 @@ pub const LARGEST_CONTENT: usize = 44_000;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Envelope<'a> {
-    pub parcel: &'a Parcel,
+    pub rendered: &'a RenderedMessage,
     /// The same on every try, so that the homeserver makes no second copy.
     pub key: &'a str,
     pub gist: &'a Gist,
@@ -32,7 +32,7 @@ pub struct Envelope<'a> {
 }
 
 pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<OwnedEventId, Failure> {
-    let Parcel { message, picture } = envelope.parcel;
+    let RenderedMessage { message, picture } = envelope.rendered;
     let (mut text, mut media, mut alt) = (message.text.clone(), None, None);
     if let Some(picture) = picture {
         if let Some(bytes) = &picture.bytes {
@@ -70,9 +70,9 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
     Ok(event)
 }
 
-/// The content of the event for a parcel that has no picture or file.
+/// The content of the event for a message that has no picture or file.
 pub fn text_only(bot: &Bot, envelope: &Envelope) -> Value {
-    let message = &envelope.parcel.message;
+    let message = &envelope.rendered.message;
     content(
         envelope,
         markup(bot, message.text.clone(), message),
@@ -183,7 +183,7 @@ mod tests {
 
     fn compose(text: Text, loud: bool) -> Value {
         let envelope = Envelope {
-            parcel: &Message::default().into(),
+            rendered: &Message::default().into(),
             key: "",
             gist: &Gist::default(),
             reply_to: None,

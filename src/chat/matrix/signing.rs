@@ -40,7 +40,7 @@ pub fn keys_are_elsewhere(device: &DeviceId) -> String {
     )
 }
 
-/// Signs our device if it can, and else says what to do. Plain rooms work either way.
+/// LastSeen our device if it can, and else says what to do. Plain rooms work either way.
 pub async fn ensure(client: &Client, config: &config::Matrix, folder: &Path) {
     match sign(client, config, folder).await {
         Ok(()) => tracing::info!("our Matrix device is cross-signed"),

@@ -16,7 +16,7 @@ use super::notes::Gist;
 use super::reading::{Event, NO, YES};
 use super::trouble::{self, BACKOFF};
 use crate::protocol::{Message, Text, text};
-use crate::runtime::{Failure, Parcel};
+use crate::runtime::{Failure, RenderedMessage};
 
 /// After this long, whoever asked has stopped waiting.
 const STALE: Duration = Duration::from_mins(5);
@@ -25,13 +25,13 @@ const LONGEST_QUEUE: usize = 100;
 
 pub enum Utterance {
     Message {
-        parcel: Box<Parcel>,
+        rendered: Box<RenderedMessage>,
         asker: Option<Asker>,
         /// Unique to what caused it.
         key: String,
     },
     /// The reactions that stand for a message's buttons.
-    Signs(OwnedEventId, Gist),
+    LastSeen(OwnedEventId, Gist),
 }
 
 pub struct Asker {
@@ -41,9 +41,9 @@ pub struct Asker {
 }
 
 impl Utterance {
-    pub fn answer(parcel: Parcel, asker: Asker, key: String) -> Self {
+    pub fn answer(rendered: RenderedMessage, asker: Asker, key: String) -> Self {
         Self::Message {
-            parcel: Box::new(parcel),
+            rendered: Box::new(rendered),
             asker: Some(asker),
             key,
         }
@@ -60,7 +60,7 @@ impl Utterance {
 
     pub fn remark(text: Text, key: String) -> Self {
         Self::Message {
-            parcel: Box::new(Message::from(text).into()),
+            rendered: Box::new(Message::from(text).into()),
             asker: None,
             key,
         }
@@ -96,18 +96,22 @@ async fn speak(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Ut
 /// Safe to repeat, thanks to its keys.
 async fn utter(bot: &Bot, room: &RoomId, utterance: &Utterance) -> Result<(), Failure> {
     let room = bot.joined(room).ok_or_else(trouble::not_in_room)?;
-    let (parcel, asker, key) = match utterance {
-        Utterance::Signs(event, gist) => return seed(bot, &room, event, gist).await,
-        Utterance::Message { parcel, asker, key } => (parcel, asker.as_ref(), key),
+    let (rendered, asker, key) = match utterance {
+        Utterance::LastSeen(event, gist) => return seed(bot, &room, event, gist).await,
+        Utterance::Message {
+            rendered,
+            asker,
+            key,
+        } => (rendered, asker.as_ref(), key),
     };
-    let Some(user) = asker.map(|it| &it.user).filter(|_| parcel.message.secret) else {
-        return tell(bot, &room, parcel, asker, key).await;
+    let Some(user) = asker.map(|it| &it.user).filter(|_| rendered.message.secret) else {
+        return tell(bot, &room, rendered, asker, key).await;
     };
     let told = match direct::open(bot, user, Some(room.room_id())).await {
         Ok(chat) if chat.room_id() == room.room_id() => {
-            return tell(bot, &room, parcel, asker, key).await;
+            return tell(bot, &room, rendered, asker, key).await;
         }
-        Ok(chat) => tell(bot, &chat, parcel, None, &format!("secret{key}")).await,
+        Ok(chat) => tell(bot, &chat, rendered, None, &format!("secret{key}")).await,
         Err(failure) => Err(failure),
     };
     let pointer = match told {
@@ -124,14 +128,14 @@ async fn utter(bot: &Bot, room: &RoomId, utterance: &Utterance) -> Result<(), Fa
 async fn tell(
     bot: &Bot,
     room: &Room,
-    parcel: &Parcel,
+    rendered: &RenderedMessage,
     asker: Option<&Asker>,
     key: &str,
 ) -> Result<(), Failure> {
     let thread = asker.and_then(|asker| asker.thread.clone());
-    let gist = Gist::of(&parcel.message, thread, asker.map(|it| it.user.clone()));
+    let gist = Gist::of(&rendered.message, thread, asker.map(|it| it.user.clone()));
     let envelope = Envelope {
-        parcel,
+        rendered,
         key,
         gist: &gist,
         reply_to: asker.map(|asker| &asker.event),

@@ -152,5 +152,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(_) => Outcome::answer(message.secret_if(true)),
         None => Outcome::default().post(call.place.id, message.buttons(challenge.buttons())),
     };
-    Ok(opened.then(said).then(start::warn_of_handicaps(call)))
+    Ok(opened
+        .then(said)
+        .then(start::warn_of_missing_permissions(call)))
 }

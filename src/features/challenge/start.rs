@@ -79,7 +79,7 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     let receipt = table.receipt(call, !terms.color, text!("You accepted."));
     let started = table.open(cx, terms.time_in_words())?;
     Ok(receipt
-        .then(warn_of_handicaps(call))
+        .then(warn_of_missing_permissions(call))
         .then(challenge.close(cx)?)
         .then(started))
 }
@@ -117,12 +117,12 @@ pub fn ensure_room(cx: &Context, player: &Player, asker: &Player) -> Result<()> 
 }
 
 /// Names the permissions that a game here will have to do without.
-pub fn warn_of_handicaps(call: &Call) -> Outcome {
-    let notes = call.handicaps.iter().filter_map(|handicap| {
+pub fn warn_of_missing_permissions(call: &Call) -> Outcome {
+    let notes = call.missing_permissions.iter().filter_map(|missing| {
         Some(text!(
             "I lack the {} permission here, so {}.",
-            handicap.permission,
-            handicap.fallback?
+            missing.permission,
+            missing.fallback?
         ))
     });
     let notes = Text::join(notes, " ");

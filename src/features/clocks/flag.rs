@@ -30,7 +30,7 @@ pub fn fallen_flag(cx: &Context, table: &Table) -> Option<Ending> {
 fn out_of_time(cx: &Context, table: &Table) -> Option<Ending> {
     let platform = table.seats[table.game.turn()].place.platform;
     let certain = cx
-        .signs
+        .last_seen
         .last(platform)
         .map_or(cx.now, |sign| sign.min(cx.now));
     let can_fall = !table.unreachable && table.is_person(table.game.turn());
@@ -140,7 +140,7 @@ mod tests {
         let deadline = room.now + 3 * DAY;
         room.now = deadline + 20 * SECOND;
         let claim = |sign| {
-            room.signs.note(Platform::Matrix, sign);
+            room.last_seen.note(Platform::Matrix, sign);
             room.text("bob", "claim")
         };
         assert!(claim(deadline - SECOND).contains("their flag waits"));

@@ -8,7 +8,7 @@ use crate::features::play::{self, AT, GAME, Table, Want};
 use crate::features::{fair_play, puzzle};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
 use crate::render::{Arrow, Scene, Tone};
-use crate::runtime::{Call, Command, Context, Errand};
+use crate::runtime::{BackgroundTask, Call, Command, Context};
 
 pub const HINT: Command = Command {
     spec: Spec::new(
@@ -20,7 +20,7 @@ pub const HINT: Command = Command {
     run,
 };
 
-pub const ERRAND: &str = "hint";
+pub const TASK: &str = "hint";
 
 const BUDGET: Budget = Budget {
     depth: 8,
@@ -42,20 +42,20 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         }
         play::ensure_turn(&table, side)?;
         fair_play::ensure_no_help_at(cx, call, &table.game.line)?;
-        super::ensure_free(cx, ERRAND)?;
+        super::ensure_free(cx, TASK)?;
         let receipt = table.receipt(call, side, text!("A hint is on its way."));
-        Ok(receipt.errand(ERRAND, table.id.0))
+        Ok(receipt.task(TASK, table.id.0))
     })
 }
 
-pub fn think(cx: &Context, id: i64) -> Result<Option<Errand>> {
+pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
     let table = Table::load(cx, GameId(id))?;
     let is_asker_to_move = (table.computer).is_some_and(|(side, _)| side != table.game.turn());
     if table.game.ending.is_some() || !is_asker_to_move {
         return Ok(None);
     }
     let (line, revision) = (table.game.line, table.game.revision);
-    Ok(Some(Errand::new(
+    Ok(Some(BackgroundTask::new(
         move || engine::search(&line, BUDGET, &[]).best.first().copied(),
         move |cx, best| {
             let table = Table::load(cx, GameId(id))?;

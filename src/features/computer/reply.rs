@@ -7,10 +7,10 @@ use crate::engine::{self, Budget, Score};
 use crate::features::play::{self, Response, Table};
 use crate::game::OfferKind;
 use crate::protocol::{GameId, Outcome, Result};
-use crate::runtime::{Context, Errand};
+use crate::runtime::{BackgroundTask, Context};
 
-pub const MOVE_ERRAND: &str = "computer-move";
-pub const DRAW_ERRAND: &str = "computer-draw";
+pub const MOVE_TASK: &str = "computer-move";
+pub const DRAW_TASK: &str = "computer-draw";
 
 const GLANCE: Budget = Budget {
     depth: 6,
@@ -26,13 +26,13 @@ const LATE: u32 = 30;
 pub fn after_move(_: &Context, table: &Table) -> Result<Outcome> {
     Ok(match table.computer {
         Some((side, _)) if side == table.game.turn() => {
-            Outcome::default().errand(MOVE_ERRAND, table.id.0)
+            Outcome::default().task(MOVE_TASK, table.id.0)
         }
         _ => Outcome::default(),
     })
 }
 
-pub fn think(cx: &Context, id: i64) -> Result<Option<Errand>> {
+pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
     let table = Table::load(cx, GameId(id))?;
     let is_due = |&(side, _): &_| table.game.ending.is_none() && table.game.turn() == side;
     let Some((_, level)) = table.computer.filter(is_due) else {
@@ -41,7 +41,7 @@ pub fn think(cx: &Context, id: i64) -> Result<Option<Errand>> {
     let (line, revision) = (table.game.line, table.game.revision);
     // The same search after a restart, and another in each game.
     let seed = (table.started.0 ^ (id << 40) ^ (revision << 52)).cast_unsigned();
-    Ok(Some(Errand::new(
+    Ok(Some(BackgroundTask::new(
         move || engine::choose(&line, level, seed),
         move |cx, chosen| {
             let table = Table::load(cx, GameId(id))?;
@@ -61,16 +61,16 @@ pub fn after_offer(cx: &Context, id: GameId) -> Result<Outcome> {
     };
     match table.game.offers.find(OfferKind::Takeback, !side) {
         Some(offer) => play::settle(cx, table, side, offer, Response::Accept),
-        None => Ok(Outcome::default().errand(DRAW_ERRAND, id.0)),
+        None => Ok(Outcome::default().task(DRAW_TASK, id.0)),
     }
 }
 
-pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<Errand>> {
+pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
     let table = Table::load(cx, GameId(id))?;
     let Some((side, _)) = table.computer else {
         return Ok(None);
     };
-    Ok(Some(Errand::new(
+    Ok(Some(BackgroundTask::new(
         move || would_draw(&table.game.line, side),
         move |cx, agreed| {
             let table = Table::load(cx, GameId(id))?;

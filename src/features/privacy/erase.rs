@@ -47,7 +47,7 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     Ok(Outcome {
         posts: posts::without(player, outcome.posts, &chats),
         jobs: outcome.jobs,
-        errands: outcome.errands,
+        tasks: outcome.tasks,
         ..Outcome::answer(done)
     })
 }

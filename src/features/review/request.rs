@@ -2,7 +2,7 @@
 
 use super::report::{self, Report};
 use super::store::{self, Review};
-use super::work::ERRAND;
+use super::work::TASK;
 use crate::db::{Sql, value};
 use crate::features::play::{self, GAME, Table};
 use crate::features::{fair_play, vote};
@@ -78,7 +78,7 @@ fn request(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         Some(review) => (review, Outcome::default()),
         None => {
             ensure_room(cx, call)?;
-            let queued = Outcome::default().errand(ERRAND, table.id.0);
+            let queued = Outcome::default().task(TASK, table.id.0);
             (Review::create(cx, table.id)?, queued)
         }
     };
@@ -118,7 +118,7 @@ fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
             MOST_EACH
         )));
     }
-    if cx.errands_waiting(ERRAND)? >= MOST_IN_ALL {
+    if cx.tasks_waiting(TASK)? >= MOST_IN_ALL {
         return Err(Code::Limit.because(text!(
             "I am reviewing {} games, which is all that I take on at once. Ask again in a few \
              minutes.",

@@ -9,9 +9,9 @@ use crate::chess::{Line, Verdict};
 use crate::engine::{Analysis, Analyst, Evaluation, Score};
 use crate::features::play::Table;
 use crate::protocol::{GameId, Outcome, Result};
-use crate::runtime::{Context, Errand};
+use crate::runtime::{BackgroundTask, Context};
 
-pub const ERRAND: &str = "review";
+pub const TASK: &str = "review";
 
 /// A slice starts on no further position after this long.
 const SLICE: Duration = Duration::from_millis(1500);
@@ -35,7 +35,7 @@ struct Findings {
     evaluations: Vec<Evaluation>,
 }
 
-pub fn prepare(cx: &Context, game: i64) -> Result<Option<Errand>> {
+pub fn prepare(cx: &Context, game: i64) -> Result<Option<BackgroundTask>> {
     let game = GameId(game);
     let Some(review) = Review::find(cx, game)?.filter(|review| !review.finished) else {
         return Ok(None);
@@ -52,7 +52,7 @@ pub fn prepare(cx: &Context, game: i64) -> Result<Option<Errand>> {
         built_in: review.fell_back,
         engine: review.engine,
     };
-    Ok(Some(Errand::new(
+    Ok(Some(BackgroundTask::new(
         move || slice.evaluate(),
         move |cx, found| record(cx, game, found),
     )))
@@ -139,7 +139,7 @@ fn record(cx: &Context, game: GameId, found: anyhow::Result<Findings>) -> Result
         }
     }
     if !review.finished {
-        return Ok(outcome.errand(ERRAND, game.0));
+        return Ok(outcome.task(TASK, game.0));
     }
     let report = Report::new(cx, &table, review)?;
     for (place, reader) in readers {

@@ -10,7 +10,7 @@ use crate::db::{Database, Json, Sql, tuple};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{Message, Outcome, Platform, Refusal, Request};
-use crate::runtime::{self, Context, Signs};
+use crate::runtime::{self, Context, LastSeen};
 use crate::time::Moment;
 
 const PLATFORM: Platform = Platform::Console;
@@ -55,7 +55,7 @@ impl Bot {
             now: self.now,
             limits: &Limits::default(),
             registry: &REGISTRY,
-            signs: &Signs::default(),
+            last_seen: &LastSeen::default(),
             analyst: &Analyst::built_in(),
         };
         cx.db.run("BEGIN", []).unwrap();

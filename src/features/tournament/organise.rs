@@ -33,7 +33,8 @@ pub fn create(cx: &Context, call: &Call, order: &Order) -> Result<Outcome> {
         return Err(Code::Limit.because(cause));
     }
     let event = Event::create(cx, call, &name, Rules::read(cx, call, order)?)?;
-    Ok(challenge::warn_of_handicaps(call).post(event.place.id, notices::invitation(&event)))
+    Ok(challenge::warn_of_missing_permissions(call)
+        .post(event.place.id, notices::invitation(&event)))
 }
 
 fn ensure_room(cx: &Context, call: &Call) -> Result<()> {

@@ -13,8 +13,8 @@ use crate::chat::matrix::trouble::{self, BACKOFF};
 use crate::chat::matrix::voice::{self, Asker, Utterance};
 use crate::chat::matrix::{direct, files};
 use crate::protocol::{
-    Address, Code, Directory, GameId, Handicap, Input, Kind, Person, Platform, Refusal, Request,
-    Venue, text,
+    Address, Code, Directory, GameId, Input, Kind, MissingPermission, Person, Platform, Refusal,
+    Request, Venue, text,
 };
 use crate::runtime::Reply;
 
@@ -53,7 +53,7 @@ impl Reader {
         let mut venue = self.venue(room, &event.sender).await?;
         venue.address.thread = wish.thread.as_ref().map(ToString::to_string);
         if !levels.user_can_send_message(&self.bot.id, MessageLikeEventType::RoomMessage) {
-            venue.handicaps.push(Handicap {
+            venue.missing_permissions.push(MissingPermission {
                 permission: "Send messages",
                 fallback: None,
             });
@@ -84,17 +84,17 @@ impl Reader {
                 self.bot.hub.refuse(refusal).await
             }
         };
-        if let Some(mut parcel) = reply.answer {
+        if let Some(mut rendered) = reply.answer {
             // A reaction cannot be replied to, so the answer has to say whom it is for.
-            if let Some(name) = name.filter(|_| !parcel.message.secret) {
-                parcel.message.text = text!("{}: {}", name, parcel.message.text);
+            if let Some(name) = name.filter(|_| !rendered.message.secret) {
+                rendered.message.text = text!("{}: {}", name, rendered.message.text);
             }
             let asker = Asker {
                 user: event.sender,
                 event: wish.anchor,
                 thread: wish.thread,
             };
-            let answer = Utterance::answer(parcel, asker, event.id.to_string());
+            let answer = Utterance::answer(rendered, asker, event.id.to_string());
             voice::say(&self.bot, &self.id, answer);
         }
         Ok(())
@@ -254,7 +254,7 @@ impl Reader {
             },
             open: !direct,
             small: direct::others(&self.bot, room).await?.len() <= 2,
-            handicaps: Vec::new(),
+            missing_permissions: Vec::new(),
         })
     }
 }

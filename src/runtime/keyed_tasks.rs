@@ -6,12 +6,12 @@ use std::hash::Hash;
 use tokio::task::{Id, JoinSet};
 
 /// Dropping it aborts them all.
-pub struct Crew<K> {
+pub struct KeyedTasks<K> {
     tasks: JoinSet<()>,
     busy: HashMap<K, Id>,
 }
 
-impl<K: Eq + Hash> Crew<K> {
+impl<K: Eq + Hash> KeyedTasks<K> {
     pub fn new() -> Self {
         Self {
             tasks: JoinSet::new(),
@@ -48,16 +48,16 @@ mod tests {
 
     #[tokio::test]
     async fn a_key_has_one_task_at_a_time_and_a_panic_frees_it() {
-        let (mut crew, mut started) = (Crew::new(), 0);
+        let (mut tasks, mut started) = (KeyedTasks::new(), 0);
         for _ in 0..2 {
             for _ in 0..3 {
-                crew.start("key", || {
+                tasks.start("key", || {
                     started += 1;
                     async { panic!("in a task") }
                 });
             }
-            crew.one_has_ended().await;
-            assert!(crew.is_idle());
+            tasks.one_has_ended().await;
+            assert!(tasks.is_idle());
         }
         assert_eq!(started, 2);
     }

@@ -8,7 +8,7 @@ use crate::protocol::{Message, Span, Text, text};
 use crate::render::{Card, RenderError, Replay, Scene};
 
 #[derive(Clone, Debug)]
-pub struct Parcel {
+pub struct RenderedMessage {
     pub message: Message,
     pub picture: Option<Picture>,
 }
@@ -79,7 +79,7 @@ impl Picture {
     }
 }
 
-impl Parcel {
+impl RenderedMessage {
     /// Draws off the writer's thread. A failure costs the picture and nothing else.
     pub(super) async fn draw(shared: &Arc<Shared>, mut message: Message) -> Self {
         let shared = Arc::clone(shared);
@@ -124,7 +124,7 @@ async fn picture<T: Send + 'static>(
     })
 }
 
-impl From<Message> for Parcel {
+impl From<Message> for RenderedMessage {
     /// For a message with no picture.
     fn from(message: Message) -> Self {
         Self {

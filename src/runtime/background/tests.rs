@@ -1,4 +1,4 @@
-//! Errands through the real writer, with work that waits to be let go.
+//! Background tasks through the real writer, with work that waits to be let go.
 
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,12 +13,12 @@ use crate::render::Renderer;
 use crate::runtime::{Clock, Feature, Registry};
 use crate::time::{MINUTE, Moment};
 
-/// The held errand meets the test here once when it has begun, and again to end.
+/// The held background task meets the test here once when it has begun, and again to end.
 static GATE: Barrier = Barrier::new(2);
 static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
 const REGISTRY: Registry = Registry(&[Feature {
-    errands: &[
+    tasks: &[
         ("quick", |_, subject| recorded(subject, || ())),
         ("held", |_, subject| {
             recorded(subject, || {
@@ -35,8 +35,8 @@ const REGISTRY: Registry = Registry(&[Feature {
     ..Feature::NONE
 }]);
 
-fn recorded(subject: i64, work: fn()) -> Result<Option<Errand>> {
-    Ok(Some(Errand::new(work, move |cx, ()| {
+fn recorded(subject: i64, work: fn()) -> Result<Option<BackgroundTask>> {
+    Ok(Some(BackgroundTask::new(work, move |cx, ()| {
         let sql = "INSERT INTO players (name) VALUES (?)";
         cx.db.run(sql, [subject.to_string()])?;
         Ok(Outcome::default())
@@ -100,7 +100,7 @@ async fn a_busy_worker_holds_up_nothing_else_and_its_outdated_result_is_dropped(
 }
 
 #[tokio::test]
-async fn an_errand_outlives_a_restart_and_a_panic() {
+async fn a_task_outlives_a_restart_and_a_panic() {
     let folder = TempDir::new().unwrap();
     let hub = open(&folder);
     ask(&hub, "flaky", 1).await;

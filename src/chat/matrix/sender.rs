@@ -9,17 +9,17 @@ use super::compose::{self, Envelope};
 use super::notes::{self, Gist};
 use super::voice::{self, Utterance};
 use super::{direct, edit, trouble};
-use crate::runtime::{Courier, Delivery, Destination, Failure, Receipt};
+use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
 pub struct Postman(pub Arc<Bot>);
 
-impl Courier for Postman {
+impl Sender for Postman {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let bot = &self.0;
         let Delivery {
             to,
             key,
-            parcel,
+            rendered,
             replaces,
         } = delivery;
         let malformed = |error: IdParseError| Failure::Rejected(format!("a bad address: {error}"));
@@ -39,9 +39,9 @@ impl Courier for Postman {
             let reason = "that room was upgraded; invite me to the new one";
             return Err(Failure::Refused(reason.into()));
         }
-        let gist = Gist::of(&parcel.message, thread, None);
+        let gist = Gist::of(&rendered.message, thread, None);
         let envelope = Envelope {
-            parcel: &parcel,
+            rendered: &rendered,
             key: &key,
             gist: &gist,
             reply_to: None,
@@ -69,7 +69,7 @@ impl Courier for Postman {
         let thread = started.map(ToString::to_string);
         let message = Some(event.to_string());
         if gist.yes.is_some() || gist.no.is_some() {
-            voice::say(bot, room.room_id(), Utterance::Signs(event, gist));
+            voice::say(bot, room.room_id(), Utterance::LastSeen(event, gist));
         }
         Ok(Receipt {
             thread,

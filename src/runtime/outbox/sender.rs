@@ -5,9 +5,9 @@ use std::time::Duration;
 use thiserror::Error;
 
 use crate::protocol::{Address, Memo};
-use crate::runtime::Parcel;
+use crate::runtime::RenderedMessage;
 
-pub trait Courier: Send + Sync + 'static {
+pub trait Sender: Send + Sync + 'static {
     /// Sends one post. The same delivery may come again, and should then make no second copy.
     fn send(&self, delivery: Delivery) -> impl Future<Output = Result<Receipt, Failure>> + Send;
 }
@@ -17,8 +17,8 @@ pub struct Delivery {
     pub to: Destination,
     /// Random letters and digits, the same on every try: a nonce or a transaction id.
     pub key: String,
-    pub parcel: Parcel,
-    /// An earlier [`Receipt::message`], to edit if that can be done. The parcel is then mere text
+    pub rendered: RenderedMessage,
+    /// An earlier [`Receipt::message`], to edit if that can be done. The message is then mere text
     /// and buttons.
     pub replaces: Option<String>,
 }

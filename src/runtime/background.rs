@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Context as _;
 use rusqlite::{Connection, Row};
 
-use super::crew::Crew;
+use super::keyed_tasks::KeyedTasks;
 use super::{Context, Hub, jobs};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, GameId, Outcome, Result};
@@ -18,11 +18,11 @@ use crate::protocol::{Error, GameId, Outcome, Result};
 const BREATHER: Duration = Duration::from_secs(5);
 
 /// Work that needs no database, and what to do on the writer with its result.
-pub struct Errand(Box<dyn FnOnce() -> Finish + Send>);
+pub struct BackgroundTask(Box<dyn FnOnce() -> Finish + Send>);
 
 type Finish = Box<dyn FnOnce(&Context) -> Result<Outcome> + Send>;
 
-impl Errand {
+impl BackgroundTask {
     pub fn new<T: Send + 'static>(
         work: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(&Context, T) -> Result<Outcome> + Send + 'static,
@@ -40,7 +40,7 @@ impl Errand {
     }
 }
 
-/// An errand as it is stored.
+/// An background task as it is stored.
 #[derive(Clone)]
 pub(super) struct Queued {
     id: i64,
@@ -82,40 +82,40 @@ pub(super) fn oldest(cx: &Context) -> anyhow::Result<Option<Queued>> {
 }
 
 impl Hub {
-    /// Runs errands as they are committed, for as long as it is polled.
+    /// Runs background tasks as they are committed, for as long as it is polled.
     pub async fn work(self, workers: usize) {
         let mut committed = self.shared.committed.subscribe();
-        let mut crew = Crew::new();
+        let mut tasks = KeyedTasks::new();
         loop {
             let heads = self.read(move |cx| heads(cx, workers)).await;
             let heads =
-                heads.inspect_err(|error| tracing::error!("cannot read the errands: {error:#}"));
+                heads.inspect_err(|error| tracing::error!("cannot read the tasks: {error:#}"));
             for head in heads.unwrap_or_default() {
                 let hub = self.clone();
-                crew.start(head.queue(workers), || async move {
-                    if hub.run_errand(head).await.is_err() {
+                tasks.start(head.queue(workers), || async move {
+                    if hub.run_task(head).await.is_err() {
                         tokio::time::sleep(BREATHER).await;
                     }
                 });
             }
             tokio::select! {
                 _ = committed.changed() => {}
-                () = crew.one_has_ended() => {}
+                () = tasks.one_has_ended() => {}
             }
         }
     }
 
-    /// Runs errands one at a time, the oldest first, until none is left.
+    /// Runs background tasks one at a time, the oldest first, until none is left.
     pub async fn work_now(&self) -> anyhow::Result<()> {
         while let Some(first) = self.read(oldest).await? {
-            self.run_errand(first).await?;
+            self.run_task(first).await?;
         }
         Ok(())
     }
 
     /// Gives the game that it acted on. One that fails is tried again later and holds up no other.
-    pub(super) async fn run_errand(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
-        let error = match self.attempt_errand(queued.clone()).await {
+    pub(super) async fn run_task(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
+        let error = match self.attempt_task(queued.clone()).await {
             Ok(game) => return Ok(game),
             Err(error) => error,
         };
@@ -123,27 +123,27 @@ impl Hub {
         tracing::error!(
             kind,
             subject,
-            "an errand failed and will be tried again: {error:#}"
+            "a task failed and will be tried again: {error:#}"
         );
         let postpone = move |cx: &Context| {
             let sql = "SELECT failures FROM errands WHERE id = ?";
             let failures = cx.db.maybe(sql, [id], value)?.unwrap_or_default();
             let sql = "UPDATE errands SET not_before = ?, failures = failures + 1 WHERE id = ?";
-            cx.db.run(sql, (cx.now + jobs::patience(failures), id))?;
+            cx.db.run(sql, (cx.now + jobs::retry_delay(failures), id))?;
             Ok(None)
         };
         self.writer.write(postpone).await
     }
 
-    async fn attempt_errand(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
+    async fn attempt_task(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
         let Queued { id, kind, subject } = queued;
         let prepare = move |cx: &Context| {
-            let prepare = cx.registry.errand(&kind);
-            prepare.context("no feature runs this kind of errand")?(cx, subject)
+            let prepare = cx.registry.task(&kind);
+            prepare.context("no feature runs this kind of task")?(cx, subject)
                 .map_err(Error::into_fault)
         };
         let finish = match self.read(prepare).await? {
-            Some(Errand(work)) => Some(tokio::task::spawn_blocking(work).await?),
+            Some(BackgroundTask(work)) => Some(tokio::task::spawn_blocking(work).await?),
             None => None,
         };
         let conclude = move |cx: &Context| {

@@ -17,7 +17,7 @@ use super::markdown::shorten;
 use super::page::{Files, Page, pages};
 use super::permissions;
 use crate::protocol::Address;
-use crate::runtime::{Courier, Delivery, Destination, Failure, Parcel, Receipt};
+use crate::runtime::{Delivery, Destination, Failure, Receipt, RenderedMessage, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -36,12 +36,12 @@ struct Created<Id> {
     id: Id,
 }
 
-impl Courier for Poster {
+impl Sender for Poster {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let Delivery {
             to,
             key,
-            parcel,
+            rendered,
             replaces,
         } = delivery;
         let channel = match &to {
@@ -54,7 +54,7 @@ impl Courier for Poster {
             }
             Destination::Person(user) => self.direct_chat(id(user)?).await?,
         };
-        let attached = pages(&parcel, Files::Attached);
+        let attached = pages(&rendered, Files::Attached);
         if let (Some(earlier), [page]) = (&replaces, &attached[..])
             && self.edit(channel, id(earlier)?, page).await?
         {
@@ -63,7 +63,7 @@ impl Courier for Poster {
                 ..Receipt::default()
             });
         }
-        let message = self.post(channel, &key, &parcel, &attached).await?;
+        let message = self.post(channel, &key, &rendered, &attached).await?;
         let thread = match (&to, message) {
             (Destination::NewThread { title, .. }, Some(message)) => {
                 self.start_thread(channel, message, title).await?
@@ -130,13 +130,13 @@ impl Poster {
         &self,
         channel: ChannelId,
         key: &str,
-        parcel: &Parcel,
+        rendered: &RenderedMessage,
         attached: &[Page<'_>],
     ) -> Result<Option<MessageId>, Error> {
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
         match self.post_pages(channel, key, attached).await {
             Err(error) if has_files && error.code() == Some(code::MISSING_PERMISSIONS) => {
-                self.post_pages(channel, key, &pages(parcel, Files::AsText))
+                self.post_pages(channel, key, &pages(rendered, Files::AsText))
                     .await
             }
             posted => posted,

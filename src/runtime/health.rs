@@ -54,7 +54,7 @@ impl Latency {
     }
 }
 
-pub struct Vitals {
+pub struct PlatformHealth {
     pub platform: Platform,
     pub link: Link,
     /// The posts that are being delivered.
@@ -80,7 +80,7 @@ impl Hub {
     }
 
     /// It never waits for the writer, which may be what is wrong.
-    pub async fn vitals(&self, platform: Platform) -> Result<Vitals> {
+    pub async fn health(&self, platform: Platform) -> Result<PlatformHealth> {
         self.read(move |cx| {
             let sql = "SELECT alive FROM platforms WHERE platform = ? AND connected";
             let link = match cx.db.maybe(sql, [platform], value)? {
@@ -93,7 +93,7 @@ impl Hub {
                        FROM outbox CROSS JOIN places ON places.id = place WHERE platform = ?";
             let (waiting, held, first): (_, _, Option<Moment>) =
                 cx.db.one(sql, [platform], tuple)?;
-            Ok(Vitals {
+            Ok(PlatformHealth {
                 platform,
                 link,
                 waiting,
