@@ -5,3 +5,21 @@ mod player;
 
 pub use place::{Place, PlaceKind};
 pub use player::{Account, Player};
+
+/// What is held here on the player `?1`, for `privacy export`.
+pub const EXPORT: &[(&str, &str)] = &[
+    (
+        "accounts",
+        "SELECT platform, key AS id, name FROM accounts WHERE player = ?1 ORDER BY accounts.id",
+    ),
+    (
+        "channels",
+        "SELECT community, channel FROM visits JOIN accounts ON id = account WHERE player = ?1",
+    ),
+];
+
+/// These run last, since other tables refer to accounts.
+pub const ERASE: &[&str] = &[
+    "DELETE FROM visits WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
+    "DELETE FROM accounts WHERE player = ?1",
+];

@@ -14,18 +14,21 @@ mod app;
 mod chat;
 pub mod chess;
 mod cli;
+mod club;
 mod config;
 mod db;
 mod engine;
 mod features;
 mod game;
+mod games;
 mod identity;
 mod pairing;
 mod protocol;
 mod rating;
 pub mod render;
 mod runtime;
-mod table;
+#[cfg(test)]
+mod testing;
 mod time;
 
 #[cfg(feature = "bench")]

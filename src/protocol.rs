@@ -6,19 +6,22 @@ mod directory;
 mod ids;
 mod message;
 mod outcome;
+pub mod paging;
 mod parse;
 mod request;
 mod spelling;
 mod text;
+pub mod words;
 
 pub use args::{Args, File, Invocation, Value};
 pub use command::{Access, Kind, Opt, Spec};
 pub use directory::Directory;
 pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};
 pub use message::{Button, Document, Menu, Message, Style};
-pub use outcome::{Code, Error, GameSummary, Job, Outcome, Post, Refusal, Result, amend_answer};
+pub use outcome::{Code, Error, Job, Outcome, Post, Refusal, Result, amend_answer, keep_secret};
 pub use parse::{Source, parse};
 pub use request::{Address, Input, Memo, MissingPermission, Person, Platform, Request, Venue};
 pub use spelling::closest;
+
 pub(crate) use text::text;
-pub use text::{Link, Mention, Span, Text, capitalised, counted};
+pub use text::{Link, Mention, Span, Text, capitalised, counted, on_one_line};

@@ -7,15 +7,16 @@ mod clock;
 mod context;
 mod deferred;
 mod dispatch;
+mod events;
 mod handling;
 mod health;
 mod hub;
 mod inbox;
 mod jobs;
 mod keyed_tasks;
-mod memos;
+pub mod memos;
 mod outages;
-mod outbox;
+pub mod outbox;
 mod questions;
 mod registry;
 mod rendered;
@@ -27,8 +28,10 @@ pub use background::BackgroundTask;
 pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};
+
 #[cfg(test)]
 pub use dispatch::{dispatch, suggest};
+pub use events::{Ended, Intent, Response, Turn};
 pub use health::{Link, PlatformHealth};
 pub use hub::{Hub, Reply};
 #[cfg(test)]
@@ -37,6 +40,6 @@ pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
 pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
-pub use registry::{Command, Feature, Registry, Suggestion};
+pub use registry::{Command, Feature, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use stop::Stop;

@@ -12,7 +12,7 @@ use crate::db::backup::Shelf;
 use crate::db::folder::{self, DATABASE};
 use crate::db::{self, inspect};
 use crate::engine::Analyst;
-use crate::features;
+use crate::games;
 use crate::protocol::Platform;
 use crate::runtime::Clock;
 use crate::time::in_words;
@@ -157,7 +157,7 @@ fn database(data: &Path) -> Result<Finding> {
             "{name} is sound: {contents}. The next start will copy and upgrade it"
         )),
         Some(contents) => {
-            inspect::read_only(&path, features::replay_running_games).with_context(|| {
+            inspect::read_only(&path, games::store::replay_running_games).with_context(|| {
                 format!("{name} is damaged; `rookery restore` puts a backup in its place")
             })?;
             Finding::Fine(format!("{name} is sound: {contents}"))

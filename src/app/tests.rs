@@ -9,6 +9,7 @@ mod rig;
 #[path = "../../tests/support/rows.rs"]
 #[expect(dead_code, reason = "the tests of the binary use the rest of it")]
 mod rows;
+mod secrets;
 mod strangers;
 mod trial;
 mod world;

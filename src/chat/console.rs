@@ -18,7 +18,8 @@ use self::input::Input as Keyboard;
 use self::line::{Line, Said, Speech};
 use self::output::{Report, Shown};
 use self::screen::Screen;
-use crate::protocol::{Code, Directory, File, Input, Platform, Refusal, Request, text};
+use crate::games::summary::summary;
+use crate::protocol::{Code, Directory, Error, File, Input, Platform, Refusal, Request, text};
 use crate::runtime::{Hub, Reply, Stop};
 
 const PLATFORM: Platform = Platform::Console;
@@ -136,7 +137,12 @@ impl Console {
             .filter(|_| timed.len() == 1 && speech.is_nobody());
         messages.extend(self.posts().await);
         let game = match reply.game.or(only_timed) {
-            Some(game) => self.hub.summary(game).await.inspect_err(log).ok(),
+            Some(game) => self
+                .hub
+                .read(move |cx| summary(cx, game).map_err(Error::into_fault))
+                .await
+                .inspect_err(log)
+                .ok(),
             None => None,
         };
         Report {

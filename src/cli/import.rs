@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::{Files, input};
+use crate::club::openings;
 use crate::config::Config;
 use crate::db::Database;
-use crate::features::{openings, puzzle};
+use crate::features::puzzle;
 
 #[derive(clap::Subcommand)]
 pub enum Collection {

@@ -8,22 +8,17 @@ mod order;
 mod over_the_board;
 mod results;
 
-pub use bars::is_barred;
-pub use defaults::Defaults;
-
-use self::channels::Rule;
 use self::order::{Order, Task};
-use super::help;
-use crate::identity::{Place, Player};
+use crate::club::channels::Rule;
 use crate::protocol::{Access, Kind, Opt, Outcome, Result, Spec};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Running a club",
+    section: Section::Club,
     commands: &[Command { spec: SPEC, run }],
     suggesters: &[(TASK.key, order::suggest)],
-    export: &[bars::EXPORT, log::EXPORT],
-    erase: &[bars::ERASE, log::ERASE],
+    export: &[log::EXPORT],
+    erase: &[log::ERASE],
     ..Feature::NONE
 };
 
@@ -92,26 +87,6 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Task::Only => channels::set(cx, order, Rule::Only),
         Task::Everywhere => channels::set(cx, order, Rule::Everywhere),
         Task::Log => log::list(cx, order),
-        Task::Help => Ok(Outcome::answer(help::explain(&SPEC))),
+        Task::Help => Ok(Outcome::answer(SPEC.explain())),
     }
-}
-
-/// Refuses to start anything for a caller who is barred here, or in a channel that is closed.
-/// What is already running is not held to this.
-pub fn ensure_allowed(cx: &Context, call: &Call) -> Result<()> {
-    ensure_may_meet(cx, &call.player, None, [&call.place])
-}
-
-/// Refuses `asker` a game with `other` that would be played in `places`, if one of those is closed
-/// or has barred either of them.
-pub fn ensure_may_meet<'a>(
-    cx: &Context,
-    asker: &Player,
-    other: Option<&Player>,
-    places: impl IntoIterator<Item = &'a Place>,
-) -> Result<()> {
-    places.into_iter().try_for_each(|place| {
-        bars::ensure_neither(cx, place, asker, other)?;
-        channels::ensure_open(cx, place)
-    })
 }

@@ -1,15 +1,13 @@
 //! `block`: keeping somebody's challenges away.
 
-use super::challenge;
-use crate::db::{Sql, value};
+use crate::club::blocks;
+use crate::games::challenge::withdraw_between;
 use crate::identity::Player;
-use crate::protocol::{
-    AccountId, Code, Kind, Message, Opt, Outcome, Person, PlayerId, Result, Spec, Text, text,
-};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::protocol::{Code, Kind, Message, Opt, Outcome, Person, Result, Spec, Text, text};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "You",
+    section: Section::You,
     commands: &[
         Command {
             spec: Spec::new(
@@ -26,13 +24,7 @@ pub const FEATURE: Feature = Feature {
             run: unblock,
         },
     ],
-    transfer: Some(transfer),
-    // Who has blocked a player is the blocker's secret.
-    export: &[(
-        "blocks",
-        "SELECT name FROM blocks JOIN players ON id = blocked WHERE player = ?1",
-    )],
-    erase: &["DELETE FROM blocks WHERE ?1 IN (player, blocked)"],
+
     ..Feature::NONE
 };
 
@@ -44,9 +36,7 @@ fn secretly(text: Text) -> Outcome {
 }
 
 fn block(cx: &Context, call: &Call) -> Result<Outcome> {
-    let sql = "SELECT name FROM blocks JOIN players ON id = blocked WHERE player = ?
-               ORDER BY name";
-    let names: Vec<String> = cx.db.all(sql, [call.player.id], value)?;
+    let names = blocks::names(cx, call.player.id)?;
     let Some((other, _)) = call.player_in(cx, "player")? else {
         let list = Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and");
         return Ok(secretly(if names.is_empty() {
@@ -71,55 +61,21 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
             MOST_BLOCKED
         )));
     }
-    cx.db.run(
-        "INSERT OR IGNORE INTO blocks VALUES (?, ?)",
-        (call.player.id, other.id),
-    )?;
+    blocks::add(cx, call.player.id, other.id)?;
     let done = secretly(text!(
         "{} can no longer challenge you or accept your challenges. `/unblock` undoes that.",
         &other
     ));
-    Ok(done.then(challenge::withdraw_between(cx, call.player.id, other.id)?))
+    Ok(done.then(withdraw_between(cx, call.player.id, other.id)?))
 }
 
 fn unblock(cx: &Context, call: &Call) -> Result<Outcome> {
     let other = call.player_in(cx, "player")?.map(|(other, _)| other);
-    let sql = "DELETE FROM blocks WHERE player = ? AND blocked = ?";
-    let pair = (call.player.id, other.as_ref().map(|other| other.id));
-    Ok(secretly(match cx.db.run(sql, pair)? {
-        0 => text!("You had not blocked {}.", other.as_ref()),
-        _ => text!("{} can challenge you again.", other.as_ref()),
-    }))
-}
-
-/// Refuses `asker` a game with `other` if either has blocked the other.
-pub fn ensure_welcome(cx: &Context, asker: &Player, other: &Player) -> Result<()> {
-    let sql = "SELECT EXISTS (SELECT 1 FROM blocks WHERE player = ? AND blocked = ?)";
-    if cx.db.one(sql, (asker.id, other.id), value)? {
-        let cause = text!("You have blocked {}. `/unblock` them first.", other);
-        return Err(Code::NotAllowed.because(Message::from(cause).secret_if(true)));
-    }
-    if cx.db.one(sql, (other.id, asker.id), value)? {
-        return Err(Code::NotAllowed.because(text!(
-            "{} is not available for a game with you. Try someone else.",
-            other
-        )));
-    }
-    Ok(())
-}
-
-/// Blocks are copied in both directions, so that neither linking nor unlinking sheds one.
-fn transfer(cx: &Context, from: PlayerId, to: PlayerId, _: Option<AccountId>) -> Result<Outcome> {
-    let sql = "INSERT OR IGNORE INTO blocks
-               SELECT ?2, blocked FROM blocks WHERE player = ?1
-               UNION SELECT player, ?2 FROM blocks WHERE blocked = ?1";
-    cx.db.run(sql, (from, to))?;
-    cx.db.run(
-        "DELETE FROM blocks WHERE player = ?2 AND blocked IN (?1, ?2)",
-        (from, to),
-    )?;
-    let sql = "DELETE FROM blocks WHERE (player = ?1 OR blocked = ?1)
-               AND NOT EXISTS (SELECT 1 FROM accounts WHERE player = ?1)";
-    cx.db.run(sql, [from])?;
-    Ok(Outcome::default())
+    let remove = |other: &Player| blocks::remove(cx, call.player.id, other.id);
+    Ok(secretly(
+        match other.as_ref().map_or(Ok(false), remove)? {
+            false => text!("You had not blocked {}.", other.as_ref()),
+            true => text!("{} can challenge you again.", other.as_ref()),
+        },
+    ))
 }

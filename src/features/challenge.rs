@@ -2,23 +2,17 @@
 
 mod answer;
 mod create;
-mod limits;
-mod record;
+
 mod rematch;
 mod start;
 mod terms;
 mod waiting;
 
-pub use limits::{call_on, note_acceptance};
-pub use record::withdraw_between;
-pub use start::{ensure_room, warn_of_missing_permissions};
-pub use terms::Terms;
-pub use waiting::open_for;
-
-use crate::runtime::Feature;
+use crate::games::challenge;
+use crate::runtime::{Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Starting a game",
+    section: Section::Starting,
     commands: &[
         create::CHALLENGE,
         answer::ACCEPT,
@@ -26,9 +20,9 @@ pub const FEATURE: Feature = Feature {
         answer::CANCEL,
         rematch::REMATCH,
     ],
-    jobs: &[(record::EXPIRY_JOB, record::expire)],
-    news: Some(waiting::news),
-    export: &[record::EXPORT, limits::EXPORT],
-    erase: &[record::ERASE, limits::ERASE],
+    jobs: &[(challenge::EXPIRY_JOB, challenge::expire)],
+    after_command: Some(waiting::news),
+    // Two accounts that have become one player cannot challenge each other.
+    transfer: Some(|cx, _, to, _| challenge::withdraw_between(cx, to, to)),
     ..Feature::NONE
 };

@@ -1,26 +1,23 @@
 //! Time in a running game: flags, gifts of time, and what happens after an outage.
 
-mod absence;
 mod downtime;
 mod flag;
 mod gift;
 
-pub use absence::{by_urgency, credit_absences};
-pub use downtime::{ensure_running, outages_since};
-pub use flag::fallen_flag;
+pub use downtime::after_outage;
 
-use super::play::DEADLINE_JOB;
-use crate::game::{Control, ControlError};
-use crate::protocol::{Code, Result, Text, text};
-use crate::runtime::{Call, Context, Feature, Suggestion};
+use crate::game::Control;
+use crate::games::store::DEADLINE_JOB;
+use crate::protocol::Result;
+use crate::runtime::{Call, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
-    title: "Time",
+    section: Section::Time,
     commands: &[flag::CLAIM, gift::MORETIME, downtime::RESUME],
     jobs: &[(DEADLINE_JOB, flag::check)],
     suggesters: &[("time", suggest)],
-    news: Some(downtime::news),
-    after_outage: Some(downtime::credit),
+    after_command: Some(downtime::news),
+
     export: &[(
         "outage_notices",
         "SELECT ended AS ended_at FROM outages_told WHERE player = ?1",
@@ -28,29 +25,6 @@ pub const FEATURE: Feature = Feature {
     erase: &["DELETE FROM outages_told WHERE player = ?1"],
     ..Feature::NONE
 };
-
-/// A time control as somebody typed it.
-pub fn read_control(typed: &str) -> Result<Option<Control>> {
-    Control::parse(typed).map_err(|error| {
-        Code::BadArgument.because(match error {
-            ControlError::NoUnit(number) => text!(
-                "Is that `time:{}d`, days for each move, or `time:{}+0`, minutes for the game?",
-                number,
-                number
-            ),
-            ControlError::OutOfRange(range) => text!(
-                "`{}` is out of range: such a time control goes {}.",
-                Text::quoted(typed),
-                range
-            ),
-            ControlError::Unreadable => text!(
-                "I can't read `{}` as a time control. Try `3d` for each move, `10d+1d` for a bank \
-                 and an increment, `10+5` for a live game, or `none`.",
-                Text::quoted(typed),
-            ),
-        })
-    })
-}
 
 /// Suggests what the text would mean, or else the common controls.
 fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {

@@ -4,20 +4,16 @@ mod allowance;
 mod export;
 mod import;
 mod listing;
-mod personal;
-mod tags;
+
 mod upload;
 
-pub use export::PGN_TYPE;
-pub use tags::record;
-
-use crate::runtime::Feature;
+use crate::runtime::{Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Files",
+    section: Section::Files,
     commands: &[export::PGN, import::IMPORT],
-    export: personal::EXPORT,
-    before_erase: Some(personal::delete_imports),
-    erase: personal::ERASE,
+    export: allowance::EXPORT,
+
+    erase: allowance::ERASE,
     ..Feature::NONE
 };

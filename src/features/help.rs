@@ -1,10 +1,12 @@
 //! `help`, and the command reference in the docs. Both are made from the declarations.
 
-use crate::protocol::{Access, Code, Kind, Opt, Outcome, Result, Spec, Text, closest, text};
-use crate::runtime::{Call, Command, Context, Feature, Registry, Suggestion};
+use std::collections::BTreeMap;
+
+use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, closest, text};
+use crate::runtime::{Call, Command, Context, Feature, Registry, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
-    title: "Learning",
+    section: Section::Learning,
     commands: &[Command {
         spec: Spec::new("help", "List the commands, or explain one")
             .main(Opt::new("command", Kind::Text, "The command to explain").suggested()),
@@ -23,7 +25,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let name = words.find(|word| !word.is_empty()).unwrap_or_default();
     let specs = || cx.registry.public_specs();
     if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
-        return Ok(Outcome::answer(explain(spec)));
+        return Ok(Outcome::answer(spec.explain()));
     }
     let advice = match closest(name, specs().map(|spec| spec.name)) {
         Some(near) => text!("Try `/help {}`.", near),
@@ -33,34 +35,22 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     Err(Code::BadArgument.because(cause))
 }
 
-/// The commands under their headings, in the order of registration.
-fn sections(registry: &Registry) -> Vec<(&'static str, Vec<&'static Spec>)> {
-    let mut sections: Vec<(_, Vec<_>)> = Vec::new();
-    for feature in registry
-        .features()
-        .filter(|feature| !feature.commands.is_empty())
-    {
-        let specs = feature
-            .commands
-            .iter()
-            .map(|command| &command.spec)
-            .filter(|spec| spec.is_public());
-        match sections
-            .iter_mut()
-            .find(|(title, _)| *title == feature.title)
-        {
-            Some((_, known)) => known.extend(specs),
-            None => sections.push((feature.title, specs.collect())),
-        }
+/// The commands under each heading.
+fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Spec>> {
+    let mut sections = BTreeMap::<_, Vec<_>>::new();
+    for feature in registry.features() {
+        let specs = feature.commands.iter().map(|command| &command.spec);
+        (sections.entry(feature.section).or_default())
+            .extend(specs.filter(|spec| spec.is_public()));
     }
     sections
 }
 
 fn overview(registry: &Registry) -> Text {
-    let section = |(title, specs): (&str, Vec<&Spec>)| {
+    let section = |(section, specs): (Section, Vec<&Spec>)| {
         text!(
             "*{}*: {}",
-            title,
+            section.title(),
             Text::join(specs.iter().map(|spec| text!("`/{}`", spec.name)), " ")
         )
     };
@@ -68,34 +58,6 @@ fn overview(registry: &Registry) -> Text {
         "Start a game with `/challenge` and a friend's name. They `/accept`, and you take turns \
          with `/move e4`, written any way you like.\n{}\nFor more on one: `/help challenge`",
         Text::join(sections(registry).into_iter().map(section), "\n"),
-    )
-}
-
-pub fn explain(spec: &Spec) -> Text {
-    let option = |option: &Opt| match option.kind {
-        Kind::Choice(_) | Kind::YesNo => text!(
-            "`{}:{}` {}",
-            option.key,
-            option.kind.placeholder(),
-            option.summary
-        ),
-        _ => text!("`{}` {}", option.key, option.summary),
-    };
-    let admins = (spec.access == Access::Admin)
-        .then(|| text!("Only for those who manage the server or room."));
-    let about = Text::join(
-        [
-            text!("{}.", spec.summary),
-            Text::markup(spec.details),
-            admins.into(),
-        ],
-        " ",
-    );
-    Text::join(
-        [text!("`/{}`", spec.usage()), about]
-            .into_iter()
-            .chain(spec.public_options().map(option)),
-        "\n",
     )
 }
 
@@ -119,7 +81,7 @@ mod tests {
 
     use super::*;
     use crate::features::REGISTRY;
-    use crate::features::testing::Room;
+    use crate::testing::Room;
 
     const HEAD: &str = "# Commands
 
@@ -132,10 +94,10 @@ This page is made from the declarations in the code. After changing one, run
 
     fn reference() -> Result<String, std::fmt::Error> {
         let mut page = HEAD.to_owned();
-        for (title, specs) in sections(&REGISTRY) {
-            writeln!(page, "\n## {title}")?;
+        for (section, specs) in sections(&REGISTRY) {
+            writeln!(page, "\n## {}", section.title())?;
             for spec in specs {
-                let explained = explain(spec).plain();
+                let explained = spec.explain().plain();
                 writeln!(page, "\n### {}\n", spec.name)?;
                 writeln!(
                     page,
@@ -179,7 +141,7 @@ This page is made from the declarations in the code. After changing one, run
         }
         for spec in REGISTRY.public_specs() {
             let answer = room.text("cy", &format!("help {}", spec.name));
-            assert_eq!(answer, explain(spec).plain());
+            assert_eq!(answer, spec.explain().plain());
         }
     }
 

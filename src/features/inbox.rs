@@ -2,15 +2,16 @@
 
 use serde_json::json;
 
-use super::paging::{self, LENGTH, Paging};
-use super::play::{self, Sitting, Table};
-use super::settings::Preferences;
-use super::{challenge, clocks};
+use crate::club::preferences::Preferences;
+use crate::games::challenge::Challenge;
+use crate::games::seats::{self, ActiveSeat};
+use crate::games::{StoredGame, board};
+use crate::protocol::paging::{self, LENGTH, Paging};
 use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Playing",
+    section: Section::Playing,
     commands: &[
         Command {
             spec: Spec::new("games", "List your games, the most urgent first").main(Opt::new(
@@ -29,19 +30,19 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-fn in_order(cx: &Context, call: &Call) -> Result<Vec<Sitting>> {
-    let games = clocks::by_urgency(cx, call.player.id)?;
-    Ok(games.into_iter().map(|game| game.sitting).collect())
+fn in_order(cx: &Context, call: &Call) -> Result<Vec<ActiveSeat>> {
+    let games = seats::by_urgency(cx, call.player.id)?;
+    Ok(games.into_iter().map(|game| game.seat).collect())
 }
 
 fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     let all = in_order(cx, call)?;
-    let paging = Paging::nearest(paging::asked(call), all.len());
-    paging.ensure_as_asked(call, "games")?;
-    let Paging { number, pages } = paging;
+    let paging = Paging::nearest(paging::asked(&call.args), all.len());
+    paging.ensure_as_asked(call.pressed, "games")?;
+    let Paging { number, pages, .. } = paging;
     let shown = all.chunks(LENGTH).nth(number - 1).unwrap_or_default();
 
-    let waiting = all.iter().filter(|sitting| sitting.my_turn).count();
+    let waiting = all.iter().filter(|seat| seat.my_turn).count();
     let mut lines = vec![match all.len() {
         0 => text!("You have no game running. `/challenge` starts one."),
         total => text!(
@@ -50,21 +51,21 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
             waiting
         ),
     }];
-    let taste = Preferences::load(cx, call.player.id)?;
-    for sitting in shown {
-        lines.push(in_words(cx, sitting, &taste)?);
+    let prefs = Preferences::load(cx, call.player.id)?;
+    for seat in shown {
+        lines.push(in_words(cx, seat, &prefs)?);
     }
     lines.extend((pages > 1).then(|| text!("Page {} of {}.", number, pages)));
 
     let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
     let secret = shown
         .iter()
-        .any(|sitting| !sitting.place.is_visible_from(&call.place));
+        .any(|seat| !seat.place.is_visible_from(&call.place));
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(secret);
     let challenges = Outcome {
-        answer: challenge::open_for(cx, call)?,
+        answer: open_challenges(cx, call)?,
         ..Outcome::default()
     };
     Ok(Outcome {
@@ -75,55 +76,87 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
-fn in_words(cx: &Context, sitting: &Sitting, taste: &Preferences) -> Result<Text> {
-    let table = Table::load(cx, sitting.game)?;
-    let turn = match sitting.my_turn {
+fn in_words(cx: &Context, seat: &ActiveSeat, prefs: &Preferences) -> Result<Text> {
+    let stored = StoredGame::load(cx, seat.game)?;
+    let turn = match seat.my_turn {
         true => text!("*your move*"),
         false => text!("their move"),
     };
-    let due = match table.deadline() {
-        _ if table.game.is_paused() => Some(text!(", paused")),
+    let due = match stored.deadline() {
+        _ if stored.game.is_paused() => Some(text!(", paused")),
         Some(deadline) if deadline <= cx.now => Some(text!(", out of time")),
-        deadline => deadline.map(|deadline| text!(", due {}", taste.time(deadline))),
+        deadline => deadline.map(|deadline| text!(", due {}", prefs.time(deadline))),
     };
     Ok(text!(
         "{} (as {}): {}{}{} · {}",
-        sitting.label(),
-        sitting.side,
+        seat.label(),
+        seat.side,
         turn,
         due,
-        sitting.has_offers.then_some(", offer open"),
-        sitting.place.link()
+        seat.has_offers.then_some(", offer open"),
+        seat.place.link()
     ))
 }
 
-fn row(sitting: &Sitting) -> serde_json::Value {
-    json!({"id": sitting.game, "opponent": sitting.opponent_name, "your_turn": sitting.my_turn})
+fn row(seat: &ActiveSeat) -> serde_json::Value {
+    json!({"id": seat.game, "opponent": seat.opponent_name, "your_turn": seat.my_turn})
 }
 
 fn next(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut waiting = in_order(cx, call)?;
-    waiting.retain(|sitting| sitting.my_turn);
+    waiting.retain(|seat| seat.my_turn);
     let passed = waiting
         .iter()
-        .position(|sitting| Some(sitting.game.0) == call.args.number("after"));
-    let Some(sitting) = passed
+        .position(|seat| Some(seat.game.0) == call.args.number("after"));
+    let Some(seat) = passed
         .and_then(|passed| waiting.get(passed + 1))
         .or(waiting.first())
     else {
         return Ok(Outcome::answer(text!("No game is waiting for your move.")));
     };
-    let table = Table::load(cx, sitting.game)?;
-    let mut board = play::show(cx, call, &table, table.game.line.moves().len())?;
-    board.text.push(text!(" · {}", sitting.place.link()));
+    let stored = StoredGame::load(cx, seat.game)?;
+    let mut board = board::show(cx, call, &stored, stored.game.line.moves().len())?;
+    board.text.push(text!(" · {}", seat.place.link()));
     if waiting.len() > 1 {
         board.text.push(text!(
             "\nTo move in this one by typing: `/move … game:{}`",
-            table.id
+            stored.id
         ));
         board
             .buttons
-            .push(Button::new("Next", format!("next after:{}", table.id)));
+            .push(Button::new("Next", format!("next after:{}", stored.id)));
     }
-    Ok(Outcome::answer(board).about(table.id))
+    Ok(Outcome::answer(board).about(stored.id))
+}
+
+/// The caller's open challenges, made and received, for their inbox.
+fn open_challenges(cx: &Context, call: &Call) -> Result<Option<Message>> {
+    const MOST: usize = 4;
+    let me = call.player.id;
+    let mut open = Challenge::made_to(cx, me)?;
+    open.extend(Challenge::made_by(cx, me)?);
+    let line = |challenge: &Challenge| {
+        let command = if challenge.is_by(me) {
+            "cancel"
+        } else {
+            "accept"
+        };
+        let code = challenge.code.as_ref().filter(|_| challenge.is_by(me));
+        let code = code.map(|code| text!(" for the code `{}`", code));
+        let (what, terms) = (challenge.in_words(), challenge.terms.in_brief());
+        text!(
+            "{} ({}) is waiting{}: `/{} challenge:{}`",
+            what,
+            terms,
+            code,
+            command,
+            challenge.id
+        )
+    };
+    let more = (open.len() > MOST).then(|| text!("…and {} more.", open.len() - MOST));
+    let text = Text::join(open.iter().take(MOST).map(line).chain(more), "\n");
+    let is_private =
+        |challenge: &Challenge| challenge.code.is_some() || !challenge.is_visible_from(&call.place);
+    let secret = open.iter().any(is_private);
+    Ok((!open.is_empty()).then(|| Message::from(text).secret_if(secret)))
 }

@@ -4,13 +4,15 @@ mod merge;
 mod pending;
 
 use self::pending::Pending;
-use super::{codes, private};
+use crate::club::codes;
 use crate::identity::{Account, Player};
-use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::protocol::{
+    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, keep_secret, text,
+};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "You",
+    section: Section::You,
     commands: &[
         Command {
             spec: Spec::new("link", "Join your Discord and Matrix accounts")
@@ -25,7 +27,7 @@ pub const FEATURE: Feature = Feature {
                     "The code from your other account, or confirm, or cancel",
                 ))
                 .options(&[Opt::hidden("with", Kind::Number)]),
-            run: |cx, call| private::keep(link(cx, call)),
+            run: |cx, call| keep_secret(link(cx, call)),
         },
         Command {
             spec: Spec::new("unlink", "Part this account from your others")
@@ -37,27 +39,16 @@ pub const FEATURE: Feature = Feature {
                     Kind::Choice(&["discord", "matrix"]),
                     "Part your account on this platform instead",
                 )),
-            run: |cx, call| private::keep(unlink(cx, call)),
+            run: |cx, call| keep_secret(unlink(cx, call)),
         },
     ],
-    export: &[
-        (
-            "pending_links",
-            "SELECT expires AS expires_at FROM links JOIN accounts ON id IN (account, partner)
+    export: &[(
+        "pending_links",
+        "SELECT expires AS expires_at FROM links JOIN accounts ON id IN (account, partner)
              WHERE player = ?1",
-        ),
-        (
-            "wrong_codes",
-            "SELECT count, since AS first_at FROM wrong_codes JOIN accounts ON id = account
-             WHERE player = ?1",
-        ),
-    ],
-    erase: &[
-        "WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
-         DELETE FROM links WHERE account IN mine OR partner IN mine",
-        "DELETE FROM wrong_codes WHERE account IN (SELECT id FROM accounts
-         WHERE player = ?1)",
-    ],
+    )],
+    erase: &["WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
+         DELETE FROM links WHERE account IN mine OR partner IN mine"],
     ..Feature::NONE
 };
 

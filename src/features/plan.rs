@@ -1,24 +1,27 @@
-//! `plan`: conditional moves, kept private and played at once when the opponent's move matches.
+//! Thinking ahead in private: `plan` for conditional moves, which are played when the opponent's move
+//! matches, and `explore` for a board on which to try them.
 
 mod edit;
+mod explore;
 mod follow;
 mod lines;
+mod sequence;
 mod store;
 mod written;
 
-pub use edit::add;
-use store::Plan;
-
-use super::play::{self, AT, Table, Want};
-use super::private::{self, GAME};
-use super::settings::Preferences;
-use super::words;
+use self::store::Plan;
 use crate::chess::Color;
-use crate::protocol::{Button, Code, Kind, Opt, Outcome, Result, Spec, Text, text};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::club::preferences::Preferences;
+use crate::games::options::{AT, MARKED_GAME};
+use crate::games::pick::{self, Want};
+use crate::games::{StoredGame, movetext};
+use crate::protocol::{
+    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Text, keep_secret, text, words,
+};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: private::TITLE,
+    section: Section::Thinking,
     commands: &[Command {
         spec: Spec::new(
             "plan",
@@ -34,13 +37,16 @@ pub const FEATURE: Feature = Feature {
             Kind::Text,
             "Their move, your reply and so on; or remove 2, or clear; leave it out to list",
         ))
-        .options(&[GAME, REPLACE, AT]),
-        run: |cx, call| private::keep(run(cx, call)),
-    }],
-    news: Some(follow::news),
+        .options(&[MARKED_GAME, REPLACE, AT]),
+        run: |cx, call| keep_secret(run(cx, call)), }, explore::EXPLORE],
+    after_command: Some(follow::news),
     after_move: Some(follow::after_move),
     after_end: Some(store::forget),
-    export: &[
+    export: &[(
+        "explorations",
+        "SELECT game, moves FROM seats JOIN explorations USING (game, color)
+         WHERE player = ?1",
+    ),
         (
             "plans",
             "SELECT game, lines FROM seats JOIN plans USING (game, color) WHERE player = ?1",
@@ -51,6 +57,8 @@ pub const FEATURE: Feature = Feature {
         ),
     ],
     erase: &[
+"DELETE FROM explorations
+         WHERE (game, color) IN (SELECT game, color FROM seats WHERE player = ?1)",
         "DELETE FROM plans
          WHERE (game, color) IN (SELECT game, color FROM seats WHERE player = ?1)",
         "DELETE FROM plan_news
@@ -75,98 +83,98 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         ""
     };
     let command = format!("plan {typed}{replace}");
-    let act = |want, deed: &dyn Fn(&Table, Color) -> Result<Outcome>| {
-        play::act(cx, call, want, command.trim_end(), |table, side| {
-            ensure_allowed(&table)?;
-            deed(&table, side)
+    let act = |want, action: &dyn Fn(&StoredGame, Color) -> Result<Outcome>| {
+        pick::act(cx, call, want, command.trim_end(), |stored, side| {
+            ensure_allowed(&stored)?;
+            action(&stored, side)
         })
     };
     match (verb.as_str(), rest.to_lowercase().as_str()) {
-        ("" | "list" | "show", "") => act(Want::Any, &|table, side| list(cx, table, side)),
+        ("" | "list" | "show", "") => act(Want::Any, &|stored, side| list(cx, stored, side)),
         ("clear" | "remove" | "delete", "all") | ("clear", "") => {
-            act(Want::Any, &|table, side| edit::clear(cx, table, side))
+            act(Want::Any, &|stored, side| edit::clear(cx, stored, side))
         }
-        ("clear" | "remove" | "delete", number) => act(Want::Any, &|table, side| {
-            edit::remove(cx, table, side, number)
+        ("clear" | "remove" | "delete", number) => act(Want::Any, &|stored, side| {
+            edit::remove(cx, stored, side, number)
         }),
-        _ => act(Want::TheirTurn, &|table, side| {
-            let again = |moves: &str| format!("plan game:{} {moves}", table.id);
+        _ => act(Want::TheirTurn, &|stored, side| {
+            let again = |moves: &str| format!("plan game:{} {moves}", stored.id);
             let button = |label, moves: &str| {
                 let command = format!("{}{replace}", again(moves));
-                Button::shortcut(label, command).guard(AT.key, table.game.revision)
+                Button::shortcut(label, command).guard(AT.key, stored.game.revision)
             };
-            let taste = Preferences::load(cx, call.player.id)?;
-            let lines = written::read(typed, table, side, &taste, &button)?;
+            let prefs = Preferences::load(cx, call.player.id)?;
+            let lines = written::read(typed, stored, side, &prefs, &button)?;
             let overrule = Button::new("Replace", format!("{} replace:yes", again(typed)))
-                .guard(AT.key, table.game.revision);
-            let added = add(cx, call, table, side, lines, overrule)?;
-            Ok(added.then(private::caution(call)))
+                .guard(AT.key, stored.game.revision);
+            let added = edit::add(cx, call, stored, side, lines, overrule)?;
+            Ok(added.then(call.warn_if_public()))
         }),
     }
 }
 
 /// In a live game a plan would be a series of moves that cost no time. Against the computer it
 /// would escape the fair-play check on moves that are typed.
-pub fn ensure_allowed(table: &Table) -> Result<()> {
-    if table.computer.is_some() {
+pub fn ensure_allowed(stored: &StoredGame) -> Result<()> {
+    if stored.computer.is_some() {
         return Err(Code::NotAllowed.because(text!(
             "The computer replies at once, so game {} needs no plan. Just play your move.",
-            table.id
+            stored.id
         )));
     }
-    if !table.game.is_live() {
+    if !stored.game.is_live() {
         return Ok(());
     }
     Err(Code::NotAllowed.because(text!(
         "Game {} is live, so each move is made on the clock. Plans are for correspondence \
          games, such as `/challenge time:3d`.",
-        table.id
+        stored.id
     )))
 }
 
-fn list(cx: &Context, table: &Table, side: Color) -> Result<Outcome> {
-    let plan = Plan::load(cx, table, side)?;
-    let news = store::read_news(cx, table.id, side)?;
+fn list(cx: &Context, stored: &StoredGame, side: Color) -> Result<Outcome> {
+    let plan = Plan::load(cx, stored, side)?;
+    let news = store::read_news(cx, stored.id, side)?;
     if plan.lines.is_empty() {
         let none = text!(
             "You have no plan in game {}. To make one, give {}'s move and your reply: \
              `/plan if e5 then Nf3`",
-            table.id,
-            table.player(!side)
+            stored.id,
+            stored.player(!side)
         );
         return Ok(Outcome::answer(Text::join([news.into(), none], "\n")));
     }
-    show(cx, table, &plan, news.into())
+    show(cx, stored, &plan, news.into())
 }
 
 /// `lead`, and then the lines of `plan`, of which there is at least one.
-fn show(cx: &Context, table: &Table, plan: &Plan, lead: Text) -> Result<Outcome> {
-    let taste = Preferences::load(cx, table.player(plan.side).id)?;
+fn show(cx: &Context, stored: &StoredGame, plan: &Plan, lead: Text) -> Result<Outcome> {
+    let prefs = Preferences::load(cx, stored.player(plan.side).id)?;
     let (mut items, mut rows) = (Vec::new(), Vec::new());
     for (number, moves) in (1..).zip(plan.lines.iter()) {
-        let line = lines::after(&table.game.line, moves);
-        items.push(taste.moves(&line, plan.plies));
-        let uci = play::write_moves(&line, plan.plies);
+        let line = lines::after(&stored.game.line, moves);
+        items.push(prefs.moves(&line, plan.plies));
+        let uci = movetext::write_moves(&line, plan.plies);
         let uci: Vec<_> = uci.split(' ').collect();
         rows.push(serde_json::json!({ "line": number, "moves": uci }));
     }
     let heading = text!(
         "Your plan in game {} against {}, which only you can see:",
-        table.id,
-        table.player(!plan.side)
+        stored.id,
+        stored.player(!plan.side)
     );
-    let first = (table.game.turn() == plan.side).then(|| {
+    let first = (stored.game.turn() == plan.side).then(|| {
         text!(
             "It is your move, which I never make for you: a line follows on if you \
              play its first move."
         )
     });
     let advice = text!("`/plan remove 1` drops a line, and `/plan clear` all of them.");
-    let message = private::listing(
+    let message = Message::numbered_list(
         Text::join([lead, heading], "\n"),
         &items,
         Text::join([first.into(), advice], " "),
-        format!("plan-{}.txt", table.id),
+        format!("plan-{}.txt", stored.id),
     );
     Ok(Outcome {
         rows,

@@ -5,13 +5,13 @@ mod erase;
 mod export;
 mod posts;
 
-use crate::features::play;
+use crate::games::seats;
 use crate::identity::Player;
 use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, text};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "You",
+    section: Section::You,
     commands: &[Command {
         spec: Spec::new(
             "privacy",
@@ -66,7 +66,7 @@ fn explanation() -> Message {
 }
 
 fn question(cx: &Context, call: &Call) -> Result<Message> {
-    let games = match play::running_of(cx, call.player.id)?.len() {
+    let games = match seats::running_of(cx, call.player.id)?.len() {
         0 => None,
         1 => Some(text!("your running game")),
         count => Some(text!("your {} running games", count)),

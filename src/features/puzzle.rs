@@ -2,10 +2,10 @@
 
 mod attempt;
 mod daily;
-mod doubt;
 mod file;
 mod import;
 mod leaderboard;
+mod routing;
 mod show;
 mod solve;
 mod standing;
@@ -13,24 +13,28 @@ mod stock;
 #[cfg(test)]
 mod tests;
 
-pub use doubt::intercept;
 pub use import::import;
-pub use leaderboard::show as leaderboard;
 
 use self::attempt::Attempt;
 use self::stock::Puzzle;
-use super::paging::PAGE;
-use super::words;
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
-use crate::runtime::{Call, Command, Context, Feature, Suggestion};
+use crate::games::seats;
+use crate::protocol::paging::PAGE;
+use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text, words};
+use crate::runtime::{Call, Command, Context, Feature, Intent, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
-    title: "Learning",
+    section: Section::Learning,
     commands: &[Command { spec: SPEC, run }],
     jobs: &[(daily::JOB, daily::post)],
     suggesters: &[(ANSWER.key, suggest)],
-    overhear: Some(doubt::overhear),
-    after_move: Some(doubt::distract),
+    overhear: Some(routing::overhear),
+    intercept: Some(|cx, call, intent| match intent {
+        Intent::Move(written) => routing::take_move(cx, call, written),
+        Intent::Hint => hint(cx, call),
+        Intent::Leaderboard("puzzles") => leaderboard::show(cx, call).map(Some),
+        _ => Ok(None),
+    }),
+    after_move: Some(routing::focus_game),
     transfer: Some(standing::transfer),
     export: &[
         (
@@ -113,8 +117,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return daily::switch(cx, call, on, hour);
     }
     match (verb.as_str(), rest.to_lowercase().as_str()) {
-        ("leaderboard" | "top", "") => leaderboard(cx, call),
-        ("help", "") => Ok(Outcome::answer(super::help::explain(&SPEC))),
+        ("leaderboard" | "top", "") => leaderboard::show(cx, call),
+        ("help", "") => Ok(Outcome::answer(SPEC.explain())),
         ("rating" | "stats", "") => standing::describe(cx, call),
         ("daily", "on" | "yes") => daily::switch(cx, call, true, None),
         ("daily", "off" | "no") => daily::switch(cx, call, false, None),
@@ -133,7 +137,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 /// unless it could be a move.
 fn chosen<'a>(cx: &Context, call: &'a Call, typed: &'a str) -> Result<Option<(Puzzle, &'a str)>> {
     let Some(given) = call.args.text(ID) else {
-        let puzzle = Puzzle::named(cx, typed)?.filter(|_| !doubt::could_be_move(typed));
+        let puzzle = Puzzle::named(cx, typed)?.filter(|_| !routing::could_be_move(typed));
         let is_verb = VERBS.iter().any(|&(verb, _)| verb == typed);
         return Ok(puzzle.filter(|_| !is_verb).map(|puzzle| (puzzle, "")));
     };
@@ -159,7 +163,7 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
     let step = call.args.number(STEP.key);
     let is_stale = step.is_some() && step != open.as_ref().map(Attempt::step);
     let asked = typed.trim_end_matches(['.', '!', '?']).to_lowercase();
-    let deed: fn(&Context, &Call, Attempt) -> Result<Outcome> = match asked.as_str() {
+    let action: fn(&Context, &Call, Attempt) -> Result<Outcome> = match asked.as_str() {
         "" | "show" | "board" => return solve::pose(cx, call, open),
         "next" | "skip" | "new" | "another" => {
             return match open {
@@ -180,28 +184,28 @@ fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Resul
                 Some(attempt) if is_chosen || call.pressed => {
                     solve::answer(cx, call, attempt, typed)
                 }
-                open => doubt::answer(cx, call, open, typed),
+                open => routing::answer(cx, call, open, typed),
             };
         }
     };
     match open {
-        Some(attempt) if is_chosen || call.pressed => deed(cx, call, attempt),
+        Some(attempt) if is_chosen || call.pressed => action(cx, call, attempt),
         Some(attempt) => {
-            doubt::ensure_not_for_daily(cx, call, &attempt, &asked)?;
-            deed(cx, call, attempt)
+            routing::ensure_not_for_daily(cx, call, &attempt, &asked)?;
+            action(cx, call, attempt)
         }
-        None => deed(cx, call, daily::in_view(cx, call)?),
+        None => action(cx, call, daily::in_view(cx, call)?),
     }
 }
 
 /// A hint at the caller's open puzzle, unless they have none or must mean a game.
-pub fn hint(cx: &Context, call: &Call) -> Result<Option<Outcome>> {
+fn hint(cx: &Context, call: &Call) -> Result<Option<Outcome>> {
     match Attempt::open(cx, call.player.id)? {
-        Some(attempt) if doubt::is_in_mind(cx, call, &attempt)? => {
+        Some(attempt) if routing::has_focus(cx, call, &attempt)? => {
             act(cx, call, None, "hint").map(Some)
         }
         None if daily::untried_here(cx, call)?.is_some()
-            && super::play::running_of(cx, call.player.id)?.is_empty() =>
+            && seats::running_of(cx, call.player.id)?.is_empty() =>
         {
             act(cx, call, None, "hint").map(Some)
         }

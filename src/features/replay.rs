@@ -1,17 +1,20 @@
 //! `replay`: a game as an animation.
 
-use super::openings;
-use super::play::{self, GAME, Table};
-use super::settings::Preferences;
 use crate::chess::Color;
+use crate::club::openings;
+use crate::club::preferences::Preferences;
+use crate::games::StoredGame;
+use crate::games::options::GAME;
+use crate::games::{announce, pick};
 use crate::protocol::{
     Button, Code, GameId, Kind, Message, Opt, Outcome, Result, Spec, Text, text,
 };
 use crate::render::Replay;
+use crate::runtime::Section;
 use crate::runtime::{Call, Command, Context, Feature};
 
 pub const FEATURE: Feature = Feature {
-    title: "Files",
+    section: Section::Files,
     commands: &[REPLAY],
     result_buttons: Some(button),
     ..Feature::NONE
@@ -30,43 +33,43 @@ const REPLAY: Command = Command {
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let flip = call.args.is_yes("flip");
     let command = if flip { "replay flip:yes" } else { "replay" };
-    play::view(cx, call, command, |table| {
-        let line = &table.game.line;
+    pick::view(cx, call, command, |stored| {
+        let line = &stored.game.line;
         if line.moves().is_empty() {
             return Err(Code::BadArgument.because(text!(
                 "Game {} has no moves to replay. `/board game:{}` shows its position.",
-                table.id,
-                table.id
+                stored.id,
+                stored.id
             )));
         }
-        let side = table.side_of(call.player.id).unwrap_or(Color::White);
-        let taste = Preferences::load(cx, call.player.id)?;
-        let replay = taste.replay(line, if flip { !side } else { side });
+        let side = stored.side_of(call.player.id).unwrap_or(Color::White);
+        let prefs = Preferences::load(cx, call.player.id)?;
+        let replay = prefs.replay(line, if flip { !side } else { side });
         Ok(Outcome::answer(
-            Message::from(caption(cx, &table)?).replay(replay),
+            Message::from(caption(cx, &stored)?).replay(replay),
         ))
     })
 }
 
-fn caption(cx: &Context, table: &Table) -> Result<Text> {
-    let line = &table.game.line;
-    let state = match table.game.ending {
-        Some(_) => play::outcome_in_words(table, |side| table.player(side).into()),
+fn caption(cx: &Context, stored: &StoredGame) -> Result<Text> {
+    let line = &stored.game.line;
+    let state = match stored.game.ending {
+        Some(_) => announce::outcome_in_words(stored, |side| stored.player(side).into()),
         None => text!("This is the game so far."),
     };
     let skipping = (line.moves().len() > Replay::MOST_PLIES).then(|| {
         text!(
             "It is longer than {} plies, so the replay skips some. `/pgn game:{}` has them all.",
             Replay::MOST_PLIES,
-            table.id
+            stored.id
         )
     });
     let footer = [
-        text!("Game {}", table.id),
+        text!("Game {}", stored.id),
         openings::of(cx.db, line)?.into(),
     ];
     let lines = [
-        text!("*{}*. {}", table.title(), state),
+        text!("*{}*. {}", stored.title(), state),
         skipping.into(),
         Text::join(footer, " · "),
     ];
@@ -75,7 +78,7 @@ fn caption(cx: &Context, table: &Table) -> Result<Text> {
 
 /// A game that was given up before Black had moved leaves nothing to watch.
 fn button(cx: &Context, game: GameId) -> Result<Vec<Button>> {
-    let is_worth_it = Table::load(cx, game)?.game.line.moves().len() > 1;
+    let is_worth_it = StoredGame::load(cx, game)?.game.line.moves().len() > 1;
     let button = is_worth_it.then(|| Button::new("Replay", format!("replay game:{game}")));
     Ok(button.into_iter().collect())
 }

@@ -13,10 +13,10 @@ mod store;
 mod tests;
 mod work;
 
-use crate::runtime::Feature;
+use crate::runtime::{Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Learning",
+    section: Section::Learning,
     commands: &[request::REVIEW],
     tasks: &[(work::TASK, work::prepare)],
     result_buttons: Some(request::buttons),

@@ -10,14 +10,14 @@ mod tests;
 mod topic;
 
 use self::diagram::Diagram;
-use super::settings::Preferences;
+use crate::club::preferences::Preferences;
 use crate::protocol::{
     Button, Code, Kind, Menu, Message, Opt, Outcome, Result, Spec, Style, Text, text,
 };
-use crate::runtime::{Call, Command, Context, Feature, Suggestion};
+use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
-    title: "Learning",
+    section: Section::Learning,
     commands: &[Command {
         spec: Spec::new("rules", "Learn how to play chess, or look up one rule")
             .details("Each lesson has a diagram. Alone, it starts at the beginning.")
@@ -90,9 +90,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         menu: previous.is_none().then(menu),
         ..Text::join([heading, Text::markup(lesson.text), closing], "\n").into()
     };
-    let taste = Preferences::load(cx, call.player.id)?;
+    let prefs = Preferences::load(cx, call.player.id)?;
     let message = message
-        .scene(lesson.diagram.scene(&taste)?)
+        .scene(lesson.diagram.scene(&prefs)?)
         .buttons(previous.map(|lesson| Button::shortcut("Back", lesson.command())))
         .buttons(next.map(|lesson| Button::new("Next", lesson.command()).style(Style::Primary)))
         .buttons(previous.map(|_| Button::shortcut("All lessons", "rules")));

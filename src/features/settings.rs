@@ -1,30 +1,17 @@
 //! `settings`: each player's own choices.
 
-mod preferences;
-mod quiet;
-mod zone;
-
-pub use preferences::{Preferences, Reminders};
-pub use quiet::Quiet;
-
-use super::{play, reminders};
 use crate::chess::{Color, Line, Position};
-use crate::db::Sql;
-use crate::protocol::{
-    AccountId, Code, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
-};
-use crate::runtime::{Call, Command, Context, Feature, Suggestion};
+use crate::club::preferences::{Preferences, Reminders, digest_hour};
+use crate::games::progress;
+use crate::identity::Place;
+use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
+use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
-    title: "You",
+    section: Section::You,
     commands: &[Command { spec: SPEC, run }],
     suggesters: &[("timezone", suggest_zones)],
-    transfer: Some(transfer),
-    export: &[(
-        "settings",
-        "SELECT key, value FROM settings WHERE player = ?1",
-    )],
-    erase: &["DELETE FROM settings WHERE player = ?1"],
+
     ..Feature::NONE
 };
 
@@ -77,7 +64,7 @@ const SPEC: Spec = Spec::new(
 ]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut taste = Preferences::load(cx, call.player.id)?;
+    let mut prefs = Preferences::load(cx, call.player.id)?;
     let mut changed = Vec::new();
     for Opt { key, .. } in SPEC.options {
         let yes_no = call
@@ -87,16 +74,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         let Some(typed) = call.args.text(key).or(yes_no) else {
             continue;
         };
-        taste
+        prefs
             .set(key, typed)
             .map_err(|cause| Code::BadArgument.because(cause))?;
-        cx.db.run(
-            "REPLACE INTO settings VALUES (?, ?, ?)",
-            (call.player.id, key, taste.get(key)),
-        )?;
+        prefs.save(cx, call.player.id, key)?;
         changed.push(*key);
     }
-    let setting = |key: &str| text!("`{}:{}`", key, taste.get(key));
+    let setting = |key: &str| text!("`{}:{}`", key, prefs.get(key));
     if changed.is_empty() {
         let lines = SPEC
             .options
@@ -116,14 +100,14 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let touched = |keys: &[&str]| keys.iter().any(|key| changed.contains(key));
     if touched(&["theme", "coordinates"]) {
         let start = Line::new(Position::start());
-        answer = answer.scene(taste.scene(&start, Color::White));
+        answer = answer.scene(prefs.scene(&start, Color::White));
     }
     let mut outcome = Outcome::answer(answer);
     if touched(&["reminders"]) {
-        outcome = outcome.then(reminders::try_direct_messages(cx, call, &taste)?);
+        outcome = outcome.then(try_direct_messages(cx, call, &prefs)?);
     }
     Ok(if touched(&["reminders", "timezone", "quiet"]) {
-        outcome.then(play::retime(cx, call.player.id, None)?)
+        outcome.then(progress::reset_timers(cx, call.player.id, None)?)
     } else {
         outcome
     })
@@ -143,14 +127,22 @@ fn suggest_zones(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> 
         .collect())
 }
 
-/// Where both have made a choice, that of the player who remains stands.
-fn transfer(cx: &Context, from: PlayerId, to: PlayerId, _: Option<AccountId>) -> Result<Outcome> {
-    cx.db.run(
-        "INSERT OR IGNORE INTO settings SELECT ?2, key, value FROM settings
-         WHERE player = ?1",
-        (from, to),
-    )?;
-    Ok(Outcome::default())
+/// Sends a first direct message to a player who has just asked for them, so that a refusal comes
+/// to light before a reminder depends on it.
+fn try_direct_messages(cx: &Context, call: &Call, prefs: &Preferences) -> Result<Outcome> {
+    let greeting = match prefs.reminders {
+        Reminders::Direct => text!("Your reminders will come here."),
+        Reminders::Digest => text!(
+            "Your digest will come here at {}, on days when a game waits for you.",
+            digest_hour(prefs.quiet).strftime("%H:%M").to_string()
+        ),
+        Reminders::Channel | Reminders::None => return Ok(Outcome::default()),
+    };
+    let Some(place) = Place::direct_chat(cx.db, &call.player)? else {
+        return Ok(Outcome::default());
+    };
+    Place::unpark(cx.db, place.id)?;
+    Ok(Outcome::default().post(place.id, greeting))
 }
 
 #[cfg(test)]
@@ -167,9 +159,9 @@ mod tests {
                 continue;
             };
             for choice in choices {
-                let mut taste = Preferences::default();
-                taste.set(option.key, choice).unwrap();
-                assert_eq!(taste.get(option.key), *choice);
+                let mut prefs = Preferences::default();
+                prefs.set(option.key, choice).unwrap();
+                assert_eq!(prefs.get(option.key), *choice);
             }
             counts.push(choices.len());
         }

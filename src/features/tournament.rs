@@ -21,16 +21,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use rulings::before_overrule;
-
 use self::action::Action;
 use self::order::Order;
-use super::help;
 use crate::protocol::{Kind, Opt, Outcome, Result, Spec};
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Running a club",
+    section: Section::Club,
     commands: &[Command { spec: SPEC, run }],
     jobs: &[
         (director::JOB, director::resume),
@@ -39,7 +36,7 @@ pub const FEATURE: Feature = Feature {
     ],
     suggesters: &[("action", action::suggest), ("format", format::suggest)],
     after_move: Some(store::note_first_move),
-    after_end: Some(director::after_end),
+    after_end: Some(rulings::after_end),
     transfer: Some(personal::transfer),
     export: personal::EXPORT,
     before_erase: Some(personal::leave_all),
@@ -118,7 +115,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Action::Withdraw => entry::withdraw(cx, call, &order, event()?),
         Action::Show => report::show(cx, call, &event()?),
         Action::Pairings => pairings::show(call, &event()?, order.round),
-        Action::Help => Ok(Outcome::answer(help::explain(&SPEC))),
+        Action::Help => Ok(Outcome::answer(SPEC.explain())),
         Action::List => pick::list(cx, call),
         Action::Extend => organise::extend(cx, call, event()?),
         Action::Cancel => organise::cancel(cx, call, event()?),

@@ -8,25 +8,20 @@ mod tally;
 mod terms;
 
 use self::store::VoteGame;
-use super::play::{AT, GAME, Response};
-use super::{computer, words};
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
-use crate::runtime::{Call, Command, Context, Feature};
-
-pub use setup::answer_invitation;
-pub use store::last_finished;
-
-/// What the side that votes is called.
-const CHANNEL: &str = "The Channel";
+use crate::games::computer;
+use crate::games::options::{AT, GAME};
+use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, text, words};
+use crate::runtime::{Call, Command, Context, Feature, Response, Section};
 
 pub const FEATURE: Feature = Feature {
-    title: "Starting a game",
+    section: Section::Starting,
     commands: &[VOTE],
     jobs: &[
         (round::JOB, round::check),
         (setup::EXPIRY_JOB, setup::expire),
     ],
     suggesters: &[(CHOICE.key, ballot::suggest)],
+    intercept: Some(setup::answer_invitation),
     after_move: Some(round::open),
     after_offer: Some(round::hear_offer),
     after_end: Some(round::wind_up),
@@ -128,12 +123,4 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         "for" | "move" if !rest.is_empty() => ballot::cast(cx, call, vote, rest),
         _ => ballot::cast(cx, call, vote, typed),
     }
-}
-
-/// For somebody with no game of their own, who may mean the channel's.
-pub fn pointer(cx: &Context, call: &Call) -> Result<Option<Text>> {
-    let running = VoteGame::at(cx, &call.place)?.filter(|vote| vote.game.is_some());
-    Ok(running.map(|_| {
-        text!("This channel is playing by vote: say `/vote` and then a move, `draw` or `resign`.")
-    }))
 }

@@ -2,9 +2,11 @@
 
 use rusqlite::{Connection, Result, Row};
 
-use super::Account;
+use super::{Account, Player};
 use crate::db::{Columns, Sql, value};
-use crate::protocol::{Address, CommunityId, Link, PlaceId, Platform, Span, Text, Venue};
+use crate::protocol::{
+    AccountId, Address, CommunityId, Link, PlaceId, Platform, Span, Text, Venue,
+};
 use crate::time::Moment;
 
 #[derive(Clone, Debug)]
@@ -124,6 +126,14 @@ impl Place {
         }
     }
 
+    /// The same for `player`'s first account. It may be refusing them.
+    pub fn direct_chat(db: &Connection, player: &Player) -> Result<Option<Self>> {
+        let account = player.accounts.first();
+        account
+            .map(|account| Self::of_person(db, account))
+            .transpose()
+    }
+
     /// A place of its own for something that starts here: a new thread in this channel, unless
     /// that would be more public than this place, or there is nobody else to disturb.
     pub fn branch(&self, db: &Connection, title: &str) -> Result<Self> {
@@ -144,6 +154,30 @@ impl Place {
             (thread, id),
         )
         .map(drop)
+    }
+
+    /// Notes that `account` has used us in this channel, and so can read it.
+    pub fn note_visit(&self, db: &Connection, account: AccountId) -> Result<()> {
+        if let Some(community) = self.community {
+            // The command may have been the one that deletes the account.
+            let sql = "INSERT OR IGNORE INTO visits (account, community, channel)
+                       SELECT id, ?2, ?3 FROM accounts WHERE id = ?1";
+            db.run(sql, (account, community, &self.address.channel))?;
+        }
+        Ok(())
+    }
+
+    /// Changes the title of a place that has one.
+    pub fn retitle(db: &Connection, id: PlaceId, title: &str) -> Result<()> {
+        let sql = "UPDATE places SET title = ? WHERE id = ? AND title IS NOT NULL";
+        db.run(sql, (title, id)).map(drop)
+    }
+
+    /// Forgets where a place is. The row stays, since seats refer to it.
+    pub fn erase(db: &Connection, id: PlaceId, now: Moment) -> Result<()> {
+        let sql = "UPDATE places SET channel = '', thread = NULL, title = NULL, parked_at = ?,
+                   parked_for = 'erased' WHERE id = ?";
+        db.run(sql, (now, id)).map(drop)
     }
 
     pub fn park(db: &Connection, id: PlaceId, reason: &str, now: Moment) -> Result<()> {

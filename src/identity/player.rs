@@ -114,6 +114,24 @@ impl Player {
         )
     }
 
+    /// The computer at `level`, which is created if need be.
+    pub fn computer(db: &Connection, level: u8) -> Result<Self> {
+        let id = match db.maybe("SELECT id FROM players WHERE level = ?", [level], value)? {
+            Some(id) => id,
+            None => {
+                let sql = "INSERT INTO players (name, level) VALUES (?, ?) RETURNING id";
+                db.one(sql, (Person::COMPUTER, level), value)?
+            }
+        };
+        Self::load(db, id)
+    }
+
+    /// Deletes a player to whom nothing refers.
+    pub fn delete(db: &Connection, player: PlayerId) -> Result<()> {
+        db.run("DELETE FROM players WHERE id = ?", [player])
+            .map(drop)
+    }
+
     pub fn erase_name(db: &Connection, player: PlayerId) -> Result<()> {
         let sql = "UPDATE players SET name = ? WHERE id = ?";
         db.run(sql, (Self::ERASED, player)).map(drop)

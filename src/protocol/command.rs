@@ -1,6 +1,8 @@
 //! A command declared as data. Discord's registration, the text parser, `help` and the command
 //! reference are all made from these.
 
+use super::{Text, text};
+
 #[derive(Debug)]
 pub struct Spec {
     pub name: &'static str,
@@ -12,6 +14,8 @@ pub struct Spec {
     pub main: Option<Opt>,
     pub options: &'static [Opt],
     pub access: Access,
+    /// Whether a line that names no command is this one's arguments: `e4` is `move e4`.
+    pub is_implied_by: fn(&str) -> bool,
 }
 
 impl Spec {
@@ -23,6 +27,7 @@ impl Spec {
             main: None,
             options: &[],
             access: Access::Anyone,
+            is_implied_by: |_| false,
         }
     }
 
@@ -45,6 +50,13 @@ impl Spec {
         Self { access, ..self }
     }
 
+    pub const fn implied_by(self, is_implied_by: fn(&str) -> bool) -> Self {
+        Self {
+            is_implied_by,
+            ..self
+        }
+    }
+
     /// The main argument, then the options.
     pub fn all_options(&self) -> impl Iterator<Item = &Opt> {
         self.main.iter().chain(self.options)
@@ -58,6 +70,35 @@ impl Spec {
     /// Whether people may type it, and so whether it is listed and registered.
     pub fn is_public(&self) -> bool {
         self.access != Access::Button
+    }
+
+    /// What `help` says of it.
+    pub fn explain(&self) -> Text {
+        let option = |option: &Opt| match option.kind {
+            Kind::Choice(_) | Kind::YesNo => text!(
+                "`{}:{}` {}",
+                option.key,
+                option.kind.placeholder(),
+                option.summary
+            ),
+            _ => text!("`{}` {}", option.key, option.summary),
+        };
+        let admins = (self.access == Access::Admin)
+            .then(|| text!("Only for those who manage the server or room."));
+        let about = Text::join(
+            [
+                text!("{}.", self.summary),
+                Text::markup(self.details),
+                admins.into(),
+            ],
+            " ",
+        );
+        Text::join(
+            [text!("`/{}`", self.usage()), about]
+                .into_iter()
+                .chain(self.public_options().map(option)),
+            "\n",
+        )
     }
 
     /// How to type it: `challenge [opponent] color:white|black|random`.

@@ -4,8 +4,11 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Text};
+use super::{GameId, Text, text};
 use crate::render::{Card, Replay, Scene};
+
+/// A longer list is attached, which leaves room for the words round it in any platform's message.
+const LONGEST_LIST: usize = 1200;
 
 /// Posts wait in the outbox as the JSON of this, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +35,26 @@ pub struct Message {
 }
 
 impl Message {
+    /// Numbered `items` between two texts, or in a file called `name` if they are long.
+    pub fn numbered_list(heading: Text, items: &[String], footer: Text, name: String) -> Self {
+        let numbered = (1..)
+            .zip(items)
+            .map(|(number, item)| format!("({number}) {item}"));
+        let list = numbered.collect::<Vec<_>>().join("\n");
+        if list.len() <= LONGEST_LIST {
+            return Text::join([heading, list.into(), footer], "\n").into();
+        }
+        let attached = text!("All {} are in the attached file.", items.len());
+        Self {
+            document: Some(Document {
+                name,
+                media_type: "text/plain".into(),
+                content: format!("{list}\n"),
+            }),
+            ..Text::join([heading, attached, footer], "\n").into()
+        }
+    }
+
     pub fn scene(self, scene: Scene) -> Self {
         Self {
             scene: Some(Box::new(scene)),

@@ -195,14 +195,7 @@ impl Code {
     }
 }
 
-/// A game as the console's JSON shows it.
-#[derive(Debug, Serialize)]
-pub struct GameSummary {
-    pub id: GameId,
-    pub white: String,
-    pub black: String,
-    pub fen: String,
-    pub moves: Vec<String>,
-    pub result: &'static str,
-    pub reason: Option<&'static str>,
+/// Makes a secret of the answer or the refusal.
+pub fn keep_secret(result: Result<Outcome>) -> Result<Outcome> {
+    amend_answer(result, |answer| answer.secret_if(true))
 }

@@ -264,6 +264,12 @@ from_display!(
     crate::chess::Square
 );
 
+/// Its words with one space between them, and nothing that a terminal would obey.
+pub fn on_one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::deferred::Finding;
-use super::{LastSeen, Outage, Registry, background, jobs, outages, outbox};
+use super::{Intent, LastSeen, Outage, Registry, background, jobs, outages, outbox};
 use crate::config::Limits;
 use crate::engine::Analyst;
 use crate::identity::{Place, Player};
@@ -33,6 +33,23 @@ impl Context<'_> {
     ) -> Result<Outcome> {
         let mut hooks = self.registry.features().filter_map(hook);
         hooks.try_fold(Outcome::default(), |all, hook| Ok(all.then(run(hook)?)))
+    }
+
+    /// The answer of the first feature that takes `intent` for its own.
+    pub fn intercept(&self, call: &Call, intent: Intent) -> Result<Option<Outcome>> {
+        let mut hooks = self.registry.features().filter_map(|it| it.intercept);
+        hooks
+            .find_map(|hook| hook(self, call, intent).transpose())
+            .transpose()
+    }
+
+    /// The beginning and end of each of `platform`'s outages that ended after `since`.
+    pub fn outages_since(
+        &self,
+        platform: Platform,
+        since: Moment,
+    ) -> Result<Vec<(Moment, Moment)>> {
+        Ok(outages::since(self.db, platform, since)?)
     }
 
     /// The outage that `platform` is in, if it is not connected and caught up.
@@ -91,6 +108,17 @@ impl Call {
     /// Whether the caller alone will read the answer.
     pub fn is_private(&self) -> bool {
         self.place.platform.has_private_answers() || self.place.community.is_none()
+    }
+
+    /// We can hide our answer, but not a command that was typed in front of others.
+    pub fn warn_if_public(&self) -> Outcome {
+        if self.is_private() {
+            return Outcome::default();
+        }
+        Outcome::answer(text!(
+            "The others in that room can read what you typed there. To keep it to yourself, \
+         send such commands in this chat."
+        ))
     }
 
     /// Refuses if nothing can be posted here, naming the permissions that it would take.

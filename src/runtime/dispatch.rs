@@ -63,11 +63,9 @@ pub fn resume(
         return Ok(Some(handled));
     }
     questions::note(cx, &call, &handled)?;
-    for react in (cx.registry.features()).filter_map(|feature| feature.after_command) {
-        react(cx, &call).map_err(Error::into_fault)?;
-    }
-    for news in cx.registry.features().filter_map(|feature| feature.news) {
-        if let Some(news) = news(cx, &call).map_err(Error::into_fault)? {
+    call.place.note_visit(cx.db, call.account)?;
+    for hook in cx.registry.features().filter_map(|it| it.after_command) {
+        if let Some(news) = hook(cx, &call).map_err(Error::into_fault)? {
             let answer = match &mut handled {
                 Ok(outcome) => outcome.answer.get_or_insert_default(),
                 Err(refusal) => &mut refusal.message,
@@ -179,8 +177,8 @@ fn typed(
     let (name, rest) = split(if line.is_empty() { "help" } else { line });
     let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':']);
     let implied = || {
-        let mut features = registry.features();
-        registry.command(features.find_map(|feature| feature.implied?(line))?)
+        let mut commands = registry.features().flat_map(|feature| feature.commands);
+        commands.find(|command| (command.spec.is_implied_by)(line))
     };
     let (command, rest) = (public(registry, name).map(|command| (command, rest)))
         .or_else(|| Some((implied()?, line)))

@@ -17,9 +17,7 @@ use crate::config::Limits;
 use crate::db::{Database, Readers};
 use crate::engine::Analyst;
 use crate::identity::Place;
-use crate::protocol::{
-    Code, Error, GameId, GameSummary, Memo, Outcome, Platform, Refusal, Request, Spec, text,
-};
+use crate::protocol::{Code, Error, GameId, Memo, Outcome, Platform, Refusal, Request, Spec, text};
 use crate::render::Renderer;
 use crate::time::Moment;
 
@@ -206,14 +204,6 @@ impl Hub {
             .unwrap_or_default()
     }
 
-    pub async fn summary(&self, game: GameId) -> Result<GameSummary> {
-        self.read(move |cx| {
-            let summary = cx.registry.features().find_map(|feature| feature.summary);
-            summary.context("no feature describes games")?(cx, game).map_err(Error::into_fault)
-        })
-        .await
-    }
-
     /// Says that `platform` is connected and caught up, which ends its outage.
     pub async fn connected(&self, platform: Platform) -> Result<()> {
         self.writer
@@ -266,7 +256,8 @@ impl Hub {
         self.writer.close().await;
     }
 
-    pub(super) async fn read<T: Send + 'static>(
+    /// Runs `read` on a read-only connection, so it never waits for the writer.
+    pub async fn read<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Context) -> Result<T> + Send + 'static,
     ) -> Result<T> {

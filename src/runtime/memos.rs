@@ -14,15 +14,12 @@ pub fn write(db: &Connection, platform: Platform, memos: &[Memo], now: Moment) -
     } in memos
     {
         match value {
-            Some(value) => db.run(
-                "REPLACE INTO memos VALUES (?, ?, ?, ?)",
-                (platform, key, value, expires),
-            )?,
-            None => db.run(
-                "DELETE FROM memos WHERE platform = ? AND key = ?",
-                (platform, key),
-            )?,
-        };
+            Some(value) => {
+                let sql = "REPLACE INTO memos VALUES (?, ?, ?, ?)";
+                db.run(sql, (platform, key, value, expires))?;
+            }
+            None => forget(db, platform, key)?,
+        }
         // Each memo sweeps away a few expired ones, so the table needs no timer.
         let sql = "DELETE FROM memos WHERE (platform, key) =
                    (SELECT platform, key FROM memos WHERE expires < ?)";
@@ -48,4 +45,9 @@ pub fn read_all(
     let sql = "SELECT key, value FROM memos
                WHERE platform = ?1 AND key >= ?2 AND key < ?2 || char(0x10ffff) ORDER BY key";
     db.all(sql, (platform, prefix), tuple)
+}
+
+pub fn forget(db: &Connection, platform: Platform, key: &str) -> Result<()> {
+    let sql = "DELETE FROM memos WHERE platform = ? AND key = ?";
+    db.run(sql, (platform, key)).map(drop)
 }

@@ -82,8 +82,11 @@ pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
         "REPLACE INTO platforms VALUES (?, 1, ?)",
         (platform, cx.now),
     )?;
-    if let Some(outage) = outage {
-        let outcome = cx.notify(|feature| feature.after_outage, |hook| hook(cx, outage));
+    if let Some(outage) = outage.filter(|outage| outage.from < outage.until) {
+        // This row is all that it takes to credit it: each game catches up when it is next read.
+        let sql = "INSERT OR IGNORE INTO outages VALUES (?, ?, ?)";
+        cx.db.run(sql, (platform, outage.until, outage.from))?;
+        let outcome = (cx.registry.after_outage)(cx, outage);
         cx.enact(&mut outcome.map_err(Error::into_fault)?)?;
     }
     Ok(())
@@ -93,4 +96,13 @@ pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
 pub fn disconnect(db: &Connection, platform: Platform, since: Moment) -> rusqlite::Result<()> {
     let sql = "UPDATE platforms SET connected = 0, alive = ? WHERE platform = ? AND connected";
     db.run(sql, (since, platform)).map(drop)
+}
+
+pub fn since(
+    db: &Connection,
+    platform: Platform,
+    since: Moment,
+) -> rusqlite::Result<Vec<(Moment, Moment)>> {
+    let sql = "SELECT began, ended FROM outages WHERE platform = ? AND ended > ?";
+    db.all(sql, (platform, since), tuple)
 }

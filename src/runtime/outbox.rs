@@ -8,8 +8,6 @@ mod unrecorded;
 use anyhow::Result;
 use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
-pub use sender::{Delivery, Destination, Failure, Receipt, Sender};
-pub use unrecorded::Unrecorded;
 
 use self::slot::Slot;
 use super::{Hub, RenderedMessage, memos};
@@ -17,6 +15,9 @@ use crate::db::{Sql, tuple, value};
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Message, PlaceId, Platform, Post};
 use crate::time::Moment;
+
+pub use sender::{Delivery, Destination, Failure, Receipt, Sender};
+pub use unrecorded::Unrecorded;
 
 /// Discord allows a nonce 25 characters.
 const KEY_LENGTH: usize = 22;
@@ -29,6 +30,10 @@ pub(super) fn enqueue(db: &Connection, post: &Post, now: Moment) -> Result<()> {
         (post.place, key, serde_json::to_string(&post.message)?, now),
     )?;
     Ok(())
+}
+
+pub fn remove(db: &Connection, post: i64) -> rusqlite::Result<()> {
+    db.run("DELETE FROM outbox WHERE id = ?", [post]).map(drop)
 }
 
 /// The places on `platform` that have posts waiting and are not parked.
@@ -169,7 +174,7 @@ impl Hub {
                 }
                 Err(again @ Failure::Later { .. }) => return Ok(Err(again)),
             }
-            cx.db.run("DELETE FROM outbox WHERE id = ?", [id])?;
+            remove(cx.db, id)?;
             Ok(Ok(()))
         };
         let recorded = self.writer.write(record).await;

@@ -1,11 +1,8 @@
 //! What each feature offers, gathered once at start.
 
-use super::{BackgroundTask, Call, Context, Outage};
+use super::{BackgroundTask, Call, Context, Ended, Intent, Outage, Turn};
 use crate::identity::Player;
-use crate::protocol::{
-    AccountId, Button, GameId, GameSummary, Outcome, PlayerId, Result, Spec, Text,
-};
-use crate::table::Table;
+use crate::protocol::{AccountId, Button, GameId, Outcome, PlayerId, Result, Spec, Text};
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
@@ -14,11 +11,10 @@ pub type JobHandler = fn(&Context, i64) -> Result<Outcome>;
 pub type TaskHandler = fn(&Context, i64) -> Result<Option<BackgroundTask>>;
 /// Suggests values for the half-typed text. It may not write.
 pub type Suggester = fn(&Context, &Call, &str) -> Result<Vec<Suggestion>>;
-pub type Listener = fn(&Context, &Call, &str) -> Result<Outcome>;
-pub type News = fn(&Context, &Call) -> Result<Option<Text>>;
-pub type TableHook = fn(&Context, &Table) -> Result<Outcome>;
-pub type GameHook = fn(&Context, GameId) -> Result<Outcome>;
-pub type ButtonHook = fn(&Context, GameId) -> Result<Vec<Button>>;
+pub type Overhear = fn(&Context, &Call, &str) -> Result<Outcome>;
+pub type Intercept = fn(&Context, &Call, Intent) -> Result<Option<Outcome>>;
+pub type AfterCommand = fn(&Context, &Call) -> Result<Option<Text>>;
+pub type ResultButtons = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// Moves what belongs to the first player to the second: all of it when their accounts are
 /// linked, or only one account's share when that is unlinked.
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
@@ -35,10 +31,40 @@ pub struct Suggestion {
     pub value: String,
 }
 
+/// The headings of `help`, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Starting,
+    Playing,
+    Time,
+    Files,
+    Ratings,
+    Thinking,
+    You,
+    Club,
+    Learning,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Starting => "Starting a game",
+            Self::Playing => "Playing",
+            Self::Time => "Time",
+            Self::Files => "Files",
+            Self::Ratings => "Ratings",
+            Self::Thinking => "Thinking ahead",
+            Self::You => "You",
+            Self::Club => "Running a club",
+            Self::Learning => "Learning",
+        }
+    }
+}
+
 /// A feature's one registration. Write `..Feature::NONE` for all that it does not use.
 pub struct Feature {
     /// The heading of its commands in `help`.
-    pub title: &'static str,
+    pub section: Section,
     pub commands: &'static [Command],
     /// By the kind of job.
     pub jobs: &'static [(&'static str, JobHandler)],
@@ -46,26 +72,21 @@ pub struct Feature {
     pub tasks: &'static [(&'static str, TaskHandler)],
     /// By the key of the option, in whichever command it stands.
     pub suggesters: &'static [(&'static str, Suggester)],
-    /// The command, if any, of which this line is the argument: `e4` is `move e4`.
-    pub implied: Option<fn(&str) -> Option<&'static str>>,
     /// Hears a line that was not addressed to us, and returns nothing if it is mere talk.
-    pub overhear: Option<Listener>,
-    /// The caller has given a command, whichever it was and whether or not it was refused.
-    pub after_command: Option<fn(&Context, &Call) -> Result<()>>,
-    /// News that the caller should hear with their next command, whichever that is.
-    pub news: Option<News>,
-    pub summary: Option<fn(&Context, GameId) -> Result<GameSummary>>,
-    /// The game has started, or its line or its clock has changed, and it goes on. A hook that
-    /// moves must name the game in its outcome, so that the later ones are spared a stale table.
-    pub after_move: Option<TableHook>,
+    pub overhear: Option<Overhear>,
+    /// May answer another feature's command, as a puzzle answers `move`. The first to do so wins.
+    pub intercept: Option<Intercept>,
+    /// The caller has given a command, even a refused one. News that it gives ends their answer.
+    pub after_command: Option<AfterCommand>,
+    /// A game has started, or its moves or its clock have changed, and it goes on. A hook that
+    /// moves must name the game in its outcome, so that the later ones are not told of an old turn.
+    pub after_move: Option<fn(&Context, &Turn) -> Result<Outcome>>,
     /// A draw or a takeback has been asked of a seat that no person holds.
-    pub after_offer: Option<GameHook>,
-    pub after_end: Option<GameHook>,
-    /// A line for the post that gives a game's result, asked for once every `after_end` has run.
-    pub result_note: Option<fn(&Context, GameId) -> Result<Text>>,
-    /// Buttons for the same post.
-    pub result_buttons: Option<ButtonHook>,
-    pub after_outage: Option<fn(&Context, Outage) -> Result<Outcome>>,
+    pub after_offer: Option<fn(&Context, GameId) -> Result<Outcome>>,
+    /// A game has a result, or a new one. The text of its answer is added to the announcement.
+    pub after_end: Option<fn(&Context, Ended) -> Result<Outcome>>,
+    /// Buttons for the post that gives a game's result.
+    pub result_buttons: Option<ResultButtons>,
     pub transfer: Option<Transfer>,
     /// What it holds on a player: each a name, and a query in which `?1` is the player. A column
     /// of moments has a name that ends in `_at`.
@@ -73,29 +94,24 @@ pub struct Feature {
     /// Winds up what a player has going, when they are about to be deleted.
     pub before_erase: Option<fn(&Context, &Player) -> Result<Outcome>>,
     /// Statements that remove or anonymise its rows on the player `?1`, and every reference to
-    /// their accounts. They run after every `before_erase`, and both in the reverse of the usual
-    /// order.
+    /// their accounts. They run after every `before_erase`.
     pub erase: &'static [&'static str],
 }
 
 impl Feature {
     pub const NONE: Self = Self {
-        title: "",
+        section: Section::Playing,
         commands: &[],
         jobs: &[],
         tasks: &[],
         suggesters: &[],
-        implied: None,
         overhear: None,
+        intercept: None,
         after_command: None,
-        news: None,
-        summary: None,
         after_move: None,
         after_offer: None,
         after_end: None,
-        result_note: None,
         result_buttons: None,
-        after_outage: None,
         transfer: None,
         export: &[],
         before_erase: None,
@@ -104,11 +120,15 @@ impl Feature {
 }
 
 #[derive(Clone, Copy)]
-pub struct Registry(pub &'static [Feature]);
+pub struct Registry {
+    pub features: &'static [Feature],
+    /// A platform is connected again. The outage has been recorded.
+    pub after_outage: fn(&Context, Outage) -> Result<Outcome>,
+}
 
 impl Registry {
     pub fn features(&self) -> impl Iterator<Item = &'static Feature> + use<> {
-        self.0.iter()
+        self.features.iter()
     }
 
     /// Every command that people may type.

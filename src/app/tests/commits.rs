@@ -11,27 +11,30 @@ use crate::runtime::{Feature, Registry};
 /// The writer meets the test here once when it is held, and again to go on.
 static GATE: Barrier = Barrier::new(2);
 
-const REGISTRY: Registry = Registry(&[
-    rig::FEATURE,
-    Feature {
-        commands: &[
-            command("hold", |_, _| {
-                GATE.wait();
-                GATE.wait();
-                Ok(Outcome::default())
-            }),
-            // SQLite finds no fault with this until the commit.
-            command("spoil", |cx, _| {
-                cx.db.execute_batch(
+const REGISTRY: Registry = Registry {
+    features: &[
+        rig::FEATURE,
+        Feature {
+            commands: &[
+                command("hold", |_, _| {
+                    GATE.wait();
+                    GATE.wait();
+                    Ok(Outcome::default())
+                }),
+                // SQLite finds no fault with this until the commit.
+                command("spoil", |cx, _| {
+                    cx.db.execute_batch(
                     "CREATE TABLE orphans (parent REFERENCES players DEFERRABLE INITIALLY DEFERRED);
                      INSERT INTO orphans VALUES (-1)",
                 )?;
-                Ok(Outcome::default())
-            }),
-        ],
-        ..Feature::NONE
-    },
-]);
+                    Ok(Outcome::default())
+                }),
+            ],
+            ..Feature::NONE
+        },
+    ],
+    after_outage: |_, _| Ok(Outcome::default()),
+};
 
 #[tokio::test]
 async fn a_commit_that_fails_refuses_and_undoes_all_who_shared_it_and_nobody_after() {

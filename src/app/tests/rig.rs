@@ -11,6 +11,7 @@ use super::{NOW, PLATFORM, request, typed};
 use crate::config::Limits;
 use crate::db::{Database, Sql, value};
 use crate::engine::Analyst;
+use crate::features::REGISTRY;
 use crate::protocol::{Kind, Opt, Outcome, Result, Spec, Text};
 use crate::render::Renderer;
 use crate::runtime::{
@@ -100,7 +101,10 @@ pub struct Rig {
 
 impl Rig {
     pub fn new() -> Self {
-        Self::with(Registry(&[FEATURE]))
+        Self::with(Registry {
+            features: &[FEATURE],
+            ..REGISTRY
+        })
     }
 
     pub fn with(registry: Registry) -> Self {

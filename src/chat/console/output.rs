@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::input::PROMPT;
 use super::picture;
-use crate::protocol::{Code, GameSummary};
+use crate::games::summary::GameSummary;
+use crate::protocol::Code;
 use crate::runtime::Picture;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,26 +1,11 @@
-//! Barring someone from starting games in one community.
-//!
-//! A bar is on each account that they had then, and holds for whoever has any of those, so that
-//! neither linking, unlinking nor deleting their data sheds it.
-
-use sha2::{Digest, Sha256};
+//! `admin bar` and `admin unbar`.
 
 use super::log::{Act, Entry};
 use super::order::Order;
-use crate::db::{Sql, value};
-use crate::identity::{Account, Place, Player};
-use crate::protocol::{AccountId, Code, CommunityId, Outcome, Person, Result, Text, text};
+use crate::club::bars;
+use crate::identity::Player;
+use crate::protocol::{AccountId, Code, Outcome, Person, Result, Text, text};
 use crate::runtime::Context;
-
-pub const EXPORT: (&str, &str) = (
-    "bars",
-    "SELECT DISTINCT community FROM bars JOIN accounts ON id = account
-     WHERE player = ?1",
-);
-pub const ERASE: &str = "UPDATE bars SET account = NULL WHERE account IN (SELECT id FROM accounts
-     WHERE player = ?1)";
-
-const MOST_LISTED: usize = 15;
 
 pub fn bar(cx: &Context, order: &Order) -> Result<Outcome> {
     let person = subject(order)?;
@@ -28,18 +13,11 @@ pub fn bar(cx: &Context, order: &Order) -> Result<Outcome> {
         return Err(order.misused(text!("Only people can be barred.")));
     }
     let (player, account) = Player::meet(cx.db, order.call.place.platform, &person)?;
-    if is_barred(cx, order.community, &player)? {
+    if bars::is_barred(cx, order.community, &player)? {
         let cause = text!("{} is already barred. `/admin unbar` undoes that.", &player);
         return Err(Code::BadArgument.because(cause));
     }
-    for account in &player.accounts {
-        let row = (
-            order.community,
-            fingerprint(order.community, account),
-            account.id,
-        );
-        cx.db.run("INSERT INTO bars VALUES (?, ?, ?)", row)?;
-    }
+    bars::add(cx, order.community, &player)?;
     let consequence =
         text!("Their running games go on, unless an admin adjudicates or voids them.");
     announce(cx, order, Act::Bar, account, consequence)
@@ -47,17 +25,11 @@ pub fn bar(cx: &Context, order: &Order) -> Result<Outcome> {
 
 pub fn unbar(cx: &Context, order: &Order) -> Result<Outcome> {
     let (player, account) = Player::meet(cx.db, order.call.place.platform, &subject(order)?)?;
-    if !is_barred(cx, order.community, &player)? {
+    if !bars::is_barred(cx, order.community, &player)? {
         let cause = text!("{} is not barred here. `/admin` shows who is.", &player);
         return Err(Code::BadArgument.because(cause));
     }
-    for account in &player.accounts {
-        let sql = "DELETE FROM bars WHERE community = ? AND fingerprint = ?";
-        (cx.db).run(
-            sql,
-            (order.community, fingerprint(order.community, account)),
-        )?;
-    }
+    bars::remove(cx, order.community, &player)?;
     announce(cx, order, Act::Unbar, account, Text::default())
 }
 
@@ -76,56 +48,4 @@ fn announce(cx: &Context, order: &Order, act: Act, who: AccountId, more: Text) -
     };
     let news = Text::join([entry.record(cx, order)?, more], "\n");
     Ok(Outcome::default().post(order.call.place.id, news))
-}
-
-pub fn is_barred(cx: &Context, community: CommunityId, player: &Player) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT * FROM bars WHERE community = ? AND fingerprint = ?)";
-    for account in &player.accounts {
-        if (cx.db).one(sql, (community, fingerprint(community, account)), value)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-pub fn ensure_neither(
-    cx: &Context,
-    place: &Place,
-    asker: &Player,
-    other: Option<&Player>,
-) -> Result<()> {
-    let Some(community) = place.community else {
-        return Ok(());
-    };
-    if is_barred(cx, community, asker)? {
-        return Err(Code::NotAllowed.because(text!(
-            "An admin has barred you from new games in the server or room where this would be \
-             played. You can finish those that you have; for more, ask an admin there."
-        )));
-    }
-    match other {
-        // The asker may be in another community, which has no business knowing why.
-        Some(other) if is_barred(cx, community, other)? => Err(Code::NotAllowed.because(text!(
-            "{} can't start a game where this one would be played. Try someone else.",
-            other
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// Who is barred in `community`.
-pub fn in_words(cx: &Context, community: CommunityId) -> Result<Text> {
-    let sql = "SELECT coalesce(players.name, ?2) FROM bars
-               LEFT JOIN accounts ON accounts.id = account LEFT JOIN players ON players.id = player
-               WHERE community = ?1 GROUP BY coalesce(player, fingerprint) ORDER BY 1";
-    let names: Vec<String> = cx.db.all(sql, (community, Player::ERASED), value)?;
-    Ok(match names.is_empty() {
-        true => text!("nobody."),
-        false => Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and").and("."),
-    })
-}
-
-fn fingerprint(community: CommunityId, account: &Account) -> [u8; 32] {
-    let Account { platform, key, .. } = account;
-    Sha256::digest(format!("{community} {} {key}", platform.name())).into()
 }

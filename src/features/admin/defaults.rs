@@ -1,66 +1,30 @@
-//! The terms of a challenge that names none, and the overview that `admin` alone gives.
+//! Setting the defaults, and the overview that `admin` alone gives.
 
-use serde::{Serialize, de::DeserializeOwned};
-
+use super::SPEC;
 use super::log::{Act, Entry};
 use super::order::{Order, bare};
-use super::{SPEC, bars, channels};
-use crate::db::{Json, Sql, value};
-use crate::features::clocks;
+use crate::club::defaults::{Defaults, store};
+use crate::club::{bars, channels};
 use crate::game::Control;
-use crate::identity::Place;
-use crate::protocol::{Args, CommunityId, Outcome, Result, Text, Value, text};
+use crate::games::terms::read_control;
+use crate::protocol::{Args, Outcome, Result, Text, Value, text};
 use crate::runtime::Context;
-
-pub struct Defaults {
-    pub control: Option<Control>,
-    pub rated: bool,
-    /// A timeout must be claimed.
-    pub claim: bool,
-}
-
-impl Defaults {
-    pub fn of(cx: &Context, place: &Place) -> Result<Self> {
-        let between_friends = place.small || place.community.is_none();
-        Ok(Self {
-            control: setting(cx, place.community, "time")?.unwrap_or(Some(Control::USUAL)),
-            rated: setting(cx, place.community, "rated")?.unwrap_or(true),
-            claim: setting(cx, place.community, "claim")?.unwrap_or(between_friends),
-        })
-    }
-}
-
-pub(super) fn setting<T: DeserializeOwned>(
-    cx: &Context,
-    community: Option<CommunityId>,
-    key: &str,
-) -> Result<Option<T>> {
-    let sql = "SELECT value FROM community_settings WHERE community = ? AND key = ?";
-    let found = cx.db.maybe(sql, (community, key), value)?;
-    Ok(found.map(|Json(value)| value))
-}
-
-pub(super) fn store(cx: &Context, order: &Order, key: &str, value: impl Serialize) -> Result<()> {
-    let sql = "REPLACE INTO community_settings VALUES (?, ?, ?)";
-    cx.db.run(sql, (order.community, key, Json(value)))?;
-    Ok(())
-}
 
 pub(super) fn show_or_set(cx: &Context, order: &Order) -> Result<Outcome> {
     let keyless = keyless(order)?;
     let mut acts = Vec::new();
     for args in [&keyless, &order.call.args] {
         if let Some(typed) = args.text("time") {
-            let control = clocks::read_control(typed)?;
-            store(cx, order, "time", control)?;
+            let control = read_control(typed)?;
+            store(cx, order.community, "time", control)?;
             acts.push(Act::Time(control));
         }
         if let Some(rated) = args.yes_no("rated") {
-            store(cx, order, "rated", rated)?;
+            store(cx, order.community, "rated", rated)?;
             acts.push(Act::Rated(rated));
         }
         if let Some(claim) = args.text("timeout").map(|timeout| timeout == "claim") {
-            store(cx, order, "claim", claim)?;
+            store(cx, order.community, "claim", claim)?;
             acts.push(Act::Claim(claim));
         }
     }

@@ -4,13 +4,13 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::channels::{self, Rule};
 use super::defaults::{claim_in_words, rated_in_words, time_in_words};
 use super::order::{Order, bare, number};
+use crate::club::channels::{self, Rule};
+use crate::club::preferences::Preferences;
 use crate::db::{Json, Sql, value};
-use crate::features::play::Table;
-use crate::features::settings::Preferences;
 use crate::game::Control;
+use crate::games::StoredGame;
 use crate::identity::{Place, Player};
 use crate::protocol::{
     AccountId, Button, Code, GameId, Message, Outcome, PlaceId, Result, Text, text,
@@ -117,9 +117,9 @@ impl Entry {
                 None => Player::ERASED.into(),
             })
         };
-        let table = self.game.map(|id| Table::load(cx, id)).transpose()?;
-        let title = (table.filter(|table| table.is_visible_from(here)))
-            .map(|table| text!(" ({})", table.title()));
+        let stored = self.game.map(|id| StoredGame::load(cx, id)).transpose()?;
+        let title = (stored.filter(|stored| stored.is_visible_from(here)))
+            .map(|stored| text!(" ({})", stored.title()));
         let shown = |result: &String| Text::from(title.as_ref().map(|_| result_in_words(result)));
         let before = |was: &Option<String>| match (was, &title) {
             (Some(was), Some(_)) => text!(", which had ended {}", result_in_words(was)),
@@ -128,7 +128,7 @@ impl Entry {
         let game = text!("game {}{}", self.game, title.clone());
         let ruling = |result| Text::join([game.clone(), shown(result)], " as ");
 
-        let deed = match &self.act {
+        let action = match &self.act {
             Act::Time(control) => text!("set the default time to {}", time_in_words(*control)),
             Act::Rated(rated) => text!("made games {} by default", rated_in_words(*rated)),
             Act::Claim(claim) => text!("made it the default that {}", claim_in_words(*claim)),
@@ -153,7 +153,7 @@ impl Entry {
             Act::Unbar => text!("lifted the bar on {}", name(self.subject)?),
         };
         let reason = (self.reason.as_ref()).map(|reason| text!(" Reason: “{}”", reason));
-        Ok(text!("{} {}.{}", name(self.admin)?, deed, reason))
+        Ok(text!("{} {}.{}", name(self.admin)?, action, reason))
     }
 
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
@@ -203,7 +203,7 @@ pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
 
     let sql = "SELECT * FROM admin_acts WHERE community = ? ORDER BY id DESC LIMIT ? OFFSET ?";
     let entries = (cx.db).all(sql, (community, PAGE, (page - 1) * PAGE), Entry::from_row)?;
-    let taste = Preferences::load(cx, call.player.id)?;
+    let prefs = Preferences::load(cx, call.player.id)?;
     let mut text = text!(
         "*What admins have done*, latest first (page {} of {})",
         page,
@@ -213,7 +213,7 @@ pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
     for entry in entries {
         let words = entry.in_words(cx, &call.place)?;
         rows.push(json!({"at": entry.at.timestamp(), "game": entry.game, "text": words.plain()}));
-        text.push(text!("\n{}: {}", taste.time(entry.at), words));
+        text.push(text!("\n{}: {}", prefs.time(entry.at), words));
     }
     let older =
         (page < pages).then(|| Button::new("Older", format!("admin log page:{}", page + 1)));

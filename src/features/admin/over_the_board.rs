@@ -3,16 +3,18 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::bars::is_barred;
-use super::defaults::Defaults;
 use super::log::Act;
 use super::order::{Order, bare, score, without_verb};
-use super::results::{announce, ending};
+use super::results::{announce, read_ending};
 use crate::chess::{ByColor, Line, Position};
-use crate::features::play::{NewGame, Seat};
-use crate::features::settings::Preferences;
-use crate::features::{clocks, ratings};
+use crate::club::bars::is_barred;
+use crate::club::defaults::Defaults;
+use crate::club::preferences::Preferences;
+use crate::club::ratings;
 use crate::game::Game;
+use crate::games::store::NewGame;
+use crate::games::terms::read_control;
+use crate::games::{Seat, ending};
 use crate::identity::Player;
 use crate::protocol::{Code, Outcome, Person, Result, Text, text};
 use crate::runtime::Context;
@@ -34,13 +36,13 @@ pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
     if seats.white.player.id == seats.black.player.id {
         return Err(order.misused(text!("A game needs two different players.")));
     }
-    let ending = ending(cx, order, &words, &seats)?;
+    let ending = read_ending(cx, order, &words, &seats)?;
     // Noon in UTC is on the same date nearly everywhere.
     let noon = (date.map(|date| date.at(12, 0, 0, 0).to_zoned(TimeZone::UTC))).transpose()?;
     let now = noon.map_or(cx.now, |noon| Moment::from(noon.timestamp()).min(cx.now));
-    let control = (call.args.text("time").map(clocks::read_control)).transpose()?;
-    let mut game = Game::new(Line::new(Position::start()), control.flatten(), false, now);
-    game.end(ending, now);
+    let control = (call.args.text("time").map(read_control)).transpose()?;
+    let game = Game::new(Line::new(Position::start()), control.flatten(), false, now);
+
     let usually_rated = Defaults::of(cx, &call.place)?.rated;
     let rated = call.args.yes_no("rated").unwrap_or(usually_rated);
     let new = NewGame {
@@ -50,25 +52,26 @@ pub fn record(cx: &Context, order: &Order) -> Result<Outcome> {
         odds: false,
         import: None,
     };
-    let table = new.insert(&Context { now, ..*cx })?;
+    let that_day = &Context { now, ..*cx };
+    let stored = new.insert(that_day)?;
     let late = match date.filter(|_| rated) {
         Some(date) => {
             let midnight = date.tomorrow()?.to_zoned(zone)?.timestamp();
-            ratings::backdate(cx, order.community, table.id, midnight.into())?
+            ratings::backdate(cx, order.community, stored.id, midnight.into())?
         }
         None => Text::default(),
     };
-    let reactions = cx.notify(|feature| feature.after_end, |react| react(cx, table.id))?;
+
     let act = Act::Record {
         result: ending.result().into(),
         date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
     };
-    let changes = match rated {
-        true => ratings::result_note(cx, table.id)?,
-        false => text!("The game is unrated, so no rating changes."),
-    };
-    let more = Text::join([changes, late], " ");
-    Ok(announce(cx, order, &table, act, more)?.then(reactions))
+    let unrated = (!rated).then(|| text!("The game is unrated, so no rating changes."));
+    let rated_in = stored.rated_in;
+    ending::end(that_day, stored, ending, rated_in, |stored, notes| {
+        let more = Text::join([notes, unrated.into(), late], " ");
+        announce(cx, order, stored, act, more)
+    })
 }
 
 fn seat(cx: &Context, order: &Order, person: &Person) -> Result<Seat> {

@@ -3,34 +3,32 @@
 use super::log::{Act, Entry};
 use super::order::{Order, bare, number, score, without_verb};
 use crate::chess::{ByColor, Color};
-use crate::db::Sql;
-use crate::features::play::{self, Seat, Table};
-use crate::features::{ratings, tournament};
 use crate::game::{Ending, Reason};
+use crate::games::{Seat, StoredGame, ending, pick};
 use crate::identity::Player;
 use crate::protocol::{Code, CommunityId, GameId, Message, Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (table, words) = game(cx, order)?;
-    if !table.is_visible_from(&order.call.place) {
+    let (stored, words) = game(cx, order)?;
+    if !stored.is_visible_from(&order.call.place) {
         return Err(Code::NotAllowed.because(text!(
             "Game {} can't be seen from here. Adjudicate it where it was played, or void it.",
-            table.id
+            stored.id
         )));
     }
-    let ending = ending(cx, order, &words, &table.seats)?;
-    let was = table.game.ending.map(Ending::result);
+    let ending = read_ending(cx, order, &words, &stored.seats)?;
+    let was = stored.game.ending.map(Ending::result);
     if was == Some(ending.result()) {
-        let cause = text!("Game {} has that result already.", table.id);
+        let cause = text!("Game {} has that result already.", stored.id);
         return Err(Code::BadArgument.because(cause));
     }
     // Giving a voided game a result is how a void is undone.
-    let rated_in = match Entry::last_on(cx, table.id)?.map(|entry| entry.act) {
+    let rated_in = match Entry::last_on(cx, stored.id)?.map(|entry| entry.act) {
         Some(Act::Void { rated: true, .. }) => Some(order.community),
-        _ => table.rated_in,
+        _ => stored.rated_in,
     };
-    let is_forfeit = table.game.strict && !table.game.begun;
+    let is_forfeit = stored.is_forfeit();
     let rated_in = rated_in.filter(|_| !is_forfeit);
     let note = match rated_in {
         Some(_) => Text::default(),
@@ -45,35 +43,35 @@ pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
         was: was.map(Into::into),
     };
     if was.is_some() {
-        return overrule(cx, order, &table, act, ending, rated_in, note);
+        return overrule(cx, order, stored, act, ending, rated_in, note);
     }
-    let news = announce(cx, order, &table, act, note)?;
-    Ok(news.then(play::finish(cx, table, ending, None)?))
+    let news = announce(cx, order, &stored, act, note)?;
+    Ok(news.then(ending::finish(cx, stored, ending, None)?))
 }
 
 pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (table, words) = game(cx, order)?;
+    let (stored, words) = game(cx, order)?;
     order.ensure_none_left(&words)?;
-    if table.game.ending == Some(Ending::ABORTED) {
+    if stored.game.ending == Some(Ending::ABORTED) {
         let cause = text!(
             "Game {} has no result, so there is nothing to void.",
-            table.id
+            stored.id
         );
         return Err(Code::BadArgument.because(cause));
     }
-    let visible = table.is_visible_from(&order.call.place);
+    let visible = stored.is_visible_from(&order.call.place);
     let act = Act::Void {
-        was: table.game.ending.map(|ending| ending.result().into()),
-        rated: table.rated_in.is_some(),
+        was: stored.game.ending.map(|ending| ending.result().into()),
+        rated: stored.rated_in.is_some(),
     };
     let note = Text::default();
-    let outcome = match table.game.ending {
-        Some(_) => overrule(cx, order, &table, act, Ending::ABORTED, None, note)?,
+    let outcome = match stored.game.ending {
+        Some(_) => overrule(cx, order, stored, act, Ending::ABORTED, None, note)?,
         None => {
-            let news = announce(cx, order, &table, act, note)?;
-            news.then(play::cut_short(
+            let news = announce(cx, order, &stored, act, note)?;
+            news.then(ending::cut_short(
                 cx,
-                table,
+                stored,
                 Ending::ABORTED,
                 &Text::default(),
             )?)
@@ -89,40 +87,31 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
 fn overrule(
     cx: &Context,
     order: &Order,
-    table: &Table,
+    stored: StoredGame,
     act: Act,
     ending: Ending,
     rated_in: Option<CommunityId>,
     note: Text,
 ) -> Result<Outcome> {
-    let (standings, next) = tournament::before_overrule(cx, table.id, ending)?;
-    let sql = "UPDATE games SET winner = ?, reason = ?, rated_in = ?, revision = revision + 1
-               WHERE id = ?";
-    cx.db
-        .run(sql, (ending.winner, ending.reason, rated_in, table.id))?;
-    let mut consequence = Text::default();
-    if let Some(community) = table.rated_in.or(rated_in) {
-        ratings::after_ruling(cx, community, table.id)?;
-        consequence = text!("Ratings from that game on have been worked out again.");
-    }
-    let more = Text::join([note, consequence, standings], "\n");
-    Ok(announce(cx, order, table, act, more)?.then(next))
+    ending::end(cx, stored, ending, rated_in, |stored, notes| {
+        announce(cx, order, stored, act, Text::join([note, notes], "\n"))
+    })
 }
 
 /// Records `act`, and says it here and wherever the players sit.
 pub fn announce(
     cx: &Context,
     order: &Order,
-    table: &Table,
+    stored: &StoredGame,
     act: Act,
     more: Text,
 ) -> Result<Outcome> {
     let entry = Entry {
-        game: Some(table.id),
+        game: Some(stored.id),
         ..Entry::new(cx, order, act)
     };
     entry.record(cx, order)?;
-    let mut places = Vec::from(Color::ALL.map(|side| &table.seats[side].place));
+    let mut places = Vec::from(Color::ALL.map(|side| &stored.seats[side].place));
     places.dedup_by_key(|place| place.id);
     if !places
         .iter()
@@ -130,13 +119,13 @@ pub fn announce(
     {
         places.insert(0, &order.call.place);
     }
-    let mut outcome = Outcome::default().about(table.id);
+    let mut outcome = Outcome::default().about(stored.id);
     for place in places {
         // The players of a running game are pinged by its result.
-        let sitting = (Color::ALL.map(|side| &table.seats[side]).into_iter())
-            .filter(|seat| table.game.ending.is_some() && seat.place.id == place.id)
+        let seated = (Color::ALL.map(|side| &stored.seats[side]).into_iter())
+            .filter(|seat| stored.game.ending.is_some() && seat.place.id == place.id)
             .filter(|seat| seat.player.id != order.call.player.id && seat.account.is_some());
-        let pings = Text::list(sitting.map(|seat| seat.player.ping()), "and");
+        let pings = Text::list(seated.map(|seat| seat.player.ping()), "and");
         let heads_up =
             (!pings.is_empty()).then(|| text!("For {}: if that is wrong, tell an admin.", pings));
         let lines = [entry.in_words(cx, place)?, more.clone(), heads_up.into()];
@@ -146,7 +135,7 @@ pub fn announce(
 }
 
 /// The game that the order is about, if it is this community's to rule on, and the other words.
-fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(Table, Vec<&'a str>)> {
+fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(StoredGame, Vec<&'a str>)> {
     let (call, mut words) = (order.call, order.words.clone());
     words.retain(|word| !["game", "as", "for", "to"].contains(&&*bare(word)));
     // In `1 - 0` the 1 is not a game.
@@ -154,35 +143,35 @@ fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(Table, Vec<&'a str>)> {
     let at = (words.iter().position(|word| number(word).is_some())).filter(|_| may_name_one);
     let id = match at.and_then(|at| number(words.remove(at))) {
         Some(id) => GameId(id),
-        None => play::named(cx, call)?.ok_or_else(|| order.misused(text!("Say which game.")))?,
+        None => pick::named(cx, call)?.ok_or_else(|| order.misused(text!("Say which game.")))?,
     };
 
     // What counts in a community's ratings is its business, even if it was played in private.
     let ours = Some(order.community);
-    let rated_here = |table: &Table| table.rated_in == ours;
-    let known = |table: &Table| rated_here(table) || table.may_be_seen_by(call);
-    let Some(table) = Table::find(cx, id)?.filter(known) else {
+    let rated_here = |stored: &StoredGame| stored.rated_in == ours;
+    let known = |stored: &StoredGame| rated_here(stored) || stored.may_be_seen_by(call);
+    let Some(stored) = StoredGame::find(cx, id)?.filter(known) else {
         return Err(Code::NoGame.because(text!(
             "There is no game {} here. If it is in a private channel, tell me there.",
             id
         )));
     };
-    let abroad = table.seats.find(|seat| seat.place.community != ours);
+    let abroad = stored.seats.find(|seat| seat.place.community != ours);
     let cause = match () {
-        () if table.import.is_some() => "is an imported record, which belongs to its owner",
-        () if rated_here(&table) => return Ok((table, words)),
-        () if abroad.is_some() || table.rated_in.is_some() => {
+        () if stored.import.is_some() => "is an imported record, which belongs to its owner",
+        () if rated_here(&stored) => return Ok((stored, words)),
+        () if abroad.is_some() || stored.rated_in.is_some() => {
             "is not played wholly in this server or room, and an admin's power ends there"
         }
-        () if table.is_visible_from(&call.place) => return Ok((table, words)),
+        () if stored.is_visible_from(&call.place) => return Ok((stored, words)),
         () => "is private and unrated, so it can be ruled on only where it is played",
     };
     let cause = Message::from(text!("Game {} {}.", id, cause));
-    Err(Code::NotAllowed.because(cause.secret_if(table.is_secret_for(call))))
+    Err(Code::NotAllowed.because(cause.secret_if(stored.is_secret_for(call))))
 }
 
 /// The result that the order gives, as a score or by naming the winner.
-pub fn ending(
+pub fn read_ending(
     cx: &Context,
     order: &Order,
     words: &[&str],

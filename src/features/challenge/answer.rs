@@ -1,14 +1,16 @@
 //! `accept`, `decline` and `cancel`, which answer a challenge or else an offer in a game.
 
-use super::record::Challenge;
 use super::start::start;
-use crate::features::play::{self, GAME, Response, Sitting};
-use crate::features::{codes, vote};
+use crate::club::codes;
+use crate::games::challenge::Challenge;
+use crate::games::options::GAME;
+use crate::games::seats::ActiveSeat;
+use crate::games::{channel, offers, pick};
 use crate::identity::Place;
 use crate::protocol::{
     Button, Code, GameId, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
 };
-use crate::runtime::{Call, Command, Context};
+use crate::runtime::{Call, Command, Context, Intent, Response};
 
 const PLAYER: Opt = Opt::new(
     "player",
@@ -65,7 +67,7 @@ fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
     } else if let Some(id) = call.args.number(NUMBER.key) {
         settle(cx, call, &by_number(cx, call, id, response)?, response)
     } else if let Some(id) = call.args.number(GAME.key) {
-        play::respond(cx, call, GameId(id), response)
+        offers::respond(cx, call, GameId(id), response)
     } else {
         whatever_is_pending(cx, call, response)
     }
@@ -73,12 +75,12 @@ fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
 
 fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
     let other = call.player_in(cx, PLAYER.key)?.map(|(player, _)| player.id);
-    let mut offers = play::waiting_offers(cx, call, response)?;
-    offers.retain(|(sitting, _)| other.is_none_or(|other| other == sitting.opponent));
+    let mut offers = offers::waiting_offers(cx, call, response)?;
+    offers.retain(|(seat, _)| other.is_none_or(|other| other == seat.opponent));
     let mut challenges = candidates(cx, call, response, other)?;
     let is_here = |place: &Place| place.shares_channel_with(&call.place);
     let challenge_is_here = |challenge: &Challenge| challenge.is_in_channel_of(&call.place);
-    if play::named(cx, call)?.is_some() {
+    if pick::named(cx, call)?.is_some() {
         // In a game's thread it is about that game: its offer, or else its rematch.
         challenges.retain(|challenge| offers.is_empty() && challenge.is_at(&call.place));
     } else if challenges
@@ -86,8 +88,8 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
         .any(|challenge| challenge.is_for(call.player.id) && challenge_is_here(challenge))
     {
         offers.clear();
-    } else if offers.iter().any(|(sitting, _)| is_here(&sitting.place)) {
-        offers.retain(|(sitting, _)| is_here(&sitting.place));
+    } else if offers.iter().any(|(seat, _)| is_here(&seat.place)) {
+        offers.retain(|(seat, _)| is_here(&seat.place));
         challenges.retain(challenge_is_here);
     }
     // An offer can end a game, so one from elsewhere is answered unasked only in a direct chat.
@@ -95,11 +97,12 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
 
     match (&challenges[..], &offers[..]) {
         ([], []) => {
-            if let Some(answered) = vote::answer_invitation(cx, call, response)? {
+            if let Some(answered) = cx.intercept(call, Intent::Respond(response))? {
                 return Ok(answered);
             }
             let next = if response == Response::Accept {
-                vote::pointer(cx, call)?.unwrap_or_else(|| text!("`/challenge` starts a game."))
+                channel::vote_advice(cx, call)?
+                    .unwrap_or_else(|| text!("`/challenge` starts a game."))
             } else {
                 text!("`/games` shows what is open.")
             };
@@ -114,7 +117,7 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
             if is_at_hand(&first.place)
                 && rest.iter().all(|(other, _)| other.game == first.game) =>
         {
-            play::respond(cx, call, first.game, response)
+            offers::respond(cx, call, first.game, response)
         }
         _ => Err(Code::WhichGame.because(which(call, response, &challenges, offers))),
     }
@@ -124,7 +127,7 @@ fn which(
     call: &Call,
     response: Response,
     challenges: &[Challenge],
-    offers: Vec<(Sitting, Button)>,
+    offers: Vec<(ActiveSeat, Button)>,
 ) -> Message {
     let (here, command) = (&call.place, response.command());
     let secret = challenges.iter().any(|it| !it.is_visible_from(here))

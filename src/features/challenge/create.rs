@@ -1,13 +1,12 @@
 //! `challenge`: offering a game to one person, to anyone here, or to whoever is given a code.
 
-use super::record::Challenge;
-use super::start;
-use super::terms::Terms;
+use super::terms;
 use crate::chess::{Color, Line, Position};
-use crate::features::play::Seat;
-use crate::features::settings::Preferences;
-use crate::features::{admin, codes, computer};
+use crate::club::preferences::Preferences;
+use crate::club::{access, codes};
 use crate::game::Control;
+use crate::games::challenge::Challenge;
+use crate::games::{Seat, computer, start};
 use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -81,7 +80,7 @@ pub const CHALLENGE: Command = Command {
 };
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    admin::ensure_allowed(cx, call)?;
+    access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
     let (named, level) = (
         call.args.person("opponent"),
@@ -89,7 +88,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     );
     // A level alone asks for the computer, since Discord's list of people cannot offer it.
     if (named.is_some() || level.is_some()) && computer::or_person(named, level)?.is_none() {
-        let (mut terms, _) = Terms::read(cx, call)?;
+        let (mut terms, _) = terms::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
         terms.control = terms.control.filter(|_| call.args.text("time").is_some());
         terms.claim = false;
@@ -105,7 +104,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             "You can't play yourself. Name someone else, or nobody to let anyone accept."
         )));
     }
-    let (terms, words) = Terms::read(cx, call)?;
+    let (terms, words) = terms::read(cx, call)?;
     // Nobody else can see a direct chat, so a challenge from one needs a code to travel.
     let by_code = call.args.is_yes("invite") || call.place.community.is_none();
     let mut challenge = Challenge {
@@ -145,8 +144,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let telltale = challenge.terms.odds && call.args.text("color") == Some("random");
     if challenge.terms.line != Line::new(Position::start()) && !telltale {
         // From White's side, so as not to give away colours that were drawn by lot.
-        let taste = Preferences::load(cx, call.player.id)?;
-        message = message.scene(taste.scene(&challenge.terms.line, Color::White));
+        let prefs = Preferences::load(cx, call.player.id)?;
+        message = message.scene(prefs.scene(&challenge.terms.line, Color::White));
     }
     let said = match challenge.code {
         Some(_) => Outcome::answer(message.secret_if(true)),

@@ -1,12 +1,12 @@
 //! `rematch`: the same game again, with colours swapped.
 
-use super::record::Challenge;
 use super::start::start;
-use super::terms::Terms;
-use crate::db::{Sql, value};
-use crate::features::play::{self, GAME, Table};
-use crate::features::{admin, computer, private};
-use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
+use crate::club::access;
+use crate::games::challenge::Challenge;
+use crate::games::options::GAME;
+use crate::games::terms::Terms;
+use crate::games::{StoredGame, computer, pick, store};
+use crate::protocol::{Code, Message, Outcome, Result, Spec, keep_secret, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const REMATCH: Command = Command {
@@ -24,33 +24,29 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             "You have no finished game to play again. `/challenge` starts one."
         ))
     };
-    let id = match play::named(cx, call)? {
+    let id = match pick::named(cx, call)? {
         Some(id) => id,
-        None => play::last_finished(cx, call, false)?.ok_or_else(none)?,
+        None => pick::last_finished(cx, call, false)?.ok_or_else(none)?,
     };
-    let table = play::visible(cx, call, id)?;
-    let asked = ask(cx, call, &table);
-    if table.is_secret_for(call) {
-        private::keep(asked)
+    let stored = pick::visible(cx, call, id)?;
+    let asked = ask(cx, call, &stored);
+    if stored.is_secret_for(call) {
+        keep_secret(asked)
     } else {
         asked
     }
 }
 
-fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
-    let side = play::seated(table, call)?;
-    let (mine, theirs, game) = (&table.seats[side], &table.seats[!side], &table.game);
+fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
+    let side = pick::seated(stored, call)?;
+    let (mine, theirs, game) = (&stored.seats[side], &stored.seats[!side], &stored.game);
     if game.ending.is_none() {
         return Err(Code::NotAllowed.because(text!(
             "Game {} is still running. Finish it first, or use `/challenge`.",
-            table.id
+            stored.id
         )));
     }
-    if let Some(next) = cx.db.one(
-        "SELECT rematch FROM games WHERE id = ?",
-        [table.id],
-        value::<Option<GameId>>,
-    )? {
+    if let Some(next) = store::rematch_of(cx, stored.id)? {
         return Err(Code::Stale.because(text!(
             "Game {} was the rematch of that one. `/challenge` starts another.",
             next
@@ -60,18 +56,17 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
     line.truncate(game.inherited);
     let terms = Terms {
         // Swapping would hand the odds to the other player.
-        color: if table.odds { side } else { !side },
+        color: if stored.odds { side } else { !side },
         line,
         control: game.clock.as_ref().map(|clock| clock.control),
         claim: game.clock.as_ref().is_some_and(|clock| clock.claim),
-        rated: table.rated_in.is_some(),
-        odds: table.odds,
+        rated: stored.rated_in.is_some(),
+        odds: stored.odds,
     };
-    if let Some((_, level)) = table.computer {
-        admin::ensure_may_meet(cx, &call.player, None, [&mine.place])?;
+    if let Some((_, level)) = stored.computer {
+        access::ensure_may_meet(cx, &call.player, None, [&mine.place])?;
         let (next, started) = computer::start(cx, call, &mine.place, level, &terms)?;
-        let sql = "UPDATE games SET rematch = ? WHERE id = ?";
-        cx.db.run(sql, (next, table.id))?;
+        store::set_rematch(cx, stored.id, next)?;
         return Ok(started);
     }
     let Some(opponent) = theirs
@@ -80,10 +75,10 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
     else {
         return Err(Code::NotAllowed.because(text!(
             "There is nobody to ask for a rematch of game {}.",
-            table.id
+            stored.id
         )));
     };
-    let is_this = |challenge: &Challenge| challenge.rematch_of == Some(table.id);
+    let is_this = |challenge: &Challenge| challenge.rematch_of == Some(stored.id);
     if let Some(crossing) = Challenge::made_to(cx, call.player.id)?
         .into_iter()
         .find(is_this)
@@ -104,7 +99,7 @@ fn ask(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         code: None,
         their_place: Some(theirs.place.clone()),
         terms,
-        rematch_of: Some(table.id),
+        rematch_of: Some(stored.id),
     };
     let (opened, terms) = (challenge.open(cx)?, &challenge.terms);
     let text = text!(

@@ -3,112 +3,78 @@
 use rand::Rng;
 
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
-use crate::features::{admin, clocks, play};
-use crate::game::Control;
+use crate::club::defaults::Defaults;
+use crate::games::pick;
+use crate::games::terms::{Terms, read_control};
 use crate::protocol::{Code, Error, GameId, Result, Text, text};
 use crate::runtime::{Call, Context};
 
-pub struct Terms {
-    /// The challenger's side. One that is left to chance is drawn at once, and kept quiet.
-    pub color: Color,
-    pub line: Line,
-    pub control: Option<Control>,
-    /// A timeout must be claimed.
-    pub claim: bool,
-    pub rated: bool,
-    pub odds: bool,
-}
-
-impl Terms {
-    /// The terms, and what the challenge should say of them.
-    pub fn read(cx: &Context, call: &Call) -> Result<(Self, Text)> {
-        let args = &call.args;
-        let odds = args
-            .text("odds")
-            .and_then(|name| Role::ALL.into_iter().find(|role| role.name() == name));
-        let chosen = match args.text("color") {
-            Some("white") => Some(Color::White),
-            Some("black") => Some(Color::Black),
-            // By custom, whoever gives odds has the first move.
-            None if odds.is_some() => Some(Color::White),
-            _ => None,
-        };
-        let color = chosen.unwrap_or_else(|| Color::ALL[rand::rng().random_range(0..2)]);
-        let (line, setting) = start(cx, call, odds.map(|role| role.of(color)))?;
-        if line.verdict().is_some() {
-            return Err(refuse(text!(
-                "The game would already be over in that position. Choose one in which there is \
+/// The terms, and what the challenge should say of them.
+pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
+    let args = &call.args;
+    let odds = args
+        .text("odds")
+        .and_then(|name| Role::ALL.into_iter().find(|role| role.name() == name));
+    let chosen = match args.text("color") {
+        Some("white") => Some(Color::White),
+        Some("black") => Some(Color::Black),
+        // By custom, whoever gives odds has the first move.
+        None if odds.is_some() => Some(Color::White),
+        _ => None,
+    };
+    let color = chosen.unwrap_or_else(|| Color::ALL[rand::rng().random_range(0..2)]);
+    let (line, setting) = start(cx, call, odds.map(|role| role.of(color)))?;
+    if line.verdict().is_some() {
+        return Err(refuse(text!(
+            "The game would already be over in that position. Choose one in which there is \
                  still play."
-            )));
+        )));
+    }
+
+    let usual = args.text("fen").is_none() && odds.is_none() && args.number("from").is_none();
+    let defaults = Defaults::of(cx, &call.place)?;
+    let rated = usual && args.yes_no("rated").unwrap_or(defaults.rated);
+    let unrated = match args.yes_no("rated") {
+        Some(false) => text!("It is unrated."),
+        None if !defaults.rated => text!("It is unrated, as games here usually are."),
+        _ if !usual => text!("It is unrated, since it does not begin at the usual start."),
+        _ if call.place.community.is_none() => {
+            text!("It is unrated, since ratings belong to a server or room.")
         }
-
-        let usual = args.text("fen").is_none() && odds.is_none() && args.number("from").is_none();
-        let defaults = admin::Defaults::of(cx, &call.place)?;
-        let rated = usual && args.yes_no("rated").unwrap_or(defaults.rated);
-        let unrated = match args.yes_no("rated") {
-            Some(false) => text!("It is unrated."),
-            None if !defaults.rated => text!("It is unrated, as games here usually are."),
-            _ if !usual => text!("It is unrated, since it does not begin at the usual start."),
-            _ if call.place.community.is_none() => {
-                text!("It is unrated, since ratings belong to a server or room.")
-            }
-            _ if args.is_yes("invite") => {
-                text!("It is unrated unless it is accepted in this server or room.")
-            }
-            _ => Text::default(),
-        };
-        let control = match args.text("time") {
-            Some(typed) => clocks::read_control(typed)?,
-            None => defaults.control,
-        };
-        let claim = args
-            .text("timeout")
-            .map_or(defaults.claim, |timeout| timeout == "claim");
-        let terms = Self {
-            color,
-            line,
-            control,
-            claim,
-            rated,
-            odds: odds.is_some(),
-        };
-
-        let sides = match chosen {
-            Some(color) => text!("{} plays {}", &call.player, color),
-            None => text!("Colours are drawn by lot"),
-        };
-        let words = Text::join(
-            [
-                text!("{}; {}.", sides, terms.time_in_words()),
-                setting,
-                unrated,
-            ],
-            " ",
-        );
-        Ok((terms, words))
-    }
-
-    /// What somebody who has not seen the challenge must know before accepting.
-    pub fn in_brief(&self) -> Text {
-        let start = self.line.start();
-        let setting = match start.variant() {
-            _ if self.odds => "at odds",
-            Variant::Chess960 => "Chess960",
-            Variant::Standard if self.line == Line::new(Position::start()) => "",
-            Variant::Standard => "from a set position",
-        };
-        Text::join([setting.into(), self.time_in_words()], ", ")
-    }
-
-    pub fn time_in_words(&self) -> Text {
-        match self.control {
-            None => text!("no clock"),
-            Some(control) if self.claim => {
-                text!("{}, and a timeout must be claimed", control.to_string())
-            }
-            Some(control) => control.to_string().into(),
+        _ if args.is_yes("invite") => {
+            text!("It is unrated unless it is accepted in this server or room.")
         }
-    }
+        _ => Text::default(),
+    };
+    let control = match args.text("time") {
+        Some(typed) => read_control(typed)?,
+        None => defaults.control,
+    };
+    let claim = args
+        .text("timeout")
+        .map_or(defaults.claim, |timeout| timeout == "claim");
+    let terms = Terms {
+        color,
+        line,
+        control,
+        claim,
+        rated,
+        odds: odds.is_some(),
+    };
+
+    let sides = match chosen {
+        Some(color) => text!("{} plays {}", &call.player, color),
+        None => text!("Colours are drawn by lot"),
+    };
+    let words = Text::join(
+        [
+            text!("{}; {}.", sides, terms.time_in_words()),
+            setting,
+            unrated,
+        ],
+        " ",
+    );
+    Ok((terms, words))
 }
 
 fn refuse(cause: Text) -> Error {
@@ -181,14 +147,14 @@ fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)>
 }
 
 fn continued(cx: &Context, call: &Call, id: GameId) -> Result<(Line, Text)> {
-    let table = play::visible(cx, call, id)?;
-    if table.game.ending.is_none() {
+    let stored = pick::visible(cx, call, id)?;
+    if stored.game.ending.is_none() {
         return Err(Code::NotAllowed.because(text!(
             "Game {} is still being played. Try again once it is over.",
             id
         )));
     }
-    let mut line = table.game.line;
+    let mut line = stored.game.line;
     let plies = line.moves().len();
     match call.args.number("ply").map_or(Ok(plies), usize::try_from) {
         Ok(ply) if ply <= plies => line.truncate(ply),

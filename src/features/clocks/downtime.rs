@@ -1,12 +1,15 @@
-//! Downtime is ours: recording outages, telling the players, and pausing live games.
+//! After an outage: telling the players, and pausing live games.
 
 use std::time::Duration;
 
 use crate::chess::Color;
 use crate::db::{Sql, tuple, value};
-use crate::features::play::{self, AT, GAME, Table, Want};
+use crate::games::StoredGame;
+use crate::games::clock::at_stake;
+use crate::games::options::{AT, GAME};
+use crate::games::pick::{self, Want};
 use crate::protocol::{
-    Button, Code, GameId, Message, Outcome, PlaceId, Platform, Result, Spec, Style, Text, text,
+    Button, Code, GameId, Message, Outcome, PlaceId, Result, Spec, Style, Text, text,
 };
 use crate::runtime::{Call, Command, Context, Outage};
 use crate::time::{HOUR, MINUTE, Moment, SECOND, in_words, millis};
@@ -22,8 +25,8 @@ pub const RESUME: Command = Command {
     )
     .options(&[GAME, AT]),
     run: |cx, call| {
-        play::act(cx, call, Want::Any, "resume", |table, side| {
-            resume(cx, call, table, side)
+        pick::act(cx, call, Want::Any, "resume", |stored, side| {
+            resume(cx, call, stored, side)
         })
     },
 };
@@ -36,31 +39,10 @@ const WORTH_A_WORD: Duration = SECOND.saturating_mul(10);
 /// shorter one, down to a minute, with their next command.
 const WORTH_A_POST: Duration = HOUR;
 
-/// The beginning and end of each of `platform`'s outages that ended after `since`.
-pub fn outages_since(
-    cx: &Context,
-    platform: Platform,
-    since: Moment,
-) -> Result<Vec<(Moment, Moment)>> {
-    Ok(cx.db.all(
-        "SELECT began, ended FROM outages WHERE platform = ? AND ended > ?",
-        (platform, since),
-        tuple,
-    )?)
-}
-
-/// Records an outage, which is all that it takes to credit it: each game catches up when it is
-/// next read. Only live games are visited now.
-pub fn credit(cx: &Context, outage: Outage) -> Result<Outcome> {
+/// Pauses live games after a long outage, and tells those whose clocks were running.
+pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
     let length = outage.until.since(outage.from);
     let mut outcome = Outcome::default();
-    if length.is_zero() {
-        return Ok(outcome);
-    }
-    cx.db.run(
-        "INSERT OR IGNORE INTO outages VALUES (?, ?, ?)",
-        (outage.platform, outage.until, outage.from),
-    )?;
 
     let sql = "SELECT DISTINCT game
                FROM games CROSS JOIN seats ON game = games.id JOIN places ON places.id = place
@@ -94,17 +76,17 @@ fn apology(length: Duration) -> Text {
 }
 
 fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
-    let mut table = Table::load(cx, id)?;
-    let was_paused = table.game.is_paused();
-    if let Some(clock) = table.game.clock.as_mut().filter(|_| length > PAUSE_AFTER) {
+    let mut stored = StoredGame::load(cx, id)?;
+    let was_paused = stored.game.is_paused();
+    if let Some(clock) = stored.game.clock.as_mut().filter(|_| length > PAUSE_AFTER) {
         clock.pause(cx.now);
-        if let Some((computer, _)) = table.computer {
+        if let Some((computer, _)) = stored.computer {
             clock.resume(computer, cx.now);
         }
     }
     let posts = if length > PAUSE_AFTER {
-        table.announce(cx, |view| {
-            let awaited = match table.computer {
+        stored.announce(cx, |view| {
+            let awaited = match stored.computer {
                 Some((computer, _)) => text!("{} is", view.ping(!computer)),
                 None => text!(
                     "{} and {} are both",
@@ -120,30 +102,26 @@ fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
             );
             let button = |label, command| {
                 Button::new(label, format!("{command} game:{id}"))
-                    .guard(AT.key, table.game.revision)
+                    .guard(AT.key, stored.game.revision)
             };
-            Message::from(Text::join([text, at_stake(&table).into()], " "))
+            Message::from(Text::join([text, at_stake(&stored).into()], " "))
                 .buttons([button("Resume", "resume").style(Style::Primary)])
-                .buttons(table.game.abort().is_ok().then(|| button("Abort", "abort")))
+                .buttons(
+                    stored
+                        .game
+                        .abort()
+                        .is_ok()
+                        .then(|| button("Abort", "abort")),
+                )
         })?
     } else if length >= WORTH_A_WORD && !was_paused {
-        table.announce(cx, |view| {
+        stored.announce(cx, |view| {
             text!("{}\n{}", apology(length), view.footer()).into()
         })?
     } else {
         Outcome::default()
     };
-    Ok(table.save(cx)?.then(posts))
-}
-
-/// What comes of a pause in a game that cannot be aborted.
-fn at_stake(table: &Table) -> Option<Text> {
-    table.game.strict.then(|| {
-        text!(
-            "After {} it is won by whoever alone is back, or else drawn.",
-            in_words(Table::LONGEST_PAUSE)
-        )
-    })
+    Ok(stored.save(cx)?.then(posts))
 }
 
 /// Tells a player with a correspondence game of outages too short to have been posted.
@@ -173,54 +151,37 @@ pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
     Ok(Some(apology(Duration::from_millis(total))))
 }
 
-fn resume(cx: &Context, call: &Call, mut table: Table, side: Color) -> Result<Outcome> {
-    let Some(clock) = table
+fn resume(cx: &Context, call: &Call, mut stored: StoredGame, side: Color) -> Result<Outcome> {
+    let Some(clock) = stored
         .game
         .clock
         .as_mut()
         .filter(|clock| clock.pause.is_some_and(|pause| !pause.back[side]))
     else {
-        let cause = match table.game.is_paused() {
+        let cause = match stored.game.is_paused() {
             true => text!(
                 "I know that you are back. Game {} waits for {}.",
-                table.id,
-                table.player(!side)
+                stored.id,
+                stored.player(!side)
             ),
-            false => text!("Game {} is not paused.", table.id),
+            false => text!("Game {} is not paused.", stored.id),
         };
         return Err(Code::NotAllowed.because(cause));
     };
     clock.resume(side, cx.now);
-    let posts = match table.game.is_paused() {
-        true => table.announce(cx, |view| {
+    let posts = match stored.game.is_paused() {
+        true => stored.announce(cx, |view| {
             text!(
                 "{} is back. Game {} waits for {} to `/resume`.",
                 view.name(side),
-                table.id,
+                stored.id,
                 view.ping(!side)
             )
             .into()
         })?,
-        false => table.announce_turn(cx, |_| text!("Both are back, and the clock is running."))?,
+        false => stored.announce_turn(cx, |_| text!("Both are back, and the clock is running."))?,
     };
-    Ok(table
+    Ok(stored
         .receipt(call, side, text!("Welcome back."))
-        .then(table.go_on(cx, posts)?))
-}
-
-/// Refuses a move in a paused game, unless the mover is the last of the two to come back.
-pub fn ensure_running(cx: &Context, table: &mut Table, side: Color) -> Result<()> {
-    if let Some(clock) = &mut table.game.clock {
-        clock.resume(side, cx.now);
-    }
-    if table.game.is_paused() {
-        let cause = text!(
-            "Game {} is paused until you and {} have both said `/resume`. {}",
-            table.id,
-            table.player(!side),
-            at_stake(table).unwrap_or_else(|| text!("Either of you may `/abort` it."))
-        );
-        return Err(Code::NotAllowed.because(cause));
-    }
-    Ok(())
+        .then(stored.save_and_notify(cx, posts)?))
 }

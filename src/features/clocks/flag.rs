@@ -1,8 +1,11 @@
 //! Running out of time.
 
-use crate::features::play::{self, AT, DEADLINE_JOB, GAME, Table, Want};
-use crate::features::settings::Preferences;
-use crate::game::Ending;
+use crate::club::preferences::Preferences;
+use crate::games::clock::{fallen_flag, out_of_time};
+use crate::games::options::{AT, GAME};
+use crate::games::pick::{self, Want};
+use crate::games::store::DEADLINE_JOB;
+use crate::games::{StoredGame, ending};
 use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Spec, Style, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{MINUTE, SECOND};
@@ -19,63 +22,45 @@ pub const CLAIM: Command = Command {
     run: claim,
 };
 
-/// The ending that the clock gives, with no claim needed.
-pub fn fallen_flag(cx: &Context, table: &Table) -> Option<Ending> {
-    let must_be_claimed = table.game.begun && table.game.clock.as_ref()?.claim;
-    out_of_time(cx, table).filter(|_| !must_be_claimed)
-}
-
-/// While a player's platform is out of reach, a move of theirs may be on its way. A connection can
-/// also die unnoticed, so it must have shown life since the deadline.
-fn out_of_time(cx: &Context, table: &Table) -> Option<Ending> {
-    let platform = table.seats[table.game.turn()].place.platform;
-    let certain = cx
-        .last_seen
-        .last(platform)
-        .map_or(cx.now, |sign| sign.min(cx.now));
-    let can_fall = !table.unreachable && table.is_person(table.game.turn());
-    table.game.flag(certain).filter(|_| can_fall)
-}
-
 /// The deadline job. It may come early, since outages and vacations move a deadline without
 /// touching its job.
 pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
-    let mut table = Table::load(cx, GameId(id))?;
-    let (turn, overdue) = (table.game.turn(), out_of_time(cx, &table).is_some());
-    if let Some(ending) = fallen_flag(cx, &table) {
-        return play::finish(cx, table, ending, None);
+    let mut stored = StoredGame::load(cx, GameId(id))?;
+    let (turn, overdue) = (stored.game.turn(), out_of_time(cx, &stored).is_some());
+    if let Some(ending) = fallen_flag(cx, &stored) {
+        return ending::finish(cx, stored, ending, None);
     }
-    let Some(clock) = table
+    let Some(clock) = stored
         .game
         .clock
         .as_mut()
-        .filter(|_| table.game.ending.is_none())
+        .filter(|_| stored.game.ending.is_none())
     else {
         return Ok(Outcome::default());
     };
-    let abandoned = |since| since + Table::LONGEST_PAUSE <= cx.now && !table.unreachable;
+    let abandoned = |since| since + StoredGame::LONGEST_PAUSE <= cx.now && !stored.unreachable;
     if clock.pause.is_some_and(|pause| abandoned(pause.since)) {
-        let ending = table.game.never_resumed();
-        return play::cut_short(cx, table, ending, &text!("The game was never resumed."));
+        let ending = stored.game.never_resumed();
+        return ending::cut_short(cx, stored, ending, &text!("The game was never resumed."));
     }
     if !overdue {
         // A stopped clock with a second left would otherwise be looked at every second.
-        let awaits_a_sign = table.game.flag(cx.now).is_some();
-        let soonest = cx.now + MINUTE * table.unreachable.into() + SECOND * awaits_a_sign.into();
-        let again = table.next_check().map(|due| due.max(soonest));
+        let awaits_a_sign = stored.game.flag(cx.now).is_some();
+        let soonest = cx.now + MINUTE * stored.unreachable.into() + SECOND * awaits_a_sign.into();
+        let again = stored.next_check().map(|due| due.max(soonest));
         return Ok(Outcome {
             game: None,
-            ..table.save(cx)?
+            ..stored.save(cx)?
         }
         .job(DEADLINE_JOB, id, again));
     }
 
     clock.claim_announced = true;
-    let posts = table.announce(cx, |view| {
+    let posts = stored.announce(cx, |view| {
         let text = text!(
             "{} has run out of time in game {}. {} may claim it, give more time, or wait.",
             view.name(turn),
-            table.id,
+            stored.id,
             view.ping(!turn)
         );
         let buttons = [
@@ -83,36 +68,36 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
             ("Give more time", "moretime", Style::Plain),
         ]
         .map(|(label, command, style)| {
-            Button::new(label, format!("{command} game:{}", table.id))
-                .guard(AT.key, table.game.revision)
+            Button::new(label, format!("{command} game:{}", stored.id))
+                .guard(AT.key, stored.game.revision)
                 .style(style)
         });
         Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!turn]))
     })?;
-    Ok(table.save(cx)?.then(posts))
+    Ok(stored.save(cx)?.then(posts))
 }
 
 fn claim(cx: &Context, call: &Call) -> Result<Outcome> {
-    play::act(cx, call, Want::TheirTurn, "claim", |table, side| {
-        let opponent = table.player(!side);
-        let cause = match (out_of_time(cx, &table), table.deadline()) {
-            _ if table.game.is_paused() => text!(
+    pick::act(cx, call, Want::TheirTurn, "claim", |stored, side| {
+        let opponent = stored.player(!side);
+        let cause = match (out_of_time(cx, &stored), stored.deadline()) {
+            _ if stored.game.is_paused() => text!(
                 "Game {} is paused until you both `/resume`, so no clock is running.",
-                table.id
+                stored.id
             ),
             (_, None) => text!(
                 "No clock is running in game {}. To claim a draw, use `/draw`.",
-                table.id
+                stored.id
             ),
-            _ if table.game.turn() == side => text!(
+            _ if stored.game.turn() == side => text!(
                 "It is your move in game {}, so there is no time to claim.",
-                table.id
+                stored.id
             ),
             (Some(ending), _) => {
-                let receipt = table.receipt(call, side, text!("You claimed it."));
-                return Ok(receipt.then(play::finish(cx, table, ending, Some(side))?));
+                let receipt = stored.receipt(call, side, text!("You claimed it."));
+                return Ok(receipt.then(ending::finish(cx, stored, ending, Some(side))?));
             }
-            _ if table.unreachable || table.game.flag(cx.now).is_some() => text!(
+            _ if stored.unreachable || stored.game.flag(cx.now).is_some() => text!(
                 "I am not sure that {} can reach me just now, so their flag waits. Try again in a \
                  minute.",
                 opponent
@@ -129,8 +114,8 @@ fn claim(cx: &Context, call: &Call) -> Result<Outcome> {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::testing::Room;
     use crate::protocol::Platform;
+    use crate::testing::Room;
     use crate::time::{DAY, SECOND};
 
     #[test]

@@ -1,6 +1,7 @@
 //! `moretime`: adding to the opponent's clock.
 
-use crate::features::play::{self, AT, GAME, Want};
+use crate::games::options::{AT, GAME};
+use crate::games::pick::{self, Want};
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{DAY, HOUR, MINUTE, SECOND, in_words, parse_length};
@@ -19,33 +20,33 @@ pub const MORETIME: Command = Command {
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = call.args.text("amount");
     let command = format!("moretime {}", typed.unwrap_or_default());
-    play::act(cx, call, Want::Any, command.trim(), |mut table, side| {
-        if table.game.strict {
+    pick::act(cx, call, Want::Any, command.trim(), |mut stored, side| {
+        if stored.game.strict {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is a tournament game, so its clock is the same for everyone.",
-                table.id
+                stored.id
             )));
         }
-        if !table.is_person(!side) {
+        if !stored.is_person(!side) {
             return Err(Code::NotAllowed.because(text!(
                 "Only a person can be given more time, and in game {} you are playing {}.",
-                table.id,
-                table.player(!side)
+                stored.id,
+                stored.player(!side)
             )));
         }
-        let (usual, least, most) = if table.game.is_live() {
+        let (usual, least, most) = if stored.game.is_live() {
             (MINUTE, 5 * SECOND, 6 * HOUR)
         } else {
             (DAY, HOUR, 365 * DAY)
         };
         let (running, left) = (
-            table.game.turn() != side,
-            table.game.time_left(!side, cx.now),
+            stored.game.turn() != side,
+            stored.game.time_left(!side, cx.now),
         );
-        let Some((clock, left)) = table.game.clock.as_mut().zip(left) else {
+        let Some((clock, left)) = stored.game.clock.as_mut().zip(left) else {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} has no clock, so nobody needs more time.",
-                table.id
+                stored.id
             )));
         };
         let Some(extra) = typed
@@ -67,8 +68,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             )));
         }
         clock.give(!side, running, extra, cx.now);
-        table.credit_absences(cx)?;
-        let posts = table.announce(cx, |view| {
+        stored.credit_absences(cx)?;
+        let posts = stored.announce(cx, |view| {
             text!(
                 "{} gave {} {} more.\n{}",
                 view.name(side),
@@ -78,8 +79,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             )
             .into()
         })?;
-        Ok(table
+        Ok(stored
             .receipt(call, side, text!("Done."))
-            .then(table.go_on(cx, posts)?))
+            .then(stored.save_and_notify(cx, posts)?))
     })
 }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use crate::chess::Move;
 use crate::engine::{self, Budget};
-use crate::features::play::{self, AT, GAME, Table, Want};
-use crate::features::{fair_play, puzzle};
+use crate::games::options::{AT, GAME};
+use crate::games::pick::{self, Want};
+use crate::games::{StoredGame, computer, fair_play, moves};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
 use crate::render::{Arrow, Scene, Tone};
-use crate::runtime::{BackgroundTask, Call, Command, Context};
+use crate::runtime::{BackgroundTask, Call, Command, Context, Intent};
 
 pub const HINT: Command = Command {
     spec: Spec::new(
@@ -29,60 +30,60 @@ const BUDGET: Budget = Budget {
 };
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    if let Some(hint) = puzzle::hint(cx, call)? {
+    if let Some(hint) = cx.intercept(call, Intent::Hint)? {
         return Ok(hint);
     }
-    play::act(cx, call, Want::MyTurn, "hint", |table, side| {
-        if table.computer.is_none() {
+    pick::act(cx, call, Want::MyTurn, "hint", |stored, side| {
+        if stored.computer.is_none() {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is between people, so there are no hints. You can `/review` it once it \
                  is over, or `/challenge computer`.",
-                table.id
+                stored.id
             )));
         }
-        play::ensure_turn(&table, side)?;
-        fair_play::ensure_no_help_at(cx, call, &table.game.line)?;
-        super::ensure_free(cx, TASK)?;
-        let receipt = table.receipt(call, side, text!("A hint is on its way."));
-        Ok(receipt.task(TASK, table.id.0))
+        moves::ensure_turn(&stored, side)?;
+        fair_play::ensure_no_help_at(cx, call, &stored.game.line)?;
+        computer::ensure_free(cx, TASK)?;
+        let receipt = stored.receipt(call, side, text!("A hint is on its way."));
+        Ok(receipt.task(TASK, stored.id.0))
     })
 }
 
 pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
-    let table = Table::load(cx, GameId(id))?;
-    let is_asker_to_move = (table.computer).is_some_and(|(side, _)| side != table.game.turn());
-    if table.game.ending.is_some() || !is_asker_to_move {
+    let stored = StoredGame::load(cx, GameId(id))?;
+    let is_asker_to_move = (stored.computer).is_some_and(|(side, _)| side != stored.game.turn());
+    if stored.game.ending.is_some() || !is_asker_to_move {
         return Ok(None);
     }
-    let (line, revision) = (table.game.line, table.game.revision);
+    let (line, revision) = (stored.game.line, stored.game.revision);
     Ok(Some(BackgroundTask::new(
         move || engine::search(&line, BUDGET, &[]).best.first().copied(),
         move |cx, best| {
-            let table = Table::load(cx, GameId(id))?;
-            match best.filter(|_| table.game.revision == revision) {
-                Some(best) => show(cx, &table, best),
+            let stored = StoredGame::load(cx, GameId(id))?;
+            match best.filter(|_| stored.game.revision == revision) {
+                Some(best) => show(cx, &stored, best),
                 None => Ok(Outcome::default()),
             }
         },
     )))
 }
 
-fn show(cx: &Context, table: &Table, best: Move) -> Result<Outcome> {
-    let line = &table.game.line;
-    table.announce(cx, |view| {
+fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
+    let line = &stored.game.line;
+    stored.announce(cx, |view| {
         let hint = text!(
             "Hint for {}: try *{}*.\n{}",
-            view.name(table.game.turn()),
-            view.taste.numbered(line, best),
+            view.name(stored.game.turn()),
+            view.prefs.numbered(line, best),
             view.footer()
         );
         let arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
-        let label = format!("Play {}", view.taste.write(line, best));
+        let label = format!("Play {}", view.prefs.write(line, best));
         Message::from(hint)
             .scene(Scene {
                 arrows,
                 ..view.scene()
             })
-            .buttons([play::choice_button(table, label, best)])
+            .buttons([moves::choice_button(stored, label, best)])
     })
 }

@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use crate::chess::{Color, Line};
 use crate::engine::{self, Budget, Score};
-use crate::features::play::{self, Response, Table};
 use crate::game::OfferKind;
+use crate::games::{StoredGame, computer, offers, progress};
 use crate::protocol::{GameId, Outcome, Result};
-use crate::runtime::{BackgroundTask, Context};
+use crate::runtime::{BackgroundTask, Context, Response, Turn};
 
-pub const MOVE_TASK: &str = "computer-move";
 pub const DRAW_TASK: &str = "computer-draw";
 
 const GLANCE: Budget = Budget {
@@ -23,30 +22,28 @@ const LATE_LEAD: i32 = 30;
 /// The move from which a game is late.
 const LATE: u32 = 30;
 
-pub fn after_move(_: &Context, table: &Table) -> Result<Outcome> {
-    Ok(match table.computer {
-        Some((side, _)) if side == table.game.turn() => {
-            Outcome::default().task(MOVE_TASK, table.id.0)
-        }
-        _ => Outcome::default(),
+pub fn after_move(_: &Context, turn: &Turn) -> Result<Outcome> {
+    Ok(match turn.is_computers {
+        true => Outcome::default().task(computer::MOVE_TASK, turn.id.0),
+        false => Outcome::default(),
     })
 }
 
 pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
-    let table = Table::load(cx, GameId(id))?;
-    let is_due = |&(side, _): &_| table.game.ending.is_none() && table.game.turn() == side;
-    let Some((_, level)) = table.computer.filter(is_due) else {
+    let stored = StoredGame::load(cx, GameId(id))?;
+    let is_due = |&(side, _): &_| stored.game.ending.is_none() && stored.game.turn() == side;
+    let Some((_, level)) = stored.computer.filter(is_due) else {
         return Ok(None);
     };
-    let (line, revision) = (table.game.line, table.game.revision);
+    let (line, revision) = (stored.game.line, stored.game.revision);
     // The same search after a restart, and another in each game.
-    let seed = (table.started.0 ^ (id << 40) ^ (revision << 52)).cast_unsigned();
+    let seed = (stored.started.0 ^ (id << 40) ^ (revision << 52)).cast_unsigned();
     Ok(Some(BackgroundTask::new(
         move || engine::choose(&line, level, seed),
         move |cx, chosen| {
-            let table = Table::load(cx, GameId(id))?;
-            match chosen.filter(|_| table.game.revision == revision && !table.game.is_paused()) {
-                Some(played) => play::make_move(cx, table, played),
+            let stored = StoredGame::load(cx, GameId(id))?;
+            match chosen.filter(|_| stored.game.revision == revision && !stored.game.is_paused()) {
+                Some(played) => progress::make_move(cx, stored, played),
                 None => Ok(Outcome::default()),
             }
         },
@@ -55,31 +52,31 @@ pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
 
 /// Grants a takeback at once, and thinks about a draw.
 pub fn after_offer(cx: &Context, id: GameId) -> Result<Outcome> {
-    let table = Table::load(cx, id)?;
-    let Some((side, _)) = table.computer else {
+    let stored = StoredGame::load(cx, id)?;
+    let Some((side, _)) = stored.computer else {
         return Ok(Outcome::default());
     };
-    match table.game.offers.find(OfferKind::Takeback, !side) {
-        Some(offer) => play::settle(cx, table, side, offer, Response::Accept),
+    match stored.game.offers.find(OfferKind::Takeback, !side) {
+        Some(offer) => offers::settle(cx, stored, side, offer, Response::Accept),
         None => Ok(Outcome::default().task(DRAW_TASK, id.0)),
     }
 }
 
 pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
-    let table = Table::load(cx, GameId(id))?;
-    let Some((side, _)) = table.computer else {
+    let stored = StoredGame::load(cx, GameId(id))?;
+    let Some((side, _)) = stored.computer else {
         return Ok(None);
     };
     Ok(Some(BackgroundTask::new(
-        move || would_draw(&table.game.line, side),
+        move || would_draw(&stored.game.line, side),
         move |cx, agreed| {
-            let table = Table::load(cx, GameId(id))?;
+            let stored = StoredGame::load(cx, GameId(id))?;
             let response = match agreed {
                 true => Response::Accept,
                 false => Response::Decline,
             };
-            match table.game.offers.find(OfferKind::Draw, !side) {
-                Some(offer) => play::settle(cx, table, side, offer, response),
+            match stored.game.offers.find(OfferKind::Draw, !side) {
+                Some(offer) => offers::settle(cx, stored, side, offer, response),
                 None => Ok(Outcome::default()),
             }
         },

@@ -1,9 +1,9 @@
 //! `pgn`: one game as a file, or all of a player's.
 
-use super::tags::record;
 use crate::db::{Sql, value};
-use crate::features::openings;
-use crate::features::play::{self, GAME, Table};
+use crate::games::options::GAME;
+use crate::games::pgn::PGN_TYPE;
+use crate::games::{StoredGame, pick};
 use crate::protocol::{
     Button, Code, Document, GameId, Kind, Message, Opt, Outcome, Result, Span, Spec, Text, text,
 };
@@ -28,8 +28,6 @@ pub const PGN: Command = Command {
     run,
 };
 
-pub const PGN_TYPE: &str = "application/x-chess-pgn";
-
 const MOST_GAMES: usize = 500;
 /// A file takes no further game once it has this many bytes.
 const FULL: usize = 512 << 10;
@@ -39,8 +37,8 @@ const SHORT: usize = 800;
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let before = call.args.number("before");
     if !call.args.is_yes("all") && before.is_none() {
-        return play::view(cx, call, "pgn", |table| {
-            Ok(Outcome::answer(one(cx, &table)?))
+        return pick::view(cx, call, "pgn", |stored| {
+            Ok(Outcome::answer(one(cx, &stored)?))
         });
     }
     if let Some(game) = call.args.number(GAME.key) {
@@ -52,12 +50,12 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     all(cx, call, before)
 }
 
-fn one(cx: &Context, table: &Table) -> Result<Message> {
-    let pgn = openings::tagged(cx.db, record(table))?.to_pgn();
-    let so_far = table.game.ending.is_none().then_some(", so far");
+fn one(cx: &Context, stored: &StoredGame) -> Result<Message> {
+    let pgn = stored.pgn_record(cx)?.to_pgn();
+    let so_far = stored.game.ending.is_none().then_some(", so far");
     let shown = (pgn.len() <= SHORT).then(|| Span::Block(pgn.trim_end().to_owned()));
-    let text = text!("Game {}, {}{}.{}", table.id, table.title(), so_far, shown);
-    Ok(attach(text, format!("game-{}.pgn", table.id), pgn))
+    let text = text!("Game {}, {}{}.{}", stored.id, stored.title(), so_far, shown);
+    Ok(attach(text, format!("game-{}.pgn", stored.id), pgn))
 }
 
 /// As many of the caller's latest games as a file holds, in the order in which they began.
@@ -69,7 +67,7 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
 
     let (mut games, mut bytes) = (Vec::new(), 0);
     for &id in ids.iter().take(MOST_GAMES) {
-        let pgn = openings::tagged(cx.db, record(&Table::load(cx, id)?))?.to_pgn();
+        let pgn = StoredGame::load(cx, id)?.pgn_record(cx)?.to_pgn();
         bytes += pgn.len();
         games.push(pgn);
         if bytes >= FULL {

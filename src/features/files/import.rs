@@ -2,13 +2,14 @@
 
 use super::allowance;
 use super::listing::{self, Report};
-use super::tags::score;
 use super::upload::{MOST_BYTES, MOST_GAMES, Upload, unwrapped};
 use crate::chess::pgn::{Record, Score};
 use crate::chess::{ByColor, Color};
-use crate::features::play::{self, NewGame, Seat, Table};
-use crate::features::settings::Preferences;
+use crate::club::preferences::Preferences;
 use crate::game::{Ending, Game, Reason};
+use crate::games::pgn::score;
+use crate::games::store::NewGame;
+use crate::games::{Seat, StoredGame, board};
 use crate::identity::Player;
 use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
 use crate::runtime::{Call, Command, Context};
@@ -66,17 +67,17 @@ fn too_much() -> Text {
 }
 
 fn take_in(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
-    let (mut tables, mut warnings) = (Vec::new(), upload.warnings);
+    let (mut games, mut warnings) = (Vec::new(), upload.warnings);
     for record in upload.games {
         let stated = record.result;
-        let table = store(cx, call, record)?;
-        warnings.extend(overruled(&table, stated));
-        tables.push(table);
+        let stored = store(cx, call, record)?;
+        warnings.extend(overruled(&stored, stated));
+        games.push(stored);
     }
 
     let mut report = Report::default();
-    let listed = listing::latest(cx, call, tables.len())?;
-    match &tables[..] {
+    let listed = listing::latest(cx, call, games.len())?;
+    match &games[..] {
         [] => report.say(text!("Nothing was imported.")),
         [only] => report.say(text!("Imported as game {}.", only.id)),
         several => {
@@ -84,7 +85,7 @@ fn take_in(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
             report.games(listed.iter().rev());
         }
     }
-    if !tables.is_empty() && !upload.faults.is_empty() {
+    if !games.is_empty() && !upload.faults.is_empty() {
         report.say(text!("*Left out* (games are counted as in the file):"));
     }
     report.remarks(&upload.faults);
@@ -95,13 +96,13 @@ fn take_in(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
     }
     report.remarks(&warnings);
 
-    match &tables[..] {
+    match &games[..] {
         [] => Ok(Outcome {
             code: Some(Code::BadArgument),
             ..report.finish()
         }),
         [only] => {
-            let board = play::show(cx, call, only, only.game.line.moves().len())?;
+            let board = board::show(cx, call, only, only.game.line.moves().len())?;
             Ok(report.above(board).about(only.id))
         }
         [first, ..] => {
@@ -130,7 +131,7 @@ fn introduce(cx: &Context, call: &Call) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn store(cx: &Context, call: &Call, record: Record) -> Result<Table> {
+fn store(cx: &Context, call: &Call, record: Record) -> Result<StoredGame> {
     let seat = |side: Color| -> Result<Seat> {
         let label = side.pick("White", "Black");
         let name = Player::tidy(record.tag(label).unwrap_or_default());
@@ -174,10 +175,10 @@ fn ending(record: &Record) -> Ending {
 }
 
 /// A warning, if the rules gave the game another result than its file did.
-fn overruled(table: &Table, stated: Score) -> Option<String> {
-    let result = score(table.game.ending?);
+fn overruled(stored: &StoredGame, stated: Score) -> Option<String> {
+    let result = score(stored.game.ending?);
     (stated != Score::Unfinished && stated != result).then(|| {
-        let title = Text::quoted(&table.title().plain()).plain();
+        let title = Text::quoted(&stored.title().plain()).plain();
         format!("{title} is given as {stated}, but by the rules its last position is {result}.")
     })
 }

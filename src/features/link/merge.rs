@@ -1,6 +1,7 @@
 //! Making two players one, and one two. Each feature moves its own rows, in its `transfer` hook.
 
-use crate::features::{challenge, play};
+use crate::club;
+use crate::games::{personal, progress, seats};
 use crate::identity::{Account, Player};
 use crate::protocol::{AccountId, Code, Outcome, PlayerId, Result, text};
 use crate::runtime::Context;
@@ -20,14 +21,14 @@ pub fn ensure_possible(cx: &Context, caller: &Player, other: &Player) -> Result<
             MOST_ACCOUNTS
         )));
     }
-    match play::running_of(cx, caller.id)?
+    match seats::running_of(cx, caller.id)?
         .iter()
-        .find(|sitting| sitting.opponent == other.id)
+        .find(|seat| seat.opponent == other.id)
     {
-        Some(sitting) => Err(Code::NotAllowed.because(text!(
+        Some(seat) => Err(Code::NotAllowed.because(text!(
             "These two accounts are playing each other in game {}. Finish or abort it, then link \
              them.",
-            sitting.game,
+            seat.game,
         ))),
         None => Ok(()),
     }
@@ -35,17 +36,16 @@ pub fn ensure_possible(cx: &Context, caller: &Player, other: &Player) -> Result<
 
 pub fn join(cx: &Context, stays: &Player, joins: &Player) -> Result<Outcome> {
     ensure_possible(cx, stays, joins)?;
-    let withdrawn = challenge::withdraw_between(cx, stays.id, joins.id)?;
+
     // Each clock is settled first, so that it is not credited with the other's past vacations.
-    let settled = play::retime(cx, stays.id, None)?.then(play::retime(cx, joins.id, None)?);
+    let settled = progress::reset_timers(cx, stays.id, None)?
+        .then(progress::reset_timers(cx, joins.id, None)?);
     for account in &joins.accounts {
         Player::assign(cx.db, account.id, stays.id)?;
     }
     // No account leads to it now, so a later deletion would not find it.
     Player::erase_name(cx.db, joins.id)?;
-    Ok(withdrawn
-        .then(settled)
-        .then(transfer(cx, joins.id, stays.id, None)?))
+    Ok(settled.then(transfer(cx, joins.id, stays.id, None)?))
 }
 
 pub fn part(cx: &Context, player: &Player, leaving: &Account) -> Result<Outcome> {
@@ -61,9 +61,11 @@ fn transfer(
     to: PlayerId,
     only: Option<AccountId>,
 ) -> Result<Outcome> {
+    personal::transfer(cx, from, to, only)?;
+    club::transfer(cx, from, to, only)?;
     let moved = cx.notify(
         |feature| feature.transfer,
         |transfer| transfer(cx, from, to, only),
     )?;
-    Ok(moved.then(play::retime(cx, to, None)?))
+    Ok(moved.then(progress::reset_timers(cx, to, None)?))
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use crate::club::codes;
 use crate::db::{Sql, tuple, value};
-use crate::features::codes;
 use crate::protocol::{AccountId, Result};
 use crate::runtime::Context;
 use crate::time::MINUTE;

@@ -4,10 +4,9 @@ use super::lines::{self, Lines, MOST_LINES, MOST_PLIES};
 use super::store::{self, Plan};
 use super::{REPLACE, show};
 use crate::chess::{Color, Line, Move};
-use crate::features::play::Table;
-use crate::features::settings::Preferences;
-use crate::features::words;
-use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text};
+use crate::club::preferences::Preferences;
+use crate::games::StoredGame;
+use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text, words};
 use crate::runtime::{Call, Context};
 
 /// Adds all of `new`, each of which continues the game, or none. `overrule` repeats the command
@@ -15,23 +14,23 @@ use crate::runtime::{Call, Context};
 pub fn add(
     cx: &Context,
     call: &Call,
-    table: &Table,
+    stored: &StoredGame,
     side: Color,
     new: Vec<Line>,
     overrule: Button,
 ) -> Result<Outcome> {
-    let taste = Preferences::load(cx, call.player.id)?;
-    let mut plan = Plan::load(cx, table, side)?;
-    let own_first = table.game.turn() == side;
+    let prefs = Preferences::load(cx, call.player.id)?;
+    let mut plan = Plan::load(cx, stored, side)?;
+    let own_first = stored.game.turn() == side;
     let contrast = |moves: &[Move], (known, fork): (&[Move], usize)| {
-        let before = lines::after(&table.game.line, &moves[..fork]);
-        let [known, new] = [known, moves].map(|moves| taste.numbered(&before, moves[fork]));
-        (taste.moves(&before, plan.plies), known, new)
+        let before = lines::after(&stored.game.line, &moves[..fork]);
+        let [known, new] = [known, moves].map(|moves| prefs.numbered(&before, moves[fork]));
+        (prefs.moves(&before, plan.plies), known, new)
     };
 
     let mut batch = Lines::default();
     for line in &new {
-        ensure_complete(line, table, side, &taste)?;
+        ensure_complete(line, stored, side, &prefs)?;
         let moves = &line.moves()[plan.plies..];
         if let Some(clash) = batch.clash(moves, own_first) {
             let (before, one, other) = contrast(moves, clash);
@@ -48,7 +47,7 @@ pub fn add(
     if batch.is_empty() {
         return Err(Code::BadArgument.because(text!(
             "I see no moves in that. Give {}'s move and your reply: `/plan if e5 then Nf3`",
-            table.player(!side)
+            stored.player(!side)
         )));
     }
 
@@ -72,7 +71,7 @@ pub fn add(
         changed |= plan.lines.insert(moves.to_vec());
     }
     ensure_room(plan.lines.len())?;
-    plan.save(cx, table)?;
+    plan.save(cx, stored)?;
 
     let done = match (changed, replaced) {
         (false, _) => text!("You had planned that already."),
@@ -80,14 +79,19 @@ pub fn add(
         (true, 1) => text!("Planned, in place of the line with the other reply."),
         (true, several) => text!("Planned, in place of {} lines with another reply.", several),
     };
-    let news = store::read_news(cx, table.id, side)?;
-    show(cx, table, &plan, Text::join([news.into(), done], "\n"))
+    let news = store::read_news(cx, stored.id, side)?;
+    show(cx, stored, &plan, Text::join([news.into(), done], "\n"))
 }
 
 /// Refuses a line that is too long, or that does not end with a reply.
-fn ensure_complete(line: &Line, table: &Table, side: Color, taste: &Preferences) -> Result<()> {
-    let (plies, opponent) = (line.moves().len(), table.player(!side));
-    let length = plies - table.game.line.moves().len();
+fn ensure_complete(
+    line: &Line,
+    stored: &StoredGame,
+    side: Color,
+    prefs: &Preferences,
+) -> Result<()> {
+    let (plies, opponent) = (line.moves().len(), stored.player(!side));
+    let length = plies - stored.game.line.moves().len();
     if length > MOST_PLIES {
         return Err(Code::Limit.because(text!(
             "A planned line can have {} moves, counting both sides', and that has {}. Shorten it.",
@@ -95,12 +99,12 @@ fn ensure_complete(line: &Line, table: &Table, side: Color, taste: &Preferences)
             length
         )));
     }
-    let last = taste.moves(line, plies.saturating_sub(1));
-    let cause = if table.game.turn() == side && length < 3 {
+    let last = prefs.moves(line, plies.saturating_sub(1));
+    let cause = if stored.game.turn() == side && length < 3 {
         text!(
             "It is your move in game {}, and a plan only ever replies. Make it with `/move`; or \
              give your move, {}'s answer and your reply to that.",
-            table.id,
+            stored.id,
             opponent
         )
     } else if line.position().turn() == side {
@@ -127,13 +131,18 @@ pub(super) fn ensure_room(lines: usize) -> Result<()> {
     )))
 }
 
-pub(super) fn remove(cx: &Context, table: &Table, side: Color, typed: &str) -> Result<Outcome> {
-    let mut plan = Plan::load(cx, table, side)?;
+pub(super) fn remove(
+    cx: &Context,
+    stored: &StoredGame,
+    side: Color,
+    typed: &str,
+) -> Result<Outcome> {
+    let mut plan = Plan::load(cx, stored, side)?;
     let Some(moves) = words::number(typed).and_then(|number| plan.lines.remove(number)) else {
         return Err(Code::BadArgument.because(match plan.lines.len() {
             0 => text!(
                 "You have no plan in game {}, so there is nothing to remove.",
-                table.id
+                stored.id
             ),
             1 => text!("Your plan has one line. `/plan clear` drops it."),
             lines => text!(
@@ -142,26 +151,26 @@ pub(super) fn remove(cx: &Context, table: &Table, side: Color, typed: &str) -> R
             ),
         }));
     };
-    plan.save(cx, table)?;
-    let taste = Preferences::load(cx, table.player(side).id)?;
-    let line = lines::after(&table.game.line, &moves);
-    let done = text!("Removed {}.", taste.moves(&line, plan.plies));
+    plan.save(cx, stored)?;
+    let prefs = Preferences::load(cx, stored.player(side).id)?;
+    let line = lines::after(&stored.game.line, &moves);
+    let done = text!("Removed {}.", prefs.moves(&line, plan.plies));
     if plan.lines.is_empty() {
         return Ok(Outcome::answer(text!(
             "{} You have no plan left in game {}.",
             done,
-            table.id
+            stored.id
         )));
     }
-    show(cx, table, &plan, done)
+    show(cx, stored, &plan, done)
 }
 
-pub(super) fn clear(cx: &Context, table: &Table, side: Color) -> Result<Outcome> {
-    let done = match Plan::load(cx, table, side)?.lines.is_empty() {
-        true => text!("You have no plan in game {}.", table.id),
-        false => text!("Your plan in game {} is cleared.", table.id),
+pub(super) fn clear(cx: &Context, stored: &StoredGame, side: Color) -> Result<Outcome> {
+    let done = match Plan::load(cx, stored, side)?.lines.is_empty() {
+        true => text!("You have no plan in game {}.", stored.id),
+        false => text!("Your plan in game {} is cleared.", stored.id),
     };
-    Plan::empty(table, side).save(cx, table)?;
-    let news = store::read_news(cx, table.id, side)?;
+    Plan::empty(stored, side).save(cx, stored)?;
+    let news = store::read_news(cx, stored.id, side)?;
     Ok(Outcome::answer(Text::join([news.into(), done], "\n")))
 }

@@ -2,59 +2,60 @@
 
 use super::store::{self, Plan, Standing};
 use crate::chess::{Color, Move};
+use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
-use crate::features::play::{self, Table};
-use crate::features::settings::Preferences;
+use crate::games::StoredGame;
+use crate::games::progress;
 use crate::protocol::{Outcome, Result, Text, text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Context, Turn};
 
 /// A reply comes back here as any move does, which is how two plans answer each other.
-pub fn after_move(cx: &Context, table: &Table) -> Result<Outcome> {
-    let id = table.id;
+pub fn after_move(cx: &Context, &Turn { id, .. }: &Turn) -> Result<Outcome> {
     if !store::exist(cx, id)? {
         return Ok(Outcome::default());
     }
-    let turn = table.game.turn();
-    catch_up(cx, table, !turn)?;
-    let Some(reply) = catch_up(cx, table, turn)?.filter(|_| !table.game.is_paused()) else {
+    let stored = &StoredGame::load(cx, id)?;
+    let turn = stored.game.turn();
+    catch_up(cx, stored, !turn)?;
+    let Some(reply) = catch_up(cx, stored, turn)?.filter(|_| !stored.game.is_paused()) else {
         return Ok(Outcome::default());
     };
-    let (taste, line) = (
-        Preferences::load(cx, table.player(turn).id)?,
-        &table.game.line,
+    let (prefs, line) = (
+        Preferences::load(cx, stored.player(turn).id)?,
+        &stored.game.line,
     );
     let news = text!(
         "Your plan in game {} answered {} with {}.",
         id,
-        taste.moves(line, line.moves().len() - 1),
-        taste.numbered(line, reply)
+        prefs.moves(line, line.moves().len() - 1),
+        prefs.numbered(line, reply)
     );
     store::write_news(cx, id, turn, news)?;
     // Any answer would go to the opponent, whose command this still is.
     Ok(Outcome {
         answer: None,
-        ..play::make_move(cx, table.clone(), reply)?
+        ..progress::make_move(cx, stored.clone(), reply)?
     })
 }
 
 /// Brings `side`'s plan up to date. Gives its next move only if it foresaw one that was just made.
-fn catch_up(cx: &Context, table: &Table, side: Color) -> Result<Option<Move>> {
-    let line = &table.game.line;
-    let cause = match Plan::find(cx, table, side)? {
+fn catch_up(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<Move>> {
+    let line = &stored.game.line;
+    let cause = match Plan::find(cx, stored, side)? {
         None | Some(Standing::Current(_)) => return Ok(None),
         Some(Standing::TakenBack) => text!("a move was taken back"),
         Some(Standing::Behind(mut plan)) => {
             if plan.lines.follow(&line.moves()[plan.plies..]) {
-                plan.save(cx, table)?;
+                plan.save(cx, stored)?;
                 return Ok(plan.lines.reply());
             }
-            let taste = Preferences::load(cx, table.player(side).id)?;
-            text!("it had no line for {}", taste.moves(line, plan.plies))
+            let prefs = Preferences::load(cx, stored.player(side).id)?;
+            text!("it had no line for {}", prefs.moves(line, plan.plies))
         }
     };
-    Plan::empty(table, side).save(cx, table)?;
-    let news = text!("Your plan in game {} was dropped: {}.", table.id, cause);
-    store::write_news(cx, table.id, side, news)?;
+    Plan::empty(stored, side).save(cx, stored)?;
+    let news = text!("Your plan in game {} was dropped: {}.", stored.id, cause);
+    store::write_news(cx, stored.id, side, news)?;
     Ok(None)
 }
 

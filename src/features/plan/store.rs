@@ -5,9 +5,9 @@ use anyhow::Context as _;
 use super::lines::{self, Lines};
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
-use crate::features::play::{self, Table};
+use crate::games::{StoredGame, movetext};
 use crate::protocol::{GameId, Outcome, Result, Text};
-use crate::runtime::Context;
+use crate::runtime::{Context, Ended};
 
 pub struct Plan {
     pub side: Color,
@@ -26,36 +26,36 @@ pub enum Standing {
 
 impl Plan {
     /// The plan for the game as it stands, which may have no lines.
-    pub fn load(cx: &Context, table: &Table, side: Color) -> Result<Self> {
-        Ok(match Self::find(cx, table, side)? {
+    pub fn load(cx: &Context, stored: &StoredGame, side: Color) -> Result<Self> {
+        Ok(match Self::find(cx, stored, side)? {
             Some(Standing::Current(plan)) => plan,
-            _ => Self::empty(table, side),
+            _ => Self::empty(stored, side),
         })
     }
 
-    pub fn empty(table: &Table, side: Color) -> Self {
+    pub fn empty(stored: &StoredGame, side: Color) -> Self {
         Self {
             side,
-            plies: table.game.line.moves().len(),
+            plies: stored.game.line.moves().len(),
             lines: Lines::default(),
         }
     }
 
-    pub fn find(cx: &Context, table: &Table, side: Color) -> Result<Option<Standing>> {
+    pub fn find(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<Standing>> {
         let sql = "SELECT revision, plies, lines FROM plans WHERE game = ? AND color = ?";
-        let row: Option<(i64, usize, String)> = cx.db.maybe(sql, (table.id, side), tuple)?;
-        let Some((revision, plies, stored)) = row else {
+        let row: Option<(i64, usize, String)> = cx.db.maybe(sql, (stored.id, side), tuple)?;
+        let Some((revision, plies, saved)) = row else {
             return Ok(None);
         };
         // A move adds one to both the revision and the length. A takeback parts them.
-        let changes = usize::try_from(table.game.revision - revision)?;
-        if plies + changes != table.game.line.moves().len() {
+        let changes = usize::try_from(stored.game.revision - revision)?;
+        if plies + changes != stored.game.line.moves().len() {
             return Ok(Some(Standing::TakenBack));
         }
-        let mut start = table.game.line.clone();
+        let mut start = stored.game.line.clone();
         start.truncate(plies);
         let mut lines = Lines::default();
-        for moves in stored.lines() {
+        for moves in saved.lines() {
             let line = start
                 .clone()
                 .followed_by(moves)
@@ -71,8 +71,8 @@ impl Plan {
     }
 
     /// Stores the lines, which must begin where the game stands.
-    pub fn save(&self, cx: &Context, table: &Table) -> Result<()> {
-        let (id, game) = (table.id, &table.game);
+    pub fn save(&self, cx: &Context, stored: &StoredGame) -> Result<()> {
+        let (id, game) = (stored.id, &stored.game);
         if self.lines.is_empty() {
             cx.db.run(
                 "DELETE FROM plans WHERE game = ? AND color = ?",
@@ -81,7 +81,7 @@ impl Plan {
             return Ok(());
         }
         let plies = game.line.moves().len();
-        let write = |moves| play::write_moves(&lines::after(&game.line, moves), plies);
+        let write = |moves| movetext::write_moves(&lines::after(&game.line, moves), plies);
         let lines = self.lines.iter().map(write).collect::<Vec<_>>().join("\n");
         let row = (id, self.side, game.revision, plies, lines);
         cx.db
@@ -115,7 +115,9 @@ pub fn read_news(cx: &Context, game: GameId, side: Color) -> Result<Option<Text>
         .map(|Json(news)| news))
 }
 
-pub fn forget(cx: &Context, game: GameId) -> Result<Outcome> {
+pub fn forget(cx: &Context, Ended { id: game, .. }: Ended) -> Result<Outcome> {
+    cx.db
+        .run("DELETE FROM explorations WHERE game = ?", [game])?;
     cx.db.run("DELETE FROM plans WHERE game = ?", [game])?;
     cx.db.run("DELETE FROM plan_news WHERE game = ?", [game])?;
     Ok(Outcome::default())

@@ -2,10 +2,10 @@
 
 use super::edit::ensure_room;
 use super::lines::MOST_PLIES;
+use super::sequence::{self, SequenceError, Word};
 use crate::chess::{Color, Line};
-use crate::features::play::Table;
-use crate::features::sequence::{self, Snag, Word};
-use crate::features::settings::Preferences;
+use crate::club::preferences::Preferences;
+use crate::games::StoredGame;
 use crate::protocol::{Button, Code, Error, Message, Result, text};
 
 /// What stands between two lines.
@@ -14,17 +14,17 @@ const BREAKS: &str = "; or else otherwise";
 /// Each line in `typed`, as the game would stand after it. `button` offers other words instead.
 pub fn read(
     typed: &str,
-    table: &Table,
+    stored: &StoredGame,
     side: Color,
-    taste: &Preferences,
+    prefs: &Preferences,
     button: &dyn Fn(String, &str) -> Button,
 ) -> Result<Vec<Line>> {
-    let game = &table.game.line;
+    let game = &stored.game.line;
     let read = |words: &[Word]| {
         sequence::read(
             words,
             game.clone(),
-            taste.letters,
+            prefs.letters,
             (game.moves().len(), MOST_PLIES),
         )
     };
@@ -55,14 +55,17 @@ pub fn read(
         ensure_room(ifs.len())?;
         let apart = (!ifs.is_empty()).then(|| {
             let clauses = part.chunk_by(|_, next| !ifs.contains(&next.at));
-            clauses.map(read).collect::<Result<Vec<_>, Snag>>().ok()
+            clauses
+                .map(read)
+                .collect::<Result<Vec<_>, SequenceError>>()
+                .ok()
         });
         match (read(part), apart.flatten()) {
             (Ok(_), Some(_)) => return Err(ask(typed, &ifs, button)),
             (Ok(line), None) => lines.push(line),
             (Err(_), Some(several)) => lines.extend(several),
-            (Err(snag), None) => {
-                return Err(snag.refusal(typed, table, side, taste, button).into());
+            (Err(error), None) => {
+                return Err(error.refusal(typed, stored, side, prefs, button).into());
             }
         }
         lines.retain(|line| line.moves().len() > game.moves().len());

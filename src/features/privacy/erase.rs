@@ -2,11 +2,12 @@
 //! games, ratings and tournaments stay whole.
 
 use super::posts;
+use crate::club::{self, ratings};
 use crate::db::{Sql, tuple, value};
-use crate::features::ratings;
-use crate::identity::{Account, Player};
+use crate::games::personal;
+use crate::identity::{self, Account, Place, Player};
 use crate::protocol::{Outcome, PlaceId, Result, text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Context, memos};
 
 pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     let player = &call.player;
@@ -16,28 +17,22 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     Player::erase_name(cx.db, player.id)?;
     ratings::set_listed(cx, player.id, false)?;
 
-    // Later features build on earlier ones: a player leaves a tournament before their game in it
-    // ends, or the next round would pair them.
-    let features = || cx.registry.0.iter().rev();
-    let mut outcome = Outcome::default();
-    for leave in features().filter_map(|feature| feature.before_erase) {
-        outcome = outcome.then(leave(cx, player)?);
-    }
-    for sql in features().flat_map(|feature| feature.erase) {
+    // Features go first: a player leaves a tournament before their game in it ends.
+    let outcome = cx.notify(|feature| feature.before_erase, |leave| leave(cx, player))?;
+    let outcome = outcome.then(personal::before_erase(cx, player)?);
+    let own = cx.registry.features().map(|feature| feature.erase);
+    for sql in own
+        .chain([personal::ERASE, club::ERASE, identity::ERASE])
+        .flatten()
+    {
         cx.db.run(sql, [player.id])?;
     }
-
-    for chat in &chats {
-        // Their seats still refer to it, so it stays as a place that leads nowhere.
-        let sql = "UPDATE places SET channel = '', thread = NULL, title = NULL, parked_at = ?,
-                                     parked_for = 'erased' WHERE id = ?";
-        cx.db.run(sql, (cx.now, chat))?;
+    for &chat in &chats {
+        Place::erase(cx.db, chat, cx.now)?;
     }
     for account in &player.accounts {
         forget_memos(cx, account)?;
     }
-    (cx.db).run("DELETE FROM accounts WHERE player = ?", [player.id])?;
-
     // Not secret: on some platforms that would open a direct chat, and note whose it is.
     let done = text!(
         "Your data is deleted, and your games now say “{}”. Messages that I have already posted \
@@ -78,8 +73,7 @@ fn forget_memos(cx: &Context, account: &Account) -> Result<()> {
     for (key, value) in cx.db.all(sql, suspects, tuple::<(String, String)>)? {
         let mentions = |text: &String| posts::has_word(text, &account.key);
         if mentions(&key) || mentions(&value) {
-            let sql = "DELETE FROM memos WHERE platform = ? AND key = ?";
-            cx.db.run(sql, (account.platform, key))?;
+            memos::forget(cx.db, account.platform, &key)?;
         }
     }
     Ok(())

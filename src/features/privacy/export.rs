@@ -4,24 +4,19 @@ use rusqlite::Row;
 use rusqlite::types::ValueRef;
 use serde_json::{Map, Value, json};
 
+use crate::club::{self, ratings};
 use crate::db::Sql;
-use crate::identity::Player;
+use crate::games::personal;
+use crate::identity::{self, Player};
 use crate::protocol::{Document, Message, Outcome, Result, text};
-use crate::runtime::Context;
+use crate::runtime::{Context, Registry};
 use crate::time::Moment;
-
-const ACCOUNTS: (&str, &str) = (
-    "accounts",
-    "SELECT platform, key AS id, name FROM accounts WHERE player = ?1
-     ORDER BY accounts.id",
-);
 
 pub fn send(cx: &Context, player: &Player) -> Result<Outcome> {
     let mut all = Map::new();
     all.insert("name".into(), json!(player.name));
     all.insert("exported_at".into(), json!(cx.now.timestamp()));
-    let sections = cx.registry.features().flat_map(|feature| feature.export);
-    for &(name, sql) in [&ACCOUNTS].into_iter().chain(sections) {
+    for &(name, sql) in sections(cx.registry) {
         all.insert(name.into(), cx.db.all(sql, [player.id], object)?.into());
     }
     let text = text!(
@@ -36,6 +31,17 @@ pub fn send(cx: &Context, player: &Player) -> Result<Outcome> {
         secret: true,
         ..text.into()
     }))
+}
+
+fn sections(registry: &Registry) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    let shared = [
+        identity::EXPORT,
+        club::EXPORT,
+        ratings::EXPORT,
+        personal::EXPORT,
+    ];
+    let own = registry.features().map(|feature| feature.export);
+    shared.into_iter().chain(own).flatten()
 }
 
 /// A row by its columns' names. One whose name ends in `_at` is a moment.
@@ -64,8 +70,7 @@ mod tests {
     fn every_table_that_refers_to_a_person_is_exported() {
         let folder = tempfile::tempdir().unwrap();
         let database = Database::open(folder.path()).unwrap();
-        let sections = REGISTRY.features().flat_map(|feature| feature.export);
-        let queries = [&ACCOUNTS].into_iter().chain(sections).map(|&(_, sql)| sql);
+        let queries = sections(&REGISTRY).map(|&(_, sql)| sql);
         let words: Vec<_> = queries.flat_map(str::split_whitespace).collect();
 
         // A game and a colour are a seat, and so the person in it.

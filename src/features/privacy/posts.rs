@@ -3,7 +3,7 @@
 use crate::db::{Sql, tuple, value};
 use crate::identity::Player;
 use crate::protocol::{CommunityId, GameId, Mention, Message, PlaceId, Post, Result, Span, Text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Context, outbox};
 
 /// Drops the waiting posts that are to the caller's direct `chats`, ping them, or name them.
 ///
@@ -33,7 +33,7 @@ pub fn drop_waiting(cx: &Context, call: &Call, chats: &[PlaceId]) -> Result<()> 
             || message.text.pings().any(|mention| is_of(mention, player))
             || could_be_theirs && names.clone().any(|name| has_word(&words, name))
         {
-            cx.db.run("DELETE FROM outbox WHERE id = ?", [id])?;
+            outbox::remove(cx.db, id)?;
         }
     }
     Ok(())

@@ -3,8 +3,8 @@
 use super::standing::{self, Change, Standing};
 use super::stock::{self, Audience, Puzzle};
 use crate::chess::{Line, Move};
+use crate::club::bars;
 use crate::db::{Sql, tuple, value};
-use crate::features::admin;
 use crate::protocol::{Code, PlaceId, PlayerId, Result, text};
 use crate::rating::Score;
 use crate::runtime::{Call, Context};
@@ -70,7 +70,7 @@ impl Attempt {
 
     fn begin(cx: &Context, call: &Call, puzzle: &Puzzle, rated: bool) -> Result<Self> {
         if let Some(community) = call.place.community
-            && admin::is_barred(cx, community, &call.player)?
+            && bars::is_barred(cx, community, &call.player)?
         {
             return Err(Code::NotAllowed.because(text!(
                 "An admin has barred you from new games and puzzles here. You can still solve \

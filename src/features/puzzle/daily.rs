@@ -5,9 +5,9 @@ use jiff::civil::Time;
 use super::attempt::{Attempt, has_tried};
 use super::show;
 use super::stock::{self, Audience, Puzzle};
+use crate::club::access;
+use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple, value};
-use crate::features::ratings;
-use crate::features::settings::Preferences;
 use crate::identity::Place;
 use crate::protocol::{
     Button, Code, Message, Outcome, PlaceId, Result, Style, Text, counted, text,
@@ -21,7 +21,7 @@ pub const JOB: &str = "daily puzzle";
 const RATINGS: [i64; 7] = [1000, 1150, 1300, 1400, 1500, 1650, 1800];
 
 pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<Outcome> {
-    ratings::managed_by(call, "turn its daily puzzle on or off")?;
+    access::managed_by(call, "turn its daily puzzle on or off")?;
     let place = &call.place;
     if !on {
         let sql = "DELETE FROM daily_places WHERE place = ?";
@@ -35,8 +35,8 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
             .job(JOB, place.id.0, None)
             .post(place.id, news));
     }
-    let taste = Preferences::load(cx, call.player.id)?;
-    let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &taste))?;
+    let prefs = Preferences::load(cx, call.player.id)?;
+    let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &prefs))?;
     // Today's is posted now, so the next one comes when the day in UTC has changed.
     while day(due) <= day(cx.now) {
         due = due + DAY;
@@ -44,18 +44,18 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
     let news = text!(
         "{} turned on the daily puzzle here. After today's, the next is due {}.",
         &call.player,
-        taste.time(due)
+        prefs.time(due)
     );
     Ok((Outcome::default().post(place.id, news)).then(publish(cx, place, due)?))
 }
 
-fn today_at(cx: &Context, hour: i64, taste: &Preferences) -> Result<Moment> {
+fn today_at(cx: &Context, hour: i64, prefs: &Preferences) -> Result<Moment> {
     let time = i8::try_from(hour).ok();
     let Some(time) = time.and_then(|hour| Time::new(hour, 0, 0, 0).ok()) else {
         let cause = text!("`hour` takes a number from 0 to 23, not {}.", hour);
         return Err(Code::BadArgument.because(cause));
     };
-    let today = cx.now.timestamp().to_zoned(taste.zone());
+    let today = cx.now.timestamp().to_zoned(prefs.zone());
     Ok(today.with().time(time).build()?.timestamp().into())
 }
 
@@ -87,7 +87,7 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
     let sql = "REPLACE INTO daily_places VALUES (?, ?, ?, ?)";
     cx.db.run(sql, (place.id, due, puzzle.id, cx.now))?;
 
-    let (taste, command) = (Preferences::default(), format!("puzzle id:{}", puzzle.name));
+    let (prefs, command) = (Preferences::default(), format!("puzzle id:{}", puzzle.name));
     let how = if place.platform.has_private_answers() {
         text!("Press Solve, or say `/puzzle daily`. Only you will see your answers.")
     } else {
@@ -103,10 +103,10 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
         let solvers = counted(solvers, "member");
         text!("{} solved the last one at the first try.", solvers)
     });
-    let task = show::task(&puzzle, 1, &taste);
+    let task = show::task(&puzzle, 1, &prefs);
     let lead = text!("*Daily puzzle* {}. {}", &puzzle.name, task);
     let message = Message::from(Text::join([lead, how, tally.into()], "\n"))
-        .scene(show::scene(&puzzle, &puzzle.up_to(1), &taste))
+        .scene(show::scene(&puzzle, &puzzle.up_to(1), &prefs))
         .buttons([Button::shortcut("Solve", command).style(Style::Primary)]);
     Ok(outcome.post(place.id, message))
 }

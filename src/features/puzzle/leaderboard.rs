@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::standing::Standing;
+use crate::club::leaderboard::{self, HAS_LEFT};
+use crate::club::{access, bars, ratings};
 use crate::db::{Sql, value};
-use crate::features::leaderboard::{HAS_LEFT, line};
-use crate::features::paging::{self, LENGTH, Paging};
-use crate::features::{admin, ratings};
 use crate::identity::Player;
+use crate::protocol::paging::{self, LENGTH, Paging};
 use crate::protocol::{CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 
@@ -15,16 +15,16 @@ const TITLE: &str = "Puzzle leaderboard";
 const COMMAND: &str = "puzzle leaderboard";
 const PUZZLES_TO_RANK: u32 = 3;
 
-type Line = line::Line<Standing>;
+type Line = leaderboard::Line<Standing>;
 
-const FIGURES: [line::Figure<Standing>; 3] = [
+const FIGURES: [leaderboard::Figure<Standing>; 3] = [
     ("Rating", |line| line.rating.to_string()),
     ("Solved", |line| line.standing.solved.to_string()),
     ("Tried", |line| line.standing.tried.to_string()),
 ];
 
 pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
-    let community = ratings::community_of(call)?;
+    let community = access::community_of(call)?;
     let ranked = ranked(cx, community)?;
     let own = ranked.iter().position(|&player| player == call.player.id);
     let absence = (own.is_none().then(|| why_unranked(cx, call, community))).transpose()?;
@@ -32,8 +32,8 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         let none = text!("Nobody here is ranked at puzzles yet. {}", absence);
         return Ok(Outcome::answer(none));
     }
-    let paging = Paging::nearest(paging::asked(call), ranked.len());
-    paging.ensure_as_asked(call, COMMAND)?;
+    let paging = Paging::nearest(paging::asked(&call.args), ranked.len());
+    paging.ensure_as_asked(call.pressed, COMMAND)?;
 
     let shown = (ranked.iter().enumerate())
         .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
@@ -48,11 +48,11 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         })
     };
     let lines = shown.map(line).collect::<Result<Vec<_>>>()?;
-    let subtitle = line::extent(ranked.len(), paging);
+    let subtitle = leaderboard::extent(ranked.len(), paging);
     let heading = text!("*{}* · {}", TITLE, &subtitle);
     let text = [heading].into_iter().chain(lines.iter().map(in_words));
     let message = Message::from(Text::join(text.chain(absence), "\n"))
-        .card(line::card(TITLE.into(), subtitle, &FIGURES, &lines))
+        .card(leaderboard::card(TITLE.into(), subtitle, &FIGURES, &lines))
         .buttons(paging.buttons(COMMAND));
     Ok(Outcome {
         rows: lines.iter().map(row).collect(),
@@ -76,7 +76,7 @@ fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Tex
     let tried = Standing::load(cx, call.player.id)?.tried;
     Ok(if !ratings::is_listed(cx, call.player.id)? {
         Text::markup(HAS_LEFT)
-    } else if admin::is_barred(cx, community, &call.player)? {
+    } else if bars::is_barred(cx, community, &call.player)? {
         text!("You are not ranked while you are barred here.")
     } else if tried < PUZZLES_TO_RANK {
         let left = counted(PUZZLES_TO_RANK - tried, "more rated puzzle");

@@ -8,7 +8,7 @@ use super::standing::Standing;
 use super::stock::Puzzle;
 use super::{STEP, daily};
 use crate::chess::{Line, Move};
-use crate::features::settings::Preferences;
+use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
 use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{Call, Context};
@@ -26,7 +26,7 @@ pub enum Status {
 
 pub struct View<'a> {
     attempt: &'a Attempt,
-    pub taste: Preferences,
+    pub prefs: Preferences,
     /// Others are working on the same puzzle.
     pub is_secret: bool,
     player_rating: i64,
@@ -36,14 +36,14 @@ impl<'a> View<'a> {
     pub fn new(cx: &Context, call: &Call, attempt: &'a Attempt) -> Result<Self> {
         Ok(Self {
             attempt,
-            taste: Preferences::load(cx, call.player.id)?,
+            prefs: Preferences::load(cx, call.player.id)?,
             is_secret: daily::is_current(cx, &attempt.puzzle)?,
             player_rating: Standing::load(cx, call.player.id)?.rating.points(),
         })
     }
 
     pub fn scene(&self) -> Scene {
-        scene(&self.attempt.puzzle, &self.attempt.line(), &self.taste)
+        scene(&self.attempt.puzzle, &self.attempt.line(), &self.prefs)
     }
 
     /// The board, with an arrow for `shown`.
@@ -94,7 +94,7 @@ impl<'a> View<'a> {
         let puzzle = &self.attempt.puzzle;
         let scene = Scene {
             over: true,
-            ..scene(puzzle, line, &self.taste)
+            ..scene(puzzle, line, &self.prefs)
         };
         let next = Button::new("Next puzzle", "puzzle").style(Style::Primary);
         let message = Message::from(text!("{}\n{}", text, credit(puzzle)));
@@ -121,10 +121,10 @@ impl<'a> View<'a> {
 
 /// The end of `line` from the solver's side. What was captured before it began is not known, so
 /// no captures are shown.
-pub fn scene(puzzle: &Puzzle, line: &Line, taste: &Preferences) -> Scene {
+pub fn scene(puzzle: &Puzzle, line: &Line, prefs: &Preferences) -> Scene {
     Scene {
         captured: Default::default(),
-        ..taste.scene(line, puzzle.solver())
+        ..prefs.scene(line, puzzle.solver())
     }
 }
 
@@ -136,9 +136,9 @@ pub fn title(puzzle: &Puzzle) -> Text {
 }
 
 /// "Black played 21... Qxb2. White to move and mate in 2."
-pub fn task(puzzle: &Puzzle, plies: usize, taste: &Preferences) -> Text {
+pub fn task(puzzle: &Puzzle, plies: usize, prefs: &Preferences) -> Text {
     let (line, solver) = (&puzzle.line, puzzle.solver());
-    let last = taste.moves(&puzzle.up_to(plies), plies - 1);
+    let last = prefs.moves(&puzzle.up_to(plies), plies - 1);
     let goal = match line.position().is_checkmate() {
         true => text!(" and mate in {}", (line.moves().len() - plies).div_ceil(2)),
         false => text!(": find the best move"),

@@ -4,8 +4,8 @@ use super::attempt::Attempt;
 use super::show::{self, Status, View};
 use super::{FROM, daily};
 use crate::chess::{Square, notation};
-use crate::features::{play, private};
-use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, text};
+use crate::games::moves;
+use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, keep_secret, text};
 use crate::rating::Score;
 use crate::render::{Scene, Tone};
 use crate::runtime::{Call, Context};
@@ -23,7 +23,7 @@ pub fn pose(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome>
     let text = text!(
         "{} {}\nAnswer with `/puzzle` and your move. {}",
         show::title(&attempt.puzzle),
-        show::task(&attempt.puzzle, attempt.plies, &view.taste),
+        show::task(&attempt.puzzle, attempt.plies, &view.prefs),
         stakes
     );
     Ok(view.going_on(Status::Open, text, view.scene()))
@@ -33,28 +33,28 @@ pub fn answer(cx: &Context, call: &Call, attempt: Attempt, written: &str) -> Res
     if !daily::is_current(cx, &attempt.puzzle)? {
         return judge(cx, call, attempt, written);
     }
-    private::keep(judge(cx, call, attempt, written).map(|done| done.then(private::caution(call))))
+    keep_secret(judge(cx, call, attempt, written).map(|done| done.then(call.warn_if_public())))
 }
 
 fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Result<Outcome> {
     let (view, mut line) = (View::new(cx, call, &attempt)?, attempt.line());
-    let (taste, position) = (&view.taste, *line.position());
+    let (prefs, position) = (&view.prefs, *line.position());
     let exact = position.parse_uci(written).filter(|_| call.pressed);
     let played = exact
-        .map_or_else(|| notation::read(written, &line, taste.letters), Ok)
+        .map_or_else(|| notation::read(written, &line, prefs.letters), Ok)
         .map_err(|problem| {
             let side = attempt.puzzle.solver();
             let button = |label, choice| view.move_button(label, choice);
             hide_mates(
-                play::refusal(problem, written, &line, side, taste, button),
+                moves::refusal(problem, written, &line, side, prefs, button),
                 written,
             )
         })?;
     let (shown, mates) = (
-        taste.numbered(&line, played),
+        prefs.numbered(&line, played),
         position.after(played).is_checkmate(),
     );
-    let taste = view.taste;
+    let prefs = view.prefs;
 
     if played != attempt.wanted() && !mates {
         let change = attempt.score(cx, Score::Loss)?;
@@ -70,7 +70,7 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
         attempt.plies += 2;
         attempt.keep(cx, call)?;
         let view = View::new(cx, call, &attempt)?;
-        let task = show::task(&attempt.puzzle, attempt.plies, &taste);
+        let task = show::task(&attempt.puzzle, attempt.plies, &prefs);
         let text = text!("*{}* is right. {}", shown, task);
         return Ok(view.going_on(Status::Correct, text, view.scene()));
     }
@@ -111,7 +111,7 @@ pub fn hint(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
     attempt.keep(cx, call)?;
     let view = View::new(cx, call, &attempt)?;
     let (hint, scene) = if tells_move {
-        let written = view.taste.write(&attempt.line(), wanted);
+        let written = view.prefs.write(&attempt.line(), wanted);
         let hint = text!("The move is *{}*: play it to go on.", written);
         (hint, view.scene_with(wanted, Tone::Good))
     } else {
@@ -131,7 +131,7 @@ pub fn give_up(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcom
     let change = attempt.score(cx, Score::Loss)?;
     attempt.close(cx, call)?;
     let (view, line) = (View::new(cx, call, &attempt)?, &attempt.puzzle.line);
-    let solution = text!("The solution is *{}*.", view.taste.moves(line, 1));
+    let solution = text!("The solution is *{}*.", view.prefs.moves(line, 1));
     let text = Text::join([solution, change.into()], " ");
     Ok(view.ended(Status::GivenUp, text, line))
 }
@@ -161,13 +161,13 @@ pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
     let (text, menu) = match moves.first().copied() {
         None => {
             let piece = |label, from| view.tap_button(label).guard(FROM.key, from);
-            let menu = play::piece_menu(&legal, piece);
+            let menu = moves::piece_menu(&legal, piece);
             (text!("Which piece do you want to move?"), menu)
         }
         Some(first) => {
             scene.marks = first.from.into();
             scene.dots = moves.iter().map(|choice| choice.to).collect();
-            let menu = play::square_menu(moves, |label, choice| view.move_button(label, choice));
+            let menu = moves::square_menu(moves, |label, choice| view.move_button(label, choice));
             let (role, from) = (first.role.name(), first.from);
             (text!("Where should the {} on {} go?", role, from), menu)
         }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use crate::club::bars;
 use crate::db::{Sql, tuple};
-use crate::features::admin;
 use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::rating::{Rating, Score};
 use crate::runtime::{Call, Context};
@@ -109,7 +109,7 @@ pub fn record(cx: &Context, player: PlayerId, puzzle: Rating, score: Score) -> R
 /// Puts the caller among the solvers of the community in which they spoke.
 pub fn enrol(cx: &Context, call: &Call) -> Result<()> {
     if let Some(community) = call.place.community
-        && !admin::is_barred(cx, community, &call.player)?
+        && !bars::is_barred(cx, community, &call.player)?
     {
         let sql = "INSERT OR IGNORE INTO puzzle_solvers VALUES (?, ?)";
         cx.db.run(sql, (community, call.account))?;

@@ -6,7 +6,7 @@ use super::file::Reader;
 use super::import::{Tally, store};
 use crate::chess::{Color, Line, Variant};
 use crate::db::{Sql, tuple, value};
-use crate::features::play;
+use crate::games::movetext;
 use crate::protocol::{PlayerId, Result};
 use crate::rating::Rating;
 use crate::runtime::Context;
@@ -33,7 +33,7 @@ impl Puzzle {
         Ok(Self {
             id,
             name,
-            line: play::read_line(Variant::Standard, &fen, &moves)?,
+            line: movetext::read_line(Variant::Standard, &fen, &moves)?,
             rating: Rating {
                 value,
                 deviation,

@@ -1,6 +1,6 @@
 //! The daily puzzle: who can read about it, and that it is kept out of the ratings.
 
-use crate::features::testing::{Bot, Room};
+use crate::testing::{Bot, Room};
 
 #[test]
 fn all_about_the_daily_puzzle_is_secret_and_ones_own_is_not() {

@@ -4,15 +4,14 @@ use std::ops::Range;
 use std::time::Duration;
 
 use jiff::ToSpan;
-use jiff::civil::{Date, Time, time};
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use crate::features::settings::Quiet;
+use crate::club::preferences::{Quiet, digest_hour};
 use crate::time::{DAY, MINUTE, Moment};
 
 /// How long before quiet hours a reminder goes out that would have fallen in them.
 const LEAD: Duration = MINUTE.saturating_mul(5);
-const MORNING: Time = time(9, 0, 0, 0);
 
 /// When to send a reminder meant for `mark` that cannot go before `earliest`. Quiet hours move it
 /// to just before them, or to their end if it is too late for that.
@@ -42,15 +41,6 @@ pub fn quiet_spell(at: Moment, quiet: Option<Quiet>, zone: &TimeZone) -> Option<
     };
     let days = date_of(at - 2 * DAY, zone).series(1.day()).take(4);
     days.filter_map(spell).find(|spell| spell.contains(&at))
-}
-
-/// Nine in the morning, or the end of quiet hours that cover it.
-pub fn digest_hour(quiet: Option<Quiet>) -> Time {
-    let covers = |&Quiet { start, end }: &Quiet| match start < end {
-        true => (start..end).contains(&MORNING),
-        false => !(end..start).contains(&MORNING),
-    };
-    quiet.filter(covers).map_or(MORNING, |quiet| quiet.end)
 }
 
 /// The first digest hour after `now`, on a later day than the digest that was last `sent`.

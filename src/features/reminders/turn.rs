@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{direct_chat, list, timing};
+use super::{list, timing};
+use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
-use crate::features::play::{self, Table};
-use crate::features::settings::{Preferences, Reminders};
+use crate::games::{StoredGame, announce};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, text};
-use crate::runtime::Context;
+use crate::runtime::{Context, Ended, Turn};
 use crate::time::{HOUR, MINUTE, Moment, in_words};
 
 pub const JOB: &str = "reminder";
@@ -18,13 +18,13 @@ const BREATHER: Duration = MINUTE.saturating_mul(5);
 /// The most by which a reminder is brought forward to join another.
 const TOGETHER: Duration = HOUR;
 
-pub fn schedule(cx: &Context, table: &Table, taste: &Preferences) -> Result<Outcome> {
-    set(cx, table.id, due(cx, table, taste, cx.now + BREATHER)?)
-}
-
-pub fn forget(cx: &Context, id: GameId) -> Result<Outcome> {
+pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
     cx.db.run("DELETE FROM reminders WHERE game = ?", [id])?;
     Ok(Outcome::default().job(JOB, id.0, None))
+}
+
+pub fn schedule(cx: &Context, turn: &Turn, prefs: &Preferences) -> Result<Outcome> {
+    set(cx, turn.id, due(cx, turn, prefs, cx.now + BREATHER)?)
 }
 
 fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
@@ -35,63 +35,58 @@ fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
 }
 
 /// When the player to move should be reminded, if that is still to be done.
-fn due(
-    cx: &Context,
-    table: &Table,
-    taste: &Preferences,
-    earliest: Moment,
-) -> Result<Option<Moment>> {
-    let (Some(clock), Some(deadline)) = (&table.game.clock, table.deadline()) else {
+fn due(cx: &Context, turn: &Turn, prefs: &Preferences, earliest: Moment) -> Result<Option<Moment>> {
+    let (Some(clock), Some(deadline)) = (&turn.game.clock, turn.deadline) else {
         return Ok(None);
     };
     let sql = "SELECT EXISTS (SELECT 1 FROM reminders WHERE game = ? AND sent = ?)";
-    let sent: bool = cx.db.one(sql, (table.id, table.game.revision), value)?;
-    if sent || deadline <= cx.now || taste.reminders == Reminders::None {
+    let sent: bool = cx.db.one(sql, (turn.id, turn.game.revision), value)?;
+    if sent || deadline <= cx.now || prefs.reminders == Reminders::None {
         return Ok(None);
     }
-    let back = match table.unreachable {
+    let back = match turn.unreachable {
         true => cx.now + BREATHER,
-        false => table.away_until.unwrap_or(earliest),
+        false => turn.away_until.unwrap_or(earliest),
     };
     let (mark, earliest) = (deadline - clock.allotted() / 5, earliest.max(back));
-    let at = timing::around_quiet(mark, earliest, taste.quiet, &taste.zone());
+    let at = timing::around_quiet(mark, earliest, prefs.quiet, &prefs.zone());
     Ok(Some(at))
 }
 
 /// The job. It may come early, since outages move a deadline without touching its jobs.
 pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
-    let table = Table::load(cx, GameId(id))?;
-    let seat = table.seats[table.game.turn()].clone();
-    let taste = Preferences::load(cx, seat.player.id)?;
-    let at = due(cx, &table, &taste, cx.now)?;
+    let stored = StoredGame::load(cx, GameId(id))?;
+    let seat = stored.seats[stored.game.turn()].clone();
+    let prefs = Preferences::load(cx, seat.player.id)?;
+    let at = due(cx, &stored.turn(), &prefs, cx.now)?;
     if at.is_none_or(|at| at > cx.now) {
-        return set(cx, table.id, at);
+        return set(cx, stored.id, at);
     }
 
-    let direct = match taste.reminders {
-        Reminders::Direct | Reminders::Digest => direct_chat(cx, &seat.player)?,
+    let direct = match prefs.reminders {
+        Reminders::Direct | Reminders::Digest => Place::direct_chat(cx.db, &seat.player)?,
         Reminders::Channel | Reminders::None => None,
     };
     let refused = direct.as_ref().is_some_and(|chat| chat.parked.is_some());
     let direct = direct.filter(|_| !refused);
     let place = direct.as_ref().unwrap_or(&seat.place);
     // A parked place would hold the reminder until it was stale.
-    if place.parked.is_some() || direct.is_some() && taste.reminders == Reminders::Digest {
-        return set(cx, table.id, None);
+    if place.parked.is_some() || direct.is_some() && prefs.reminders == Reminders::Digest {
+        return set(cx, stored.id, None);
     }
 
-    let mut tables = companions(cx, &table, &taste, |other| {
+    let mut games = companions(cx, &stored, &prefs, |other| {
         direct.is_some() || other.shares_channel_with(place) && other.is_visible_from(place)
     })?;
-    tables.push(table);
-    tables.sort_by_key(|table| (table.deadline(), table.id.0));
+    games.push(stored);
+    games.sort_by_key(|stored| (stored.deadline(), stored.id.0));
     let mut outcome = Outcome::default();
-    for table in &tables {
+    for stored in &games {
         let sql = "REPLACE INTO reminders (game, sent) VALUES (?, ?)";
-        cx.db.run(sql, (table.id, table.game.revision))?;
-        outcome = outcome.job(JOB, table.id.0, None);
+        cx.db.run(sql, (stored.id, stored.game.revision))?;
+        outcome = outcome.job(JOB, stored.id.0, None);
     }
-    let mut message = compose(cx, &tables, &taste, direct.is_some());
+    let mut message = compose(cx, &games, &prefs, direct.is_some());
     message.text.push(refused.then(|| {
         text!("\nI can't send you direct messages. Allow them, then choose again in `/settings`.")
     }));
@@ -101,40 +96,40 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
 /// The same player's other games whose reminders are nearly due, in the places that `may_join`.
 fn companions(
     cx: &Context,
-    first: &Table,
-    taste: &Preferences,
+    first: &StoredGame,
+    prefs: &Preferences,
     may_join: impl Fn(&Place) -> bool,
-) -> Result<Vec<Table>> {
+) -> Result<Vec<StoredGame>> {
     let sql = "SELECT game FROM seats JOIN reminders USING (game) JOIN games ON id = game
                WHERE player = ? AND running = 1 AND color = turn AND game != ? AND due <= ?";
     let player = first.player(first.game.turn()).id;
-    let mut tables = Vec::new();
+    let mut games = Vec::new();
     // A vacation or an outage leaves `due` early, never late, so none is missed here.
     for id in (cx.db).all(sql, (player, first.id, cx.now + TOGETHER), value)? {
-        let table = Table::load(cx, id)?;
-        let allotted = table.game.clock.as_ref().map(|clock| clock.allotted());
+        let stored = StoredGame::load(cx, id)?;
+        let allotted = stored.game.clock.as_ref().map(|clock| clock.allotted());
         let soon = cx.now + TOGETHER.min(allotted.unwrap_or_default() / 20);
-        if !table.unreachable
-            && may_join(&table.seats[table.game.turn()].place)
-            && due(cx, &table, taste, cx.now)?.is_some_and(|at| at <= soon)
+        if !stored.unreachable
+            && may_join(&stored.seats[stored.game.turn()].place)
+            && due(cx, &stored.turn(), prefs, cx.now)?.is_some_and(|at| at <= soon)
         {
-            tables.push(table);
+            games.push(stored);
         }
     }
-    Ok(tables)
+    Ok(games)
 }
 
-fn compose(cx: &Context, tables: &[Table], taste: &Preferences, direct: bool) -> Message {
-    let table = &tables[0];
-    let (turn, deadline) = (table.game.turn(), table.deadline().unwrap_or(cx.now));
-    let ping = table.player(turn).ping();
-    if tables.len() > 1 {
+fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool) -> Message {
+    let stored = &games[0];
+    let (turn, deadline) = (stored.game.turn(), stored.deadline().unwrap_or(cx.now));
+    let ping = stored.player(turn).ping();
+    if games.len() > 1 {
         let heading = text!(
             "*Reminder*: {}, time is running short in {} games.",
             ping,
-            tables.len()
+            games.len()
         );
-        return list(cx, heading, tables, tables.len(), taste);
+        return list(cx, heading, games, games.len(), prefs);
     }
     // Rounded, since a job runs a moment after its time.
     let minutes = (deadline.since(cx.now) + MINUTE / 2).as_secs() / 60;
@@ -142,12 +137,12 @@ fn compose(cx: &Context, tables: &[Table], taste: &Preferences, direct: bool) ->
         "*Reminder*: {}, you have {} left to move against {}.\nGame {} · move due {}{}",
         ping,
         in_words(Duration::from_mins(minutes.max(1))),
-        table.player(!turn),
-        table.id,
-        taste.time(deadline),
-        direct.then(|| text!(" · {}", table.seats[turn].place.link())),
+        stored.player(!turn),
+        stored.id,
+        prefs.time(deadline),
+        direct.then(|| text!(" · {}", stored.seats[turn].place.link())),
     );
     Message::from(text)
-        .buttons([play::move_button(table)])
-        .about(table.id)
+        .buttons([announce::move_button(stored)])
+        .about(stored.id)
 }

@@ -7,10 +7,9 @@ use super::judgement::{Judgement, Slip};
 use super::measures::Grade;
 use super::store::{self, Review};
 use crate::chess::{ByColor, Color};
-use crate::features::files;
-use crate::features::openings;
-use crate::features::play::{self, Table};
-use crate::features::settings::Preferences;
+use crate::club::preferences::Preferences;
+use crate::games::pgn::PGN_TYPE;
+use crate::games::{StoredGame, announce};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
 use crate::render::{Arrow, Card, Contender, Graph, Point, Scene, Tone};
 use crate::runtime::Context;
@@ -19,36 +18,36 @@ use crate::runtime::Context;
 const BLUNDERS_IN_A_POST: usize = 20;
 
 /// The post that is updated as the work goes on.
-pub fn progress(table: &Table, review: &Review) -> Message {
+pub fn progress(stored: &StoredGame, review: &Review) -> Message {
     const CELLS: usize = 10;
-    let positions = store::positions(table);
+    let positions = store::positions(stored);
     let full = CELLS * review.done / positions;
     let bar = ["▰".repeat(full), "▱".repeat(CELLS - full)].concat();
     let text = match review.finished {
-        true => text!("Reviewed game {}: {} done", table.id, bar),
+        true => text!("Reviewed game {}: {} done", stored.id, bar),
         false => text!(
             "Reviewing game {}: {} {} of {} positions",
-            table.id,
+            stored.id,
             bar,
             review.done,
             positions
         ),
     };
-    (Message::from(text).about(table.id)).in_slot(format!("review:{}", table.id))
+    (Message::from(text).about(stored.id)).in_slot(format!("review:{}", stored.id))
 }
 
 pub struct Report<'a> {
-    table: &'a Table,
+    stored: &'a StoredGame,
     judgement: Judgement<'a>,
     engine: String,
     fell_back: bool,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(cx: &Context, table: &'a Table, review: Review) -> Result<Self> {
-        let (line, first) = (&table.game.line, store::plies(table).start);
+    pub fn new(cx: &Context, stored: &'a StoredGame, review: Review) -> Result<Self> {
+        let (line, first) = (&stored.game.line, store::plies(stored).start);
         Ok(Self {
-            table,
+            stored,
             judgement: Judgement::new(line, first, review.evaluations(cx, line)?),
             // With none, as when only two kings are shuffled, the rules decided every position.
             engine: review.engine.unwrap_or_else(|| "the rules alone".into()),
@@ -58,24 +57,24 @@ impl<'a> Report<'a> {
 
     /// All of it, as `reader` likes moves and boards to be shown.
     pub fn post(&self, cx: &Context, place: PlaceId, reader: PlayerId) -> Result<Outcome> {
-        let taste = Preferences::load(cx, reader)?;
+        let prefs = Preferences::load(cx, reader)?;
         let blunders: Vec<_> = (self.judgement.slips())
             .filter(|slip| slip.grade == Grade::Blunder)
-            .map(|slip| self.blunder(slip, &taste))
+            .map(|slip| self.blunder(slip, &prefs))
             .collect();
         let mut lists = (blunders.chunks(BLUNDERS_IN_A_POST))
             .map(|some| Text::join(some.iter().cloned(), ", "));
 
         let mut messages = vec![self.summary(cx, lists.next())?];
         messages.extend(lists.map(|list| Message::from(text!("*More blunders:* {}.", list))));
-        let (points, own) = (self.judgement.turning_points(), self.table.side_of(reader));
+        let (points, own) = (self.judgement.turning_points(), self.stored.side_of(reader));
         for (number, &slip) in (1usize..).zip(&points) {
             let count = (points.len() > 1).then(|| text!(" {} of {}", number, points.len()));
-            let told = self.story(slip, &taste);
-            let board = self.board(slip, &taste, own.unwrap_or(slip.judged.side()));
+            let told = self.story(slip, &prefs);
+            let board = self.board(slip, &prefs, own.unwrap_or(slip.judged.side()));
             messages.push(Message::from(text!("*Turning point{}.* {}", count, told)).scene(board));
         }
-        let post = |all: Outcome, message: Message| all.post(place, message.about(self.table.id));
+        let post = |all: Outcome, message: Message| all.post(place, message.about(self.stored.id));
         Ok(messages.into_iter().fold(Outcome::default(), post))
     }
 
@@ -86,7 +85,7 @@ impl<'a> Report<'a> {
             let [inaccuracies, mistakes, blunders] = self.counts(side);
             json!({
                 "color": side.name(),
-                "name": self.table.player(side).name,
+                "name": self.stored.player(side).name,
                 "accuracy": accuracy.map(|accuracy| (accuracy * 10.0).round() / 10.0),
                 "inaccuracies": inaccuracies,
                 "mistakes": mistakes,
@@ -98,11 +97,11 @@ impl<'a> Report<'a> {
     }
 
     fn summary(&self, cx: &Context, blunders: Option<Text>) -> Result<Message> {
-        let table = self.table;
-        let outcome = play::outcome_in_words(table, |side| table.player(side).into());
+        let stored = self.stored;
+        let outcome = announce::outcome_in_words(stored, |side| stored.player(side).into());
         let why = (self.fell_back).then_some(", since the UCI engine could not finish it");
         let lines = [
-            text!("*Review of game {}.* {}", table.id, outcome),
+            text!("*Review of game {}.* {}", stored.id, outcome),
             self.figures(Color::White),
             self.figures(Color::Black),
             blunders.map(|list| text!("*Blunders:* {}.", list)).into(),
@@ -113,10 +112,10 @@ impl<'a> Report<'a> {
                 why
             ),
         ];
-        let record = openings::tagged(cx.db, files::record(table))?;
+        let record = stored.pgn_record(cx)?;
         let document = Document {
-            name: format!("game-{}-review.pgn", table.id),
-            media_type: files::PGN_TYPE.into(),
+            name: format!("game-{}-review.pgn", stored.id),
+            media_type: PGN_TYPE.into(),
             content: annotate::pgn(record, &self.judgement, &self.engine),
         };
         Ok(Message {
@@ -134,7 +133,7 @@ impl<'a> Report<'a> {
     }
 
     fn figures(&self, side: Color) -> Text {
-        let player = self.table.player(side);
+        let player = self.stored.player(side);
         // An imported game that names nobody has players called White and Black.
         let color = (player.name != side.to_string()).then(|| text!(" ({})", side));
         let Some(accuracy) = self.accuracy(side) else {
@@ -148,7 +147,7 @@ impl<'a> Report<'a> {
 
     /// Says which moves were not reviewed, if any.
     fn left_out(&self) -> Text {
-        let (line, plies) = (self.judgement.line, store::plies(self.table));
+        let (line, plies) = (self.judgement.line, store::plies(self.stored));
         let inherited = (plies.start > 0)
             .then(|| text!("The moves that it took over from an earlier game are not judged."));
         let beyond = line.steps().nth(plies.end).map(|(position, _)| {
@@ -162,29 +161,29 @@ impl<'a> Report<'a> {
     }
 
     /// "3... Nf6?? (better: g6)".
-    fn blunder(&self, slip: Slip, taste: &Preferences) -> Text {
+    fn blunder(&self, slip: Slip, prefs: &Preferences) -> Text {
         let line = self.judgement.line_to(slip.judged.before);
-        let played = taste.numbered(&line, slip.judged.played);
-        let better = taste.write(&line, slip.better);
+        let played = prefs.numbered(&line, slip.judged.played);
+        let better = prefs.write(&line, slip.better);
         text!("{}{} (better: {})", played, slip.grade.sign(), better)
     }
 
-    fn story(&self, slip: Slip, taste: &Preferences) -> Text {
+    fn story(&self, slip: Slip, prefs: &Preferences) -> Text {
         let (judged, grade) = (slip.judged, slip.grade);
         let (mut line, side) = (self.judgement.line_to(judged.before), judged.side());
         let (played, better) = (
-            taste.numbered(&line, judged.played),
-            taste.write(&line, slip.better),
+            prefs.numbered(&line, judged.played),
+            prefs.write(&line, slip.better),
         );
         judged.best.iter().for_each(|&next| line.push(next));
         let sequel = (judged.best.len() > 1)
-            .then(|| text!(", as in {}", taste.moves(&line, judged.before.ply)));
+            .then(|| text!(", as in {}", prefs.moves(&line, judged.before.ply)));
         let [before, after] =
             [judged.before, judged.after].map(|reading| format!("{:.0}%", reading.chances(side)));
         text!(
             "{} played *{}{}* (red), a {} that took {}'s winning chances from {} to {}. Better \
              was *{}* (green){}.",
-            self.table.player(side),
+            self.stored.player(side),
             played,
             grade.sign(),
             grade.noun(1),
@@ -196,7 +195,7 @@ impl<'a> Report<'a> {
         )
     }
 
-    fn board(&self, slip: Slip, taste: &Preferences, viewer: Color) -> Scene {
+    fn board(&self, slip: Slip, prefs: &Preferences, viewer: Color) -> Scene {
         let line = self.judgement.line_to(slip.judged.before);
         let arrow = |shown, tone| Arrow::of(shown, line.position(), tone);
         Scene {
@@ -204,7 +203,7 @@ impl<'a> Report<'a> {
                 arrow(slip.judged.played, Tone::Bad),
                 arrow(slip.better, Tone::Good),
             ],
-            ..taste.scene(&line, viewer)
+            ..prefs.scene(&line, viewer)
         }
     }
 
@@ -215,7 +214,7 @@ impl<'a> Report<'a> {
             moves,
         } = &self.judgement;
         let start = readings.first().map(|first| (*first, None, None));
-        let steps = line.steps().skip(store::plies(self.table).start);
+        let steps = line.steps().skip(store::plies(self.stored).start);
         let rest = steps.zip(moves).map(|((position, _), judged)| {
             let number = (judged.side() == Color::White).then(|| position.move_number());
             let mark = judged.slip().map(|slip| slip.grade as usize);
@@ -230,10 +229,10 @@ impl<'a> Report<'a> {
                 mark,
             });
         Graph {
-            title: format!("Review of game {}", self.table.id),
+            title: format!("Review of game {}", self.stored.id),
             subtitle: format!("Winning chances by move, from {}", self.engine),
             sides: ByColor::from_fn(|side| Contender {
-                name: self.table.player(side).name.clone(),
+                name: self.stored.player(side).name.clone(),
                 accuracy: self.accuracy(side).unwrap_or_else(|| "–".into()),
                 slips: self.counts(side),
             }),

@@ -4,9 +4,9 @@ use super::report::{self, Report};
 use super::store::{self, Review};
 use super::work::TASK;
 use crate::db::{Sql, value};
-use crate::features::play::{self, GAME, Table};
-use crate::features::{fair_play, vote};
 use crate::game::Reason;
+use crate::games::options::GAME;
+use crate::games::{StoredGame, channel, fair_play, pick, seats};
 use crate::identity::Place;
 use crate::protocol::{Button, Code, GameId, Outcome, PlaceId, Result, Spec, text};
 use crate::runtime::{Call, Command, Context};
@@ -31,45 +31,45 @@ pub(super) const MOST_EACH: usize = 3;
 
 /// The button under a result, where there is something to review.
 pub fn buttons(cx: &Context, game: GameId) -> Result<Vec<Button>> {
-    let table = Table::load(cx, game)?;
-    let aborted = (table.game.ending).is_some_and(|ending| ending.reason == Reason::Aborted);
-    let worth_it = !aborted && !store::plies(&table).is_empty();
+    let stored = StoredGame::load(cx, game)?;
+    let aborted = (stored.game.ending).is_some_and(|ending| ending.reason == Reason::Aborted);
+    let worth_it = !aborted && !store::plies(&stored).is_empty();
     let button = || Button::new("Review", format!("review game:{game}"));
     Ok(Vec::from_iter(worth_it.then(button)))
 }
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let review = |table| request(cx, call, &table);
+    let review = |stored| request(cx, call, &stored);
     match last_game(cx, call)? {
-        Some(game) => play::view_of(cx, call, game, review),
-        None => play::view(cx, call, "review", review),
+        Some(game) => pick::view_of(cx, call, game, review),
+        None => pick::view(cx, call, "review", review),
     }
 }
 
 /// The last game here that the caller finished or imported, or that the channel played; or else
 /// their last anywhere. `None` if the command names a game, or one that runs here must be meant.
 fn last_game(cx: &Context, call: &Call) -> Result<Option<GameId>> {
-    if play::named(cx, call)?.is_some() {
+    if pick::named(cx, call)?.is_some() {
         return Ok(None);
     }
-    let played = play::last_finished(cx, call, true)?;
-    let imported = play::last_imported(cx, call.player.id, &call.place)?;
-    let voted = vote::last_finished(cx, &call.place)?;
+    let played = pick::last_finished(cx, call, true)?;
+    let imported = seats::last_imported(cx, call.player.id, &call.place)?;
+    let voted = channel::last_finished(cx, &call.place)?;
     let sql = "SELECT id FROM games WHERE id IN (?, ?, ?) ORDER BY ended DESC, id DESC";
     let here = cx.db.maybe(sql, (played, imported, voted), value)?;
-    let mut running = play::running_of(cx, call.player.id)?.into_iter();
-    if here.is_some() || running.any(|sitting| sitting.place.shares_channel_with(&call.place)) {
+    let mut running = seats::running_of(cx, call.player.id)?.into_iter();
+    if here.is_some() || running.any(|seat| seat.place.shares_channel_with(&call.place)) {
         return Ok(here);
     }
-    play::last_finished(cx, call, false)
+    pick::last_finished(cx, call, false)
 }
 
-fn request(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
-    ensure_reviewable(cx, call, table)?;
-    let (place, receipt) = destination(cx, call, table)?;
-    let (review, queued) = match Review::find(cx, table.id)? {
+fn request(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
+    ensure_reviewable(cx, call, stored)?;
+    let (place, receipt) = destination(cx, call, stored)?;
+    let (review, queued) = match Review::find(cx, stored.id)? {
         Some(review) if review.finished => {
-            let report = Report::new(cx, table, review)?;
+            let report = Report::new(cx, stored, review)?;
             return Ok(Outcome {
                 rows: report.rows(),
                 ..receipt.then(report.post(cx, place, call.player.id)?)
@@ -78,35 +78,35 @@ fn request(cx: &Context, call: &Call, table: &Table) -> Result<Outcome> {
         Some(review) => (review, Outcome::default()),
         None => {
             ensure_room(cx, call)?;
-            let queued = Outcome::default().task(TASK, table.id.0);
-            (Review::create(cx, table.id)?, queued)
+            let queued = Outcome::default().task(TASK, stored.id.0);
+            (Review::create(cx, stored.id)?, queued)
         }
     };
     let news = match review.promise(cx, place, call.account)? {
-        true => Outcome::default().post(place, report::progress(table, &review)),
+        true => Outcome::default().post(place, report::progress(stored, &review)),
         false => Outcome::answer(text!(
             "I am already reviewing game {}, and will post the result when it is ready.",
-            table.id
+            stored.id
         )),
     };
     Ok(receipt.then(news).then(queued))
 }
 
-fn ensure_reviewable(cx: &Context, call: &Call, table: &Table) -> Result<()> {
-    if table.game.ending.is_none() {
+fn ensure_reviewable(cx: &Context, call: &Call, stored: &StoredGame) -> Result<()> {
+    if stored.game.ending.is_none() {
         return Err(Code::NotAllowed.because(text!(
             "Game {} is still running, so no engine may look at it. Ask again when it is over.",
-            table.id
+            stored.id
         )));
     }
-    if store::plies(table).is_empty() {
+    if store::plies(stored).is_empty() {
         return Err(Code::NotAllowed.because(text!(
             "No move was played in game {}, so there is nothing to review. `/games` lists your \
              others.",
-            table.id
+            stored.id
         )));
     }
-    fair_play::ensure_no_help(cx, call, &table.game.line)
+    fair_play::ensure_no_help(cx, call, &stored.game.line)
 }
 
 fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
@@ -129,8 +129,8 @@ fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
 }
 
 /// Where to post, and what to tell the caller if that is not here.
-fn destination(cx: &Context, call: &Call, table: &Table) -> Result<(PlaceId, Outcome)> {
-    if !table.is_secret_for(call) || call.place.community.is_none() {
+fn destination(cx: &Context, call: &Call, stored: &StoredGame) -> Result<(PlaceId, Outcome)> {
+    if !stored.is_secret_for(call) || call.place.community.is_none() {
         call.ensure_we_can_post()?;
         return Ok((call.place.id, Outcome::default()));
     }
@@ -139,7 +139,7 @@ fn destination(cx: &Context, call: &Call, table: &Table) -> Result<(PlaceId, Out
         .ok_or_else(|| anyhow::anyhow!("the caller's account is not their own"))?;
     let receipt = text!(
         "Not everyone here can see game {}, so its review goes to your direct chat with me.",
-        table.id
+        stored.id
     );
     Ok((
         Place::of_person(cx.db, account)?.id,

@@ -7,7 +7,7 @@ use anyhow::Context as _;
 use crate::chess::{Line, Position};
 use crate::db::{Json, Sql, tuple, value};
 use crate::engine::Evaluation;
-use crate::features::play::{self, Table};
+use crate::games::{StoredGame, movetext};
 use crate::protocol::{AccountId, GameId, PlaceId, PlayerId, Result};
 use crate::runtime::Context;
 
@@ -28,17 +28,17 @@ const LONGEST_LINE: usize = 8;
 
 /// The plies to review, counted from 0. Those that a game inherited are not its players' own, but
 /// an imported game is all inherited.
-pub fn plies(table: &Table) -> Range<usize> {
-    let first = match table.import {
+pub fn plies(stored: &StoredGame) -> Range<usize> {
+    let first = match stored.import {
         Some(_) => 0,
-        None => table.game.inherited,
+        None => stored.game.inherited,
     };
-    first..table.game.line.moves().len().min(first + MOST_PLIES)
+    first..stored.game.line.moves().len().min(first + MOST_PLIES)
 }
 
 /// How many positions there are to evaluate: the one before each ply, and the one after the last.
-pub fn positions(table: &Table) -> usize {
-    plies(table).len() + 1
+pub fn positions(stored: &StoredGame) -> usize {
+    plies(stored).len() + 1
 }
 
 pub struct Review {
@@ -85,11 +85,16 @@ impl Review {
     }
 
     /// Stores the evaluation of the next position.
-    pub fn add(&mut self, cx: &Context, table: &Table, evaluation: &Evaluation) -> Result<()> {
-        let ply = plies(table).start + self.done;
-        let mut best = Line::new(position_after(&table.game.line, ply));
+    pub fn add(
+        &mut self,
+        cx: &Context,
+        stored: &StoredGame,
+        evaluation: &Evaluation,
+    ) -> Result<()> {
+        let ply = plies(stored).start + self.done;
+        let mut best = Line::new(position_after(&stored.game.line, ply));
         (evaluation.best.iter().take(LONGEST_LINE)).for_each(|&next| best.push(next));
-        let (score, best) = (Json(evaluation.score), play::write_moves(&best, 0));
+        let (score, best) = (Json(evaluation.score), movetext::write_moves(&best, 0));
         let sql = "INSERT INTO evaluations VALUES (?, ?, ?, ?)";
         cx.db.run(sql, (self.game, ply, score, best))?;
         self.done += 1;

@@ -9,7 +9,7 @@ use crate::chess::testing::{line, line_from};
 use crate::chess::{Color, Line};
 use crate::engine::Evaluation;
 use crate::engine::Score::{self, Centipawns, Mate};
-use crate::features::testing::Room;
+use crate::testing::Room;
 
 /// Takes the engine's score and line for each position.
 fn judge<'a>(game: &'a Line, opinions: &[(Score, &str)]) -> Judgement<'a> {

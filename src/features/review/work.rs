@@ -7,7 +7,7 @@ use super::report::{self, Report};
 use super::store::{self, Review};
 use crate::chess::{Line, Verdict};
 use crate::engine::{Analysis, Analyst, Evaluation, Score};
-use crate::features::play::Table;
+use crate::games::StoredGame;
 use crate::protocol::{GameId, Outcome, Result};
 use crate::runtime::{BackgroundTask, Context};
 
@@ -40,14 +40,14 @@ pub fn prepare(cx: &Context, game: i64) -> Result<Option<BackgroundTask>> {
     let Some(review) = Review::find(cx, game)?.filter(|review| !review.finished) else {
         return Ok(None);
     };
-    let table = Table::load(cx, game)?;
-    let (first, positions) = (store::plies(&table).start, store::positions(&table));
+    let stored = StoredGame::load(cx, game)?;
+    let (first, positions) = (store::plies(&stored).start, store::positions(&stored));
     let milestone = (review.done + 1).next_multiple_of(stride(positions));
-    let drawn = (table.game.ending).is_some_and(|ending| ending.winner.is_none());
+    let drawn = (stored.game.ending).is_some_and(|ending| ending.winner.is_none());
     let slice = Slice {
         plies: first + review.done..first + milestone.min(positions),
-        claimed: drawn && table.game.line.claim().is_some(),
-        line: table.game.line,
+        claimed: drawn && stored.game.line.claim().is_some(),
+        line: stored.game.line,
         analyst: cx.analyst.clone(),
         built_in: review.fell_back,
         engine: review.engine,
@@ -115,12 +115,12 @@ fn record(cx: &Context, game: GameId, found: anyhow::Result<Findings>) -> Result
     let Some(mut review) = Review::find(cx, game)? else {
         return Ok(Outcome::default());
     };
-    let table = Table::load(cx, game)?;
+    let stored = StoredGame::load(cx, game)?;
     match found {
         Ok(found) => {
             review.engine = found.engine;
             for evaluation in &found.evaluations {
-                review.add(cx, &table, evaluation)?;
+                review.add(cx, &stored, evaluation)?;
             }
         }
         Err(cause) => {
@@ -128,20 +128,20 @@ fn record(cx: &Context, game: GameId, found: anyhow::Result<Findings>) -> Result
             review.fall_back(cx)?;
         }
     }
-    let positions = store::positions(&table);
+    let positions = store::positions(&stored);
     review.finished = review.done >= positions;
     review.save(cx)?;
 
     let (mut outcome, readers) = (Outcome::default().about(game), review.readers(cx)?);
     if review.finished || review.done > 0 && review.done % stride(positions) == 0 {
         for &(place, _) in &readers {
-            outcome = outcome.post(place, report::progress(&table, &review));
+            outcome = outcome.post(place, report::progress(&stored, &review));
         }
     }
     if !review.finished {
         return Ok(outcome.task(TASK, game.0));
     }
-    let report = Report::new(cx, &table, review)?;
+    let report = Report::new(cx, &stored, review)?;
     for (place, reader) in readers {
         outcome = outcome.then(report.post(cx, place, reader)?);
     }

@@ -1,8 +1,8 @@
 //! A lesson's picture, declared as a position and what to point out in it.
 
 use crate::chess::{Color, Line, Square, Variant};
-use crate::features::play::read_line;
-use crate::features::settings::Preferences;
+use crate::club::preferences::Preferences;
+use crate::games::movetext::read_line;
 use crate::render::{Arrow, Coordinates, Scene, Tone};
 
 pub struct Diagram {
@@ -45,7 +45,7 @@ impl Diagram {
     }
 
     /// In the reader's theme, but with the coordinates that the lesson's words use.
-    pub fn scene(&self, taste: &Preferences) -> anyhow::Result<Scene> {
+    pub fn scene(&self, prefs: &Preferences) -> anyhow::Result<Scene> {
         let line = self.line()?;
         let dots = (line.position().legal_moves().into_iter())
             .filter(|legal| self.movers.contains(&legal.from))
@@ -69,7 +69,7 @@ impl Diagram {
             arrows: arrows.collect(),
             dots: dots.collect(),
             marks: self.tinted.iter().chain(self.movers).copied().collect(),
-            ..taste.scene(&line, Color::White)
+            ..prefs.scene(&line, Color::White)
         })
     }
 }

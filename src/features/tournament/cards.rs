@@ -173,7 +173,7 @@ fn tie_score(games: &[Meeting], seed: Seed) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::testing::Bot;
+    use crate::testing::Bot;
 
     #[test]
     fn level_players_share_a_place_and_keep_a_line_number_each() {

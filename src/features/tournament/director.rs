@@ -5,13 +5,13 @@ use super::event::{Event, State};
 use super::format::Format;
 use super::{about_no_game, notices, report};
 use crate::chess::{ByColor, Color, Line, Position};
-use crate::db::{Sql, value};
-use crate::features::admin;
-use crate::features::play::{NewGame, Seat};
+use crate::club::bars;
 use crate::game::Game;
+use crate::games::Seat;
+use crate::games::store::NewGame;
 use crate::pairing::knockout::{self, Tie};
 use crate::pairing::{Meeting, Pair, Score, Seed, berger, swiss};
-use crate::protocol::{GameId, Outcome, Result, Text, text};
+use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub const JOB: &str = "tournament";
@@ -22,12 +22,6 @@ const NO_SHOWS: usize = 2;
 /// fault in it can keep a game from ending.
 pub fn wake(cx: &Context, event: i64) -> Outcome {
     Outcome::default().job(JOB, event, Some(cx.now))
-}
-
-pub fn after_end(cx: &Context, game: GameId) -> Result<Outcome> {
-    let sql = "SELECT tournament FROM pairings WHERE game = ?";
-    let event = cx.db.maybe(sql, [game], value)?;
-    Ok(event.map(|event| wake(cx, event)).unwrap_or_default())
 }
 
 pub fn resume(cx: &Context, id: i64) -> Result<Outcome> {
@@ -87,7 +81,7 @@ fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<O
             .filter(|fixture| fixture.no_show)
             .filter_map(|it| it.meeting.pair.opponent_of(it.meeting.winner()?));
         let player = event.player(seed);
-        let news = if admin::is_barred(cx, event.community, player)? {
+        let news = if bars::is_barred(cx, event.community, player)? {
             text!(
                 "{} is barred here, and is withdrawn from {}.",
                 player,
@@ -186,13 +180,13 @@ fn seat(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Out
         event.record(cx, meeting, None)?;
         return Ok(Outcome::default());
     };
-    let table = new_game(cx, event, sides)?.insert(cx)?;
+    let stored = new_game(cx, event, sides)?.insert(cx)?;
     meeting.score = Score::Running;
-    event.record(cx, meeting, Some(table.id))?;
+    event.record(cx, meeting, Some(stored.id))?;
     let round =
         (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(event.round)));
     let terms = text!("{}{}; {}", &event.name, round, event.rules.time_in_words());
-    table.open(cx, terms)
+    stored.open(cx, terms)
 }
 
 fn new_game(cx: &Context, event: &Event, sides: ByColor<Seed>) -> Result<NewGame> {

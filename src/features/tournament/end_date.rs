@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::event::Event;
 use super::{about_no_game, director, notices};
+use crate::club::preferences::Preferences;
 use crate::db::{Sql, value};
-use crate::features::clocks;
-use crate::features::play::{self, Table};
-use crate::features::settings::Preferences;
 use crate::game::{Ending, Reason};
+use crate::games::{StoredGame, clock, ending};
 use crate::protocol::{Code, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 use crate::time::{DAY, MINUTE, Moment, in_words, parse_date, parse_length};
@@ -114,7 +113,7 @@ pub fn due(cx: &Context, event: &Event) -> Result<Option<Moment>> {
     let Some(Term { began, ends }) = event.term else {
         return Ok(None);
     };
-    let mut outages = clocks::outages_since(cx, event.place.platform, began)?;
+    let mut outages = cx.outages_since(event.place.platform, began)?;
     outages.sort();
     let credit = |due, (from, until): (Moment, Moment)| match from < due {
         true => due + until.since(from.max(began)),
@@ -152,7 +151,7 @@ pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
         return Ok(outcome.job(JOB, id, Some(again)));
     }
     for (game, _) in event.running() {
-        outcome = outcome.then(settle(cx, Table::load(cx, game)?, term)?);
+        outcome = outcome.then(settle(cx, StoredGame::load(cx, game)?, term)?);
     }
     let next = director::advance(cx, Event::load(cx, id)?, false)?;
     Ok(about_no_game(outcome.then(next)))
@@ -160,20 +159,20 @@ pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
 
 /// An unfinished game is drawn. A first move is missed only by somebody who had half the round
 /// for it, so that nobody wins by opening in the last minute.
-fn settle(cx: &Context, table: Table, term: Term) -> Result<Outcome> {
-    if let Some(ending) = clocks::fallen_flag(cx, &table) {
-        return play::finish(cx, table, ending, None);
+fn settle(cx: &Context, stored: StoredGame, term: Term) -> Result<Outcome> {
+    if let Some(ending) = clock::fallen_flag(cx, &stored) {
+        return ending::finish(cx, stored, ending, None);
     }
     let sql = "SELECT first_move FROM pairings WHERE game = ?";
-    let first_move: Option<Moment> = cx.db.one(sql, [table.id], value)?;
-    let waited = cx.now.since(first_move.unwrap_or(table.started));
-    let (ending, cause) = if !table.game.begun && 2 * waited >= cx.now.since(term.began) {
-        (table.game.no_show(), "The round has ended.")
+    let first_move: Option<Moment> = cx.db.one(sql, [stored.id], value)?;
+    let waited = cx.now.since(first_move.unwrap_or(stored.started));
+    let (ending, cause) = if !stored.game.begun && 2 * waited >= cx.now.since(term.began) {
+        (stored.game.no_show(), "The round has ended.")
     } else {
         let cause = "The round has ended, and an unfinished game is an unrated draw.";
         (Ending::without_winner(Reason::Adjudicated), cause)
     };
-    play::cut_short(cx, table, ending, &cause.into())
+    ending::cut_short(cx, stored, ending, &cause.into())
 }
 
 #[cfg(test)]

@@ -5,16 +5,16 @@ use super::order::Order;
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::rules::MOST_PLAYERS;
 use super::{director, notices};
-use crate::features::play::{self, Table};
-use crate::features::{admin, challenge};
+use crate::club::access;
 use crate::game::{Ending, Reason};
+use crate::games::{StoredGame, ending, start};
 use crate::identity::Player;
 use crate::protocol::{Code, Outcome, Result, counted, text};
 use crate::runtime::{Call, Context};
 
 pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
     ensure_state(call, &event, &[State::Open])?;
-    admin::ensure_allowed(cx, call)?;
+    access::ensure_allowed(cx, call)?;
     if event.seed_of(call.player.id).is_some() {
         return Err(Code::NotAllowed.because(text!(
             "You are already in {}. `/tournament withdraw` takes you out.",
@@ -28,7 +28,7 @@ pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
             MOST_PLAYERS
         )));
     }
-    challenge::ensure_room(cx, &call.player, &call.player)?;
+    start::ensure_room(cx, &call.player, &call.player)?;
     event.enter(cx, call)?;
     let news = text!(
         "{} joined {}, which has {}.",
@@ -61,11 +61,11 @@ pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> R
     let mut games = Vec::new();
     for (game, meeting) in event.running() {
         if let Some(side) = meeting.pair.side_of(seed) {
-            games.push((Table::load(cx, game)?, side));
+            games.push((StoredGame::load(cx, game)?, side));
         }
     }
-    games.retain(|(table, _)| own_choice || !table.game.begun);
-    let begun = games.iter().filter(|(table, _)| table.game.begun).count();
+    games.retain(|(stored, _)| own_choice || !stored.game.begun);
+    let begun = games.iter().filter(|(stored, _)| stored.game.begun).count();
     let stakes = (begun > 0).then(|| {
         text!(
             "Leave {} and resign {}?",
@@ -89,11 +89,11 @@ pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> R
     };
     let mut outcome = notices::receipt(call, &event, text!("Done.")).post(event.place.id, news);
     let cause = text!("{} is out of {}.", leaver, event.title());
-    for (table, side) in games {
+    for (stored, side) in games {
         let ending = Ending::win(!side, Reason::Resignation);
-        outcome = outcome.then(match table.game.begun {
-            true => play::finish(cx, table, ending, Some(side))?,
-            false => play::cut_short(cx, table, ending, &cause)?,
+        outcome = outcome.then(match stored.game.begun {
+            true => ending::finish(cx, stored, ending, Some(side))?,
+            false => ending::cut_short(cx, stored, ending, &cause)?,
         });
     }
     Ok(outcome.then(director::wake(cx, event.id)))

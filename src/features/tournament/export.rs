@@ -3,9 +3,8 @@
 use super::event::Event;
 use super::format::Format;
 use super::{cards, report};
-use crate::features::files;
-use crate::features::openings;
-use crate::features::play::Table;
+use crate::games::StoredGame;
+use crate::games::pgn::PGN_TYPE;
 use crate::pairing::standings::Standing;
 use crate::protocol::{Code, Document, Message, Outcome, Result, Text, text};
 use crate::runtime::Context;
@@ -46,7 +45,7 @@ pub fn run(cx: &Context, event: &Event, kind: FileKind) -> Result<Outcome> {
         )));
     }
     let (what, media_type, content, other) = match kind {
-        FileKind::Pgn => ("games", files::PGN_TYPE, pgn(cx, event)?, FileKind::Csv),
+        FileKind::Pgn => ("games", PGN_TYPE, pgn(cx, event)?, FileKind::Csv),
         FileKind::Csv => ("standings", "text/csv", csv(event)?, FileKind::Pgn),
     };
     let document = Document {
@@ -69,7 +68,7 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
     let mut file = String::new();
     for fixture in &event.fixtures {
         let Some(game) = fixture.game else { continue };
-        let mut record = openings::tagged(cx.db, files::record(&Table::load(cx, game)?))?;
+        let mut record = StoredGame::load(cx, game)?.pgn_record(cx)?;
         for (tag, value) in &mut record.tags {
             match tag.as_str() {
                 "Event" => value.clone_from(&event.name),

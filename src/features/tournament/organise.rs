@@ -7,10 +7,11 @@ use super::event::{Event, State};
 use super::order::Order;
 use super::rules::Rules;
 use super::{director, notices, pick};
+use crate::club::{access, ratings};
 use crate::db::{Sql, tuple};
-use crate::features::play::{self, Table};
-use crate::features::{admin, challenge, ratings};
 use crate::game::Ending;
+use crate::games::start;
+use crate::games::{StoredGame, ending};
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -22,7 +23,7 @@ const MOST_EACH: usize = 3;
 
 pub fn create(cx: &Context, call: &Call, order: &Order) -> Result<Outcome> {
     ensure_room(cx, call)?;
-    admin::ensure_allowed(cx, call)?;
+    access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
     let name = Player::tidy(order.name.as_deref().unwrap_or_default());
     if name.chars().count() > LONGEST_NAME {
@@ -33,8 +34,7 @@ pub fn create(cx: &Context, call: &Call, order: &Order) -> Result<Outcome> {
         return Err(Code::Limit.because(cause));
     }
     let event = Event::create(cx, call, &name, Rules::read(cx, call, order)?)?;
-    Ok(challenge::warn_of_missing_permissions(call)
-        .post(event.place.id, notices::invitation(&event)))
+    Ok(start::warn_of_missing_permissions(call).post(event.place.id, notices::invitation(&event)))
 }
 
 fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
@@ -52,7 +52,7 @@ fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
     )))
 }
 
-pub fn ensure_organiser(call: &Call, event: &Event, deed: &str) -> Result<()> {
+pub fn ensure_organiser(call: &Call, event: &Event, action: &str) -> Result<()> {
     if call.admin || call.player.id == event.creator.id {
         return Ok(());
     }
@@ -60,7 +60,7 @@ pub fn ensure_organiser(call: &Call, event: &Event, deed: &str) -> Result<()> {
         "Only {}, who created {}, or an admin can {}. Ask one of them.",
         &event.creator,
         event.title(),
-        deed
+        action
     )))
 }
 
@@ -178,9 +178,9 @@ pub fn cancel(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
         .post(event.place.id, cause.clone().and(rest))
         .then(end_date::set_timers(cx, &event)?);
     for (game, _) in event.running() {
-        let table = Table::load(cx, game)?;
-        if !table.game.begun {
-            outcome = outcome.then(play::cut_short(cx, table, Ending::ABORTED, &cause)?);
+        let stored = StoredGame::load(cx, game)?;
+        if !stored.game.begun {
+            outcome = outcome.then(ending::cut_short(cx, stored, Ending::ABORTED, &cause)?);
         }
     }
     Ok(outcome)

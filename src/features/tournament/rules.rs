@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::end_date::Ends;
 use super::format::Format;
 use super::order::Order;
-use crate::features::{admin, clocks};
+use crate::club::defaults::Defaults;
 use crate::game::Control;
+use crate::games::terms::read_control;
 use crate::pairing::{Seed, berger, knockout, swiss};
 use crate::protocol::{Code, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -39,9 +40,9 @@ impl Rules {
             Some(_) => Format::RoundRobin,
             None => Format::Swiss,
         };
-        let defaults = admin::Defaults::of(cx, &call.place)?;
+        let defaults = Defaults::of(cx, &call.place)?;
         let control = match &order.time {
-            Some(typed) => clocks::read_control(typed)?,
+            Some(typed) => read_control(typed)?,
             None => defaults.control,
         };
         let rules = Self {

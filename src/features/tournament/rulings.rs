@@ -1,23 +1,28 @@
-//! What it means for a tournament when an admin changes the result of one of its finished games.
+//! What the end of a game means for its tournament, or a new result that an admin gives it.
 
 use super::director;
 use super::event::{Event, State};
 use crate::db::{Sql, value};
 use crate::game::Ending;
-use crate::protocol::{Code, GameId, Outcome, Result, Text, text};
-use crate::runtime::Context;
+use crate::protocol::{Code, Outcome, Result, text};
+use crate::runtime::{Context, Ended};
 
-/// Refuses to let `game` have this `ending`, or gives a line for the announcement and what must
-/// follow it. The tournament goes by its number, since its name is not for every channel.
-pub fn before_overrule(cx: &Context, game: GameId, ending: Ending) -> Result<(Text, Outcome)> {
+/// Lets the tournament move on. If it is over, this refuses the ruling or gives a line for its
+/// announcement, which names the tournament by number, since its name is not for every channel.
+pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
+    let Ended {
+        id: game,
+        ending,
+        was,
+    } = ended;
     let sql = "SELECT tournament FROM pairings WHERE game = ?";
     let Some(id) = cx.db.maybe(sql, [game], value)? else {
-        return Ok(Default::default());
+        return Ok(Outcome::default());
     };
-    let event = Event::load(cx, id)?;
-    if event.state != State::Finished {
-        return Ok((Text::default(), director::wake(cx, id)));
-    }
+    let event = was.map(|_| Event::load(cx, id)).transpose()?;
+    let Some(event) = event.filter(|event| event.state == State::Finished) else {
+        return Ok(director::wake(cx, id));
+    };
     let fixture = event.fixtures.iter().find(|it| it.game == Some(game));
     let in_knockout = fixture.filter(|_| event.is_knockout());
     let note = match in_knockout.map(|fixture| fixture.meeting) {
@@ -25,7 +30,7 @@ pub fn before_overrule(cx: &Context, game: GameId, ending: Ending) -> Result<(Te
             "Tournament {} is over, so its points change but not who went through.",
             id
         ),
-        Some(tie) if tie.winner().is_some() && ending == Ending::ABORTED => {
+        Some(_) if was.is_some_and(|was| was.winner.is_some()) && ending == Ending::ABORTED => {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} decided the final of tournament {}, which is over and can't replay it. \
                  Say who won instead: `/admin adjudicate {} 1-0`, or `0-1`.",
@@ -40,5 +45,5 @@ pub fn before_overrule(cx: &Context, game: GameId, ending: Ending) -> Result<(Te
             id
         ),
     };
-    Ok((note, Outcome::default()))
+    Ok(Outcome::answer(note))
 }

@@ -8,12 +8,11 @@ use super::event::{Entrant, Event, Fixture, State};
 use super::rules::Rules;
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
-use crate::features::play::Table;
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
 use crate::pairing::{Meeting, Pair, Score, Seed};
 use crate::protocol::{GameId, Outcome, Result};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Context, Turn};
 
 impl FromSql for State {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
@@ -167,10 +166,10 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
     })
 }
 
-pub fn note_first_move(cx: &Context, table: &Table) -> Result<Outcome> {
-    if table.game.strict && !table.game.line.moves().is_empty() {
+pub fn note_first_move(cx: &Context, turn: &Turn) -> Result<Outcome> {
+    if turn.game.strict && !turn.game.line.moves().is_empty() {
         let sql = "UPDATE pairings SET first_move = ?2 WHERE game = ?1 AND first_move IS NULL";
-        cx.db.run(sql, (table.id, cx.now))?;
+        cx.db.run(sql, (turn.id, cx.now))?;
     }
     Ok(Outcome::default())
 }

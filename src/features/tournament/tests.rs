@@ -6,8 +6,9 @@ mod club;
 
 use std::collections::HashSet;
 
-use club::{Club, Game};
 use serde_json::Value;
+
+use self::club::{Club, Game};
 
 /// Plays a tournament to its end, and gives its games and its final table.
 fn run(rules: &str, players: usize) -> (Vec<Game>, Vec<Value>) {

@@ -3,12 +3,12 @@
 use super::store::VoteGame;
 use super::tally;
 use crate::chess::{Move, notation};
+use crate::club::preferences::Preferences;
 use crate::db::Sql;
-use crate::features::play::{self, AT, Table};
-use crate::features::settings::Preferences;
-use crate::features::{fair_play, words};
 use crate::game::OfferKind;
-use crate::protocol::{Button, Code, Error, Message, Outcome, Result, text};
+use crate::games::options::AT;
+use crate::games::{StoredGame, fair_play, moves};
+use crate::protocol::{Button, Code, Error, Message, Outcome, Result, text, words};
 use crate::runtime::{Call, Context, Suggestion};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,17 +20,17 @@ pub enum Choice {
 
 impl Choice {
     /// As it is stored, and as a button carries it.
-    pub fn key(self, table: &Table) -> String {
+    pub fn key(self, stored: &StoredGame) -> String {
         match self {
-            Self::Play(played) => table.game.line.position().uci(played),
+            Self::Play(played) => stored.game.line.position().uci(played),
             Self::Draw => "draw".into(),
             Self::Resign => "resign".into(),
         }
     }
 
     /// The choice with this key, if it is open to the side to move.
-    pub fn from_key(key: &str, table: &Table) -> Option<Self> {
-        let game = &table.game;
+    pub fn from_key(key: &str, stored: &StoredGame) -> Option<Self> {
+        let game = &stored.game;
         let offer = game.offers.find(OfferKind::Draw, !game.turn());
         match key {
             "draw" => (offer.is_some() || game.line.claim().is_some()).then_some(Self::Draw),
@@ -39,31 +39,31 @@ impl Choice {
         }
     }
 
-    pub fn label(self, table: &Table, taste: &Preferences) -> String {
+    pub fn label(self, stored: &StoredGame, prefs: &Preferences) -> String {
         match self {
-            Self::Play(played) => taste.write(&table.game.line, played),
-            other => other.key(table),
+            Self::Play(played) => prefs.write(&stored.game.line, played),
+            other => other.key(stored),
         }
     }
 
     /// A button that votes for it, for as long as the round lasts.
-    pub fn button(self, table: &Table, label: String) -> Button {
-        let command = format!("vote {} game:{}", self.key(table), table.id);
-        Button::shortcut(label, command).guard(AT.key, table.game.revision)
+    pub fn button(self, stored: &StoredGame, label: String) -> Button {
+        let command = format!("vote {} game:{}", self.key(stored), stored.id);
+        Button::shortcut(label, command).guard(AT.key, stored.game.revision)
     }
 }
 
 pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Result<Outcome> {
-    let table = open_round(cx, call, &vote)?;
-    let taste = Preferences::load(cx, call.player.id)?;
-    let choice = read(call, &table, &taste, written).map_err(|error| match error {
-        Error::Refused(refusal) => refusal.about(table.id).into(),
+    let stored = open_round(cx, call, &vote)?;
+    let prefs = Preferences::load(cx, call.player.id)?;
+    let choice = read(call, &stored, &prefs, written).map_err(|error| match error {
+        Error::Refused(refusal) => refusal.about(stored.id).into(),
         fault => fault,
     })?;
     if let Choice::Play(played) = choice {
-        fair_play::ensure_not_relayed(cx, call, &table, played)?;
+        fair_play::ensure_not_relayed(cx, call, &stored, played)?;
     }
-    let key = choice.key(&table);
+    let key = choice.key(&stored);
     // The same vote again keeps its place in the order, which settles a tie.
     let changed = remove(cx, call, &vote, Some(&key))?;
     let sql = "INSERT OR IGNORE INTO votes (vote_game, account, choice) VALUES (?, ?, ?)";
@@ -71,29 +71,31 @@ pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Res
 
     let verb = if changed { "now votes" } else { "votes" };
     let wish = match choice {
-        Choice::Play(_) => text!("for *{}*", choice.label(&table, &taste)),
+        Choice::Play(_) => text!("for *{}*", choice.label(&stored, &prefs)),
         Choice::Draw => text!("for a *draw*"),
         Choice::Resign => text!("to *resign*"),
     };
     let receipt = Message::from(text!("{} {} {}.", &call.player, verb, wish));
-    let mut outcome = Outcome::answer(receipt.about(table.id)).about(table.id);
+    let mut outcome = Outcome::answer(receipt.about(stored.id)).about(stored.id);
     if vote.idle {
         outcome = outcome.then(vote.count_down(cx, false)?);
     }
     if is_new {
-        outcome = outcome.then(tally::post(cx, &vote, &table)?);
+        outcome = outcome.then(tally::post(cx, &vote, &stored)?);
     }
     Ok(outcome)
 }
 
 pub fn withdraw(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
-    let table = open_round(cx, call, vote)?;
+    let stored = open_round(cx, call, vote)?;
     if !remove(cx, call, vote, None)? {
         let cause = text!("You have not voted in this round. Vote like this: `/vote e4`");
         return Err(Code::BadArgument.because(cause));
     }
     let receipt = Outcome::answer(text!("{} withdraws their vote.", &call.player));
-    Ok(receipt.about(table.id).then(tally::post(cx, vote, &table)?))
+    Ok(receipt
+        .about(stored.id)
+        .then(tally::post(cx, vote, &stored)?))
 }
 
 /// Removes the caller's vote unless it is for `kept`, and says whether there was one to remove.
@@ -104,42 +106,42 @@ fn remove(cx: &Context, call: &Call, vote: &VoteGame, kept: Option<&str>) -> Res
 }
 
 /// The game, if the caller may vote in it now.
-fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Table> {
-    let table = vote.table(cx)?;
+fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> {
+    let stored = vote.load_game(cx)?;
     let at = call.args.number(AT.key);
-    let (code, cause) = if table.side_of(call.player.id).is_some() {
+    let (code, cause) = if stored.side_of(call.player.id).is_some() {
         let cause = text!("You are the channel's opponent, so you can't vote. Play with `/move`.");
         (Code::NotAllowed, cause)
     } else if vote.bars(cx, &call.player)? {
         let cause = text!("An admin has barred you from play here, so you can't vote.");
         (Code::NotAllowed, cause)
-    } else if at.is_some_and(|at| at != table.game.revision) {
+    } else if at.is_some_and(|at| at != stored.game.revision) {
         let cause = text!("That round is over, so nothing was changed. `/vote` shows this one.");
         (Code::Stale, cause)
-    } else if table.game.turn() != vote.color {
-        let opponent = table.player(!vote.color);
+    } else if stored.game.turn() != vote.color {
+        let opponent = stored.player(!vote.color);
         let cause = text!("It is {}'s move. Voting opens once it is played.", opponent);
         (Code::NotYourTurn, cause)
     } else {
-        return Ok(table);
+        return Ok(stored);
     };
-    Err(code.because(Message::from(cause).about(table.id)))
+    Err(code.because(Message::from(cause).about(stored.id)))
 }
 
-fn read(call: &Call, table: &Table, taste: &Preferences, written: &str) -> Result<Choice> {
-    let line = &table.game.line;
+fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) -> Result<Choice> {
+    let line = &stored.game.line;
     let (word, _) = words::verb(written);
     let is_exact = call.pressed && line.position().parse_uci(&word).is_some();
     if is_exact || ["draw", "resign"].contains(&&*word) {
-        return Choice::from_key(&word, table).ok_or_else(|| {
+        return Choice::from_key(&word, stored).ok_or_else(|| {
             Code::NotAllowed.because(text!(
                 "No draw is on offer, and none can be claimed. Vote for a move instead."
             ))
         });
     }
-    let played = notation::read(written, line, taste.letters).map_err(|problem| {
-        let button = |label, played| Choice::Play(played).button(table, label);
-        play::refusal(problem, written, line, table.game.turn(), taste, button)
+    let played = notation::read(written, line, prefs.letters).map_err(|problem| {
+        let button = |label, played| Choice::Play(played).button(stored, label);
+        moves::refusal(problem, written, line, stored.game.turn(), prefs, button)
     })?;
     Ok(Choice::Play(played))
 }
@@ -149,9 +151,9 @@ pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>
     let choices = match VoteGame::at(cx, &call.place)? {
         Some(vote) => {
             let line = open_round(cx, call, &vote)?.game.line;
-            let taste = Preferences::load(cx, call.player.id)?;
-            let moves = notation::suggest(typed, &line, taste.letters).into_iter();
-            moves.map(|played| taste.write(&line, played)).collect()
+            let prefs = Preferences::load(cx, call.player.id)?;
+            let moves = notation::suggest(typed, &line, prefs.letters).into_iter();
+            moves.map(|played| prefs.write(&line, played)).collect()
         }
         None => vec!["start".to_owned()],
     };

@@ -6,11 +6,10 @@ use super::ballot::Choice;
 use super::store::VoteGame;
 use super::tally::{self, Tally};
 use crate::db::Sql;
-use crate::features::clocks;
-use crate::features::play::{self, Table};
 use crate::game::{Ending, OfferKind, Reason};
+use crate::games::{StoredGame, ending, progress};
 use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, text};
-use crate::runtime::Context;
+use crate::runtime::{Context, Ended, Turn};
 use crate::time::{DAY, MINUTE, Moment, in_words};
 
 pub const JOB: &str = "vote-round";
@@ -25,7 +24,7 @@ impl VoteGame {
             true => LONGEST_SILENCE,
             false => self.length,
         };
-        let outages = clocks::outages_since(cx, self.place.platform, self.since)?;
+        let outages = cx.outages_since(self.place.platform, self.since)?;
         let lost = outages
             .into_iter()
             .map(|(from, until)| until.since(from.max(self.since)));
@@ -41,16 +40,16 @@ impl VoteGame {
 }
 
 /// Opens a round if the channel has come to move.
-pub fn open(cx: &Context, table: &Table) -> Result<Outcome> {
-    let Some(mut vote) = VoteGame::of_game(cx, table.id)? else {
+pub fn open(cx: &Context, turn: &Turn) -> Result<Outcome> {
+    let Some(mut vote) = VoteGame::of_game(cx, turn.id)? else {
         return Ok(Outcome::default());
     };
-    if table.game.turn() != vote.color || vote.revision == Some(table.game.revision) {
+    if turn.game.turn() != vote.color || vote.revision == Some(turn.game.revision) {
         return Ok(Outcome::default());
     }
-    vote.revision = Some(table.game.revision);
+    vote.revision = Some(turn.game.revision);
     let timer = vote.count_down(cx, false)?;
-    Ok(timer.then(tally::post(cx, &vote, table)?))
+    Ok(timer.then(tally::post(cx, &vote, &vote.load_game(cx)?)?))
 }
 
 /// The job. It may come early, since an outage moves a deadline without touching it.
@@ -65,38 +64,38 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     if deadline > cx.now {
         return Ok(Outcome::default().job(JOB, id, Some(deadline)));
     }
-    let table = vote.table(cx)?;
-    let tally = Tally::count(cx, &vote, &table)?;
+    let stored = vote.load_game(cx)?;
+    let tally = Tally::count(cx, &vote, &stored)?;
     if let Some(leader) = tally.leader() {
         cx.db.run("DELETE FROM votes WHERE vote_game = ?", [id])?;
-        let closed = Outcome::default().post(vote.place.id, tally.result(&table));
-        return Ok(closed.then(carry_out(cx, table, leader)?));
+        let closed = Outcome::default().post(vote.place.id, tally.result(&stored));
+        return Ok(closed.then(carry_out(cx, stored, leader)?));
     }
     if vote.idle {
-        let ending = table.game.out_of_time();
+        let ending = stored.game.out_of_time();
         let cause = text!("Nobody voted for {}.", in_words(LONGEST_SILENCE));
-        return play::cut_short(cx, table, ending, &cause);
+        return ending::cut_short(cx, stored, ending, &cause);
     }
     let notice = text!(
         "Nobody has voted in game {}, so the round stays open. The first vote starts a new \
          countdown of {}; with none in {}, the channel is out of time.",
-        table.id,
+        stored.id,
         in_words(vote.length),
         in_words(LONGEST_SILENCE)
     );
-    let notice = Message::from(notice).about(table.id);
+    let notice = Message::from(notice).about(stored.id);
     Ok(vote.count_down(cx, true)?.post(vote.place.id, notice))
 }
 
-fn carry_out(cx: &Context, table: Table, choice: Choice) -> Result<Outcome> {
-    let side = table.game.turn();
+fn carry_out(cx: &Context, stored: StoredGame, choice: Choice) -> Result<Outcome> {
+    let side = stored.game.turn();
     let ending = match choice {
-        Choice::Play(played) => return play::make_move(cx, table, played),
+        Choice::Play(played) => return progress::make_move(cx, stored, played),
         Choice::Resign => Ending::win(!side, Reason::Resignation),
-        Choice::Draw => (table.game.line.claim())
+        Choice::Draw => (stored.game.line.claim())
             .map_or(Ending::without_winner(Reason::Agreement), Ending::from),
     };
-    play::finish(cx, table, ending, Some(side))
+    ending::finish(cx, stored, ending, Some(side))
 }
 
 /// Puts a draw offer to the channel. A takeback would throw away a round's votes, so it is refused.
@@ -104,14 +103,19 @@ pub fn hear_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     let Some(vote) = VoteGame::of_game(cx, game)? else {
         return Ok(Outcome::default());
     };
-    let (table, asker) = (vote.table(cx)?, !vote.color);
-    if table.game.offers.find(OfferKind::Takeback, asker).is_some() {
+    let (stored, asker) = (vote.load_game(cx)?, !vote.color);
+    if stored
+        .game
+        .offers
+        .find(OfferKind::Takeback, asker)
+        .is_some()
+    {
         let cause = text!("There are no takebacks against a channel. Play on, or offer a `/draw`.");
         return Err(Code::NotAllowed.because(cause));
     }
     let offer = text!(
         "{} offers the channel a draw in game {}. It can be voted for when the channel is to move.",
-        table.player(asker),
+        stored.player(asker),
         game
     );
     let button = Button::new("Vote for the draw", format!("vote draw game:{game}"));
@@ -119,8 +123,8 @@ pub fn hear_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     Ok(Outcome::default().post(vote.place.id, offer))
 }
 
-pub fn wind_up(cx: &Context, game: GameId) -> Result<Outcome> {
-    let Some(vote) = VoteGame::of_game(cx, game)? else {
+pub fn wind_up(cx: &Context, ended: Ended) -> Result<Outcome> {
+    let Some(vote) = VoteGame::of_game(cx, ended.id)? else {
         return Ok(Outcome::default());
     };
     vote.delete(cx)?;

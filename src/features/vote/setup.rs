@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
+use super::INVITATION;
 use super::store::VoteGame;
 use super::terms::{Opponent, Terms};
-use super::{CHANNEL, INVITATION};
 use crate::chess::{ByColor, Line, Position};
-use crate::features::play::{self, NewGame, Response, Seat};
-use crate::features::{admin, block, challenge, computer};
+use crate::club::{access, blocks, pings};
 use crate::game::{Control, Ending, Game};
+use crate::games::channel::CHANNEL;
+use crate::games::start;
+use crate::games::store::NewGame;
+use crate::games::{Seat, ending};
 use crate::identity::{PlaceKind, Player};
 use crate::protocol::{AccountId, Button, Code, Message, Outcome, Result, Style, Text, text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Context, Intent, Response};
 use crate::time::{DAY, in_words};
 
 pub const EXPIRY_JOB: &str = "vote-invitation";
@@ -29,23 +32,25 @@ pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
     } = Terms::read(call, rest)?;
     let mut vote = VoteGame::create(cx, call, color, length)?;
     let person = match opponent {
-        Opponent::Computer(level) => return begin(cx, vote, computer::player(cx, level)?, None),
+        Opponent::Computer(level) => {
+            return begin(cx, vote, Player::computer(cx.db, level.number())?, None);
+        }
         Opponent::Person(person) => person,
     };
     let (opponent, account) = Player::meet(cx.db, call.place.platform, &person)?;
-    challenge::ensure_room(cx, &opponent, &call.player)?;
+    start::ensure_room(cx, &opponent, &call.player)?;
     if opponent.id == call.player.id {
         return begin(cx, vote, opponent, Some(account));
     }
-    block::ensure_welcome(cx, &call.player, &opponent)?;
-    admin::ensure_may_meet(cx, &call.player, Some(&opponent), [&call.place])?;
+    blocks::ensure_welcome(cx, &call.player, &opponent)?;
+    access::ensure_may_meet(cx, &call.player, Some(&opponent), [&call.place])?;
     vote.invited = Some(account);
     vote.save(cx)?;
 
     let invitation = text!(
         "{} asks {} to play {} against this channel, which votes on its moves with {} for each.",
         &call.player,
-        challenge::call_on(cx, call.account, &(opponent, account))?,
+        pings::call_on(cx, call.account, &(opponent, account))?,
         !color,
         in_words(vote.length)
     );
@@ -63,7 +68,7 @@ pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
 }
 
 fn ensure_vacant(cx: &Context, call: &Call) -> Result<()> {
-    admin::ensure_allowed(cx, call)?;
+    access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
     let cause = if call.place.community.is_none() {
         text!("A vote needs a channel. Start one in a server or room, or `/challenge computer`.")
@@ -99,7 +104,7 @@ fn begin(
     // The clock is the person's. The channel's time is kept by its rounds.
     let allowance = vote.length.max(Control::USUAL.initial());
     let control = account.map(|_| Control::PerMove(allowance));
-    let table = NewGame {
+    let stored = NewGame {
         game: Game::new(Line::new(Position::start()), control, false, cx.now),
         seats,
         rated_in: None,
@@ -107,7 +112,7 @@ fn begin(
         import: None,
     }
     .insert(cx)?;
-    (vote.invited, vote.game) = (None, Some(table.id));
+    (vote.invited, vote.game) = (None, Some(stored.id));
     vote.save(cx)?;
 
     let theirs = account.map(|_| text!(", and {} has {}", &opponent, in_words(allowance)));
@@ -116,11 +121,14 @@ fn begin(
         in_words(vote.length),
         theirs
     );
-    Ok(table.open(cx, terms)?.job(EXPIRY_JOB, vote.id, None))
+    Ok(stored.open(cx, terms)?.job(EXPIRY_JOB, vote.id, None))
 }
 
 /// Answers the invitation of this channel, if the caller has one.
-pub fn answer_invitation(cx: &Context, call: &Call, response: Response) -> Result<Option<Outcome>> {
+pub fn answer_invitation(cx: &Context, call: &Call, intent: Intent) -> Result<Option<Outcome>> {
+    let Intent::Respond(response) = intent else {
+        return Ok(None);
+    };
     let Some(vote) = VoteGame::at(cx, &call.place)?.filter(|vote| vote.invited.is_some()) else {
         return Ok(None);
     };
@@ -148,18 +156,19 @@ pub fn respond(cx: &Context, call: &Call, vote: VoteGame, response: Response) ->
         let news = text!("{} declined to play the channel.", &call.player);
         return withdraw(cx, &vote, news);
     }
-    admin::ensure_allowed(cx, call)?;
-    challenge::ensure_room(cx, &call.player, &call.player)?;
+    access::ensure_allowed(cx, call)?;
+    start::ensure_room(cx, &call.player, &call.player)?;
     if let Some(starter) = vote.starter {
-        challenge::note_acceptance(cx, &Player::behind(cx.db, starter)?, &call.player)?;
+        pings::note_acceptance(cx, &Player::behind(cx.db, starter)?, &call.player)?;
     }
     begin(cx, vote, call.player.clone(), Some(call.account))
 }
 
 pub fn stop(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
-    let table = vote.game.map(|_| vote.table(cx)).transpose()?;
+    let stored = vote.game.map(|_| vote.load_game(cx)).transpose()?;
     // An opponent who started the game could otherwise call it off when losing.
-    let is_opponent = (table.as_ref()).is_some_and(|table| table.side_of(call.player.id).is_some());
+    let is_opponent =
+        (stored.as_ref()).is_some_and(|stored| stored.side_of(call.player.id).is_some());
     if !call.admin && (is_opponent || !is_callers(call, vote.starter)) {
         return Err(Code::NotAllowed.because(match is_opponent {
             true => text!("You are playing the channel, so you can `/resign` or offer a `/draw`."),
@@ -169,12 +178,12 @@ pub fn stop(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
             ),
         }));
     }
-    let Some(table) = table else {
+    let Some(stored) = stored else {
         let news = text!("{} withdrew the channel's invitation.", &call.player);
         return withdraw(cx, vote, news);
     };
     let cause = text!("{} stopped the channel's game.", &call.player);
-    play::cut_short(cx, table, Ending::ABORTED, &cause)
+    ending::cut_short(cx, stored, Ending::ABORTED, &cause)
 }
 
 pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use crate::chess::Color;
+use crate::club::bars;
 use crate::db::{Sql, value};
-use crate::features::admin;
-use crate::features::play::{GAME, Table};
+use crate::games::StoredGame;
+use crate::games::options::GAME;
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, Code, GameId, Result, text};
 use crate::runtime::{Call, Context};
@@ -84,9 +85,9 @@ impl VoteGame {
     }
 
     /// Its game, or a refusal while that has not been accepted.
-    pub fn table(&self, cx: &Context) -> Result<Table> {
+    pub fn load_game(&self, cx: &Context) -> Result<StoredGame> {
         if let Some(id) = self.game {
-            return Table::load(cx, id);
+            return StoredGame::load(cx, id);
         }
         let invited = self.invited.map(|account| Player::behind(cx.db, account));
         Err(Code::NoGame.because(text!(
@@ -98,7 +99,7 @@ impl VoteGame {
     /// Whether an admin has barred `player` from play where it is.
     pub fn bars(&self, cx: &Context, player: &Player) -> Result<bool> {
         (self.place.community).map_or(Ok(false), |community| {
-            admin::is_barred(cx, community, player)
+            bars::is_barred(cx, community, player)
         })
     }
 
@@ -122,14 +123,4 @@ impl VoteGame {
             .run("DELETE FROM vote_games WHERE id = ?", [self.id])?;
         Ok(())
     }
-}
-
-/// The last game that this very place played by vote, if one is over.
-pub fn last_finished(cx: &Context, here: &Place) -> Result<Option<GameId>> {
-    let sql = "SELECT game FROM seats JOIN games ON games.id = game
-               JOIN players ON players.id = player
-               WHERE place = ? AND running = 0 AND account IS NULL AND imported_by IS NULL
-                 AND name = ?
-               ORDER BY game DESC";
-    Ok(cx.db.maybe(sql, (here.id, super::CHANNEL), value)?)
 }

@@ -7,7 +7,7 @@ use rand::Rng;
 use super::round::LONGEST_SILENCE;
 use crate::chess::Color;
 use crate::engine::Level;
-use crate::features::computer;
+use crate::games::computer;
 use crate::protocol::{Code, Person, Result, Text, text};
 use crate::runtime::Call;
 use crate::time::{HOUR, SECOND, in_words, parse_length};
@@ -109,7 +109,7 @@ fn round_length(typed: &str) -> Result<Duration> {
 
 #[cfg(test)]
 mod tests {
-    use crate::features::testing::Bot;
+    use crate::testing::Bot;
 
     fn first_post(words: &str) -> String {
         let bot = Bot::new();

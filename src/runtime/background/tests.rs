@@ -17,23 +17,26 @@ use crate::time::{MINUTE, Moment};
 static GATE: Barrier = Barrier::new(2);
 static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
-const REGISTRY: Registry = Registry(&[Feature {
-    tasks: &[
-        ("quick", |_, subject| recorded(subject, || ())),
-        ("held", |_, subject| {
-            recorded(subject, || {
-                GATE.wait();
-                GATE.wait();
-            })
-        }),
-        ("flaky", |_, subject| {
-            recorded(subject, || {
-                assert!(HAS_PANICKED.swap(true, Ordering::SeqCst))
-            })
-        }),
-    ],
-    ..Feature::NONE
-}]);
+const REGISTRY: Registry = Registry {
+    features: &[Feature {
+        tasks: &[
+            ("quick", |_, subject| recorded(subject, || ())),
+            ("held", |_, subject| {
+                recorded(subject, || {
+                    GATE.wait();
+                    GATE.wait();
+                })
+            }),
+            ("flaky", |_, subject| {
+                recorded(subject, || {
+                    assert!(HAS_PANICKED.swap(true, Ordering::SeqCst))
+                })
+            }),
+        ],
+        ..Feature::NONE
+    }],
+    after_outage: |_, _| Ok(Outcome::default()),
+};
 
 fn recorded(subject: i64, work: fn()) -> Result<Option<BackgroundTask>> {
     Ok(Some(BackgroundTask::new(work, move |cx, ()| {

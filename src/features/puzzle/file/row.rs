@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use crate::chess::notation::{self, Letters};
 use crate::chess::{Line, Position, Variant};
-use crate::features::{play, words};
-use crate::protocol::Text;
+use crate::games::movetext;
+use crate::protocol::{Text, on_one_line};
 
 const LONGEST_ID: usize = 24;
 const LONGEST_NOTE: usize = 250;
@@ -96,7 +96,7 @@ impl Columns {
         Ok(Entry {
             name: name.to_string(),
             fen: start.fen(),
-            moves: play::write_moves(&line, 0),
+            moves: movetext::write_moves(&line, 0),
             rating: number(required(self.rating, "Rating")?, "rating", RATINGS)?,
             deviation: optional(self.deviation).map_or(Ok(DEVIATION), |field| {
                 number(field, "rating deviation", DEVIATIONS)
@@ -145,10 +145,7 @@ fn solution(start: Position, moves: &str) -> Result<Line, String> {
 }
 
 fn tidy(field: &str) -> String {
-    words::on_one_line(field)
-        .chars()
-        .take(LONGEST_NOTE)
-        .collect()
+    on_one_line(field).chars().take(LONGEST_NOTE).collect()
 }
 
 fn number(field: &str, name: &str, range: RangeInclusive<f64>) -> Result<i64, String> {

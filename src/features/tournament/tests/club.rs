@@ -7,8 +7,8 @@ use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use serde_json::Value;
 
-use crate::features::testing::Bot;
 use crate::protocol::Code;
+use crate::testing::Bot;
 use crate::time::{DAY, MINUTE};
 
 pub struct Club {

@@ -1,0 +1,44 @@
+//! What several features know about players and communities. It has no commands.
+
+pub mod access;
+pub mod bars;
+pub mod blocks;
+pub mod channels;
+pub mod codes;
+pub mod defaults;
+pub mod leaderboard;
+pub mod openings;
+pub mod pings;
+pub mod preferences;
+pub mod ratings;
+pub mod vacations;
+
+use crate::protocol::{AccountId, PlayerId, Result};
+use crate::runtime::Context;
+
+/// What is held here on the player `?1`, besides [`ratings::EXPORT`].
+pub const EXPORT: &[(&str, &str)] = &[
+    bars::EXPORT,
+    blocks::EXPORT,
+    codes::EXPORT,
+    pings::EXPORT,
+    preferences::EXPORT,
+    vacations::EXPORT,
+];
+
+pub const ERASE: &[&str] = &[
+    bars::ERASE,
+    blocks::ERASE,
+    codes::ERASE,
+    pings::ERASE,
+    preferences::ERASE,
+    vacations::ERASE,
+];
+
+/// Moves what is `from`'s to `to`, once the seats of their games have changed hands.
+pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<AccountId>) -> Result<()> {
+    blocks::transfer(cx, from, to)?;
+    preferences::transfer(cx, from, to)?;
+    vacations::transfer(cx, from, to)?;
+    ratings::transfer(cx, from, to, only)
+}

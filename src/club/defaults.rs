@@ -1,0 +1,44 @@
+//! A community's settings, such as the terms of a challenge that names none.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::db::{Json, Sql, value};
+use crate::game::Control;
+use crate::identity::Place;
+use crate::protocol::{CommunityId, Result};
+use crate::runtime::Context;
+
+pub struct Defaults {
+    pub control: Option<Control>,
+    pub rated: bool,
+    /// A timeout must be claimed.
+    pub claim: bool,
+}
+
+impl Defaults {
+    pub fn of(cx: &Context, place: &Place) -> Result<Self> {
+        let between_friends = place.small || place.community.is_none();
+        Ok(Self {
+            control: setting(cx, place.community, "time")?.unwrap_or(Some(Control::USUAL)),
+            rated: setting(cx, place.community, "rated")?.unwrap_or(true),
+            claim: setting(cx, place.community, "claim")?.unwrap_or(between_friends),
+        })
+    }
+}
+
+pub(super) fn setting<T: DeserializeOwned>(
+    cx: &Context,
+    community: Option<CommunityId>,
+    key: &str,
+) -> Result<Option<T>> {
+    let sql = "SELECT value FROM community_settings WHERE community = ? AND key = ?";
+    let found = cx.db.maybe(sql, (community, key), value)?;
+    Ok(found.map(|Json(value)| value))
+}
+
+pub fn store(cx: &Context, community: CommunityId, key: &str, value: impl Serialize) -> Result<()> {
+    let sql = "REPLACE INTO community_settings VALUES (?, ?, ?)";
+    cx.db.run(sql, (community, key, Json(value)))?;
+    Ok(())
+}

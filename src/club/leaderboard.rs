@@ -1,0 +1,66 @@
+//! A player's line on a leaderboard, of games or of puzzles, and such lines as a card.
+
+use crate::protocol::paging::Paging;
+use crate::protocol::{Text, counted, text};
+use crate::rating::Rating;
+use crate::render::{Align, Card, Column, Row};
+
+/// `S` is what else is known of the player on that leaderboard.
+pub struct Line<S> {
+    pub rank: usize,
+    pub name: String,
+    /// With the doubt that idleness has added.
+    pub rating: Rating,
+    pub standing: S,
+    pub is_asker: bool,
+}
+
+/// A column's heading, and how to fill it.
+pub type Figure<S> = (&'static str, fn(&Line<S>) -> String);
+
+impl<S> Line<S> {
+    /// "2. *bob* (you): ", and then `figures`. Those must begin with a word, or a name that is
+    /// written from right to left would pull the first of them round to its other side.
+    pub fn in_words(&self, figures: Text) -> Text {
+        match self.is_asker {
+            true => text!("{}. *{}* (you): {}", self.rank, &self.name, figures),
+            false => text!("{}. {}: {}", self.rank, &self.name, figures),
+        }
+    }
+}
+
+/// "23 players · page 2 of 3".
+pub fn extent(players: usize, Paging { number, pages, .. }: Paging) -> String {
+    match (players, pages) {
+        (0, _) => "nobody ranked".into(),
+        (_, 1) => counted(players, "player"),
+        _ => format!("{players} players · page {number} of {pages}"),
+    }
+}
+
+pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[Line<S>]) -> Card {
+    let columns = [("#", Align::Right), ("Player", Align::Left)]
+        .into_iter()
+        .chain(figures.iter().map(|&(heading, _)| (heading, Align::Right)))
+        .map(|(heading, align)| Column {
+            heading: heading.into(),
+            align,
+        });
+    let row = |line: &Line<S>| Row {
+        cells: [line.rank.to_string(), line.name.clone()]
+            .into_iter()
+            .chain(figures.iter().map(|(_, cell)| cell(line)))
+            .collect(),
+        highlight: line.is_asker,
+    };
+    Card::Table {
+        title,
+        subtitle,
+        columns: columns.collect(),
+        rows: lines.iter().map(row).collect(),
+    }
+}
+
+/// Why somebody who chose `listed:no` has no line.
+pub const HAS_LEFT: &str =
+    "You have left the leaderboards. To come back: `/leaderboard listed:yes`";

@@ -1,0 +1,184 @@
+//! A player's choices as a value, and things shown the way that they like.
+
+mod quiet;
+mod zone;
+
+pub use quiet::{Quiet, digest_hour};
+
+use jiff::tz::TimeZone;
+
+use crate::chess::notation::{self, Letters, Notation};
+use crate::chess::{Color, Line, Move};
+use crate::db::{Sql, tuple};
+use crate::protocol::{PlayerId, Result, Span, Text, text};
+use crate::render::{Coordinates, Replay, Scene, Theme};
+use crate::runtime::Context;
+use crate::time::Moment;
+
+#[derive(Clone, Debug, Default)]
+pub struct Preferences {
+    theme: Theme,
+    pub notation: Notation,
+    pub letters: Letters,
+    coordinates: Coordinates,
+    pub confirm: bool,
+    pub reminders: Reminders,
+    zone: Option<TimeZone>,
+    pub quiet: Option<Quiet>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reminders {
+    #[default]
+    Channel,
+    Direct,
+    Digest,
+    None,
+}
+
+const REMINDERS: [(&str, Reminders); 4] = [
+    ("channel", Reminders::Channel),
+    ("dm", Reminders::Direct),
+    ("digest", Reminders::Digest),
+    ("none", Reminders::None),
+];
+
+impl Preferences {
+    pub fn load(cx: &Context, player: PlayerId) -> Result<Self> {
+        let mut prefs = Self::default();
+        let stored: Vec<(String, String)> = cx.db.all(
+            "SELECT key, value FROM settings WHERE player = ?",
+            [player],
+            tuple,
+        )?;
+        for (key, value) in stored {
+            // A value that is no longer understood, such as a withdrawn time zone, is the default.
+            let _ = prefs.set(&key, &value);
+        }
+        Ok(prefs)
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Text> {
+        let unknown = || text!("`{}` is not a choice for `{}`.", Text::quoted(value), key);
+        match key {
+            "theme" => self.theme = value.parse().map_err(|_| unknown())?,
+            "notation" => self.notation = value.parse().map_err(|_| unknown())?,
+            "language" => self.letters = value.parse().map_err(|_| unknown())?,
+            "coordinates" if value == "descriptive" => self.coordinates = Coordinates::Descriptive,
+            "coordinates" => self.coordinates = Coordinates::Algebraic,
+            "confirm" => self.confirm = value == "yes",
+            "reminders" => {
+                self.reminders = REMINDERS
+                    .iter()
+                    .find(|(name, _)| *name == value)
+                    .ok_or_else(unknown)?
+                    .1
+            }
+            "timezone" => self.zone = Some(zone::read(value)?),
+            "quiet" => self.quiet = Quiet::read(value)?,
+            _ => return Err(unknown()),
+        }
+        Ok(())
+    }
+
+    /// A setting as it is shown and stored.
+    pub fn get(&self, key: &str) -> String {
+        match key {
+            "theme" => self.theme.name().into(),
+            "notation" => self.notation.name().into(),
+            "language" => self.letters.name().into(),
+            "coordinates" if self.coordinates == Coordinates::Descriptive => "descriptive".into(),
+            "coordinates" => "algebraic".into(),
+            "confirm" => if self.confirm { "yes" } else { "no" }.into(),
+            "reminders" => REMINDERS
+                .iter()
+                .filter(|(_, mode)| *mode == self.reminders)
+                .map(|(name, _)| *name)
+                .collect(),
+            "timezone" => zone::name(&self.zone()),
+            _ => self.quiet.map_or("none".into(), |quiet| quiet.to_string()),
+        }
+    }
+
+    /// Stores the setting `key` as `player`'s choice.
+    pub fn save(&self, cx: &Context, player: PlayerId, key: &str) -> Result<()> {
+        let sql = "REPLACE INTO settings VALUES (?, ?, ?)";
+        cx.db.run(sql, (player, key, self.get(key)))?;
+        Ok(())
+    }
+
+    pub fn zone(&self) -> TimeZone {
+        self.zone.clone().unwrap_or(TimeZone::UTC)
+    }
+
+    pub fn time(&self, at: Moment) -> Text {
+        Span::Time {
+            at,
+            shown: at.shown_in(&self.zone()),
+        }
+        .into()
+    }
+
+    /// The end of `line`, with `side` at the bottom.
+    pub fn scene(&self, line: &Line, side: Color) -> Scene {
+        Scene {
+            orientation: side,
+            theme: self.theme,
+            coordinates: self.coordinates,
+            ..Scene::of_line(line)
+        }
+    }
+
+    /// All of `line`, with `side` at the bottom.
+    pub fn replay(&self, line: &Line, side: Color) -> Replay {
+        Replay {
+            line: line.clone(),
+            orientation: side,
+            theme: self.theme,
+            coordinates: self.coordinates,
+        }
+    }
+
+    /// A move that follows `line`: "Nf3".
+    pub fn write(&self, line: &Line, played: Move) -> String {
+        notation::write(line, played, self.notation, self.letters)
+    }
+
+    /// The same with its number: "12. Nf3".
+    pub fn numbered(&self, line: &Line, played: Move) -> String {
+        notation::numbered(line, played, self.notation, self.letters)
+    }
+
+    /// The moves of `line` after its first `skipped`: "11... e5 12. Nf3 Nc6".
+    pub fn moves(&self, line: &Line, skipped: usize) -> String {
+        let mut before = line.clone();
+        before.truncate(skipped);
+        let mut words = Vec::new();
+        for &played in line.moves().iter().skip(skipped) {
+            let with_number = words.is_empty() || before.position().turn() == Color::White;
+            words.push(if with_number {
+                self.numbered(&before, played)
+            } else {
+                self.write(&before, played)
+            });
+            before.push(played);
+        }
+        words.join(" ")
+    }
+}
+
+/// Where both have made a choice, that of the player who remains stands.
+pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
+    cx.db.run(
+        "INSERT OR IGNORE INTO settings SELECT ?2, key, value FROM settings
+         WHERE player = ?1",
+        (from, to),
+    )?;
+    Ok(())
+}
+
+pub const EXPORT: (&str, &str) = (
+    "settings",
+    "SELECT key, value FROM settings WHERE player = ?1",
+);
+pub const ERASE: &str = "DELETE FROM settings WHERE player = ?1";

@@ -1,0 +1,84 @@
+//! Each community's ratings: a ledger that is written as games end.
+
+mod amend;
+mod change;
+mod ledger;
+mod placings;
+mod ranks;
+mod sheet;
+mod standing;
+#[cfg(test)]
+mod tests;
+
+pub use amend::after_ruling;
+pub use change::Change;
+pub use ledger::{backdate, rebuild, record};
+pub use placings::close_season;
+pub use ranks::{Measure, is_listed, set_listed};
+pub use sheet::{ALL_TIME, Pool, Sheet, closing_of, current_season};
+pub use standing::{FREE_WINS, GAMES_TO_RANK, Standing, WIDEST_LEAD};
+
+use crate::db::Sql;
+use crate::protocol::{AccountId, CommunityId, PlayerId, Result};
+use crate::rating::Rating;
+use crate::runtime::Context;
+
+pub const EXPORT: &[(&str, &str)] = &[
+    (
+        "ratings",
+        "SELECT community, live, season, rating, deviation, volatility, standings.games,
+                    best_streak, played AS last_played_at
+             FROM standings JOIN sheets ON id = sheet WHERE player = ?1",
+    ),
+    (
+        "rating_changes",
+        "SELECT game, ledger.rating, ledger.deviation, change, ended AS ended_at
+             FROM standings JOIN ledger USING (sheet, player) JOIN endings USING (position)
+             JOIN sheets ON id = sheet WHERE player = ?1 AND sheets.season = 0 ORDER BY position",
+    ),
+    (
+        "season_places",
+        "SELECT community, live, season, rank, rating, placings.games
+             FROM placings JOIN sheets ON id = sheet WHERE player = ?1",
+    ),
+    (
+        "leaderboards",
+        "SELECT 'no' AS listed FROM unlisted WHERE player = ?1",
+    ),
+    (
+        "seasons_closed",
+        "SELECT community, number, closed AS closed_at FROM seasons WHERE closed_by = ?1",
+    ),
+];
+
+/// A player's rating in whole points: a newcomer's, if they have none.
+pub fn rating_of(
+    cx: &Context,
+    community: CommunityId,
+    player: PlayerId,
+    live: bool,
+) -> Result<i64> {
+    let rating = match Sheet::find(cx, community, ALL_TIME, Some(Pool::new(live)))? {
+        Some(sheet) => sheet.standing(cx, player)?.rating,
+        None => Rating::NEW,
+    };
+    Ok(rating.points())
+}
+
+/// Runs once the seats have changed hands, so the games already say who played them.
+pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<AccountId>) -> Result<()> {
+    if !is_listed(cx, from)? {
+        set_listed(cx, to, false)?;
+    }
+    amend::after_transfer(cx, from, to)?;
+    if only.is_none() {
+        // What is left is in closed seasons. Their tables keep both rows, while a person has one
+        // standing on each sheet.
+        let sql = "UPDATE placings SET player = ?2 WHERE player = ?1";
+        cx.db.run(sql, (from, to))?;
+        for sheet in Sheet::of_player(cx, from)? {
+            sheet.hand_over(cx, from, to)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! From finished games to ratings. One game as it ends, some in a correction and all in a rebuild
+//! take the same way, which is why the three agree.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use rusqlite::Row;
+
+use super::{ALL_TIME, Pool, Sheet, Standing, current_season};
+use crate::chess::Color;
+use crate::db::{Sql, tuple, value};
+use crate::protocol::{CommunityId, GameId, PlayerId, Result, Text, text};
+use crate::runtime::Context;
+use crate::time::Moment;
+
+/// The games that count, to be narrowed with `AND`.
+const COUNTED: &str = "
+    SELECT position, season, live, ended, winner, white.player AS white, black.player AS black
+    FROM games JOIN endings ON endings.game = games.id
+    JOIN seats AS white ON white.game = games.id AND white.color = ?1
+    JOIN seats AS black ON black.game = games.id AND black.color = ?2
+    WHERE reason NOT IN ('aborted', 'unfinished') AND white.player != black.player";
+
+/// Gives a turn, after all others, to rated games that have none. To be narrowed with `AND`.
+pub(super) const ENROL: &str = "
+    INSERT INTO endings (game, season)
+    SELECT id, 1 + (SELECT count(*) FROM seasons WHERE community = rated_in AND closed < ended)
+    FROM games WHERE rated_in IS NOT NULL AND reason IS NOT NULL
+      AND NOT EXISTS (SELECT * FROM endings WHERE game = games.id)";
+
+/// Rates a game that has just ended or been entered.
+pub fn record(cx: &Context, community: CommunityId, game: GameId) -> Result<()> {
+    // One that was backdated has its season already.
+    let sql = "INSERT OR IGNORE INTO endings (game, season) VALUES (?, ?)";
+    cx.db.run(sql, (game, current_season(cx, community)?))?;
+    enter(cx, community, "games.id = ?3", game.0)
+}
+
+/// Ahead of [`record`], puts a game from an earlier day in the season that was running when that
+/// day ended at `midnight`, and says what comes of that.
+pub fn backdate(
+    cx: &Context,
+    community: CommunityId,
+    game: GameId,
+    midnight: Moment,
+) -> Result<Text> {
+    let sql = "INSERT INTO endings (game, season)
+               SELECT ?, 1 + count(*) FROM seasons WHERE community = ? AND closed < ?
+               RETURNING season";
+    let season: i64 = cx.db.one(sql, (game, community, midnight), value)?;
+    let too_old = (season != current_season(cx, community)?)
+        .then_some(" It is from before this season, so it counts for the lasting ratings only.");
+    Ok(text!(
+        "It is rated as of now, after the games entered before it.{}",
+        too_old
+    ))
+}
+
+/// Works out a community's ratings afresh from its games, in the order in which they were first
+/// rated. The tables of closed seasons stay as they were announced.
+pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
+    let sql = format!("{ENROL} AND rated_in = ? ORDER BY ended, id");
+    cx.db.run(&sql, [community])?;
+    for season in [ALL_TIME, current_season(cx, community)?] {
+        for sheet in Sheet::all(cx, community, season)? {
+            sheet.clear(cx)?;
+        }
+    }
+    enter(cx, community, "rated_in = ?3", community.0)
+}
+
+/// Enters the games that meet `condition`, in which `?3` is `subject`.
+fn enter(cx: &Context, community: CommunityId, condition: &str, subject: i64) -> Result<()> {
+    let season = current_season(cx, community)?;
+    let sql = format!("{COUNTED} AND {condition} ORDER BY position");
+    let mut statement = cx.db.prepare_cached(&sql)?;
+    let mut drafts = BTreeMap::new();
+    for game in statement.query_map((Color::White, Color::Black, subject), Played::from_row)? {
+        let game = game?;
+        let running = (game.season == season).then_some(season);
+        for season in [ALL_TIME].into_iter().chain(running) {
+            let draft = match drafts.entry((season, game.pool)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(Draft::of(Sheet::open(cx, community, season, game.pool)?))
+                }
+            };
+            draft.sheet.games += 1;
+            draft.enter(cx, &game)?;
+        }
+    }
+    drafts.values().try_for_each(|draft| draft.save(cx))
+}
+
+/// A game that counts.
+pub(super) struct Played {
+    pub position: i64,
+    season: i64,
+    pool: Pool,
+    pub ended: Moment,
+    pub players: [PlayerId; 2],
+    pub winner: Option<PlayerId>,
+}
+
+impl Played {
+    /// Those of `player` that belong on `sheet`, in order, whatever its ledger says.
+    pub fn by(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Vec<Self>> {
+        // The plus keeps SQLite from going through all the community's games.
+        let sql = format!(
+            "{COUNTED} AND games.id IN (SELECT game FROM seats WHERE player = ?3 AND running = 0)
+             AND +rated_in = ?4 ORDER BY position"
+        );
+        let whose = (Color::White, Color::Black, player, sheet.community);
+        let mut games = cx.db.all(&sql, whose, Self::from_row)?;
+        games.retain(|it| it.pool == sheet.pool && [ALL_TIME, it.season].contains(&sheet.season));
+        Ok(games)
+    }
+
+    pub fn opponent_of(&self, player: PlayerId) -> PlayerId {
+        let [white, black] = self.players;
+        if player == white { black } else { white }
+    }
+
+    fn from_row(row: &Row) -> rusqlite::Result<Self> {
+        let (position, season, live, ended, winner, white, black) = tuple(row)?;
+        Ok(Self {
+            position,
+            season,
+            pool: Pool::new(live),
+            ended,
+            players: [white, black],
+            winner: Option::map(winner, |side: Color| side.pick(white, black)),
+        })
+    }
+}
+
+/// A sheet's changed standings, held back so that each is written only once.
+pub(super) struct Draft {
+    pub sheet: Sheet,
+    pub standings: BTreeMap<PlayerId, Standing>,
+}
+
+impl Draft {
+    pub fn of(sheet: Sheet) -> Self {
+        let standings = BTreeMap::new();
+        Self { sheet, standings }
+    }
+
+    pub fn enter(&mut self, cx: &Context, game: &Played) -> Result<()> {
+        let [white, black] = game.players;
+        let mut both = [self.take(cx, white)?, self.take(cx, black)?];
+        let changes = Standing::play(both.each_mut(), game.winner, game.ended);
+        for (standing, change) in both.into_iter().zip(changes) {
+            let row = (
+                self.sheet.id,
+                game.position,
+                standing.player,
+                standing.played,
+                standing.rating.value,
+                standing.rating.deviation,
+                standing.rating.volatility,
+                change,
+            );
+            let sql = "INSERT INTO ledger VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+                       ON CONFLICT DO UPDATE
+                       SET ended = ?4, rating = ?5, deviation = ?6, volatility = ?7, change = ?8";
+            cx.db.run(sql, row)?;
+            self.standings.insert(standing.player, standing);
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, cx: &Context, player: PlayerId) -> Result<Standing> {
+        let changed = self.standings.remove(&player);
+        changed.map_or_else(|| self.sheet.standing(cx, player), Ok)
+    }
+
+    pub fn save(&self, cx: &Context) -> Result<()> {
+        let sql = "UPDATE sheets SET games = ? WHERE id = ?";
+        cx.db.run(sql, (self.sheet.games, self.sheet.id))?;
+        let (playing, gone): (Vec<&Standing>, _) =
+            (self.standings.values()).partition(|standing| standing.games > 0);
+        for standing in gone {
+            self.sheet.remove(cx, standing.player)?;
+        }
+        self.sheet.save(cx, &playing)
+    }
+}

@@ -1,0 +1,79 @@
+//! The vacations that players have taken, and what is left of their allowance.
+
+use std::time::Duration;
+
+use jiff::tz::TimeZone;
+
+use crate::db::{Sql, tuple, value};
+use crate::protocol::{PlayerId, Result, Text, text};
+use crate::runtime::Context;
+use crate::time::{DAY, HOUR, Moment, in_words};
+
+pub const EXPORT: (&str, &str) = (
+    "vacations",
+    "SELECT began AS began_at, ends AS ends_at FROM vacations WHERE player = ?1",
+);
+pub const ERASE: &str = "DELETE FROM vacations WHERE player = ?1";
+
+pub fn begin(cx: &Context, player: PlayerId, until: Moment) -> Result<()> {
+    let sql = "REPLACE INTO vacations VALUES (?, ?, ?)";
+    cx.db.run(sql, (player, cx.now, until))?;
+    Ok(())
+}
+
+/// Says whether they were on one.
+pub fn end(cx: &Context, player: PlayerId) -> Result<bool> {
+    let sql = "UPDATE vacations SET ends = ?2 WHERE player = ?1 AND ends > ?2";
+    Ok(cx.db.run(sql, (player, cx.now))? > 0)
+}
+
+/// When the vacation that `player` is on will end.
+pub fn current(cx: &Context, player: PlayerId) -> Result<Option<Moment>> {
+    Ok(cx.db.one(
+        "SELECT max(ends) FROM vacations WHERE player = ? AND ends > ?",
+        (player, cx.now),
+        value,
+    )?)
+}
+
+/// The beginning and end of each of `player`'s vacations that end after `since`.
+pub fn taken_since(cx: &Context, player: PlayerId, since: Moment) -> Result<Vec<(Moment, Moment)>> {
+    Ok(cx.db.all(
+        "SELECT began, ends FROM vacations WHERE player = ? AND ends > ?",
+        (player, since),
+        tuple,
+    )?)
+}
+
+/// What is left of this year's allowance. A vacation counts in the year in which it begins.
+pub fn left(cx: &Context, player: PlayerId) -> Result<Duration> {
+    let new_year = cx
+        .now
+        .timestamp()
+        .to_zoned(TimeZone::UTC)
+        .first_of_year()?
+        .start_of_day()?;
+    let sql = "SELECT coalesce(sum(ends - began), 0) FROM vacations WHERE player = ?
+               AND began >= ?";
+    let used = cx
+        .db
+        .one(sql, (player, Moment::from(new_year.timestamp())), value)?;
+    Ok((DAY * cx.limits.vacation_days.into()).saturating_sub(Duration::from_millis(used)))
+}
+
+pub fn balance(cx: &Context, player: PlayerId) -> Result<Text> {
+    Ok(match left(cx, player)? {
+        left if left < HOUR => text!("You have no vacation left this year."),
+        left => text!("You have {} of vacation left this year.", in_words(left)),
+    })
+}
+
+/// Vacations are copied, so that neither linking nor unlinking renews the allowance.
+pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
+    cx.db.run(
+        "INSERT OR IGNORE INTO vacations SELECT ?2, began, ends FROM vacations
+         WHERE player = ?1",
+        (from, to),
+    )?;
+    Ok(())
+}

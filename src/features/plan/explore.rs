@@ -1,0 +1,241 @@
+//! `explore`: a private board on which to try both sides' moves. It never changes the game.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::Context as _;
+
+use super::{REPLACE, edit, ensure_allowed, sequence};
+use crate::chess::{Color, Line, Verdict};
+use crate::club::preferences::Preferences;
+use crate::db::{Sql, value};
+use crate::games::options::{AT, MARKED_GAME};
+use crate::games::pick::{self, Want};
+use crate::games::{StoredGame, movetext};
+use crate::protocol::{
+    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, keep_secret, text, words,
+};
+use crate::runtime::{Call, Command, Context};
+
+pub const EXPLORE: Command = Command {
+    spec: Spec::new("explore", "Try moves for both sides on a private board")
+        .details(
+            "It starts from your game's position, has no engine, and never changes the \
+                 game. `/explore keep` makes a plan of the line.",
+        )
+        .main(Opt::new(
+            "moves",
+            Kind::Text,
+            "Moves to try next; or back, reset or keep",
+        ))
+        .options(&[MARKED_GAME, REPLACE, AT, SEEN]),
+    run: |cx, call| keep_secret(run(cx, call)),
+};
+
+/// The fingerprint of the board under which a button stood.
+const SEEN: Opt = Opt::hidden("seen", Kind::Number);
+
+const MOST_PLIES: usize = 60;
+
+/// One player's private board.
+struct Study<'a> {
+    stored: &'a StoredGame,
+    side: Color,
+    /// The game, and then the moves being tried.
+    line: Line,
+    /// The game has left the moves that were being tried.
+    overtaken: bool,
+}
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    let typed = call.args.text("moves").unwrap_or_default();
+    let command = format!("explore {typed}");
+    pick::act(cx, call, Want::Any, command.trim_end(), |stored, side| {
+        if stored.game.is_live() && stored.rated_in.is_some() {
+            return Err(Code::NotAllowed.because(text!(
+                "Game {} is live and rated, so it is played with no second board. You can \
+                 explore in correspondence games and unrated ones.",
+                stored.id
+            )));
+        }
+        let prefs = Preferences::load(cx, call.player.id)?;
+        let mut study = Study::load(cx, &stored, side)?;
+        if call
+            .args
+            .number(SEEN.key)
+            .is_some_and(|seen| seen != study.fingerprint())
+        {
+            return Err(Code::Stale.because(text!(
+                "That button is out of date, so nothing was changed. `/explore game:{}` shows \
+                 your board as it is now.",
+                stored.id
+            )));
+        }
+        let (verb, rest) = words::verb(typed);
+        let rest = rest.to_lowercase();
+        let mut caution = Outcome::default();
+        match (verb.as_str(), rest.as_str(), words::number(&rest)) {
+            ("", ..) => {}
+            ("keep" | "plan", "" | "as plan", _) => return study.keep(cx, call, &prefs),
+            ("reset" | "clear", "", _) => study.take_back(usize::MAX),
+            ("back" | "undo", "", _) => study.take_back(1),
+            ("back" | "undo", _, Some(plies)) => study.take_back(plies),
+            _ => {
+                study.try_moves(typed, &prefs)?;
+                caution = call.warn_if_public();
+            }
+        }
+        study.save(cx)?;
+        Ok(Outcome::answer(study.show(&prefs)).then(caution))
+    })
+}
+
+impl<'a> Study<'a> {
+    /// The moves being tried are kept for as long as the game follows them.
+    fn load(cx: &Context, stored: &'a StoredGame, side: Color) -> Result<Self> {
+        let game = &stored.game.line;
+        let sql = "SELECT moves FROM explorations WHERE game = ? AND color = ?";
+        let saved: Option<String> = cx.db.maybe(sql, (stored.id, side), value)?;
+        let line = match saved {
+            Some(moves) => Line::new(*game.start())
+                .followed_by(&moves)
+                .context("an explored move is not legal")?,
+            None => game.clone(),
+        };
+        let overtaken = !line.moves().starts_with(game.moves());
+        let line = if overtaken { game.clone() } else { line };
+        Ok(Self {
+            stored,
+            side,
+            line,
+            overtaken,
+        })
+    }
+
+    fn save(&self, cx: &Context) -> Result<()> {
+        let (id, side) = (self.stored.id, self.side);
+        if self.tried() == 0 {
+            cx.db.run(
+                "DELETE FROM explorations WHERE game = ? AND color = ?",
+                (id, side),
+            )?;
+        } else {
+            let moves = movetext::write_moves(&self.line, 0);
+            cx.db.run(
+                "REPLACE INTO explorations VALUES (?, ?, ?)",
+                (id, side, moves),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// How many plies the game itself has.
+    fn played(&self) -> usize {
+        self.stored.game.line.moves().len()
+    }
+
+    fn tried(&self) -> usize {
+        self.line.moves().len() - self.played()
+    }
+
+    /// Another build may hash differently, which only makes older buttons stale.
+    fn fingerprint(&self) -> i64 {
+        let mut hasher = DefaultHasher::new();
+        movetext::write_moves(&self.line, 0).hash(&mut hasher);
+        (hasher.finish() as u32).into()
+    }
+
+    fn command(&self, words: &str) -> String {
+        format!("explore game:{} {words}", self.stored.id)
+    }
+
+    fn take_back(&mut self, plies: usize) {
+        self.line
+            .truncate(self.played() + self.tried().saturating_sub(plies));
+    }
+
+    fn try_moves(&mut self, typed: &str, prefs: &Preferences) -> Result<()> {
+        let button = |label, moves: &str| {
+            Button::shortcut(label, self.command(moves)).guard(SEEN.key, self.fingerprint())
+        };
+        let (words, limit) = (sequence::words(typed), (self.played(), MOST_PLIES));
+        let line = sequence::read(&words, self.line.clone(), prefs.letters, limit);
+        self.line = line.map_err(|error| {
+            let mut refusal = error.refusal(typed, self.stored, self.side, prefs, &button);
+            let reset = (self.tried() > 0)
+                .then(|| text!("`/explore reset` goes back to the game's position."));
+            let cause = std::mem::take(&mut refusal.message.text);
+            refusal.message.text = Text::join([self.notice(), cause, reset.into()], " ");
+            refusal
+        })?;
+        Ok(())
+    }
+
+    fn notice(&self) -> Text {
+        let notice = || text!("The game has moved on, so your board starts again from there.");
+        self.overtaken.then(notice).into()
+    }
+
+    /// The line up to the explorer's last move, if that is a reply to one of the opponent's.
+    fn as_plan(&self) -> Option<Line> {
+        let unanswered = usize::from(self.line.position().turn() == self.side);
+        let length = self.tried().saturating_sub(unanswered);
+        let mut line = self.line.clone();
+        line.truncate(self.played() + length);
+        (length >= 2).then_some(line)
+    }
+
+    fn keep(&self, cx: &Context, call: &Call, prefs: &Preferences) -> Result<Outcome> {
+        ensure_allowed(self.stored)?;
+        let opponent = self.stored.player(!self.side);
+        let Some(line) = self.as_plan() else {
+            let cause = text!(
+                "A plan needs a move of {}'s and your reply to it. Try them first with `/explore`.",
+                opponent
+            );
+            return Err(Code::BadArgument.because(Text::join([self.notice(), cause], " ")));
+        };
+        let left_out = prefs.moves(&self.line, line.moves().len());
+        let overrule = Button::new("Replace", self.command("keep replace:yes"))
+            .guard(SEEN.key, self.fingerprint());
+        let kept = edit::add(cx, call, self.stored, self.side, vec![line], overrule)?;
+        if left_out.is_empty() {
+            return Ok(kept);
+        }
+        let why = text!(
+            "I left out {}'s {}, since you gave no reply to it.",
+            opponent,
+            left_out
+        );
+        Ok(kept.then(Outcome::answer(why)))
+    }
+
+    fn show(&self, prefs: &Preferences) -> Message {
+        let (stored, turn, tried) = (self.stored, self.line.position().turn(), self.tried());
+        let heading = text!(
+            "Your private board for game {} against {}. Nothing here is played.",
+            stored.id,
+            stored.player(!self.side)
+        );
+        let state = match self.line.verdict() {
+            Some(Verdict::Checkmate { .. }) => text!("That would be checkmate."),
+            Some(Verdict::Stalemate) => text!("That would be stalemate."),
+            Some(_) => text!("That would be a draw."),
+            None => text!("{} to move: give `/explore` one move or several.", turn),
+        };
+        let moves = prefs.moves(&self.line, self.played());
+        let text = Text::join([self.notice(), heading, moves.into(), state], "\n");
+
+        let step = |label, verb| Button::new(label, self.command(verb));
+        let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
+        let keep = can_keep.then(|| {
+            step("Keep as plan", "keep")
+                .guard(SEEN.key, self.fingerprint())
+                .style(Style::Primary)
+        });
+        Message::from(text)
+            .scene(prefs.scene(&self.line, self.side))
+            .buttons((tried > 0).then(|| step("Back", "back")))
+            .buttons((tried > 0).then(|| step("Reset", "reset")))
+            .buttons(keep)
+    }
+}

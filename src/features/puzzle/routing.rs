@@ -1,0 +1,246 @@
+//! Which board a move is meant for: the open puzzle, the daily one, or a game. A mistake either way
+//! cannot be taken back, so when in doubt we ask.
+
+use super::attempt::Attempt;
+use super::{daily, solve};
+use crate::chess::Line;
+use crate::chess::notation::{self, Letters, Unplayable};
+use crate::club::preferences::Preferences;
+use crate::db::Sql;
+use crate::games::options::{AT, GAME};
+use crate::games::{StoredGame, channel, pick, seats};
+use crate::identity::Place;
+use crate::protocol::{Button, Code, Error, Message, Outcome, Result, Text, text};
+use crate::runtime::{Call, Context, Turn};
+use crate::time::HOUR;
+
+const MOST_GAMES: usize = 5;
+
+/// What a player with an open puzzle was last busy with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Focus {
+    Puzzle,
+    Game,
+    /// A puzzle, but too long ago to say.
+    Unknown,
+}
+
+/// Deals with a `move` that is, or may be, an answer to a puzzle. `None` leaves it to the games.
+pub fn take_move(cx: &Context, call: &Call, written: &str) -> Result<Option<Outcome>> {
+    let Some(attempt) = Attempt::open(cx, call.player.id)? else {
+        let is_for_daily = !names_game(call) && only_fits_daily(cx, call, written)?;
+        return (is_for_daily.then(|| answer(cx, call, None, written))).transpose();
+    };
+    if is_at_game(cx, call, &attempt)? || !is_for_puzzle(cx, call, &attempt, written)? {
+        attempt.note_straying(cx)?;
+        return Ok(None);
+    }
+    answer(cx, call, Some(attempt), written).map(Some)
+}
+
+/// Whether a command that games have too, and that has no move to tell by, is about `attempt`.
+pub fn has_focus(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
+    Ok(!is_at_game(cx, call, attempt)?
+        && (focus(cx, call, attempt)? == Focus::Puzzle
+            || seats::running_of(cx, call.player.id)?.is_empty()))
+}
+
+/// Asks which is meant by `typed`, if a daily puzzle has been posted here since `open` was shown.
+pub fn ensure_not_for_daily(cx: &Context, call: &Call, open: &Attempt, typed: &str) -> Result<()> {
+    match daily::untried_here(cx, call)?.filter(|(_, posted)| *posted > open.shown) {
+        Some((daily, _)) => Err(daily_or_own(&daily.name, open, typed)),
+        None => Ok(()),
+    }
+}
+
+fn daily_or_own(daily: &str, open: &Attempt, typed: &str) -> Error {
+    let choice = |label, name| Button::new(label, format!("puzzle {typed} id:{name}"));
+    let choices = vec![
+        choice("The daily puzzle", daily),
+        choice("My own puzzle", &open.puzzle.name),
+    ];
+    let boards = text!("the daily puzzle or the one that you had open");
+    ask(typed, boards, choices, true)
+}
+
+fn names_game(call: &Call) -> bool {
+    call.pressed || call.about.is_some() || call.args.number(GAME.key).is_some()
+}
+
+/// Whether the call names a game, or is in a game's thread to which the puzzle was not brought.
+fn is_at_game(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
+    Ok(names_game(call) || pick::named(cx, call)?.is_some() && attempt.place != call.place.id)
+}
+
+fn only_fits_daily(cx: &Context, call: &Call, written: &str) -> Result<bool> {
+    let Some((puzzle, _)) = daily::untried_here(cx, call)? else {
+        return Ok(false);
+    };
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    Ok(fits(written, &puzzle.up_to(1), letters) && pick::awaiting(cx, call)?.is_empty())
+}
+
+fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) -> Result<bool> {
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let (focus, games) = (focus(cx, call, attempt)?, pick::awaiting(cx, call)?);
+    let fits_puzzle = fits(written, &attempt.line(), letters);
+    if games.is_empty() {
+        // It may still be a move out of turn, or a vote.
+        let other = seats::running_of(cx, call.player.id)?.into_iter().next();
+        if focus == Focus::Puzzle || other.is_none() && channel::vote_advice(cx, call)?.is_none() {
+            return Ok(true);
+        }
+        if !fits_puzzle {
+            return Ok(false);
+        }
+        let other = other
+            .map(|seat| StoredGame::load(cx, seat.game))
+            .transpose()?;
+        return Err(puzzle_or_game(
+            cx,
+            call,
+            attempt,
+            other.as_slice(),
+            written,
+        )?);
+    }
+    let mut fitting = Vec::new();
+    for &id in &games {
+        let stored = StoredGame::load(cx, id)?;
+        if fits(written, &stored.game.line, letters) {
+            fitting.push(stored);
+        }
+    }
+    match (focus, fits_puzzle, !fitting.is_empty()) {
+        (Focus::Puzzle, _, false) => Ok(true),
+        (Focus::Game, false, _) | (Focus::Unknown, false, false) => Ok(false),
+        (.., false) => {
+            let first = StoredGame::load(cx, games[0])?;
+            Err(puzzle_or_game(cx, call, attempt, &[first], written)?)
+        }
+        _ => Err(puzzle_or_game(cx, call, attempt, &fitting, written)?),
+    }
+}
+
+fn focus(cx: &Context, call: &Call, attempt: &Attempt) -> Result<Focus> {
+    // A direct chat is where a puzzle from a public room goes on.
+    let has_left = call.place.community.is_some()
+        && !Place::load(cx.db, attempt.place)?.shares_channel_with(&call.place);
+    Ok(if attempt.strayed || has_left {
+        Focus::Game
+    } else if cx.now.since(attempt.shown) < HOUR {
+        Focus::Puzzle
+    } else {
+        Focus::Unknown
+    })
+}
+
+fn puzzle_or_game(
+    cx: &Context,
+    call: &Call,
+    attempt: &Attempt,
+    games: &[StoredGame],
+    written: &str,
+) -> Result<Error> {
+    let games = &games[..games.len().min(MOST_GAMES)];
+    let puzzle = Button::new("The puzzle", format!("puzzle {written}"));
+    let game = |stored: &StoredGame| {
+        let id = stored.id;
+        Button::new(format!("Game {id}"), format!("move {written} game:{id}"))
+            .guard(AT.key, stored.game.revision)
+    };
+    let choices = [puzzle.guard(super::STEP.key, attempt.step())];
+    let vote =
+        channel::vote_advice(cx, call)?.map(|_| Button::new("The vote", format!("vote {written}")));
+    let channels = vote.as_ref().map(|_| text!("the channel's vote"));
+    let choices = choices
+        .into_iter()
+        .chain(games.iter().map(game))
+        .chain(vote);
+    let titles = (games.iter()).map(|stored| text!("game {} ({})", stored.id, stored.title()));
+    let boards = Text::list(
+        [text!("your puzzle")]
+            .into_iter()
+            .chain(titles)
+            .chain(channels),
+        "or",
+    );
+    let is_secret = daily::is_current(cx, &attempt.puzzle)?
+        || games.iter().any(|stored| stored.is_secret_for(call));
+    Ok(ask(written, boards, choices.collect(), is_secret))
+}
+
+fn ask(written: &str, boards: Text, mut choices: Vec<Button>, is_secret: bool) -> Error {
+    choices.retain(Button::fits);
+    let commands = choices.iter().filter_map(|choice| choice.typed.as_ref());
+    let commands = Text::list(commands.map(|typed| text!("`/{}`", typed)), "or");
+    let how = (!commands.is_empty()).then(|| text!(" Say {}.", commands));
+    let question = text!(
+        "Is `{}` for {}? Nothing has been played.{}",
+        Text::quoted(written),
+        boards,
+        how
+    );
+    // The question has the commands in it already.
+    let buttons = choices.into_iter().map(|choice| Button {
+        typed: None,
+        ..choice
+    });
+    Code::WhichGame.because(
+        Message::from(question)
+            .buttons(buttons)
+            .secret_if(is_secret),
+    )
+}
+
+/// Answers the `open` puzzle, or a daily one that has been posted here since that was shown.
+pub fn answer(cx: &Context, call: &Call, open: Option<Attempt>, written: &str) -> Result<Outcome> {
+    let Some(open) = open else {
+        return solve::answer(cx, call, daily::in_view(cx, call)?, written);
+    };
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let newer = daily::untried_here(cx, call)?
+        .filter(|(daily, posted)| *posted > open.shown && fits(written, &daily.up_to(1), letters));
+    let attempt = match newer {
+        None => open,
+        Some((daily, _)) if fits(written, &open.line(), letters) => {
+            return Err(daily_or_own(&daily.name, &open, written));
+        }
+        Some((daily, _)) => Attempt::choose(cx, call, daily)?,
+    };
+    solve::answer(cx, call, attempt, written)
+}
+
+/// Takes a plain move, said in reply to us where the puzzle was shown, as its answer.
+pub fn overhear(cx: &Context, call: &Call, said: &str) -> Result<Outcome> {
+    let letters = Preferences::load(cx, call.player.id)?.letters;
+    if pick::named(cx, call)?.is_some() || !notation::is_plain_move(said, letters) {
+        return Ok(Outcome::default());
+    }
+    match Attempt::open(cx, call.player.id)? {
+        Some(attempt) if attempt.place == call.place.id => answer(cx, call, Some(attempt), said),
+        _ => Ok(Outcome::default()),
+    }
+}
+
+pub fn could_be_move(typed: &str) -> bool {
+    (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(typed, letters))
+}
+
+/// Whether `written` is one or more of the legal moves after `line`.
+fn fits(written: &str, line: &Line, letters: Letters) -> bool {
+    !matches!(
+        notation::read(written, line, letters),
+        Err(Unplayable::Unreadable | Unplayable::Illegal(_))
+    )
+}
+
+/// A game that has just begun is on its players' minds, more than any puzzle that they have open.
+pub fn focus_game(cx: &Context, turn: &Turn) -> Result<Outcome> {
+    if turn.game.revision == 0 {
+        let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE state = 'open'
+                   AND player IN (SELECT player FROM seats WHERE game = ?)";
+        cx.db.run(sql, [turn.id])?;
+    }
+    Ok(Outcome::default())
+}

@@ -1,0 +1,92 @@
+//! `leaderboard`: a community's players in order, and the choice not to be among them.
+
+use super::listing::{self, POOL};
+use super::page::View;
+use super::weekly;
+use crate::club::access;
+use crate::club::ratings::{self, Measure};
+use crate::protocol::paging::PAGE;
+use crate::protocol::{Button, Code, Kind, Opt, Outcome, Result, Spec, text};
+use crate::runtime::{Call, Command, Context, Intent};
+
+pub const LEADERBOARD: Command = Command {
+    spec: Spec::new(
+        "leaderboard",
+        "Show the best players of this server or room",
+    )
+    .details("Three rated games get you ranked. A ? marks a rating that is uncertain.")
+    .main(Opt::new(
+        "view",
+        Kind::Choice(&["rating", "season", "wins", "streak", "puzzles"]),
+        "What to rank by",
+    ))
+    .options(&[
+        POOL,
+        PAGE.recognised_by(|word| word.parse::<u32>().is_ok()),
+        Opt::new("season", Kind::Number, "Which season's table").cued_by(&["season"]),
+        Opt::new(
+            "listed",
+            Kind::YesNo,
+            "Whether you are on leaderboards, and others may see your profile",
+        ),
+        Opt::new(
+            "weekly",
+            Kind::YesNo,
+            "For admins: whether I post a summary in this channel every week",
+        ),
+    ]),
+    run,
+};
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    let listing = (call.args.yes_no("listed")).map(|listed| list(cx, call, listed));
+    let weekly = (call.args.yes_no("weekly")).map(|on| weekly::switch(cx, call, on));
+    if let Some(changed) = (listing.into_iter().chain(weekly)).reduce(|a, b| Ok(a?.then(b?))) {
+        return changed;
+    }
+    let community = access::community_of(call)?;
+    let name = call.args.text("view").unwrap_or("rating");
+    if let Some(number) = call.args.number("season") {
+        if !["rating", "season"].contains(&name) {
+            return Err(Code::BadArgument.because(text!(
+                "A season has only one table, by rating: `/leaderboard season:{}`",
+                number
+            )));
+        }
+        return listing::show_season(cx, call, community, number);
+    }
+    if let Some(shown) = cx.intercept(call, Intent::Leaderboard(name))? {
+        return Ok(shown);
+    }
+    let view = match name {
+        "season" => View::Season(ratings::current_season(cx, community)?),
+        "wins" => View::AllTime(Measure::Wins),
+        "streak" => View::AllTime(Measure::Streak),
+        _ => View::AllTime(Measure::Rating),
+    };
+    let mut shown = listing::show(cx, call, community, view, &format!("leaderboard {name}"))?;
+    if let Some(answer) = shown.answer.as_mut().filter(|_| !shown.rows.is_empty()) {
+        let pool = listing::pool_in(call).map(|pool| format!(" pool:{}", pool.name()));
+        let pool = pool.unwrap_or_default();
+        let others = ["Rating", "Season", "Wins", "Streak"]
+            .into_iter()
+            .filter(|label| !label.eq_ignore_ascii_case(name));
+        answer.buttons.extend(others.map(|label| {
+            Button::shortcut(label, format!("leaderboard {}{pool}", label.to_lowercase()))
+        }));
+    }
+    Ok(shown)
+}
+
+fn list(cx: &Context, call: &Call, listed: bool) -> Result<Outcome> {
+    ratings::set_listed(cx, call.player.id, listed)?;
+    Ok(Outcome::answer(match listed {
+        true => text!(
+            "You are on the leaderboards wherever you are ranked, and others can see your profile."
+        ),
+        false => text!(
+            "You are off every leaderboard, and only you can see your profile. Your games are \
+             still rated. To come back: `/leaderboard listed:yes`"
+        ),
+    }))
+}

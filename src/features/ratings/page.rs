@@ -1,0 +1,189 @@
+//! One page of a leaderboard, which is shown three ways from the same cells: as a card, as text
+//! and as rows for programs.
+
+use serde_json::json;
+
+use crate::club::leaderboard;
+use crate::club::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, closing_of, is_listed};
+use crate::db::{Sql, value};
+use crate::identity::Player;
+use crate::protocol::paging::{LENGTH, Paging};
+use crate::protocol::{Message, PlayerId, Result, Text, text};
+use crate::runtime::Context;
+
+const UNLISTED: &str = "Unlisted player";
+
+#[derive(Clone, Copy)]
+pub enum View {
+    AllTime(Measure),
+    /// By the ratings that start afresh with the season of this number.
+    Season(i64),
+}
+
+impl View {
+    pub fn season(self) -> i64 {
+        match self {
+            Self::AllTime(_) => ALL_TIME,
+            Self::Season(number) => number,
+        }
+    }
+
+    fn measure(self) -> Measure {
+        match self {
+            Self::AllTime(measure) => measure,
+            Self::Season(_) => Measure::Rating,
+        }
+    }
+}
+
+pub struct Page {
+    view: View,
+    pool: Pool,
+    lines: Vec<Line>,
+    players: usize,
+    pub paging: Paging,
+    /// It is from a season that has been closed.
+    pub is_final: bool,
+}
+
+type Line = leaderboard::Line<Standing>;
+type Figure = leaderboard::Figure<Standing>;
+
+const RATING: Figure = ("Rating", |line| line.rating.to_string());
+const GAMES: Figure = ("Games", |line| line.standing.games.to_string());
+const WINS: Figure = ("Wins", |line| line.standing.wins.counted.to_string());
+const STREAK: Figure = ("Streak", |line| line.standing.streak.counted.to_string());
+const BEST: Figure = ("Best", |line| line.standing.best_streak.to_string());
+
+impl Page {
+    /// The page nearest to `number`, with the asker's own row added if it is on another.
+    pub fn load(
+        cx: &Context,
+        sheet: &Sheet,
+        view: View,
+        number: usize,
+        asker: Option<PlayerId>,
+    ) -> Result<Self> {
+        let closed = closing_of(cx, sheet.community, sheet.season)?;
+        let ranking = (closed.is_none().then(|| sheet.ranking(cx, view.measure()))).transpose()?;
+        let players = match &ranking {
+            Some(ranking) => ranking.players,
+            None => sheet.placed(cx)?,
+        };
+        let paging = Paging::nearest(number, players);
+        let skipped = paging.skipped();
+        // Others may read the answer, so a row with a hidden name is not marked as the asker's.
+        let asker = match asker {
+            Some(asker) if is_listed(cx, asker)? => Some(asker),
+            _ => None,
+        };
+        let places = match ranking {
+            None => sheet.placings(cx, skipped, LENGTH, asker)?,
+            Some(ranking) => {
+                let mut places: Vec<_> = (skipped + 1..)
+                    .zip(ranking.page(cx, skipped, LENGTH)?)
+                    .collect();
+                if let Some(asker) = asker
+                    && let Some(rank) = ranking.place_of(cx, asker)?
+                    && let Err(gap) = places.binary_search(&(rank, asker))
+                {
+                    places.insert(gap, (rank, asker));
+                }
+                let standing = |(rank, player)| Ok((rank, sheet.standing(cx, player)?));
+                places.into_iter().map(standing).collect::<Result<_>>()?
+            }
+        };
+
+        let line = |(rank, standing): (usize, Standing)| {
+            Ok(Line {
+                rank,
+                name: shown_name(cx, standing.player)?,
+                rating: standing.rating_at(closed.unwrap_or(cx.now)),
+                is_asker: asker == Some(standing.player),
+                standing,
+            })
+        };
+        Ok(Self {
+            view,
+            pool: sheet.pool,
+            lines: places.into_iter().map(line).collect::<Result<_>>()?,
+            players,
+            paging,
+            is_final: closed.is_some(),
+        })
+    }
+
+    pub fn has_asker(&self) -> bool {
+        self.lines.iter().any(|line| line.is_asker)
+    }
+
+    /// The name in the first row.
+    pub fn leader(&self) -> Option<&str> {
+        self.lines.first().map(|line| line.name.as_str())
+    }
+
+    pub fn message(&self) -> Message {
+        let heading = text!("*{}* · {}", self.title(), self.subtitle());
+        if self.lines.is_empty() {
+            return heading.into();
+        }
+        let caveat = (self.view.measure() != Measure::Rating)
+            .then(|| text!("Repeat wins over one opponent are left out: `/ratings` explains."));
+        let lines = self.lines.iter().map(|line| self.in_words(line));
+        let all = [heading].into_iter().chain(lines).chain(caveat);
+        let card = leaderboard::card(self.title(), self.subtitle(), self.figures(), &self.lines);
+        Message::from(Text::join(all, "\n")).card(card)
+    }
+
+    pub fn rows(&self) -> Vec<serde_json::Value> {
+        let row = |line: &Line| {
+            json!({
+                "rank": line.rank,
+                "name": line.name,
+                "rating": line.rating.points(),
+                "games": line.standing.games,
+                "uncertain": line.rating.is_uncertain(),
+                "wins": line.standing.wins.counted,
+                "streak": line.standing.streak.counted,
+            })
+        };
+        self.lines.iter().map(row).collect()
+    }
+
+    fn title(&self) -> String {
+        match self.view {
+            View::AllTime(Measure::Rating) => "Leaderboard".into(),
+            View::AllTime(Measure::Wins) => "Most wins".into(),
+            View::AllTime(Measure::Streak) => "Winning streaks".into(),
+            View::Season(number) if self.is_final => format!("Season {number}, final table"),
+            View::Season(number) => format!("Season {number}"),
+        }
+    }
+
+    fn subtitle(&self) -> String {
+        let extent = leaderboard::extent(self.players, self.paging);
+        format!("{} · {extent}", self.pool.title())
+    }
+
+    fn figures(&self) -> &'static [Figure] {
+        match self.view.measure() {
+            Measure::Rating => &[RATING, GAMES],
+            Measure::Wins => &[WINS, GAMES, RATING],
+            Measure::Streak => &[STREAK, BEST, RATING],
+        }
+    }
+
+    fn in_words(&self, line: &Line) -> Text {
+        let figures = (self.figures().iter())
+            .map(|(heading, cell)| text!("{} {}", heading.to_lowercase(), cell(line)));
+        line.in_words(Text::join(figures, ", "))
+    }
+}
+
+/// Only a closed season's table has rows for those who have left the leaderboards.
+fn shown_name(cx: &Context, player: PlayerId) -> Result<String> {
+    let sql = "SELECT name FROM players WHERE id = ?";
+    let name: String = cx.db.one(sql, [player], value)?;
+    let is_shown = name == Player::ERASED || is_listed(cx, player)?;
+    Ok(if is_shown { name } else { UNLISTED.into() })
+}

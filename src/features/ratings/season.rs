@@ -1,0 +1,171 @@
+//! `season`: a second table, in which everyone starts level each time an admin closes it.
+
+use jiff::tz::TimeZone;
+
+use super::listing::{self, POOL};
+use super::page::{Page, View};
+use crate::club::access;
+use crate::club::preferences::Preferences;
+use crate::club::ratings::{self, Sheet};
+use crate::protocol::paging::{self, LENGTH, PAGE, Paging};
+use crate::protocol::{
+    Button, Code, CommunityId, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, counted,
+    text,
+};
+use crate::runtime::{Call, Command, Context};
+
+pub const SEASON: Command = Command {
+    spec: Spec::new(
+        "season",
+        "Show a season's table, list past ones, or close this one",
+    )
+    .details(
+        "Everyone starts a season's table at 1500, while their lasting rating carries on. \
+             Only those who manage the server or room can close one.",
+    )
+    .main(Opt::new(
+        "action",
+        Kind::Choice(&["show", "list", "close"]),
+        "What to do; leave it out to see the table",
+    ))
+    .options(&[
+        Opt::new(
+            "number",
+            Kind::Number,
+            "Which season, if not the one running",
+        )
+        .recognised_by(|word| word.trim_start_matches('#').parse::<u32>().is_ok()),
+        POOL,
+        PAGE,
+        Opt::new("confirm", Kind::YesNo, "Close it without being asked again"),
+    ]),
+    run,
+};
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    let community = access::community_of(call)?;
+    let current = ratings::current_season(cx, community)?;
+    let number = call.args.number("number").unwrap_or(current);
+    listing::ensure_exists(number, current)?;
+    match call.args.text("action") {
+        Some("list") => list(cx, call, community, current),
+        Some("close") if number < current => Err(Code::Stale.because(text!(
+            "Season {} is already closed. `/season {}` shows its final table.",
+            number,
+            number
+        ))),
+        Some("close") => close(cx, call, current),
+        _ => listing::show_season(cx, call, community, number),
+    }
+}
+
+fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
+    let past = current - 1;
+    let paging = Paging::nearest(paging::asked(&call.args), past as usize);
+    paging.ensure_as_asked(call.pressed, "season list")?;
+    let newest = past - paging.skipped() as i64;
+    let zone = Preferences::load(cx, call.player.id)?.zone();
+    let mut lines = vec![match past {
+        0 => text!("*Season 1* is running, and is the first. `/season` shows its table."),
+        _ => text!(
+            "*Season {}* is running. For a final table: `/season {}`",
+            current,
+            newest
+        ),
+    }];
+    for number in (1..=newest).rev().take(LENGTH) {
+        lines.push(in_brief(cx, community, number, &zone)?);
+    }
+    let list = Message::from(Text::join(lines, "\n"));
+    Ok(Outcome::answer(list.buttons(paging.buttons("season list"))))
+}
+
+/// "Season 2, closed 5 Jan 2026: alice won the live table."
+fn in_brief(cx: &Context, community: CommunityId, number: i64, zone: &TimeZone) -> Result<Text> {
+    let day = ratings::closing_of(cx, community, number)?.map(|closed| {
+        let day = closed.timestamp().to_zoned(zone.clone());
+        day.strftime("%-d %b %Y").to_string()
+    });
+    let winners = winners(&tables(cx, community, number)?);
+    Ok(text!("Season {}, closed {}: {}.", number, day, winners))
+}
+
+/// The first page of each of a season's tables.
+fn tables(cx: &Context, community: CommunityId, number: i64) -> Result<Vec<(Sheet, Page)>> {
+    let top = |sheet| {
+        Ok((
+            sheet,
+            Page::load(cx, &sheet, View::Season(number), 1, None)?,
+        ))
+    };
+    let sheets = Sheet::all(cx, community, number)?;
+    sheets.into_iter().map(top).collect()
+}
+
+fn winners(tables: &[(Sheet, Page)]) -> Text {
+    let winners = tables.iter().filter_map(|(sheet, page)| {
+        Some(text!(
+            "{} won the {} table",
+            page.leader()?,
+            sheet.pool.name()
+        ))
+    });
+    Some(Text::list(winners, "and"))
+        .filter(|winners| !winners.is_empty())
+        .unwrap_or_else(|| text!("nobody was ranked"))
+}
+
+fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
+    let community = access::managed_by(call, "close a season")?;
+    let sheets = Sheet::all(cx, community, number)?;
+    let games: usize = sheets.iter().map(|sheet| sheet.games).sum();
+    if games == 0 {
+        return Err(Code::NotAllowed.because(text!(
+            "Season {} has had no rated game, so there is nothing to close yet.",
+            number
+        )));
+    }
+    let games = counted(games, "rated game");
+    match call.args.yes_no("confirm") {
+        Some(true) => {}
+        Some(false) => return Ok(Outcome::answer(text!("Season {} goes on.", number))),
+        None => return Ok(Outcome::answer(ask(number, &games))),
+    }
+
+    ratings::close_season(cx, community, number, call.player.id)?;
+    let tables = tables(cx, community, number)?;
+    let news = text!(
+        "{} closed *season {}* after {}: {}. Season {} starts now, with everyone level. The \
+         ratings on `/leaderboard` carry on.",
+        &call.player,
+        number,
+        games,
+        winners(&tables),
+        number + 1
+    );
+    let mut outcome = Outcome::default().post(call.place.id, news);
+    for (sheet, page) in tables.iter().filter(|(_, page)| page.leader().is_some()) {
+        let rest = format!("season {number} pool:{} page:2", sheet.pool.name());
+        let more = (page.paging.pages > 1).then(|| Button::new("More", rest));
+        outcome = outcome.post(call.place.id, page.message().buttons(more));
+    }
+    Ok(outcome)
+}
+
+fn ask(number: i64, games: &str) -> Message {
+    let button = |label, answer, style| {
+        let command = format!("season close number:{number} confirm:{answer}");
+        Button::new(label, command).style(style)
+    };
+    let question = text!(
+        "Close season {} after {}? That cannot be undone. Games that are running will count for \
+         season {}.",
+        number,
+        games,
+        number + 1
+    );
+    Message::from(question).buttons([
+        button("Close the season", "yes", Style::Yes),
+        button("Keep it open", "no", Style::No),
+    ])
+}

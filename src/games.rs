@@ -1,0 +1,30 @@
+//! A stored game and its life: start, move, clock, end, and the posts about it. It has no commands,
+//! and is the only writer of the `games`, `seats` and `challenges` tables.
+
+mod absence;
+pub mod announce;
+pub mod board;
+pub mod challenge;
+pub mod channel;
+pub mod clock;
+pub mod computer;
+pub mod ending;
+pub mod fair_play;
+pub mod moves;
+pub mod movetext;
+pub mod offers;
+pub mod options;
+pub mod personal;
+pub mod pgn;
+pub mod pick;
+pub mod progress;
+pub mod question;
+pub mod seats;
+pub mod start;
+pub mod store;
+mod stored;
+pub mod summary;
+pub mod terms;
+pub mod vacation;
+
+pub use stored::{Seat, StoredGame};

@@ -1,0 +1,285 @@
+//! Posts about a game: one for each place where somebody sits, in the taste of who is there.
+
+use std::time::Duration;
+
+use super::StoredGame;
+use super::options::AT;
+use crate::chess::{ByColor, Claim, Color, Line};
+use crate::club::openings;
+use crate::club::preferences::Preferences;
+use crate::game::{Ending, Offer, OfferKind, Reason};
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
+use crate::render::Scene;
+use crate::runtime::Context;
+use crate::time::{DAY, HOUR, Moment};
+
+/// A game as it is shown in one place.
+pub struct View<'a> {
+    pub stored: &'a StoredGame,
+    /// Whose side of the board is at the bottom.
+    pub side: Color,
+    pub prefs: Preferences,
+    /// Which of the two read this.
+    pub readers: ByColor<bool>,
+    pub now: Moment,
+}
+
+impl StoredGame {
+    /// Posts what `compose` makes to each seat's place. Where both sit together, the player to
+    /// move decides the look, unless that is the computer.
+    pub fn announce(&self, cx: &Context, compose: impl Fn(&View) -> Message) -> Result<Outcome> {
+        let (turn, seats) = (self.game.turn(), &self.seats);
+        let together = seats.white.place.id == seats.black.place.id;
+        let mut outcome = Outcome::default();
+        let sides = match self.computer {
+            Some((computer, _)) => vec![!computer],
+            None if together => vec![turn],
+            None => vec![turn, !turn],
+        };
+        for side in sides {
+            let prefs = Preferences::load(cx, self.player(side).id)?;
+            let readers = ByColor::from_fn(|reader| together || reader == side);
+            let message = compose(&View {
+                stored: self,
+                side,
+                prefs,
+                readers,
+                now: cx.now,
+            });
+            outcome = outcome.post(seats[side].place.id, message.about(self.id));
+        }
+        Ok(outcome)
+    }
+
+    /// Posts the board after `news`, with whose move it is.
+    pub fn announce_turn(&self, cx: &Context, news: impl Fn(&View) -> Text) -> Result<Outcome> {
+        let opening = Text::from(openings::just_reached(cx.db, &self.game.line)?);
+        self.announce(cx, |view| {
+            let turn = self.game.turn();
+            let headline = Text::join([news(view), view.status(view.ping(turn))], " ");
+            let message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
+                .scene(view.scene());
+            if !view.readers[turn] || !self.is_person(turn) {
+                return message;
+            }
+            let hint = Button::shortcut("Hint", format!("hint game:{}", self.id));
+            let hint = self
+                .computer
+                .map(|_| hint.guard(AT.key, self.game.revision));
+            message.buttons([move_button(self)]).buttons(hint)
+        })
+    }
+}
+
+impl View<'_> {
+    pub fn name(&self, side: Color) -> Text {
+        self.stored.player(side).into()
+    }
+
+    /// Notifies `side` in their own place, and only names them in the other's.
+    pub fn ping(&self, side: Color) -> Text {
+        if self.readers[side] && self.stored.is_person(side) {
+            self.stored.player(side).ping()
+        } else {
+            self.name(side)
+        }
+    }
+
+    /// "alice played *1. e4*."
+    pub fn last_move(&self) -> Text {
+        let (game, mover) = (&self.stored.game, !self.stored.game.turn());
+        let written = self
+            .prefs
+            .moves(&game.line, game.line.moves().len().saturating_sub(1));
+        text!("{} played *{}*.", self.name(mover), written)
+    }
+
+    /// "Check! bob to move."
+    pub fn status(&self, mover: Text) -> Text {
+        let line = &self.stored.game.line;
+        let check = line.position().is_check().then(|| text!("*Check!* "));
+        let claim = line.claim().map(|claim| {
+            let ground = match claim {
+                Claim::ThreefoldRepetition => "This position has stood three times",
+                Claim::FiftyMoves => "Fifty moves have passed with no capture or pawn move",
+            };
+            text!(
+                " {}, so either player can claim a draw with `/draw`.",
+                ground
+            )
+        });
+        text!("{}{} to move.{}", check, mover, claim)
+    }
+
+    /// "Game 3 · move due Mon 28 Dec 12:00 UTC".
+    pub fn footer(&self) -> Text {
+        self.footer_with(&Text::default())
+    }
+
+    /// "Game 3 · French Defense · move due Mon 28 Dec 12:00 UTC".
+    pub fn footer_with(&self, opening: &Text) -> Text {
+        let (stored, game) = (self.stored, &self.stored.game);
+        let away = stored.away_until.map(|until| {
+            text!(
+                "{} is on vacation until {}",
+                self.name(game.turn()),
+                self.prefs.time(until)
+            )
+        });
+        let deadline = stored.deadline().map(|deadline| match deadline > self.now {
+            true => text!("move due {}", self.prefs.time(deadline)),
+            false => text!("out of time"),
+        });
+        let paused = game
+            .is_paused()
+            .then(|| text!("paused until both `/resume`"));
+        let offers = game
+            .offers
+            .pending()
+            .iter()
+            .map(|offer| offer_in_words(stored, *offer));
+        let level =
+            (stored.computer).map(|(_, level)| text!("level {}", level.number().to_string()));
+        let parts = [
+            text!("Game {}", stored.id),
+            level.into(),
+            opening.clone(),
+            away.into(),
+            deadline.into(),
+            paused.into(),
+        ];
+        Text::join(parts.into_iter().chain(offers), " · ")
+    }
+
+    pub fn scene(&self) -> Scene {
+        let game = &self.stored.game;
+        let face = |side| game.time_left(side, self.now).map(clock_face);
+        let clocks = face(Color::White)
+            .zip(face(Color::Black))
+            .filter(|_| game.ending.is_some() || !self.stored.has_channel())
+            .map(|(white, black)| ByColor { white, black });
+        Scene {
+            clocks,
+            over: game.ending.is_some(),
+            ..self.scene_of(&game.line)
+        }
+    }
+
+    pub fn scene_of(&self, line: &Line) -> Scene {
+        self.prefs.scene(line, self.side)
+    }
+}
+
+/// Opens tap-to-move.
+pub fn move_button(stored: &StoredGame) -> Button {
+    let button = Button::shortcut("Move", format!("tap game:{}", stored.id));
+    button
+        .guard(AT.key, stored.game.revision)
+        .style(Style::Primary)
+}
+
+/// How a finished game ended, with `name` giving each player's name.
+pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Text {
+    let Some(ending @ Ending { winner, reason }) = stored.game.ending else {
+        return Text::default();
+    };
+    let (turn, line) = (stored.game.turn(), &stored.game.line);
+    let (winner_name, loser) = (winner.map(&name), winner.map(|winner| name(!winner)));
+    let imposed = line.verdict().is_some();
+    let cause = match reason {
+        Reason::Checkmate => text!("*Checkmate!* {} beats {}", winner_name, loser),
+        Reason::Resignation if stored.game.strict && !stored.game.begun => {
+            text!("{} wins by forfeit against {}, unrated", winner_name, loser)
+        }
+        Reason::Resignation => text!("{} resigned, so {} wins", loser, winner_name),
+        Reason::Timeout if winner.is_some() && !stored.game.begun => text!(
+            "{} made no first move in time, so {} wins by forfeit, unrated",
+            loser,
+            winner_name
+        ),
+        Reason::Timeout if winner.is_some() => {
+            text!("{} ran out of time, so {} wins", loser, winner_name)
+        }
+        Reason::Timeout => text!(
+            "{} ran out of time, but {} has too little left to mate, so it is a draw",
+            name(turn),
+            name(!turn)
+        ),
+        Reason::Adjudicated if winner.is_some() => text!("{} won", winner_name),
+        Reason::Stalemate => text!(
+            "*Stalemate!* {} has no legal move and is not in check, so it is a draw",
+            name(turn)
+        ),
+        Reason::Aborted => {
+            return text!(
+                "{} vs {} was aborted, with no result.",
+                name(Color::White),
+                name(Color::Black)
+            );
+        }
+        Reason::Unfinished => return text!("The record stops here, with no result."),
+        Reason::Agreement
+        | Reason::Repetition
+        | Reason::FiftyMoves
+        | Reason::InsufficientMaterial
+        | Reason::Adjudicated => {
+            let ground = match reason {
+                Reason::Agreement => " by agreement",
+                Reason::Repetition if imposed => " by fivefold repetition",
+                Reason::Repetition => " by threefold repetition",
+                Reason::FiftyMoves if imposed => " after 75 moves with no capture or pawn move",
+                Reason::FiftyMoves => " by the fifty-move rule",
+                Reason::InsufficientMaterial => " by insufficient material, since neither can mate",
+                _ => "",
+            };
+            text!(
+                "{} and {} draw{}",
+                name(Color::White),
+                name(Color::Black),
+                ground
+            )
+        }
+    };
+    text!("{}: *{}*.", cause, ending.result().replace("1/2", "½"))
+}
+
+/// "2d 23h", "5h 07m" or "9:58".
+fn clock_face(left: Duration) -> String {
+    let (seconds, minutes, hours) = (left.as_secs(), left.as_secs() / 60, left.as_secs() / 3600);
+    if left >= DAY {
+        format!("{}d {}h", hours / 24, hours % 24)
+    } else if left >= HOUR {
+        format!("{hours}h {:02}m", minutes % 60)
+    } else {
+        format!("{minutes}:{:02}", seconds % 60)
+    }
+}
+
+pub fn offer_noun(kind: OfferKind) -> &'static str {
+    match kind {
+        OfferKind::Draw => "draw offer",
+        OfferKind::Takeback => "takeback request",
+    }
+}
+
+/// "alice's draw offer".
+pub fn offer_in_words(stored: &StoredGame, offer: Offer) -> Text {
+    text!("{}'s {}", stored.player(offer.by), offer_noun(offer.kind))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::{MINUTE, SECOND};
+
+    #[test]
+    fn a_clock_face_never_shows_more_than_is_left() {
+        let faces = [
+            3 * DAY - SECOND,
+            5 * HOUR + 7 * MINUTE,
+            10 * MINUTE - SECOND / 2,
+        ]
+        .map(clock_face);
+        assert_eq!(faces, ["2d 23h", "5h 07m", "9:59"]);
+    }
+}

@@ -1,0 +1,96 @@
+//! A game's board as one person asks for it: as it stands, or as it stood.
+
+use super::StoredGame;
+use super::announce::{View, move_button, outcome_in_words};
+use crate::chess::{ByColor, Color};
+use crate::club::openings;
+use crate::club::preferences::Preferences;
+use crate::protocol::{Button, Message, Result, Text, text};
+use crate::runtime::{Call, Context};
+
+/// How many of the latest plies are written under the board.
+const RECENT: usize = 6;
+
+/// The board after `ply` moves, as the caller likes it.
+pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Result<Message> {
+    let (game, flip) = (&stored.game, call.args.is_yes("flip"));
+    let mine = stored.side_of(call.player.id);
+    let side = mine.unwrap_or(if game.ending.is_some() {
+        Color::White
+    } else {
+        game.turn()
+    });
+    let prefs = Preferences::load(cx, call.player.id)?;
+    let view = View {
+        stored,
+        side: if flip { !side } else { side },
+        prefs,
+        readers: ByColor::default(),
+        now: cx.now,
+    };
+
+    let plies = game.line.moves().len();
+    let mut line = game.line.clone();
+    line.truncate(ply);
+    let (state, scene) = match game.ending {
+        _ if ply == 0 && plies > 0 => (text!("This is how it began."), view.scene_of(&line)),
+        _ if ply < plies => (
+            text!(
+                "This is how it stood after {} of {} half-moves.",
+                ply,
+                plies
+            ),
+            view.scene_of(&line),
+        ),
+        Some(_) => (
+            outcome_in_words(stored, |side| view.name(side)),
+            view.scene(),
+        ),
+        None => (view.status(view.name(game.turn())), view.scene()),
+    };
+    let recent = view.prefs.moves(&line, ply.saturating_sub(RECENT));
+    let text = Text::join(
+        [
+            text!("*{}*. {}", stored.title(), state),
+            recent.into(),
+            view.footer_with(&openings::of(cx.db, &line)?.into()),
+        ],
+        "\n",
+    );
+
+    let steps = [
+        ("Start", 0, ply > 1),
+        ("Back", ply.saturating_sub(1), ply > 0),
+        ("Forward", ply + 1, ply < plies),
+        ("Latest", plies, ply + 1 < plies),
+    ];
+    let steps = steps
+        .into_iter()
+        .filter(|&(.., useful)| useful)
+        .map(|(label, ply, _)| {
+            Button::shortcut(
+                label,
+                format!(
+                    "board game:{} ply:{ply}{}",
+                    stored.id,
+                    if flip { " flip:yes" } else { "" }
+                ),
+            )
+        });
+    let action = match game.ending {
+        None => (ply == plies && mine == Some(game.turn())).then(|| move_button(stored)),
+        Some(_) => (stored.import.is_some() && line.verdict().is_none()).then(|| {
+            Button::new(
+                "Play on from here",
+                format!("challenge from:{} ply:{ply}", stored.id),
+            )
+        }),
+    };
+    let message = Message::from(text)
+        .scene(scene)
+        .buttons(action)
+        .buttons(steps);
+    Ok(message
+        .about(stored.id)
+        .secret_if(stored.is_secret_for(call)))
+}

@@ -1,0 +1,145 @@
+//! The one way in which a game ends, or is given another result.
+
+use super::announce::{View, outcome_in_words};
+use super::{StoredGame, fair_play, seats};
+use crate::chess::Color;
+use crate::club::openings;
+use crate::club::ratings::{self, Change, Pool};
+use crate::game::{Ending, Reason};
+use crate::protocol::{Button, CommunityId, Message, Outcome, Result, Style, Text, text};
+use crate::runtime::{Context, Ended};
+
+/// Stores `ending`, rates the game in `rated_in`, tells the features and has `announce` post it
+/// with the notes on what followed. A game that had ended already is ruled on afresh.
+pub fn end(
+    cx: &Context,
+    mut stored: StoredGame,
+    ending: Ending,
+    rated_in: Option<CommunityId>,
+    announce: impl FnOnce(&StoredGame, Text) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let (id, was, was_rated_in) = (stored.id, stored.game.ending, stored.rated_in);
+    stored.rated_in = rated_in.filter(|_| !stored.is_forfeit());
+    let saved = stored.save_ending(cx, ending)?;
+    fair_play::release(cx, id)?;
+    let ratings_note = match (was, stored.rated_in, was_rated_in) {
+        (None, Some(community), _) => {
+            ratings::record(cx, community, id)?;
+            rating_changes(cx, &stored)?
+        }
+        (Some(_), Some(community), _) | (Some(_), _, Some(community)) => {
+            ratings::after_ruling(cx, community, id)?;
+            text!("Ratings from that game on have been worked out again.")
+        }
+        _ => Text::default(),
+    };
+    let ended = Ended { id, ending, was };
+    let mut reactions = cx.notify(|feature| feature.after_end, |react| react(cx, ended))?;
+    let notes = reactions.answer.take().map(|answer| answer.text);
+    let posts = announce(&stored, Text::join([ratings_note, notes.into()], "\n"))?;
+    Ok(saved.then(posts).then(reactions))
+}
+
+/// Ends a game. Whoever did not bring that about, as `by` did, is pinged.
+pub fn finish(
+    cx: &Context,
+    stored: StoredGame,
+    ending: Ending,
+    by: Option<Color>,
+) -> Result<Outcome> {
+    let turn = stored.game.turn();
+    finish_after(cx, stored, ending, by, |view| match ending.reason {
+        Reason::Aborted => text!("{} made no first move in time.", view.name(turn)),
+        _ => Text::default(),
+    })
+}
+
+/// Ends a game for a `cause` that lies away from the board, so that it is not rated.
+pub fn cut_short(
+    cx: &Context,
+    mut stored: StoredGame,
+    ending: Ending,
+    cause: &Text,
+) -> Result<Outcome> {
+    stored.rated_in = None;
+    finish_after(cx, stored, ending, None, |_| cause.clone())
+}
+
+pub(super) fn finish_by_move(cx: &Context, stored: StoredGame, ending: Ending) -> Result<Outcome> {
+    let mover = !stored.game.turn();
+    finish_after(cx, stored, ending, Some(mover), |view| view.last_move())
+}
+
+/// Ends a running game, and posts its last board with `lead` before the result.
+pub fn finish_after(
+    cx: &Context,
+    stored: StoredGame,
+    ending: Ending,
+    by: Option<Color>,
+    lead: impl Fn(&View) -> Text,
+) -> Result<Outcome> {
+    for side in Color::ALL {
+        if by != Some(side) && stored.game.line.verdict().is_none() {
+            seats::mark_ending_unseen(cx, stored.id, side)?;
+        }
+    }
+    let rated_in = stored.rated_in;
+    end(cx, stored, ending, rated_in, |stored, notes| {
+        post_result(cx, stored, by, lead, &notes)
+    })
+}
+
+fn post_result(
+    cx: &Context,
+    stored: &StoredGame,
+    by: Option<Color>,
+    lead: impl Fn(&View) -> Text,
+    notes: &Text,
+) -> Result<Outcome> {
+    let buttons = (cx.registry.features())
+        .filter_map(|feature| Some(feature.result_buttons?(cx, stored.id)))
+        .collect::<Result<Vec<_>>>()?;
+    let opening = match stored.game.line.moves().len() {
+        ..2 => Text::default(),
+        _ => openings::of(cx.db, &stored.game.line)?.into(),
+    };
+    stored.announce(cx, |view| {
+        let outcome = outcome_in_words(stored, |side| {
+            if by == Some(side) {
+                view.name(side)
+            } else {
+                view.ping(side)
+            }
+        });
+        let headline = Text::join([lead(view), outcome], " ");
+        let text = Text::join([headline, notes.clone(), view.footer_with(&opening)], "\n");
+        let rematch =
+            Button::new("Rematch", format!("rematch game:{}", stored.id)).style(Style::Primary);
+        let pgn = Button::shortcut("PGN", format!("pgn game:{}", stored.id));
+        Message::from(text)
+            .scene(view.scene())
+            .buttons((!stored.game.strict && !stored.has_channel()).then_some(rematch))
+            .buttons([pgn])
+            .buttons(buttons.concat())
+    })
+}
+
+/// "In live ratings, alice is now 1662? (+162) and bob is now 1338? (-162)."
+fn rating_changes(cx: &Context, stored: &StoredGame) -> Result<Text> {
+    let (mut parts, mut repeat) = (Vec::new(), false);
+    for player in Color::ALL.map(|side| stored.player(side)) {
+        let Some(change) = Change::in_game(cx, stored.id, player.id)? else {
+            return Ok(Text::default());
+        };
+        let rating = change.rating.to_string();
+        repeat = change.points.is_none();
+        parts.push(match repeat {
+            true => text!("{} stays at *{}* (±0)", player, rating),
+            false => text!("{} is now *{}* ({})", player, rating, change.signed()),
+        });
+    }
+    let why = repeat.then(|| text!(" It was a repeat win, which `/ratings` explains."));
+    let pool = Pool::new(stored.game.is_live()).name();
+    let parts = Text::list(parts, "and");
+    Ok(text!("In {} ratings, {}.{}", pool, parts, why))
+}

@@ -1,0 +1,157 @@
+//! Asking a player for a move: buttons, menus, and why a written one cannot be played.
+
+use super::StoredGame;
+use super::options::AT;
+use crate::chess::notation::{self, Unplayable};
+use crate::chess::{Color, Line, Move, Role, Square, Wing};
+use crate::club::preferences::Preferences;
+use crate::protocol::{Button, Code, Menu, Message, Refusal, Result, Text, capitalised, text};
+use crate::render::{Arrow, Scene, Tone};
+
+/// A button that plays `choice`, for as long as the game stands as it does.
+pub fn choice_button(stored: &StoredGame, label: String, choice: Move) -> Button {
+    let command = format!(
+        "move {} game:{}",
+        stored.game.line.position().uci(choice),
+        stored.id
+    );
+    Button::shortcut(label, command).guard(AT.key, stored.game.revision)
+}
+
+pub fn ensure_turn(stored: &StoredGame, side: Color) -> Result<()> {
+    if stored.game.turn() == side {
+        return Ok(());
+    }
+    let cause = text!(
+        "It is {}'s move in game {}. I'll ping you when it is yours.",
+        stored.player(!side),
+        stored.id
+    );
+    Err(Code::NotYourTurn.because(cause))
+}
+
+/// Why `written` gives no one move after `line`. `button` offers a move that it might have been.
+pub fn refusal(
+    problem: Unplayable,
+    written: &str,
+    line: &Line,
+    side: Color,
+    prefs: &Preferences,
+    button: impl Fn(String, Move) -> Button,
+) -> Refusal {
+    let code = |written: String| text!("`{}`", written);
+    let ask = |kind, lead: Text, moves: Vec<Move>| {
+        let labels = || moves.iter().map(|&choice| prefs.write(line, choice));
+        let message = Message::from(text!("{} {}?", lead, Text::list(labels().map(code), "or")));
+        let buttons = labels()
+            .zip(&moves)
+            .map(|(label, &choice)| match choice.promotion() {
+                Some(role) if kind == Code::PromotionNeeded => {
+                    button(capitalised(role.name()), choice)
+                }
+                _ => button(label, choice),
+            });
+        let mut choices: Vec<_> = moves
+            .iter()
+            .map(|&choice| line.position().uci(choice))
+            .collect();
+        choices.sort();
+        Refusal {
+            choices,
+            ..Refusal::new(kind, message.buttons(buttons))
+        }
+    };
+    match problem {
+        Unplayable::Ambiguous(moves) => ask(
+            Code::AmbiguousMove,
+            text!(
+                "`{}` could be more than one move. Do you mean",
+                Text::quoted(written)
+            ),
+            moves,
+        ),
+        Unplayable::PromotionNeeded(moves) => ask(
+            Code::PromotionNeeded,
+            text!("That pawn must be promoted to a queen, rook, bishop or knight. Which is it:"),
+            moves,
+        ),
+        Unplayable::Unreadable => {
+            let examples = notation::examples(line, prefs.notation, prefs.letters)
+                .into_iter()
+                .map(code);
+            let cause = text!(
+                "I can't read `{}` as a move. You could play {}, for example.",
+                Text::quoted(written),
+                Text::list(examples, "or")
+            );
+            Refusal::new(Code::UnreadableMove, cause)
+        }
+        Unplayable::Illegal(illegal) => {
+            let message = Message::from(Text::markup(&illegal.explain(
+                line,
+                prefs.notation,
+                prefs.letters,
+            )));
+            let Some(sketch) = illegal.sketch(line.position()) else {
+                return Refusal::new(Code::IllegalMove, message);
+            };
+            let arrows = sketch
+                .arrows
+                .into_iter()
+                .map(|(from, to)| Arrow {
+                    from,
+                    to,
+                    tone: Tone::Bad,
+                })
+                .collect();
+            let scene = Scene {
+                arrows,
+                marks: sketch.marks,
+                dots: sketch.dots,
+                last_move: None,
+                ..prefs.scene(line, side)
+            };
+            Refusal::new(Code::IllegalMove, message.scene(scene))
+        }
+    }
+}
+
+/// The men that have a `legal` move.
+pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> Menu {
+    let mut men: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
+    men.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
+    men.dedup();
+    let choice = |(role, from): (Role, Square)| {
+        button(format!("{} on {from}", capitalised(role.name())), from)
+    };
+    Menu {
+        prompt: "Choose a piece".into(),
+        choices: men.into_iter().map(choice).collect(),
+    }
+}
+
+/// The squares that one man's `moves` reach.
+pub fn square_menu(mut moves: Vec<Move>, button: impl Fn(String, Move) -> Button) -> Menu {
+    moves.sort_by_key(|choice| {
+        (
+            choice.castling().is_some(),
+            choice.to.file(),
+            choice.to.rank(),
+        )
+    });
+    moves.dedup_by_key(|choice| (choice.to, choice.castling()));
+    let choice = |choice: Move| {
+        let label = match (choice.castling(), choice.capture) {
+            (Some(Wing::King), _) => "Castle kingside".into(),
+            (Some(Wing::Queen), _) => "Castle queenside".into(),
+            (None, Some(victim)) => format!("{}, taking the {victim}", choice.to),
+            (None, None) => choice.to.to_string(),
+        };
+        // With the new piece left out, `move` asks for it.
+        button(label, choice.without_promotion())
+    };
+    Menu {
+        prompt: "Choose a square".into(),
+        choices: moves.into_iter().map(choice).collect(),
+    }
+}

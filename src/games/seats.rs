@@ -1,0 +1,206 @@
+//! Finding games by who sits at them and where, without replaying any.
+
+use rusqlite::Row;
+
+use super::absence::credit_absences;
+use crate::chess::Color;
+use crate::db::{Json, Sql, tuple, value};
+use crate::game::Clock;
+use crate::identity::{Place, PlaceKind};
+use crate::protocol::{GameId, PlaceId, PlayerId, Result};
+use crate::runtime::Context;
+use crate::time::Moment;
+
+/// One player's seat at a running game.
+#[derive(Clone)]
+pub struct ActiveSeat {
+    pub game: GameId,
+    pub revision: i64,
+    pub side: Color,
+    pub my_turn: bool,
+    pub opponent: PlayerId,
+    pub opponent_name: String,
+    pub has_offers: bool,
+    pub place: Place,
+}
+
+impl ActiveSeat {
+    /// "Game 3 vs bob".
+    pub fn label(&self) -> String {
+        format!("Game {} vs {}", self.game, self.opponent_name)
+    }
+
+    /// Sorts the games that wait for the player first, and then the nearest `deadline`.
+    pub fn urgency(&self, deadline: Option<Moment>) -> impl Ord + use<> {
+        (!self.my_turn, deadline.is_none(), deadline, self.game.0)
+    }
+
+    /// With the deadline as it is stored.
+    fn from_row(row: &Row) -> rusqlite::Result<(Self, Option<Moment>)> {
+        let (place, mut row) = Place::leading(row)?;
+        let seat = Self {
+            game: row.next()?,
+            revision: row.next()?,
+            side: row.next()?,
+            my_turn: row.next()?,
+            opponent: row.next()?,
+            opponent_name: row.next()?,
+            has_offers: row.next()?,
+            place,
+        };
+        Ok((seat, row.next()?))
+    }
+}
+
+/// A player's running games: those that wait for them first, and then the most urgent first.
+pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<ActiveSeat>> {
+    let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color, theirs.player,
+                      players.name, json_array_length(offers, '$.pending') > 0, deadline
+               FROM seats AS mine
+               JOIN games ON games.id = mine.game
+               JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
+               JOIN players ON players.id = theirs.player
+               JOIN places ON places.id = mine.place
+               WHERE mine.player = ? AND mine.running = 1";
+    let mut games = cx.db.all(sql, [player], ActiveSeat::from_row)?;
+    // Setting up SQLite's sorter would cost as much as the query.
+    games.sort_by_key(|(seat, deadline)| seat.urgency(*deadline));
+    Ok(games.into_iter().map(|(seat, _)| seat).collect())
+}
+
+/// The game that a thread of ours was started for.
+pub fn game_of_thread(cx: &Context, here: &Place) -> Result<Option<GameId>> {
+    if here.kind != PlaceKind::Ours {
+        return Ok(None);
+    }
+    let sql = "SELECT min(game) FROM seats JOIN games ON id = game WHERE place = ?
+               AND imported_by IS NULL";
+    Ok(cx.db.one(sql, [here.id], value)?)
+}
+
+/// A player's games that are over, the latest first, and whether each was in this channel.
+pub fn finished_of(
+    cx: &Context,
+    player: PlayerId,
+    here: &Place,
+    most: usize,
+) -> Result<Vec<(GameId, bool)>> {
+    let sql = "SELECT game, platform = ?2 AND channel = ?3
+               FROM (SELECT game, place FROM seats WHERE player = ?1 AND running = 0 ORDER BY game DESC LIMIT 200)
+               JOIN games ON games.id = game JOIN places ON places.id = place
+               ORDER BY ended DESC, game DESC LIMIT ?4";
+    Ok(cx.db.all(
+        sql,
+        (player, here.platform, &here.address.channel, most),
+        tuple,
+    )?)
+}
+
+/// The last game that a player imported in this very place.
+pub fn last_imported(cx: &Context, player: PlayerId, here: &Place) -> Result<Option<GameId>> {
+    let sql = "SELECT max(game) FROM accounts JOIN games ON imported_by = accounts.id
+               CROSS JOIN seats ON game = games.id WHERE accounts.player = ? AND place = ?";
+    Ok(cx.db.one(sql, (player, here.id), value)?)
+}
+
+/// The latest games in this channel and its threads, either running or over.
+pub fn in_channel(cx: &Context, here: &Place, running: bool, most: usize) -> Result<Vec<GameId>> {
+    let sql = "SELECT DISTINCT game FROM places CROSS JOIN seats ON place = places.id
+               JOIN games ON games.id = game
+               WHERE platform = ?1 AND channel = ?2 AND running = ?3 AND imported_by IS NULL
+                 AND (kind != 'thread' OR places.id = ?4)
+               ORDER BY game DESC LIMIT ?5";
+    Ok(cx.db.all(
+        sql,
+        (here.platform, &here.address.channel, running, here.id, most),
+        value,
+    )?)
+}
+
+/// Notes that a game has ended under `side`'s hands, perhaps while they were typing.
+pub fn mark_ending_unseen(cx: &Context, game: GameId, side: Color) -> Result<()> {
+    cx.db.run(
+        "UPDATE seats SET unseen = (SELECT max(id) FROM games) WHERE game = ? AND color = ?",
+        (game, side),
+    )?;
+    Ok(())
+}
+
+/// A game that has so ended since the player's last command, and that their next one could be
+/// meant for: one in this channel, or from a direct chat any. It must have run at the same time as
+/// the game `beside`, or the two cannot be mixed up.
+pub fn last_unseen_ending(
+    cx: &Context,
+    player: PlayerId,
+    here: &Place,
+    to_move: bool,
+    beside: GameId,
+) -> Result<Option<GameId>> {
+    let sql = "SELECT max(game) FROM seats INDEXED BY unseen_endings
+               JOIN games ON games.id = game JOIN places ON places.id = place
+               WHERE player = ?1 AND unseen AND unseen >= ?6 AND (NOT ?2 OR turn = color)
+                 AND (?3 IS NULL OR platform = ?4 AND channel = ?5)";
+    let params = (
+        player,
+        to_move,
+        here.community,
+        here.platform,
+        &here.address.channel,
+        beside,
+    );
+    Ok(cx.db.one(sql, params, value)?)
+}
+
+pub fn clear_unseen_endings(cx: &Context, player: PlayerId) -> Result<()> {
+    // Nearly always there is none, and one UPDATE would make a temporary table even so.
+    let sql = "SELECT game FROM seats INDEXED BY unseen_endings WHERE player = ? AND unseen";
+    for game in cx.db.all(sql, [player], value::<GameId>)? {
+        let sql = "UPDATE seats SET unseen = 0 WHERE game = ? AND player = ?";
+        cx.db.run(sql, (game, player))?;
+    }
+    Ok(())
+}
+
+/// A running game, and how it stands for time.
+pub struct Timed {
+    pub seat: ActiveSeat,
+    deadline: Option<Moment>,
+    pub live: bool,
+}
+
+/// A player's running games: those that wait for them first, and then by their deadlines as they
+/// stand. The stored ones can be out of order, having missed an outage. No game is replayed.
+pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<Timed>> {
+    let sql = "SELECT clock, live, player, platform
+               FROM games JOIN seats ON game = games.id AND color = turn
+               JOIN places ON places.id = place WHERE games.id = ?";
+    let mut games = Vec::new();
+    for seat in running_of(cx, player)? {
+        let (clock, live, mover, platform) = cx.db.one(sql, [seat.game], tuple)?;
+        let mut deadline = None;
+        if let Some(Json::<Clock>(mut clock)) = clock {
+            let absence = credit_absences(cx, &mut clock, mover, platform)?;
+            deadline = clock.deadline_after(absence.until);
+        }
+        games.push(Timed {
+            seat,
+            deadline,
+            live,
+        });
+    }
+    games.sort_by_key(|game| game.seat.urgency(game.deadline));
+    Ok(games)
+}
+
+/// A player's running games whose places have been parked since they were last told of it.
+pub fn newly_parked(cx: &Context, player: PlayerId) -> Result<Vec<(GameId, PlaceId)>> {
+    let sql = "SELECT game, place FROM seats JOIN places ON places.id = place
+               WHERE player = ? AND running = 1 AND parked_at > coalesce(warned, 0) ORDER BY game";
+    let held: Vec<(GameId, PlaceId)> = cx.db.all(sql, [player], tuple)?;
+    for &(game, place) in &held {
+        let sql = "UPDATE seats SET warned = (SELECT parked_at FROM places WHERE id = ?2)
+                   WHERE game = ?1 AND place = ?2 AND player = ?3";
+        cx.db.run(sql, (game, place, player))?;
+    }
+    Ok(held)
+}

@@ -1,0 +1,73 @@
+//! The start of a game, however it was arranged: the limit on games, its thread and its first posts.
+
+use super::StoredGame;
+use super::store::NewGame;
+use crate::chess::{ByColor, Color};
+use crate::db::Sql;
+use crate::db::value;
+use crate::identity::Player;
+use crate::protocol::{Code, Message, Outcome, Result, Text, text};
+use crate::runtime::{Call, Context};
+
+impl NewGame {
+    /// The title for the thread of the next game.
+    pub fn next_title(cx: &Context, names: ByColor<&str>) -> Result<String> {
+        let ByColor { white, black } = names;
+        Ok(format!("Game {}: {white} vs {black}", Self::next_id(cx)?))
+    }
+}
+
+impl StoredGame {
+    /// Says that a new game is on and on what `terms`, posts its board and starts its clock.
+    pub fn open(&self, cx: &Context, terms: Text) -> Result<Outcome> {
+        let headline = text!(
+            "*Game {}* is on: {} has White and {} has Black; {}.",
+            self.id,
+            self.player(Color::White),
+            self.player(Color::Black),
+            terms
+        );
+        let opening = self.announce(cx, |_| Message::from(headline.clone()))?;
+        let board = self.announce_turn(cx, |_| Text::default())?;
+        self.save_and_notify(cx, opening.then(board))
+    }
+}
+
+/// Refuses `asker` if `player` has as many games running as one person may.
+pub fn ensure_room(cx: &Context, player: &Player, asker: &Player) -> Result<()> {
+    let running: u32 = cx.db.one(
+        "SELECT count(*) FROM seats WHERE player = ? AND running = 1",
+        [player.id],
+        value,
+    )?;
+    if running < cx.limits.games {
+        return Ok(());
+    }
+    let who = if player.id == asker.id {
+        text!("You have")
+    } else {
+        text!("{} has", player)
+    };
+    Err(Code::Limit.because(text!(
+        "{} {} games running, which is the most allowed. One must end first.",
+        who,
+        running
+    )))
+}
+
+/// Names the permissions that a game here will have to do without.
+pub fn warn_of_missing_permissions(call: &Call) -> Outcome {
+    let notes = call.missing_permissions.iter().filter_map(|missing| {
+        Some(text!(
+            "I lack the {} permission here, so {}.",
+            missing.permission,
+            missing.fallback?
+        ))
+    });
+    let notes = Text::join(notes, " ");
+    if notes.is_empty() {
+        Outcome::default()
+    } else {
+        Outcome::answer(notes.and(" An admin can grant that."))
+    }
+}

@@ -1,0 +1,155 @@
+//! A game with its id and its players, and who may see it.
+
+use std::time::Duration;
+
+use crate::chess::{ByColor, Color};
+use crate::engine::Level;
+use crate::game::Game;
+use crate::identity::{Place, Player};
+use crate::protocol::{AccountId, CommunityId, GameId, Message, Outcome, PlayerId, Text, text};
+use crate::runtime::{Call, Turn};
+use crate::time::{DAY, Moment};
+
+#[derive(Clone)]
+pub struct StoredGame {
+    pub id: GameId,
+    /// Its clock has been credited with every outage and vacation up to now.
+    pub game: Game,
+    pub seats: ByColor<Seat>,
+    /// The side that the computer plays, if either, and how well.
+    pub computer: Option<(Color, Level)>,
+    pub started: Moment,
+    pub rated_in: Option<CommunityId>,
+    pub odds: bool,
+    pub import: Option<Import>,
+    /// When the vacation of the player to move ends, if it is stopping this clock.
+    pub away_until: Option<Moment>,
+    /// The platform of the player to move is out of reach.
+    pub unreachable: bool,
+}
+
+#[derive(Clone)]
+pub struct Seat {
+    pub player: Player,
+    pub account: Option<AccountId>,
+    pub place: Place,
+}
+
+#[derive(Clone)]
+pub struct Import {
+    pub by: PlayerId,
+    pub tags: Vec<(String, String)>,
+}
+
+impl StoredGame {
+    pub fn player(&self, side: Color) -> &Player {
+        &self.seats[side].player
+    }
+
+    pub fn side_of(&self, player: PlayerId) -> Option<Color> {
+        self.seats.find(|seat| seat.player.id == player)
+    }
+
+    /// "alice vs bob".
+    pub fn title(&self) -> Text {
+        text!(
+            "{} vs {}",
+            self.player(Color::White),
+            self.player(Color::Black)
+        )
+    }
+
+    /// Whether one person holds this seat, and not the computer or a channel. Only a person can
+    /// run out of time or answer an offer.
+    pub fn is_person(&self, side: Color) -> bool {
+        self.seats[side].account.is_some()
+    }
+
+    /// Whether a channel holds either seat, and plays by vote.
+    pub fn has_channel(&self) -> bool {
+        let computer = self.computer.map(|(side, _)| side);
+        (Color::ALL.into_iter()).any(|side| !self.is_person(side) && computer != Some(side))
+    }
+
+    /// Whether it is a tournament game in which a side has yet to move. Those are never rated.
+    pub fn is_forfeit(&self) -> bool {
+        self.game.strict && !self.game.begun
+    }
+
+    /// When the side to move runs out of time, if nothing more stops their clock.
+    pub fn deadline(&self) -> Option<Moment> {
+        let is_running = self.game.ending.is_none() && self.is_person(self.game.turn());
+        let clock = self.game.clock.as_ref().filter(|_| is_running)?;
+        clock.deadline_after(self.away_until)
+    }
+
+    /// When the deadline job should next look at it.
+    pub fn next_check(&self) -> Option<Moment> {
+        let clock = self
+            .game
+            .clock
+            .as_ref()
+            .filter(|_| self.game.ending.is_none())?;
+        match clock.pause {
+            Some(pause) => Some(pause.since + Self::LONGEST_PAUSE),
+            None => self.deadline().filter(|_| !clock.claim_announced),
+        }
+    }
+
+    pub fn turn(&self) -> Turn<'_> {
+        let side = self.game.turn();
+        Turn {
+            id: self.id,
+            game: &self.game,
+            player: self.player(side).id,
+            is_computers: self.computer.is_some_and(|(computer, _)| computer == side),
+            deadline: self.deadline(),
+            away_until: self.away_until,
+            unreachable: self.unreachable,
+        }
+    }
+
+    /// How long a paused game waits for its players before it is aborted.
+    pub const LONGEST_PAUSE: Duration = DAY;
+
+    /// Whether the people in `here` could have watched it.
+    pub fn is_visible_from(&self, here: &Place) -> bool {
+        self.import.is_none()
+            && self
+                .seats
+                .find(|seat| seat.place.is_visible_from(here))
+                .is_some()
+    }
+
+    pub fn may_be_seen_by(&self, call: &Call) -> bool {
+        self.side_of(call.player.id).is_some()
+            || self
+                .import
+                .as_ref()
+                .is_some_and(|import| import.by == call.player.id)
+            || self.is_visible_from(&call.place)
+    }
+
+    /// Whether an answer about it must be kept from the others where `call` was made. Whoever
+    /// imported a game decides where to show it.
+    pub fn is_secret_for(&self, call: &Call) -> bool {
+        self.import.is_none() && !self.is_visible_from(&call.place)
+    }
+
+    /// Tells `side` that their command worked, if its posts go where they are not looking. Where
+    /// everyone would have to read that, the game's thread in this channel is near enough.
+    pub fn receipt(&self, call: &Call, side: Color, done: Text) -> Outcome {
+        let (there, here) = (&self.seats[side].place, &call.place);
+        if there.is_same_as(here)
+            || there.shares_channel_with(here) && !here.platform.has_private_answers()
+        {
+            return Outcome::default();
+        }
+        let text = text!("{} Game {} is in {}", done, self.id, there.link());
+        Outcome::answer(
+            Message::from(text)
+                .about(self.id)
+                .secret_if(self.is_secret_for(call)),
+        )
+    }
+}
