@@ -16,7 +16,6 @@ mod reading;
 mod room;
 mod sender;
 mod session;
-mod signing;
 mod sync;
 mod trouble;
 mod turnstile;

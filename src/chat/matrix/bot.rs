@@ -8,11 +8,9 @@ use matrix_sdk::{Client, Room, RoomState};
 use tokio::sync::{Mutex, Semaphore, watch};
 use tokio::time::Instant;
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Order, Utterance};
 use super::notes::Notes;
-use super::room::Order;
 use super::turnstile::Turnstile;
-use super::voice::Utterance;
 use crate::config;
 use crate::runtime::{Hub, Stop};
 

@@ -13,12 +13,13 @@ use anyhow::Result;
 use matrix_sdk::Room;
 use matrix_sdk::deserialized_responses::TimelineEvent;
 use matrix_sdk::room::MessagesOptions;
-use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, OwnedServerName, RoomId};
+use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, RoomId};
 use sealed::Sealed;
 use serde::{Deserialize, Serialize};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::bot::Bot;
+use super::lanes::{Batch, Order};
 use super::notes;
 use super::reading::{Content, Event};
 use super::trouble::{self, BACKOFF};
@@ -27,31 +28,6 @@ use crate::time::Moment;
 
 /// More than a sync gives, so that a page which is read again holds all that is `done`.
 const PAGE: u32 = 100;
-
-pub enum Order {
-    Read(Batch),
-    /// We were invited, by the time of this sync token.
-    Invited(String),
-    /// This room replaces one of ours, as of `token`.
-    Follow {
-        via: OwnedServerName,
-        token: String,
-    },
-    Left,
-    /// Says when all earlier orders have been carried out.
-    Mark(UnboundedSender<()>),
-}
-
-/// A stretch of the timeline between two sync tokens.
-pub struct Batch {
-    /// `None` when it is not known where the stretch began.
-    pub since: Option<String>,
-    pub until: String,
-    /// `None` when the sync did not bring them all.
-    pub events: Option<Vec<TimelineEvent>>,
-    pub received: Moment,
-    pub backlog: bool,
-}
 
 /// How a command reached us.
 #[derive(Clone, Copy)]

@@ -6,9 +6,9 @@ use matrix_sdk::ruma::{EventId, IdParseError, RoomId, UserId};
 
 use super::bot::Bot;
 use super::compose::{self, Envelope};
+use super::lanes::Utterance;
 use super::notes::{self, Gist};
-use super::voice::{self, Utterance};
-use super::{direct, edit, trouble};
+use super::{direct, edit, trouble, voice};
 use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
 pub struct Postman(pub Arc<Bot>);

@@ -2,6 +2,7 @@
 
 mod checkup;
 mod restored;
+mod signing;
 mod stored;
 
 use std::path::{Path, PathBuf};
@@ -13,9 +14,8 @@ use matrix_sdk::ruma::api::client::session::login::v3 as login;
 use matrix_sdk::ruma::api::client::uiaa::MatrixUserIdentifier;
 use matrix_sdk::{Client, ClientBuildError, ClientBuilder, SessionMeta, SessionTokens};
 
-pub use self::stored::write_private;
+use super::sync;
 use super::trouble::{self, BACKOFF, Revoked};
-use super::{signing, sync};
 use crate::config::{self, Secret};
 
 const BAD_TOKEN: &str = "the Matrix homeserver does not accept `token` (MATRIX_TOKEN): it was \

@@ -15,7 +15,8 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::bot::Bot;
-use super::room::{self, Batch, Order};
+use super::lanes::{Batch, Order};
+use super::room;
 use super::trouble::{self, BACKOFF, Revoked};
 use crate::protocol::Platform;
 use crate::runtime::Stop;

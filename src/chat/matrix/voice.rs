@@ -5,67 +5,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use matrix_sdk::Room;
-use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, OwnedUserId, RoomId};
+use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, RoomId};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep};
 
 use super::bot::Bot;
 use super::compose::{self, Envelope};
 use super::direct;
+use super::lanes::{Asker, Utterance};
 use super::notes::Gist;
-use super::reading::{Event, NO, YES};
+use super::reading::{NO, YES};
 use super::trouble::{self, BACKOFF};
-use crate::protocol::{Message, Text, text};
+use crate::protocol::{Message, text};
 use crate::runtime::{Failure, RenderedMessage};
 
 /// After this long, whoever asked has stopped waiting.
 const STALE: Duration = Duration::from_mins(5);
 /// A room's queue past this is a flood, of which the oldest is dropped.
 const LONGEST_QUEUE: usize = 100;
-
-pub enum Utterance {
-    Message {
-        rendered: Box<RenderedMessage>,
-        asker: Option<Asker>,
-        /// Unique to what caused it.
-        key: String,
-    },
-    /// The reactions that stand for a message's buttons.
-    LastSeen(OwnedEventId, Gist),
-}
-
-pub struct Asker {
-    pub user: OwnedUserId,
-    pub event: OwnedEventId,
-    pub thread: Option<OwnedEventId>,
-}
-
-impl Utterance {
-    pub fn answer(rendered: RenderedMessage, asker: Asker, key: String) -> Self {
-        Self::Message {
-            rendered: Box::new(rendered),
-            asker: Some(asker),
-            key,
-        }
-    }
-
-    pub fn reply(text: Text, to: &Event) -> Self {
-        let asker = Asker {
-            user: to.sender.clone(),
-            event: to.id.clone(),
-            thread: to.thread.clone(),
-        };
-        Self::answer(Message::from(text).into(), asker, format!("re{}", to.id))
-    }
-
-    pub fn remark(text: Text, key: String) -> Self {
-        Self::Message {
-            rendered: Box::new(Message::from(text).into()),
-            asker: None,
-            key,
-        }
-    }
-}
 
 pub fn say(bot: &Arc<Bot>, room: &RoomId, utterance: Utterance) {
     let start = |room, queue| speak(Arc::clone(bot), room, queue);

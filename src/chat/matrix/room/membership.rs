@@ -9,10 +9,10 @@ use matrix_sdk::{Room, RoomState};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::time::timeout;
 
-use super::{Cursor, Order, Reader, Sealed, order};
+use super::{Cursor, Reader, Sealed, order};
+use crate::chat::matrix::lanes::{Order, Utterance};
 use crate::chat::matrix::trouble::{self, BACKOFF};
-use crate::chat::matrix::voice::{self, Utterance};
-use crate::chat::matrix::{direct, notes};
+use crate::chat::matrix::{direct, notes, voice};
 use crate::protocol::{Platform, Text, text};
 
 /// Another server's invitation can reach us before that server will honour it.

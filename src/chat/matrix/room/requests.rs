@@ -7,11 +7,11 @@ use matrix_sdk::ruma::{OwnedEventId, UserId, int};
 use matrix_sdk::{Room, RoomMemberships};
 
 use super::{Arrival, Reader};
+use crate::chat::matrix::lanes::{Asker, Utterance};
 use crate::chat::matrix::notes::Gist;
 use crate::chat::matrix::reading::{Attachment, Content, Event, without_prefix};
 use crate::chat::matrix::trouble::{self, BACKOFF};
-use crate::chat::matrix::voice::{self, Asker, Utterance};
-use crate::chat::matrix::{direct, files};
+use crate::chat::matrix::{direct, files, voice};
 use crate::protocol::{
     Address, Code, Directory, GameId, Input, Kind, MissingPermission, Person, Platform, Refusal,
     Request, Venue, text,

@@ -14,9 +14,9 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Arrival, Reader};
 use crate::chat::matrix::bot::Bot;
-use crate::chat::matrix::notes;
+use crate::chat::matrix::lanes::Utterance;
 use crate::chat::matrix::reading::{Content, Event};
-use crate::chat::matrix::voice::{self, Utterance};
+use crate::chat::matrix::{notes, voice};
 use crate::protocol::{Memo, text};
 
 /// How long a room stands still for a key, from when the event reached us. Clocks are running.

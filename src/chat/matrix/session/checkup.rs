@@ -9,8 +9,8 @@ use matrix_sdk::{Client, SessionMeta};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::{Account, BAD_TOKEN, Unreachable};
-use crate::chat::matrix::{files, signing, trouble};
+use super::{Account, BAD_TOKEN, Unreachable, signing};
+use crate::chat::matrix::{files, trouble};
 use crate::config::Secret;
 
 const DEADLINE: Duration = Duration::from_secs(10);

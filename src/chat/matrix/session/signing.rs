@@ -10,7 +10,7 @@ use matrix_sdk::ruma::{DeviceId, UserId};
 use matrix_sdk::{Client, SessionMeta};
 use serde_json::Value;
 
-use super::session::write_private;
+use super::stored::write_private;
 use crate::config;
 
 /// Refuses a device whose keys some other program holds: we could read nothing sent to it.
