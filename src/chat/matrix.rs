@@ -1,25 +1,25 @@
 //! The Matrix adapter: rooms' timelines in, as requests; answers and posts out, as events.
 //!
-//! [`sync`] only hands out what arrives. Each room has one task that reads it from a cursor of our
-//! own ([`room`]) and one that speaks in it ([`voice`]), so no room waits for another and no
-//! command waits for an answer.
+//! [`sync`] only queues what arrives. Each room has one task that reads it from a cursor of our
+//! own ([`room`]) and one that sends answers to it ([`answers`]), so no room waits for another and
+//! no command waits for an answer.
 
+mod answers;
+mod backlog;
 mod bot;
 mod compose;
 mod direct;
 mod edit;
+mod errors;
+mod event;
 mod files;
-mod lanes;
 mod markup;
-mod notes;
-mod reading;
+mod memos;
+mod queues;
 mod room;
 mod sender;
 mod session;
 mod sync;
-mod trouble;
-mod turnstile;
-mod voice;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,19 +27,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bot::Bot;
+use errors::{BACKOFF, Revoked};
 use matrix_sdk::Client;
-use sender::Postman;
+use sender::MatrixSender;
 use session::Account;
-use trouble::{BACKOFF, Revoked};
 
 use crate::config;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
 
 /// How long each stage of a shutdown may take.
-const DRAIN: Duration = Duration::from_secs(5);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Serves Matrix until `stop`. An error is one that only the operator can put right.
+/// Serves Matrix until `stop`. An error is one that only the operator can fix.
 pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: Stop) -> Result<()> {
     config.check()?;
     let account = Account::new(config, &data_folder);
@@ -53,7 +53,7 @@ pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: S
         let Some(revoked) = serve(client, &account.config, &hub, &stop).await else {
             return Ok(());
         };
-        account.give_up_session(revoked)?;
+        account.prepare_new_login(revoked)?;
         tokio::select! {
             () = backoff.wait() => {}
             () = stop.requested() => return Ok(()),
@@ -61,7 +61,7 @@ pub async fn run(config: config::Matrix, data_folder: PathBuf, hub: Hub, stop: S
     }
 }
 
-/// Says who the settings make us, and changes nothing. An error says what to mend.
+/// Says which account the settings sign in to, and changes nothing. An error says what to fix.
 pub async fn check(config: config::Matrix, data_folder: &Path) -> Result<String> {
     config.check()?;
     Account::new(config, data_folder).check().await
@@ -71,16 +71,16 @@ pub async fn check(config: config::Matrix, data_folder: &Path) -> Result<String>
 async fn serve(client: Client, config: &config::Matrix, hub: &Hub, stop: &Stop) -> Option<Revoked> {
     let bot = Bot::new(client, config.clone(), hub.clone());
     let posts_stop = Stop::default();
-    let postman = Arc::new(Postman(Arc::clone(&bot)));
-    let posts = hub.deliver(Platform::Matrix, postman, posts_stop.clone());
-    let rest = async {
-        let revoked = sync::follow(&bot, stop).await;
-        // Commands first, since they make answers and posts.
+    let sender = Arc::new(MatrixSender(Arc::clone(&bot)));
+    let posts = hub.deliver(Platform::Matrix, sender, posts_stop.clone());
+    let commands = async {
+        let revoked = sync::run(&bot, stop).await;
+        // Commands stop first, since they make answers and posts.
         bot.stop.request();
-        bot.rooms.close(DRAIN).await;
+        bot.incoming.close(DRAIN_TIMEOUT).await;
         posts_stop.request();
-        bot.voices.close(DRAIN).await;
+        bot.outgoing.close(DRAIN_TIMEOUT).await;
         revoked
     };
-    tokio::join!(rest, posts).0
+    tokio::join!(commands, posts).0
 }

@@ -8,32 +8,33 @@ use matrix_sdk::{Client, Room, RoomState};
 use tokio::sync::{Mutex, Semaphore, watch};
 use tokio::time::Instant;
 
-use super::lanes::{Lanes, Order, Utterance};
-use super::notes::Notes;
-use super::turnstile::Turnstile;
+use super::backlog::BacklogOrder;
+use super::memos::Memos;
+use super::queues::{Outgoing, RoomQueues, RoomUpdate};
 use crate::config;
 use crate::runtime::{Hub, Stop};
 
-/// The rooms whose history is fetched at one time.
-const FETCHES: usize = 8;
+/// How many rooms may fetch history at once.
+const MAX_FETCHES: usize = 8;
 
 pub struct Bot {
     pub client: Client,
     pub id: OwnedUserId,
     pub config: config::Matrix,
     pub hub: Hub,
-    pub notes: Notes,
-    pub rooms: Lanes<Order>,
-    pub turnstile: Turnstile,
-    pub voices: Lanes<Utterance>,
+    pub memos: Memos,
+    pub incoming: RoomQueues<RoomUpdate>,
+    pub backlog_order: BacklogOrder,
+    pub outgoing: RoomQueues<Outgoing>,
     /// Tells the rooms to take no more commands.
     pub stop: Stop,
     /// Changes whenever room keys arrive.
     pub keys: watch::Sender<()>,
     pub fetches: Semaphore,
-    /// Held while a direct chat is made, so that it is made once and not taken for an empty room.
-    pub creating: Mutex<()>,
-    rate_warning: Mutex<Option<Instant>>,
+    /// Held while a direct chat is made, so that it is made only once and is not left for being
+    /// empty.
+    pub creating_direct_chat: Mutex<()>,
+    last_rate_warning: Mutex<Option<Instant>>,
 }
 
 impl Bot {
@@ -44,16 +45,16 @@ impl Bot {
             client,
             id,
             config,
-            notes: Notes(hub.clone()),
+            memos: Memos(hub.clone()),
             hub,
-            rooms: Lanes::default(),
-            turnstile: Turnstile::default(),
-            voices: Lanes::default(),
+            incoming: RoomQueues::default(),
+            backlog_order: BacklogOrder::default(),
+            outgoing: RoomQueues::default(),
             stop: Stop::default(),
             keys: watch::Sender::default(),
-            fetches: Semaphore::new(FETCHES),
-            creating: Mutex::default(),
-            rate_warning: Mutex::default(),
+            fetches: Semaphore::new(MAX_FETCHES),
+            creating_direct_chat: Mutex::default(),
+            last_rate_warning: Mutex::default(),
         })
     }
 
@@ -64,7 +65,7 @@ impl Bot {
 
     /// Tells the operator how to lift the rate limit, but not for every message.
     pub async fn warn_of_rate_limit(&self) {
-        let mut last = self.rate_warning.lock().await;
+        let mut last = self.last_rate_warning.lock().await;
         if last.is_none_or(|last| last.elapsed() > Duration::from_mins(10)) {
             *last = Some(Instant::now());
             tracing::warn!(

@@ -10,25 +10,25 @@ use matrix_sdk::ruma::{OwnedEventId, OwnedTransactionId};
 use serde_json::{Value, json};
 
 use super::bot::Bot;
-use super::markup::{Markup, defuse, instructions};
-use super::notes::Gist;
-use super::{files, trouble};
+use super::markup::{Markup, escape_room_ping, instructions};
+use super::memos::MessageMeta;
+use super::{errors, files};
 use crate::protocol::{Document, Message, Span, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
 
 /// An event holds 65,536 bytes, and encryption adds a third.
-pub const LARGEST_CONTENT: usize = 44_000;
-/// The rate limits that are waited out here, where that needs no second upload.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const MAX_CONTENT_BYTES: usize = 44_000;
+/// Shorter rate limits are waited out here, since a retry by the caller would upload files again.
+const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Envelope<'a> {
     pub rendered: &'a RenderedMessage,
     /// The same on every try, so that the homeserver makes no second copy.
     pub key: &'a str,
-    pub gist: &'a Gist,
+    pub meta: &'a MessageMeta,
     pub reply_to: Option<&'a OwnedEventId>,
     /// Whether its pings notify.
-    pub loud: bool,
+    pub notify: bool,
 }
 
 pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<OwnedEventId, Failure> {
@@ -61,11 +61,11 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
         }
     }
     let first = content(&envelope, markup(bot, text, message), media, alt);
-    let event = put(bot, room, "m.room.message", &first, envelope.key).await?;
+    let event = send_event(bot, room, "m.room.message", &first, envelope.key).await?;
     if second.is_some() {
         let second = content(&envelope, Markup::default(), second, None);
         let key = format!("{}-file", envelope.key);
-        put(bot, room, "m.room.message", &second, &key).await?;
+        send_event(bot, room, "m.room.message", &second, &key).await?;
     }
     Ok(event)
 }
@@ -89,7 +89,7 @@ fn markup(bot: &Bot, text: Text, message: &Message) -> Markup {
 
 fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Option<&str>) -> Value {
     let Markup { body, html, pings } = markup;
-    let pings = if envelope.loud { pings } else { Vec::new() };
+    let pings = if envelope.notify { pings } else { Vec::new() };
     // The default push rules silence a notice, even one that mentions its reader.
     let msgtype = if pings.is_empty() {
         "m.notice"
@@ -101,8 +101,8 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
         true => json!({}),
         false => json!({"user_ids": pings}),
     };
-    content[Gist::FIELD] = json!(envelope.gist);
-    match (&envelope.gist.thread, envelope.reply_to) {
+    content[MessageMeta::FIELD] = json!(envelope.meta);
+    match (&envelope.meta.thread, envelope.reply_to) {
         (Some(root), parent) => {
             content["m.relates_to"] = json!({
                 "rel_type": "m.thread",
@@ -118,15 +118,15 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     }
 
     // An image has no field for a description, so that goes in the plain body, under the caption.
-    let mut body = [body.trim(), &defuse(alt.unwrap_or_default())].join("\n");
+    let mut body = [body.trim(), &escape_room_ping(alt.unwrap_or_default())].join("\n");
     body = body.trim().to_owned();
     let size = |value: &Value| value.to_string().len();
-    let room = LARGEST_CONTENT.saturating_sub(size(&content));
-    if !html.is_empty() && size(&json!([body, html])) <= room {
+    let space = MAX_CONTENT_BYTES.saturating_sub(size(&content));
+    if !html.is_empty() && size(&json!([body, html])) <= space {
         content["format"] = json!("org.matrix.custom.html");
         content["formatted_body"] = json!(html);
     }
-    while size(&json!(body)) > room.max(100) {
+    while size(&json!(body)) > space.max(100) {
         body.truncate(body.floor_char_boundary(body.len() * 9 / 10));
         body += "… (cut short)";
     }
@@ -137,17 +137,17 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     content
 }
 
-pub async fn react(bot: &Bot, room: &Room, to: &OwnedEventId, sign: &str) -> Result<(), Failure> {
-    let relation = json!({"rel_type": "m.annotation", "event_id": to, "key": sign});
+pub async fn react(bot: &Bot, room: &Room, to: &OwnedEventId, emoji: &str) -> Result<(), Failure> {
+    let relation = json!({"rel_type": "m.annotation", "event_id": to, "key": emoji});
     let content = json!({"m.relates_to": relation});
-    match put(bot, room, "m.reaction", &content, &format!("{sign}{to}")).await {
-        // M_DUPLICATE_ANNOTATION, most likely; and the message says what to type in any case.
+    match send_event(bot, room, "m.reaction", &content, &format!("{emoji}{to}")).await {
+        // Most likely M_DUPLICATE_ANNOTATION. In any case, the message says what to type instead.
         Ok(_) | Err(Failure::Rejected(_) | Failure::Refused(_)) => Ok(()),
         Err(later) => Err(later),
     }
 }
 
-pub async fn put(
+pub async fn send_event(
     bot: &Bot,
     room: &Room,
     kind: &str,
@@ -164,13 +164,13 @@ pub async fn put(
             Ok(sent) => return Ok(sent.response.event_id),
             Err(error) => error,
         };
-        let Some(wait) = trouble::rate_limit(&error) else {
-            return Err(trouble::failure(error));
+        let Some(wait) = errors::rate_limit(&error) else {
+            return Err(errors::failure(error));
         };
         bot.warn_of_rate_limit().await;
         waited += wait;
-        if waited > PATIENCE {
-            return Err(trouble::failure(error));
+        if waited > MAX_RATE_LIMIT_WAIT {
+            return Err(errors::failure(error));
         }
         tokio::time::sleep(wait).await;
     }
@@ -181,19 +181,19 @@ mod tests {
     use super::*;
     use crate::protocol::{Mention, Platform};
 
-    fn compose(text: Text, loud: bool) -> Value {
+    fn compose(text: Text, notify: bool) -> Value {
         let envelope = Envelope {
             rendered: &Message::default().into(),
             key: "",
-            gist: &Gist::default(),
+            meta: &MessageMeta::default(),
             reply_to: None,
-            loud,
+            notify,
         };
         content(&envelope, Markup::of(&text, "!chess"), None, None)
     }
 
     #[test]
-    fn only_a_post_that_pings_is_more_than_a_notice() {
+    fn a_message_is_a_notice_unless_it_is_a_post_that_pings() {
         let ping = Text::from(Span::Ping(Mention {
             name: "Ann".into(),
             accounts: vec![(Platform::Matrix, "@ann:x".into())],
@@ -208,7 +208,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_text_gives_up_its_html_and_then_its_end_to_fit_an_event() {
+    fn a_long_text_loses_its_html_and_then_its_end_to_fit_an_event() {
         let long = compose("<".repeat(20_000).into(), false);
         assert_eq!(long["body"].as_str().unwrap().len(), 20_000);
         assert!(long.get("formatted_body").is_none());

@@ -1,4 +1,4 @@
-//! Direct chats. A room that is called one may hold anybody, so its members are what counts.
+//! Direct chats. A room that is marked as one may hold anybody, so its members are checked too.
 
 use std::time::Duration;
 
@@ -11,22 +11,22 @@ use matrix_sdk::{Room, RoomMemberships};
 use serde_json::Value;
 
 use super::bot::Bot;
-use super::notes;
-use super::trouble::{failure, later};
+use super::errors::{failure, retry_later};
+use super::memos;
 use crate::protocol::Memo;
 use crate::runtime::Failure;
 
 /// Our own record, since the account's `m.direct` arrives a sync or two after the first message.
 pub fn memo(user: &UserId, room: &RoomId) -> Memo {
-    notes::keep(format!("direct {user} {room}"), &room)
+    memos::set(format!("direct {user} {room}"), &room)
 }
 
 async fn recorded(bot: &Bot, user: &UserId) -> Result<Vec<OwnedRoomId>> {
-    bot.notes.all(format!("direct {user} ")).await
+    bot.memos.all(format!("direct {user} ")).await
 }
 
 /// Everyone but us who is in `room` or invited to it, as of the last sync.
-pub async fn others(bot: &Bot, room: &Room) -> Result<Vec<OwnedUserId>> {
+pub async fn other_members(bot: &Bot, room: &Room) -> Result<Vec<OwnedUserId>> {
     room.sync_members().await?;
     let store = bot.client.state_store();
     let users = store.get_user_ids(room.room_id(), RoomMemberships::ACTIVE);
@@ -38,24 +38,25 @@ pub async fn others(bot: &Bot, room: &Room) -> Result<Vec<OwnedUserId>> {
 }
 
 /// Everyone who is in `room` or invited to it, as the homeserver has it now.
-pub async fn occupants(room: &Room) -> matrix_sdk::Result<Vec<OwnedUserId>> {
+pub async fn live_members(room: &Room) -> matrix_sdk::Result<Vec<OwnedUserId>> {
     let request = get_member_events::v3::Request::new(room.room_id().to_owned());
-    let mut occupants = Vec::new();
+    let mut live_members = Vec::new();
     for member in room.client().send(request).await?.chunk {
         // Read loosely, so that somebody with a malformed profile still counts.
         let content: Value = member.get_field("content")?.unwrap_or_default();
         if let Some("join" | "invite") = content["membership"].as_str() {
-            occupants.extend(member.get_field::<OwnedUserId>("state_key")?);
+            live_members.extend(member.get_field::<OwnedUserId>("state_key")?);
         }
     }
-    Ok(occupants)
+    Ok(live_members)
 }
 
 /// Whether `room` is a direct chat between us and `user` alone.
 pub async fn is_with(bot: &Bot, room: &Room, user: &UserId) -> Result<bool> {
     let id = room.room_id();
-    let is_called_so = room.is_direct().await? || recorded(bot, user).await?.contains(&id.into());
-    Ok(is_called_so && others(bot, room).await? == [user])
+    let is_marked_direct =
+        room.is_direct().await? || recorded(bot, user).await?.contains(&id.into());
+    Ok(is_marked_direct && other_members(bot, room).await? == [user])
 }
 
 /// Whether nobody but `user` can read what we send to `room`.
@@ -65,19 +66,23 @@ async fn is_private(bot: &Bot, room: &Room, user: &UserId) -> Result<bool, Failu
     if !closed || room.history_visibility() == Some(HistoryVisibility::WorldReadable) {
         return Ok(false);
     }
-    let mut occupants = match occupants(room).await.map_err(failure) {
+    let mut live_members = match live_members(room).await.map_err(failure) {
         Err(Failure::Refused(_)) => return Ok(false),
-        occupants => occupants?,
+        live_members => live_members?,
     };
-    occupants.retain(|occupant| *occupant != bot.id);
-    Ok(occupants == [user])
+    live_members.retain(|occupant| *occupant != bot.id);
+    Ok(live_members == [user])
 }
 
-async fn find(bot: &Bot, user: &UserId, first: Option<&RoomId>) -> Result<Option<Room>, Failure> {
-    let recorded = recorded(bot, user).await.map_err(later)?;
+async fn find(
+    bot: &Bot,
+    user: &UserId,
+    preferred: Option<&RoomId>,
+) -> Result<Option<Room>, Failure> {
+    let recorded = recorded(bot, user).await.map_err(retry_later)?;
     let mut rooms: Vec<_> = recorded.iter().filter_map(|id| bot.joined(id)).collect();
     rooms.extend(bot.client.get_dm_rooms(user));
-    rooms.sort_by_key(|room| Some(room.room_id()) != first);
+    rooms.sort_by_key(|room| Some(room.room_id()) != preferred);
     for room in rooms {
         if is_private(bot, &room, user).await? {
             return Ok(Some(room));
@@ -86,18 +91,18 @@ async fn find(bot: &Bot, user: &UserId, first: Option<&RoomId>) -> Result<Option
     Ok(None)
 }
 
-/// A room that only `user` can read, made if need be. It is `asked_in` if that will do.
+/// A room that only `user` can read, made if need be. `asked_in` is preferred, if it is private.
 ///
 /// Somebody who has left our direct chat is invited to a new one only when they have asked.
 pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result<Room, Failure> {
     if let Some(room) = find(bot, user, asked_in).await? {
         return Ok(room);
     }
-    let _alone = bot.creating.lock().await;
+    let _guard = bot.creating_direct_chat.lock().await;
     if let Some(room) = find(bot, user, asked_in).await? {
         return Ok(room);
     }
-    let former = recorded(bot, user).await.map_err(later)?;
+    let former = recorded(bot, user).await.map_err(retry_later)?;
     if asked_in.is_none() && !former.is_empty() && former.iter().all(|id| bot.joined(id).is_none())
     {
         let reason = "you left our direct chat; start a new one";
@@ -105,8 +110,10 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
     }
     let room = bot.client.create_dm(user).await.map_err(failure)?;
     let memos = vec![memo(user, room.room_id())];
-    bot.notes.write(memos).await.map_err(later)?;
-    await_invitation(bot, &room, user).await.map_err(later)?;
+    bot.memos.write(memos).await.map_err(retry_later)?;
+    await_invitation(bot, &room, user)
+        .await
+        .map_err(retry_later)?;
     Ok(room)
 }
 
@@ -114,7 +121,11 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
 /// encrypted for us alone, so this waits a little for the member list to catch up.
 async fn await_invitation(bot: &Bot, room: &Room, user: &UserId) -> Result<()> {
     for _ in 0..50 {
-        if others(bot, room).await?.iter().any(|other| other == user) {
+        if other_members(bot, room)
+            .await?
+            .iter()
+            .any(|other| other == user)
+        {
             break;
         }
         room.mark_members_missing();

@@ -1,15 +1,15 @@
-//! Changing a message of ours into another.
+//! Editing a message that we sent earlier.
 
 use matrix_sdk::Room;
 use matrix_sdk::ruma::EventId;
 use serde_json::{Value, json};
 
 use super::bot::Bot;
-use super::compose::{self, Envelope, LARGEST_CONTENT};
-use super::trouble;
+use super::compose::{self, Envelope, MAX_CONTENT_BYTES};
+use super::errors;
 use crate::runtime::Failure;
 
-/// Gives `original` the envelope's text. False if that cannot be done.
+/// Replaces the text of `original`. Returns false if it cannot be edited.
 pub async fn replace(
     bot: &Bot,
     room: &Room,
@@ -17,25 +17,25 @@ pub async fn replace(
     envelope: &Envelope<'_>,
 ) -> Result<bool, Failure> {
     let content = edit(original, compose::text_only(bot, envelope));
-    if content.to_string().len() > LARGEST_CONTENT || !still_stands(room, original).await? {
+    if content.to_string().len() > MAX_CONTENT_BYTES || !still_exists(room, original).await? {
         return Ok(false);
     }
     let key = format!("{}-edit", envelope.key);
-    match compose::put(bot, room, "m.room.message", &content, &key).await {
+    match compose::send_event(bot, room, "m.room.message", &content, &key).await {
         Err(Failure::Rejected(_)) => Ok(false),
         sent => sent.map(|_| true),
     }
 }
 
 /// A homeserver accepts an edit of a message that was deleted, and nobody ever sees it.
-async fn still_stands(room: &Room, event: &EventId) -> Result<bool, Failure> {
+async fn still_exists(room: &Room, event: &EventId) -> Result<bool, Failure> {
     match room.event(event, None).await {
         Ok(found) => {
             let unsigned = found.raw().get_field::<Value>("unsigned").ok().flatten();
             Ok(unsigned.is_none_or(|unsigned| unsigned["redacted_because"].is_null()))
         }
-        Err(error) if trouble::is_final(&error) => Ok(false),
-        Err(error) => Err(trouble::failure(error)),
+        Err(error) if errors::is_permanent(&error) => Ok(false),
+        Err(error) => Err(errors::failure(error)),
     }
 }
 
@@ -46,7 +46,7 @@ fn edit(original: &EventId, mut new: Value) -> Value {
     }
     json!({
         "msgtype": new["msgtype"],
-        // For clients that know nothing of edits.
+        // For clients that do not support edits.
         "body": format!("* {}", new["body"].as_str().unwrap_or_default()),
         "m.mentions": {},
         "m.new_content": new,

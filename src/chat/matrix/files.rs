@@ -10,15 +10,15 @@ use matrix_sdk::{Client, Error, Room};
 use matrix_sdk_base::crypto::AttachmentDecryptor;
 use serde_json::{Value, json};
 
-use super::reading::Attachment;
-use super::trouble;
+use super::errors;
+use super::event::Attachment;
 use crate::protocol::{Code, File, Refusal, text};
 use crate::runtime::Failure;
 
-/// The room's other commands wait for a download.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// Short, since the room's other commands wait for a download.
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(20);
 
-/// The fields of an event that carries these bytes, or `None` if the homeserver won't have them.
+/// The fields of an event that carries these bytes, or `None` if the homeserver refuses them.
 pub async fn upload(
     room: &Room,
     name: &str,
@@ -27,7 +27,7 @@ pub async fn upload(
 ) -> Result<Option<Value>, Failure> {
     let encryption = room.latest_encryption_state().await;
     let (client, mut reader) = (room.client(), bytes);
-    let uploaded = if encryption.map_err(trouble::failure)?.is_encrypted() {
+    let uploaded = if encryption.map_err(errors::failure)?.is_encrypted() {
         let file = client.upload_encrypted_file(&mut reader).await;
         file.map(|file| json!({"file": file}))
     } else {
@@ -40,17 +40,17 @@ pub async fn upload(
         // A media store that is full or broken answers 500 while messages still get through.
         Err(error)
             if matches!(error, Error::Media(_))
-                || trouble::is_final(&error)
-                || matches!(trouble::status(&error), Some(500 | 507)) =>
+                || errors::is_permanent(&error)
+                || matches!(errors::status(&error), Some(500 | 507)) =>
         {
-            let cause = trouble::cause(&error);
+            let cause = errors::cause(&error);
             tracing::warn!(
                 "the homeserver refused {name}, so it goes as text. Check its limits on uploads: \
                  {cause}"
             );
             return Ok(None);
         }
-        Err(error) => return Err(trouble::failure(error)),
+        Err(error) => return Err(errors::failure(error)),
     };
     content["filename"] = json!(name);
     content["info"] = json!({"mimetype": media_type, "size": bytes.len()});
@@ -97,11 +97,11 @@ async fn download(client: &Client, source: MediaSource) -> Result<Option<Vec<u8>
     let get = |api: &[&str]| {
         let url = endpoint(client, &[api, &["download", server.as_str(), id]].concat());
         let request = client.http_client().get(url).bearer_auth(&token);
-        request.timeout(PATIENCE).send()
+        request.timeout(DOWNLOAD_TIMEOUT).send()
     };
     let mut response = get(&["client", "v1", "media"]).await?;
     if matches!(response.status().as_u16(), 400 | 404 | 405) {
-        // Where it was before Matrix 1.11.
+        // The endpoint before Matrix 1.11.
         response = get(&["media", "v3"]).await?;
     }
     let (mut response, mut bytes) = (response.error_for_status()?, Vec::new());
@@ -114,9 +114,9 @@ async fn download(client: &Client, source: MediaSource) -> Result<Option<Vec<u8>
     let MediaSource::Encrypted(file) = source else {
         return Ok(Some(bytes));
     };
-    let (mut sealed, mut clear) = (bytes.as_slice(), Vec::new());
-    AttachmentDecryptor::new(&mut sealed, (*file).into())?.read_to_end(&mut clear)?;
-    Ok(Some(clear))
+    let (mut encrypted, mut decrypted) = (bytes.as_slice(), Vec::new());
+    AttachmentDecryptor::new(&mut encrypted, (*file).into())?.read_to_end(&mut decrypted)?;
+    Ok(Some(decrypted))
 }
 
 /// The address of `/_matrix/<path>` on our homeserver.

@@ -1,8 +1,8 @@
-//! A message's words as Matrix wants them: a plain body, and HTML in which every literal is escaped.
+//! A message's text in Matrix's two forms: a plain body, and HTML with every literal escaped.
 
 use matrix_sdk::ruma::{OwnedUserId, UserId};
 
-use super::reading::{NO, YES};
+use super::event::{NO, YES};
 use crate::protocol::{Button, Message, Platform, Span, Style, Text, text};
 
 #[derive(Debug, Default)]
@@ -31,7 +31,7 @@ impl Markup {
                     let lines = lines.trim_end_matches('\n');
                     markup
                         .body
-                        .push_str(&format!("\n```\n{}\n```\n", defuse(lines)));
+                        .push_str(&format!("\n```\n{}\n```\n", escape_room_ping(lines)));
                     markup
                         .html
                         .push_str(&format!("<pre><code>{}</code></pre>", escape(lines)));
@@ -52,19 +52,19 @@ impl Markup {
     }
 
     fn plain(&mut self, words: &str) {
-        self.body.push_str(&defuse(words));
+        self.body.push_str(&escape_room_ping(words));
         self.html.push_str(&escape(words).replace('\n', "<br>"));
     }
 
     fn tagged(&mut self, tag: &str, words: &str, mark: &str) {
         self.body
-            .push_str(&format!("{mark}{}{mark}", defuse(words)));
+            .push_str(&format!("{mark}{}{mark}", escape_room_ping(words)));
         self.html
             .push_str(&format!("<{tag}>{}</{tag}>", escape(words)));
     }
 
     fn link(&mut self, url: &str, label: &str) {
-        self.body.push_str(&defuse(label));
+        self.body.push_str(&escape_room_ping(label));
         self.html.push_str(&format!(
             "<a href=\"{}\">{}</a>",
             escape(url),
@@ -73,8 +73,8 @@ impl Markup {
     }
 }
 
-/// `m.mentions` says who is notified, but software from before it looks for `@room` in the text.
-pub fn defuse(words: &str) -> String {
+/// `m.mentions` says who is notified, but older software looks for `@room` in the text.
+pub fn escape_room_ping(words: &str) -> String {
     let mut pieces = words.split('@');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -87,7 +87,7 @@ pub fn defuse(words: &str) -> String {
 }
 
 fn escape(words: &str) -> String {
-    defuse(words)
+    escape_room_ping(words)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
@@ -97,15 +97,15 @@ fn escape(words: &str) -> String {
 /// What to tap or type in place of the message's buttons.
 pub fn instructions(message: &Message) -> Text {
     let instruction = |button: &Button| {
-        let sign = match button.style {
+        let emoji = match button.style {
             Style::Yes => Some(YES),
             Style::No => Some(NO),
             Style::Plain | Style::Primary => None,
         };
         let label = &button.label;
-        match (sign, &button.typed) {
-            (Some(sign), Some(typed)) => text!("{} or `/{}`", sign, typed),
-            (Some(sign), None) => text!("{} {}", sign, label),
+        match (emoji, &button.typed) {
+            (Some(emoji), Some(typed)) => text!("{} or `/{}`", emoji, typed),
+            (Some(emoji), None) => text!("{} {}", emoji, label),
             (None, Some(typed)) if is_shown(message, typed) => Text::default(),
             (None, Some(typed)) if typed.to_lowercase().contains(&label.to_lowercase()) => {
                 text!("`/{}`", typed)

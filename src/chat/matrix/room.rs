@@ -5,7 +5,7 @@
 
 mod membership;
 mod requests;
-mod sealed;
+mod undecrypted;
 
 use std::sync::Arc;
 
@@ -14,20 +14,20 @@ use matrix_sdk::Room;
 use matrix_sdk::deserialized_responses::TimelineEvent;
 use matrix_sdk::room::MessagesOptions;
 use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, RoomId};
-use sealed::Sealed;
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedReceiver;
+use undecrypted::Undecrypted;
 
 use super::bot::Bot;
-use super::lanes::{Batch, Order};
-use super::notes;
-use super::reading::{Content, Event};
-use super::trouble::{self, BACKOFF};
+use super::errors::{self, BACKOFF};
+use super::event::{Content, Event};
+use super::memos;
+use super::queues::{Batch, RoomUpdate};
 use crate::protocol::Memo;
 use crate::time::Moment;
 
-/// More than a sync gives, so that a page which is read again holds all that is `done`.
-const PAGE: u32 = 100;
+/// More than a sync returns, so that a page that is read again holds every event in `done`.
+const PAGE_SIZE: u32 = 100;
 
 /// How a command reached us.
 #[derive(Clone, Copy)]
@@ -36,16 +36,17 @@ struct Arrival {
     backlog: bool,
 }
 
+/// How far a room has been read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Cursor {
-    /// Everything before this has been dealt with.
+    /// Everything before this has been handled.
     token: String,
-    /// So have these, which come after it.
+    /// The events after `token` that have been handled too.
     done: Vec<OwnedEventId>,
-    /// We were not in the room at this point, so what is said is not for us.
+    /// We were not in the room at this point, so its messages are ignored.
     outside: bool,
-    /// We have joined and not yet said hello.
+    /// We have joined and not yet sent the greeting.
     newcomer: bool,
 }
 
@@ -55,42 +56,42 @@ impl Cursor {
     }
 }
 
-pub fn order(bot: &Arc<Bot>, orders: impl IntoIterator<Item = (OwnedRoomId, Order)>) {
-    bot.rooms.push(orders, |id, orders| {
-        let reader = Reader {
+pub fn queue(bot: &Arc<Bot>, updates: impl IntoIterator<Item = (OwnedRoomId, RoomUpdate)>) {
+    bot.incoming.push(updates, |id, updates| {
+        let reader = RoomReader {
             bot: Arc::clone(bot),
             id,
             cursor: Cursor::default(),
             behind: true,
-            sealed: Sealed::default(),
+            undecrypted: Undecrypted::default(),
         };
-        // Boxed, since a room's task gives orders in its turn.
-        Box::pin(reader.run(orders)) as futures_util::future::BoxFuture<'static, ()>
+        // Boxed to break the recursive type: a room's task calls this function too.
+        Box::pin(reader.run(updates)) as futures_util::future::BoxFuture<'static, ()>
     });
 }
 
-struct Reader {
+struct RoomReader {
     bot: Arc<Bot>,
     id: OwnedRoomId,
     cursor: Cursor,
-    /// The cursor may be short of where the next batch begins.
+    /// There may be a gap between the cursor and the next batch.
     behind: bool,
-    sealed: Sealed,
+    undecrypted: Undecrypted,
 }
 
-impl Reader {
-    async fn run(mut self, mut orders: UnboundedReceiver<Order>) {
+impl RoomReader {
+    async fn run(mut self, mut updates: UnboundedReceiver<RoomUpdate>) {
         let mut keys = self.bot.keys.subscribe();
         while !self.bot.stop.is_requested() {
-            let order = tokio::select! {
-                order = orders.recv() => match order {
-                    Some(order) => Some(order),
+            let update = tokio::select! {
+                update = updates.recv() => match update {
+                    Some(update) => Some(update),
                     None => return,
                 },
-                () = self.sealed.worth_a_try(&mut keys) => None,
+                () = self.undecrypted.retry_due(&mut keys) => None,
             };
             let mut backoff = BACKOFF;
-            while let Err(error) = self.obey(order.as_ref()).await {
+            while let Err(error) = self.apply(update.as_ref()).await {
                 if self.bot.stop.is_requested() {
                     return;
                 }
@@ -98,23 +99,25 @@ impl Reader {
                 self.behind = true;
                 backoff.wait().await;
             }
-            if matches!(order, Some(Order::Read(_))) {
-                self.bot.turnstile.leave(&self.id);
+            if matches!(update, Some(RoomUpdate::Timeline(_))) {
+                self.bot.backlog_order.leave(&self.id);
             }
         }
     }
 
-    /// Safe to repeat after a failure. With no order, looks at what could not be decrypted.
-    async fn obey(&mut self, order: Option<&Order>) -> Result<()> {
-        match (order, self.bot.joined(&self.id)) {
-            (Some(Order::Read(batch)), Some(room)) => self.read(&room, batch).await?,
-            (Some(Order::Read(_)), None) => self.behind = true,
-            (Some(Order::Invited(token)), _) => self.answer_invitation(token).await?,
-            (Some(Order::Follow { via, token }), _) => self.follow(via, token).await?,
-            (Some(Order::Left), _) => self.note_removal().await?,
-            (Some(Order::Mark(done)), _) => drop(done.send(())),
-            (None, Some(room)) => self.unseal(&room).await?,
-            (None, None) => self.sealed = Sealed::default(),
+    /// Safe to repeat after a failure. With no update, retries what could not be decrypted.
+    async fn apply(&mut self, update: Option<&RoomUpdate>) -> Result<()> {
+        match (update, self.bot.joined(&self.id)) {
+            (Some(RoomUpdate::Timeline(batch)), Some(room)) => self.read(&room, batch).await?,
+            (Some(RoomUpdate::Timeline(_)), None) => self.behind = true,
+            (Some(RoomUpdate::Invited(token)), _) => self.answer_invitation(token).await?,
+            (Some(RoomUpdate::Upgraded { via, token }), _) => {
+                self.join_successor(via, token).await?
+            }
+            (Some(RoomUpdate::Left), _) => self.forget_room().await?,
+            (Some(RoomUpdate::Flush(done)), _) => drop(done.send(())),
+            (None, Some(room)) => self.retry_held(&room).await?,
+            (None, None) => self.undecrypted = Undecrypted::default(),
         }
         Ok(())
     }
@@ -122,20 +125,22 @@ impl Reader {
     async fn read(&mut self, room: &Room, batch: &Batch) -> Result<()> {
         if self.behind {
             self.load(batch).await?;
-            self.unseal(room).await?;
+            self.retry_held(room).await?;
         }
         if self.cursor.newcomer {
-            self.settle_in(room).await?;
+            self.greet_or_take_over(room).await?;
         }
         let mut arrival = Arrival {
             received: batch.received,
             backlog: batch.backlog,
         };
-        let mut people_moved = true;
+        let mut members_changed = true;
         match &batch.events {
-            Some(events) if !self.behind => people_moved = self.take(room, events, arrival).await?,
-            whole => {
-                arrival.backlog |= whole.is_none();
+            Some(events) if !self.behind => {
+                members_changed = self.handle_events(room, events, arrival).await?
+            }
+            events => {
+                arrival.backlog |= events.is_none();
                 self.fill_gap(room, &batch.until, arrival).await?;
             }
         }
@@ -143,8 +148,8 @@ impl Reader {
         self.advance(batch.until.clone()).await?;
         self.behind = false;
         if room.is_tombstoned() {
-            self.move_on(room, &batch.until).await
-        } else if people_moved {
+            self.follow_upgrade(room, &batch.until).await
+        } else if members_changed {
             self.leave_if_empty(room).await
         } else {
             Ok(())
@@ -152,38 +157,38 @@ impl Reader {
     }
 
     async fn load(&mut self, batch: &Batch) -> Result<()> {
-        // A room with no cursor is one that we were put in, perhaps long ago: the past is left be.
-        let stored = self.bot.notes.get(Cursor::key(&self.id)).await?;
+        // With no cursor, the room was joined by other means, perhaps long ago. Skip its history.
+        let stored = self.bot.memos.get(Cursor::key(&self.id)).await?;
         let is_stored = stored.is_some();
         self.cursor = stored.unwrap_or_else(|| Cursor {
             token: batch.since.as_ref().unwrap_or(&batch.until).clone(),
             outside: true,
             ..Cursor::default()
         });
-        self.sealed = Sealed::load(&self.bot, &self.id).await?;
+        self.undecrypted = Undecrypted::load(&self.bot, &self.id).await?;
         if is_stored { Ok(()) } else { self.save().await }
     }
 
     async fn fill_gap(&mut self, room: &Room, until: &str, arrival: Arrival) -> Result<()> {
         while self.cursor.token != until {
             let mut options = MessagesOptions::forward().from(self.cursor.token.as_str());
-            (options.to, options.limit) = (Some(until.to_owned()), PAGE.into());
-            let turn = self.bot.fetches.acquire().await?;
+            (options.to, options.limit) = (Some(until.to_owned()), PAGE_SIZE.into());
+            let permit = self.bot.fetches.acquire().await?;
             let page = room.messages(options).await;
-            drop(turn);
+            drop(permit);
             let page = match page {
-                Err(error) if trouble::is_final(&error) => {
+                Err(error) if errors::is_permanent(&error) => {
                     tracing::warn!(
                         room = %self.id,
                         "the homeserver will not show what we missed in a room, so commands sent \
                          meanwhile must be sent again: {}",
-                        trouble::cause(&error)
+                        errors::cause(&error)
                     );
                     return Ok(());
                 }
                 page => page?,
             };
-            self.take(room, &page.chunk, arrival).await?;
+            self.handle_events(room, &page.chunk, arrival).await?;
             // An empty page is not the end: its events may only be hidden from us.
             match page.end.filter(|end| *end != self.cursor.token) {
                 Some(end) => self.advance(end).await?,
@@ -193,32 +198,32 @@ impl Reader {
         Ok(())
     }
 
-    /// Deals with `events`, and says whether anyone came or went.
-    async fn take(
+    /// Returns whether any of `events` changed a membership.
+    async fn handle_events(
         &mut self,
         room: &Room,
         events: &[TimelineEvent],
         arrival: Arrival,
     ) -> Result<bool> {
-        let mut people_moved = false;
+        let mut members_changed = false;
         for raw in events.iter().map(TimelineEvent::raw) {
             anyhow::ensure!(!self.bot.stop.is_requested(), "we are stopping");
-            let Some(event) = Event::read(raw.json().get()) else {
+            let Some(event) = Event::parse(raw.json().get()) else {
                 continue;
             };
             if let Content::Member { user, joined } = &event.content {
-                people_moved = true;
+                members_changed = true;
                 if *user == self.bot.id {
                     self.cursor.outside = !joined;
                 }
             } else if !self.cursor.outside && !self.cursor.done.contains(&event.id) {
-                self.unseal(room).await?;
+                self.retry_held(room).await?;
                 if let Some(event) = self.decrypt(room, event, raw, arrival).await? {
-                    self.act(room, event, arrival).await?;
+                    self.handle_event(room, event, arrival).await?;
                 }
             }
         }
-        Ok(people_moved)
+        Ok(members_changed)
     }
 
     async fn advance(&mut self, token: String) -> Result<()> {
@@ -227,17 +232,17 @@ impl Reader {
         self.save().await
     }
 
-    /// The cursor with `event` done, to be committed with whatever is done about it.
-    fn tick_off(&mut self, event: &OwnedEventId) -> Memo {
+    /// Returns the new cursor, to be committed together with the event's effects.
+    fn mark_done(&mut self, event: &OwnedEventId) -> Memo {
         self.cursor.done.push(event.clone());
         self.cursor_memo()
     }
 
     fn cursor_memo(&self) -> Memo {
-        notes::keep(Cursor::key(&self.id), &self.cursor)
+        memos::set(Cursor::key(&self.id), &self.cursor)
     }
 
     async fn save(&self) -> Result<()> {
-        self.bot.notes.write(vec![self.cursor_memo()]).await
+        self.bot.memos.write(vec![self.cursor_memo()]).await
     }
 }

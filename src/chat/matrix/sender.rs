@@ -6,14 +6,14 @@ use matrix_sdk::ruma::{EventId, IdParseError, RoomId, UserId};
 
 use super::bot::Bot;
 use super::compose::{self, Envelope};
-use super::lanes::Utterance;
-use super::notes::{self, Gist};
-use super::{direct, edit, trouble, voice};
+use super::memos::{self, MessageMeta};
+use super::queues::Outgoing;
+use super::{answers, direct, edit, errors};
 use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
-pub struct Postman(pub Arc<Bot>);
+pub struct MatrixSender(pub Arc<Bot>);
 
-impl Sender for Postman {
+impl Sender for MatrixSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let bot = &self.0;
         let Delivery {
@@ -31,7 +31,7 @@ impl Sender for Postman {
             Destination::Place(address) | Destination::NewThread { address, .. } => {
                 let room = RoomId::parse(&address.channel).map_err(malformed)?;
                 let thread = address.thread.as_ref().map(EventId::parse).transpose();
-                let room = bot.joined(&room).ok_or_else(trouble::not_in_room)?;
+                let room = bot.joined(&room).ok_or_else(errors::not_in_room)?;
                 (room, thread.map_err(malformed)?)
             }
         };
@@ -39,13 +39,13 @@ impl Sender for Postman {
             let reason = "that room was upgraded; invite me to the new one";
             return Err(Failure::Refused(reason.into()));
         }
-        let gist = Gist::of(&rendered.message, thread, None);
+        let meta = MessageMeta::of(&rendered.message, thread, None);
         let envelope = Envelope {
             rendered: &rendered,
             key: &key,
-            gist: &gist,
+            meta: &meta,
             reply_to: None,
-            loud: true,
+            notify: true,
         };
         let sent = match replaces.map(EventId::parse) {
             Some(Ok(earlier)) if edit::replace(bot, &room, &earlier, &envelope).await? => {
@@ -54,8 +54,8 @@ impl Sender for Postman {
             _ => compose::send(bot, &room, envelope).await,
         };
         let event = match sent {
-            // The thread's root may have been purged, which is no reason to lose the post.
-            Err(Failure::Rejected(reason)) if gist.thread.is_some() => {
+            // The thread's root may have been purged. A refused post is kept, unlike a rejected one.
+            Err(Failure::Rejected(reason)) if meta.thread.is_some() => {
                 return Err(Failure::Refused(reason));
             }
             sent => sent?,
@@ -63,13 +63,13 @@ impl Sender for Postman {
 
         let now = bot.hub.now();
         let started = matches!(to, Destination::NewThread { .. }).then_some(&event);
-        let played_in = started.or(gist.thread.as_ref().filter(|_| gist.game.is_some()));
-        let mut memos = vec![gist.memo(&event, now)];
-        memos.extend(played_in.map(|root| notes::game_thread(root, now)));
+        let played_in = started.or(meta.thread.as_ref().filter(|_| meta.game.is_some()));
+        let mut memos = vec![meta.memo(&event, now)];
+        memos.extend(played_in.map(|root| memos::game_thread(root, now)));
         let thread = started.map(ToString::to_string);
         let message = Some(event.to_string());
-        if gist.yes.is_some() || gist.no.is_some() {
-            voice::say(bot, room.room_id(), Utterance::LastSeen(event, gist));
+        if meta.yes.is_some() || meta.no.is_some() {
+            answers::queue(bot, room.room_id(), Outgoing::Reactions(event, meta));
         }
         Ok(Receipt {
             thread,

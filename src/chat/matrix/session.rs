@@ -1,6 +1,6 @@
-//! Signing in, once: the session and its keys live in the data folder from then on.
+//! Signing in. The session and its keys are kept in the data folder for later runs.
 
-mod checkup;
+mod check;
 mod restored;
 mod signing;
 mod stored;
@@ -14,8 +14,8 @@ use matrix_sdk::ruma::api::client::session::login::v3 as login;
 use matrix_sdk::ruma::api::client::uiaa::MatrixUserIdentifier;
 use matrix_sdk::{Client, ClientBuildError, ClientBuilder, SessionMeta, SessionTokens};
 
+use super::errors::{self, BACKOFF, Revoked};
 use super::sync;
-use super::trouble::{self, BACKOFF, Revoked};
 use crate::config::{self, Secret};
 
 const BAD_TOKEN: &str = "the Matrix homeserver does not accept `token` (MATRIX_TOKEN): it was \
@@ -28,7 +28,7 @@ pub struct Account {
     folder: PathBuf,
 }
 
-/// A failure that may pass by itself.
+/// A failure that is worth retrying.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Unreachable(String);
@@ -43,7 +43,7 @@ impl Account {
         }
     }
 
-    /// A client that is signed in and has synced once. Waits for a homeserver that is away.
+    /// A client that is signed in and has synced once. Retries while the homeserver is down.
     pub async fn connect(&self) -> Result<Client> {
         let mut backoff = BACKOFF;
         loop {
@@ -52,11 +52,11 @@ impl Account {
                 Err(error) => error,
             };
             match error.downcast_ref::<matrix_sdk::Error>() {
-                Some(error) => match trouble::revoked(error) {
-                    Some(revoked) => self.give_up_session(revoked)?,
+                Some(error) => match errors::revoked(error) {
+                    Some(revoked) => self.prepare_new_login(revoked)?,
                     None => {
-                        self.warn_unreachable(&trouble::cause(error));
-                        tokio::time::sleep(trouble::rate_limit(error).unwrap_or_default()).await;
+                        self.warn_unreachable(&errors::cause(error));
+                        tokio::time::sleep(errors::rate_limit(error).unwrap_or_default()).await;
                     }
                 },
                 None => self.warn_unreachable(&error.downcast::<Unreachable>()?.0),
@@ -75,11 +75,11 @@ impl Account {
 
     async fn try_to_connect(&self) -> Result<Client> {
         // Keys belong to a device, so their store cannot be opened until the device is known.
-        let stranger = self.build(Client::builder()).await?;
+        let anonymous = self.build(Client::builder()).await?;
         let session = match (&self.config.token, self.saved()?) {
-            (Some(token), _) => self.identify(&stranger, token).await?,
+            (Some(token), _) => self.identify(&anonymous, token).await?,
             (None, Some(saved)) if !saved.tokens.access_token.is_empty() => saved,
-            (None, expired) => self.log_in(&stranger, expired).await?,
+            (None, expired) => self.log_in(&anonymous, expired).await?,
         };
         self.inherit_room_keys(&session.meta).await;
         let store = Client::builder().sqlite_store(self.store(&session.meta), None);
@@ -92,7 +92,7 @@ impl Account {
         let encryption = client.encryption();
         encryption.wait_for_e2ee_initialization_tasks().await;
         if self.is_restored(&meta) && self.config.token.is_none() {
-            self.replace_device(client, &stranger).await?;
+            self.replace_device(client, &anonymous).await?;
             return Box::pin(self.try_to_connect()).await;
         }
         signing::check_device_is_ours(&client, &meta).await?;
@@ -143,8 +143,8 @@ impl Account {
         request.device_id = old.map(|old| old.meta.device_id);
         request.initial_device_display_name = Some("Rookery".into());
         let response = match client.send(request).await.map_err(matrix_sdk::Error::from) {
-            Err(error) if trouble::is_final(&error) || trouble::status(&error) == Some(401) => {
-                bail!(self.turned_away(&trouble::cause(&error)))
+            Err(error) if errors::is_permanent(&error) || errors::status(&error) == Some(401) => {
+                bail!(self.login_refused(&errors::cause(&error)))
             }
             response => response?,
         };
@@ -160,7 +160,7 @@ impl Account {
         }
     }
 
-    fn turned_away(&self, cause: &str) -> String {
+    fn login_refused(&self, cause: &str) -> String {
         format!(
             "the Matrix homeserver would not let {} sign in ({cause}). Check `user` and \
              `password`; where a homeserver has no passwords, give a `token`",
@@ -168,7 +168,7 @@ impl Account {
         )
     }
 
-    /// Asks whose token this is. The SDK can only ask once it has been told the answer.
+    /// Asks whose token this is. The SDK's `whoami` needs a session, which needs that answer.
     async fn identify(&self, client: &Client, token: &Secret) -> Result<MatrixSession> {
         let unreachable = |error: matrix_sdk::reqwest::Error| match error.is_builder() {
             true => anyhow!(BAD_TOKEN),
@@ -212,8 +212,8 @@ impl Account {
         user.eq_ignore_ascii_case(full) || user.eq_ignore_ascii_case(meta.user_id.localpart())
     }
 
-    /// Prepares to sign in again, which takes a password.
-    pub fn give_up_session(&self, revoked: Revoked) -> Result<()> {
+    /// Prepares to sign in again, which needs a password.
+    pub fn prepare_new_login(&self, revoked: Revoked) -> Result<()> {
         ensure!(self.config.token.is_none(), BAD_TOKEN);
         tracing::warn!(
             "our Matrix session was revoked or has expired, so we sign in again with the \

@@ -1,5 +1,5 @@
-//! The loop that listens to the homeserver, hands each room its news, and tells the clocks
-//! whether players can reach us.
+//! The sync loop. It queues each room's updates, and reports whether we are connected so that
+//! clocks pause while we are not.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -15,19 +15,19 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::bot::Bot;
-use super::lanes::{Batch, Order};
+use super::errors::{self, BACKOFF, Revoked};
+use super::queues::{Batch, RoomUpdate};
 use super::room;
-use super::trouble::{self, BACKOFF, Revoked};
 use crate::protocol::Platform;
 use crate::runtime::Stop;
 use crate::time::Moment;
 
 /// How long the homeserver may hold a sync when nothing happens.
-const POLL: Duration = Duration::from_secs(10);
+const POLL_TIMEOUT: Duration = Duration::from_secs(10);
 /// A sync that takes longer than this stops the clocks, though it may yet succeed.
-const OVERDUE: Duration = Duration::from_secs(15);
+const SLOW_SYNC: Duration = Duration::from_secs(15);
 /// When no room has caught up for this long, those that remain are taken to be broken.
-const STUCK: Duration = Duration::from_secs(60);
+const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn settings(wait: bool) -> SyncSettings {
     let mut filter = FilterDefinition::with_lazy_loading();
@@ -35,23 +35,23 @@ pub fn settings(wait: bool) -> SyncSettings {
     filter.room.ephemeral = RoomEventFilter::ignore_all();
     filter.room.timeline.limit = Some(uint!(20));
     let settings = SyncSettings::new().filter(filter.into());
-    settings.timeout(if wait { POLL } else { Duration::ZERO })
+    settings.timeout(if wait { POLL_TIMEOUT } else { Duration::ZERO })
 }
 
 /// Syncs until `stop`, or until the homeserver ends the session.
-pub async fn follow(bot: &Arc<Bot>, stop: &Stop) -> Option<Revoked> {
-    let mut link = Link {
+pub async fn run(bot: &Arc<Bot>, stop: &Stop) -> Option<Revoked> {
+    let mut connection = Connection {
         bot,
-        heard: bot.hub.now(),
+        last_seen: bot.hub.now(),
         up: false,
         catching_up: JoinSet::new(),
     };
     let revoked = tokio::select! {
-        revoked = link.listen() => Some(revoked),
+        revoked = connection.listen() => Some(revoked),
         () = announce_keys(bot) => None,
         () = stop.requested() => None,
     };
-    link.lose().await;
+    connection.mark_down().await;
     revoked
 }
 
@@ -66,42 +66,42 @@ async fn announce_keys(bot: &Bot) {
     std::future::pending().await
 }
 
-struct Link<'a> {
+struct Connection<'a> {
     bot: &'a Arc<Bot>,
     /// When the homeserver last answered.
-    heard: Moment,
+    last_seen: Moment,
     up: bool,
     catching_up: JoinSet<()>,
 }
 
-impl Link<'_> {
+impl Connection<'_> {
     async fn listen(&mut self) -> Revoked {
         let bot = self.bot;
         let mut backoff = BACKOFF;
-        // The token up to which every room has been told of everything.
+        // The token up to which every room's updates have been queued.
         let mut since = None;
         loop {
             let mut sync = Box::pin(bot.client.sync_once(settings(self.up)));
-            let synced = match timeout(OVERDUE, &mut sync).await {
+            let synced = match timeout(SLOW_SYNC, &mut sync).await {
                 Ok(synced) => synced,
                 Err(_) => {
                     tracing::warn!("the Matrix homeserver is slow to answer; clocks are paused");
-                    self.lose().await;
+                    self.mark_down().await;
                     sync.await
                 }
             };
             let error = match synced {
                 Ok(response) => {
-                    self.heard = bot.hub.now();
+                    self.last_seen = bot.hub.now();
                     let since = since.replace(response.next_batch.clone());
-                    let orders = self.orders(response, since);
-                    for (room, order) in &orders {
-                        if !self.up && matches!(order, Order::Read(_)) {
-                            bot.turnstile.enter(room);
+                    let updates = self.updates(response, since);
+                    for (room, update) in &updates {
+                        if !self.up && matches!(update, RoomUpdate::Timeline(_)) {
+                            bot.backlog_order.enter(room);
                         }
                     }
-                    room::order(bot, orders);
-                    bot.hub.heard(Platform::Matrix, self.heard);
+                    room::queue(bot, updates);
+                    bot.hub.heard(Platform::Matrix, self.last_seen);
                     if !std::mem::replace(&mut self.up, true) {
                         self.catching_up.spawn(catch_up(Arc::clone(bot)));
                     }
@@ -110,81 +110,85 @@ impl Link<'_> {
                 }
                 Err(error) => error,
             };
-            if let Some(revoked) = trouble::revoked(&error) {
+            if let Some(revoked) = errors::revoked(&error) {
                 return revoked;
             }
             tracing::warn!(
                 "cannot sync with the Matrix homeserver; clocks are paused, and we keep trying: {}",
-                trouble::cause(&error)
+                errors::cause(&error)
             );
-            self.lose().await;
+            self.mark_down().await;
             if !matches!(error, matrix_sdk::Error::Http(_)) {
                 // The SDK may have moved past a response that we never saw.
                 since = None;
             }
-            tokio::time::sleep(trouble::rate_limit(&error).unwrap_or_default()).await;
+            tokio::time::sleep(errors::rate_limit(&error).unwrap_or_default()).await;
             backoff.wait().await;
         }
     }
 
-    /// With no `since`, anything may have been missed, so every room is told to look for itself.
-    fn orders(&self, response: SyncResponse, since: Option<String>) -> Vec<(OwnedRoomId, Order)> {
-        let (client, news) = (&self.bot.client, response.rooms);
+    /// With no `since`, anything may have been missed, so every room fetches its own history.
+    fn updates(
+        &self,
+        response: SyncResponse,
+        since: Option<String>,
+    ) -> Vec<(OwnedRoomId, RoomUpdate)> {
+        let (client, rooms) = (&self.bot.client, response.rooms);
         let batch = |events| {
-            Order::Read(Batch {
+            RoomUpdate::Timeline(Batch {
                 since: since.clone(),
                 until: response.next_batch.clone(),
                 events,
-                received: self.heard,
+                received: self.last_seen,
                 backlog: !self.up,
             })
         };
-        let invited = || Order::Invited(response.next_batch.clone());
-        let mut orders = Vec::new();
+        let invited = || RoomUpdate::Invited(response.next_batch.clone());
+        let mut updates = Vec::new();
         if since.is_none() {
             let id = |room: matrix_sdk::Room| room.room_id().to_owned();
             for room in client.rooms() {
-                orders.push(match room.state() {
+                updates.push(match room.state() {
                     matrix_sdk::RoomState::Joined => (id(room), batch(None)),
                     matrix_sdk::RoomState::Invited => (id(room), invited()),
-                    _ => (id(room), Order::Left),
+                    _ => (id(room), RoomUpdate::Left),
                 });
             }
-            return orders;
+            return updates;
         }
-        orders.extend(news.left.into_keys().map(|id| (id, Order::Left)));
-        orders.extend(news.invited.into_keys().map(|id| (id, invited())));
-        for (id, update) in news.joined {
+        updates.extend(rooms.left.into_keys().map(|id| (id, RoomUpdate::Left)));
+        updates.extend(rooms.invited.into_keys().map(|id| (id, invited())));
+        for (id, update) in rooms.joined {
             let timeline = update.timeline;
             if timeline.limited {
-                orders.push((id, batch(None)));
+                updates.push((id, batch(None)));
             } else if !timeline.events.is_empty() {
-                orders.push((id, batch(Some(timeline.events))));
+                updates.push((id, batch(Some(timeline.events))));
             }
         }
-        orders
+        updates
     }
 
-    async fn lose(&mut self) {
+    async fn mark_down(&mut self) {
         self.up = false;
         self.catching_up.shutdown().await;
-        let noted = self.bot.hub.disconnected(Platform::Matrix, self.heard);
-        if let Err(error) = noted.await {
+        let recorded = self.bot.hub.disconnected(Platform::Matrix, self.last_seen);
+        if let Err(error) = recorded.await {
             tracing::error!("cannot pause the clocks: {error:#}");
         }
     }
 }
 
-/// Starts the clocks once every room has worked through what it has been given.
+/// Starts the clocks once every room has worked through its queue.
 async fn catch_up(bot: Arc<Bot>) {
     let (done, mut finished) = unbounded_channel();
     let rooms = bot.client.joined_rooms();
-    let marks = rooms
+    let flushes = rooms
         .iter()
-        .map(move |room| (room.room_id().to_owned(), Order::Mark(done.clone())));
-    room::order(&bot, marks);
+        .map(move |room| (room.room_id().to_owned(), RoomUpdate::Flush(done.clone())));
+    room::queue(&bot, flushes);
     loop {
-        match timeout(STUCK, finished.recv()).await {
+        match timeout(CATCH_UP_TIMEOUT, finished.recv()).await {
             Ok(Some(())) => {}
             Ok(None) => break,
             Err(_) => {

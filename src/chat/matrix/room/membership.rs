@@ -1,4 +1,4 @@
-//! Coming and going: invitations, the hello, empty rooms, being removed, and upgrades.
+//! Joining and leaving rooms: invitations, the greeting, empty rooms, being removed, and upgrades.
 
 use std::time::Duration;
 
@@ -9,20 +9,20 @@ use matrix_sdk::{Room, RoomState};
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::time::timeout;
 
-use super::{Cursor, Reader, Sealed, order};
-use crate::chat::matrix::lanes::{Order, Utterance};
-use crate::chat::matrix::trouble::{self, BACKOFF};
-use crate::chat::matrix::{direct, notes, voice};
+use super::{Cursor, RoomReader, Undecrypted, queue};
+use crate::chat::matrix::errors::{self, BACKOFF};
+use crate::chat::matrix::queues::{Outgoing, RoomUpdate};
+use crate::chat::matrix::{answers, direct, memos};
 use crate::protocol::{Platform, Text, text};
 
-/// Another server's invitation can reach us before that server will honour it.
+/// Another server's invitation can reach us before that server will let us join.
 const JOIN_TRIES: u32 = 8;
 /// Fewer, since a private room is expected to refuse us.
-const FOLLOW_TRIES: u32 = 3;
+const SUCCESSOR_JOIN_TRIES: u32 = 3;
 /// How long a new room waits for the last commands of the room that it replaces.
-const HANDOVER: Duration = Duration::from_secs(60);
+const HANDOVER_TIMEOUT: Duration = Duration::from_secs(60);
 
-impl Reader {
+impl RoomReader {
     pub(super) async fn answer_invitation(&mut self, token: &str) -> Result<()> {
         let room = self.bot.client.get_room(&self.id);
         let Some(room) = room.filter(|room| room.state() == RoomState::Invited) else {
@@ -42,7 +42,7 @@ impl Reader {
         }
         if room.is_direct().await? {
             let memo = direct::memo(&inviter, &self.id);
-            self.bot.notes.write(vec![memo]).await?;
+            self.bot.memos.write(vec![memo]).await?;
         }
         match self
             .join(inviter.server_name().into(), token, JOIN_TRIES)
@@ -57,9 +57,13 @@ impl Reader {
         Ok(())
     }
 
-    pub(super) async fn follow(&mut self, via: &OwnedServerName, token: &str) -> Result<()> {
+    pub(super) async fn join_successor(
+        &mut self,
+        via: &OwnedServerName,
+        token: &str,
+    ) -> Result<()> {
         if self.bot.joined(&self.id).is_none()
-            && let Err(cause) = self.join(via.clone(), token, FOLLOW_TRIES).await?
+            && let Err(cause) = self.join(via.clone(), token, SUCCESSOR_JOIN_TRIES).await?
         {
             tracing::warn!(
                 room = %self.id,
@@ -71,7 +75,7 @@ impl Reader {
         Ok(())
     }
 
-    /// The inner error is why the room would not have us.
+    /// The inner error is why the join was refused.
     async fn join(
         &mut self,
         via: OwnedServerName,
@@ -79,7 +83,7 @@ impl Reader {
         mut tries: u32,
     ) -> Result<Result<(), String>> {
         // Stored first, so that nothing said between the join and a crash is missed.
-        let stored = self.bot.notes.get(Cursor::key(&self.id)).await?;
+        let stored = self.bot.memos.get(Cursor::key(&self.id)).await?;
         self.cursor = stored.unwrap_or_else(|| Cursor {
             token: token.to_owned(),
             outside: true,
@@ -94,48 +98,51 @@ impl Reader {
             let Err(error) = joined.await else {
                 return Ok(Ok(()));
             };
-            // Without a status it was our own homeserver that failed, which will pass.
-            if trouble::status(&error).is_none() || trouble::rate_limit(&error).is_some() {
+            // Without a status our own homeserver failed, so the caller retries.
+            if errors::status(&error).is_none() || errors::rate_limit(&error).is_some() {
                 return Err(error.into());
             }
             tries -= 1;
             if tries == 0 {
-                return Ok(Err(trouble::cause(&error)));
+                return Ok(Err(errors::cause(&error)));
             }
             backoff.wait().await;
         }
     }
 
-    /// Takes over from the room that this one replaces, or else says hello.
-    pub(super) async fn settle_in(&mut self, room: &Room) -> Result<()> {
+    /// Takes over from the room that this one replaces, or else sends the greeting.
+    pub(super) async fn greet_or_take_over(&mut self, room: &Room) -> Result<()> {
         let old = room.predecessor_room();
         let old = old.and_then(|old| self.bot.client.get_room(&old.room_id));
         if let Some(old) = old.filter(|old| replaces(room, old)) {
             let (done, mut finished) = unbounded_channel();
-            order(&self.bot, [(old.room_id().to_owned(), Order::Mark(done))]);
-            let _ = timeout(HANDOVER, finished.recv()).await;
-            self.carry_over(&old, room).await?;
+            queue(
+                &self.bot,
+                [(old.room_id().to_owned(), RoomUpdate::Flush(done))],
+            );
+            let _ = timeout(HANDOVER_TIMEOUT, finished.recv()).await;
+            self.move_games(&old, room).await?;
         } else {
             let key = format!("hello-{}-{}", self.id, self.cursor.token);
-            let is_direct = match &direct::others(&self.bot, room).await?[..] {
+            let is_direct = match &direct::other_members(&self.bot, room).await?[..] {
                 [user] => direct::is_with(&self.bot, room, user).await?,
                 _ => false,
             };
-            let hello = Utterance::remark(hello(is_direct), key);
-            voice::say(&self.bot, &self.id, hello);
+            let greeting = Outgoing::notice(greeting(is_direct), key);
+            answers::queue(&self.bot, &self.id, greeting);
         }
         self.cursor.newcomer = false;
         self.save().await
     }
 
-    /// Heads for the room that replaces this one.
-    pub(super) async fn move_on(&mut self, room: &Room, token: &str) -> Result<()> {
+    /// Moves the games to the room that replaces this one, or asks to join it first.
+    pub(super) async fn follow_upgrade(&mut self, room: &Room, token: &str) -> Result<()> {
         let Some(new) = room.successor_room().map(|successor| successor.room_id) else {
             return Ok(());
         };
         if let Some(new) = self.bot.joined(&new) {
             if replaces(&new, room) {
-                self.carry_over(room, &new).await?;
+                self.move_games(room, &new).await?;
             }
             return Ok(());
         }
@@ -143,13 +150,13 @@ impl Reader {
         if let Some(Ok(tombstone)) = tombstone.await?.map(|raw| raw.deserialize()) {
             let via = tombstone.sender().server_name().to_owned();
             let token = token.to_owned();
-            order(&self.bot, [(new, Order::Follow { via, token })]);
+            queue(&self.bot, [(new, RoomUpdate::Upgraded { via, token })]);
         }
         Ok(())
     }
 
-    /// Does no harm when repeated.
-    async fn carry_over(&self, old: &Room, new: &Room) -> Result<()> {
+    /// Safe to repeat.
+    async fn move_games(&self, old: &Room, new: &Room) -> Result<()> {
         let (from, to) = (old.room_id().to_string(), new.room_id().to_string());
         self.bot.hub.relocate(Platform::Matrix, from, to).await?;
         if old.state() == RoomState::Joined {
@@ -161,11 +168,11 @@ impl Reader {
     }
 
     pub(super) async fn leave_if_empty(&mut self, room: &Room) -> Result<()> {
-        if !direct::others(&self.bot, room).await?.is_empty() {
+        if !direct::other_members(&self.bot, room).await?.is_empty() {
             return Ok(());
         }
-        drop(self.bot.creating.lock().await);
-        if direct::occupants(room).await? == [&*self.bot.id] {
+        drop(self.bot.creating_direct_chat.lock().await);
+        if direct::live_members(room).await? == [&*self.bot.id] {
             self.leave(room).await?;
             tracing::info!(room = %self.id, "left a room that everyone else had left");
         }
@@ -174,20 +181,20 @@ impl Reader {
 
     async fn leave(&self, room: &Room) -> Result<()> {
         match room.leave().await {
-            Err(error) if !trouble::is_final(&error) && room.state() != RoomState::Left => {
+            Err(error) if !errors::is_permanent(&error) && room.state() != RoomState::Left => {
                 Err(error.into())
             }
             _ => Ok(()),
         }
     }
 
-    /// Forgets our place in a room that we are out of, and says who put us out.
-    pub(super) async fn note_removal(&mut self) -> Result<()> {
+    /// Deletes the cursor of a room that we are no longer in, and logs who removed us.
+    pub(super) async fn forget_room(&mut self) -> Result<()> {
         let key = Cursor::key(&self.id);
         let room = self.bot.client.get_room(&self.id);
-        let back_in = |room: &Room| room.state() == RoomState::Joined;
-        let known = self.bot.notes.get::<Cursor>(key.clone()).await?.is_some();
-        if !known || room.as_ref().is_some_and(back_in) {
+        let is_joined = |room: &Room| room.state() == RoomState::Joined;
+        let known = self.bot.memos.get::<Cursor>(key.clone()).await?.is_some();
+        if !known || room.as_ref().is_some_and(is_joined) {
             return Ok(());
         }
         if let Some(room) = room.filter(|room| room.state() != RoomState::Invited)
@@ -200,9 +207,9 @@ impl Reader {
                 us.event().sender()
             );
         }
-        (self.behind, self.sealed) = (true, Sealed::default());
-        let memos = vec![notes::forget(key), self.sealed.memo(&self.id)];
-        self.bot.notes.write(memos).await
+        (self.behind, self.undecrypted) = (true, Undecrypted::default());
+        let memos = vec![memos::delete(key), self.undecrypted.memo(&self.id)];
+        self.bot.memos.write(memos).await
     }
 }
 
@@ -213,7 +220,7 @@ fn replaces(new: &Room, old: &Room) -> bool {
         && predecessor.is_some_and(|predecessor| predecessor.room_id == old.room_id())
 }
 
-fn hello(direct: bool) -> Text {
+fn greeting(direct: bool) -> Text {
     let here = if direct {
         text!("In this direct chat you can leave out the prefix and just type `help` or `e4`.")
     } else {

@@ -6,12 +6,12 @@ use matrix_sdk::ruma::events::MessageLikeEventType;
 use matrix_sdk::ruma::{OwnedEventId, UserId, int};
 use matrix_sdk::{Room, RoomMemberships};
 
-use super::{Arrival, Reader};
-use crate::chat::matrix::lanes::{Asker, Utterance};
-use crate::chat::matrix::notes::Gist;
-use crate::chat::matrix::reading::{Attachment, Content, Event, without_prefix};
-use crate::chat::matrix::trouble::{self, BACKOFF};
-use crate::chat::matrix::{direct, files, voice};
+use super::{Arrival, RoomReader};
+use crate::chat::matrix::errors::{self, BACKOFF};
+use crate::chat::matrix::event::{Attachment, Content, Event, without_prefix};
+use crate::chat::matrix::memos::MessageMeta;
+use crate::chat::matrix::queues::{Asker, Outgoing};
+use crate::chat::matrix::{answers, direct, files};
 use crate::protocol::{
     Address, Code, Directory, GameId, Input, Kind, MissingPermission, Person, Platform, Refusal,
     Request, Venue, text,
@@ -19,51 +19,56 @@ use crate::protocol::{
 use crate::runtime::Reply;
 
 /// In a room of up to this many, any member may be suggested for a mistyped name.
-const FEW: usize = 50;
-/// How often a command is tried that fails although the database works.
-const TRIES: u32 = 3;
+const SMALL_ROOM: usize = 50;
+/// How often a failing command is tried while the database works.
+const SUBMIT_TRIES: u32 = 3;
 
-/// What someone wants of us.
-struct Wish {
+/// What an event asks for, before its sender and venue are looked up.
+struct PendingRequest {
     input: Result<Input, Refusal>,
     about: Option<GameId>,
     thread: Option<OwnedEventId>,
     /// The message that an answer replies to.
-    anchor: OwnedEventId,
+    reply_to: OwnedEventId,
 }
 
-impl Reader {
-    pub(super) async fn act(&mut self, room: &Room, event: Event, arrival: Arrival) -> Result<()> {
-        let wish = match &event.content {
-            Content::Gist(gist) if event.sender == self.bot.id => {
-                let memo = gist.memo(&event.id, arrival.received);
-                return self.bot.notes.write(vec![memo]).await;
+impl RoomReader {
+    pub(super) async fn handle_event(
+        &mut self,
+        room: &Room,
+        event: Event,
+        arrival: Arrival,
+    ) -> Result<()> {
+        let pending = match &event.content {
+            Content::BotMessage(meta) if event.sender == self.bot.id => {
+                let memo = meta.memo(&event.id, arrival.received);
+                return self.bot.memos.write(vec![memo]).await;
             }
             _ if event.sender == self.bot.id => None,
-            Content::Line(line) => self.hear(room, &event, line).await?,
-            Content::Verdict { on, yes } => self.press(&event.sender, on, *yes).await?,
+            Content::Line(line) => self.line_request(room, &event, line).await?,
+            Content::Reaction { on, yes } => self.reaction_request(&event.sender, on, *yes).await?,
             _ => None,
         };
-        let Some(wish) = wish else {
+        let Some(pending) = pending else {
             return Ok(());
         };
-        self.bot.turnstile.wait(&self.id, event.sent).await;
+        self.bot.backlog_order.wait(&self.id, event.sent).await;
         let sender = self.person(room, &event.sender).await?;
         let levels = room.power_levels_or_default().await;
         let mut venue = self.venue(room, &event.sender).await?;
-        venue.address.thread = wish.thread.as_ref().map(ToString::to_string);
+        venue.address.thread = pending.thread.as_ref().map(ToString::to_string);
         if !levels.user_can_send_message(&self.bot.id, MessageLikeEventType::RoomMessage) {
             venue.missing_permissions.push(MissingPermission {
                 permission: "Send messages",
                 fallback: None,
             });
         }
-        let pressed = matches!(wish.input, Ok(Input::Press(_)));
+        let pressed = matches!(pending.input, Ok(Input::Press(_)));
         let name = pressed.then(|| sender.name.clone());
 
-        let mut memos = vec![self.tick_off(&event.id)];
-        memos.extend(self.supersede(&event));
-        let reply = match wish.input {
+        let mut memos = vec![self.mark_done(&event.id)];
+        memos.extend(self.drop_earlier(&event));
+        let reply = match pending.input {
             Ok(input) => {
                 let request = Request {
                     platform: Platform::Matrix,
@@ -73,14 +78,14 @@ impl Reader {
                     sender,
                     admin: levels.for_user(&event.sender) >= int!(50),
                     venue,
-                    about: wish.about,
+                    about: pending.about,
                     input,
                     memos,
                 };
                 self.submit(request).await?
             }
             Err(refusal) => {
-                self.bot.notes.write(memos).await?;
+                self.bot.memos.write(memos).await?;
                 self.bot.hub.refuse(refusal).await
             }
         };
@@ -91,11 +96,11 @@ impl Reader {
             }
             let asker = Asker {
                 user: event.sender,
-                event: wish.anchor,
-                thread: wish.thread,
+                event: pending.reply_to,
+                thread: pending.thread,
             };
-            let answer = Utterance::answer(rendered, asker, event.id.to_string());
-            voice::say(&self.bot, &self.id, answer);
+            let answer = Outgoing::answer(rendered, asker, event.id.to_string());
+            answers::queue(&self.bot, &self.id, answer);
         }
         Ok(())
     }
@@ -105,28 +110,33 @@ impl Reader {
         let (mut backoff, mut tries) = (BACKOFF, 1);
         let mut reply = self.bot.hub.submit(request.clone()).await;
         request.backlog = true;
-        while reply.error == Some(Code::Internal) && tries < TRIES {
+        while reply.error == Some(Code::Internal) && tries < SUBMIT_TRIES {
             backoff.wait().await;
-            // A try counts only against a database that is known to work.
-            self.bot.notes.write(Vec::new()).await?;
+            // This empty write fails if the database is down, so that such a try is not counted.
+            self.bot.memos.write(Vec::new()).await?;
             reply = self.bot.hub.submit(request.clone()).await;
             tries += 1;
         }
-        // These two may have stored nothing, and their sender is about to be told to try again.
+        // These errors may have stored no cursor. Store it, since the sender is told to try again.
         if matches!(reply.error, Some(Code::Internal | Code::Limit)) {
-            self.bot.notes.write(request.memos).await?;
+            self.bot.memos.write(request.memos).await?;
         }
         Ok(reply)
     }
 
-    async fn hear(&self, room: &Room, event: &Event, line: &str) -> Result<Option<Wish>> {
-        let replied = self.gist(event.reply_to.as_ref()).await?;
+    async fn line_request(
+        &self,
+        room: &Room,
+        event: &Event,
+        line: &str,
+    ) -> Result<Option<PendingRequest>> {
+        let replied = self.message_meta(event.reply_to.as_ref()).await?;
         let (in_game_thread, root) = match &event.thread {
-            Some(root) if self.bot.notes.is_game_thread(root).await? => (true, None),
-            root => (false, self.gist(root.as_ref()).await?),
+            Some(root) if self.bot.memos.is_game_thread(root).await? => (true, None),
+            root => (false, self.message_meta(root.as_ref()).await?),
         };
-        // A thread that somebody hangs on one of our messages is a reply to that message.
-        let to_another =
+        // A thread started on one of our messages counts as a reply to that message.
+        let replies_to_other =
             event.reply_to.is_some() && event.reply_to != event.thread && replied.is_none();
         let ours = replied.or(root);
         let command = match without_prefix(line, self.bot.config.prefix()) {
@@ -135,35 +145,40 @@ impl Reader {
         };
         let input = match command {
             Some(command) => self.command(room, event, command).await?,
-            None if (ours.is_some() || in_game_thread) && !to_another => {
+            None if (ours.is_some() || in_game_thread) && !replies_to_other => {
                 Ok(Input::Talk(line.to_owned()))
             }
             None => return Ok(None),
         };
-        Ok(Some(Wish {
+        Ok(Some(PendingRequest {
             input,
-            about: ours.and_then(|gist| gist.game),
+            about: ours.and_then(|meta| meta.game),
             thread: event.thread.clone(),
-            anchor: event.id.clone(),
+            reply_to: event.id.clone(),
         }))
     }
 
-    async fn press(&self, by: &UserId, on: &OwnedEventId, yes: bool) -> Result<Option<Wish>> {
-        let gist = self.bot.notes.gist(on).await?;
-        let theirs = |gist: &Gist| gist.asked.as_ref().is_none_or(|asked| asked == by);
-        Ok(gist.filter(theirs).and_then(|gist| {
-            Some(Wish {
-                input: Ok(Input::Press(if yes { gist.yes } else { gist.no }?)),
-                about: gist.game,
-                thread: gist.thread,
-                anchor: on.clone(),
+    async fn reaction_request(
+        &self,
+        by: &UserId,
+        on: &OwnedEventId,
+        yes: bool,
+    ) -> Result<Option<PendingRequest>> {
+        let meta = self.bot.memos.message_meta(on).await?;
+        let may_press = |meta: &MessageMeta| meta.asked.as_ref().is_none_or(|asked| asked == by);
+        Ok(meta.filter(may_press).and_then(|meta| {
+            Some(PendingRequest {
+                input: Ok(Input::Press(if yes { meta.yes } else { meta.no }?)),
+                about: meta.game,
+                thread: meta.thread,
+                reply_to: on.clone(),
             })
         }))
     }
 
-    async fn gist(&self, event: Option<&OwnedEventId>) -> Result<Option<Gist>> {
+    async fn message_meta(&self, event: Option<&OwnedEventId>) -> Result<Option<MessageMeta>> {
         match event {
-            Some(event) => self.bot.notes.gist(event).await,
+            Some(event) => self.bot.memos.message_meta(event).await,
             None => Ok(None),
         }
     }
@@ -210,7 +225,7 @@ impl Reader {
             arguments.to_lowercase(),
         );
         let named = |member: &&RoomMember| {
-            members.len() <= FEW
+            members.len() <= SMALL_ROOM
                 || arguments.contains(member.user_id().as_str())
                 || lower.contains(&member.name().to_lowercase())
         };
@@ -220,8 +235,8 @@ impl Reader {
             bot: member.user_id() == self.bot.id,
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
-        // With only one member to name, a full id must reach further, as for `block`.
-        if direct::others(&self.bot, room).await?.len() < 2 {
+        // With only one other member, a full id may name a non-member, as `block` needs.
+        if direct::other_members(&self.bot, room).await?.len() < 2 {
             let ids = arguments
                 .split_whitespace()
                 .filter(|word| UserId::parse(word).is_ok());
@@ -253,7 +268,7 @@ impl Reader {
                 thread: None,
             },
             open: !direct,
-            small: direct::others(&self.bot, room).await?.len() <= 2,
+            small: direct::other_members(&self.bot, room).await?.len() <= 2,
             missing_permissions: Vec::new(),
         })
     }
@@ -261,8 +276,8 @@ impl Reader {
 
 async fn attachment_of(room: &Room, event: &OwnedEventId) -> Result<Option<Attachment>> {
     let parent = match room.event(event, None).await {
-        Err(error) if trouble::is_final(&error) => return Ok(None),
-        parent => Event::read(parent?.raw().json().get()),
+        Err(error) if errors::is_permanent(&error) => return Ok(None),
+        parent => Event::parse(parent?.raw().json().get()),
     };
     Ok(parent.and_then(|parent| parent.attachment))
 }

@@ -1,4 +1,4 @@
-//! Cross-signing our device, without which careful clients withhold their keys from it.
+//! Cross-signing our device, without which some clients withhold their keys from it.
 
 use std::path::Path;
 
@@ -27,12 +27,12 @@ pub async fn check_device_is_ours(client: &Client, meta: &SessionMeta) -> Result
     let ours = client.encryption().ed25519_key().await;
     ensure!(
         keys[format!("ed25519:{device_id}")].as_str() == ours.as_deref(),
-        keys_are_elsewhere(device_id)
+        missing_keys_message(device_id)
     );
     Ok(())
 }
 
-pub fn keys_are_elsewhere(device: &DeviceId) -> String {
+pub fn missing_keys_message(device: &DeviceId) -> String {
     format!(
         "the keys of the Matrix device {device} are not in the data folder: another client has \
          used this session, or they were deleted. Give a `token` from a fresh login; with a \
@@ -40,7 +40,7 @@ pub fn keys_are_elsewhere(device: &DeviceId) -> String {
     )
 }
 
-/// LastSeen our device if it can, and else says what to do. Plain rooms work either way.
+/// Signs our device, or logs what to do if it cannot. Unencrypted rooms work either way.
 pub async fn ensure(client: &Client, config: &config::Matrix, folder: &Path) {
     match sign(client, config, folder).await {
         Ok(()) => tracing::info!("our Matrix device is cross-signed"),
@@ -84,15 +84,15 @@ async fn is_signed(client: &Client, user: &UserId) -> Result<bool> {
 }
 
 async fn recover(client: &Client, config: &config::Matrix, key_file: &Path) -> Result<()> {
-    const WAY_OUT: &str = "Put its recovery key in `recovery_key` in [matrix], or set \
+    const ADVICE: &str = "Put its recovery key in `recovery_key` in [matrix], or set \
         `reset_identity = true` to replace it";
     let configured = config.recovery_key.as_ref();
     let key = configured.map(|key| key.expose().to_owned());
     let Some(key) = key.or_else(|| std::fs::read_to_string(key_file).ok()) else {
-        bail!("the account already has an identity. {WAY_OUT}");
+        bail!("the account already has an identity. {ADVICE}");
     };
     if let Err(error) = client.encryption().recovery().recover(key.trim()).await {
-        bail!("the recovery key did not unlock the account's identity ({error}). {WAY_OUT}");
+        bail!("the recovery key did not unlock the account's identity ({error}). {ADVICE}");
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use matrix_sdk::authentication::matrix::MatrixSession;
 use serde::{Deserialize, Serialize};
 
 use super::Account;
-use crate::chat::matrix::trouble::Revoked;
+use crate::chat::matrix::errors::Revoked;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -83,16 +83,16 @@ impl Account {
 
 /// Writes a file that only its owner can read, wholly or not at all.
 pub fn write_private(path: &Path, text: &str) -> Result<()> {
-    let draft = path.with_extension("new");
+    let temporary = path.with_extension("new");
     let mut options = fs::OpenOptions::new();
     options.write(true).create(true).truncate(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let write = || {
-        let mut file = options.open(&draft)?;
+        let mut file = options.open(&temporary)?;
         file.write_all(text.as_bytes())?;
         file.sync_all()?;
-        fs::rename(&draft, path)
+        fs::rename(&temporary, path)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,4 +1,4 @@
-//! What we keep in the database for ourselves, as JSON under a key.
+//! The adapter's own state in the database, as JSON under a key.
 
 use std::time::Duration;
 
@@ -14,9 +14,9 @@ use crate::time::{DAY, Moment};
 /// How long a message of ours can be replied to.
 const LIFETIME: Duration = DAY.saturating_mul(2 * 365);
 
-pub struct Notes(pub Hub);
+pub struct Memos(pub Hub);
 
-impl Notes {
+impl Memos {
     pub async fn get<T: DeserializeOwned>(&self, key: String) -> Result<Option<T>> {
         let json = self.0.recall(Platform::Matrix, key).await?;
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
@@ -33,7 +33,7 @@ impl Notes {
     }
 
     /// What `event` was about, if it is a message of ours.
-    pub async fn gist(&self, event: &EventId) -> Result<Option<Gist>> {
+    pub async fn message_meta(&self, event: &EventId) -> Result<Option<MessageMeta>> {
         self.get(format!("ours {event}")).await
     }
 
@@ -42,14 +42,14 @@ impl Notes {
     }
 }
 
-pub fn keep(key: String, value: &impl Serialize) -> Memo {
+pub fn set(key: String, value: &impl Serialize) -> Memo {
     Memo {
         value: serde_json::to_string(value).ok(),
-        ..forget(key)
+        ..delete(key)
     }
 }
 
-pub fn forget(key: String) -> Memo {
+pub fn delete(key: String) -> Memo {
     Memo {
         key,
         value: None,
@@ -61,17 +61,17 @@ pub fn forget(key: String) -> Memo {
 pub fn game_thread(root: &EventId, now: Moment) -> Memo {
     Memo {
         expires: Some(now + LIFETIME),
-        ..keep(format!("thread {root}"), &true)
+        ..set(format!("thread {root}"), &true)
     }
 }
 
 /// What a reply or a reaction to one of our messages needs to know.
 ///
-/// It also travels inside the message. Our own events reach us before any reply to them, so it is
-/// known in time even when we were killed between sending the message and noting that.
+/// It is also sent inside the message, in case we are killed between sending and storing it. Our
+/// own events reach us before any reply to them, so it is then stored in time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Gist {
+pub struct MessageMeta {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<GameId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,13 +82,13 @@ pub struct Gist {
     /// The id of the button that ❌ presses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no: Option<String>,
-    /// Who alone may press them. Everyone sees an answer here, and an opponent who ticks "Do you
-    /// resign?" must not be the one to resign.
+    /// The only user who may press them. Everyone in a room sees an answer, and an opponent who
+    /// ticks "Do you resign?" must not resign by doing so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asked: Option<OwnedUserId>,
 }
 
-impl Gist {
+impl MessageMeta {
     /// Its key in an event's content.
     pub const FIELD: &str = "rookery.gist";
 
@@ -110,7 +110,7 @@ impl Gist {
     pub fn memo(&self, event: &EventId, now: Moment) -> Memo {
         Memo {
             expires: Some(now + LIFETIME),
-            ..keep(format!("ours {event}"), self)
+            ..set(format!("ours {event}"), self)
         }
     }
 }

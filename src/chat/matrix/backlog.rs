@@ -8,24 +8,24 @@ use matrix_sdk::ruma::{OwnedRoomId, RoomId};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-/// A room that has not got to its next command within this time holds up no other.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long the other rooms wait for one to find its next command.
+const MAX_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub struct Turnstile(watch::Sender<HashMap<OwnedRoomId, Standing>>);
+pub struct BacklogOrder(watch::Sender<HashMap<OwnedRoomId, Progress>>);
 
 #[derive(Clone, Copy)]
-enum Standing {
-    /// Looking for its next command, and waited for until then.
-    Reading(Instant),
+enum Progress {
+    /// Looking for its next command. Other rooms wait for it until this deadline.
+    Searching(Instant),
     /// Its next command has this `origin_server_ts`.
     Waiting(u64),
 }
 
-impl Turnstile {
+impl BacklogOrder {
     /// Call this for every room with a backlog before any of them starts on it.
     pub fn enter(&self, room: &RoomId) {
-        self.set(room, Standing::Reading(Instant::now() + PATIENCE));
+        self.set(room, Progress::Searching(Instant::now() + MAX_WAIT));
     }
 
     pub fn leave(&self, room: &RoomId) {
@@ -38,27 +38,27 @@ impl Turnstile {
         if !self.0.borrow().contains_key(room) {
             return;
         }
-        self.set(room, Standing::Waiting(sent));
+        self.set(room, Progress::Waiting(sent));
         let mut changes = self.0.subscribe();
         loop {
             let now = Instant::now();
-            let ahead = |(other, standing): (&OwnedRoomId, &Standing)| match *standing {
-                Standing::Reading(until) => (until > now).then_some(until),
-                Standing::Waiting(theirs) => {
-                    ((theirs, &**other) < (sent, room)).then_some(now + PATIENCE)
+            let ahead = |(other, progress): (&OwnedRoomId, &Progress)| match *progress {
+                Progress::Searching(until) => (until > now).then_some(until),
+                Progress::Waiting(theirs) => {
+                    ((theirs, &**other) < (sent, room)).then_some(now + MAX_WAIT)
                 }
             };
             let Some(until) = changes.borrow_and_update().iter().filter_map(ahead).min() else {
                 return self.enter(room);
             };
-            // Either way it is time to look again.
+            // Check again after a change or a timeout.
             let _ = timeout_at(until, changes.changed()).await;
         }
     }
 
-    fn set(&self, room: &RoomId, standing: Standing) {
+    fn set(&self, room: &RoomId, progress: Progress) {
         self.0.send_modify(|rooms| {
-            rooms.insert(room.to_owned(), standing);
+            rooms.insert(room.to_owned(), progress);
         });
     }
 }
@@ -70,20 +70,20 @@ mod tests {
     use super::*;
 
     #[tokio::test(start_paused = true)]
-    async fn commands_pass_in_the_order_of_sending_and_a_stuck_room_is_left_behind() {
-        let (turnstile, taken) = (Turnstile::default(), RefCell::new(Vec::new()));
+    async fn commands_pass_in_the_order_of_sending_and_a_stuck_room_is_not_waited_for() {
+        let (order, taken) = (BacklogOrder::default(), RefCell::new(Vec::new()));
         let [quick, slow, stuck] =
             ["!quick:x", "!slow:x", "!stuck:x"].map(|id| RoomId::parse(id).unwrap());
         for room in [&quick, &slow, &stuck] {
-            turnstile.enter(room);
+            order.enter(room);
         }
         let read = async |room: &RoomId, pause, commands: [u64; 3]| {
             for sent in commands {
                 tokio::time::sleep(Duration::from_secs(pause)).await;
-                turnstile.wait(room, sent).await;
+                order.wait(room, sent).await;
                 taken.borrow_mut().push(sent);
             }
-            turnstile.leave(room);
+            order.leave(room);
         };
         tokio::join!(read(&quick, 0, [2, 4, 6]), read(&slow, 3, [1, 3, 5]));
         assert_eq!(*taken.borrow(), [1, 2, 3, 4, 5, 6]);

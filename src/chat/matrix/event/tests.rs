@@ -8,7 +8,7 @@ use super::*;
 
 fn event(kind: &str, content: Value) -> Event {
     let event = json!({"type": kind, "event_id": "$e", "sender": "@a:x", "content": content});
-    Event::read(&event.to_string()).unwrap()
+    Event::parse(&event.to_string()).unwrap()
 }
 
 fn typed(content: Value) -> Option<String> {
@@ -81,7 +81,7 @@ fn a_line_in_a_thread_is_a_reply_only_if_it_says_so() {
 }
 
 #[test]
-fn notices_edits_emotes_and_bare_files_say_nothing() {
+fn notices_edits_emotes_and_bare_files_are_not_lines() {
     let edit = json!({"rel_type": "m.replace", "event_id": "$old"});
     for content in [
         json!({"msgtype": "m.notice", "body": "!chess e4"}),
@@ -106,16 +106,16 @@ fn a_files_caption_is_a_line() {
 }
 
 #[test]
-fn only_a_tick_or_a_cross_is_a_verdict() {
-    let verdict = |key| {
+fn only_a_tick_or_a_cross_counts_as_a_reaction() {
+    let is_yes = |key| {
         let relation = json!({"rel_type": "m.annotation", "event_id": "$offer", "key": key});
         match event("m.reaction", json!({"m.relates_to": relation})).content {
-            Content::Verdict { yes, .. } => Some(yes),
+            Content::Reaction { yes, .. } => Some(yes),
             _ => None,
         }
     };
     assert_eq!(
-        ["✅", "✅\u{fe0f}", "❌", "👍"].map(verdict),
+        ["✅", "✅\u{fe0f}", "❌", "👍"].map(is_yes),
         [Some(true), Some(true), Some(false), None]
     );
 }

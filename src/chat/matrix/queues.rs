@@ -1,4 +1,5 @@
-//! A queue for each room, with a task of its own that works through it in order.
+//! Each room's two queues, of updates to handle and of answers to send. Every queue has a task of
+//! its own that works through it in order.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -10,46 +11,47 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::notes::Gist;
-use super::reading::Event;
+use super::event::Event;
+use super::memos::MessageMeta;
 use crate::protocol::{Message, Text};
 use crate::runtime::RenderedMessage;
 use crate::time::Moment;
 
-pub enum Order {
-    Read(Batch),
-    /// We were invited, by the time of this sync token.
+pub enum RoomUpdate {
+    Timeline(Batch),
+    /// We were invited, as of this sync token.
     Invited(String),
     /// This room replaces one of ours, as of `token`.
-    Follow {
+    Upgraded {
         via: OwnedServerName,
         token: String,
     },
     Left,
-    /// Says when all earlier orders have been carried out.
-    Mark(UnboundedSender<()>),
+    /// Signals once all earlier updates have been handled.
+    Flush(UnboundedSender<()>),
 }
 
-/// A stretch of the timeline between two sync tokens.
+/// The part of a timeline between two sync tokens.
 pub struct Batch {
-    /// `None` when it is not known where the stretch began.
+    /// `None` when it is not known where it began.
     pub since: Option<String>,
     pub until: String,
-    /// `None` when the sync did not bring them all.
+    /// `None` when the sync left some out.
     pub events: Option<Vec<TimelineEvent>>,
     pub received: Moment,
     pub backlog: bool,
 }
 
-pub enum Utterance {
+/// Something to send that does not go through the outbox.
+pub enum Outgoing {
     Message {
         rendered: Box<RenderedMessage>,
         asker: Option<Asker>,
-        /// Unique to what caused it.
+        /// Unique to the event that caused it, so that a retry makes no duplicate.
         key: String,
     },
     /// The reactions that stand for a message's buttons.
-    LastSeen(OwnedEventId, Gist),
+    Reactions(OwnedEventId, MessageMeta),
 }
 
 pub struct Asker {
@@ -58,7 +60,7 @@ pub struct Asker {
     pub thread: Option<OwnedEventId>,
 }
 
-impl Utterance {
+impl Outgoing {
     pub fn answer(rendered: RenderedMessage, asker: Asker, key: String) -> Self {
         Self::Message {
             rendered: Box::new(rendered),
@@ -76,7 +78,7 @@ impl Utterance {
         Self::answer(Message::from(text).into(), asker, format!("re{}", to.id))
     }
 
-    pub fn remark(text: Text, key: String) -> Self {
+    pub fn notice(text: Text, key: String) -> Self {
         Self::Message {
             rendered: Box::new(Message::from(text).into()),
             asker: None,
@@ -86,14 +88,14 @@ impl Utterance {
 }
 
 /// `None` once closed.
-pub struct Lanes<T>(Mutex<Option<Open<T>>>);
+pub struct RoomQueues<T>(Mutex<Option<Open<T>>>);
 
 struct Open<T> {
     queues: HashMap<OwnedRoomId, UnboundedSender<T>>,
     tasks: JoinSet<()>,
 }
 
-impl<T> Default for Lanes<T> {
+impl<T> Default for RoomQueues<T> {
     fn default() -> Self {
         Self(Mutex::new(Some(Open {
             queues: HashMap::new(),
@@ -102,7 +104,7 @@ impl<T> Default for Lanes<T> {
     }
 }
 
-impl<T> Lanes<T> {
+impl<T> RoomQueues<T> {
     /// Queues all of `items` before anything else can be queued. A room that has no task, or
     /// whose task has ended, gets one from `start`.
     pub fn push<F: Future<Output = ()> + Send + 'static>(
@@ -125,13 +127,13 @@ impl<T> Lanes<T> {
         }
     }
 
-    /// Takes nothing more, and gives the tasks `patience` to finish.
-    pub async fn close(&self, patience: Duration) {
+    /// Accepts nothing more, and waits up to `limit` for the tasks to finish.
+    pub async fn close(&self, limit: Duration) {
         let open = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
         if let Some(Open { queues, mut tasks }) = open {
             drop(queues);
             let finished = async { while tasks.join_next().await.is_some() {} };
-            let _ = timeout(patience, finished).await;
+            let _ = timeout(limit, finished).await;
             tasks.shutdown().await;
         }
     }

@@ -10,17 +10,17 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::{Account, BAD_TOKEN, Unreachable, signing};
-use crate::chat::matrix::{files, trouble};
+use crate::chat::matrix::{errors, files};
 use crate::config::Secret;
 
-const DEADLINE: Duration = Duration::from_secs(10);
-/// Always the same, so that a check which was cut off is tidied up by the next.
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// Always the same, so that the next check removes the device that an interrupted one left.
 const TRIAL_DEVICE: &str = "ROOKERY_DOCTOR";
 
 impl Account {
-    /// Says who the settings make us. An error says what to mend.
+    /// Says which account the settings sign in to. An error says what to fix.
     pub async fn check(&self) -> Result<String> {
-        let client = match timeout(DEADLINE, self.build(Client::builder())).await {
+        let client = match timeout(TIMEOUT, self.build(Client::builder())).await {
             Ok(built) => built.map_err(|error| match error.downcast() {
                 Ok(Unreachable(cause)) => unreachable(&cause),
                 Err(error) => error,
@@ -46,7 +46,7 @@ impl Account {
         self.try_signing_in(&client).await
     }
 
-    /// A device that has published keys is of no use without their other halves.
+    /// A device that has published keys is of no use without its private keys.
     async fn check_keys(&self, client: &Client, token: &str, meta: &SessionMeta) -> Result<()> {
         let (user, device) = (meta.user_id.as_str(), meta.device_id.as_str());
         let query = json!({"device_keys": {user: [device]}});
@@ -54,12 +54,12 @@ impl Account {
         let is_published = found["device_keys"][user][device]["keys"].is_object();
         ensure!(
             !is_published || self.store(meta).exists(),
-            signing::keys_are_elsewhere(&meta.device_id)
+            signing::missing_keys_message(&meta.device_id)
         );
         Ok(())
     }
 
-    /// Deleting no devices takes the password, and unlike a login is not rationed.
+    /// Deleting an empty list of devices checks the password, and avoids the rate limit on logins.
     async fn check_password(&self, client: &Client, token: &str) -> Result<()> {
         let request = json!({"devices": [], "auth": self.credentials()});
         let (_, answer) = call(client, token, "delete_devices", Some(request)).await?;
@@ -77,7 +77,7 @@ impl Account {
         let (status, answer) = call(client, "", "login", Some(request)).await?;
         let Some(token) = answer["access_token"].as_str() else {
             let code = answer["errcode"].as_str().unwrap_or(status.as_str());
-            bail!(self.turned_away(code));
+            bail!(self.login_refused(code));
         };
         let (status, _) = call(client, token, "logout", Some(json!({}))).await?;
         ensure!(
@@ -98,13 +98,13 @@ impl Account {
     }
 }
 
-/// The homeserver's answer, or `None` if it does not take the token.
+/// The homeserver's answer, or `None` if it does not accept the token.
 async fn whoami(client: &Client, token: &str) -> Result<Option<Vec<u8>>> {
     let (status, answer) = call(client, token, "account/whoami", None).await?;
     Ok(status.is_success().then(|| answer.to_string().into_bytes()))
 }
 
-/// An answer that is the homeserver's own verdict. Any other is an error.
+/// Calls the client API. A rate limit, a server error or an answer that is not JSON is an error.
 async fn call(
     client: &Client,
     token: &str,
@@ -117,7 +117,7 @@ async fn call(
         .collect();
     let method = body.as_ref().map_or(Method::GET, |_| Method::POST);
     let url = files::endpoint(client, &path);
-    let mut request = client.http_client().request(method, url).timeout(DEADLINE);
+    let mut request = client.http_client().request(method, url).timeout(TIMEOUT);
     if let Some(body) = body {
         request = request.header("content-type", "application/json");
         request = request.body(body.to_string());
@@ -132,7 +132,7 @@ async fn call(
     let (status, body) = exchange
         .await
         .map_err(|error: matrix_sdk::reqwest::Error| {
-            unreachable(&trouble::cause(&error.without_url().into()))
+            unreachable(&errors::cause(&error.without_url().into()))
         })?;
     ensure!(
         status != StatusCode::TOO_MANY_REQUESTS,

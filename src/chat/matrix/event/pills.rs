@@ -4,8 +4,8 @@ use matrix_sdk::ruma::matrix_uri::MatrixId;
 use matrix_sdk::ruma::{MatrixToUri, MatrixUri, OwnedUserId};
 
 /// The text of `html` with each pill as its user's id, or `None` if it has no pill. The plain body
-/// is truer to what was typed, so it is used whenever it can be.
-pub fn spell_out(html: &str) -> Option<String> {
+/// is closer to what was typed, so it is used whenever it can be.
+pub fn expand(html: &str) -> Option<String> {
     let quote = html.rsplit_once("</mx-reply>");
     let mut rest = quote.map_or(html, |(_, after)| after);
     let (mut text, mut found, mut in_pill) = (String::new(), false, false);

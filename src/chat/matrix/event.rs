@@ -1,5 +1,5 @@
-//! What an event says, in the few terms that matter to us. Clients differ and anyone may send
-//! anything, so a field that is missing or malformed is simply absent.
+//! Parses the parts of an event that we use. Clients differ and anyone may send anything, so a
+//! malformed field is treated as missing.
 
 mod pills;
 #[cfg(test)]
@@ -9,7 +9,7 @@ use matrix_sdk::ruma::{OwnedEventId, OwnedUserId};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::notes::Gist;
+use super::memos::MessageMeta;
 
 pub const YES: &str = "✅";
 pub const NO: &str = "❌";
@@ -32,18 +32,18 @@ pub enum Content {
     /// What someone typed, with each pill as a full id.
     Line(String),
     /// A tick or a cross.
-    Verdict {
+    Reaction {
         on: OwnedEventId,
         yes: bool,
     },
-    /// A message of a bot like us.
-    Gist(Gist),
+    /// A message from this bot or another Rookery.
+    BotMessage(MessageMeta),
     Member {
         user: OwnedUserId,
         joined: bool,
     },
     /// Still encrypted.
-    Sealed {
+    Encrypted {
         session: String,
     },
     Other,
@@ -58,26 +58,26 @@ pub struct Attachment {
 }
 
 impl Event {
-    pub fn read(json: &str) -> Option<Self> {
+    pub fn parse(json: &str) -> Option<Self> {
         let event: Value = serde_json::from_str(json).ok()?;
         let (content, relation) = (&event["content"], &event["content"]["m.relates_to"]);
         let thread = field(&relation["event_id"]).filter(|_| relation["rel_type"] == "m.thread");
-        // For old clients' sake, every line in a thread poses as a reply to the one before.
-        let poses = thread.is_some() && relation["is_falling_back"] == true;
+        // For clients without threads, each line in a thread is marked as a reply to the last.
+        let is_fallback = thread.is_some() && relation["is_falling_back"] == true;
         Some(Self {
             id: field(&event["event_id"])?,
             sender: field(&event["sender"])?,
             sent: event["origin_server_ts"].as_u64().unwrap_or_default(),
             thread,
-            reply_to: field(&relation["m.in_reply_to"]["event_id"]).filter(|_| !poses),
+            reply_to: field(&relation["m.in_reply_to"]["event_id"]).filter(|_| !is_fallback),
             attachment: attachment(content),
-            content: Content::read(&event).unwrap_or(Content::Other),
+            content: Content::parse(&event).unwrap_or(Content::Other),
         })
     }
 }
 
 impl Content {
-    fn read(event: &Value) -> Option<Self> {
+    fn parse(event: &Value) -> Option<Self> {
         let (content, relation) = (&event["content"], &event["content"]["m.relates_to"]);
         match event["type"].as_str()? {
             "m.room.member" => Some(Self::Member {
@@ -85,10 +85,10 @@ impl Content {
                 joined: content["membership"] == "join",
             }),
             _ if relation["rel_type"] == "m.replace" || event["state_key"].is_string() => None,
-            "m.room.encrypted" => Some(Self::Sealed {
+            "m.room.encrypted" => Some(Self::Encrypted {
                 session: field(&content["session_id"])?,
             }),
-            "m.reaction" if relation["rel_type"] == "m.annotation" => Some(Self::Verdict {
+            "m.reaction" if relation["rel_type"] == "m.annotation" => Some(Self::Reaction {
                 on: field(&relation["event_id"])?,
                 yes: match relation["key"].as_str()?.trim_end_matches('\u{fe0f}') {
                     YES => true,
@@ -96,8 +96,8 @@ impl Content {
                     _ => return None,
                 },
             }),
-            "m.room.message" => match field(&content[Gist::FIELD]) {
-                Some(gist) => Some(Self::Gist(gist)),
+            "m.room.message" => match field(&content[MessageMeta::FIELD]) {
+                Some(meta) => Some(Self::BotMessage(meta)),
                 None => line(content).map(Self::Line),
             },
             _ => None,
@@ -131,7 +131,7 @@ fn line(content: &Value) -> Option<String> {
     {
         return None;
     }
-    let text = match html.and_then(pills::spell_out) {
+    let text = match html.and_then(pills::expand) {
         Some(text) => text,
         None if is_reply => without_quote(body).to_owned(),
         None => body.to_owned(),
@@ -168,7 +168,7 @@ pub fn without_prefix<'a>(line: &'a str, prefix: &str) -> Option<&'a str> {
         return None;
     }
     if !prefix.ends_with(char::is_alphanumeric) {
-        // After a mere sign, "!!!" and "! wow" are talk.
+        // With a prefix such as "!", neither "!!!" nor "! wow" is a command.
         return rest.starts_with(char::is_alphanumeric).then_some(rest);
     }
     let rest = rest.strip_prefix([':', ',']).unwrap_or(rest);

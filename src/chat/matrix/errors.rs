@@ -7,10 +7,10 @@ use matrix_sdk::ruma::api::error::{ErrorKind, RetryAfter};
 
 use crate::runtime::{Backoff, Failure};
 
-/// It goes up to a length that a returning homeserver's users will not mind.
+/// The longest wait is short, so that play resumes soon after the homeserver does.
 pub const BACKOFF: Backoff = Backoff::between(Duration::from_millis(500), Duration::from_secs(15));
 
-/// The homeserver no longer takes our token.
+/// The homeserver no longer accepts our token.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("the homeserver has ended our session")]
 pub struct Revoked {
@@ -29,12 +29,12 @@ pub fn revoked(error: &Error) -> Option<Revoked> {
 
 /// How long to wait, if this is a rate limit.
 pub fn rate_limit(error: &Error) -> Option<Duration> {
-    let asked = match error.client_api_error_kind() {
+    let requested = match error.client_api_error_kind() {
         Some(ErrorKind::LimitExceeded(limit)) => limit.retry_after,
         _ if status(error) == Some(429) => None,
         _ => return None,
     };
-    let wait = match asked {
+    let wait = match requested {
         Some(RetryAfter::Delay(delay)) => delay,
         // A date is by the homeserver's clock, which need not agree with ours.
         Some(RetryAfter::DateTime(_)) | None => Duration::from_secs(5),
@@ -46,9 +46,9 @@ pub fn status(error: &Error) -> Option<u16> {
     Some(error.as_client_api_error()?.status_code.as_u16())
 }
 
-/// Whether the homeserver itself turned the request down, and would do so again. A proxy's error
+/// Whether the homeserver itself refused the request, and would do so again. A proxy's error
 /// page has no Matrix error code, so it does not count.
-pub fn is_final(error: &Error) -> bool {
+pub fn is_permanent(error: &Error) -> bool {
     let from_homeserver = error.client_api_error_kind().is_some();
     match status(error) {
         Some(401 | 408 | 429) => false,
@@ -63,10 +63,10 @@ pub fn failure(error: impl Into<Error>) -> Failure {
     let error = error.into();
     match status(&error) {
         _ if matches!(error, Error::WrongRoomState(_)) => not_in_room(),
-        Some(403 | 404) if is_final(&error) => {
+        Some(403 | 404) if is_permanent(&error) => {
             Failure::Refused(format!("I may not post there ({})", cause(&error)))
         }
-        _ if is_final(&error) => Failure::Rejected(cause(&error)),
+        _ if is_permanent(&error) => Failure::Rejected(cause(&error)),
         _ => Failure::Later {
             reason: cause(&error),
             wait: rate_limit(&error),
@@ -79,17 +79,17 @@ pub fn not_in_room() -> Failure {
 }
 
 /// For a fault of our own, such as the database's.
-pub fn later(error: anyhow::Error) -> Failure {
+pub fn retry_later(error: anyhow::Error) -> Failure {
     Failure::Later {
         reason: format!("{error:#}"),
         wait: None,
     }
 }
 
-/// The homeserver's own words, or else the root of the error, such as "Connection refused".
+/// The homeserver's message, or else the root cause, such as "Connection refused".
 pub fn cause(error: &Error) -> String {
-    if let Some(said) = error.as_client_api_error() {
-        return said.to_string();
+    if let Some(answer) = error.as_client_api_error() {
+        return answer.to_string();
     }
     let mut root: &dyn std::error::Error = error;
     while let Some(source) = root.source() {
