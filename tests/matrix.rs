@@ -2,14 +2,14 @@
 //!
 //! `scripts/install-synapse` installs it, and `cargo test -- --include-ignored matrix::` runs these.
 
-#[cfg(feature = "discord")]
-mod across;
 mod bot;
 mod club;
 mod computer;
+#[cfg(feature = "discord")]
+mod cross_platform;
 mod downtime;
 mod encryption;
-mod laggard;
+mod late_keys;
 mod operating;
 mod play;
 mod player;
@@ -24,7 +24,7 @@ mod table;
 use std::time::{Duration, Instant};
 
 /// Far longer than anything takes, even on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
 /// Waits until `check` gives something.
 async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Option<T>) -> T {
@@ -33,7 +33,7 @@ async fn eventually<T>(what: &str, mut check: impl AsyncFnMut() -> Option<T>) ->
         if let Some(found) = check().await {
             return found;
         }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(started.elapsed() < TIMEOUT, "gave up waiting for {what}");
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
 }

@@ -24,7 +24,7 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// One with a password, not yet started.
+    /// A bot with a password, not yet started.
     pub async fn new(synapse: &Synapse) -> Self {
         Self {
             account: synapse.register("Rookery").await,
@@ -96,7 +96,7 @@ impl Bot {
         self.folder.path().join("data")
     }
 
-    /// This run's.
+    /// The log of this run only.
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! Running a club in a room: cards, tournaments, admins and privacy, with one awkward member.
+//! Running a club in a room: cards, tournaments, admins and privacy, with a member whose name is markup.
 
 use matrix_sdk::reqwest::Method;
 use resvg::tiny_skia::Pixmap;
@@ -7,12 +7,15 @@ use serde_json::{Value, json};
 use super::player::{Event, Player};
 use super::table::{Table, encrypted};
 
-const ODD: &str = "**x** <b>y</b> @everyone @room 棋";
-const IN_HTML: &str = "**x** &lt;b&gt;y&lt;/b&gt; @everyone @\u{2060}room 棋";
+const ODD_NAME: &str = "**x** <b>y</b> @everyone @room 棋";
+const ODD_NAME_HTML: &str = "**x** &lt;b&gt;y&lt;/b&gt; @everyone @\u{2060}room 棋";
 
-fn assert_names_them_plainly(event: &Event) {
+fn assert_name_is_escaped(event: &Event) {
     let html = event.content["formatted_body"].as_str().unwrap();
-    assert!(html.contains(IN_HTML) && !html.contains("<b>"), "{html}");
+    assert!(
+        html.contains(ODD_NAME_HTML) && !html.contains("<b>"),
+        "{html}"
+    );
     assert!(!event.body().contains("@room"), "{event:?}");
     assert!(event.content["m.mentions"]["room"].is_null(), "{event:?}");
 }
@@ -27,7 +30,7 @@ async fn club(options: Value) -> (Table, Player) {
     let table = Table::new(options).await;
     let odd = Player::new(&table.synapse, "Odd").await;
     let path = format!("profile/{}/displayname", odd.id());
-    odd.call(Method::PUT, &path, json!({"displayname": ODD}))
+    odd.call(Method::PUT, &path, json!({"displayname": ODD_NAME}))
         .await;
     table.ann.manage(&table.room, "invite", odd.id()).await;
     odd.join(&table.room).await;
@@ -42,19 +45,19 @@ async fn post(table: &Table, words: &str) -> Event {
 }
 
 /// Ann enters three wins by `odd` over Bob.
-async fn rank(table: &Table, odd: &Player) {
+async fn record_wins(table: &Table, odd: &Player) {
     for game in 1..=3 {
         let line = format!("!chess admin record {0} vs Bob {0}", odd.id());
         table.ann.say(&table.room, &line).await;
-        assert_names_them_plainly(&post(table, &format!("recorded game {game}")).await);
+        assert_name_is_escaped(&post(table, &format!("recorded game {game}")).await);
     }
 }
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn cards_reach_an_encrypted_room_with_the_same_in_words() {
+async fn cards_reach_an_encrypted_room_with_a_text_version() {
     let (table, odd) = club(encrypted()).await;
-    rank(&table, &odd).await;
+    record_wins(&table, &odd).await;
     let profile = format!("!chess profile {} vs Bob", odd.id());
     for (line, words) in [
         ("!chess leaderboard", "rating 1753?, games 3"),
@@ -67,7 +70,7 @@ async fn cards_reach_an_encrypted_room_with_the_same_in_words() {
             "{answer:?}"
         );
         assert_eq!(answer.content["m.mentions"], json!({}));
-        assert_names_them_plainly(&answer);
+        assert_name_is_escaped(&answer);
         assert_has_card(&table.bob, &answer).await;
     }
 }
@@ -81,7 +84,7 @@ async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_cross
         .await;
     let invitation = post(&table, "for entries").await;
     odd.react(&invitation, "✅").await;
-    assert_names_them_plainly(&post(&table, "which has 1 player").await);
+    assert_name_is_escaped(&post(&table, "which has 1 player").await);
     bob.react(&invitation, "✅").await;
     post(&table, "which has 2 players").await;
     let refusal = odd.ask(room, "!chess tournament start").await;
@@ -92,21 +95,21 @@ async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_cross
     let opening = post(&table, "Game 1 is on").await;
     let board = post(&table, "to move").await;
     assert!(board.thread() == Some(&opening.id) && board.pings(&odd));
-    odd.follow(&board, "e4").await;
-    bob.follow(&post(&table, "1. e4").await, "e5").await;
-    bob.follow(&post(&table, "1... e5").await, "!chess resign confirm:yes")
+    odd.say_in_thread(&board, "e4").await;
+    bob.say_in_thread(&post(&table, "1. e4").await, "e5").await;
+    bob.say_in_thread(&post(&table, "1... e5").await, "!chess resign confirm:yes")
         .await;
 
     let standings = post(&table, "Cup is over").await;
     assert_eq!(standings.thread(), None);
-    assert_names_them_plainly(&standings);
+    assert_name_is_escaped(&standings);
     assert_has_card(ann, &standings).await;
     let csv = ann.ask(room, "!chess tournament export csv").await;
     assert_eq!(csv.content["info"]["mimetype"], "text/csv");
     assert!(
         String::from_utf8(ann.download(&csv).await)
             .unwrap()
-            .contains(ODD)
+            .contains(ODD_NAME)
     );
 }
 
@@ -121,7 +124,7 @@ async fn an_admin_has_power_level_50_and_rules_only_in_that_room() {
         room,
         ..
     } = &table;
-    rank(&table, &odd).await;
+    record_wins(&table, &odd).await;
     let void = "!chess admin void 1";
     let promote = async |level: u8| {
         let path = format!("rooms/{room}/state/m.room.power_levels");
@@ -143,7 +146,7 @@ async fn an_admin_has_power_level_50_and_rules_only_in_that_room() {
     ann.join(&own).await;
     bob.sees("a hello", |it| it.room == own && table.is_hello(it))
         .await;
-    // The game is not for that room's ears, so the refusal comes in a direct chat.
+    // That room may not see the game, so the refusal comes in a direct chat.
     bob.say(&own, void).await;
     bob.join(&bob.invitation().await).await;
     let is_refusal = |event: &Event| event.body().contains("an admin's power ends there");
@@ -168,10 +171,10 @@ async fn an_admin_has_power_level_50_and_rules_only_in_that_room() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_copy_of_ones_data_comes_in_a_direct_chat_and_deletion_takes_the_name_away() {
+async fn a_copy_of_ones_data_comes_in_a_direct_chat_and_deletion_removes_the_name() {
     let (table, odd) = club(json!({})).await;
     let Table { bob, room, .. } = &table;
-    rank(&table, &odd).await;
+    record_wins(&table, &odd).await;
     odd.say(room, "!chess privacy export").await;
     let chat = odd.invitation().await;
     odd.join(&chat).await;
@@ -179,7 +182,10 @@ async fn a_copy_of_ones_data_comes_in_a_direct_chat_and_deletion_takes_the_name_
     let copy = odd.sees("the copy", is_file).await;
     assert_eq!(copy.room, chat);
     let data: Value = serde_json::from_slice(&odd.download(&copy).await).unwrap();
-    assert_eq!([&data["name"], &data["accounts"][0]["id"]], [ODD, odd.id()]);
+    assert_eq!(
+        [&data["name"], &data["accounts"][0]["id"]],
+        [ODD_NAME, odd.id()]
+    );
 
     odd.say(room, "!chess privacy delete").await;
     let question = odd

@@ -1,4 +1,4 @@
-//! Nothing is lost or done twice when the bot or its homeserver goes away.
+//! Nothing is lost or done twice when the bot or its homeserver goes down.
 
 use serde_json::json;
 
@@ -6,13 +6,13 @@ use super::bot::{Bot, READY};
 use super::synapse::Synapse;
 use super::table::{Table, encrypted};
 
-/// The knights go out and come home, so a move that was repeated would be legal.
+/// The knights move out and back, so a move that was repeated would be legal.
 const MOVES: [&str; 8] = [
     "g1f3", "g8f6", "f3g1", "f6g8", "e2e4", "e7e5", "g1f3", "b8c6",
 ];
 
 /// Sends `moves`, White's first, each followed by `chatter` lines of talk.
-async fn play_blind(table: &Table, moves: &[&str], chatter: usize) -> Vec<String> {
+async fn send_moves(table: &Table, moves: &[&str], chatter: usize) -> Vec<String> {
     let mut sent = Vec::new();
     for (uci, player) in moves.iter().zip([&table.ann, &table.bob].iter().cycle()) {
         sent.push(player.say(&table.room, &format!("!chess {uci}")).await);
@@ -25,12 +25,12 @@ async fn play_blind(table: &Table, moves: &[&str], chatter: usize) -> Vec<String
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn moves_sent_while_the_bot_was_dead_are_played_once_and_in_order() {
+async fn moves_sent_while_the_bot_was_down_are_played_once_and_in_order() {
     let mut table = Table::new(json!({})).await;
     table.start_game().await;
     table.bot.kill().await;
     // More than a sync returns, and more than a page of history.
-    let sent = play_blind(&table, &MOVES, 14).await;
+    let sent = send_moves(&table, &MOVES, 14).await;
 
     // Killed again just after a sync, whose token the SDK has stored, and then amid the backlog.
     table.bot.launch();
@@ -58,7 +58,7 @@ async fn an_encrypted_game_goes_on_past_a_kill_and_past_a_gap_in_the_timeline() 
     let mut table = Table::new(encrypted()).await;
     table.start_game().await;
     table.bot.kill().await;
-    let mut sent = play_blind(&table, &MOVES[..4], 6).await;
+    let mut sent = send_moves(&table, &MOVES[..4], 6).await;
     table.bot.start().await;
     for uci in &MOVES[..4] {
         table.board_after(uci).await;
@@ -66,7 +66,7 @@ async fn an_encrypted_game_goes_on_past_a_kill_and_past_a_gap_in_the_timeline() 
 
     // A bot that was merely frozen gets a limited timeline from its next sync.
     table.bot.signal("STOP").await;
-    sent.extend(play_blind(&table, &MOVES[4..], 10).await);
+    sent.extend(send_moves(&table, &MOVES[4..], 10).await);
     table.bot.signal("CONT").await;
     for uci in &MOVES[4..] {
         table.board_after(uci).await;
@@ -76,7 +76,7 @@ async fn an_encrypted_game_goes_on_past_a_kill_and_past_a_gap_in_the_timeline() 
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_homeserver_that_is_away_is_waited_for() {
+async fn a_homeserver_that_is_down_is_waited_for() {
     let synapse = Synapse::own(|_| ()).await;
     let bot = Bot::new(&synapse).await;
     let mut table = Table::with(synapse, bot, json!({})).await;
@@ -84,18 +84,18 @@ async fn a_homeserver_that_is_away_is_waited_for() {
 
     table.synapse.kill();
     table.bot.logs("clocks are paused").await;
-    table.synapse.revive().await;
+    table.synapse.restart().await;
     table.play("e2e4").await;
     table.bot.logs_times(READY, 2).await;
 
-    // The same when it is away as the bot starts.
+    // The same when it is down as the bot starts.
     table.bot.signal("TERM").await;
     table.bot.exit().await;
     table.bob.say(&table.room, "!chess e5").await;
     table.synapse.kill();
     table.bot.launch();
     table.bot.logs("cannot reach the Matrix homeserver").await;
-    table.synapse.revive().await;
+    table.synapse.restart().await;
     table.board_after("e7e5").await;
     table.assert_nothing_more(&[]).await;
 }
@@ -107,7 +107,7 @@ async fn a_move_waits_for_a_database_that_cannot_be_written_to() {
     table.start_game().await;
     let lock = rusqlite::Connection::open(table.bot.data().join("rookery.db")).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
-    let sent = play_blind(&table, &MOVES[..2], 0).await;
+    let sent = send_moves(&table, &MOVES[..2], 0).await;
     table.bot.logs("cannot keep up with a room").await;
     drop(lock);
     for uci in &MOVES[..2] {
@@ -118,7 +118,7 @@ async fn a_move_waits_for_a_database_that_cannot_be_written_to() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_backlog_is_played_in_order_when_the_players_sit_in_two_rooms() {
+async fn a_backlog_is_played_in_order_when_the_players_are_in_two_rooms() {
     let mut table = Table::new(json!({})).await;
     table.start_game().await;
     let (ann, bob) = (&table.ann, &table.bob);

@@ -3,7 +3,7 @@
 use matrix_sdk::ruma::UserId;
 use serde_json::json;
 
-use super::laggard::Withheld;
+use super::late_keys::Withheld;
 use super::player::Event;
 use super::table::{Table, encrypted};
 
@@ -80,8 +80,8 @@ async fn a_secret_goes_only_to_a_direct_chat_with_nobody_else_in_it() {
     let table = Table::new(json!({})).await;
     let Table { ann, bob, room, .. } = &table;
     let has_code = |event: &Event| event.body().contains("code:");
-    let pointer = ann.ask(room, "!chess challenge invite:yes").await;
-    assert!(pointer.body().contains("direct chat"), "{pointer:?}");
+    let notice = ann.ask(room, "!chess challenge invite:yes").await;
+    assert!(notice.body().contains("direct chat"), "{pointer:?}");
     let chat = ann.invitation().await;
     ann.join(&chat).await;
     let secret = ann.sees("the code", has_code).await;

@@ -59,7 +59,7 @@ async fn the_doctor_tries_each_credential_and_leaves_no_device_behind() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn an_encrypted_game_goes_on_from_a_backup_that_the_device_had_outlived() {
+async fn an_encrypted_game_goes_on_from_a_backup_older_than_the_devices_keys() {
     let mut table = Table::new(encrypted()).await;
     table.start_game().await;
     table.play("e2e4").await;

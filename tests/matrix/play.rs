@@ -9,7 +9,7 @@ use super::table::Table;
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is_left_alone() {
+async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is_ignored() {
     let mut table = Table::new(json!({})).await;
     let room = &table.room.clone();
     let cy = Player::new(&table.synapse, "Cy").await;
@@ -26,9 +26,11 @@ async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is
     assert_eq!(offer.content["msgtype"], "m.text");
     assert!(offer.body().contains("`!chess accept"), "{offer:?}");
     for key in ["✅", "❌"] {
-        let seed = json!({"rel_type": "m.annotation", "event_id": offer.id, "key": key});
-        let seeded = table.bob.sees(key, |it| it.content["m.relates_to"] == seed);
-        seeded.await;
+        let reaction = json!({"rel_type": "m.annotation", "event_id": offer.id, "key": key});
+        let added = table
+            .bob
+            .sees(key, |it| it.content["m.relates_to"] == reaction);
+        added.await;
     }
     table.bob.react(&offer, "✅\u{fe0f}").await;
 
@@ -44,17 +46,20 @@ async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is
         table.ann.say(room, "!chessboard").await,
         table.ann.write(room, "!chess d4", notice).await,
         cy.write(room, "!chess help", edit).await,
-        table.ann.follow(&board, "Nf3?").await,
-        table.ann.follow(&board, "resign").await,
-        table.ann.follow(&board, "d4 is what I usually play").await,
-        table.bob.follow(&board, "d4").await,
-        cy.follow(&board, "d4").await,
+        table.ann.say_in_thread(&board, "Nf3?").await,
+        table.ann.say_in_thread(&board, "resign").await,
+        table
+            .ann
+            .say_in_thread(&board, "d4 is what I usually play")
+            .await,
+        table.bob.say_in_thread(&board, "d4").await,
+        cy.say_in_thread(&board, "d4").await,
     ];
-    table.ann.follow(&board, "f3").await;
+    table.ann.say_in_thread(&board, "f3").await;
     let second = table.board_after("f2f3").await;
     assert_eq!(second.thread(), board.thread());
 
-    let illegal = table.bob.follow(&second, "!chess Ke7").await;
+    let illegal = table.bob.say_in_thread(&second, "!chess Ke7").await;
     let refusal = table.bob.answer_to(&illegal).await;
     assert_eq!(refusal.thread(), board.thread());
     assert_eq!(refusal.content["m.mentions"], json!({}));
@@ -90,7 +95,7 @@ async fn only_the_player_who_was_asked_can_tick_a_resignation() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_stingy_homeserver_gets_every_board_late_and_as_text() {
+async fn every_board_arrives_as_text_despite_rate_and_upload_limits() {
     let synapse = Synapse::own(|config| {
         config.as_object_mut().unwrap().remove("rc_message");
         config["max_upload_size"] = json!("1K");

@@ -26,7 +26,7 @@ pub struct Player {
     sync: JoinHandle<()>,
 }
 
-/// An event as its reader's client has it, decrypted if it could be.
+/// An event as a player's client received it, decrypted if it could be.
 #[derive(Clone, Debug)]
 pub struct Event {
     pub room: String,
@@ -151,7 +151,7 @@ impl Player {
     }
 
     /// Writes in the thread that `last` is in, as Element does.
-    pub async fn follow(&self, last: &Event, text: &str) -> String {
+    pub async fn say_in_thread(&self, last: &Event, text: &str) -> String {
         let relation = json!({
             "rel_type": "m.thread", "event_id": last.thread().unwrap(),
             "is_falling_back": true, "m.in_reply_to": {"event_id": last.id},
@@ -183,19 +183,27 @@ impl Player {
         media.get_media_content(&request, false).await.unwrap()
     }
 
-    /// Every event so far that `fits`.
-    pub fn seen(&self, fits: impl Fn(&Event) -> bool) -> Vec<Event> {
+    /// Every event so far that `matches`.
+    pub fn seen(&self, matches: impl Fn(&Event) -> bool) -> Vec<Event> {
         let seen = self.seen.lock().unwrap();
-        seen.iter().filter(|event| fits(event)).cloned().collect()
+        seen.iter()
+            .filter(|event| matches(event))
+            .cloned()
+            .collect()
     }
 
-    /// Waits for the event that `fits` after `skip` others have.
-    pub async fn sees_nth(&self, what: &str, skip: usize, fits: impl Fn(&Event) -> bool) -> Event {
-        eventually(what, async || self.seen(&fits).into_iter().nth(skip)).await
+    /// Waits for the event that `matches` after `skip` others have.
+    pub async fn sees_nth(
+        &self,
+        what: &str,
+        skip: usize,
+        matches: impl Fn(&Event) -> bool,
+    ) -> Event {
+        eventually(what, async || self.seen(&matches).into_iter().nth(skip)).await
     }
 
-    pub async fn sees(&self, what: &str, fits: impl Fn(&Event) -> bool) -> Event {
-        self.sees_nth(what, 0, fits).await
+    pub async fn sees(&self, what: &str, matches: impl Fn(&Event) -> bool) -> Event {
+        self.sees_nth(what, 0, matches).await
     }
 
     pub async fn answer_to(&self, id: &str) -> Event {

@@ -16,13 +16,13 @@ async fn the_daily_puzzle_is_solved_in_a_direct_chat_and_a_rated_one_by_replies(
     let daily = table.bob.sees("the daily puzzle", is_daily).await;
     assert_eq!(daily.content["msgtype"], "m.image");
 
-    let pointer = table.bob.ask(room, "!chess puzzle daily").await;
-    assert!(pointer.body().contains("direct chat"), "{pointer:?}");
+    let notice = table.bob.ask(room, "!chess puzzle daily").await;
+    assert!(notice.body().contains("direct chat"), "{pointer:?}");
     let chat = table.bob.invitation().await;
     table.bob.join(&chat).await;
     table.bot.kill().await;
     table.bot.start().await;
-    let mut last = pointer;
+    let mut last = notice;
     for san in solution(STARTERS, &daily.body().replace('\\', "")) {
         last = table.bob.ask(&chat, &san).await;
     }

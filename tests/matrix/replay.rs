@@ -30,7 +30,7 @@ async fn a_replay_is_an_image_with_its_size_and_its_opening() {
 }
 
 impl Table {
-    /// Has the bot find these waiting when it starts, and gives the event with the last.
+    /// Queues `texts` in one slot while the bot is stopped, and returns the event with the last.
     async fn tally(&mut self, texts: &[&str]) -> Event {
         self.bot.signal("TERM").await;
         self.bot.exit().await;
@@ -68,6 +68,6 @@ async fn a_post_in_a_slot_edits_the_one_before_unless_that_was_deleted() {
 
     let redact = format!("rooms/{}/redact/{}/1", table.room, first.id);
     table.ann.call(Method::PUT, &redact, json!({})).await;
-    let anew = table.tally(&["Tally 5"]).await;
-    assert_eq!((anew.body(), anew.thread()), ("Tally 5", board.thread()));
+    let fresh = table.tally(&["Tally 5"]).await;
+    assert_eq!((fresh.body(), fresh.thread()), ("Tally 5", board.thread()));
 }

@@ -15,7 +15,7 @@ async fn rooms_of(bot: &Bot, synapse: &Synapse) -> serde_json::Value {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn it_joins_those_who_are_allowed_and_leaves_when_they_do() {
+async fn it_accepts_only_allowed_invitations_and_leaves_an_empty_room() {
     let synapse = Synapse::shared().await;
     let mut bot = Bot::new(&synapse).await;
     let ann = Player::new(&synapse, "Ann").await;
@@ -55,17 +55,17 @@ async fn it_joins_those_who_are_allowed_and_leaves_when_they_do() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_game_waits_out_a_kick() {
+async fn a_game_continues_after_the_bot_is_kicked_and_invited_back() {
     let mut table = Table::new(json!({})).await;
     table.start_game().await;
     let Table { ann, bot, room, .. } = &table;
     ann.manage(room, "kick", bot.id()).await;
     bot.logs(&format!("{} removed us", ann.id())).await;
-    let unheard = ann.say(room, "!chess d4").await;
+    let missed = ann.say(room, "!chess d4").await;
     ann.manage(room, "invite", bot.id()).await;
     ann.sees_nth("a hello", 1, |it| table.is_hello(it)).await;
     table.play("e2e4").await;
-    table.assert_nothing_more(&[unheard]).await;
+    table.assert_nothing_more(&[missed]).await;
 }
 
 /// Ann upgrades the room to version 12, and Bob follows her.
@@ -150,7 +150,7 @@ async fn a_room_cannot_hand_its_games_to_one_that_does_not_claim_to_replace_it()
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn a_post_for_one_person_opens_a_direct_chat_but_does_not_chase_one_who_left_it() {
+async fn a_post_for_one_person_opens_a_direct_chat_but_not_again_after_they_leave_it() {
     let Table { ann, bot, room, .. } = &Table::new(json!({})).await;
     ann.ask(room, "!chess settings reminders:dm").await;
     let chat = ann.invitation().await;

@@ -26,8 +26,8 @@ async fn with_a_password_a_revoked_session_is_replaced_and_signed_again() {
     assert_eq!(table.bot.log().matches(SIGNED).count(), 2);
 
     // Once Bob has this, his client has also been told of the new device.
-    let fence = table.ann.react(&table.offer().await, "👀").await;
-    table.bob.sees("it", |event| event.id == fence).await;
+    let marker = table.ann.react(&table.offer().await, "👀").await;
+    table.bob.sees("it", |event| event.id == marker).await;
     table.play("e7e5").await;
 }
 

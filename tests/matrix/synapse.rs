@@ -1,4 +1,4 @@
-//! A homeserver that listens on loopback, talks to nobody, and dies with the test process.
+//! A homeserver that listens on loopback, does not federate, and ends with the test process.
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use super::eventually;
 pub const PASSWORD: &str = "knight-to-f3-hush";
 
 /// Runs Synapse until its standard input closes, which it does however the tests end.
-const TETHER: &str = "
+const LAUNCHER: &str = "
 import os, shutil, sys, threading
 def watch():
     os.read(0, 1)
@@ -39,7 +39,7 @@ pub struct Account {
 }
 
 impl Synapse {
-    /// The one that serves every test which leaves it in peace.
+    /// The one shared by all tests that neither configure nor stop it.
     pub async fn shared() -> Arc<Self> {
         static SHARED: LazyLock<Arc<Synapse>> = LazyLock::new(|| Synapse::launch(|_| ()));
         SHARED.ready().await;
@@ -56,7 +56,7 @@ impl Synapse {
         let free = TcpListener::bind("127.0.0.1:0").unwrap().local_addr();
         let port = free.unwrap().port();
         let folder = tempfile::tempdir().unwrap().keep();
-        let plenty = json!({"per_second": 1000, "burst_count": 1000});
+        let unlimited = json!({"per_second": 1000, "burst_count": 1000});
         let mut config = json!({
             "server_name": "localhost",
             "listeners": [{
@@ -76,13 +76,13 @@ impl Synapse {
             "enable_registration": true,
             "enable_registration_without_verification": true,
             "caches": {"sync_response_cache_duration": 0},
-            "rc_message": plenty,
-            "rc_registration": plenty,
-            "rc_login": {"address": plenty, "account": plenty, "failed_attempts": plenty},
-            "rc_joins": {"local": plenty},
-            "rc_joins_per_room": plenty,
-            "rc_invites": {"per_room": plenty, "per_user": plenty, "per_issuer": plenty},
-            "rc_room_creation": plenty,
+            "rc_message": unlimited,
+            "rc_registration": unlimited,
+            "rc_login": {"address": unlimited, "account": unlimited, "failed_attempts": unlimited},
+            "rc_joins": {"local": unlimited},
+            "rc_joins_per_room": unlimited,
+            "rc_invites": {"per_room": unlimited, "per_user": unlimited, "per_issuer": unlimited},
+            "rc_room_creation": unlimited,
         });
         adjust(&mut config);
         let log = json!({
@@ -117,7 +117,7 @@ impl Synapse {
         process.wait().unwrap();
     }
 
-    pub async fn revive(&self) {
+    pub async fn restart(&self) {
         *self.process.lock().unwrap() = spawn(&self.folder);
         self.ready().await;
     }
@@ -142,7 +142,7 @@ impl Synapse {
         Account { id, token, device }
     }
 
-    /// Calls the client API, which must agree.
+    /// Calls the client API, and asserts success.
     pub async fn call(&self, token: &str, method: Method, path: &str, body: Value) -> Value {
         let mut request = http().request(method, format!("{}/_matrix/client/v3/{path}", self.url));
         if !token.is_empty() {
@@ -179,7 +179,7 @@ fn spawn(folder: &Path) -> Child {
     assert!(python.exists(), "run scripts/install-synapse first");
     let log = std::fs::File::create(folder.join("log")).unwrap();
     Command::new(python)
-        .args(["-c", TETHER, "--config-path", "homeserver.yaml"])
+        .args(["-c", LAUNCHER, "--config-path", "homeserver.yaml"])
         .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(log.try_clone().unwrap())

@@ -17,7 +17,7 @@ pub struct Table {
     pub bob: Player,
     pub room: String,
     pub game: Line,
-    /// How many boards have been looked at.
+    /// How many boards have been checked.
     boards: usize,
     pub synapse: Arc<Synapse>,
 }
@@ -73,7 +73,7 @@ impl Table {
         self.board_after("").await
     }
 
-    /// The first post that calls on Bob.
+    /// The first post that pings Bob.
     pub async fn offer(&self) -> Event {
         let for_bob = |event: &Event| event.sender == self.bot.id() && event.pings(&self.bob);
         self.bob.sees("a challenge", for_bob).await
@@ -90,14 +90,14 @@ impl Table {
         self.board_after(uci).await
     }
 
-    /// The next board, which must show the game after `uci` and call on the player to move.
+    /// The next board, which must show the game after `uci` and ping the player to move.
     pub async fn board_after(&mut self, uci: &str) -> Event {
         if !uci.is_empty() {
             self.game.push(self.game.position().parse_uci(uci).unwrap());
         }
         let board = self.ann.sees_nth("a board", self.boards, is_board).await;
         self.boards += 1;
-        // Bob's own copy, which his own keys have opened.
+        // Bob's own copy, decrypted with his own keys.
         let board = self.bob.sees("it too", |event| event.id == board.id).await;
         let viewer = viewer_of(&self.mover().download(&board).await, &self.game);
         assert!(viewer.is_some(), "the wrong board after {uci}: {board:?}");
@@ -108,7 +108,7 @@ impl Table {
         board
     }
 
-    /// Checks that no board has come but those looked at, and that none of `lines` was answered.
+    /// Checks that no board has come but those already checked, and that none of `lines` was answered.
     pub async fn assert_nothing_more(&self, lines: &[String]) {
         // A room's lines are read in order and answered in order.
         self.ann.ask(&self.room, "!chess games").await;

@@ -9,7 +9,7 @@ use super::synapse::Synapse;
 use super::table::{encrypted, is_board, viewer_of};
 use crate::discord::stand_in::{StandIn, TOKEN, User};
 
-struct Both {
+struct BothPlatforms {
     bot: Bot,
     ann: Player,
     /// Her encrypted direct chat with the bot.
@@ -18,7 +18,7 @@ struct Both {
     discord: StandIn,
 }
 
-impl Both {
+impl BothPlatforms {
     async fn new() -> Self {
         let (synapse, discord) = (Synapse::shared().await, StandIn::start().await);
         let mut bot = Bot::new(&synapse).await;
@@ -54,8 +54,8 @@ fn code_in(text: &str) -> &str {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_matrix_player_and_a_discord_player_each_see_their_game_from_their_own_side() {
-    let both = Both::new().await;
-    let Both { ann, chat, dan, .. } = &both;
+    let both = BothPlatforms::new().await;
+    let BothPlatforms { ann, chat, dan, .. } = &both;
     let invitation = ann.ask(chat, "challenge invite:yes color:white").await;
     let code = [("code", code_in(invitation.body()))];
     dan.slash("accept", &code).settled().await;
@@ -88,8 +88,8 @@ async fn a_matrix_player_and_a_discord_player_each_see_their_game_from_their_own
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_linked_account_plays_on_from_the_other_platform_until_it_is_unlinked() {
-    let both = Both::new().await;
-    let Both { ann, chat, dan, .. } = &both;
+    let both = BothPlatforms::new().await;
+    let BothPlatforms { ann, chat, dan, .. } = &both;
     let eve = both.discord.user("eve");
     let challenge = [("opponent", "eve"), ("color", "white")];
     dan.slash("challenge", &challenge).settled().await;
@@ -102,7 +102,7 @@ async fn a_linked_account_plays_on_from_the_other_platform_until_it_is_unlinked(
     let question = ann.ask(chat, &entered).await;
     ann.react(&question, "✅").await;
     ann.answer_to(&question.id).await;
-    // One end's word is not enough.
+    // The link does nothing until both accounts have confirmed it.
     ann.ask(chat, "d4").await;
     let done = dan.slash("link", &[("code", "confirm")]).answer().await;
     assert!(done.says("now linked"), "{done:?}");

@@ -23,7 +23,7 @@ impl Withheld {
         });
         let content = json!({"msgtype": "m.text", "body": text});
         let clear = json!({"type": "m.room.message", "room_id": room, "content": content});
-        let sealed = json!({
+        let encrypted = json!({
             "algorithm": MEGOLM, "session_id": session.session_id(),
             "ciphertext": session.encrypt(clear.to_string()).to_base64(),
         });
@@ -31,7 +31,7 @@ impl Withheld {
             "rooms/{room}/send/m.room.encrypted/{}",
             rand::random::<u64>()
         );
-        let sent = player.call(Method::PUT, &path, sealed).await;
+        let sent = player.call(Method::PUT, &path, encrypted).await;
         let event = sent["event_id"].as_str().unwrap().to_owned();
         Self { event, key }
     }
@@ -57,13 +57,13 @@ impl Withheld {
             "sender": player.id(), "keys": {"ed25519": account.ed25519_key().to_base64()},
             "recipient": user, "recipient_keys": {"ed25519": key_of("ed25519")},
         });
-        let sealed = json!({
+        let encrypted = json!({
             "algorithm": "m.olm.v1.curve25519-aes-sha2",
             "sender_key": account.curve25519_key().to_base64(),
             "ciphertext": {theirs.to_base64(): session.unwrap().encrypt(clear.to_string()).unwrap()},
         });
         let path = format!("sendToDevice/m.room.encrypted/{}", rand::random::<u64>());
-        let messages = json!({"messages": {user: {id: sealed}}});
+        let messages = json!({"messages": {user: {id: encrypted}}});
         player.call(Method::PUT, &path, messages).await;
     }
 }
