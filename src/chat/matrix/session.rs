@@ -12,6 +12,7 @@ use matrix_sdk::authentication::matrix::MatrixSession;
 use matrix_sdk::config::RequestConfig;
 use matrix_sdk::ruma::api::client::session::login::v3 as login;
 use matrix_sdk::ruma::api::client::uiaa::MatrixUserIdentifier;
+use matrix_sdk::store::RoomLoadSettings;
 use matrix_sdk::{Client, ClientBuildError, ClientBuilder, SessionMeta, SessionTokens};
 
 use super::errors::{self, BACKOFF, Revoked};
@@ -85,7 +86,10 @@ impl Account {
         let store = Client::builder().sqlite_store(self.store(&session.meta), None);
         let client = self.build(store).await?;
         let meta = session.meta.clone();
-        (client.restore_session(session).await).map_err(|error| {
+        // `Client::restore_session` would compile the SDK's OAuth code into this crate too.
+        let auth = client.matrix_auth();
+        let restored = auth.restore_session(session, RoomLoadSettings::default());
+        restored.await.map_err(|error| {
             let store = self.store(&meta);
             anyhow!("cannot use the Matrix keys in {}: {error}", store.display())
         })?;
