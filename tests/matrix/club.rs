@@ -1,4 +1,4 @@
-//! Running a club in a room: cards, tournaments, admins and privacy, with a member whose name is markup.
+//! A club in a room: cards, tournaments, admins and privacy, with a member whose name is markup.
 
 use matrix_sdk::reqwest::Method;
 use resvg::tiny_skia::Pixmap;
@@ -7,15 +7,12 @@ use serde_json::{Value, json};
 use super::player::{Event, Player};
 use super::table::{Table, encrypted};
 
-const ODD_NAME: &str = "**x** <b>y</b> @everyone @room 棋";
-const ODD_NAME_HTML: &str = "**x** &lt;b&gt;y&lt;/b&gt; @everyone @\u{2060}room 棋";
+const ODD: &str = "**x** <b>y</b> @everyone @room 棋";
+const ODD_HTML: &str = "**x** &lt;b&gt;y&lt;/b&gt; @everyone @\u{2060}room 棋";
 
 fn assert_name_is_escaped(event: &Event) {
     let html = event.content["formatted_body"].as_str().unwrap();
-    assert!(
-        html.contains(ODD_NAME_HTML) && !html.contains("<b>"),
-        "{html}"
-    );
+    assert!(html.contains(ODD_HTML) && !html.contains("<b>"), "{html}");
     assert!(!event.body().contains("@room"), "{event:?}");
     assert!(event.content["m.mentions"]["room"].is_null(), "{event:?}");
 }
@@ -30,7 +27,7 @@ async fn club(options: Value) -> (Table, Player) {
     let table = Table::new(options).await;
     let odd = Player::new(&table.synapse, "Odd").await;
     let path = format!("profile/{}/displayname", odd.id());
-    odd.call(Method::PUT, &path, json!({"displayname": ODD_NAME}))
+    odd.call(Method::PUT, &path, json!({"displayname": ODD}))
         .await;
     table.ann.manage(&table.room, "invite", odd.id()).await;
     odd.join(&table.room).await;
@@ -109,7 +106,7 @@ async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_cross
     assert!(
         String::from_utf8(ann.download(&csv).await)
             .unwrap()
-            .contains(ODD_NAME)
+            .contains(ODD)
     );
 }
 
@@ -182,10 +179,7 @@ async fn a_copy_of_ones_data_comes_in_a_direct_chat_and_deletion_removes_the_nam
     let copy = odd.sees("the copy", is_file).await;
     assert_eq!(copy.room, chat);
     let data: Value = serde_json::from_slice(&odd.download(&copy).await).unwrap();
-    assert_eq!(
-        [&data["name"], &data["accounts"][0]["id"]],
-        [ODD_NAME, odd.id()]
-    );
+    assert_eq!([&data["name"], &data["accounts"][0]["id"]], [ODD, odd.id()]);
 
     odd.say(room, "!chess privacy delete").await;
     let question = odd

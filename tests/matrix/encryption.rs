@@ -81,7 +81,7 @@ async fn a_secret_goes_only_to_a_direct_chat_with_nobody_else_in_it() {
     let Table { ann, bob, room, .. } = &table;
     let has_code = |event: &Event| event.body().contains("code:");
     let notice = ann.ask(room, "!chess challenge invite:yes").await;
-    assert!(notice.body().contains("direct chat"), "{pointer:?}");
+    assert!(notice.body().contains("direct chat"), "{notice:?}");
     let chat = ann.invitation().await;
     ann.join(&chat).await;
     let secret = ann.sees("the code", has_code).await;

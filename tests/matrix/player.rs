@@ -183,27 +183,19 @@ impl Player {
         media.get_media_content(&request, false).await.unwrap()
     }
 
-    /// Every event so far that `matches`.
-    pub fn seen(&self, matches: impl Fn(&Event) -> bool) -> Vec<Event> {
+    /// Every event so far that `fits`.
+    pub fn seen(&self, fits: impl Fn(&Event) -> bool) -> Vec<Event> {
         let seen = self.seen.lock().unwrap();
-        seen.iter()
-            .filter(|event| matches(event))
-            .cloned()
-            .collect()
+        seen.iter().filter(|event| fits(event)).cloned().collect()
     }
 
-    /// Waits for the event that `matches` after `skip` others have.
-    pub async fn sees_nth(
-        &self,
-        what: &str,
-        skip: usize,
-        matches: impl Fn(&Event) -> bool,
-    ) -> Event {
-        eventually(what, async || self.seen(&matches).into_iter().nth(skip)).await
+    /// Waits for the event that `fits` after `skip` others have.
+    pub async fn sees_nth(&self, what: &str, skip: usize, fits: impl Fn(&Event) -> bool) -> Event {
+        eventually(what, async || self.seen(&fits).into_iter().nth(skip)).await
     }
 
-    pub async fn sees(&self, what: &str, matches: impl Fn(&Event) -> bool) -> Event {
-        self.sees_nth(what, 0, matches).await
+    pub async fn sees(&self, what: &str, fits: impl Fn(&Event) -> bool) -> Event {
+        self.sees_nth(what, 0, fits).await
     }
 
     pub async fn answer_to(&self, id: &str) -> Event {

@@ -17,7 +17,7 @@ async fn the_daily_puzzle_is_solved_in_a_direct_chat_and_a_rated_one_by_replies(
     assert_eq!(daily.content["msgtype"], "m.image");
 
     let notice = table.bob.ask(room, "!chess puzzle daily").await;
-    assert!(notice.body().contains("direct chat"), "{pointer:?}");
+    assert!(notice.body().contains("direct chat"), "{notice:?}");
     let chat = table.bob.invitation().await;
     table.bob.join(&chat).await;
     table.bot.kill().await;

@@ -108,7 +108,7 @@ impl Table {
         board
     }
 
-    /// Checks that no board has come but those already checked, and that none of `lines` was answered.
+    /// Asserts that every board has been checked, and that none of `lines` was answered.
     pub async fn assert_nothing_more(&self, lines: &[String]) {
         // A room's lines are read in order and answered in order.
         self.ann.ask(&self.room, "!chess games").await;

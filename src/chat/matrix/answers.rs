@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use matrix_sdk::Room;
-use matrix_sdk::ruma::{OwnedEventId, OwnedRoomId, RoomId};
+use matrix_sdk::ruma::{EventId, OwnedRoomId, RoomId};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep};
 
@@ -54,7 +54,7 @@ async fn run(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Outg
 async fn send(bot: &Bot, room: &RoomId, outgoing: &Outgoing) -> Result<(), Failure> {
     let room = bot.joined(room).ok_or_else(errors::not_in_room)?;
     let (rendered, asker, key) = match outgoing {
-        Outgoing::Reactions(event, meta) => return add_reactions(bot, &room, event, meta).await,
+        Outgoing::Reactions(event, meta) => return react(bot, &room, event, meta).await,
         Outgoing::Message {
             rendered,
             asker,
@@ -99,15 +99,10 @@ async fn send_message(
         notify: false,
     };
     let event = compose::send(bot, room, envelope).await?;
-    add_reactions(bot, room, &event, &meta).await
+    react(bot, room, &event, &meta).await
 }
 
-async fn add_reactions(
-    bot: &Bot,
-    room: &Room,
-    event: &OwnedEventId,
-    meta: &MessageMeta,
-) -> Result<(), Failure> {
+async fn react(bot: &Bot, room: &Room, event: &EventId, meta: &MessageMeta) -> Result<(), Failure> {
     if meta.yes.is_some() {
         compose::react(bot, room, event, YES).await?;
     }

@@ -31,8 +31,7 @@ pub struct Bot {
     /// Changes whenever room keys arrive.
     pub keys: watch::Sender<()>,
     pub fetches: Semaphore,
-    /// Held while a direct chat is made, so that it is made only once and is not left for being
-    /// empty.
+    /// Held while a direct chat is made, so that we neither make two nor leave it as empty.
     pub creating_direct_chat: Mutex<()>,
     last_rate_warning: Mutex<Option<Instant>>,
 }

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use matrix_sdk::Room;
 use matrix_sdk::config::RequestConfig;
-use matrix_sdk::ruma::{OwnedEventId, OwnedTransactionId};
+use matrix_sdk::ruma::{EventId, OwnedEventId, OwnedTransactionId};
 use serde_json::{Value, json};
 
 use super::bot::Bot;
@@ -73,12 +73,8 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
 /// The content of the event for a message that has no picture or file.
 pub fn text_only(bot: &Bot, envelope: &Envelope) -> Value {
     let message = &envelope.rendered.message;
-    content(
-        envelope,
-        markup(bot, message.text.clone(), message),
-        None,
-        None,
-    )
+    let markup = markup(bot, message.text.clone(), message);
+    content(envelope, markup, None, None)
 }
 
 /// `text`, and what to type in place of `message`'s buttons.
@@ -91,16 +87,12 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     let Markup { body, html, pings } = markup;
     let pings = if envelope.notify { pings } else { Vec::new() };
     // The default push rules silence a notice, even one that mentions its reader.
-    let msgtype = if pings.is_empty() {
-        "m.notice"
-    } else {
-        "m.text"
+    let (msgtype, mentions) = match pings.is_empty() {
+        true => ("m.notice", json!({})),
+        false => ("m.text", json!({"user_ids": pings})),
     };
     let mut content = media.unwrap_or_else(|| json!({"msgtype": msgtype}));
-    content["m.mentions"] = match pings.is_empty() {
-        true => json!({}),
-        false => json!({"user_ids": pings}),
-    };
+    content["m.mentions"] = mentions;
     content[MessageMeta::FIELD] = json!(envelope.meta);
     match (&envelope.meta.thread, envelope.reply_to) {
         (Some(root), parent) => {
@@ -137,7 +129,7 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     content
 }
 
-pub async fn react(bot: &Bot, room: &Room, to: &OwnedEventId, emoji: &str) -> Result<(), Failure> {
+pub async fn react(bot: &Bot, room: &Room, to: &EventId, emoji: &str) -> Result<(), Failure> {
     let relation = json!({"rel_type": "m.annotation", "event_id": to, "key": emoji});
     let content = json!({"m.relates_to": relation});
     match send_event(bot, room, "m.reaction", &content, &format!("{emoji}{to}")).await {

@@ -11,7 +11,7 @@ use matrix_sdk::{Room, RoomMemberships};
 use serde_json::Value;
 
 use super::bot::Bot;
-use super::errors::{failure, retry_later};
+use super::errors::{failure, later};
 use super::memos;
 use crate::protocol::Memo;
 use crate::runtime::Failure;
@@ -26,37 +26,34 @@ async fn recorded(bot: &Bot, user: &UserId) -> Result<Vec<OwnedRoomId>> {
 }
 
 /// Everyone but us who is in `room` or invited to it, as of the last sync.
-pub async fn other_members(bot: &Bot, room: &Room) -> Result<Vec<OwnedUserId>> {
+pub async fn others(bot: &Bot, room: &Room) -> Result<Vec<OwnedUserId>> {
     room.sync_members().await?;
     let store = bot.client.state_store();
     let users = store.get_user_ids(room.room_id(), RoomMemberships::ACTIVE);
-    Ok(users
-        .await?
-        .into_iter()
-        .filter(|it| *it != bot.id)
-        .collect())
+    let mut users = users.await?;
+    users.retain(|user| *user != bot.id);
+    Ok(users)
 }
 
 /// Everyone who is in `room` or invited to it, as the homeserver has it now.
 pub async fn live_members(room: &Room) -> matrix_sdk::Result<Vec<OwnedUserId>> {
     let request = get_member_events::v3::Request::new(room.room_id().to_owned());
-    let mut live_members = Vec::new();
+    let mut members = Vec::new();
     for member in room.client().send(request).await?.chunk {
         // Read loosely, so that somebody with a malformed profile still counts.
         let content: Value = member.get_field("content")?.unwrap_or_default();
         if let Some("join" | "invite") = content["membership"].as_str() {
-            live_members.extend(member.get_field::<OwnedUserId>("state_key")?);
+            members.extend(member.get_field::<OwnedUserId>("state_key")?);
         }
     }
-    Ok(live_members)
+    Ok(members)
 }
 
 /// Whether `room` is a direct chat between us and `user` alone.
 pub async fn is_with(bot: &Bot, room: &Room, user: &UserId) -> Result<bool> {
     let id = room.room_id();
-    let is_marked_direct =
-        room.is_direct().await? || recorded(bot, user).await?.contains(&id.into());
-    Ok(is_marked_direct && other_members(bot, room).await? == [user])
+    let is_marked = room.is_direct().await? || recorded(bot, user).await?.contains(&id.into());
+    Ok(is_marked && others(bot, room).await? == [user])
 }
 
 /// Whether nobody but `user` can read what we send to `room`.
@@ -66,23 +63,19 @@ async fn is_private(bot: &Bot, room: &Room, user: &UserId) -> Result<bool, Failu
     if !closed || room.history_visibility() == Some(HistoryVisibility::WorldReadable) {
         return Ok(false);
     }
-    let mut live_members = match live_members(room).await.map_err(failure) {
+    let mut members = match live_members(room).await.map_err(failure) {
         Err(Failure::Refused(_)) => return Ok(false),
-        live_members => live_members?,
+        members => members?,
     };
-    live_members.retain(|occupant| *occupant != bot.id);
-    Ok(live_members == [user])
+    members.retain(|member| *member != bot.id);
+    Ok(members == [user])
 }
 
-async fn find(
-    bot: &Bot,
-    user: &UserId,
-    preferred: Option<&RoomId>,
-) -> Result<Option<Room>, Failure> {
-    let recorded = recorded(bot, user).await.map_err(retry_later)?;
+async fn find(bot: &Bot, user: &UserId, first: Option<&RoomId>) -> Result<Option<Room>, Failure> {
+    let recorded = recorded(bot, user).await.map_err(later)?;
     let mut rooms: Vec<_> = recorded.iter().filter_map(|id| bot.joined(id)).collect();
     rooms.extend(bot.client.get_dm_rooms(user));
-    rooms.sort_by_key(|room| Some(room.room_id()) != preferred);
+    rooms.sort_by_key(|room| Some(room.room_id()) != first);
     for room in rooms {
         if is_private(bot, &room, user).await? {
             return Ok(Some(room));
@@ -102,7 +95,7 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
     if let Some(room) = find(bot, user, asked_in).await? {
         return Ok(room);
     }
-    let former = recorded(bot, user).await.map_err(retry_later)?;
+    let former = recorded(bot, user).await.map_err(later)?;
     if asked_in.is_none() && !former.is_empty() && former.iter().all(|id| bot.joined(id).is_none())
     {
         let reason = "you left our direct chat; start a new one";
@@ -110,10 +103,8 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
     }
     let room = bot.client.create_dm(user).await.map_err(failure)?;
     let memos = vec![memo(user, room.room_id())];
-    bot.memos.write(memos).await.map_err(retry_later)?;
-    await_invitation(bot, &room, user)
-        .await
-        .map_err(retry_later)?;
+    bot.memos.write(memos).await.map_err(later)?;
+    await_invitation(bot, &room, user).await.map_err(later)?;
     Ok(room)
 }
 
@@ -121,11 +112,7 @@ pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result
 /// encrypted for us alone, so this waits a little for the member list to catch up.
 async fn await_invitation(bot: &Bot, room: &Room, user: &UserId) -> Result<()> {
     for _ in 0..50 {
-        if other_members(bot, room)
-            .await?
-            .iter()
-            .any(|other| other == user)
-        {
+        if others(bot, room).await?.iter().any(|other| other == user) {
             break;
         }
         room.mark_members_missing();

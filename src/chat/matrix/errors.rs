@@ -11,8 +11,7 @@ use crate::runtime::{Backoff, Failure};
 pub const BACKOFF: Backoff = Backoff::between(Duration::from_millis(500), Duration::from_secs(15));
 
 /// The homeserver no longer accepts our token.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("the homeserver has ended our session")]
+#[derive(Clone, Copy, Debug)]
 pub struct Revoked {
     /// The device and its keys still exist.
     pub soft: bool,
@@ -79,7 +78,7 @@ pub fn not_in_room() -> Failure {
 }
 
 /// For a fault of our own, such as the database's.
-pub fn retry_later(error: anyhow::Error) -> Failure {
+pub fn later(error: anyhow::Error) -> Failure {
     Failure::Later {
         reason: format!("{error:#}"),
         wait: None,

@@ -16,11 +16,8 @@ pub struct Markup {
 impl Markup {
     pub fn of(text: &Text, prefix: &str) -> Self {
         let mut markup = Self::default();
-        let gap = if prefix.ends_with(char::is_alphanumeric) {
-            " "
-        } else {
-            ""
-        };
+        let is_word = prefix.ends_with(char::is_alphanumeric);
+        let gap = if is_word { " " } else { "" };
         for span in text.spans() {
             match span {
                 Span::Plain(words) | Span::Time { shown: words, .. } => markup.plain(words),
@@ -29,12 +26,8 @@ impl Markup {
                 Span::Command(line) => markup.tagged("code", &format!("{prefix}{gap}{line}"), "`"),
                 Span::Block(lines) => {
                     let lines = lines.trim_end_matches('\n');
-                    markup
-                        .body
-                        .push_str(&format!("\n```\n{}\n```\n", escape_room_ping(lines)));
-                    markup
-                        .html
-                        .push_str(&format!("<pre><code>{}</code></pre>", escape(lines)));
+                    markup.body += &format!("\n```\n{}\n```\n", escape_room_ping(lines));
+                    markup.html += &format!("<pre><code>{}</code></pre>", escape(lines));
                 }
                 Span::Ping(mention) => match mention.on(Platform::Matrix).map(UserId::parse) {
                     Some(Ok(user)) => {
@@ -52,24 +45,18 @@ impl Markup {
     }
 
     fn plain(&mut self, words: &str) {
-        self.body.push_str(&escape_room_ping(words));
-        self.html.push_str(&escape(words).replace('\n', "<br>"));
+        self.body += &escape_room_ping(words);
+        self.html += &escape(words).replace('\n', "<br>");
     }
 
     fn tagged(&mut self, tag: &str, words: &str, mark: &str) {
-        self.body
-            .push_str(&format!("{mark}{}{mark}", escape_room_ping(words)));
-        self.html
-            .push_str(&format!("<{tag}>{}</{tag}>", escape(words)));
+        self.body += &format!("{mark}{}{mark}", escape_room_ping(words));
+        self.html += &format!("<{tag}>{}</{tag}>", escape(words));
     }
 
     fn link(&mut self, url: &str, label: &str) {
-        self.body.push_str(&escape_room_ping(label));
-        self.html.push_str(&format!(
-            "<a href=\"{}\">{}</a>",
-            escape(url),
-            escape(label)
-        ));
+        self.body += &escape_room_ping(label);
+        self.html += &format!("<a href=\"{}\">{}</a>", escape(url), escape(label));
     }
 }
 

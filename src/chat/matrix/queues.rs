@@ -11,9 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::event::Event;
 use super::memos::MessageMeta;
-use crate::protocol::{Message, Text};
 use crate::runtime::RenderedMessage;
 use crate::time::Moment;
 
@@ -61,27 +59,10 @@ pub struct Asker {
 }
 
 impl Outgoing {
-    pub fn answer(rendered: RenderedMessage, asker: Asker, key: String) -> Self {
+    pub fn message(message: impl Into<RenderedMessage>, asker: Option<Asker>, key: String) -> Self {
         Self::Message {
-            rendered: Box::new(rendered),
-            asker: Some(asker),
-            key,
-        }
-    }
-
-    pub fn reply(text: Text, to: &Event) -> Self {
-        let asker = Asker {
-            user: to.sender.clone(),
-            event: to.id.clone(),
-            thread: to.thread.clone(),
-        };
-        Self::answer(Message::from(text).into(), asker, format!("re{}", to.id))
-    }
-
-    pub fn notice(text: Text, key: String) -> Self {
-        Self::Message {
-            rendered: Box::new(Message::from(text).into()),
-            asker: None,
+            rendered: Box::new(message.into()),
+            asker,
             key,
         }
     }

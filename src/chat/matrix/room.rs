@@ -137,7 +137,7 @@ impl RoomReader {
         let mut members_changed = true;
         match &batch.events {
             Some(events) if !self.behind => {
-                members_changed = self.handle_events(room, events, arrival).await?
+                members_changed = self.handle_all(room, events, arrival).await?
             }
             events => {
                 arrival.backlog |= events.is_none();
@@ -188,7 +188,7 @@ impl RoomReader {
                 }
                 page => page?,
             };
-            self.handle_events(room, &page.chunk, arrival).await?;
+            self.handle_all(room, &page.chunk, arrival).await?;
             // An empty page is not the end: its events may only be hidden from us.
             match page.end.filter(|end| *end != self.cursor.token) {
                 Some(end) => self.advance(end).await?,
@@ -199,7 +199,7 @@ impl RoomReader {
     }
 
     /// Returns whether any of `events` changed a membership.
-    async fn handle_events(
+    async fn handle_all(
         &mut self,
         room: &Room,
         events: &[TimelineEvent],

@@ -54,7 +54,7 @@ impl Sender for MatrixSender {
             _ => compose::send(bot, &room, envelope).await,
         };
         let event = match sent {
-            // The thread's root may have been purged. A refused post is kept, unlike a rejected one.
+            // The thread's root may have been purged. `Refused` makes the outbox keep the post.
             Err(Failure::Rejected(reason)) if meta.thread.is_some() => {
                 return Err(Failure::Refused(reason));
             }

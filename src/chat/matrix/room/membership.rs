@@ -13,7 +13,7 @@ use super::{Cursor, RoomReader, Undecrypted, queue};
 use crate::chat::matrix::errors::{self, BACKOFF};
 use crate::chat::matrix::queues::{Outgoing, RoomUpdate};
 use crate::chat::matrix::{answers, direct, memos};
-use crate::protocol::{Platform, Text, text};
+use crate::protocol::{Message, Platform, text};
 
 /// Another server's invitation can reach us before that server will let us join.
 const JOIN_TRIES: u32 = 8;
@@ -44,10 +44,8 @@ impl RoomReader {
             let memo = direct::memo(&inviter, &self.id);
             self.bot.memos.write(vec![memo]).await?;
         }
-        match self
-            .join(inviter.server_name().into(), token, JOIN_TRIES)
-            .await?
-        {
+        let via = inviter.server_name().into();
+        match self.join(via, token, JOIN_TRIES).await? {
             Ok(()) => tracing::info!(room = %self.id, "joined a room, invited by {inviter}"),
             Err(cause) => tracing::warn!(
                 room = %self.id,
@@ -124,11 +122,11 @@ impl RoomReader {
             self.move_games(&old, room).await?;
         } else {
             let key = format!("hello-{}-{}", self.id, self.cursor.token);
-            let is_direct = match &direct::other_members(&self.bot, room).await?[..] {
+            let is_direct = match &direct::others(&self.bot, room).await?[..] {
                 [user] => direct::is_with(&self.bot, room, user).await?,
                 _ => false,
             };
-            let greeting = Outgoing::notice(greeting(is_direct), key);
+            let greeting = Outgoing::message(greeting(is_direct), None, key);
             answers::queue(&self.bot, &self.id, greeting);
         }
         self.cursor.newcomer = false;
@@ -168,7 +166,7 @@ impl RoomReader {
     }
 
     pub(super) async fn leave_if_empty(&mut self, room: &Room) -> Result<()> {
-        if !direct::other_members(&self.bot, room).await?.is_empty() {
+        if !direct::others(&self.bot, room).await?.is_empty() {
             return Ok(());
         }
         drop(self.bot.creating_direct_chat.lock().await);
@@ -220,7 +218,7 @@ fn replaces(new: &Room, old: &Room) -> bool {
         && predecessor.is_some_and(|predecessor| predecessor.room_id == old.room_id())
 }
 
-fn greeting(direct: bool) -> Text {
+fn greeting(direct: bool) -> Message {
     let here = if direct {
         text!("In this direct chat you can leave out the prefix and just type `help` or `e4`.")
     } else {
@@ -234,4 +232,5 @@ fn greeting(direct: bool) -> Text {
          answer an offer.",
         here
     )
+    .into()
 }

@@ -45,8 +45,8 @@ impl RoomReader {
                 return self.bot.memos.write(vec![memo]).await;
             }
             _ if event.sender == self.bot.id => None,
-            Content::Line(line) => self.line_request(room, &event, line).await?,
-            Content::Reaction { on, yes } => self.reaction_request(&event.sender, on, *yes).await?,
+            Content::Line(line) => self.read_line(room, &event, line).await?,
+            Content::Reaction { on, yes } => self.read_reaction(&event.sender, on, *yes).await?,
             _ => None,
         };
         let Some(pending) = pending else {
@@ -99,7 +99,7 @@ impl RoomReader {
                 event: pending.reply_to,
                 thread: pending.thread,
             };
-            let answer = Outgoing::answer(rendered, asker, event.id.to_string());
+            let answer = Outgoing::message(rendered, Some(asker), event.id.to_string());
             answers::queue(&self.bot, &self.id, answer);
         }
         Ok(())
@@ -124,7 +124,7 @@ impl RoomReader {
         Ok(reply)
     }
 
-    async fn line_request(
+    async fn read_line(
         &self,
         room: &Room,
         event: &Event,
@@ -158,7 +158,7 @@ impl RoomReader {
         }))
     }
 
-    async fn reaction_request(
+    async fn read_reaction(
         &self,
         by: &UserId,
         on: &OwnedEventId,
@@ -220,10 +220,8 @@ impl RoomReader {
         let Some((_, arguments)) = command.split_once(char::is_whitespace) else {
             return Ok(Vec::new());
         };
-        let (members, lower) = (
-            room.members(RoomMemberships::ACTIVE).await?,
-            arguments.to_lowercase(),
-        );
+        let members = room.members(RoomMemberships::ACTIVE).await?;
+        let lower = arguments.to_lowercase();
         let named = |member: &&RoomMember| {
             members.len() <= SMALL_ROOM
                 || arguments.contains(member.user_id().as_str())
@@ -236,7 +234,7 @@ impl RoomReader {
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
         // With only one other member, a full id may name a non-member, as `block` needs.
-        if direct::other_members(&self.bot, room).await?.len() < 2 {
+        if direct::others(&self.bot, room).await?.len() < 2 {
             let ids = arguments
                 .split_whitespace()
                 .filter(|word| UserId::parse(word).is_ok());
@@ -268,7 +266,7 @@ impl RoomReader {
                 thread: None,
             },
             open: !direct,
-            small: direct::other_members(&self.bot, room).await?.len() <= 2,
+            small: direct::others(&self.bot, room).await?.len() <= 2,
             missing_permissions: Vec::new(),
         })
     }

@@ -15,9 +15,9 @@ use tokio::time::{Instant, timeout_at};
 use super::{Arrival, RoomReader};
 use crate::chat::matrix::bot::Bot;
 use crate::chat::matrix::event::{Content, Event};
-use crate::chat::matrix::queues::Outgoing;
+use crate::chat::matrix::queues::{Asker, Outgoing};
 use crate::chat::matrix::{answers, memos};
-use crate::protocol::{Memo, text};
+use crate::protocol::{Memo, Message, text};
 
 /// How long a room waits for a key, from when the event reached us. Clocks are running.
 const KEY_WAIT: Duration = Duration::from_secs(3);
@@ -182,7 +182,14 @@ impl RoomReader {
                  send keys to sessions that you haven't verified.",
                 "/discardsession"
             );
-            answers::queue(&self.bot, &self.id, Outgoing::reply(advice, event));
+            let asker = Asker {
+                user: event.sender.clone(),
+                event: event.id.clone(),
+                thread: event.thread.clone(),
+            };
+            let key = format!("re{}", event.id);
+            let reply = Outgoing::message(Message::from(advice), Some(asker), key);
+            answers::queue(&self.bot, &self.id, reply);
         }
     }
 }

@@ -111,10 +111,7 @@ async fn call(
     path: &str,
     body: Option<Value>,
 ) -> Result<(StatusCode, Value)> {
-    let path: Vec<_> = ["client", "v3"]
-        .into_iter()
-        .chain(path.split('/'))
-        .collect();
+    let path = [vec!["client", "v3"], path.split('/').collect()].concat();
     let method = body.as_ref().map_or(Method::GET, |_| Method::POST);
     let url = files::endpoint(client, &path);
     let mut request = client.http_client().request(method, url).timeout(TIMEOUT);
