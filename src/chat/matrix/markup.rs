@@ -26,8 +26,9 @@ impl Markup {
                 Span::Command(line) => markup.tagged("code", &format!("{prefix}{gap}{line}"), "`"),
                 Span::Block(lines) => {
                     let lines = lines.trim_end_matches('\n');
-                    markup.body += &format!("\n```\n{}\n```\n", escape_room_ping(lines));
-                    markup.html += &format!("<pre><code>{}</code></pre>", escape(lines));
+                    let body = format!("\n```\n{}\n```\n", escape_room_ping(lines));
+                    let html = format!("<pre><code>{}</code></pre>", escape(lines));
+                    markup.push(&body, &html);
                 }
                 Span::Ping(mention) => match mention.on(Platform::Matrix).map(UserId::parse) {
                     Some(Ok(user)) => {
@@ -44,19 +45,24 @@ impl Markup {
         markup
     }
 
+    fn push(&mut self, body: &str, html: &str) {
+        self.body += body;
+        self.html += html;
+    }
+
     fn plain(&mut self, words: &str) {
-        self.body += &escape_room_ping(words);
-        self.html += &escape(words).replace('\n', "<br>");
+        let html = escape(words).replace('\n', "<br>");
+        self.push(&escape_room_ping(words), &html);
     }
 
     fn tagged(&mut self, tag: &str, words: &str, mark: &str) {
-        self.body += &format!("{mark}{}{mark}", escape_room_ping(words));
-        self.html += &format!("<{tag}>{}</{tag}>", escape(words));
+        let body = format!("{mark}{}{mark}", escape_room_ping(words));
+        self.push(&body, &format!("<{tag}>{}</{tag}>", escape(words)));
     }
 
     fn link(&mut self, url: &str, label: &str) {
-        self.body += &escape_room_ping(label);
-        self.html += &format!("<a href=\"{}\">{}</a>", escape(url), escape(label));
+        let html = format!("<a href=\"{}\">{}</a>", escape(url), escape(label));
+        self.push(&escape_room_ping(label), &html);
     }
 }
 

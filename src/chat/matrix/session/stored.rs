@@ -58,9 +58,8 @@ impl Account {
     }
 
     pub(super) fn save(&self, session: MatrixSession) -> Result<()> {
-        let homeserver = self.homeserver.clone();
         let saved = Saved {
-            homeserver,
+            homeserver: self.homeserver.clone(),
             session,
         };
         write_private(&self.session_file(), &serde_json::to_string(&saved)?)
