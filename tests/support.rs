@@ -6,6 +6,7 @@ pub mod crowd;
 pub mod operator;
 #[cfg(any(feature = "discord", feature = "matrix"))]
 pub mod outbox;
+pub mod picture;
 pub mod rows;
 
 use std::path::PathBuf;

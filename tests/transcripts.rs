@@ -7,7 +7,7 @@
 //! ~ file old.pgn: 1. e4     a file to attach, in which \n ends a line
 //!   ! illegal_move          the error code, and any choices
 //!   (to alice) …            a message, with whom or where it went to unless that is the lobby
-//!     + pings bob · board   what came with it
+//!     + pings bob · board … what came with it, and what its picture shows
 //!   = 1-0 checkmate         the game, if it is over
 //! ```
 //!
@@ -19,6 +19,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::support::console::{Console, list, strings};
+use crate::support::picture;
 
 fn check(name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/transcripts/{name}.txt"));
@@ -103,8 +104,8 @@ fn show(out: &mut String, reply: &Value, folder: &Path) -> std::fmt::Result {
         for file in strings(&message["files"]) {
             let bytes = std::fs::read(folder.join(file)).unwrap();
             match &bytes[..] {
-                [0x89, b'P', b'N', b'G', ..] => extras.push("board".into()),
-                [b'G', b'I', b'F', b'8', ..] => extras.push("animation".into()),
+                [0x89, b'P', b'N', b'G', ..] => extras.push(picture::still(message)),
+                [b'G', b'I', b'F', b'8', ..] => extras.push(picture::animation(message)),
                 _ => String::from_utf8(bytes)
                     .unwrap()
                     .lines()

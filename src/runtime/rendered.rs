@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::blocking;
 use super::hub::Shared;
 use crate::protocol::{Message, Span, Text, text};
-use crate::render::{Card, RenderError, Replay, Scene};
+use crate::render::{Card, RenderError, Renderer, Replay, Scene};
 
 #[derive(Clone, Debug)]
 pub struct RenderedMessage {
@@ -15,62 +17,84 @@ pub struct RenderedMessage {
 
 #[derive(Clone, Debug)]
 pub struct Picture {
-    subject: Subject,
+    pub subject: Subject,
     /// The file, or `None` if it could not be drawn.
     pub bytes: Option<Vec<u8>>,
     /// What it shows in words, in at most 1,024 characters.
     pub alt: String,
     /// The board for a fixed-width block. Empty for a card, whose message says the same.
     pub text: String,
-    /// The board that it shows or ends on, for an adapter that draws in a way of its own.
-    pub scene: Option<Box<Scene>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Subject {
-    Board,
-    Card,
-    Replay,
+/// The value that a picture is drawn from.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Board(Box<Scene>),
+    Card(Box<Card>),
+    Replay(Box<Replay>),
+}
+
+impl Subject {
+    /// The board that it shows or ends on.
+    pub fn scene(&self) -> Option<Scene> {
+        match self {
+            Self::Board(scene) => Some(Scene::clone(scene)),
+            Self::Card(_) => None,
+            Self::Replay(replay) => Some(replay.last_scene()),
+        }
+    }
+
+    fn draw(&self, renderer: &Renderer) -> Result<Vec<u8>, RenderError> {
+        match self {
+            Self::Board(scene) => renderer.png(scene),
+            Self::Card(card) => card.png(),
+            Self::Replay(replay) => renderer.gif(replay),
+        }
+    }
 }
 
 impl Picture {
-    /// One that shows `scene` or ends on it, and has yet to be drawn.
-    fn of(subject: Subject, alt: String, scene: &Scene) -> Self {
+    /// Everything but the file.
+    fn undrawn(subject: &Subject) -> Self {
         Self {
-            subject,
+            subject: subject.clone(),
             bytes: None,
-            alt,
-            text: scene.text_board(),
-            scene: Some(Box::new(scene.clone())),
+            alt: match subject {
+                Subject::Board(scene) => scene.alt_text(),
+                Subject::Card(card) => card.alt_text(),
+                Subject::Replay(replay) => replay.alt_text(),
+            },
+            text: (subject.scene()).map_or_else(String::new, |scene| scene.text_board()),
         }
     }
 
     pub fn file_name(&self) -> &'static str {
         match self.subject {
-            Subject::Board => "board.png",
-            Subject::Card => "card.png",
-            Subject::Replay => "replay.gif",
+            Subject::Board(_) => "board.png",
+            Subject::Card(_) => "card.png",
+            Subject::Replay(_) => "replay.gif",
         }
     }
 
     pub fn media_type(&self) -> &'static str {
         match self.subject {
-            Subject::Board | Subject::Card => "image/png",
-            Subject::Replay => "image/gif",
+            Subject::Board(_) | Subject::Card(_) => "image/png",
+            Subject::Replay(_) => "image/gif",
         }
     }
 
     pub fn is_animated(&self) -> bool {
-        self.subject == Subject::Replay
+        matches!(self.subject, Subject::Replay(_))
     }
 
     /// What follows the message's text where the file is missing or may not be sent.
     pub fn stand_in(&self) -> Text {
         let board = Span::Block(self.text.clone());
         match self.subject {
-            Subject::Board => board.into(),
-            Subject::Card => Text::default(),
-            Subject::Replay => text!(
+            Subject::Board(_) => board.into(),
+            Subject::Card(_) => Text::default(),
+            Subject::Replay(_) => text!(
                 "\nI can't send the animation here, so this is its last position. `/board` steps \
                  through the moves.{}",
                 board
@@ -83,24 +107,13 @@ impl RenderedMessage {
     /// Draws off the writer's thread. A failure costs the picture and nothing else.
     pub(super) async fn draw(shared: &Arc<Shared>, mut message: Message) -> Self {
         let shared = Arc::clone(shared);
-        let picture = if let Some(scene) = message.scene.take() {
-            let describe = |scene: &Scene| Picture::of(Subject::Board, scene.alt_text(), scene);
-            picture(*scene, describe, move |scene| shared.renderer.png(scene)).await
-        } else if let Some(replay) = message.replay.take() {
-            let describe =
-                |it: &Replay| Picture::of(Subject::Replay, it.alt_text(), &it.last_scene());
-            picture(*replay, describe, move |replay| shared.renderer.gif(replay)).await
-        } else if let Some(card) = message.card.take() {
-            let describe = |card: &Card| Picture {
-                subject: Subject::Card,
-                bytes: None,
-                alt: card.alt_text(),
-                text: String::new(),
-                scene: None,
-            };
-            picture(*card, describe, Card::png).await
-        } else {
-            None
+        let draw = move |subject: &Subject| subject.draw(&shared.renderer);
+        let subject = (message.scene.take().map(Subject::Board))
+            .or_else(|| message.replay.take().map(Subject::Replay))
+            .or_else(|| message.card.take().map(Subject::Card));
+        let picture = match subject {
+            Some(subject) => picture(subject, Picture::undrawn, draw).await,
+            None => None,
         };
         Self { message, picture }
     }
@@ -142,7 +155,7 @@ mod tests {
     #[tokio::test]
     async fn a_drawing_that_panics_costs_its_own_picture() {
         let start = || Scene::new(&Position::start());
-        let describe = |scene: &Scene| Picture::of(Subject::Board, "A board".into(), scene);
+        let describe = |scene: &Scene| Picture::undrawn(&Subject::Board(scene.clone().into()));
 
         let undrawn = picture(start(), describe, |_| panic!("in a drawing")).await;
         let undrawn = undrawn.expect("its words should be left");

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::input::PROMPT;
 use super::picture;
@@ -36,8 +36,12 @@ pub struct Shown {
     pub files: Vec<String>,
     pub alt: Option<String>,
     pub buttons: Vec<ShownButton>,
-    #[serde(skip)]
+    #[serde(serialize_with = "subject")]
     pub picture: Option<Picture>,
+}
+
+fn subject<S: Serializer>(picture: &Option<Picture>, to: S) -> Result<S::Ok, S::Error> {
+    picture.as_ref().map(|it| &it.subject).serialize(to)
 }
 
 #[derive(Serialize)]

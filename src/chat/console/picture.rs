@@ -51,7 +51,7 @@ fn kitty(out: &mut impl Write, png: &str) -> io::Result<()> {
 }
 
 fn squares(out: &mut impl Write, picture: &Picture) -> io::Result<()> {
-    let Some(scene) = &picture.scene else {
+    let Some(scene) = picture.subject.scene() else {
         return Ok(());
     };
     let (mut files, mut ranks) = (File::ALL, Rank::ALL);
