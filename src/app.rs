@@ -105,7 +105,7 @@ impl App {
                 let (config, folder) = (self.config.matrix.clone(), self.folder.clone());
                 adapters.spawn(chat::matrix::run(config, folder, hub, stop))
             }
-            _ => return Err(left_out(platform)),
+            _ => return Err(not_in_this_build(platform)),
         };
         Ok(())
     }
@@ -124,7 +124,7 @@ impl App {
                 tracing::info!("stopping");
                 stop.request();
             });
-            let result = self.attend(platforms, work).await;
+            let result = self.with_services(platforms, work).await;
             self.hub.close().await;
             result
         });
@@ -132,15 +132,15 @@ impl App {
         result
     }
 
-    /// Runs `work` with the listener and the backups that the settings ask for.
-    async fn attend(
+    /// Runs `work` alongside the HTTP listener and the scheduled backups, if they are configured.
+    async fn with_services(
         &self,
         platforms: Vec<Platform>,
         work: impl Future<Output = Result<()>>,
     ) -> Result<()> {
         let schedule = Schedule::of(&self.config.backup, &self.folder);
         if let Some(socket) = self.config.monitor.socket() {
-            let backups = schedule.as_ref().map(|schedule| schedule.record.clone());
+            let backups = schedule.as_ref().map(|schedule| schedule.metrics.clone());
             let monitor = Monitor {
                 hub: self.hub.clone(),
                 platforms,
@@ -148,7 +148,7 @@ impl App {
             };
             monitor.start(socket).await?;
         }
-        let backups = schedule.map(|schedule| tokio::spawn(schedule.follow(self.stop.clone())));
+        let backups = schedule.map(|schedule| tokio::spawn(schedule.run(self.stop.clone())));
         let result = work.await;
         self.stop.request();
         if let Some(backups) = backups {
@@ -174,7 +174,7 @@ fn platforms(config: &Config) -> Vec<Platform> {
     discord.into_iter().chain(matrix).collect()
 }
 
-fn left_out(platform: Platform) -> anyhow::Error {
+fn not_in_this_build(platform: Platform) -> anyhow::Error {
     anyhow!(
         "{} is set up, but this build leaves it out; build with the `{}` feature",
         platform.title(),

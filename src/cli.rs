@@ -1,11 +1,11 @@
 //! The command line.
 
 mod backup;
+mod board_options;
 mod convert;
 mod doctor;
 mod import;
 mod input;
-mod look;
 mod render;
 mod replay;
 
@@ -83,12 +83,12 @@ struct Files {
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
-        app::logging::last_words(&error);
+        app::logging::report_fatal(&error);
         ExitCode::FAILURE
     })
 }
 
-/// Has a write past `ulimit -f` fail as on a full disk. Uncaught, its signal kills the process.
+/// Makes a write past `ulimit -f` fail like one to a full disk, instead of killing the process.
 #[cfg(unix)]
 fn survive_file_size_limits() -> std::io::Result<()> {
     use std::sync::atomic::AtomicBool;
@@ -108,12 +108,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
             start_time,
         }) => {
             let clock = start_time.map_or(Clock::Real, |start| Clock::simulated(start.into()));
-            play(
-                Config::load(files.config.as_deref())?,
-                files.data,
-                clock,
-                json,
-            )?;
+            let config = Config::load(files.config.as_deref())?;
+            open_console(config, files.data, clock, json)?;
         }
         Some(Command::Convert(args)) => return convert::run(args),
         Some(Command::Import(collection)) => return import::run(collection),
@@ -139,13 +135,13 @@ fn serve(files: Files, or_console: bool) -> Result<()> {
         App::open(config, files.data, Clock::Real)?.serve()
     } else if or_console {
         eprintln!("No platform is set up, so this is the console. {HOW_TO_CONNECT}");
-        play(config, files.data, Clock::Real, false)
+        open_console(config, files.data, Clock::Real, false)
     } else {
         bail!("no platform is set up. {HOW_TO_CONNECT}")
     }
 }
 
-fn play(config: Config, data: Option<PathBuf>, clock: Clock, json: bool) -> Result<()> {
+fn open_console(config: Config, data: Option<PathBuf>, clock: Clock, json: bool) -> Result<()> {
     app::logging::start("warn", config.log.format);
     let format = if json {
         console::Format::Json

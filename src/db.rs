@@ -9,7 +9,7 @@ mod open;
 mod readers;
 mod values;
 
-pub use open::{Database, MAKE_ROOM, explain, is_for_want_of_room};
+pub use open::{DISK_FULL_ADVICE, Database, explain, is_disk_full};
 pub use readers::Readers;
 use rusqlite::config::DbConfig;
 use rusqlite::types::FromSql;
@@ -72,9 +72,9 @@ impl Sql for Connection {
     }
 }
 
-/// Has `db` keep so many prepared statements. Left to itself, SQLite would still compile one with a
-/// `LIMIT ?` afresh for each use, in the hope of a better plan.
-fn keep_statements(db: &Connection, most: usize) -> Result<()> {
+/// Caches up to `most` prepared statements. Without the query planner stability guarantee (QPSG),
+/// SQLite would recompile one that has a `LIMIT ?` on every use.
+fn cache_statements(db: &Connection, most: usize) -> Result<()> {
     db.set_prepared_statement_cache_capacity(most);
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)
         .map(drop)
@@ -104,7 +104,7 @@ where
     row.try_into()
 }
 
-/// Reads a row's columns in their order. Finding each by its name takes longer than many a query.
+/// Reads a row's columns in order. Looking each up by name can take longer than the query.
 pub struct Columns<'a> {
     row: &'a Row<'a>,
     taken: usize,

@@ -15,8 +15,8 @@ fn database_in(folder: &Path) -> PathBuf {
     folder.join("data/rookery.db")
 }
 
-/// Read-only, so that mending and tidying the log is left to the bot.
-fn peek(folder: &Path) -> Connection {
+/// Read-only, so that recovery and checkpoints are left to the bot.
+fn open_read_only(folder: &Path) -> Connection {
     Connection::open_with_flags(database_in(folder), OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap()
 }
 

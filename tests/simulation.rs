@@ -2,8 +2,8 @@
 //!
 //! `ROOKERY_SEED` chooses another year. Games are by correspondence: live clocks have transcripts.
 
+mod actions;
 mod club;
-mod deeds;
 mod model;
 
 use club::Club;
@@ -12,13 +12,13 @@ use model::DAY;
 #[test]
 fn a_year_in_a_club_of_fifty() {
     let seed = std::env::var("ROOKERY_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut club = Club::found(seed, 50);
+    let mut club = Club::new(seed, 50);
     while club.now < 365 * DAY {
-        club.play_a_little();
+        club.act_at_random();
         club.let_time_pass();
     }
     for game in 0..club.games.len() {
-        club.look_at(game);
+        club.check_board(game);
     }
     assert!(club.console.finish().success());
 

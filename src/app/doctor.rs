@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{left_out, monitor, platforms, renderer};
+use self::CheckResult::{Fault, Note, Passed};
+use super::{monitor, not_in_this_build, platforms, renderer};
 use crate::config::Config;
-use crate::db::backup::Shelf;
+use crate::db::backup::BackupFolder;
 use crate::db::folder::{self, DATABASE};
 use crate::db::{self, inspect};
 use crate::engine::Analyst;
@@ -17,25 +18,25 @@ use crate::protocol::Platform;
 use crate::runtime::Clock;
 use crate::time::in_words;
 
-pub enum Finding {
-    Fine(String),
+pub enum CheckResult {
+    Passed(String),
     /// Worth a look, though the bot runs.
     Note(String),
-    /// What is wrong, and how to mend it.
+    /// What is wrong, and how to fix it.
     Fault(String),
 }
 
-impl From<Result<Self>> for Finding {
+impl From<Result<Self>> for CheckResult {
     fn from(result: Result<Self>) -> Self {
         result.unwrap_or_else(|error| Self::Fault(format!("{error:#}")))
     }
 }
 
-/// Runs every check, and gives each one's subject and finding to `report` as it comes.
-pub fn examine(
+/// Runs every check, and passes each one's subject and result to `report` as it finishes.
+pub fn run_checks(
     file: Option<&Path>,
     data: Option<PathBuf>,
-    mut report: impl FnMut(&str, Finding),
+    mut report: impl FnMut(&str, CheckResult),
 ) -> Result<()> {
     let config = match Config::load(file) {
         Ok(config) => config,
@@ -46,7 +47,7 @@ pub fn examine(
                 report("database", database(&data).into());
             }
             let rest = "not checked until the config is mended";
-            report("the rest", Finding::Note(rest.into()));
+            report("the rest", Note(rest.into()));
             return Ok(());
         }
     };
@@ -63,77 +64,77 @@ pub fn examine(
             true => Ok(()),
             false => runtime.block_on(monitor::bind(socket)).map(drop),
         };
-        let found = Finding::Fine(format!("http://{socket}/health and /metrics"));
+        let found = Passed(format!("http://{socket}/health and /metrics"));
         report("monitor", free.map(|()| found).into());
     }
     if platforms(&config).is_empty() {
         let none = format!("none is set up. {}", super::HOW_TO_CONNECT);
-        report("platforms", Finding::Note(none));
+        report("platforms", Note(none));
     }
     for platform in platforms(&config) {
-        let found = runtime.block_on(sign_in(platform, &config, &data));
-        report(platform.name(), found.map(Finding::Fine).into());
+        let found = runtime.block_on(check_platform(platform, &config, &data));
+        report(platform.name(), found.map(Passed).into());
     }
     runtime.shutdown_background();
     Ok(())
 }
 
-fn settings(config: &Config, file: Option<&Path>) -> Result<Finding> {
+fn settings(config: &Config, file: Option<&Path>) -> Result<CheckResult> {
     renderer(config)?;
-    Ok(Finding::Fine(match Config::file(file) {
+    Ok(Passed(match Config::file(file) {
         Some(file) => format!("{} is valid", file.display()),
         None => "there is no config.toml, so the defaults and the environment apply".into(),
     }))
 }
 
-fn data_folder(data: &Path) -> Result<Finding> {
-    const MEND: &str = "give it to the user that runs the bot, or choose another with --data";
+fn data_folder(data: &Path) -> Result<CheckResult> {
+    const FIX: &str = "give it to the user that runs the bot, or choose another with --data";
     let name = data.display();
-    writable(data, MEND)?;
+    writable(data, FIX)?;
     if !data.exists() {
-        return Ok(Finding::Fine(format!("the first start will create {name}")));
+        return Ok(Passed(format!("the first start will create {name}")));
     }
-    folder::ensure_settled(data)?;
+    folder::ensure_restore_finished(data)?;
     let ours = [DATABASE, folder::LOCK].map(str::to_owned);
     for file in ours.into_iter().chain(folder::matrix_files(data)?) {
         let file = data.join(file);
         if file.exists() {
             (File::options().read(true).write(true).open(&file))
-                .with_context(|| format!("cannot write to {}; {MEND}", file.display()))?;
+                .with_context(|| format!("cannot write to {}; {FIX}", file.display()))?;
         }
     }
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::mode(&data.metadata()?) & 0o007 != 0 {
-        return Ok(Finding::Note(format!(
+        return Ok(Note(format!(
             "other users can look in {name}, which holds private games; `chmod 700` it"
         )));
     }
-    Ok(Finding::Fine(match folder::is_in_use(data) {
+    Ok(Passed(match folder::is_in_use(data) {
         true => format!("{name} is in use by a running Rookery"),
         false => format!("{name} is writable"),
     }))
 }
 
-/// Whether files can be made in `folder`, once it exists. `mend` is for any cause but a full disk.
-fn writable(folder: &Path, mend: &str) -> Result<()> {
+/// Checks that files can be made in `folder`. `fix` is the advice to give unless the disk is full.
+fn writable(folder: &Path, fix: &str) -> Result<()> {
     let probe = || {
         let nearest = folder::nearest(folder);
         ensure!(nearest.is_dir(), "{} is not a folder", nearest.display());
         Ok(tempfile::tempfile_in(nearest)?.write_all(&[0; 4096])?)
     };
     probe().map_err(|error| {
-        let is_full = db::is_for_want_of_room(&error);
-        let mend = if is_full { db::MAKE_ROOM } else { mend };
-        error.context(format!("cannot write to {}; {mend}", folder.display()))
+        let is_full = db::is_disk_full(&error);
+        let fix = if is_full { db::DISK_FULL_ADVICE } else { fix };
+        error.context(format!("cannot write to {}; {fix}", folder.display()))
     })
 }
 
-fn database(data: &Path) -> Result<Finding> {
+fn database(data: &Path) -> Result<CheckResult> {
     folder::ensure_not_lost(data)?;
     let path = data.join(DATABASE);
     let exists = path.try_exists();
     if !exists.map_err(|error| db::explain(error.into(), &path))? {
-        return Ok(Finding::Fine("the first start will create it".into()));
+        return Ok(Passed("the first start will create it".into()));
     }
     let contents = inspect::examine(&path).map_err(|error| db::explain(error, &path))?;
     for store in folder::matrix_files(data)? {
@@ -149,46 +150,47 @@ fn database(data: &Path) -> Result<Finding> {
     }
     let name = path.display();
     Ok(match contents {
-        None => Finding::Note(format!(
+        None => Note(format!(
             "{name} is blank, so the bot will start afresh. If it had games, `rookery restore` \
              brings back a backup"
         )),
-        Some(contents) if contents.is_old() => Finding::Fine(format!(
+        Some(contents) if contents.is_old() => Passed(format!(
             "{name} is sound: {contents}. The next start will copy and upgrade it"
         )),
         Some(contents) => {
             inspect::read_only(&path, games::store::replay_running_games).with_context(|| {
                 format!("{name} is damaged; `rookery restore` puts a backup in its place")
             })?;
-            Finding::Fine(format!("{name} is sound: {contents}"))
+            Passed(format!("{name} is sound: {contents}"))
         }
     })
 }
 
-fn backups(config: &Config, data: &Path) -> Result<Finding> {
+fn backups(config: &Config, data: &Path) -> Result<CheckResult> {
     let Some(every) = config.backup.every else {
         let how = "none are scheduled; set `every = \"1d\"` in [backup]";
-        return Ok(Finding::Note(how.into()));
+        return Ok(Note(how.into()));
     };
     let (folder, now) = (config.backup.folder(data), Clock::Real.now());
     let name = folder.display().to_string();
     writable(&folder, "choose another `folder` in [backup]")?;
     let plan = format!("every {} to {name}", in_words(every));
-    Ok(match Shelf(folder).newest(now).map(|it| now.since(it)) {
-        None => Finding::Fine(format!("{plan}; there is none yet")),
-        Some(age) if age > every.saturating_mul(2) => Finding::Note(format!(
+    let newest = BackupFolder(folder).newest(now);
+    Ok(match newest.map(|it| now.since(it)) {
+        None => Passed(format!("{plan}; there is none yet")),
+        Some(age) if age > every.saturating_mul(2) => Note(format!(
             "{plan}, but the newest is {} old. If the bot was running, its log says why",
             in_words(age)
         )),
-        Some(age) => Finding::Fine(format!("{plan}; the newest is {} old", in_words(age))),
+        Some(age) => Passed(format!("{plan}; the newest is {} old", in_words(age))),
     })
 }
 
-fn engine(config: &Config) -> Finding {
+fn engine(config: &Config) -> CheckResult {
     match Analyst::new(&config.engine.settings()).check() {
-        Ok(name) => Finding::Fine(format!("{name} finds a move")),
-        Err(trouble) => Finding::Fault(format!(
-            "{trouble}. Set `uci` in [engine] to the path of a UCI engine, or to \"none\" for the \
+        Ok(name) => Passed(format!("{name} finds a move")),
+        Err(error) => Fault(format!(
+            "{error}. Set `uci` in [engine] to the path of a UCI engine, or to \"none\" for the \
              built-in one"
         )),
     }
@@ -198,12 +200,12 @@ fn engine(config: &Config) -> Finding {
     not(feature = "matrix"),
     expect(unused_variables, reason = "each platform reads its own")
 )]
-async fn sign_in(platform: Platform, config: &Config, data: &Path) -> Result<String> {
+async fn check_platform(platform: Platform, config: &Config, data: &Path) -> Result<String> {
     match platform {
         #[cfg(feature = "discord")]
         Platform::Discord => crate::chat::discord::check(&config.discord).await,
         #[cfg(feature = "matrix")]
         Platform::Matrix => crate::chat::matrix::check(config.matrix.clone(), data).await,
-        _ => Err(left_out(platform)),
+        _ => Err(not_in_this_build(platform)),
     }
 }

@@ -1,5 +1,5 @@
-//! A way in for the benchmarks, with no adapter, so that many requests can wait at once. It is no
-//! part of the library's interface.
+//! An entry point for the benchmarks, with no adapter, so that many requests can wait at once. It
+//! is not part of the public interface.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};

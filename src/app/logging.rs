@@ -33,7 +33,7 @@ pub fn start(level: &str, format: LogFormat) {
 }
 
 /// Says why the process is ending, in a way that does not break a log of JSON.
-pub fn last_words(error: &anyhow::Error) {
+pub fn report_fatal(error: &anyhow::Error) {
     if FORMAT.get() == Some(&LogFormat::Json) && tracing::enabled!(tracing::Level::ERROR) {
         tracing::error!(fatal = true, "{error:#}");
     } else {

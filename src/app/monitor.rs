@@ -18,7 +18,7 @@ use prometheus_client::registry::Registry;
 use serde_json::json;
 use tokio::net::TcpListener;
 
-use super::backups::Record;
+use super::backups::BackupMetrics;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Link, PlatformHealth};
 
@@ -26,9 +26,9 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 
 pub struct Monitor {
     pub hub: Hub,
-    /// Those that this process serves.
+    /// The platforms that this process serves.
     pub platforms: Vec<Platform>,
-    pub backups: Option<Record>,
+    pub backups: Option<BackupMetrics>,
 }
 
 pub async fn bind(socket: SocketAddr) -> Result<TcpListener> {
@@ -87,7 +87,7 @@ impl Monitor {
         gauge("outbox_held", "Posts for places that refuse them", |it| {
             it.held
         });
-        if let Some(Record { newest, failures }) = self.backups.clone() {
+        if let Some(BackupMetrics { newest, failures }) = self.backups.clone() {
             let help = "When the newest scheduled backup was made, or 0";
             registry.register("backup_timestamp_seconds", help, newest);
             registry.register("backup_failures", "Scheduled backups that failed", failures);

@@ -15,8 +15,8 @@ use anyhow::Result;
 pub use output::Format;
 
 use self::input::Input as Keyboard;
-use self::line::{Line, Said, Speech};
-use self::output::{Report, Shown};
+use self::line::{Action, ConsoleLine, UserLine};
+use self::output::{Response, ShownMessage};
 use self::screen::Screen;
 use crate::games::summary::summary;
 use crate::protocol::{Code, Directory, Error, File, Input, Platform, Refusal, Request, text};
@@ -25,7 +25,7 @@ use crate::runtime::{Hub, Reply, Stop};
 const PLATFORM: Platform = Platform::Console;
 
 /// How often a terminal that is waiting for input looks for posts that timers have made.
-const GLANCE: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 struct Console {
     hub: Hub,
@@ -45,12 +45,12 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
     if keyboard.is_terminal() {
         output::greet()?;
     }
-    let result = console.converse(&mut keyboard, format, &stop).await;
+    let result = console.read_lines(&mut keyboard, format, &stop).await;
     console
         .hub
         .disconnected(PLATFORM, console.hub.now())
         .await?;
-    // A reader that has gone away is an end like any other.
+    // A closed pipe is a normal way to end.
     result.or_else(|error| match error.downcast_ref::<std::io::Error>() {
         Some(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
         _ => Err(error),
@@ -58,7 +58,7 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
 }
 
 impl Console {
-    async fn converse(
+    async fn read_lines(
         &mut self,
         keyboard: &mut Keyboard,
         format: Format,
@@ -70,11 +70,11 @@ impl Console {
                 biased;
                 () = stop.requested() => return Ok(()),
                 typed = keyboard.next() => typed,
-                () = tokio::time::sleep(GLANCE), if keyboard.is_terminal() => {
-                    self.work().await;
+                () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
+                    self.run_tasks().await;
                     let posts = self.posts().await;
                     if !posts.is_empty() {
-                        output::interrupt(&posts)?;
+                        output::print_over_prompt(&posts)?;
                     }
                     continue;
                 }
@@ -87,30 +87,30 @@ impl Console {
         }
     }
 
-    /// Acts on a line, runs the jobs that are then due, and gathers all that was said.
-    async fn answer(&mut self, line: Result<Line, Refusal>) -> Report {
-        // A reply that the computer owes from before a restart comes before the next move.
-        self.work().await;
+    /// Handles a line, runs the jobs that are then due, and collects the resulting messages.
+    async fn answer(&mut self, line: Result<ConsoleLine, Refusal>) -> Response {
+        // Finish tasks left from before a restart, such as the computer's move, before this line.
+        self.run_tasks().await;
         let mut messages = self.posts().await;
-        let speech = match &line {
-            Ok(Line::Speech(speech)) => speech.clone(),
-            _ => Speech::nobody(),
+        let user_line = match &line {
+            Ok(ConsoleLine::User(user_line)) => user_line.clone(),
+            _ => UserLine::nobody(),
         };
         let mut until = self.hub.now();
         let reply = match line {
-            Ok(Line::Speech(speech)) => self.speak(speech).await,
-            Ok(Line::Admin(person)) => {
+            Ok(ConsoleLine::User(user_line)) => self.submit(user_line).await,
+            Ok(ConsoleLine::Admin(person)) => {
                 self.admins.push(person.id);
                 Ok(Reply::default())
             }
-            Ok(Line::Wait(_)) if self.hub.has_real_clock() => Err(Refusal::new(
+            Ok(ConsoleLine::Wait(_)) if self.hub.has_real_clock() => Err(Refusal::new(
                 Code::NotAllowed,
                 text!(
                     "The clock is real, so I can't skip ahead. Start the console with \
                      `--start-time` for that."
                 ),
             )),
-            Ok(Line::Wait(length)) => {
+            Ok(ConsoleLine::Wait(length)) => {
                 until = until + length;
                 Ok(Reply::default())
             }
@@ -121,7 +121,7 @@ impl Console {
             Err(refusal) => self.hub.refuse(refusal).await,
         };
         if let Some(answer) = reply.answer.take() {
-            self.screen.answer(&speech, answer).await;
+            self.screen.answer(&user_line, answer).await;
         }
 
         let mut timed = self
@@ -134,7 +134,7 @@ impl Console {
         let only_timed = timed
             .first()
             .copied()
-            .filter(|_| timed.len() == 1 && speech.is_nobody());
+            .filter(|_| timed.len() == 1 && user_line.is_nobody());
         messages.extend(self.posts().await);
         let game = match reply.game.or(only_timed) {
             Some(game) => self
@@ -145,7 +145,7 @@ impl Console {
                 .ok(),
             None => None,
         };
-        Report {
+        Response {
             ok: reply.error.is_none(),
             error: reply.error,
             choices: reply.choices,
@@ -155,21 +155,15 @@ impl Console {
         }
     }
 
-    async fn speak(
-        &self,
-        Speech {
-            sender,
-            mut venue,
-            said,
-        }: Speech,
-    ) -> Result<Reply, Refusal> {
-        let input = match said {
-            Said::Press(name) => {
+    async fn submit(&self, line: UserLine) -> Result<Reply, Refusal> {
+        let (sender, mut venue) = (line.sender, line.venue);
+        let input = match line.action {
+            Action::Press(name) => {
                 let (id, there) = self.screen.find_button(&name, &sender, &venue)?;
                 venue = there;
                 Input::Press(id)
             }
-            Said::Command { text, file } => Input::Line {
+            Action::Command { text, file } => Input::Line {
                 text,
                 people: Directory::Anyone,
                 file: file.as_deref().map(attach).transpose()?,
@@ -190,16 +184,16 @@ impl Console {
         Ok(self.hub.submit(request).await)
     }
 
-    /// Runs the background tasks that no line has asked for.
-    async fn work(&self) {
+    /// Runs the background tasks that are waiting.
+    async fn run_tasks(&self) {
         self.hub
             .work_now()
             .await
             .unwrap_or_else(|error| log(&error));
     }
 
-    /// Delivers what waits, and takes all that has been shown since the last time.
-    async fn posts(&self) -> Vec<Shown> {
+    /// Delivers the waiting posts, and returns every message shown since the last call.
+    async fn posts(&self) -> Vec<ShownMessage> {
         self.hub
             .deliver_now(PLATFORM, &self.screen)
             .await

@@ -2,15 +2,15 @@
 
 mod answer;
 mod api;
-mod checkup;
 mod commands;
 mod components;
-mod desk;
+mod doctor;
 mod gateway;
 mod incoming;
 mod markdown;
 mod page;
 mod permissions;
+mod queue;
 mod sender;
 
 use std::io::Write;
@@ -23,53 +23,54 @@ use serenity::http::Route;
 use serenity::model::id::ApplicationId;
 use tokio::sync::mpsc;
 
-use self::api::{Api, Call};
-pub use self::checkup::check;
-use self::desk::Desk;
-use self::sender::Poster;
+use self::api::{Api, ApiCall};
+pub use self::doctor::check;
+use self::queue::InteractionQueue;
+use self::sender::DiscordSender;
 use crate::config;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
 
-const SENT_ELSEWHERE: &str = "Discord sends this application's commands elsewhere: clear its \
+const ENDPOINT_URL_IS_SET: &str = "Discord sends this application's commands elsewhere: clear its \
     Interactions Endpoint URL in the Developer Portal";
 
-/// Serves Discord until `stop`. An error is something that only the operator can put right.
+/// Serves Discord until `stop`. An error is one that only the operator can fix.
 pub async fn run(config: config::Discord, hub: Hub, stop: Stop) -> Result<()> {
     let api = Arc::new(Api::new(&config)?);
     tokio::select! {
-        introduced = introduce(&api, &hub) => introduced?,
+        registered = register(&api, &hub) => registered?,
         () = stop.requested() => return Ok(()),
     }
 
-    let poster = Arc::new(Poster::new(Arc::clone(&api)));
-    let desk = Desk::new(Arc::clone(&api), Arc::clone(&poster), hub.clone());
-    let (arrivals, queue) = mpsc::unbounded_channel();
-    // Each part ends only after the one that feeds it, so that nothing accepted is left behind.
+    let sender = Arc::new(DiscordSender::new(Arc::clone(&api)));
+    let queue = InteractionQueue::new(Arc::clone(&api), Arc::clone(&sender), hub.clone());
+    let (interactions, incoming) = mpsc::unbounded_channel();
+    // The parts stop in order (interactions, then posts, then the gateway), so that every accepted
+    // command is answered and its posts are sent.
     let [closing, answered, drained]: [Stop; 3] = Default::default();
-    let (listened, watched, (), ()) = tokio::join!(
+    let (gateway_result, token_result, (), ()) = tokio::join!(
         async {
-            let listened = gateway::listen(&api, &hub, arrivals, &drained).await;
+            let gateway_result = gateway::listen(&api, &hub, interactions, &drained).await;
             closing.request();
-            listened
+            gateway_result
         },
         async {
-            let watched = tokio::select! {
+            let token_result = tokio::select! {
                 () = stop.requested() => Ok(()),
                 () = closing.requested() => Ok(()),
                 () = api.token_refused() => Err(anyhow!(api::WRONG_TOKEN)),
             };
             closing.request();
-            watched
+            token_result
         },
-        desk.serve(queue, &closing, &answered),
+        queue.serve(incoming, &closing, &answered),
         async {
-            hub.deliver(Platform::Discord, poster, answered.clone())
+            hub.deliver(Platform::Discord, sender, answered.clone())
                 .await;
             drained.request();
         },
     );
-    listened.and(watched)
+    gateway_result.and(token_result)
 }
 
 #[derive(Deserialize)]
@@ -79,28 +80,28 @@ struct Application {
 }
 
 impl Application {
-    fn is_served_elsewhere(&self) -> bool {
+    fn has_endpoint_url(&self) -> bool {
         (self.interactions_endpoint_url.as_ref()).is_some_and(|url| !url.is_empty())
     }
 }
 
 /// Checks the token, registers the commands and prints the invite link.
-async fn introduce(api: &Api, hub: &Hub) -> Result<()> {
+async fn register(api: &Api, hub: &Hub) -> Result<()> {
     let application: Application = api
-        .insist(Call::get(Route::Oauth2ApplicationCurrent))
+        .fetch_retrying(ApiCall::get(Route::Oauth2ApplicationCurrent))
         .await?;
-    if application.is_served_elsewhere() {
-        tracing::warn!("{SENT_ELSEWHERE}");
+    if application.has_endpoint_url() {
+        tracing::warn!("{ENDPOINT_URL_IS_SET}");
     }
 
     let application_id = application.id;
     let commands: Vec<_> = hub.commands().map(commands::declare).collect();
-    let register = Call::put(Route::Commands { application_id }, json!(commands));
-    (api.insist::<serde::de::IgnoredAny>(register).await)
+    let put = ApiCall::put(Route::Commands { application_id }, json!(commands));
+    (api.fetch_retrying::<serde::de::IgnoredAny>(put).await)
         .context("cannot register the slash commands")?;
 
     let link = permissions::invite_link(application_id);
-    // A closed standard output is no reason to stop.
+    // Keep running even if standard output is closed.
     let _ = writeln!(std::io::stdout(), "Add the bot to a Discord server: {link}");
     Ok(())
 }

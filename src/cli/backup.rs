@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::Files;
 use crate::config::Config;
-use crate::db::backup::{self, Restored, Shelf, Verified};
+use crate::db::backup::{self, BackupFolder, Restored, Verified};
 use crate::runtime::Clock;
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub fn backup(BackupArgs { dest, files }: BackupArgs) -> Result<()> {
     let is_folder = |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
     let file = match dest {
         Some(file) if !is_folder(&file) => file,
-        folder => Shelf(folder.unwrap_or_else(|| config.backup.folder(&data))).new_name(now),
+        folder => BackupFolder(folder.unwrap_or_else(|| config.backup.folder(&data))).new_name(now),
     };
     let made = backup::make(&data, &file, now)?;
     eprintln!("Made and verified {}.", describe(&made));

@@ -41,7 +41,7 @@ enum Format {
 /// Converts the file to standard output. The status is 1 if any game could not be read.
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (source, size) = input::open(&args.file)?;
-    // Games that go to the terminal would tear the bar.
+    // Output to the terminal would garble the progress bar.
     let progress = match size < LARGE || io::stdout().is_terminal() {
         true => ProgressBar::hidden(),
         false => input::progress_bar(size)?,
@@ -84,7 +84,7 @@ fn report(
 ) -> io::Result<()> {
     out.flush()?;
     let line = format!("{kind}: {message}\n");
-    // With standard error closed there is nobody to tell, and the games are still wanted.
+    // Keep converting even if standard error is closed.
     let _ = progress.suspend(|| io::stderr().write_all(line.as_bytes()));
     Ok(())
 }

@@ -6,18 +6,18 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::Files;
-use crate::app::doctor::{Finding, examine};
+use crate::app::doctor::{CheckResult, run_checks};
 
 pub fn run(files: Files) -> Result<ExitCode> {
     let (mut out, mut faults) = (std::io::stdout(), 0);
-    examine(files.config.as_deref(), files.data, |subject, finding| {
-        faults += usize::from(matches!(finding, Finding::Fault(_)));
-        let (mark, words) = match finding {
-            Finding::Fine(words) => ("ok", words),
-            Finding::Note(words) => ("note", words),
-            Finding::Fault(words) => ("FAULT", words),
+    run_checks(files.config.as_deref(), files.data, |subject, result| {
+        faults += usize::from(matches!(result, CheckResult::Fault(_)));
+        let (mark, words) = match result {
+            CheckResult::Passed(words) => ("ok", words),
+            CheckResult::Note(words) => ("note", words),
+            CheckResult::Fault(words) => ("FAULT", words),
         };
-        // The status gives the verdict even where nobody is reading.
+        // If standard output is closed, the exit status still gives the result.
         let _ = writeln!(out, "{mark:<6}{subject:<10}{words}");
     })?;
     let _ = match faults {

@@ -55,7 +55,7 @@ fn puzzles(file: &Path, files: Files) -> Result<ExitCode> {
     let progress = input::progress_bar(size)?;
     let database = database(files)?;
     let report = |line, cause: &str| {
-        // With standard error closed there is nobody to tell, and the rest is still wanted.
+        // Keep importing even if standard error is closed.
         let _ = progress.suspend(|| writeln!(io::stderr(), "error: line {line}: {cause}"));
     };
     let tally = puzzle::import(&database.connection, progress.wrap_read(source), report);

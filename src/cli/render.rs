@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::look::Look;
+use super::board_options::BoardOptions;
 use crate::chess::{Position, Square, Variant};
 use crate::render::Scene;
 
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "UCI", value_parser = squares)]
     last: Option<(Square, Square)>,
     #[command(flatten)]
-    look: Look,
+    board: BoardOptions,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -30,12 +30,12 @@ pub fn run(args: &Args) -> Result<()> {
         eprintln!("{note}");
     }
     let scene = Scene {
-        orientation: args.look.orientation(),
-        theme: args.look.theme,
+        orientation: args.board.orientation(),
+        theme: args.board.theme,
         last_move: args.last,
         ..Scene::new(&position)
     };
-    std::fs::write(&args.output, args.look.renderer()?.png(&scene)?)
+    std::fs::write(&args.output, args.board.renderer()?.png(&scene)?)
         .with_context(|| format!("cannot write {}", args.output.display()))
 }
 

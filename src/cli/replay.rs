@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::board_options::BoardOptions;
 use super::input;
-use super::look::Look;
 use crate::chess::Line;
 use crate::chess::notation::Letters;
 use crate::chess::pgn::Reader;
@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
     #[command(flatten)]
-    look: Look,
+    board: BoardOptions,
     /// The language of the file's piece letters: english, german, french, spanish, italian or dutch
     #[arg(long, value_name = "LANG", default_value = "english")]
     letters: Letters,
@@ -36,8 +36,8 @@ pub fn run(args: &Args) -> Result<()> {
         "that would write over the game itself; give -o another name, such as game.gif"
     );
     let replay = Replay {
-        orientation: args.look.orientation(),
-        theme: args.look.theme,
+        orientation: args.board.orientation(),
+        theme: args.board.theme,
         ..Replay::new(chosen_game(args)?)
     };
     if replay.line.moves().len() > Replay::MOST_PLIES {
@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
             Replay::MOST_PLIES
         );
     }
-    std::fs::write(&args.output, args.look.renderer()?.gif(&replay)?)
+    std::fs::write(&args.output, args.board.renderer()?.gif(&replay)?)
         .with_context(|| format!("cannot write {}", args.output.display()))
 }
 

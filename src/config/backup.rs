@@ -12,7 +12,7 @@ use crate::time::{SECOND, parse_length};
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Backup {
-    /// With none, backups are made by hand only.
+    /// `None` means manual backups only.
     #[serde(deserialize_with = "interval")]
     pub every: Option<Duration>,
     /// How many scheduled backups are kept.

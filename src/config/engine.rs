@@ -24,7 +24,7 @@ impl Engine {
         }
     }
 
-    /// How many slow jobs may run at once.
+    /// How many background tasks may run at once.
     pub fn workers(&self) -> usize {
         self.workers.get().into()
     }
@@ -38,7 +38,8 @@ impl Engine {
         }
     }
 
-    /// Takes a relative path from `folder`. A bare name that is not there is left to be looked for.
+    /// Resolves a relative path against `folder`. A bare name that is not there is left unchanged,
+    /// to be searched for.
     pub(super) fn resolve(&mut self, folder: &Path, home: Option<&Path>) {
         if let Program::Uci(path) = self.program() {
             let path = without_tilde(&path, home);

@@ -10,7 +10,7 @@ use crate::protocol::Platform;
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     commands_per_minute: NonZeroU32,
-    /// Whether that rate binds the console too, where scripts type fast.
+    /// Whether that rate also applies to the console, where scripts type fast.
     throttle_console: bool,
     /// The challenges that one person may have open.
     pub challenges: u32,

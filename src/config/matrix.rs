@@ -45,7 +45,7 @@ impl Matrix {
         self.user = text("MATRIX_USER", self.user.take());
         self.token = secret("MATRIX_TOKEN", self.token.take());
         self.recovery_key = secret("MATRIX_RECOVERY_KEY", self.recovery_key.take());
-        // Spaces may be part of a password. The end of a line from a file is not.
+        // Keep spaces, which may be part of a password, but drop a trailing newline.
         self.password = env("MATRIX_PASSWORD")
             .map(|password| Secret::from(password.trim_end_matches(['\r', '\n']).to_owned()))
             .or(self.password.take())

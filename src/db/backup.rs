@@ -1,8 +1,9 @@
-//! Backups of the data folder: made beside a running bot, and put back in place of a stopped one's.
+//! Backups of the data folder: making one while the bot runs, and restoring one while it is
+//! stopped.
 
 mod archive;
+mod backup_folder;
 mod restore;
-mod shelf;
 #[cfg(test)]
 mod tests;
 
@@ -11,17 +12,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 pub use archive::Manifest;
+pub use backup_folder::BackupFolder;
 pub use restore::{Restored, restore};
-pub use shelf::Shelf;
 use tempfile::TempDir;
 
 use super::damage::is_damage;
 use super::folder::{self, DATABASE, MATRIX};
 use super::inspect::{self, Contents};
-use super::is_for_want_of_room;
+use super::is_disk_full;
 use crate::time::Moment;
 
-/// How the scratch folder of a backup or a restore that was asked for by hand begins.
+/// The name prefix of the scratch folder for a manual backup or a restore.
 const SCRATCH: &str = ".rookery-scratch-";
 
 /// A backup that has been read to its end and found sound.
@@ -45,14 +46,14 @@ pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
         "{} exists and is not a Rookery backup, so it was left alone; choose another name",
         to.display()
     );
-    let shelf = std::path::absolute(folder::parent(to))?;
-    let first_made = shelf.ancestors().take_while(|it| !it.exists()).last();
+    let parent = std::path::absolute(folder::parent(to))?;
+    let first_made = parent.ancestors().take_while(|it| !it.exists()).last();
     let made = write(data, to, now, SCRATCH);
-    // Even a backup that failed may have made the folder that the schedule writes to.
-    if let (Ok(shelf), Ok(data)) = (shelf.canonicalize(), data.canonicalize())
-        && shelf.starts_with(&data)
+    // Fix the owner even after a failure, which may have created the folder for scheduled backups.
+    if let (Ok(parent), Ok(data)) = (parent.canonicalize(), data.canonicalize())
+        && parent.starts_with(&data)
     {
-        folder::hand_over(first_made.unwrap_or(to), &data);
+        folder::match_owner(first_made.unwrap_or(to), &data);
     }
     made
 }
@@ -63,7 +64,7 @@ pub fn verify(file: &Path) -> Result<Verified> {
 }
 
 fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Verified> {
-    folder::ensure_settled(data)?;
+    folder::ensure_restore_finished(data)?;
     folder::ensure_not_lost(data)?;
     let exists = data.join(DATABASE).try_exists();
     ensure!(
@@ -72,14 +73,14 @@ fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Ve
          --data, or its settings with --config",
         data.display()
     );
-    let shelf = folder::parent(to);
-    folder::create(shelf).with_context(|| format!("cannot create {}", shelf.display()))?;
-    let scratch = scratch(shelf, scratch_prefix)?;
+    let parent = folder::parent(to);
+    folder::create(parent).with_context(|| format!("cannot create {}", parent.display()))?;
+    let scratch = scratch(parent, scratch_prefix)?;
     let (copies, draft) = (scratch.path().join("copies"), scratch.path().join("draft"));
-    let unwritten = || format!("cannot write {}; is its disk full?", to.display());
+    let cannot_write = || format!("cannot write {}; is its disk full?", to.display());
 
     let names = copy(data, &copies)?;
-    archive::pack(&copies, &names, &draft, now).with_context(unwritten)?;
+    archive::pack(&copies, &names, &draft, now).with_context(cannot_write)?;
     fs::remove_dir_all(&copies)?;
     let verified = (archive::unpack(&draft, &copies))
         .and_then(|manifest| examine(manifest, &copies))
@@ -89,12 +90,12 @@ fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Ve
                 data.display()
             )
         })?;
-    (fs::rename(&draft, to).and_then(|()| folder::sync(shelf))).with_context(unwritten)?;
+    (fs::rename(&draft, to).and_then(|()| folder::sync(parent))).with_context(cannot_write)?;
     Ok(verified)
 }
 
-/// Copies what a backup holds, and lists it. The database goes first, so that the Matrix keys are
-/// never older than the messages that it has read.
+/// Copies the files for a backup, and lists them. The database is copied first, so that the Matrix
+/// keys are at least as new as the messages that the database records as read.
 fn copy(data: &Path, copies: &Path) -> Result<Vec<String>> {
     let mut names = vec![DATABASE.to_owned()];
     names.extend(folder::matrix_files(data)?);
@@ -108,7 +109,7 @@ fn copy(data: &Path, copies: &Path) -> Result<Vec<String>> {
             fs::copy(&from, &to).map(drop).map_err(Into::into)
         };
         copied.map_err(|error| {
-            let advice = match is_for_want_of_room(&error) {
+            let advice = match is_disk_full(&error) {
                 true => "; its disk or the backup's seems to be full, so free some space there",
                 false => "",
             };
@@ -131,17 +132,17 @@ fn unpack(file: &Path, into: &Path) -> Result<Verified> {
 }
 
 fn examine(manifest: Manifest, copies: &Path) -> Result<Verified> {
-    let blame = |error: anyhow::Error, name: &str| match is_damage(&error) {
+    let name_file = |error: anyhow::Error, name: &str| match is_damage(&error) {
         true => error.context(format!("{name} is damaged")),
         false => error.context(name.to_owned()),
     };
     let is_store = |name: &&String| name.starts_with(MATRIX) && folder::is_database(name);
     for name in manifest.files.keys().filter(is_store) {
-        inspect::verify(&copies.join(name)).map_err(|error| blame(error, name))?;
+        inspect::verify(&copies.join(name)).map_err(|error| name_file(error, name))?;
     }
     let contents = (inspect::examine(&copies.join(DATABASE)))
         .and_then(|contents| contents.context("it is blank"))
-        .map_err(|error| blame(error, DATABASE))?;
+        .map_err(|error| name_file(error, DATABASE))?;
     Ok(Verified { manifest, contents })
 }
 

@@ -9,9 +9,9 @@ use thiserror::Error;
 
 use super::value;
 
-/// A larger file is not read through at the start, so that a restart stays quick. Damage in it is
-/// found when it is met.
-const LARGEST_READ_THROUGH: u64 = 16 << 20;
+/// A larger file is not checked at the start, so that a restart stays quick. Damage in it is found
+/// when a query reaches it.
+const LARGEST_CHECKED_AT_START: u64 = 16 << 20;
 
 /// SQLite's smallest page.
 const SECTOR: u64 = 512;
@@ -19,23 +19,23 @@ const SECTOR: u64 = 512;
 /// What is wrong with a damaged file.
 #[derive(Debug, Error)]
 #[error("{0}")]
-struct Flaw(String);
+struct Damage(String);
 
 pub fn is_damage(error: &anyhow::Error) -> bool {
     let code = error
         .downcast_ref()
         .and_then(rusqlite::Error::sqlite_error_code);
-    error.is::<Flaw>()
+    error.is::<Damage>()
         || matches!(
             code,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
         )
 }
 
-/// Has damage name its cause once. SQLite's errors give it twice, in words and by its code.
-pub fn said_once(error: anyhow::Error) -> anyhow::Error {
+/// SQLite's errors give their cause twice, in words and by code. For damage, this keeps the words.
+pub fn without_repeated_cause(error: anyhow::Error) -> anyhow::Error {
     match is_damage(&error) {
-        true => Flaw(error.to_string()).into(),
+        true => Damage(error.to_string()).into(),
         false => error,
     }
 }
@@ -50,48 +50,48 @@ pub fn advice(path: &Path) -> String {
 
 /// Opens the file if it is new, or ours and sound. Otherwise neither it nor its log changes.
 pub fn open_if_sound(path: &Path) -> Result<Connection> {
-    open_and_check(path).map_err(said_once)
+    open_and_check(path).map_err(without_repeated_cause)
 }
 
 fn open_and_check(path: &Path) -> Result<Connection> {
-    let (size, has_log) = (size_of(path), size_of(&log_of(path)) > 0);
+    let (size, has_wal) = (size_of(path), size_of(&wal_path(path)) > 0);
     // SQLite would take these for a new database, and delete the log.
-    let is_whole = match has_log {
+    let is_complete = match has_wal {
         true => size >= SECTOR,
         false => size.is_multiple_of(SECTOR),
     };
-    ensure!(is_whole, Flaw("it is missing or cut short".into()));
+    ensure!(is_complete, Damage("it is missing or cut short".into()));
 
     let db = Connection::open(path)?;
-    keep_log(&db, has_log)?;
+    keep_wal_on_close(&db, has_wal)?;
     let sql = "SELECT count(*) = 0 OR sum(name = 'community_keys') FROM sqlite_schema";
     ensure!(
         db.query_row(sql, [], value::<bool>)?,
         "it is another program's database, and was left untouched; move it away, or choose another \
          folder with --data"
     );
-    if size <= LARGEST_READ_THROUGH {
+    if size <= LARGEST_CHECKED_AT_START {
         ensure_passes(&db, "quick_check")?;
     }
-    keep_log(&db, false)?;
+    keep_wal_on_close(&db, false)?;
     Ok(db)
 }
 
-/// Runs one of SQLite's checks as far as its first finding.
+/// Runs one of SQLite's checks, stopping at the first problem.
 pub fn ensure_passes(db: &Connection, check: &str) -> Result<()> {
     let verdict: String = db.query_row(&format!("PRAGMA {check}(1)"), [], value)?;
-    let finding = verdict.lines().last().unwrap_or_default();
-    ensure!(verdict == "ok", Flaw(finding.into()));
+    let problem = verdict.lines().last().unwrap_or_default();
+    ensure!(verdict == "ok", Damage(problem.into()));
     Ok(())
 }
 
 /// Whether closing `db` leaves its log as it is, instead of copying it into the file.
-pub fn keep_log(db: &Connection, keep: bool) -> rusqlite::Result<()> {
+pub fn keep_wal_on_close(db: &Connection, keep: bool) -> rusqlite::Result<()> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep)
         .map(drop)
 }
 
-pub fn log_of(path: &Path) -> PathBuf {
+pub fn wal_path(path: &Path) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push("-wal");
     name.into()

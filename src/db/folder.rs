@@ -6,14 +6,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::damage::log_of;
+use super::damage::wal_path;
 
 pub const DATABASE: &str = "rookery.db";
 /// The Matrix session, and a folder of stores for each device.
 pub(super) const MATRIX: &str = "matrix";
-/// It exists while a restore is exchanging files, which takes several renames.
+/// A marker that exists while a restore is swapping files, which takes several renames.
 pub(super) const RESTORING: &str = "rookery.restoring";
-/// It exists once the folder has held a database.
+/// A marker that exists once the folder has held a database.
 const USED: &str = "rookery.used";
 pub const LOCK: &str = "rookery.lock";
 
@@ -47,8 +47,8 @@ pub fn is_in_use(folder: &Path) -> bool {
         .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Refuses a folder that a restore left with parts of two states.
-pub fn ensure_settled(folder: &Path) -> Result<()> {
+/// Refuses a folder in which a restore was interrupted, as it may mix old and new files.
+pub fn ensure_restore_finished(folder: &Path) -> Result<()> {
     ensure!(
         !folder.join(RESTORING).exists(),
         "a restore into {} has not finished; run `rookery restore` again",
@@ -57,8 +57,8 @@ pub fn ensure_settled(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a folder whose database has been emptied or deleted. To start afresh there would hide
-/// the loss, until the good backups had all made way for empty ones.
+/// Refuses a folder whose database has been emptied or deleted. Starting afresh would hide the
+/// loss, and in time backups of the empty database would replace the good ones.
 pub fn ensure_not_lost(folder: &Path) -> Result<()> {
     let (database, used) = (folder.join(DATABASE), folder.join(USED));
     let is_empty = |path: &Path| match path.metadata() {
@@ -66,7 +66,7 @@ pub fn ensure_not_lost(folder: &Path) -> Result<()> {
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
     ensure!(
-        !(used.exists() && is_empty(&database) && is_empty(&log_of(&database))),
+        !(used.exists() && is_empty(&database) && is_empty(&wal_path(&database))),
         "{} is empty or gone, though this folder has been used; `rookery restore` puts a backup in \
          its place, or delete {} to start afresh",
         database.display(),
@@ -76,13 +76,13 @@ pub fn ensure_not_lost(folder: &Path) -> Result<()> {
 }
 
 pub(super) fn mark_used(folder: &Path) {
-    // It is there already, or else the next start tries again.
+    // A failure is harmless: either the marker exists, or the next start tries again.
     let _ = create_file(&folder.join(USED));
 }
 
 /// The Matrix session, keys and stores, by their paths from the data folder.
 pub fn matrix_files(folder: &Path) -> Result<Vec<String>> {
-    let is_passing = |name: &str| {
+    let is_temporary = |name: &str| {
         let mut ends = ["-wal", "-shm", "-journal", ".new"].into_iter();
         ends.any(|end| name.ends_with(end))
     };
@@ -96,7 +96,7 @@ pub fn matrix_files(folder: &Path) -> Result<Vec<String>> {
         for entry in entries {
             let entry = entry?;
             let name = format!("{parent}/{}", entry.file_name().to_string_lossy());
-            if !is_backed_up(&name) || is_passing(&name) {
+            if !is_backed_up(&name) || is_temporary(&name) {
                 continue;
             }
             if entry.path().is_dir() {
@@ -110,7 +110,7 @@ pub fn matrix_files(folder: &Path) -> Result<Vec<String>> {
     Ok(files)
 }
 
-/// Whether a backup may hold a file of this name. None of them leads out of the folder.
+/// Whether a backup may hold a file of this name. No such name can escape the data folder.
 pub(super) fn is_backed_up(name: &str) -> bool {
     let is_plain = |part: &&str| {
         let fits = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
@@ -156,13 +156,13 @@ pub(super) fn create_file(path: &Path) -> io::Result<File> {
 
 /// Gives `path` and all within it to whoever owns the folder `data`, so that what root makes there
 /// does not lock the bot out. Only root may give files away, and only root needs to.
-pub(super) fn hand_over(path: &Path, data: &Path) {
+pub(super) fn match_owner(path: &Path, data: &Path) {
     #[cfg(unix)]
     if let Ok((owner, made)) = (data.metadata()).and_then(|it| Ok((it, path.symlink_metadata()?))) {
         use std::os::unix::fs::{MetadataExt, lchown};
         let entries = made.is_dir().then(|| path.read_dir().ok()).flatten();
         for entry in entries.into_iter().flatten().flatten() {
-            hand_over(&entry.path(), data);
+            match_owner(&entry.path(), data);
         }
         let _ = lchown(path, Some(owner.uid()), Some(owner.gid()));
     }

@@ -1,4 +1,4 @@
-//! Reading a SQLite file that is not ours to change, whether or not its owner is running.
+//! Reads a SQLite file without changing it, whether or not a bot has it open.
 
 use std::fmt::{self, Write};
 use std::path::Path;
@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, OpenFlags};
 
-use super::damage::{self, log_of};
+use super::damage::{self, wal_path};
 use super::{Sql, migrate, value};
 
 /// What a sound database holds.
@@ -35,7 +35,7 @@ impl Contents {
 pub fn examine(path: &Path) -> Result<Option<Contents>> {
     read_only(path, |db| {
         migrate::check(db)?;
-        ensure_whole(db)?;
+        check_integrity(db)?;
         let tables: Vec<String> = db.all("SELECT name FROM sqlite_schema", [], value)?;
         let schema = migrate::version(db)?;
         if schema == 0 && tables.is_empty() {
@@ -56,10 +56,10 @@ pub fn examine(path: &Path) -> Result<Option<Contents>> {
 
 /// Checks every page of any SQLite file.
 pub fn verify(path: &Path) -> Result<()> {
-    read_only(path, ensure_whole)
+    read_only(path, check_integrity)
 }
 
-fn ensure_whole(db: &Connection) -> Result<()> {
+fn check_integrity(db: &Connection) -> Result<()> {
     damage::ensure_passes(db, "integrity_check")
 }
 
@@ -76,23 +76,23 @@ pub(super) fn snapshot(from: &Path, to: &Path) -> Result<()> {
     })
 }
 
-/// A read-only connection never writes or checkpoints, but it would make a log for a database that
-/// has none, and leave it there. Such a database is open nowhere, so it is read as a plain file,
-/// and read again if that turns out to have changed.
+/// Runs `read` without creating any file. A read-only connection would leave a write-ahead log
+/// behind if there was none. With no log, nobody has the database open, so it is opened as
+/// immutable, and read again the usual way if it changed meanwhile.
 pub fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Result<T> {
     let read_as = |query| {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let db = Connection::open_with_flags(uri(path, query), flags)?;
         db.busy_timeout(Duration::from_secs(10))?;
-        read(&db).map_err(damage::said_once)
+        read(&db).map_err(damage::without_repeated_cause)
     };
-    let at_rest = || {
-        let file = path.metadata().ok().filter(|_| !log_of(path).exists())?;
+    let stamp_if_closed = || {
+        let file = path.metadata().ok().filter(|_| !wal_path(path).exists())?;
         Some((file.len(), file.modified().ok()))
     };
-    if let Some(before) = at_rest() {
+    if let Some(before) = stamp_if_closed() {
         let result = read_as("?immutable=1");
-        if at_rest() == Some(before) {
+        if stamp_if_closed() == Some(before) {
             return result;
         }
     }

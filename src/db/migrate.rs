@@ -54,7 +54,7 @@ fn apply(db: &mut Connection, path: &Path, migrations: &[&str]) -> Result<()> {
     }
     if found > 0 {
         let copy = path.with_extension(format!("schema-{found}.db"));
-        // SQLite would let everyone read it. One that is left from an earlier try is written over.
+        // Create it first, as SQLite would make it world-readable. An earlier copy is overwritten.
         let _ = folder::create_file(&copy);
         (db.backup(MAIN_DB, &copy, None))
             .with_context(|| format!("cannot copy it to {} before upgrading it", copy.display()))?;

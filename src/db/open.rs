@@ -20,7 +20,7 @@ pub struct Database {
 impl Database {
     pub fn open(folder: &Path) -> Result<Self> {
         let lock = folder::lock(folder)?;
-        folder::ensure_settled(folder)?;
+        folder::ensure_restore_finished(folder)?;
         folder::ensure_not_lost(folder)?;
         let path = folder.join(folder::DATABASE);
         let connection = connect(&path).map_err(|error| explain(error, &path))?;
@@ -41,7 +41,7 @@ impl Database {
     pub fn condemn(&self, failure: &anyhow::Error) -> Option<String> {
         damage::is_damage(failure).then(|| {
             // This fails only for an option that SQLite does not have.
-            let _ = damage::keep_log(&self.connection, true);
+            let _ = damage::keep_wal_on_close(&self.connection, true);
             damage::advice(&self.path)
         })
     }
@@ -50,7 +50,7 @@ impl Database {
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = damage::open_if_sound(path)?;
     connection.busy_timeout(Duration::from_secs(2))?;
-    super::keep_statements(&connection, 256)?;
+    super::cache_statements(&connection, 256)?;
     migrate::check(&connection)?;
     let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], super::value)?;
     ensure!(
@@ -61,8 +61,8 @@ fn connect(path: &Path) -> Result<Connection> {
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
          PRAGMA secure_delete = ON",
     )?;
-    // Enough for the pages of a thousand games that are played at once, which then go from the log
-    // to the file once for several moves.
+    // Sized for a thousand games in play at once, so that a page is checkpointed once for several
+    // moves.
     connection.execute_batch("PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000")?;
     migrate::run(&mut connection, path)?;
     Ok(connection)
@@ -77,8 +77,8 @@ pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
             path.display()
         );
     }
-    if is_for_want_of_room(&error) {
-        return anyhow::anyhow!("cannot open {}; {MAKE_ROOM}", path.display());
+    if is_disk_full(&error) {
+        return anyhow::anyhow!("cannot open {}; {DISK_FULL_ADVICE}", path.display());
     }
     let context = match damage::is_damage(&error) {
         true => damage::advice(path),
@@ -87,10 +87,10 @@ pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
     error.context(context)
 }
 
-pub const MAKE_ROOM: &str = "its disk seems to be full, so free some space there";
+pub const DISK_FULL_ADVICE: &str = "its disk seems to be full, so free some space there";
 
 /// Whether a file could not grow. SQLite says so in several ways, of which only one says "full".
-pub fn is_for_want_of_room(error: &anyhow::Error) -> bool {
+pub fn is_disk_full(error: &anyhow::Error) -> bool {
     let sqlite = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error);
     let kind = error.downcast_ref().map(std::io::Error::kind);
     matches!(

@@ -35,7 +35,8 @@ impl Readers {
         result
     }
 
-    /// Closes the idle connections, so that the writer can tidy its log away as it closes.
+    /// Closes the idle connections, so that the writer can checkpoint and delete its log on
+    /// closing.
     pub fn close(&self) {
         self.idle().clear();
     }
@@ -43,7 +44,7 @@ impl Readers {
     fn connect(&self) -> rusqlite::Result<Connection> {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
-        super::keep_statements(&connection, 64)?;
+        super::cache_statements(&connection, 64)?;
         Ok(connection)
     }
 

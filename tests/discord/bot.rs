@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::stand_in::{PATIENCE, StandIn, TOKEN};
+use super::stand_in::{StandIn, TIMEOUT, TOKEN};
 
 pub struct Bot {
     /// Holds its config and its data.
@@ -18,7 +18,7 @@ pub struct Bot {
     pub log: &'static str,
     token: String,
     child: Child,
-    /// Standard output and the log at its most talkative, over all its runs.
+    /// Standard output and the log at trace level, over all its runs.
     output: watch::Sender<String>,
     readers: JoinSet<()>,
 }
@@ -77,7 +77,7 @@ impl Bot {
 
     /// Waits until it has ended and all its output is in.
     pub async fn exit(&mut self) -> ExitStatus {
-        let status = timeout(PATIENCE, self.child.wait())
+        let status = timeout(TIMEOUT, self.child.wait())
             .await
             .expect("the bot goes on running");
         while self.readers.join_next().await.is_some() {}
@@ -96,7 +96,7 @@ impl Bot {
     pub async fn prints(&self, words: &str, times: usize) {
         let mut output = self.output.subscribe();
         let printed = timeout(
-            PATIENCE,
+            TIMEOUT,
             output.wait_for(|output| output.matches(words).count() >= times),
         );
         assert!(printed.await.is_ok(), "the bot did not print {words:?}");
@@ -123,7 +123,7 @@ impl Drop for Bot {
 }
 
 fn spawn(folder: &TempDir, token: &str, log: &str) -> Child {
-    // Naming the config makes it an error, and not a trip to discord.com, if that cannot be read.
+    // With `--config`, an unreadable file is an error, so the bot cannot fall back to discord.com.
     Command::new(env!("CARGO_BIN_EXE_rookery"))
         .args(["run", "--config", "config.toml", "--data", "data"])
         .current_dir(folder.path())

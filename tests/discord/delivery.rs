@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Club;
-use super::stand_in::{CHANNEL, Endpoint, Fault, PATIENCE};
+use super::stand_in::{CHANNEL, Endpoint, Fault, TIMEOUT};
 
 #[tokio::test]
 async fn a_board_that_a_kill_interrupts_goes_out_once() {
@@ -12,7 +12,7 @@ async fn a_board_that_a_kill_interrupts_goes_out_once() {
     // The first never reached Discord. The second did, but the bot never heard.
     for (player, san, fault) in [
         (club.alice.clone(), "e4", Fault::Hang),
-        (club.bob.clone(), "e5", Fault::Slow(PATIENCE)),
+        (club.bob.clone(), "e5", Fault::Slow(TIMEOUT)),
     ] {
         club.discord.fail(Endpoint::Post, fault);
         player.slash("move", &[("move", san)]).silence().await;
@@ -27,7 +27,7 @@ async fn a_board_that_a_kill_interrupts_goes_out_once() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn sigterm_drains_the_outbox_and_says_goodbye() {
+async fn sigterm_drains_the_outbox_and_closes_the_socket() {
     let mut club = Club::open().await;
     club.start_game(&[]).await;
     club.discord
@@ -39,7 +39,7 @@ async fn sigterm_drains_the_outbox_and_says_goodbye() {
     assert_eq!((club.count("e4"), club.count("e5")), (1, 1));
     club.discord
         .until("a goodbye", |world| {
-            (world.gateway.goodbyes == 1).then_some(())
+            (world.gateway.clean_closes == 1).then_some(())
         })
         .await;
 }

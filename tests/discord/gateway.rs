@@ -1,4 +1,4 @@
-//! Shards, lost sessions and a gateway that wants no more of us.
+//! Shards, lost sessions and a gateway that rejects the bot.
 
 use super::Club;
 use super::bot::Bot;
@@ -10,7 +10,7 @@ async fn every_shard_serves_its_own_servers() {
     discord.change(|world| world.gateway.shards = 2);
     let _bot = Bot::start(&discord).await;
     assert!(
-        discord.look(|world| world.gateway.is_whole()),
+        discord.look(|world| world.gateway.is_all_up()),
         "connected means every shard"
     );
     let alice = discord.user("alice");

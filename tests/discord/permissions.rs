@@ -27,7 +27,7 @@ async fn without_threads_a_game_stays_in_the_channel() {
 }
 
 #[tokio::test]
-async fn a_thread_that_is_refused_unexpectedly_is_done_without() {
+async fn a_game_stays_in_the_channel_if_its_thread_is_refused() {
     let mut club = Club::open().await;
     club.discord
         .fail(Endpoint::StartThread, Fault::Refuse(403, 50013));

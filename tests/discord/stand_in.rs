@@ -33,7 +33,7 @@ pub const APPLICATION: u64 = 900;
 pub const SERVER: u64 = 100 << 22;
 pub const CHANNEL: u64 = 200;
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct StandIn {
     world: Shared,
@@ -86,7 +86,7 @@ impl StandIn {
     /// Waits until every shard is connected.
     pub async fn connected(&self) {
         self.until("the bot to connect", |world| {
-            world.gateway.is_whole().then_some(())
+            world.gateway.is_all_up().then_some(())
         })
         .await;
     }
@@ -141,7 +141,7 @@ impl Drop for StandIn {
     fn drop(&mut self) {
         self.server.abort();
         if !std::thread::panicking() {
-            self.look(World::assert_obeyed);
+            self.look(World::assert_no_violations);
         }
     }
 }
@@ -163,11 +163,11 @@ impl Shared {
     async fn until<T>(&self, what: &str, find: impl Fn(&World) -> Option<T>) -> T {
         let (mut changes, mut found) = (self.0.subscribe(), None);
         let is_found = |world: &World| {
-            world.assert_obeyed();
+            world.assert_no_violations();
             found = find(world);
             found.is_some()
         };
-        drop(tokio::time::timeout(PATIENCE, changes.wait_for(is_found)).await);
+        drop(tokio::time::timeout(TIMEOUT, changes.wait_for(is_found)).await);
         found.unwrap_or_else(|| {
             panic!(
                 "waited in vain for {what}:\n{}",

@@ -61,7 +61,7 @@ async fn a_token_that_is_reset_stops_the_bot_and_loses_no_post() {
 }
 
 #[tokio::test]
-async fn trouble_at_the_start_is_waited_out() {
+async fn errors_at_the_start_are_retried() {
     let discord = StandIn::start().await;
     discord.fail(Endpoint::Application, Fault::ServerError);
     discord.fail(
@@ -86,7 +86,7 @@ async fn a_bot_that_is_waiting_for_discord_can_be_stopped() {
 }
 
 #[tokio::test]
-async fn no_token_reaches_the_most_talkative_log() {
+async fn no_token_reaches_the_trace_log() {
     let mut club = Club::open().await;
     club.start_game(&[]).await;
     club.discord.drop_gateway();

@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use rookery::chess::{ByColor, Line, Position};
 use serde_json::Value;
 
-use super::{assert_sound, count, peek};
+use super::{assert_sound, count, open_read_only};
 use crate::support::console::{Console, START, rookery};
 use crate::support::rows::{rows, table_of};
 
@@ -31,7 +31,7 @@ struct State {
 
 impl State {
     fn stored_in(folder: &Path) -> Self {
-        let db = peek(folder);
+        let db = open_read_only(folder);
         let sql = "SELECT id, moves, reason IS NOT NULL FROM games";
         let mut games = db.prepare(sql).unwrap();
         let games = games.query_map([], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))));
@@ -103,7 +103,7 @@ fn crash(folder: &Path, input: &str, random: &mut StdRng) -> usize {
     stdin.write_all(input.as_bytes()).unwrap();
 
     // Waiting for some answers first keeps the kills among the commands on a machine of any speed.
-    // With none, it dies as it starts, perhaps while mending the log.
+    // With none, it dies as it starts, perhaps while recovering the log.
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut answers: Vec<_> = (lines.by_ref().take(random.random_range(0..7))).collect();
     std::thread::sleep(Duration::from_micros(random.random_range(0..20_000)));
@@ -120,7 +120,7 @@ fn crash(folder: &Path, input: &str, random: &mut StdRng) -> usize {
 
 fn ratings(folder: &Path) -> Vec<String> {
     let tables = ["sheets", "ledger", "standings", "ranks", "rank_counts"];
-    let all = rows(&peek(folder)).into_iter();
+    let all = rows(&open_read_only(folder)).into_iter();
     all.filter(|row| tables.contains(&table_of(row))).collect()
 }
 
@@ -153,7 +153,7 @@ fn survives(seed: u64) {
 
     console.restart("0s");
     console.ok("/admin boss");
-    let db = peek(&folder);
+    let db = open_read_only(&folder);
     assert_sound(&db);
     assert_eq!(count(&db, "SELECT count(*) FROM outbox"), 0);
     let ended = club.state.games.values().filter(|(_, over)| *over).count();

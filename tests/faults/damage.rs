@@ -13,7 +13,7 @@ use crate::support::console::{Console, START, rookery};
 const PAGE: usize = 4096;
 const ADVICE: &str = "rookery.db is damaged and was left untouched; `rookery restore`";
 
-/// A stopped bot with one game. After a crash, its last words are still in the log.
+/// A stopped bot with one game. After a crash, its last commit is still in the log.
 fn stopped(crashed: bool, sql: &str) -> Console {
     let mut console = Console::new();
     for line in ["alice: challenge bob color:white", "bob: accept"] {
@@ -38,10 +38,10 @@ fn edit(folder: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     fs::write(database_in(folder), bytes).unwrap();
 }
 
-/// Scribbles on the page that holds the games.
-fn spoil_games(folder: &Path) {
+/// Overwrites the page that holds the games.
+fn corrupt_games(folder: &Path) {
     let sql = "SELECT rootpage FROM sqlite_schema WHERE name = 'games'";
-    let page = count(&super::peek(folder), sql);
+    let page = count(&super::open_read_only(folder), sql);
     edit(folder, |bytes| bytes[(page - 1) * PAGE..][..PAGE].fill(7));
 }
 
@@ -61,32 +61,32 @@ fn assert_refused(folder: &Path, case: &str, advice: &str) {
             .map(|kind| fs::read(database_in(folder).with_extension(kind)).unwrap_or_default())
     };
     let (before, output) = (files(), run(folder, "alice: e4\n"));
-    let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(complaint.contains(advice), "{case}: {complaint}");
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(errors.contains(advice), "{case}: {errors}");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
     assert!(files() == before, "{case}: it was written to");
 }
 
 #[test]
 fn damage_is_reported_at_the_start_with_or_without_a_log() {
-    type Harm = fn(&Path);
-    let harms: [(&str, Harm); 4] = [
+    type Damage = fn(&Path);
+    let cases: [(&str, Damage); 4] = [
         ("rubbish", |it| edit(it, |bytes| bytes.fill(b'x'))),
         ("a byte left", |it| edit(it, |bytes| bytes.truncate(1))),
         ("cut short", |it| edit(it, |bytes| bytes.truncate(9 * PAGE))),
-        ("a bad page", spoil_games),
+        ("a bad page", corrupt_games),
     ];
     for crashed in [false, true] {
-        for (case, harm) in harms {
+        for (case, damage) in cases {
             let console = stopped(crashed, "");
-            harm(console.folder.path());
+            damage(console.folder.path());
             assert_refused(console.folder.path(), case, ADVICE);
         }
     }
 }
 
 #[test]
-fn so_is_a_bad_header_or_a_last_page_that_is_cut_short() {
+fn a_bad_header_or_a_truncated_last_page_is_reported() {
     let console = stopped(false, "");
     let folder = console.folder.path();
     edit(folder, |bytes| bytes.truncate(bytes.len() - 10));
@@ -133,16 +133,16 @@ fn another_programs_database_is_not_taken_over() {
 }
 
 #[test]
-fn in_a_file_too_large_to_read_through_damage_stops_all_writing_once_it_is_met() {
+fn in_a_file_too_large_to_check_at_the_start_damage_stops_all_writing_once_it_is_found() {
     let console = stopped(false, "CREATE TABLE ballast AS SELECT zeroblob(17 << 20)");
     let folder = console.folder.path();
-    spoil_games(folder);
+    corrupt_games(folder);
     let before = fs::read(database_in(folder)).unwrap();
 
     let output = run(folder, "alice: e4\ncarol: settings theme:green\n");
-    let [answers, complaint] = [output.stdout, output.stderr].map(String::from_utf8);
-    let (answers, complaint) = (answers.unwrap(), complaint.unwrap());
-    assert!(complaint.contains(ADVICE), "{complaint}");
+    let [answers, errors] = [output.stdout, output.stderr].map(String::from_utf8);
+    let (answers, errors) = (answers.unwrap(), errors.unwrap());
+    assert!(errors.contains(ADVICE), "{errors}");
     assert_eq!(answers.matches(r#""error":"internal""#).count(), 2);
     assert!(fs::read(database_in(folder)).unwrap() == before);
 }

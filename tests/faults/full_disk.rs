@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{assert_sound, count, database_in, peek};
+use super::{assert_sound, count, database_in, open_read_only};
 use crate::support::console::{START, text_of};
 use crate::support::rows::{Rows, rows, table_of};
 
@@ -73,7 +73,7 @@ impl Bot {
     }
 
     fn rows(&self) -> Rows {
-        rows(&peek(self.folder.path()))
+        rows(&open_read_only(self.folder.path()))
     }
 }
 
@@ -136,7 +136,7 @@ fn whichever_page_of_a_commit_does_not_fit_the_command_is_refused_whole_and_work
             "{post}: {heard}"
         );
     }
-    assert_sound(&peek(bot.folder.path()));
+    assert_sound(&open_read_only(bot.folder.path()));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn the_time_for_which_moves_were_refused_is_not_charged_to_anyone() {
     bot.clear();
     bot.ok("alice: e4");
     let sql = "SELECT coalesce(sum(ended - began), 0) FROM outages";
-    assert!(count(&peek(bot.folder.path()), sql) >= 1000);
+    assert!(count(&open_read_only(bot.folder.path()), sql) >= 1000);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{assert_sound, count, database_in, peek};
+use super::{assert_sound, count, database_in, open_read_only};
 use crate::support::console::{Console, list, text_of};
 use crate::support::rows::{query_for, select, table_of};
 
@@ -95,7 +95,7 @@ fn each_fixture_opens_with_every_row_gives_the_same_answers_and_plays_on() {
         // With no input, it upgrades the database and stops.
         console.restart("0s");
         assert!(console.finish().success());
-        let db = peek(&folder);
+        let db = open_read_only(&folder);
         assert_eq!(
             count(&db, "PRAGMA user_version"),
             files_in("migrations", "sql").len()
@@ -130,7 +130,7 @@ fn play_on(console: &mut Console) {
     assert_eq!(offered["game"]["reason"], "agreement");
     assert!(console.ok("erin: accept dave")["game"]["id"].is_number());
 
-    let db = peek(console.folder.path());
+    let db = open_read_only(console.folder.path());
     let round = || count(&db, "SELECT round FROM tournaments WHERE id = 1");
     assert_eq!(round(), 1);
     console.ok("/wait 4d");

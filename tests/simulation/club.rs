@@ -25,7 +25,7 @@ pub struct Club {
 }
 
 impl Club {
-    pub fn found(seed: u64, size: usize) -> Self {
+    pub fn new(seed: u64, size: usize) -> Self {
         let mut club = Self {
             console: Console::with("", Some(NEW_YEAR.parse().unwrap())),
             rng: StdRng::seed_from_u64(seed),
@@ -52,7 +52,7 @@ impl Club {
                 quiet,
                 away_until: 0,
                 allowance: 30 * DAY,
-                digested: None,
+                last_digest: None,
             });
             let hours = if quiet { "22-8" } else { "none" };
             let settings = format!("settings reminders:{reminders} timezone:{zone} quiet:{hours}");
@@ -97,7 +97,7 @@ impl Club {
         reply
     }
 
-    /// Sends a command about one game, whose last word must give the model's deadline.
+    /// Sends a command about one game, and checks that the last deadline shown matches the model.
     pub fn act(&mut self, game: usize, side: usize, command: &str) {
         let who = self.games[game].members[side];
         let reply = self.ok(who, &format!("{command} game:{}", game + 1));
@@ -110,7 +110,7 @@ impl Club {
             } else {
                 model.mover()
             };
-            let due = self.on_the_wall(reader, self.deadline(game));
+            let due = self.local_time(reader, self.deadline(game));
             let due = due.strftime("%a %-d %b %H:%M").to_string();
             let text = text_of(&reply);
             let shown = text.rsplit_once("move due ").map(|(_, shown)| shown);
@@ -119,7 +119,7 @@ impl Club {
         }
     }
 
-    pub fn look_at(&mut self, game: usize) {
+    pub fn check_board(&mut self, game: usize) {
         self.act(game, 0, "board");
     }
 
@@ -219,8 +219,8 @@ impl Club {
         let member = &mut self.members[who];
         assert_eq!(member.reminders, "digest", "{message}");
         assert_eq!(message["to"], member.name, "{message}");
-        // A day, less what an outage may have held the last one up by, less summer time.
-        let last = member.digested.replace(since);
+        // 24 hours, minus a delay of the last digest by an outage, minus a change to summer time.
+        let last = member.last_digest.replace(since);
         let spaced = last.is_none_or(|last| self.now - last >= 17 * HOUR);
         assert!(spaced, "a second digest: {message}");
         self.count("digest");
@@ -230,14 +230,14 @@ impl Club {
     fn reader_of(&self, message: &Value, since: Minutes) -> usize {
         let is_pinged = |member: &Member| strings(&message["pings"]) == [&member.name];
         let who = self.members.iter().position(is_pinged).unwrap();
-        let asleep = |at| !(8..22).contains(&self.on_the_wall(who, at).hour());
+        let asleep = |at| !(8..22).contains(&self.local_time(who, at).hour());
         let woken = self.members[who].quiet && asleep(since) && asleep(self.now);
         assert!(!woken, "in quiet hours: {message}");
         assert!(!self.is_away(who), "on vacation: {message}");
         who
     }
 
-    fn on_the_wall(&self, who: usize, at: Minutes) -> Zoned {
+    fn local_time(&self, who: usize, at: Minutes) -> Zoned {
         let at = NEW_YEAR.parse::<Timestamp>().unwrap() + SignedDuration::from_mins(at);
         at.to_zoned(self.members[who].zone.clone())
     }

@@ -16,8 +16,8 @@ pub struct Member {
     pub quiet: bool,
     pub away_until: Minutes,
     pub allowance: Minutes,
-    /// No later than the last digest.
-    pub digested: Option<Minutes>,
+    /// A lower bound on when the last digest was sent.
+    pub last_digest: Option<Minutes>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +51,8 @@ pub struct Turn {
     /// Three quarters are used, so a reminder may come along with another.
     pub may_remind: bool,
     pub must_remind: bool,
-    /// For how long the clock has run undisturbed past four fifths.
-    pub past_the_mark: Minutes,
+    /// Minutes that the clock has run without a break since four fifths of the time were used.
+    pub reminder_overdue: Minutes,
 }
 
 impl Game {
@@ -90,7 +90,7 @@ impl Game {
         steps.map(|(before, played)| before.uci(played)).collect()
     }
 
-    /// One minute that is the mover's own.
+    /// Charges one minute to the side to move.
     pub fn tick(&mut self) {
         let side = self.side();
         if self.ending.is_some() || self.time[side] == 0 {
@@ -99,8 +99,8 @@ impl Game {
         self.time[side] -= 1;
         let (left, turn) = (self.time[side], &mut self.turn);
         turn.may_remind |= left * 4 <= turn.allotted;
-        turn.past_the_mark += Minutes::from(left * 5 <= turn.allotted);
-        turn.must_remind |= left > 0 && turn.past_the_mark > 5;
+        turn.reminder_overdue += Minutes::from(left * 5 <= turn.allotted);
+        turn.must_remind |= left > 0 && turn.reminder_overdue > 5;
         match (left, self.begun, self.claim) {
             (0, false, _) => self.ending = Some(("*", "aborted")),
             (0, true, false) => self.lose(side, "timeout"),
@@ -148,7 +148,7 @@ impl Game {
             self.turn.allotted += extra;
             self.turn.may_remind = self.left() * 4 <= self.turn.allotted;
         }
-        self.turn.past_the_mark = 0;
+        self.turn.reminder_overdue = 0;
     }
 
     fn begin_turn(&mut self) {

@@ -12,12 +12,12 @@ pub const MEMO_PREFIX: &str = "button/";
 /// For each label, channel and reader, the newest button.
 #[derive(Default)]
 pub struct Buttons {
-    newest: HashMap<String, Shown>,
+    newest: HashMap<String, SeenButton>,
     count: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Shown {
+pub struct SeenButton {
     label: String,
     pub id: String,
     pub channel: String,
@@ -28,7 +28,7 @@ pub struct Shown {
 
 impl Buttons {
     pub fn restore(memos: Vec<(String, String)>) -> Self {
-        let newest: HashMap<_, Shown> = memos
+        let newest: HashMap<_, SeenButton> = memos
             .into_iter()
             .filter_map(|(key, value)| Some((key, serde_json::from_str(&value).ok()?)))
             .collect();
@@ -38,8 +38,8 @@ impl Buttons {
         }
     }
 
-    /// Notes a button, and gives the memo that will restore it.
-    pub fn note(
+    /// Records a button, and returns the memo that restores it after a restart.
+    pub fn record(
         &mut self,
         button: &Button,
         channel: &str,
@@ -52,7 +52,7 @@ impl Buttons {
             "{MEMO_PREFIX}{channel}\n{}\n{label}",
             reader.unwrap_or_default()
         );
-        let shown = Shown {
+        let shown = SeenButton {
             label,
             id: button.id.clone(),
             channel: channel.into(),
@@ -68,11 +68,11 @@ impl Buttons {
         }
     }
 
-    /// The newest with this label that `person` has seen: in `channel` if there is one there, and
-    /// in this letter case if there is one so.
-    pub fn find(&self, label: &str, person: &str, channel: &str) -> Option<&Shown> {
+    /// The newest button with this label that `person` has seen. One in `channel` is preferred, and
+    /// then one whose letter case matches.
+    pub fn find(&self, label: &str, person: &str, channel: &str) -> Option<&SeenButton> {
         let own_chat = format!("dm/{person}");
-        let seen = |shown: &&Shown| {
+        let seen = |shown: &&SeenButton| {
             shown.reader.as_ref().is_none_or(|reader| reader == person)
                 && (!shown.channel.starts_with("dm/") || shown.channel == own_chat)
         };

@@ -9,21 +9,21 @@ const LOBBY: &str = "console/lobby";
 const LONGEST_WAIT: Duration = DAY.saturating_mul(3650);
 const LONGEST_NAME: usize = 200;
 
-pub enum Line {
-    Speech(Speech),
+pub enum ConsoleLine {
+    User(UserLine),
     Admin(Person),
     Wait(Duration),
 }
 
 #[derive(Clone)]
-pub struct Speech {
+pub struct UserLine {
     pub sender: Person,
     pub venue: Venue,
-    pub said: Said,
+    pub action: Action,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Said {
+pub enum Action {
     Command {
         text: String,
         file: Option<String>,
@@ -32,13 +32,13 @@ pub enum Said {
     Press(String),
 }
 
-impl Speech {
-    /// Stands in for the speaker of a line that has none.
+impl UserLine {
+    /// A placeholder for a line with no speaker, such as `/wait`.
     pub fn nobody() -> Self {
         Self {
             sender: Person::named(""),
             venue: venue(LOBBY),
-            said: Said::Press(String::new()),
+            action: Action::Press(String::new()),
         }
     }
 
@@ -67,15 +67,15 @@ pub fn venue(channel: &str) -> Venue {
 }
 
 /// `None` for a blank line.
-pub fn parse(typed: &str) -> Option<Result<Line, Refusal>> {
+pub fn parse(typed: &str) -> Option<Result<ConsoleLine, Refusal>> {
     let typed = typed.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     (!typed.is_empty()).then(|| match typed.strip_prefix('/') {
-        Some(directive) => direct(directive),
-        None => speech(typed).map(Line::Speech),
+        Some(directive) => parse_directive(directive),
+        None => parse_user_line(typed).map(ConsoleLine::User),
     })
 }
 
-fn direct(directive: &str) -> Result<Line, Refusal> {
+fn parse_directive(directive: &str) -> Result<ConsoleLine, Refusal> {
     let (name, rest) = directive
         .split_once(char::is_whitespace)
         .unwrap_or((directive, ""));
@@ -84,10 +84,12 @@ fn direct(directive: &str) -> Result<Line, Refusal> {
             Code::BadArgument,
             text!("Say who: `{}`", "/admin alice"),
         )),
-        ("admin", name) => Ok(Line::Admin(Person::named(name.trim_start_matches('@')))),
+        ("admin", who) => Ok(ConsoleLine::Admin(Person::named(
+            who.trim_start_matches('@'),
+        ))),
         ("wait", length) => parse_length(length, None)
             .filter(|&length| length <= LONGEST_WAIT)
-            .map(Line::Wait)
+            .map(ConsoleLine::Wait)
             .ok_or_else(|| {
                 Refusal::new(
                     Code::BadArgument,
@@ -110,8 +112,8 @@ fn direct(directive: &str) -> Result<Line, Refusal> {
     }
 }
 
-fn speech(typed: &str) -> Result<Speech, Refusal> {
-    let nameless = || {
+fn parse_user_line(typed: &str) -> Result<UserLine, Refusal> {
+    let no_speaker = || {
         Refusal::new(
             Code::BadArgument,
             text!(
@@ -120,13 +122,13 @@ fn speech(typed: &str) -> Result<Speech, Refusal> {
             ),
         )
     };
-    let (who, said) = typed.split_once([':', '：']).ok_or_else(nameless)?;
+    let (who, action) = typed.split_once([':', '：']).ok_or_else(no_speaker)?;
     let who = who.trim();
     let who = who.strip_prefix('@').unwrap_or(who);
     let (name, place) = who.rsplit_once('@').unwrap_or((who, LOBBY));
     let (name, place) = (name.trim(), place.trim().to_lowercase());
     if name.is_empty() || name.contains(char::is_whitespace) || who.len() > LONGEST_NAME {
-        return Err(nameless());
+        return Err(no_speaker());
     }
     let sender = Person::named(name);
     let channel = match place.split_once('/') {
@@ -143,30 +145,30 @@ fn speech(typed: &str) -> Result<Speech, Refusal> {
         }
     };
 
-    let said = said.trim();
-    let said = match said
+    let action = action.trim();
+    let action = match action
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'))
     {
-        Some(button) => Said::Press(button.trim().to_owned()),
-        None => match said
+        Some(button) => Action::Press(button.trim().to_owned()),
+        None => match action
             .split_once(" <")
             .filter(|(command, path)| !path.contains('>') && !command.contains(['"', '{']))
         {
-            Some((text, path)) => Said::Command {
+            Some((text, path)) => Action::Command {
                 text: text.into(),
                 file: Some(path.trim().trim_matches(['"', '\'', '“', '”']).into()),
             },
-            None => Said::Command {
-                text: said.into(),
+            None => Action::Command {
+                text: action.into(),
                 file: None,
             },
         },
     };
-    Ok(Speech {
+    Ok(UserLine {
         sender,
         venue: venue(&channel),
-        said,
+        action,
     })
 }
 
@@ -176,11 +178,11 @@ mod tests {
 
     #[test]
     fn a_line_names_its_speaker_and_place() {
-        let command = |text: &str, file: Option<&str>| Said::Command {
+        let command = |text: &str, file: Option<&str>| Action::Command {
             text: text.into(),
             file: file.map(Into::into),
         };
-        for (typed, id, channel, said) in [
+        for (typed, id, channel, action) in [
             (
                 "alice: move e4:d5",
                 "alice",
@@ -197,7 +199,7 @@ mod tests {
                 "alice@dm: [ Accept ]",
                 "alice",
                 "dm/alice",
-                Said::Press("Accept".into()),
+                Action::Press("Accept".into()),
             ),
             (
                 "bob: import < \"my games.pgn\"",
@@ -212,20 +214,20 @@ mod tests {
                 command("challenge <b>x</b>", None),
             ),
         ] {
-            let speech = speech(typed).unwrap();
+            let user_line = parse_user_line(typed).unwrap();
             assert_eq!(
                 (
-                    speech.sender.id.as_str(),
-                    speech.venue.address.channel.as_str(),
-                    speech.said
+                    user_line.sender.id.as_str(),
+                    user_line.venue.address.channel.as_str(),
+                    user_line.action
                 ),
-                (id, channel, said)
+                (id, channel, action)
             );
         }
     }
 
     #[test]
     fn nobody_can_speak_in_another_persons_direct_chat() {
-        assert!(speech("mallory@dm/alice: games").is_err());
+        assert!(parse_user_line("mallory@dm/alice: games").is_err());
     }
 }

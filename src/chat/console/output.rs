@@ -16,19 +16,19 @@ pub enum Format {
     Json,
 }
 
-/// All that one line caused. Its JSON is a contract: add to it, but change nothing.
+/// Everything that one line caused. Its JSON is public: fields may be added, but not changed.
 #[derive(Serialize)]
-pub struct Report {
+pub struct Response {
     pub ok: bool,
     pub error: Option<Code>,
     pub choices: Vec<String>,
     pub game: Option<GameSummary>,
     pub rows: Vec<serde_json::Value>,
-    pub messages: Vec<Shown>,
+    pub messages: Vec<ShownMessage>,
 }
 
 #[derive(Serialize)]
-pub struct Shown {
+pub struct ShownMessage {
     pub channel: String,
     pub to: Option<String>,
     pub text: String,
@@ -50,7 +50,7 @@ pub struct ShownButton {
     pub id: String,
 }
 
-impl Report {
+impl Response {
     pub fn print(&self, format: Format) -> io::Result<()> {
         let mut out = io::stdout().lock();
         match format {
@@ -64,14 +64,14 @@ impl Report {
     }
 }
 
-impl Shown {
+impl ShownMessage {
     fn print(&self, out: &mut impl Write) -> io::Result<()> {
         let heading = match (&self.to, self.channel.as_str()) {
             (Some(reader), _) => format!("(to {reader}) "),
             (None, "console/lobby") => String::new(),
             (None, channel) => format!("({channel}) "),
         };
-        writeln!(out, "{}", harmless(&format!("{heading}{}", self.text)))?;
+        writeln!(out, "{}", without_controls(&(heading + self.text.as_str())))?;
         match &self.picture {
             Some(picture) if picture.bytes.is_some() && io::stdout().is_terminal() => {
                 picture::draw(out, picture)?
@@ -87,14 +87,14 @@ impl Shown {
             .map(|button| format!("[{}]", button.label));
         let extras: Vec<_> = buttons.chain(self.files.iter().cloned()).collect();
         if !extras.is_empty() {
-            writeln!(out, "{}", harmless(&extras.join(" ")))?;
+            writeln!(out, "{}", without_controls(&extras.join(" ")))?;
         }
         Ok(())
     }
 }
 
 /// Text that cannot send commands to a terminal.
-fn harmless(text: &str) -> String {
+fn without_controls(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
@@ -108,7 +108,7 @@ pub fn greet() -> io::Result<()> {
 }
 
 /// Prints posts that came while a prompt was waiting.
-pub fn interrupt(posts: &[Shown]) -> io::Result<()> {
+pub fn print_over_prompt(posts: &[ShownMessage]) -> io::Result<()> {
     let mut out = io::stdout().lock();
     write!(out, "\r\x1b[K")?;
     posts.iter().try_for_each(|post| post.print(&mut out))?;

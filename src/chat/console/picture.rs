@@ -65,8 +65,8 @@ fn squares(out: &mut impl Write, picture: &Picture) -> io::Result<()> {
             let moved = scene
                 .last_move
                 .is_some_and(|(from, to)| square == from || square == to);
-            // Mid tones from the 256-colour palette, on which white and black men both show.
-            let ground = match (square.is_light(), moved) {
+            // Mid tones from the 256-colour palette, on which pieces of both colours show.
+            let background = match (square.is_light(), moved) {
                 _ if scene.check == Some(square) => 160,
                 _ if scene.marks.contains(square) => 68,
                 (true, true) => 143,
@@ -75,7 +75,7 @@ fn squares(out: &mut impl Write, picture: &Picture) -> io::Result<()> {
                 (false, false) => 137,
             };
             let piece = scene.board.piece_at(square);
-            let ink = piece.map_or(22, |piece| piece.color.pick(231, 16));
+            let foreground = piece.map_or(22, |piece| piece.color.pick(231, 16));
             let symbol = match piece.map(Piece::figurine) {
                 // The black pawn is also an emoji, so its text form has to be asked for.
                 Some('♟') => "♟\u{fe0e}".to_owned(),
@@ -83,7 +83,7 @@ fn squares(out: &mut impl Write, picture: &Picture) -> io::Result<()> {
                 None if scene.dots.contains(square) => "•".into(),
                 None => " ".into(),
             };
-            write!(out, "\x1b[48;5;{ground};38;5;{ink}m {symbol} ")?;
+            write!(out, "\x1b[48;5;{background};38;5;{foreground}m {symbol} ")?;
         }
         writeln!(out, "\x1b[0m")?;
     }

@@ -1,4 +1,4 @@
-//! Where the console's messages go: files on the disk, and a list for the next report.
+//! Where the console's messages go: files on the disk, and a list for the next response.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 use super::PLATFORM;
 use super::buttons::{Buttons, MEMO_PREFIX};
-use super::line::{Speech, venue};
-use super::output::{Shown, ShownButton};
-use crate::protocol::{Code, Memo, Person, Refusal, Text, Venue, text};
+use super::line::{UserLine, venue};
+use super::output::{ShownButton, ShownMessage};
+use crate::protocol::{Code, Memo, Mention, Person, Refusal, Text, Venue, text};
 use crate::runtime::{
     Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender,
 };
@@ -21,7 +21,7 @@ pub struct Screen {
 }
 
 struct State {
-    shown: Vec<Shown>,
+    shown: Vec<ShownMessage>,
     buttons: Buttons,
     last_file: u64,
 }
@@ -50,9 +50,9 @@ impl Screen {
     }
 
     /// Shows an answer to the speaker alone.
-    pub async fn answer(&self, speech: &Speech, rendered: RenderedMessage) {
-        let reader = (!speech.is_nobody()).then_some(&speech.sender);
-        let memos = self.show(&speech.venue.address.channel, reader, rendered);
+    pub async fn answer(&self, user_line: &UserLine, rendered: RenderedMessage) {
+        let reader = (!user_line.is_nobody()).then_some(&user_line.sender);
+        let memos = self.show(&user_line.venue.address.channel, reader, rendered);
         if !memos.is_empty() {
             self.hub
                 .remember(PLATFORM, memos)
@@ -61,7 +61,7 @@ impl Screen {
         }
     }
 
-    pub fn take(&self) -> Vec<Shown> {
+    pub fn take(&self) -> Vec<ShownMessage> {
         std::mem::take(&mut self.state().shown)
     }
 
@@ -118,27 +118,16 @@ impl Screen {
         let (reader_id, now) = (reader.map(|reader| reader.id.as_str()), self.hub.now());
         let memos = buttons
             .iter()
-            .map(|button| state.buttons.note(button, channel, reader_id, now))
+            .map(|button| state.buttons.record(button, channel, reader_id, now))
             .collect();
         let to = reader
             .map(|reader| reader.name.as_str())
             .or(channel.strip_prefix("dm/"));
-        state.shown.push(Shown {
+        state.shown.push(ShownMessage {
             channel: channel.to_owned(),
             to: to.map(str::to_owned),
             text: text.plain(),
-            pings: text
-                .pings()
-                .filter_map(|ping| {
-                    ping.on(PLATFORM).map(|id| {
-                        if ping.name.to_lowercase() == id {
-                            ping.name.clone()
-                        } else {
-                            id.to_owned()
-                        }
-                    })
-                })
-                .collect(),
+            pings: text.pings().filter_map(pinged_name).collect(),
             files: board.into_iter().chain(document).collect(),
             alt: picture.as_ref().map(|picture| picture.alt.clone()),
             buttons: buttons
@@ -167,6 +156,13 @@ impl Screen {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// The name to show for a ping: the display name, unless it differs from the console's id.
+fn pinged_name(ping: &Mention) -> Option<String> {
+    let id = ping.on(PLATFORM)?;
+    let is_same = ping.name.to_lowercase() == id;
+    Some(if is_same { &ping.name } else { id }.to_owned())
 }
 
 impl Sender for Screen {

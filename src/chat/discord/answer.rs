@@ -1,4 +1,4 @@
-//! Answers an interaction: privately, within Discord's three seconds, and leaving no clutter.
+//! Answers an interaction privately, within Discord's three seconds.
 
 use std::pin::pin;
 use std::time::Duration;
@@ -9,19 +9,19 @@ use serenity::model::channel::MessageFlags;
 use serenity::model::id::{ApplicationId, InteractionId};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::api::{Api, Call, Error, code};
-use super::page::{Files, Page, pages};
+use super::api::{Api, ApiCall, Error, code};
+use super::page::{FileMode, Page, pages};
 use crate::config::Secret;
 use crate::runtime::{Backoff, RenderedMessage, Reply};
 
-/// How long a reply may take before it is deferred. The rest of the time is the network's.
-const PATIENCE: Duration = Duration::from_secs(1);
-const FIRST_RESPONSE: Duration = Duration::from_secs(3);
-/// How long a deferred answer is tried for. After that its reader has given up.
-const LATER_RESPONSES: Duration = Duration::from_secs(30);
-const BACKOFF: Backoff = Backoff::between(Duration::from_millis(200), LATER_RESPONSES);
+/// How long a reply may take before it is deferred. This leaves two seconds for the network.
+const DEFER_AFTER: Duration = Duration::from_secs(1);
+const FIRST_DEADLINE: Duration = Duration::from_secs(3);
+/// How long a deferred answer is retried. Nobody is likely to be waiting for it after that.
+const LATER_DEADLINE: Duration = Duration::from_secs(30);
+const BACKOFF: Backoff = Backoff::between(Duration::from_millis(200), LATER_DEADLINE);
 /// More bytes than this may not upload in time for a first response.
-const BULKY: usize = 100 * 1024;
+const LARGE_UPLOAD: usize = 100 * 1024;
 
 /// Discord's numbers for the kinds of first response.
 mod response {
@@ -32,8 +32,8 @@ mod response {
     pub const SUGGESTIONS: u8 = 8;
 }
 
-/// What it takes to answer one interaction. It is never stored.
-pub struct Ticket {
+/// The ids and the token needed to answer one interaction. It is never stored.
+pub struct ResponseTarget {
     pub id: InteractionId,
     pub application_id: ApplicationId,
     pub token: Secret,
@@ -52,7 +52,7 @@ pub enum Origin {
 
 pub struct Responder<'a> {
     api: &'a Api,
-    ticket: Ticket,
+    target: ResponseTarget,
     start: Instant,
     next: Step,
 }
@@ -67,10 +67,10 @@ enum Step {
 }
 
 impl<'a> Responder<'a> {
-    pub fn new(api: &'a Api, ticket: Ticket) -> Self {
+    pub fn new(api: &'a Api, target: ResponseTarget) -> Self {
         Self {
             api,
-            ticket,
+            target,
             start: Instant::now(),
             next: Step::Respond,
         }
@@ -78,14 +78,14 @@ impl<'a> Responder<'a> {
 
     /// Suggestions cannot be deferred, so slow ones are given up.
     pub async fn suggest(self, choices: impl Future<Output = Vec<Value>>) -> Result<(), Error> {
-        let choices = timeout(2 * PATIENCE, choices).await.unwrap_or_default();
+        let choices = timeout(2 * DEFER_AFTER, choices).await.unwrap_or_default();
         let body = json!({ "type": response::SUGGESTIONS, "data": { "choices": choices } });
-        self.api.send(Call::post(self.callback(), body)).await
+        self.api.send(ApiCall::post(self.callback(), body)).await
     }
 
     pub async fn answer(mut self, reply: impl Future<Output = Reply>) -> Result<(), Error> {
         let mut reply = pin!(reply);
-        let reply = match timeout(PATIENCE, &mut reply).await {
+        let reply = match timeout(DEFER_AFTER, &mut reply).await {
             Ok(reply) if reply.repeated => return Ok(()),
             Ok(reply) => reply,
             Err(_slow) => {
@@ -96,28 +96,28 @@ impl<'a> Responder<'a> {
         };
         match &reply.answer {
             Some(rendered) => self.show(rendered).await,
-            None => self.withdraw().await,
+            None => self.acknowledge_only().await,
         }
     }
 
     async fn show(&mut self, rendered: &RenderedMessage) -> Result<(), Error> {
-        // As text a document may be cut short, so it is worth a try whatever the permissions say.
-        if self.ticket.may_attach || rendered.message.document.is_some() {
-            match self.show_pages(&pages(rendered, Files::Attached)).await {
+        // A document sent as text may be truncated, so try attaching it even without permission.
+        if self.target.may_attach || rendered.message.document.is_some() {
+            match self.show_pages(&pages(rendered, FileMode::Attached)).await {
                 Err(error) if error.code() == Some(code::MISSING_PERMISSIONS) => {}
                 shown => return shown,
             }
         }
-        self.show_pages(&pages(rendered, Files::AsText)).await
+        self.show_pages(&pages(rendered, FileMode::AsText)).await
     }
 
     async fn show_pages(&mut self, pages: &[Page<'_>]) -> Result<(), Error> {
         for page in pages {
-            if page.uploads.iter().any(|upload| upload.bytes.len() > BULKY) {
+            if page.uploads.iter().any(|it| it.bytes.len() > LARGE_UPLOAD) {
                 self.defer().await?;
             }
             match self.show_page(page).await {
-                Err(error) if self.next != Step::FollowUp && calls_for_a_new_message(&error) => {
+                Err(error) if self.next != Step::FollowUp && needs_a_new_message(&error) => {
                     self.next = Step::FollowUp;
                     self.show_page(page).await?;
                 }
@@ -130,25 +130,25 @@ impl<'a> Responder<'a> {
 
     async fn show_page(&self, page: &Page<'_>) -> Result<(), Error> {
         let respond =
-            |kind, data| Call::post(self.callback(), json!({ "type": kind, "data": data }));
-        let call = match (self.next, self.ticket.origin) {
+            |kind, data| ApiCall::post(self.callback(), json!({ "type": kind, "data": data }));
+        let call = match (self.next, self.target.origin) {
             (Step::Respond, Origin::PrivateMessage) => {
                 respond(response::UPDATE, page.replacement())
             }
             (Step::Respond, _) => respond(response::MESSAGE, page.private()),
-            (Step::Replace, _) => Call::patch(self.original(), page.replacement()),
-            (Step::FollowUp, _) => Call::post(self.follow_ups(), page.private()),
+            (Step::Replace, _) => ApiCall::patch(self.original(), page.replacement()),
+            (Step::FollowUp, _) => ApiCall::post(self.follow_ups(), page.private()),
         };
         self.send(call.with_files_of(page)).await
     }
 
-    /// Discord demands a response even when the posts say it all, so we make one and take it away.
-    async fn withdraw(&mut self) -> Result<(), Error> {
+    /// Discord requires a response even when there is no answer, so defer and then delete it.
+    async fn acknowledge_only(&mut self) -> Result<(), Error> {
         self.defer().await?;
         if self.next != Step::Replace {
             return Ok(());
         }
-        match self.send(Call::delete(self.original())).await {
+        match self.send(ApiCall::delete(self.original())).await {
             Err(error) if error.code() == Some(code::UNKNOWN_MESSAGE) => Ok(()),
             deleted => deleted,
         }
@@ -161,34 +161,34 @@ impl<'a> Responder<'a> {
         }
         let thinking = json!({ "type": response::DEFERRED_MESSAGE, "data": { "flags": MessageFlags::EPHEMERAL } });
         let silent = json!({ "type": response::DEFERRED_UPDATE });
-        let (body, next) = match self.ticket.origin {
+        let (body, next) = match self.target.origin {
             Origin::Command => (thinking, Step::Replace),
             Origin::PrivateMessage => (silent, Step::Replace),
             Origin::PublicMessage => (silent, Step::FollowUp),
         };
-        self.next = match self.send(Call::post(self.callback(), body)).await {
+        self.next = match self.send(ApiCall::post(self.callback(), body)).await {
             Err(error) if error.code() == Some(code::ALREADY_ACKNOWLEDGED) => Step::FollowUp,
             deferred => deferred.map(|()| next)?,
         };
         Ok(())
     }
 
-    /// Tries a call for as long as it is of any use.
-    async fn send(&self, call: Call<'_>) -> Result<(), Error> {
+    /// Makes a call, and retries it until the deadline for this response.
+    async fn send(&self, call: ApiCall<'_>) -> Result<(), Error> {
         let allowed = if self.next == Step::Respond {
-            FIRST_RESPONSE
+            FIRST_DEADLINE
         } else {
-            LATER_RESPONSES
+            LATER_DEADLINE
         };
         let (mut result, mut backoff) = (self.api.send(call.clone()).await, BACKOFF);
         while let Err(error) = &result {
-            let wait = error.wait().unwrap_or(backoff.next());
-            if !error.is_passing() || self.start.elapsed() + wait >= allowed {
+            let wait = error.retry_after().unwrap_or(backoff.next());
+            if !error.is_transient() || self.start.elapsed() + wait >= allowed {
                 break;
             }
             sleep(wait).await;
             result = match self.api.send(call.clone()).await {
-                // The try that seemed to fail had arrived.
+                // The earlier attempt did reach Discord.
                 Err(error) if error.code() == Some(code::ALREADY_ACKNOWLEDGED) => Ok(()),
                 result => result,
             };
@@ -198,27 +198,27 @@ impl<'a> Responder<'a> {
 
     fn callback(&self) -> Route<'_> {
         Route::InteractionResponse {
-            interaction_id: self.ticket.id,
-            token: self.ticket.token.expose(),
+            interaction_id: self.target.id,
+            token: self.target.token.expose(),
         }
     }
 
     fn original(&self) -> Route<'_> {
         Route::WebhookOriginalInteractionResponse {
-            application_id: self.ticket.application_id,
-            token: self.ticket.token.expose(),
+            application_id: self.target.application_id,
+            token: self.target.token.expose(),
         }
     }
 
     fn follow_ups(&self) -> Route<'_> {
         Route::WebhookFollowupMessages {
-            application_id: self.ticket.application_id,
-            token: self.ticket.token.expose(),
+            application_id: self.target.application_id,
+            token: self.target.token.expose(),
         }
     }
 }
 
-fn calls_for_a_new_message(error: &Error) -> bool {
+fn needs_a_new_message(error: &Error) -> bool {
     use code::{ALREADY_ACKNOWLEDGED, THREAD_ARCHIVED, TOO_MANY_EDITS, UNKNOWN_MESSAGE};
     matches!(
         error.code(),

@@ -42,16 +42,16 @@ pub struct Api {
     token_refused: Stop,
 }
 
-/// One request, which can be made again.
+/// One HTTP request, which can be retried.
 #[derive(Clone)]
-pub struct Call<'a> {
+pub struct ApiCall<'a> {
     method: Method,
     route: Route<'a>,
     body: Option<Value>,
     uploads: &'a [Upload<'a>],
 }
 
-impl<'a> Call<'a> {
+impl<'a> ApiCall<'a> {
     fn new(method: Method, route: Route<'a>, body: Option<Value>) -> Self {
         Self {
             method,
@@ -115,7 +115,7 @@ impl Api {
         let client = (Client::builder().use_rustls_tls().user_agent(USER_AGENT))
             .timeout(TIMEOUT)
             .redirect(redirect::Policy::none());
-        let client = if hosts.is_substitute() {
+        let client = if hosts.is_custom() {
             client.no_proxy()
         } else {
             client
@@ -134,17 +134,17 @@ impl Api {
         &self.token
     }
 
-    /// Waits until Discord has turned the token down. No call carries it after that.
+    /// Waits until Discord has rejected the token. No later call sends it.
     pub async fn token_refused(&self) {
         self.token_refused.requested().await;
     }
 
     /// Makes a call once, when the rate limits allow.
-    pub async fn fetch<T: DeserializeOwned>(&self, call: Call<'_>) -> Result<T, Error> {
+    pub async fn fetch<T: DeserializeOwned>(&self, call: ApiCall<'_>) -> Result<T, Error> {
         let bucket = (!call.answers_an_interaction()).then(|| call.route.ratelimiting_bucket());
         let mut request = self.request(call)?;
         if let Some(bucket) = bucket {
-            self.limiter.admit(bucket).await?;
+            self.limiter.acquire(bucket).await?;
             if self.token_refused.is_requested() {
                 return Err(Error::WrongToken);
             }
@@ -155,7 +155,8 @@ impl Api {
         let (status, headers) = (response.status(), response.headers().clone());
         let body = response.bytes().await?;
         let error = (!status.is_success()).then(|| Error::read(status, &headers, &body));
-        self.limiter.learn(bucket, status, &headers, error.as_ref());
+        self.limiter
+            .record_response(bucket, status, &headers, error.as_ref());
         match error {
             Some(Error::WrongToken) if bucket.is_some() => {
                 self.token_refused.request();
@@ -167,22 +168,22 @@ impl Api {
         }
     }
 
-    /// [`Self::fetch`], where the answer is of no interest.
-    pub async fn send(&self, call: Call<'_>) -> Result<(), Error> {
+    /// Like [`Self::fetch`], but ignores the response body.
+    pub async fn send(&self, call: ApiCall<'_>) -> Result<(), Error> {
         self.fetch::<IgnoredAny>(call).await.map(drop)
     }
 
-    /// Makes a call until Discord is there to answer it.
-    pub async fn insist<T: DeserializeOwned>(&self, call: Call<'_>) -> Result<T, Error> {
+    /// Makes a call, and retries it for as long as the errors are transient.
+    pub async fn fetch_retrying<T: DeserializeOwned>(&self, call: ApiCall<'_>) -> Result<T, Error> {
         let mut backoff = BACKOFF;
         loop {
             match self.fetch(call.clone()).await {
-                Err(error) if error.is_passing() => {
-                    let wait = error.wait().unwrap_or_else(|| backoff.next());
+                Err(error) if error.is_transient() => {
+                    let wait = error.retry_after().unwrap_or_else(|| backoff.next());
                     tracing::warn!("{error}; trying again in {:.1} s", wait.as_secs_f32());
                     tokio::time::sleep(wait).await;
                 }
-                settled => return settled,
+                result => return result,
             }
         }
     }
@@ -209,7 +210,7 @@ impl Api {
         Ok(Some(bytes))
     }
 
-    fn request(&self, call: Call) -> Result<RequestBuilder, Error> {
+    fn request(&self, call: ApiCall) -> Result<RequestBuilder, Error> {
         let request = self
             .client
             .request(call.method, self.hosts.url_of(call.route));

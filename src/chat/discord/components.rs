@@ -26,7 +26,8 @@ pub fn rows(message: &Message) -> Vec<CreateActionRow> {
     rows
 }
 
-/// One bad or repeated id would cost the whole message, and a shortened one is another command.
+/// Drops buttons whose id is empty, too long or repeated, since Discord would reject the whole
+/// message. An id cannot be truncated, because it is a command line.
 fn usable(buttons: &[Button]) -> Vec<&Button> {
     let mut seen = HashSet::new();
     (buttons.iter())

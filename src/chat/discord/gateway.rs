@@ -13,44 +13,44 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use self::health::Health;
-use self::session::{News, Session};
-use super::api::{Api, BACKOFF, Call, WRONG_TOKEN};
+use self::session::{Session, ShardEvent};
+use super::api::{Api, ApiCall, BACKOFF, WRONG_TOKEN};
 use super::incoming::Incoming;
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
 
 const CHECK_EVERY: Duration = Duration::from_millis(250);
-/// The share of the day's logins that we leave unused, since Discord resets the token of a bot
-/// that runs out. [`Health::is_hopeless`] ends a session before it can use that many.
+/// How many of the day's logins we leave unused, since Discord resets the token of a bot that runs
+/// out. [`Health::needs_restart`] ends a session before it can use that many.
 const SPARE_LOGINS: u64 = 100;
 
-/// Passes interactions to `arrivals` until `stop`, or until Discord turns us away for good.
+/// Passes on interactions until `stop`, or until Discord rejects the bot permanently.
 pub async fn listen(
     api: &Api,
     hub: &Hub,
-    arrivals: UnboundedSender<Incoming>,
+    interactions: UnboundedSender<Incoming>,
     stop: &Stop,
 ) -> Result<()> {
     let (mut backoff, mut pause) = (BACKOFF, Duration::ZERO);
     loop {
         let gateway = tokio::select! {
-            gateway = async { sleep(pause).await; locate(api).await } => gateway?,
+            gateway = async { sleep(pause).await; wait_for_gateway(api).await } => gateway?,
             () = stop.requested() => return Ok(()),
         };
-        let mut session = Session::open(&gateway, api.token(), hub, &arrivals).await?;
+        let mut session = Session::open(&gateway, api.token(), hub, &interactions).await?;
         let mut health = Health::new(gateway.shards.max(1), hub.now());
         let ended = tokio::select! {
             failed = watch(&mut session, &mut health, hub) => Some(failed),
             () = stop.requested() => None,
         };
         let recorded = hub
-            .disconnected(Platform::Discord, health.last_sign())
+            .disconnected(Platform::Discord, health.last_seen())
             .await;
         session.close().await;
         recorded.unwrap_or_else(|error| tracing::error!("cannot record an outage: {error:#}"));
         let Some(failed) = ended else { return Ok(()) };
         failed?;
-        if health.was_ever_whole() {
+        if health.was_ever_all_up() {
             backoff = BACKOFF;
         }
         pause = backoff.next();
@@ -62,9 +62,9 @@ pub async fn listen(
 }
 
 /// Asks where the gateway is and how many shards it wants, and waits until we may log in.
-async fn locate(api: &Api) -> Result<BotGateway> {
+async fn wait_for_gateway(api: &Api) -> Result<BotGateway> {
     loop {
-        let gateway: BotGateway = api.insist(Call::get(Route::GatewayBot)).await?;
+        let gateway: BotGateway = api.fetch_retrying(ApiCall::get(Route::GatewayBot)).await?;
         ensure_trusted(api, &gateway)?;
         let logins = &gateway.session_start_limit;
         if logins.remaining >= u64::from(gateway.shards) + SPARE_LOGINS.min(logins.total / 2) {
@@ -90,45 +90,45 @@ pub fn ensure_trusted(api: &Api, gateway: &BotGateway) -> Result<()> {
     Ok(())
 }
 
-/// Follows a session until it is better begun again. An error is final.
+/// Monitors a session, and returns when it needs a restart. An error is fatal.
 async fn watch(session: &mut Session, health: &mut Health, hub: &Hub) -> Result<()> {
     let mut checks = interval(CHECK_EVERY);
     checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut is_connected = false;
-    while !health.is_hopeless(hub.now()) {
+    while !health.needs_restart(hub.now()) {
         tokio::select! {
             biased;
-            news = session.news() => match news {
-                News::Sign(shard, sign, at) => health.note(shard, sign, at),
-                News::Ended(GatewayError::InvalidAuthentication) => bail!(WRONG_TOKEN),
-                News::Ended(error) => bail!("Discord's gateway turns this bot away: {error}"),
-                News::Crashed => return Ok(()),
+            event = session.next_event() => match event {
+                ShardEvent::Activity(shard, activity, at) => health.record(shard, activity, at),
+                ShardEvent::Ended(GatewayError::InvalidAuthentication) => bail!(WRONG_TOKEN),
+                ShardEvent::Ended(error) => bail!("Discord's gateway turns this bot away: {error}"),
+                ShardEvent::Crashed => return Ok(()),
             },
-            _ = checks.tick() => match session.pulses().await {
-                Some(pulses) => health.check(&pulses, hub.now()),
-                // The thread may have ended with a reason, which is then the next news.
-                None if session.has_news() => {}
+            _ = checks.tick() => match session.latencies().await {
+                Some(latencies) => health.check(&latencies, hub.now()),
+                // The thread may have ended with a reason, which is then the next event.
+                None if session.has_event() => {}
                 None => return Ok(()),
             },
         }
         // What cannot be recorded now is tried again at the next check.
-        if let Err(error) = report(health, &mut is_connected, hub).await {
+        if let Err(error) = record_state(health, &mut is_connected, hub).await {
             tracing::error!("cannot record the state of Discord's gateway: {error:#}");
         }
     }
     Ok(())
 }
 
-async fn report(health: &mut Health, is_connected: &mut bool, hub: &Hub) -> Result<()> {
-    if let Some(since) = health.gap {
+async fn record_state(health: &mut Health, is_connected: &mut bool, hub: &Hub) -> Result<()> {
+    if let Some(since) = health.outage_start {
         hub.disconnected(Platform::Discord, since).await?;
-        health.gap = None;
+        health.outage_start = None;
         if std::mem::take(is_connected) {
             tracing::warn!("the connection to Discord was lost");
         }
     }
-    hub.heard(Platform::Discord, health.last_sign());
-    if health.is_whole() && !*is_connected {
+    hub.heard(Platform::Discord, health.last_seen());
+    if health.is_all_up() && !*is_connected {
         hub.connected(Platform::Discord).await?;
         *is_connected = true;
         tracing::info!("connected to Discord");

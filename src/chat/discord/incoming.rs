@@ -10,13 +10,13 @@ use serenity::model::id::{ChannelId, GuildId, InteractionId};
 use serenity::model::permissions::Permissions;
 use serenity::model::user::User;
 
-use super::answer::{Origin, Ticket};
+use super::answer::{Origin, ResponseTarget};
 use super::permissions;
 use crate::protocol::{Address, Input, Invocation, Person, Platform, Request, Value, Venue};
 use crate::time::Moment;
 
 pub struct Incoming {
-    pub ticket: Ticket,
+    pub target: ResponseTarget,
     pub request: Request,
     pub purpose: Purpose,
     /// The server's channel that it came from, with our permissions there.
@@ -61,7 +61,7 @@ macro_rules! envelope {
     };
 }
 
-/// `None` for a kind of interaction that nothing of ours can cause.
+/// `None` for a kind of interaction that none of our commands or components produce.
 pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
     let (envelope, origin, (input, purpose)) = match interaction {
         Interaction::Command(command) | Interaction::Autocomplete(command) => (
@@ -94,7 +94,7 @@ pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
         }
         _ => return None,
     };
-    let ticket = Ticket {
+    let target = ResponseTarget {
         id: envelope.id,
         application_id: interaction.application_id(),
         token: interaction.token().to_owned().into(),
@@ -120,7 +120,7 @@ pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
         )
     });
     Some(Incoming {
-        ticket,
+        target,
         request,
         purpose,
         channel,
@@ -140,7 +140,7 @@ impl Envelope<'_> {
             .is_some_and(|held| held.manage_guild() || held.administrator())
     }
 
-    /// The channel that a thread hangs in. The parent of anything else is a mere category.
+    /// A thread's parent channel. Any other channel's parent is a category, which we ignore.
     fn parent(&self) -> Option<ChannelId> {
         use ChannelType::{NewsThread, PrivateThread, PublicThread};
         self.channel
@@ -172,7 +172,7 @@ fn invocation(data: &CommandData) -> (Input, Purpose) {
             Given::Integer(number) => values.push((key, Value::Number(*number))),
             Given::Boolean(yes) => values.push((key, Value::YesNo(*yes))),
             Given::User(id) => {
-                // Someone unknown is passed on to be refused: left out, the command would mean another thing.
+                // Pass an unresolved user on to be refused. Dropping it would change the command.
                 let user = data.resolved.users.get(id);
                 let unknown = || Value::Text(id.to_string());
                 values.push((key, user.map(person).map_or_else(unknown, Value::Person)));

@@ -7,10 +7,10 @@ use crate::protocol::{Link, Platform, Span};
 pub const LONGEST_MESSAGE: usize = 2000;
 /// Escaping at most doubles a literal, so this much of one always fits in a message.
 const LONGEST_LITERAL: usize = LONGEST_MESSAGE / 2 - 10;
-/// Breaks up what a backslash cannot.
+/// Inserted to break up markup that a backslash cannot escape.
 const ZERO_WIDTH: char = '\u{200b}';
 
-/// Markdown that stands on its own, with the people whom it mentions.
+/// Self-contained Markdown, with the users that it mentions.
 #[derive(Debug, Default, PartialEq)]
 pub struct Content {
     pub text: String,
@@ -168,7 +168,7 @@ fn link(link: &Link) -> String {
     }
 }
 
-/// A length by the strictest way of counting characters.
+/// The length in UTF-16 units, which is never less than the number of characters.
 pub fn width(text: &str) -> usize {
     text.encode_utf16().count()
 }

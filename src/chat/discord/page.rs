@@ -9,7 +9,7 @@ use super::markdown::{self, Content, shorten};
 use crate::protocol::Span;
 use crate::runtime::RenderedMessage;
 
-/// Beyond this a text is a flood, and is cut short.
+/// A text that needs more messages than this is truncated.
 const MOST_PAGES: usize = 5;
 const CUT_SHORT: &str = "… The rest is too long for Discord.";
 
@@ -26,20 +26,20 @@ pub struct Upload<'a> {
     alt: Option<&'a str>,
 }
 
-/// How pictures and documents travel.
+/// How pictures and documents are sent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Files {
+pub enum FileMode {
     Attached,
     AsText,
 }
 
 /// At least one page. The last has the files and the buttons.
-pub fn pages(rendered: &RenderedMessage, files: Files) -> Vec<Page<'_>> {
+pub fn pages(rendered: &RenderedMessage, files: FileMode) -> Vec<Page<'_>> {
     let RenderedMessage { message, picture } = rendered;
     let (mut spans, mut uploads) = (message.text.spans().to_vec(), Vec::new());
     if let Some(picture) = picture {
         match (&picture.bytes, files) {
-            (Some(bytes), Files::Attached) => uploads.push(Upload {
+            (Some(bytes), FileMode::Attached) => uploads.push(Upload {
                 name: picture.file_name(),
                 media_type: picture.media_type(),
                 bytes,
@@ -50,13 +50,13 @@ pub fn pages(rendered: &RenderedMessage, files: Files) -> Vec<Page<'_>> {
     }
     if let Some(document) = &message.document {
         match files {
-            Files::Attached => uploads.push(Upload {
+            FileMode::Attached => uploads.push(Upload {
                 name: &document.name,
                 media_type: &document.media_type,
                 bytes: document.content.as_bytes(),
                 alt: None,
             }),
-            Files::AsText => spans.push(Span::Block(document.content.clone())),
+            FileMode::AsText => spans.push(Span::Block(document.content.clone())),
         }
     }
 
@@ -118,7 +118,7 @@ mod tests {
     use crate::protocol::{Button, Document, Message, Text};
 
     #[test]
-    fn a_document_that_may_not_be_attached_is_shown_as_far_as_is_bearable() {
+    fn a_document_that_may_not_be_attached_is_shown_as_text_and_truncated() {
         let document = |lines| {
             let content = "1. e4 e5 2. Nf3 Nc6\n".repeat(lines);
             let document = Document {
@@ -134,9 +134,10 @@ mod tests {
         };
         let (short, long) = (document(1), document(5000));
         let shown = "Here.\n```\n1. e4 e5 2. Nf3 Nc6\n```";
-        assert_eq!(pages(&short, Files::AsText)[0].private()["content"], shown);
+        let body = pages(&short, FileMode::AsText)[0].private();
+        assert_eq!(body["content"], shown);
 
-        let pages = pages(&long, Files::AsText);
+        let pages = pages(&long, FileMode::AsText);
         let rows: Vec<_> = pages.iter().map(|page| page.rows.len()).collect();
         assert_eq!(rows, [0, 0, 0, 0, 1]);
         assert_eq!(pages[4].content.text, CUT_SHORT);

@@ -5,7 +5,7 @@ use serenity::model::permissions::Permissions;
 
 use crate::protocol::MissingPermission;
 
-/// What giving a game a thread takes.
+/// The permissions needed to give a game its own thread.
 pub const THREADS: Permissions =
     Permissions::CREATE_PUBLIC_THREADS.union(Permissions::SEND_MESSAGES_IN_THREADS);
 
@@ -22,7 +22,7 @@ pub fn invite_link(application: ApplicationId) -> String {
     )
 }
 
-/// What we need and lack in a channel, or in a thread, which has no threads of its own.
+/// The permissions that we need but lack in a channel or a thread.
 pub fn missing_permissions(granted: Permissions, in_thread: bool) -> Vec<MissingPermission> {
     use Permissions as P;
     let (as_text, no_thread) = (

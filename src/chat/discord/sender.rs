@@ -12,9 +12,9 @@ use serenity::http::Route;
 use serenity::model::id::{ChannelId, MessageId, UserId};
 use serenity::model::permissions::Permissions;
 
-use super::api::{Api, Call, Error, code};
+use super::api::{Api, ApiCall, Error, code};
 use super::markdown::shorten;
-use super::page::{Files, Page, pages};
+use super::page::{FileMode, Page, pages};
 use super::permissions;
 use crate::protocol::Address;
 use crate::runtime::{Delivery, Destination, Failure, Receipt, RenderedMessage, Sender};
@@ -22,12 +22,12 @@ use crate::runtime::{Delivery, Destination, Failure, Receipt, RenderedMessage, S
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
 /// A game does without a thread rather than wait longer than this for one.
-const LONGEST_WAIT_FOR_A_THREAD: Duration = Duration::from_secs(30);
+const LONGEST_THREAD_WAIT: Duration = Duration::from_secs(30);
 
-pub struct Poster {
+pub struct DiscordSender {
     api: Arc<Api>,
-    /// Where we last saw that threads are not for us. We might be able to start one there, and
-    /// then have to leave it empty.
+    /// Channels where we last lacked a thread permission. We start no thread there, since we might
+    /// be able to create it but not post in it.
     threadless: Mutex<HashSet<ChannelId>>,
 }
 
@@ -36,7 +36,7 @@ struct Created<Id> {
     id: Id,
 }
 
-impl Sender for Poster {
+impl Sender for DiscordSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let Delivery {
             to,
@@ -54,7 +54,7 @@ impl Sender for Poster {
             }
             Destination::Person(user) => self.direct_chat(id(user)?).await?,
         };
-        let attached = pages(&rendered, Files::Attached);
+        let attached = pages(&rendered, FileMode::Attached);
         if let (Some(earlier), [page]) = (&replaces, &attached[..])
             && self.edit(channel, id(earlier)?, page).await?
         {
@@ -70,17 +70,17 @@ impl Sender for Poster {
             }
             _ => None,
         };
-        // An edit of the last page would leave the others standing.
-        let whole = message.filter(|_| attached.len() == 1);
+        // A post of several pages cannot be edited later, since only its last page would change.
+        let editable = message.filter(|_| attached.len() == 1);
         Ok(Receipt {
             thread,
-            message: whole.map(|id| id.to_string()),
+            message: editable.map(|id| id.to_string()),
             ..Receipt::default()
         })
     }
 }
 
-impl Poster {
+impl DiscordSender {
     pub fn new(api: Arc<Api>) -> Self {
         Self {
             api,
@@ -88,8 +88,8 @@ impl Poster {
         }
     }
 
-    /// Takes note of our permissions in a channel, as an interaction there reports them.
-    pub fn observe(&self, channel: ChannelId, granted: Permissions) {
+    /// Records our permissions in a channel, as an interaction there reports them.
+    pub fn record_permissions(&self, channel: ChannelId, granted: Permissions) {
         if granted.contains(permissions::THREADS) {
             self.threadless().remove(&channel);
         } else {
@@ -104,11 +104,11 @@ impl Poster {
     }
 
     async fn direct_chat(&self, user: UserId) -> Result<ChannelId, Error> {
-        let open = Call::post(Route::UserMeDmChannels, json!({ "recipient_id": user }));
+        let open = ApiCall::post(Route::UserMeDmChannels, json!({ "recipient_id": user }));
         Ok(self.api.fetch::<Created<_>>(open).await?.id)
     }
 
-    /// False if Discord will not have it, as when the message is gone or its thread archived.
+    /// False if Discord refuses the edit, as when the message is gone or its thread is archived.
     async fn edit(
         &self,
         channel_id: ChannelId,
@@ -119,7 +119,8 @@ impl Poster {
             channel_id,
             message_id,
         };
-        match self.api.send(Call::patch(route, page.replacement())).await {
+        let edit = ApiCall::patch(route, page.replacement());
+        match self.api.send(edit).await {
             Err(Error::Refused { .. }) => Ok(false),
             edited => edited.map(|()| true),
         }
@@ -136,7 +137,7 @@ impl Poster {
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
         match self.post_pages(channel, key, attached).await {
             Err(error) if has_files && error.code() == Some(code::MISSING_PERMISSIONS) => {
-                self.post_pages(channel, key, &pages(rendered, Files::AsText))
+                self.post_pages(channel, key, &pages(rendered, FileMode::AsText))
                     .await
             }
             posted => posted,
@@ -154,12 +155,12 @@ impl Poster {
         for (index, page) in pages.iter().enumerate() {
             // Counted from the end, so that the page with the files keeps its nonce as text.
             let nonce = format!("{key}{}", pages.len() - index);
-            let call = Call::post(Route::ChannelMessages { channel_id }, page.public(&nonce))
+            let call = ApiCall::post(Route::ChannelMessages { channel_id }, page.public(&nonce))
                 .with_files_of(page);
             let created: Created<_> = match self.api.fetch(call.clone()).await {
                 Err(error) if error.code() == Some(code::THREAD_ARCHIVED) => {
                     let reopen =
-                        Call::patch(Route::Channel { channel_id }, json!({ "archived": false }));
+                        ApiCall::patch(Route::Channel { channel_id }, json!({ "archived": false }));
                     self.api.send(reopen).await?;
                     self.api.fetch(call).await?
                 }
@@ -181,22 +182,19 @@ impl Poster {
         }
         let body =
             json!({ "name": shorten(title, 100), "auto_archive_duration": ARCHIVE_AFTER_MINUTES });
-        let start = Call::post(
-            Route::ChannelMessageThreads {
-                channel_id,
-                message_id,
-            },
-            body,
-        );
-        match self.api.send(start).await {
+        let route = Route::ChannelMessageThreads {
+            channel_id,
+            message_id,
+        };
+        match self.api.send(ApiCall::post(route, body)).await {
             Err(error) if error.code() != Some(code::ALREADY_HAS_THREAD) => {
-                if error.code().is_none() && error.wait() <= Some(LONGEST_WAIT_FOR_A_THREAD) {
+                if error.code().is_none() && error.retry_after() <= Some(LONGEST_THREAD_WAIT) {
                     return Err(error);
                 }
                 tracing::info!(channel = %channel_id, "no thread can be started: {error}");
                 Ok(None)
             }
-            // A thread has the id of the message that it hangs on.
+            // A thread has the id of the message that it was started from.
             _ => Ok(Some(message_id.to_string())),
         }
     }
@@ -210,7 +208,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let later = || Self::Later {
             reason: error.to_string(),
-            wait: error.wait(),
+            wait: error.retry_after(),
         };
         let Error::Refused { status, code, .. } = error else {
             return later();
@@ -272,7 +270,7 @@ mod tests {
     }
 
     #[test]
-    fn a_post_outlives_a_wrong_token() {
+    fn a_post_is_kept_when_the_token_is_wrong() {
         assert!(matches!(Error::WrongToken.into(), Failure::Later { .. }));
     }
 }

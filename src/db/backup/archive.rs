@@ -18,7 +18,7 @@ const LARGEST_MANIFEST: u64 = 1 << 20;
 /// A tar file may be padded with zeros after its end.
 const MOST_PADDING: u64 = 1 << 20;
 const FORMAT: u32 = 1;
-const FOREIGN: &str = "it is not a Rookery backup, or not the whole of one";
+const NOT_A_BACKUP: &str = "it is not a Rookery backup, or not the whole of one";
 const DAMAGED: &str = "it is cut short or damaged; try an earlier backup";
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Manifest {
     }
 }
 
-/// Writes the files `names` of the folder `from` to a new file, and puts that on the disk.
+/// Packs the files `names` of the folder `from` into a new file, and syncs it.
 pub fn pack(from: &Path, names: &[String], to: &Path, now: Moment) -> io::Result<()> {
     let sized = |name: &String| Ok((name.clone(), from.join(name).metadata()?.len()));
     let manifest = Manifest {
@@ -75,10 +75,11 @@ pub fn is_backup(file: &Path) -> bool {
 /// Writes out the files that the manifest lists, and refuses a backup with more or fewer.
 pub fn unpack(file: &Path, into: &Path) -> Result<Manifest> {
     let mut tar = open(file)?;
-    // Raw, since we write no long names, and one of any length would be read into memory.
+    // Raw mode does not parse long-name entries: we write none, and one of any size would be read
+    // into memory.
     let mut entries = tar.entries()?.raw(true);
     let manifest = read_manifest(&mut entries)?;
-    let mut awaited = manifest.files.clone();
+    let mut expected = manifest.files.clone();
     for entry in entries {
         let mut entry = entry.map_err(|_| anyhow!(DAMAGED))?;
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
@@ -87,7 +88,7 @@ pub fn unpack(file: &Path, into: &Path) -> Result<Manifest> {
             "it holds {name:?}, which has no place in a Rookery backup"
         );
         let size = entry.size();
-        ensure!(awaited.remove(&name) == Some(size), DAMAGED);
+        ensure!(expected.remove(&name) == Some(size), DAMAGED);
         let path = into.join(&name);
         folder::create(folder::parent(&path))?;
         let written = extract(&mut entry, folder::create_file(&path)?)?;
@@ -95,22 +96,22 @@ pub fn unpack(file: &Path, into: &Path) -> Result<Manifest> {
     }
     // The checksum comes last, and is compared only once it has been read.
     let rest = io::copy(&mut tar.into_inner().take(MOST_PADDING), &mut io::sink());
-    let is_whole = rest.is_ok_and(|rest| rest < MOST_PADDING) && awaited.is_empty();
-    ensure!(is_whole, DAMAGED);
+    let is_complete = rest.is_ok_and(|rest| rest < MOST_PADDING) && expected.is_empty();
+    ensure!(is_complete, DAMAGED);
     Ok(manifest)
 }
 
 /// Unlike `io::copy`, it tells a damaged backup from a full disk.
 fn extract(entry: &mut impl Read, mut file: File) -> Result<u64> {
-    const UNWRITTEN: &str = "it cannot be unpacked; is the disk full?";
+    const CANNOT_WRITE: &str = "it cannot be unpacked; is the disk full?";
     let (mut buffer, mut written) = (vec![0; 1 << 16], 0);
     loop {
         let length = entry.read(&mut buffer).map_err(|_| anyhow!(DAMAGED))?;
         if length == 0 {
-            file.sync_all().context(UNWRITTEN)?;
+            file.sync_all().context(CANNOT_WRITE)?;
             return Ok(written);
         }
-        file.write_all(&buffer[..length]).context(UNWRITTEN)?;
+        file.write_all(&buffer[..length]).context(CANNOT_WRITE)?;
         written += length as u64;
     }
 }
@@ -122,14 +123,14 @@ fn open(file: &Path) -> Result<Archive<impl Read + use<>>> {
 fn read_manifest(entries: &mut Entries<impl Read>) -> Result<Manifest> {
     let first = entries.next().and_then(Result::ok);
     let first = first.filter(|entry| *entry.path_bytes() == *MANIFEST.as_bytes());
-    let json = first.context(FOREIGN)?.take(LARGEST_MANIFEST);
+    let json = first.context(NOT_A_BACKUP)?.take(LARGEST_MANIFEST);
     let json: serde_json::Value = serde_json::from_reader(json).map_err(|_| anyhow!(DAMAGED))?;
     ensure!(
         json["format"].as_u64() <= Some(FORMAT.into()),
         "it was made by a newer Rookery than this one ({}), so upgrade it",
         env!("CARGO_PKG_VERSION")
     );
-    let manifest: Manifest = serde_json::from_value(json).map_err(|_| anyhow!(FOREIGN))?;
-    ensure!(manifest.files.contains_key(DATABASE), FOREIGN);
+    let manifest: Manifest = serde_json::from_value(json).map_err(|_| anyhow!(NOT_A_BACKUP))?;
+    ensure!(manifest.files.contains_key(DATABASE), NOT_A_BACKUP);
     Ok(manifest)
 }

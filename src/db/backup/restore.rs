@@ -1,4 +1,4 @@
-//! Putting a backup in a data folder, and what was there to one side.
+//! Restores a backup into a data folder, and moves the earlier data aside.
 
 use std::fs;
 use std::io;
@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{SCRATCH, Verified, scratch, shelf, unpack};
+use super::{SCRATCH, Verified, backup_folder, scratch, unpack};
 use crate::db::folder::{self, DATABASE, MATRIX, RESTORING};
 use crate::time::Moment;
 
-/// A log that stayed behind would be played into the restored database, and ruin both.
+/// The files that are moved aside. A leftover write-ahead log would corrupt the restored database.
 const REPLACED: [&str; 5] = [
     DATABASE,
     "rookery.db-wal",
@@ -19,7 +19,7 @@ const REPLACED: [&str; 5] = [
     MATRIX,
 ];
 
-/// Left among a Matrix device's stores, to tell the adapter that they may be behind the device.
+/// A marker file in a Matrix device's folder, which tells the adapter that the keys may be stale.
 const STALE_KEYS: &str = "restored";
 
 pub struct Restored {
@@ -33,16 +33,16 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     ensure!(!folder::is_in_use(data), folder::in_use(data));
     let staged = scratch(folder::nearest(data), SCRATCH)?;
     let backup = unpack(file, staged.path())?;
-    mark_keys(&staged.path().join(MATRIX))?;
+    mark_keys_stale(&staged.path().join(MATRIX))?;
     let _lock = folder::lock(data)?;
     for made in [
         &data.join(folder::LOCK),
         &staged.path().join(DATABASE),
         &staged.path().join(MATRIX),
     ] {
-        folder::hand_over(made, data);
+        folder::match_owner(made, data);
     }
-    let aside = exchange(staged.path(), data, now).with_context(|| {
+    let aside = swap_in(staged.path(), data, now).with_context(|| {
         format!(
             "the restore into {} did not finish, and nothing was deleted; run it again",
             data.display()
@@ -51,7 +51,7 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     Ok(Restored { backup, aside })
 }
 
-fn mark_keys(matrix: &Path) -> io::Result<()> {
+fn mark_keys_stale(matrix: &Path) -> io::Result<()> {
     if !matrix.exists() {
         return Ok(());
     }
@@ -65,15 +65,15 @@ fn mark_keys(matrix: &Path) -> io::Result<()> {
     folder::sync(matrix)
 }
 
-fn exchange(staged: &Path, data: &Path, now: Moment) -> io::Result<Option<PathBuf>> {
+fn swap_in(staged: &Path, data: &Path, now: Moment) -> io::Result<Option<PathBuf>> {
     fs::write(data.join(RESTORING), "")?;
     folder::sync(data)?;
     let is_there = |name: &&str| data.join(name).symlink_metadata().is_ok();
     let old: Vec<_> = REPLACED.into_iter().filter(is_there).collect();
-    let aside = (!old.is_empty()).then(|| shelf::unused(data, "replaced-", now, ""));
+    let aside = (!old.is_empty()).then(|| backup_folder::unused_path(data, "replaced-", now, ""));
     if let Some(aside) = &aside {
         folder::create(aside)?;
-        folder::hand_over(aside, data);
+        folder::match_owner(aside, data);
         for name in old {
             fs::rename(data.join(name), aside.join(name))?;
         }

@@ -12,12 +12,12 @@ use crate::time::DAY;
 const NOW: Moment = Moment(1_800_000_000_000);
 
 /// A folder with `data` and its backup, `good`.
-fn club() -> TempDir {
-    let club = tempfile::Builder::new().prefix("a ?#%é").tempdir().unwrap();
-    let data = club.path().join("data");
+fn backed_up() -> TempDir {
+    let root = tempfile::Builder::new().prefix("a ?#%é").tempdir().unwrap();
+    let data = root.path().join("data");
     drop(Database::open(&data).unwrap());
-    make(&data, &club.path().join("good"), NOW).unwrap();
-    club
+    make(&data, &root.path().join("good"), NOW).unwrap();
+    root
 }
 
 fn names(folder: &Path) -> Vec<String> {
@@ -66,7 +66,7 @@ fn forged(format: u32, entries: &[(&str, EntryType, &[u8])]) -> Vec<u8> {
 
 #[test]
 fn a_backup_that_is_cut_short_or_altered_is_refused() {
-    let good = fs::read(club().path().join("good")).unwrap();
+    let good = fs::read(backed_up().path().join("good")).unwrap();
     for length in [0, 3, 100, good.len() / 2, good.len() - 5, good.len() - 1] {
         let cause = refusal(&good[..length]);
         assert!(cause.contains("cut short") || cause.contains("not the whole"));
@@ -80,7 +80,7 @@ fn a_backup_that_is_cut_short_or_altered_is_refused() {
 
 #[test]
 fn an_entry_that_could_lead_out_of_the_folder_is_refused() {
-    let database = fs::read(club().path().join("data/rookery.db")).unwrap();
+    let database = fs::read(backed_up().path().join("data/rookery.db")).unwrap();
     let database = (DATABASE, EntryType::Regular, &database[..]);
     for (name, kind) in [
         ("../stray", EntryType::Regular),
@@ -101,8 +101,8 @@ fn an_entry_that_could_lead_out_of_the_folder_is_refused() {
 
 #[test]
 fn a_database_that_is_foreign_newer_or_damaged_is_refused() {
-    let club = club();
-    let path = club.path().join("data/rookery.db");
+    let root = backed_up();
+    let path = root.path().join("data/rookery.db");
     let holding = |bytes: &[u8]| refusal(&forged(1, &[(DATABASE, EntryType::Regular, bytes)]));
     let mut damaged = fs::read(&path).unwrap();
     damaged[8192..12288].fill(0xff);
@@ -121,20 +121,20 @@ fn a_database_that_is_foreign_newer_or_damaged_is_refused() {
 
 #[test]
 fn a_damaged_database_never_replaces_a_good_backup() {
-    let club = club();
-    let (data, good) = (club.path().join("data"), club.path().join("good"));
+    let root = backed_up();
+    let (data, good) = (root.path().join("data"), root.path().join("good"));
     let mut bytes = fs::read(data.join(DATABASE)).unwrap();
     bytes[8192..12288].fill(0xff);
     fs::write(data.join(DATABASE), bytes).unwrap();
     assert!(make(&data, &good, NOW).is_err());
     assert!(verify(&good).is_ok());
-    assert_eq!(names(club.path()), ["data", "good"]);
+    assert_eq!(names(root.path()), ["data", "good"]);
 }
 
 #[test]
 fn a_backup_under_constant_writes_is_of_one_moment() {
-    let club = club();
-    let (data, other) = (club.path().join("data"), club.path().join("other"));
+    let root = backed_up();
+    let (data, other) = (root.path().join("data"), root.path().join("other"));
     let database = Database::open(&data).unwrap();
     let sql = "PRAGMA synchronous = OFF; CREATE TABLE a (n); CREATE TABLE padding (bytes);
                INSERT INTO padding VALUES (zeroblob(4000000)); CREATE TABLE b (n)";
@@ -148,12 +148,12 @@ fn a_backup_under_constant_writes_is_of_one_moment() {
                 database.connection.execute_batch(sql).unwrap();
             }
         });
-        let made = ["1", "2", "3"].map(|name| make(&data, &club.path().join(name), NOW));
+        let made = ["1", "2", "3"].map(|name| make(&data, &root.path().join(name), NOW));
         done.store(true, Ordering::Relaxed);
         made
     });
     assert!(made.iter().all(Result::is_ok));
-    restore(&club.path().join("3"), &other, NOW).unwrap();
+    restore(&root.path().join("3"), &other, NOW).unwrap();
     let db = Connection::open(other.join(DATABASE)).unwrap();
     let count = |sql| db.one(sql, [], value::<i64>).unwrap();
     let rows = count("SELECT count(*) FROM a");
@@ -162,27 +162,28 @@ fn a_backup_under_constant_writes_is_of_one_moment() {
 
 #[test]
 fn a_restore_that_was_cut_off_keeps_the_bot_out_until_it_is_repeated() {
-    let club = club();
-    let data = club.path().join("data");
+    let root = backed_up();
+    let data = root.path().join("data");
     fs::write(data.join(folder::RESTORING), "").unwrap();
     assert!(Database::open(&data).is_err());
-    restore(&club.path().join("good"), &data, NOW).unwrap();
+    restore(&root.path().join("good"), &data, NOW).unwrap();
     assert!(Database::open(&data).is_ok());
 }
 
 #[test]
 fn only_our_own_scheduled_backups_are_pruned() {
-    let club = club();
-    let (data, shelf) = (club.path().join("data"), Shelf(club.path().join("shelf")));
-    let by_hand = shelf.new_name(NOW - 9 * DAY);
-    make(&data, &by_hand, NOW).unwrap();
-    let namesake = shelf.0.join("rookery-auto-20200101T000000Z.tar.zst");
-    fs::write(&namesake, "someone else's").unwrap();
-    let ahead = shelf.add(&data, NOW + 900 * DAY).unwrap();
-    let made = [3, 2, 1].map(|days| shelf.add(&data, NOW - days * DAY).unwrap());
+    let root = backed_up();
+    let data = root.path().join("data");
+    let backups = BackupFolder(root.path().join("backups"));
+    let manual = backups.new_name(NOW - 9 * DAY);
+    make(&data, &manual, NOW).unwrap();
+    let lookalike = backups.0.join("rookery-auto-20200101T000000Z.tar.zst");
+    fs::write(&lookalike, "someone else's").unwrap();
+    let ahead = backups.add(&data, NOW + 900 * DAY).unwrap();
+    let made = [3, 2, 1].map(|days| backups.add(&data, NOW - days * DAY).unwrap());
 
-    assert_eq!(shelf.prune(2, NOW).unwrap(), 1);
+    assert_eq!(backups.prune(2, NOW).unwrap(), 1);
     assert_eq!(made.map(|path| path.exists()), [false, true, true]);
-    assert!(by_hand.exists() && namesake.exists() && ahead.exists());
-    assert_eq!(shelf.newest(NOW), Some(NOW - DAY));
+    assert!(manual.exists() && lookalike.exists() && ahead.exists());
+    assert_eq!(backups.newest(NOW), Some(NOW - DAY));
 }

@@ -37,7 +37,7 @@ const POSTS_IN_A_WINDOW: u32 = 5;
 pub struct Channel {
     pub id: u64,
     pub server: Option<u64>,
-    /// The channel that a thread hangs in, whose permissions it has.
+    /// A thread's parent channel, whose permissions it has.
     pub parent: Option<u64>,
     /// The user whose direct chat it is.
     pub recipient: Option<u64>,

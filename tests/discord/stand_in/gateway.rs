@@ -24,7 +24,7 @@ pub struct Gateway {
     pub logins: usize,
     pub resumes: usize,
     /// How often the bot has closed a socket in good order.
-    pub goodbyes: usize,
+    pub clean_closes: usize,
     sessions: Vec<Session>,
 }
 
@@ -36,9 +36,9 @@ struct Session {
     socket: Option<Socket>,
 }
 
-type Socket = UnboundedSender<Order>;
+type Socket = UnboundedSender<SocketCommand>;
 
-enum Order {
+enum SocketCommand {
     Send(Value),
     /// Ends the connection, with a close code or without a word.
     End(Option<u16>),
@@ -59,7 +59,7 @@ impl Gateway {
         json!({ "url": self.url, "shards": self.shards, "session_start_limit": limit })
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_all_up(&self) -> bool {
         let is_open = |session: &&Session| {
             session
                 .socket
@@ -76,7 +76,7 @@ impl Gateway {
             .iter_mut()
             .filter_map(|session| session.socket.take())
         {
-            let _ = socket.send(Order::End(code));
+            let _ = socket.send(SocketCommand::End(code));
         }
     }
 
@@ -104,11 +104,11 @@ impl Gateway {
             .iter_mut()
             .find(|session| resume["session_id"] == session.id)
         else {
-            return drop(socket.send(Order::Send(json!({ "op": 9, "d": false }))));
+            return drop(socket.send(SocketCommand::Send(json!({ "op": 9, "d": false }))));
         };
         self.resumes += 1;
         for missed in &session.dispatches[resume["seq"].as_u64().unwrap() as usize..] {
-            let _ = socket.send(Order::Send(missed.clone()));
+            let _ = socket.send(SocketCommand::Send(missed.clone()));
         }
         session.socket = Some(socket.clone());
         session.dispatch("RESUMED", &json!({}));
@@ -119,7 +119,7 @@ impl Session {
     fn dispatch(&mut self, name: &str, data: &Value) {
         let dispatch = json!({ "op": 0, "t": name, "s": self.dispatches.len() + 1, "d": data });
         if let Some(socket) = &self.socket {
-            let _ = socket.send(Order::Send(dispatch.clone()));
+            let _ = socket.send(SocketCommand::Send(dispatch.clone()));
         }
         self.dispatches.push(dispatch);
     }
@@ -133,7 +133,7 @@ impl World {
             .as_str()
             .map(|token| token.trim_start_matches("Bot "));
         match frame["op"].as_u64() {
-            Some(1) => drop(socket.send(Order::Send(json!({ "op": 11 })))),
+            Some(1) => drop(socket.send(SocketCommand::Send(json!({ "op": 11 })))),
             Some(2 | 6) if self.token_reset || token != Some(TOKEN) => return Err(4004),
             Some(2) => self.identify(socket, data)?,
             Some(6) => self.gateway.resume(socket, data),
@@ -187,7 +187,7 @@ impl World {
     }
 
     /// Starts the three seconds of an interaction that is about to be sent.
-    fn stamp(&mut self, frame: &Value) {
+    fn start_deadline(&mut self, frame: &Value) {
         let sent = id(&frame["d"]["id"]);
         if let Some(interaction) = self
             .interactions
@@ -201,27 +201,27 @@ impl World {
 
 pub async fn upgrade(State(world): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
     upgrade.on_upgrade(async move |socket| {
-        converse(&world, socket).await;
+        serve_socket(&world, socket).await;
         // Those who wait for the bot to be gone should look again.
         world.change(|_| ());
     })
 }
 
-async fn converse(world: &Shared, mut socket: WebSocket) {
-    let (sender, mut orders) = mpsc::unbounded_channel();
-    let _ = sender.send(Order::Send(
+async fn serve_socket(world: &Shared, mut socket: WebSocket) {
+    let (sender, mut commands) = mpsc::unbounded_channel();
+    let _ = sender.send(SocketCommand::Send(
         json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } }),
     ));
     loop {
         tokio::select! {
-            Some(order) = orders.recv() => {
-                let frame = match order {
-                    Order::Send(frame) => {
-                        world.change(|world| world.stamp(&frame));
+            Some(command) = commands.recv() => {
+                let frame = match command {
+                    SocketCommand::Send(frame) => {
+                        world.change(|world| world.start_deadline(&frame));
                         Frame::text(frame.to_string())
                     }
-                    Order::End(Some(code)) => Frame::Close(Some(CloseFrame { code, reason: "".into() })),
-                    Order::End(None) => return,
+                    SocketCommand::End(Some(code)) => Frame::Close(Some(CloseFrame { code, reason: "".into() })),
+                    SocketCommand::End(None) => return,
                 };
                 let is_last = matches!(frame, Frame::Close(_));
                 if socket.send(frame).await.is_err() || is_last {
@@ -232,10 +232,10 @@ async fn converse(world: &Shared, mut socket: WebSocket) {
                 Some(Ok(Frame::Text(text))) => {
                     let frame = serde_json::from_str(&text).unwrap_or_default();
                     if let Err(code) = world.change(|world| world.receive(&sender, &frame)) {
-                        let _ = sender.send(Order::End(Some(code)));
+                        let _ = sender.send(SocketCommand::End(Some(code)));
                     }
                 }
-                Some(Ok(Frame::Close(_))) => world.change(|world| world.gateway.goodbyes += 1),
+                Some(Ok(Frame::Close(_))) => world.change(|world| world.gateway.clean_closes += 1),
                 Some(Ok(_)) => {}
                 Some(Err(_)) | None => return,
             }

@@ -1,4 +1,4 @@
-//! The HTTP API's front door: routes, the token, rate limits and the faults that a test asks for.
+//! The HTTP API: routes, the token, rate limits and the faults that a test asks for.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -136,7 +136,7 @@ pub async fn serve(State(world): State<Shared>, request: Request) -> Response {
         let fault = at.map(|at| world.faults.remove(at).1);
         let answer = world
             .admit(&call, &headers)
-            .and_then(|()| world.suffer(fault, &call, &body));
+            .and_then(|()| world.apply_fault(fault, &call, &body));
         let response = answer.unwrap_or_else(|refusal| {
             if let Refusal::RateLimit(wait) = refusal {
                 world.waits.insert(path.clone(), Instant::now() + wait);
@@ -225,7 +225,7 @@ impl World {
         Ok(())
     }
 
-    fn suffer(&mut self, fault: Option<Fault>, call: &Call, body: &Body) -> Answer {
+    fn apply_fault(&mut self, fault: Option<Fault>, call: &Call, body: &Body) -> Answer {
         let bad_gateway =
             || Ok((StatusCode::BAD_GATEWAY, "<html>Bad Gateway</html>").into_response());
         match fault {

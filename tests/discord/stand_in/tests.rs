@@ -1,4 +1,4 @@
-//! The stand-in is only worth having if it is strict, so here it meets a careless bot.
+//! Checks that the stand-in catches requests that break Discord's rules.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::permission::{SEND_MESSAGES, VIEW_CHANNEL};
 use super::{APPLICATION, CHANNEL, Endpoint, Fault, StandIn, TOKEN};
 
 impl StandIn {
-    /// The status of a call, and the rule that it broke, which is then forgiven.
+    /// The status of a call and the rule that it broke. The violation is then cleared.
     async fn call(&self, method: Method, path: &str, body: &Value) -> (u16, String) {
         let client = Client::builder()
             .no_proxy()

@@ -91,18 +91,18 @@ impl User {
 
     /// Presses the newest button with this label that they can see.
     pub fn press(&self, label: &str) -> Sent {
-        self.operate(None, label, |own, data| {
+        self.use_component(None, label, |own, data| {
             data["component_type"] == 2 && own == label
         })
     }
 
     pub fn press_on(&self, message: &Message, label: &str) -> Sent {
-        self.operate(Some(message), label, |own, _| own == label)
+        self.use_component(Some(message), label, |own, _| own == label)
     }
 
     /// Picks the first choice that has these words from the newest menu that has one.
     pub fn choose(&self, words: &str) -> Sent {
-        self.operate(None, words, |own, data| {
+        self.use_component(None, words, |own, data| {
             data["component_type"] == 3 && own.contains(words)
         })
     }
@@ -114,7 +114,7 @@ impl User {
             .look(|world| world.messages.iter().filter(is_theirs).cloned().collect())
     }
 
-    fn operate(
+    fn use_component(
         &self,
         only: Option<&Message>,
         label: &str,

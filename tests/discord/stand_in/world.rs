@@ -114,7 +114,7 @@ impl World {
         })
     }
 
-    pub(super) fn assert_obeyed(&self) {
+    pub(super) fn assert_no_violations(&self) {
         assert!(
             self.violations.is_empty(),
             "Discord's rules were broken: {:#?}",

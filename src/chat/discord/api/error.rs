@@ -1,12 +1,10 @@
-//! Why a call to Discord failed, in words that hold no URL and so no token.
+//! Why a call to Discord failed. The messages leave out URLs, which may contain tokens.
 
 use std::time::Duration;
 
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde::Deserialize;
-
-use super::limiter::{header_seconds, seconds};
 
 /// The codes in Discord's error bodies that we act on.
 pub mod code {
@@ -83,7 +81,7 @@ impl Error {
                 code: 0,
                 message: status.to_string(),
             },
-            // With no code, it is the word of something on the way, and not about our request.
+            // Without one of Discord's error codes, the response probably came from a proxy.
             _ => Self::Unreachable(format!("the answer was {status}")),
         }
     }
@@ -96,12 +94,12 @@ impl Error {
     }
 
     /// Whether the same call may well succeed later.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(self, Self::Unreachable(_) | Self::RateLimited { .. })
     }
 
     /// How long Discord asked us to wait.
-    pub fn wait(&self) -> Option<Duration> {
+    pub fn retry_after(&self) -> Option<Duration> {
         match self {
             Self::RateLimited { wait, .. } => Some(*wait),
             _ => None,
@@ -114,6 +112,16 @@ impl From<reqwest::Error> for Error {
         let error = anyhow::Error::from(error.without_url());
         Self::Unreachable(error.root_cause().to_string())
     }
+}
+
+pub fn header_seconds(headers: &HeaderMap, name: &str) -> Option<Duration> {
+    seconds(headers.get(name)?.to_str().ok()?.parse().ok()?)
+}
+
+/// A wait that Discord gives in seconds, capped at a day.
+fn seconds(seconds: f64) -> Option<Duration> {
+    let wait = Duration::try_from_secs_f64(seconds).ok()?;
+    Some(wait.min(Duration::from_hours(24)))
 }
 
 #[cfg(test)]
@@ -132,7 +140,8 @@ mod tests {
             ("<html>", 2000),
             (r#"{"retry_after":-1}"#, 2000),
         ] {
-            assert_eq!(read(429, body).wait(), Some(Duration::from_millis(millis)));
+            let wait = read(429, body).retry_after();
+            assert_eq!(wait, Some(Duration::from_millis(millis)));
         }
     }
 
@@ -144,9 +153,9 @@ mod tests {
 
     #[test]
     fn only_discords_own_refusal_is_final() {
-        assert!(read(403, "<html>blocked</html>").is_passing());
-        assert!(read(500, r#"{"code":0}"#).is_passing());
-        assert!(!read(403, r#"{"code":50013}"#).is_passing());
-        assert!(!read(413, "").is_passing());
+        assert!(read(403, "<html>blocked</html>").is_transient());
+        assert!(read(500, r#"{"code":0}"#).is_transient());
+        assert!(!read(403, r#"{"code":50013}"#).is_transient());
+        assert!(!read(413, "").is_transient());
     }
 }

@@ -1,4 +1,4 @@
-//! Where Discord is: at its own hosts, or else wholly at the one that `api_url` names.
+//! The hosts that may be contacted: Discord's own, or only the one that `api_url` names.
 
 use anyhow::{Context, Result};
 use reqwest::Url;
@@ -8,7 +8,7 @@ const DISCORD: &str = "https://discord.com";
 const CDN_HOSTS: [&str; 2] = ["cdn.discordapp.com", "media.discordapp.net"];
 
 pub struct Hosts {
-    substitute: Option<Url>,
+    custom: Option<Url>,
 }
 
 impl Hosts {
@@ -21,16 +21,16 @@ impl Hosts {
                 .context("`api_url` under [discord] must begin with http:// or https://")
         };
         Ok(Self {
-            substitute: api_url.map(parse).transpose()?,
+            custom: api_url.map(parse).transpose()?,
         })
     }
 
-    pub fn is_substitute(&self) -> bool {
-        self.substitute.is_some()
+    pub fn is_custom(&self) -> bool {
+        self.custom.is_some()
     }
 
     pub fn url_of(&self, route: Route) -> String {
-        let base = self.substitute.as_ref().map_or(DISCORD, Url::as_str);
+        let base = self.custom.as_ref().map_or(DISCORD, Url::as_str);
         format!(
             "{}{}",
             base.trim_end_matches('/'),
@@ -40,15 +40,15 @@ impl Hosts {
 
     /// Whether the token may be sent to a gateway at `url`.
     pub fn has_gateway_at(&self, url: &str) -> bool {
-        Url::parse(url).is_ok_and(|url| match &self.substitute {
-            Some(substitute) => url.host() == substitute.host(),
+        Url::parse(url).is_ok_and(|url| match &self.custom {
+            Some(custom) => url.host() == custom.host(),
             None => url.scheme() == "wss",
         })
     }
 
     pub fn has_attachment_at(&self, url: &str) -> bool {
-        Url::parse(url).is_ok_and(|url| match &self.substitute {
-            Some(substitute) => url.origin() == substitute.origin(),
+        Url::parse(url).is_ok_and(|url| match &self.custom {
+            Some(custom) => url.origin() == custom.origin(),
             None => {
                 (url.scheme(), url.port()) == ("https", None)
                     && url.host_str().is_some_and(|host| CDN_HOSTS.contains(&host))
@@ -62,10 +62,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn attachments_come_from_discords_hosts_or_else_the_substitute_alone() {
-        let [usual, substitute] =
+    fn attachments_come_from_discords_hosts_or_only_from_the_custom_one() {
+        let [usual, custom] =
             [None, Some("http://127.0.0.1:81")].map(|url| Hosts::new(url).unwrap());
-        for (url, usually, substituted) in [
+        for (url, usually, with_custom) in [
             ("https://cdn.discordapp.com/a.pgn", true, false),
             ("http://cdn.discordapp.com/a.pgn", false, false),
             ("https://cdn.discordapp.com.example/a.pgn", false, false),
@@ -78,12 +78,12 @@ mod tests {
             ("http://127.0.0.1:82/a.pgn", false, false),
         ] {
             assert_eq!(usual.has_attachment_at(url), usually, "{url}");
-            assert_eq!(substitute.has_attachment_at(url), substituted, "{url}");
+            assert_eq!(custom.has_attachment_at(url), with_custom, "{url}");
         }
     }
 
     #[test]
-    fn the_substitute_may_be_written_with_the_apis_path() {
+    fn a_custom_url_may_be_written_with_the_apis_path() {
         let gateway = |url| Hosts::new(url).unwrap().url_of(Route::GatewayBot);
         for url in [
             "http://api:81",

@@ -9,15 +9,16 @@ use reqwest::header::HeaderMap;
 use serenity::http::RatelimitingBucket as Bucket;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::Error;
+use super::error::{Error, header_seconds};
 
-/// 45 calls a second, which leaves room under Discord's 50 for the network to bunch them.
+/// 45 calls a second: under Discord's 50, since network delays can bunch calls together.
 const SPACING: Duration = Duration::from_millis(22);
-/// A longer wait goes back to the caller, who may be holding up others.
+/// A longer wait is returned as an error, so that the caller can get on with other calls.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// Half the 401s, 403s and 429s for which Discord bans an address, and the time that it counts.
-const MOST_STRIKES: u32 = 5000;
-const STRIKE_WINDOW: Duration = Duration::from_mins(10);
+/// Discord bans an IP address after 10,000 invalid requests (401, 403 or 429) in ten minutes. We
+/// pause at half that.
+const MOST_INVALID: u32 = 5000;
+const INVALID_WINDOW: Duration = Duration::from_mins(10);
 
 #[derive(Default)]
 pub struct Limiter(Mutex<State>);
@@ -26,14 +27,14 @@ pub struct Limiter(Mutex<State>);
 struct State {
     next_slot: Option<Instant>,
     /// When each exhausted bucket opens again. `None` stands for all of them.
-    holds: HashMap<Option<Bucket>, Instant>,
-    /// When the present count of strikes ends, and the count.
-    strikes: Option<(Instant, u32)>,
+    blocked_until: HashMap<Option<Bucket>, Instant>,
+    /// When the current window ends, and how many invalid requests it has had.
+    invalid: Option<(Instant, u32)>,
 }
 
 impl Limiter {
     /// Waits for a call's turn, or says how long that would take.
-    pub async fn admit(&self, bucket: Bucket) -> Result<(), Error> {
+    pub async fn acquire(&self, bucket: Bucket) -> Result<(), Error> {
         loop {
             let slot = self.state().take_slot();
             sleep_until(slot).await;
@@ -51,8 +52,8 @@ impl Limiter {
         }
     }
 
-    /// Takes in what a response says of the limits. An interaction's has no bucket.
-    pub fn learn(
+    /// Updates the limits from a response. A call that answers an interaction has no bucket.
+    pub fn record_response(
         &self,
         bucket: Option<Bucket>,
         status: StatusCode,
@@ -61,17 +62,17 @@ impl Limiter {
     ) {
         let mut state = self.state();
         if matches!(status.as_u16(), 401 | 403 | 429) {
-            state.strike();
+            state.count_invalid();
         }
         let Some(bucket) = bucket else { return };
         if let Some(&Error::RateLimited { wait, global }) = error {
-            state.hold((!global).then_some(bucket), Instant::now() + wait);
+            state.block((!global).then_some(bucket), Instant::now() + wait);
         } else if headers
             .get("x-ratelimit-remaining")
             .is_some_and(|left| left == "0")
             && let Some(wait) = header_seconds(headers, "x-ratelimit-reset-after")
         {
-            state.hold(Some(bucket), Instant::now() + wait);
+            state.block(Some(bucket), Instant::now() + wait);
         }
     }
 
@@ -89,41 +90,31 @@ impl State {
     }
 
     fn wait_for(&self, bucket: Bucket) -> Duration {
-        let until = self.holds.get(&None).max(self.holds.get(&Some(bucket)));
-        until.map_or(Duration::ZERO, |until| {
+        let [all, own] = [None, Some(bucket)].map(|key| self.blocked_until.get(&key));
+        all.max(own).map_or(Duration::ZERO, |until| {
             until.saturating_duration_since(Instant::now())
         })
     }
 
-    fn hold(&mut self, bucket: Option<Bucket>, until: Instant) {
+    fn block(&mut self, bucket: Option<Bucket>, until: Instant) {
         let now = Instant::now();
-        self.holds.retain(|_, until| *until > now);
-        let held = self.holds.entry(bucket).or_insert(until);
-        *held = until.max(*held);
+        self.blocked_until.retain(|_, until| *until > now);
+        let blocked = self.blocked_until.entry(bucket).or_insert(until);
+        *blocked = until.max(*blocked);
     }
 
-    fn strike(&mut self) {
+    fn count_invalid(&mut self) {
         let now = Instant::now();
-        let running = self.strikes.filter(|&(ends, _)| ends > now);
-        let (ends, count) = running.unwrap_or((now + STRIKE_WINDOW, 0));
-        self.strikes = Some((ends, count + 1));
-        if count + 1 == MOST_STRIKES {
+        let running = self.invalid.filter(|&(ends, _)| ends > now);
+        let (ends, count) = running.unwrap_or((now + INVALID_WINDOW, 0));
+        self.invalid = Some((ends, count + 1));
+        if count + 1 == MOST_INVALID {
             tracing::warn!(
                 "Discord has refused so many calls that posts will pause, to avoid a ban"
             );
-            self.hold(None, ends);
+            self.block(None, ends);
         }
     }
-}
-
-pub fn header_seconds(headers: &HeaderMap, name: &str) -> Option<Duration> {
-    seconds(headers.get(name)?.to_str().ok()?.parse().ok()?)
-}
-
-/// A wait as Discord gives it. One of over a day is taken for a day.
-pub fn seconds(seconds: f64) -> Option<Duration> {
-    let wait = Duration::try_from_secs_f64(seconds).ok()?;
-    Some(wait.min(Duration::from_hours(24)))
 }
 
 #[cfg(test)]
@@ -145,24 +136,24 @@ mod tests {
             global,
         };
         let status = StatusCode::TOO_MANY_REQUESTS;
-        limiter.learn(Some(channel(id)), status, &HeaderMap::new(), Some(&error));
+        limiter.record_response(Some(channel(id)), status, &HeaderMap::new(), Some(&error));
     }
 
     #[tokio::test(start_paused = true)]
     async fn no_second_holds_more_than_fifty_calls() {
         let (limiter, start) = (Limiter::default(), Instant::now());
-        futures_util::future::join_all((1..=51).map(|id| limiter.admit(channel(id)))).await;
+        futures_util::future::join_all((1..=51).map(|id| limiter.acquire(channel(id)))).await;
         assert!(start.elapsed() > Duration::from_secs(1));
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_limit_holds_its_own_channel_unless_it_is_global() {
+    async fn a_limit_blocks_only_its_own_channel_unless_it_is_global() {
         let limiter = Limiter::default();
         limit(&limiter, 1, false);
-        assert!(limiter.admit(channel(1)).await.is_err());
-        assert!(limiter.admit(channel(2)).await.is_ok());
+        assert!(limiter.acquire(channel(1)).await.is_err());
+        assert!(limiter.acquire(channel(2)).await.is_ok());
         limit(&limiter, 1, true);
-        assert!(limiter.admit(channel(2)).await.is_err());
+        assert!(limiter.acquire(channel(2)).await.is_err());
     }
 
     #[tokio::test(start_paused = true)]
@@ -171,17 +162,17 @@ mod tests {
         (1..100).for_each(|id| limit(&limiter, id, false));
         sleep(Duration::from_secs(10)).await;
         limit(&limiter, 100, false);
-        assert_eq!(limiter.state().holds.len(), 1);
+        assert_eq!(limiter.state().blocked_until.len(), 1);
     }
 
     #[tokio::test(start_paused = true)]
     async fn calls_pause_before_refusals_add_up_to_a_ban() {
         let limiter = Limiter::default();
-        for _ in 0..MOST_STRIKES {
-            limiter.learn(None, StatusCode::FORBIDDEN, &HeaderMap::new(), None);
+        for _ in 0..MOST_INVALID {
+            limiter.record_response(None, StatusCode::FORBIDDEN, &HeaderMap::new(), None);
         }
-        assert!(limiter.admit(channel(1)).await.is_err());
-        sleep(STRIKE_WINDOW).await;
-        assert!(limiter.admit(channel(1)).await.is_ok());
+        assert!(limiter.acquire(channel(1)).await.is_err());
+        sleep(INVALID_WINDOW).await;
+        assert!(limiter.acquire(channel(1)).await.is_ok());
     }
 }

@@ -18,30 +18,30 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender, WeakUnboundedS
 use tokio::sync::{Mutex, oneshot};
 use tokio::time::timeout;
 
-use super::health::{Pulses, Sign};
+use super::health::{Activity, Latencies};
 use crate::chat::discord::incoming::{self, Incoming};
 use crate::config::Secret;
 use crate::runtime::Hub;
 use crate::time::Moment;
 
 /// After some close codes, 4010 and 4011 among them, serenity spins on the dead socket until its
-/// next heartbeat and tells nobody. All that shows is that its thread does nothing else.
-const STUCK: Duration = Duration::from_secs(5);
-const CLOSING: Duration = Duration::from_secs(1);
-/// An interaction that is older than this when it arrives was kept for us while we were away.
-const FRESH: Duration = Duration::from_secs(3);
+/// next heartbeat and reports nothing. We detect that by its thread not responding for this long.
+const STUCK_AFTER: Duration = Duration::from_secs(5);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
+/// An interaction that arrives later than this is a replay from while we were disconnected.
+const REPLAYED_AFTER: Duration = Duration::from_secs(3);
 
 pub struct Session {
     manager: Arc<ShardManager>,
     thread: Handle,
-    news: UnboundedReceiver<News>,
+    events: UnboundedReceiver<ShardEvent>,
     /// Dropping this ends the thread.
     _alive: oneshot::Sender<()>,
 }
 
-pub enum News {
-    Sign(u32, Sign, Moment),
-    /// Discord closed the connection and wants no other.
+pub enum ShardEvent {
+    Activity(u32, Activity, Moment),
+    /// Discord closed the connection with a code that forbids reconnecting.
     Ended(GatewayError),
     Crashed,
 }
@@ -53,13 +53,13 @@ impl Session {
         gateway: &BotGateway,
         token: &Secret,
         hub: &Hub,
-        arrivals: &UnboundedSender<Incoming>,
+        interactions: &UnboundedSender<Incoming>,
     ) -> Result<Self> {
-        let (reports, news) = mpsc::unbounded_channel();
+        let (sender, events) = mpsc::unbounded_channel();
         let listener = Listener {
             hub: hub.clone(),
-            arrivals: arrivals.downgrade(),
-            reports: reports.clone(),
+            interactions: interactions.downgrade(),
+            events: sender.clone(),
         };
         let options = ShardManagerOptions {
             data: Arc::default(),
@@ -71,7 +71,7 @@ impl Session {
             ws_url: Arc::new(Mutex::new(gateway.url.clone())),
             // The shards only read the token from it.
             http: Arc::new(Http::new(token.expose())),
-            // Interactions come without asking.
+            // Interactions need no intent.
             intents: GatewayIntents::empty(),
             presence: None,
         };
@@ -83,7 +83,7 @@ impl Session {
                 return;
             }
             tokio::select! {
-                Some(Err(error)) = ends.next() => drop(reports.send(News::Ended(error))),
+                Some(Err(error)) = ends.next() => drop(sender.send(ShardEvent::Ended(error))),
                 _ = dropped => {}
             }
         };
@@ -102,61 +102,61 @@ impl Session {
         Ok(Self {
             manager,
             thread,
-            news,
+            events,
             _alive: alive,
         })
     }
 
-    pub async fn news(&mut self) -> News {
-        self.news.recv().await.unwrap_or(News::Crashed)
+    pub async fn next_event(&mut self) -> ShardEvent {
+        self.events.recv().await.unwrap_or(ShardEvent::Crashed)
     }
 
-    pub fn has_news(&self) -> bool {
-        !self.news.is_empty()
+    pub fn has_event(&self) -> bool {
+        !self.events.is_empty()
     }
 
     /// `None` if the thread is stuck or gone.
-    pub async fn pulses(&self) -> Option<Pulses> {
+    pub async fn latencies(&self) -> Option<Latencies> {
         let runners = Arc::clone(&self.manager.runners);
-        let pulses = self.thread.spawn(async move {
+        let latencies = self.thread.spawn(async move {
             (runners.lock().await.iter())
                 .filter(|(_, runner)| runner.stage == ConnectionStage::Connected)
                 .map(|(id, runner)| (id.0, runner.latency))
                 .collect()
         });
-        timeout(STUCK, pulses).await.ok()?.ok()
+        timeout(STUCK_AFTER, latencies).await.ok()?.ok()
     }
 
-    /// Says goodbye if that is quick, so that the bot shows as offline at once.
+    /// Closes the sockets cleanly if that is quick, so that the bot shows as offline at once.
     pub async fn close(self) {
-        let _ = timeout(CLOSING, self.manager.shutdown_all()).await;
+        let _ = timeout(CLOSE_TIMEOUT, self.manager.shutdown_all()).await;
     }
 }
 
 struct Listener {
     hub: Hub,
     /// Weak, so that the queue ends when we stop listening even if this thread lingers.
-    arrivals: WeakUnboundedSender<Incoming>,
-    reports: UnboundedSender<News>,
+    interactions: WeakUnboundedSender<Incoming>,
+    events: UnboundedSender<ShardEvent>,
 }
 
 #[serenity::async_trait]
 impl RawEventHandler for Listener {
     async fn raw_event(&self, context: Context, event: Event) {
         let now = self.hub.now();
-        let sign = match event {
-            Event::Ready(_) => Sign::LoggedIn,
-            Event::Resumed(_) => Sign::Resumed,
+        let activity = match event {
+            Event::Ready(_) => Activity::LoggedIn,
+            Event::Resumed(_) => Activity::Resumed,
             Event::InteractionCreate(event) => {
                 let incoming = incoming::read(&event.interaction, now);
-                if let Some((arrivals, incoming)) = self.arrivals.upgrade().zip(incoming) {
-                    let _ = arrivals.send(incoming);
+                if let Some((interactions, incoming)) = self.interactions.upgrade().zip(incoming) {
+                    let _ = interactions.send(incoming);
                 }
                 let created = event.interaction.id().created_at().unix_timestamp();
-                if now.since(Moment(created.saturating_mul(1000))) > FRESH {
+                if now.since(Moment(created.saturating_mul(1000))) > REPLAYED_AFTER {
                     return;
                 }
-                Sign::Event
+                Activity::Event
             }
             Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => {
                 return tracing::error!(
@@ -165,6 +165,7 @@ impl RawEventHandler for Listener {
             }
             _ => return,
         };
-        let _ = self.reports.send(News::Sign(context.shard_id.0, sign, now));
+        let event = ShardEvent::Activity(context.shard_id.0, activity, now);
+        let _ = self.events.send(event);
     }
 }

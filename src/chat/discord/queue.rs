@@ -1,4 +1,4 @@
-//! Hands interactions to the hub in the order of their arrival, and sees each one answered.
+//! Submits interactions to the hub in order of arrival, and answers each one.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,39 +16,40 @@ use super::answer::Responder;
 use super::api::Api;
 use super::commands;
 use super::incoming::{Incoming, Purpose};
-use super::sender::Poster;
+use super::sender::DiscordSender;
 use crate::protocol::{Code, File, Input, Platform, Refusal, Request, Text, Value, text};
 use crate::runtime::{Hub, Reply, Stop};
 
-/// How long answers that are under way may take after a stop.
-const LAST_ANSWERS: Duration = Duration::from_secs(3);
-const REMEMBERED: usize = 1024;
+/// How long unfinished answers may take at shutdown.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
+const MOST_RECENT_IDS: usize = 1024;
 
-pub struct Desk {
+pub struct InteractionQueue {
     api: Arc<Api>,
-    poster: Arc<Poster>,
+    sender: Arc<DiscordSender>,
     hub: Hub,
-    /// The hub drops a repeated event too, but perhaps only after we have acknowledged it again.
+    /// Recent ids, to drop duplicates. The hub drops them too, but perhaps only after we have
+    /// acknowledged one a second time.
     recent: BTreeSet<InteractionId>,
     answers: JoinSet<()>,
 }
 
-impl Desk {
-    pub fn new(api: Arc<Api>, poster: Arc<Poster>, hub: Hub) -> Self {
+impl InteractionQueue {
+    pub fn new(api: Arc<Api>, sender: Arc<DiscordSender>, hub: Hub) -> Self {
         Self {
             api,
-            poster,
+            sender,
             hub,
             recent: BTreeSet::new(),
             answers: JoinSet::new(),
         }
     }
 
-    /// Takes interactions until `closing`, finishes them, and then signals `answered`. Those that
-    /// come later, for as long as the queue lasts, are asked to try again.
+    /// Handles interactions until `closing`, finishes their answers, and then signals `answered`.
+    /// Later ones are told to try again, until the channel closes.
     pub async fn serve(
         mut self,
-        mut queue: UnboundedReceiver<Incoming>,
+        mut interactions: UnboundedReceiver<Incoming>,
         closing: &Stop,
         answered: &Stop,
     ) {
@@ -57,40 +58,40 @@ impl Desk {
                 biased;
                 Some(_) = self.answers.join_next() => {}
                 () = closing.requested() => break,
-                Some(incoming) = queue.recv() => self.take(incoming, true),
+                Some(incoming) = interactions.recv() => self.handle(incoming, true),
             }
         }
 
-        let (under_way, hub) = (std::mem::take(&mut self.answers), self.hub.clone());
-        let wind_up = async {
+        let (in_flight, hub) = (std::mem::take(&mut self.answers), self.hub.clone());
+        let shut_down = async {
             // Nobody can move from here on, so no clock should run.
             if let Err(error) = hub.disconnected(Platform::Discord, hub.now()).await {
                 tracing::error!("cannot record that Discord is closing: {error:#}");
             }
-            finish(under_way).await;
+            finish(in_flight).await;
             answered.request();
         };
         let refuse_the_rest = async {
-            while let Some(incoming) = queue.recv().await {
-                self.take(incoming, false);
+            while let Some(incoming) = interactions.recv().await {
+                self.handle(incoming, false);
             }
             finish(self.answers).await;
         };
-        tokio::join!(wind_up, refuse_the_rest);
+        tokio::join!(shut_down, refuse_the_rest);
     }
 
-    fn take(&mut self, incoming: Incoming, is_open: bool) {
+    fn handle(&mut self, incoming: Incoming, is_open: bool) {
         let Incoming {
-            ticket,
+            target,
             request,
             purpose,
             channel,
         } = incoming;
-        if !self.is_new(ticket.id) {
+        if !self.is_new(target.id) {
             return;
         }
         if let Some((channel, granted)) = channel {
-            self.poster.observe(channel, granted);
+            self.sender.record_permissions(channel, granted);
         }
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
         match purpose {
@@ -99,7 +100,7 @@ impl Desk {
                     .suggest(request, key, typed)
                     .map(|all| commands::choices(all, kind));
                 // Discord drops each of these as soon as the next letter is typed.
-                if let Err(error) = Responder::new(&api, ticket).suggest(choices).await {
+                if let Err(error) = Responder::new(&api, target).suggest(choices).await {
                     tracing::debug!("suggestions were lost: {error}");
                 }
             }),
@@ -107,10 +108,10 @@ impl Desk {
                 let reply = if is_open {
                     self.submit(request, attachments)
                 } else {
-                    turn_away(hub).boxed()
+                    refuse_during_restart(hub).boxed()
                 };
                 self.answers.spawn(async move {
-                    if let Err(error) = Responder::new(&api, ticket).answer(reply).await {
+                    if let Err(error) = Responder::new(&api, target).answer(reply).await {
                         tracing::warn!("an answer was lost: {error}");
                     }
                 })
@@ -119,13 +120,13 @@ impl Desk {
     }
 
     fn is_new(&mut self, id: InteractionId) -> bool {
-        if self.recent.len() == REMEMBERED {
+        if self.recent.len() == MOST_RECENT_IDS {
             self.recent.pop_first();
         }
         self.recent.insert(id)
     }
 
-    /// A request takes its place in the order now, unless it has files to wait for.
+    /// Submits the request at once, to keep the order of arrival, unless it has files to download.
     fn submit(
         &self,
         mut request: Request,
@@ -152,12 +153,12 @@ impl Desk {
 
 async fn finish(mut answers: JoinSet<()>) {
     let all = async { while answers.join_next().await.is_some() {} };
-    if timeout(LAST_ANSWERS, all).await.is_err() {
+    if timeout(SHUTDOWN_TIMEOUT, all).await.is_err() {
         tracing::warn!("some commands go unanswered, as Discord is slow and we are stopping");
     }
 }
 
-async fn turn_away(hub: Hub) -> Reply {
+async fn refuse_during_restart(hub: Hub) -> Reply {
     let cause = text!("I am restarting, so that did nothing. Try it again in a moment.");
     hub.refuse(Refusal::new(Code::Internal, cause)).await
 }

@@ -1,5 +1,5 @@
-//! A folder of backups. Their names say when they were made, and are all that a schedule needs to
-//! remember.
+//! A folder of backups. Each name holds the time of its backup, so the schedule needs no other
+//! state.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,30 +11,30 @@ use jiff::tz::Offset;
 use super::archive;
 use crate::time::{Moment, SECOND};
 
-const BY_HAND: &str = "rookery-";
+const MANUAL: &str = "rookery-";
 const SCHEDULED: &str = "rookery-auto-";
 const SCHEDULED_SCRATCH: &str = ".rookery-auto-scratch-";
 const STAMP: &str = "%Y%m%dT%H%M%SZ";
 const EXTENSION: &str = ".tar.zst";
 
 #[derive(Clone)]
-pub struct Shelf(pub PathBuf);
+pub struct BackupFolder(pub PathBuf);
 
-impl Shelf {
-    /// A name for a backup that was asked for by hand, and so is never pruned.
+impl BackupFolder {
+    /// A path for a manual backup, which is never pruned.
     pub fn new_name(&self, now: Moment) -> PathBuf {
-        unused(&self.0, BY_HAND, now, EXTENSION)
+        unused_path(&self.0, MANUAL, now, EXTENSION)
     }
 
     /// Makes a scheduled backup of the folder `data`.
     pub fn add(&self, data: &Path, now: Moment) -> Result<PathBuf> {
-        // What a killed run left behind.
+        // Remove the scratch folders of a run that was killed.
         for (name, path) in self.entries() {
             if name.starts_with(SCHEDULED_SCRATCH) {
                 let _ = fs::remove_dir_all(path);
             }
         }
-        let path = unused(&self.0, SCHEDULED, now, EXTENSION);
+        let path = unused_path(&self.0, SCHEDULED, now, EXTENSION);
         super::write(data, &path, now, SCHEDULED_SCRATCH)?;
         Ok(path)
     }
@@ -54,7 +54,8 @@ impl Shelf {
         Ok(old.len())
     }
 
-    /// Oldest first. One that a wrong clock dated ahead neither delays nor displaces the others.
+    /// Oldest first. Backups dated in the future are left out, so that a wrong clock cannot delay
+    /// the next backup or have good ones pruned.
     fn scheduled(&self, now: Moment) -> Vec<(Moment, PathBuf)> {
         let dated = |(name, path): (String, PathBuf)| {
             let stamp = name.strip_prefix(SCHEDULED)?.strip_suffix(EXTENSION)?;
@@ -74,7 +75,7 @@ impl Shelf {
 }
 
 /// A path in `folder` named after `now`, or after the first later second that is free.
-pub fn unused(folder: &Path, prefix: &str, mut now: Moment, extension: &str) -> PathBuf {
+pub fn unused_path(folder: &Path, prefix: &str, mut now: Moment, extension: &str) -> PathBuf {
     loop {
         let stamp = now.timestamp().strftime(STAMP);
         let path = folder.join(format!("{prefix}{stamp}{extension}"));

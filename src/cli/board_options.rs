@@ -8,7 +8,7 @@ use crate::chess::Color;
 use crate::render::{Renderer, Theme};
 
 #[derive(clap::Args)]
-pub struct Look {
+pub struct BoardOptions {
     /// Put Black at the bottom
     #[arg(long)]
     flip: bool,
@@ -20,7 +20,7 @@ pub struct Look {
     pieces: Option<PathBuf>,
 }
 
-impl Look {
+impl BoardOptions {
     pub fn orientation(&self) -> Color {
         if self.flip {
             Color::Black

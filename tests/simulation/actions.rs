@@ -1,4 +1,4 @@
-//! What the members do, and what befalls the bot.
+//! The members' random actions, and the bot's outages.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ const CONTROLS: [(&str, Minutes, Option<Minutes>); 6] = [
 ];
 
 impl Club {
-    pub fn play_a_little(&mut self) {
+    pub fn act_at_random(&mut self) {
         while self.running().len() < GAMES_AT_ONCE {
             self.challenge();
         }
@@ -125,7 +125,7 @@ impl Club {
         let command = format!("move {}", position.uci(played));
         let kill = mate.is_none() && self.rng.random_ratio(1, 60);
         if kill && self.kill_during(game, who, &command, line.moves().len()) {
-            self.look_at(game);
+            self.check_board(game);
         } else {
             self.act(game, side, &command);
         }
@@ -177,7 +177,7 @@ impl Club {
         }
     }
 
-    /// Says whether the offer was made, and not held back as a nuisance.
+    /// Says whether the offer was made, and not refused by the limit on repeated offers.
     fn offer(&mut self, game: usize, side: usize, kind: &str) -> bool {
         let who = self.games[game].members[side];
         let reply = self.say(who, &format!("{kind} game:{}", game + 1));
@@ -251,7 +251,7 @@ impl Club {
         member.allowance += member.away_until - self.now;
         member.away_until = self.now;
         for game in self.games.iter_mut().filter(|game| game.mover() == who) {
-            game.turn.past_the_mark = 0;
+            game.turn.reminder_overdue = 0;
         }
     }
 }
