@@ -7,6 +7,7 @@
 #[path = "../src"]
 mod source {
     pub mod chess;
+    pub mod decode;
     pub mod engine;
 }
 
@@ -16,7 +17,7 @@ use std::time::Duration;
 use chess::{Color, Line, Move, Position, Role};
 use engine::{Budget, Level, Score};
 use sha2::{Digest, Sha256};
-use source::{chess, engine};
+use source::{chess, decode, engine};
 
 /// Nodes for a look at a candidate, and for making sure of it.
 const GLANCE: u64 = 3_000;

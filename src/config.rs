@@ -20,6 +20,8 @@ pub use secret::Secret;
 use serde::Deserialize;
 pub use watching::{Log, LogFormat, Monitor};
 
+use crate::decode;
+
 const USUAL_FILE: &str = "config.toml";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -88,13 +90,9 @@ impl Config {
 
     /// The error names the line but never quotes it, since it may hold a token.
     fn parse(bytes: &[u8]) -> Result<Self> {
-        let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
-        let text = if garbled {
-            encoding_rs::WINDOWS_1252.decode(bytes).0
-        } else {
-            text
-        };
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode::text(bytes)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let error = match toml::from_str(&text) {
             Ok(config) => return Ok(config),
             Err(error) => error,

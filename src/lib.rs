@@ -17,6 +17,7 @@ mod cli;
 mod club;
 mod config;
 mod db;
+mod decode;
 mod engine;
 mod features;
 mod game;

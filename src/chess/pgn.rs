@@ -1,14 +1,14 @@
 //! Game files: reading PGN and printed scores as people have them, and writing standard PGN.
 //!
-//! Bytes become lines (`lines`), and lines become one draft for each game (`split`). The words of
+//! Bytes become lines (`open`), and lines become one draft for each game (`split`). The words of
 //! a draft are grouped into moves (`spans`) and played (`replay`).
 
 mod assemble;
 mod columns;
 mod draft;
 mod error;
-mod lines;
 mod marks;
+mod open;
 mod prose;
 mod reader;
 mod replay;

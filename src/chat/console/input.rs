@@ -5,6 +5,8 @@ use std::sync::mpsc;
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+use crate::decode;
+
 pub const PROMPT: &str = "> ";
 
 /// The rest of a longer line is dropped. What is kept is still too long to be taken as a command.
@@ -75,10 +77,5 @@ fn piped() -> Option<String> {
     if !bytes.ends_with(b"\n") {
         stdin.skip_until(b'\n').ok()?;
     }
-    Some(String::from_utf8(bytes).unwrap_or_else(|error| {
-        encoding_rs::WINDOWS_1252
-            .decode(error.as_bytes())
-            .0
-            .into_owned()
-    }))
+    Some(decode::text(&bytes).into_owned())
 }

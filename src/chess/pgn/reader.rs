@@ -6,10 +6,11 @@ use std::mem;
 
 use super::assemble::assemble;
 use super::error::Cause;
-use super::lines::{Lines, Next};
+use super::open::{Lines, open};
 use super::split::Splitter;
 use super::{Parsed, ReadError};
 use crate::chess::notation::Letters;
+use crate::decode::Line;
 
 /// An iterator over the games of a file, which holds one game in memory at a time. A game that
 /// cannot be read gives one error, and the next is read as usual. So does a file with no game.
@@ -41,15 +42,15 @@ impl<R: Read> Reader<R> {
     /// Reads one more line. False once there are none.
     fn advance(&mut self) -> Result<bool, Cause> {
         let mut lines = match mem::replace(&mut self.source, Source::Spent) {
-            Source::Unopened(source) => Box::new(Lines::open(source)?),
+            Source::Unopened(source) => Box::new(open(source)?),
             Source::Open(lines) => lines,
             Source::Spent => return Ok(false),
         };
-        match lines.next()? {
-            Next::Line(line) => self.splitter.feed(line),
-            Next::TooLong => self.splitter.feed_too_long(),
-            Next::End if self.splitter.finish() + self.games == 0 => return Err(Cause::NoGame),
-            Next::End => return Ok(true),
+        match lines.next_line()? {
+            Some(Line::Text { text, .. }) => self.splitter.feed(&text),
+            Some(Line::TooLong) => self.splitter.feed_too_long(),
+            None if self.splitter.finish() + self.games == 0 => return Err(Cause::NoGame),
+            None => return Ok(true),
         }
         self.source = Source::Open(lines);
         Ok(true)

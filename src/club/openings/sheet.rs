@@ -1,13 +1,12 @@
 //! Reading a table of openings, as Lichess publishes it or as a spreadsheet saves it again.
 
 use csv::{ReaderBuilder, StringRecord, Trim};
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{MOST_PLIES, Opening, key};
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Line, Position};
-
+use crate::decode;
 use crate::protocol::{Text, on_one_line};
 
 const HEADINGS: [&str; 3] = ["eco", "name", "pgn"];
@@ -50,7 +49,7 @@ enum Cause {
 
 /// Each row's opening, under the key of its position.
 pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, Fault> {
-    let text = decode(bytes);
+    let text = without_empty_lines(&decode::text(bytes));
     let fault = |line, cause| Fault { line, cause };
     let (columns, first, rows) = (DELIMITERS.into_iter())
         .find_map(|delimiter| {
@@ -75,10 +74,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, Fault> {
     Ok(openings)
 }
 
-/// With LF line ends and no empty line, over which `csv` would lose count of the lines.
-fn decode(bytes: &[u8]) -> String {
-    let encoding = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
-    let text = encoding.decode(bytes).0.replace("\r\n", "\n");
+/// `text` with LF line ends and a space on each empty line, since `csv` miscounts empty lines.
+fn without_empty_lines(text: &str) -> String {
+    let text = text.replace("\r\n", "\n");
     let lines = text.split(['\n', '\r']);
     let lines = lines.flat_map(|line| [if line.is_empty() { " " } else { line }, "\n"]);
     lines.collect::<String>().replace('\u{feff}', "")

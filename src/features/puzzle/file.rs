@@ -1,16 +1,20 @@
 //! Reading the Lichess puzzle file as a stream, one line for each puzzle.
 
-mod lines;
 mod row;
 
-use std::io::{self, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
-use self::lines::{LONGEST, Lines};
 use self::row::Columns;
 pub use self::row::Entry;
+use crate::decode::{HEAD, Line, Lines};
+
+/// The longest line, in bytes. A real row has about 200.
+const LONGEST: usize = 8192;
 
 pub struct Reader<'a> {
-    lines: Lines<'a>,
+    lines: Lines<BufReader<Box<dyn Read + 'a>>>,
+    /// The number of the last line read.
+    number: u64,
     columns: Columns,
     /// The fewest fields that a header or a sound row has had.
     narrowest: Option<usize>,
@@ -22,7 +26,8 @@ pub type Row = (u64, Result<Entry, String>);
 impl<'a> Reader<'a> {
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
         Ok(Self {
-            lines: Lines::new(source)?,
+            lines: Lines::new(BufReader::new(unpacked(source)?), LONGEST)?,
+            number: 0,
             columns: Columns::LICHESS,
             narrowest: None,
         })
@@ -30,9 +35,10 @@ impl<'a> Reader<'a> {
 
     pub fn next_row(&mut self) -> io::Result<Option<Row>> {
         while let Some(line) = self.lines.next_line()? {
-            let Some(text) = line.text else {
+            self.number += 1;
+            let Line::Text { text, is_ended } = line else {
                 let cause = format!("it is longer than {LONGEST} bytes");
-                return Ok(Some((line.number, Err(cause))));
+                return Ok(Some((self.number, Err(cause))));
             };
             let fields = row::split(&text);
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
@@ -49,7 +55,7 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 // What is left of such a row may look sound, with 15 for a rating of 1500.
-                None if !line.is_ended && self.narrowest.is_some_and(|least| width < least) => {
+                None if !is_ended && self.narrowest.is_some_and(|least| width < least) => {
                     Err("the file ends in the middle of this row; download it again".into())
                 }
                 None if !text.matches('"').count().is_multiple_of(2) => {
@@ -60,8 +66,27 @@ impl<'a> Reader<'a> {
             if entry.is_ok() {
                 self.narrowest = Some(self.narrowest.map_or(width, |least| least.min(width)));
             }
-            return Ok(Some((line.number, entry)));
+            return Ok(Some((self.number, entry)));
         }
         Ok(None)
     }
+}
+
+fn unpacked<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut head = Vec::new();
+    source.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
+    let whole = Cursor::new(head.clone()).chain(source);
+    let other = match head[..] {
+        // A frame, or one of the skippable frames that a parallel compressor puts before each.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            return Ok(Box::new(zstd::Decoder::new(whole)?));
+        }
+        [0x1f, 0x8b, ..] => "a gzip archive",
+        [b'B', b'Z', b'h', b'9', ..] => "a bzip2 archive",
+        [b'P', b'K', 3, 4, ..] => "a zip archive or a workbook",
+        _ => return Ok(Box::new(whole)),
+    };
+    Err(io::Error::other(format!(
+        "it is {other}; give the CSV file itself, plain or compressed with zstd"
+    )))
 }
