@@ -73,12 +73,12 @@ fn themes(renderer: &Renderer, mut scene: Scene) -> Result<Pixmap> {
     }
     let step = boards[0].width() + GAP;
     let width = step * u32::try_from(boards.len())? - GAP;
-    let mut sheet = Pixmap::new(width, boards[0].height()).context("an empty picture")?;
+    let mut strip = Pixmap::new(width, boards[0].height()).context("an empty picture")?;
     for (x, board) in (0..).step_by(step as usize).zip(&boards) {
         let paint = PixmapPaint::default();
-        sheet.draw_pixmap(x, 0, board.as_ref(), &paint, Transform::identity(), None);
+        strip.draw_pixmap(x, 0, board.as_ref(), &paint, Transform::identity(), None);
     }
-    Ok(sheet)
+    Ok(strip)
 }
 
 /// Halving is the one reduction in which a bilinear filter skips no pixel.

@@ -20,8 +20,8 @@ use sha2::{Digest, Sha256};
 use source::{chess, decode, engine};
 
 /// Nodes for a look at a candidate, and for making sure of it.
-const GLANCE: u64 = 3_000;
-const STUDY: u64 = 40_000;
+const QUICK_NODES: u64 = 3_000;
+const FULL_NODES: u64 = 40_000;
 /// Loose enough to leave chances, and sound enough to keep the game close.
 const LEVEL: i64 = 4;
 const MOST_GAMES: u64 = 400;
@@ -61,8 +61,8 @@ fn main() {
                     && !keys.contains(&puzzle.moves()[1].to)
             };
             let puzzle = mistakes(before).take(MOST_MISTAKES).find_map(|start| {
-                solve(start.clone(), GLANCE).filter(is_wanted)?;
-                solve(start, STUDY).filter(is_wanted)
+                solve(start.clone(), QUICK_NODES).filter(is_wanted)?;
+                solve(start, FULL_NODES).filter(is_wanted)
             });
             ply += 1;
             if let Some(puzzle) = puzzle {
@@ -144,8 +144,8 @@ fn solve(mut line: Line, nodes: u64) -> Option<Line> {
     };
     let solver = line.position().turn();
     // Taking back what was just taken is no gain.
-    let par = lead(line.start(), solver).max(lead(line.position(), solver));
-    if line.verdict().is_some() || par > 3 || line.position().legal_moves().len() < 4 {
+    let baseline = lead(line.start(), solver).max(lead(line.position(), solver));
+    if line.verdict().is_some() || baseline > 3 || line.position().legal_moves().len() < 4 {
         return None;
     }
     for _ in 0..4 {
@@ -167,7 +167,7 @@ fn solve(mut line: Line, nodes: u64) -> Option<Line> {
         }
         let reply = reply?;
         let kept = lead(&line.position().after(reply), solver);
-        if limit == NOT_WINNING && best.capture.is_some() && kept >= (par + 2).max(1) {
+        if limit == NOT_WINNING && best.capture.is_some() && kept >= (baseline + 2).max(1) {
             return Some(line);
         }
         line.push(reply);

@@ -169,10 +169,10 @@ impl Game {
                 .saturating_sub(self.plies_to_take_back(asker)),
         );
         self.revision += 1;
-        self.offers.forgive(OfferKind::Takeback, asker);
+        self.offers.reset_cooldown(OfferKind::Takeback, asker);
         self.offers.clear();
         if let Some(clock) = &mut self.clock {
-            clock.hand_back(turn, asker, self.begun, now);
+            clock.switch_turn(turn, asker, self.begun, now);
         }
     }
 

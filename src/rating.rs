@@ -11,7 +11,7 @@ const PERIOD: Duration = Duration::from_hours(7 * 24);
 /// Rating points to one unit of the scale on which volatility is measured.
 const SCALE: f64 = 173.7178;
 /// A rating with a greater deviation than this is shown with a question mark.
-const CERTAIN: f64 = 110.0;
+const MAX_CERTAIN_DEVIATION: f64 = 110.0;
 const CONFIG: Glicko2Config = Glicko2Config {
     tau: 0.5,
     convergence_tolerance: 0.000_001,
@@ -84,7 +84,7 @@ impl Rating {
     }
 
     pub fn is_uncertain(self) -> bool {
-        self.deviation > CERTAIN
+        self.deviation > MAX_CERTAIN_DEVIATION
     }
 
     fn glicko(self) -> Glicko2Rating {
@@ -95,8 +95,8 @@ impl Rating {
 impl fmt::Display for Rating {
     /// "1662", or "1662?" while it is uncertain.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let doubt = if self.is_uncertain() { "?" } else { "" };
-        write!(f, "{}{doubt}", self.points())
+        let mark = if self.is_uncertain() { "?" } else { "" };
+        write!(f, "{}{mark}", self.points())
     }
 }
 

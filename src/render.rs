@@ -17,11 +17,11 @@
 //! palette indices once. After that, a board costs 64 copies and the encoding of an indexed PNG.
 
 mod animation;
+mod background;
 mod border;
 mod card;
 mod font;
 mod frame;
-mod ground;
 mod layout;
 mod overlay;
 mod paeth;
@@ -31,9 +31,9 @@ mod replay;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod text;
 mod theme;
 mod tiles;
-mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -45,8 +45,8 @@ pub use scene::{Arrow, Coordinates, Scene, Tone};
 pub use theme::{Theme, UnknownTheme};
 
 use crate::chess::Square;
+use background::{Background, Highlight};
 use frame::Frame;
-use ground::{Ground, Highlight};
 use layout::SQUARE;
 use pieces::PieceSet;
 use tiles::Tiles;
@@ -90,13 +90,13 @@ impl Renderer {
         let tiles = self.themes[scene.theme as usize]
             .get_or_init(|| Box::new(Tiles::new(scene.theme.colors(), pieces)));
 
-        let mut frame = Frame::new(tiles.palette.clone(), tiles.ramps.label.paper());
+        let mut frame = Frame::new(tiles.palette.clone(), tiles.ramps.label.background());
         for square in Square::ALL {
-            let ground = Ground {
+            let background = Background {
                 highlight: highlight(scene, square),
                 dark: !square.is_light(),
             };
-            let tile = tiles.square(pieces, ground, scene.board.piece_at(square));
+            let tile = tiles.square(pieces, background, scene.board.piece_at(square));
             let (x, y) = layout::corner(square, scene.orientation);
             frame.paste::<SQUARE>(tile, x, y);
         }

@@ -3,8 +3,8 @@
 mod advice;
 mod castling;
 mod explain;
-mod prose;
-mod sketch;
+mod marks;
+mod phrases;
 mod step;
 #[cfg(test)]
 #[rustfmt::skip] // Its tables keep one row to a line.
@@ -60,7 +60,7 @@ pub(crate) enum Illegal {
     Step {
         from: Square,
         to: Square,
-        fault: Fault,
+        fault: StepFault,
     },
     Castling {
         wing: Wing,
@@ -70,7 +70,7 @@ pub(crate) enum Illegal {
 
 /// What is wrong with carrying one man to one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum StepFault {
     AlreadyThere,
     Blocked {
         by: Square,
@@ -81,7 +81,7 @@ pub(crate) enum Fault {
     PawnDirection,
     PawnTooFar,
     /// The pawn has left its starting square.
-    DoubleStepSpent,
+    LateDoubleStep,
     PawnCapturesAhead,
     /// A diagonal step onto an empty square.
     PawnNeedsCapture,
@@ -91,7 +91,7 @@ pub(crate) enum Fault {
     /// The pawn alongside came one square, not two.
     EnPassantAfterOneStep,
     /// Both pawns leave the line between the king and the man on `by`.
-    EnPassantBaresKing {
+    EnPassantExposesKing {
         by: Square,
     },
     Pinned {
@@ -147,11 +147,11 @@ impl Illegal {
 
     /// Whether the man could get there, but for a pin or a check.
     pub(super) fn is_only_unsafe(&self) -> bool {
-        use Fault::{EnPassantBaresKing, IntoCheck, Pinned, StillInCheck};
+        use StepFault::{EnPassantExposesKing, IntoCheck, Pinned, StillInCheck};
         matches!(
             self,
             Self::Step {
-                fault: EnPassantBaresKing { .. }
+                fault: EnPassantExposesKing { .. }
                     | Pinned { .. }
                     | StillInCheck { .. }
                     | IntoCheck { .. },
@@ -162,7 +162,7 @@ impl Illegal {
 
     /// Whether it fails only on a fine point: safety, en passant or promotion.
     pub(super) fn is_near_miss(&self) -> bool {
-        self.distance() <= Fault::EnPassantTooLate.distance()
+        self.distance() <= StepFault::EnPassantTooLate.distance()
     }
 
     fn distance(&self) -> u8 {
@@ -174,16 +174,16 @@ impl Illegal {
     }
 }
 
-impl Fault {
+impl StepFault {
     fn distance(self) -> u8 {
         match self {
             Self::PromotionTo(_) | Self::PromotionTooEarly => 0,
             Self::Pinned { .. } | Self::StillInCheck { .. } | Self::IntoCheck { .. } => 1,
-            Self::EnPassantBaresKing { .. } => 1,
+            Self::EnPassantExposesKing { .. } => 1,
             Self::EnPassantTooLate | Self::EnPassantAfterOneStep | Self::EnPassantOntoVictim => 2,
             Self::NothingToCapture | Self::PawnCapturesAhead | Self::PromotionOfPiece => 3,
             Self::OwnMan | Self::PawnNeedsCapture => 4,
-            Self::Blocked { .. } | Self::DoubleStepSpent => 5,
+            Self::Blocked { .. } | Self::LateDoubleStep => 5,
             Self::AlreadyThere | Self::PawnTooFar => 6,
             Self::PawnDirection => 7,
         }

@@ -3,18 +3,18 @@
 use super::{Color, Position, Role};
 
 /// The odd number nearest to 2⁶⁴ over the golden ratio, whose bits show no pattern.
-const STIR: u64 = 0x9e37_79b9_7f4a_7c15;
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 impl Position {
     /// Equal for two positions if one [repeats](Self::repeats) the other, and otherwise all but
     /// surely not. It may change between versions, so it is not for storing.
     pub(crate) fn key(&self) -> u64 {
         let en_passant = self.en_passant().map_or(0, |square| square as u64);
-        let mut key = stirred(STIR ^ en_passant << 1 ^ self.turn as u64);
-        key = stirred(key ^ self.castling.0);
-        key = stirred(key ^ self.board.by_color(Color::White).0);
+        let mut key = mix(MULTIPLIER ^ en_passant << 1 ^ self.turn as u64);
+        key = mix(key ^ self.castling.0);
+        key = mix(key ^ self.board.by_color(Color::White).0);
         for role in Role::ALL {
-            key = stirred(key ^ self.board.by_role(role).0);
+            key = mix(key ^ self.board.by_role(role).0);
         }
         key
     }
@@ -22,8 +22,8 @@ impl Position {
 
 /// Folding the high half of the product into the low half lets every bit affect every other.
 #[inline]
-fn stirred(word: u64) -> u64 {
-    let product = u128::from(word) * u128::from(STIR);
+fn mix(word: u64) -> u64 {
+    let product = u128::from(word) * u128::from(MULTIPLIER);
     product as u64 ^ (product >> 64) as u64
 }
 

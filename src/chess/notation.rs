@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! text ─ clean ─ tokens ─┬─ castles ─────┬─ patterns ─ matching ─┬─ one move
-//!                        ├─ algebraic ───┤  (readings)           ├─ several
+//!                        ├─ algebraic ───┤  (interpret)          ├─ several
 //!                        └─ descriptive ─┘                       └─ none ─ refusal
 //! ```
 //!
@@ -12,13 +12,13 @@ mod algebraic;
 mod castles;
 mod clean;
 mod descriptive;
-mod lineage;
+mod fast_path;
+mod interpret;
 mod matching;
 mod numerals;
 mod pattern;
-mod quick;
+mod piece_side;
 mod read;
-mod readings;
 mod refusal;
 mod san;
 mod spellings;
@@ -32,8 +32,8 @@ mod uci;
 mod vocabulary;
 mod write;
 
+pub(crate) use interpret::{Family, families, is_plain_move, looks_like_move};
 pub(crate) use read::{Unplayable, read, read_in_file};
-pub(crate) use readings::{Family, families, is_plain_move, looks_like_move};
 pub(crate) use style::{Letters, Notation};
 pub(crate) use suggest::{examples, suggest};
 pub(crate) use write::{numbered, write};

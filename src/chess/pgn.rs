@@ -5,11 +5,11 @@
 
 mod assemble;
 mod columns;
-mod draft;
 mod error;
 mod marks;
 mod open;
 mod prose;
+mod raw;
 mod reader;
 mod replay;
 mod spans;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::search::{ended, search};
-use super::uci::{self, Trouble};
+use super::uci::{self, UciError};
 use super::{Budget, Evaluation};
 use crate::chess::{Line, Position};
 
@@ -82,7 +82,7 @@ impl Analyst {
     }
 
     /// Analyses the position at the end of `line`. An engine that fails is restarted once.
-    pub fn analyse(&self, line: &Line) -> Result<Analysis, Trouble> {
+    pub fn analyse(&self, line: &Line) -> Result<Analysis, UciError> {
         match &self.pool {
             Some(pool) if uci::is_safe(line) => pool.analyse(line, self.budget),
             _ => Ok(self.analyse_built_in(line)),
@@ -97,15 +97,15 @@ impl Analyst {
     }
 
     /// The engine's name, once it has shown that it can find a move.
-    pub fn check(&self) -> Result<String, Trouble> {
-        let mut hasty = self.clone();
-        hasty.budget.depth = 1;
-        Ok(hasty.analyse(&Line::new(Position::start()))?.engine)
+    pub fn check(&self) -> Result<String, UciError> {
+        let mut shallow = self.clone();
+        shallow.budget.depth = 1;
+        Ok(shallow.analyse(&Line::new(Position::start()))?.engine)
     }
 }
 
 impl Pool {
-    fn analyse(&self, line: &Line, budget: Budget) -> Result<Analysis, Trouble> {
+    fn analyse(&self, line: &Line, budget: Budget) -> Result<Analysis, UciError> {
         let attempt = |idle: Option<uci::Engine>| {
             let start = || uci::Engine::start(&self.program, uci::PATIENCE);
             let mut engine = idle.map_or_else(start, Ok)?;
@@ -117,8 +117,8 @@ impl Pool {
             Ok(analysis)
         };
         let idle = self.idle().pop();
-        attempt(idle).or_else(|trouble: Trouble| {
-            tracing::warn!("restarting the UCI engine: {trouble}");
+        attempt(idle).or_else(|error: UciError| {
+            tracing::warn!("restarting the UCI engine: {error}");
             attempt(None)
         })
     }

@@ -30,18 +30,18 @@ pub fn evaluate(position: &Position) -> i32 {
     if let Some(score) = endgame::mop_up(position) {
         return score;
     }
-    let side = |color| pawns::judge(position, color) + pieces::judge(position, color);
+    let side = |color| pawns::evaluate(position, color) + pieces::evaluate(position, color);
     let Tapered(middle, end) = side(us) - side(!us);
 
     let span = FULL_BOARD - ENDGAME;
-    let phase = (force(board, us) + force(board, !us) - ENDGAME).clamp(0, span);
+    let phase = (piece_material(board, us) + piece_material(board, !us) - ENDGAME).clamp(0, span);
     let score = (middle * phase + end * (span - phase)) / span + TEMPO;
     let leader = if score > 0 { us } else { !us };
     (score * endgame::winning_chances(position, leader) / 100).clamp(-LIMIT, LIMIT)
 }
 
 /// The points of `color`'s pieces, pawns aside.
-pub fn force(board: &Board, color: Color) -> i32 {
+pub fn piece_material(board: &Board, color: Color) -> i32 {
     let points = |role: Role| count(board, role, color) * i32::from(role.points());
     points(Role::Knight) + points(Role::Bishop) + points(Role::Rook) + points(Role::Queen)
 }

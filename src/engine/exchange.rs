@@ -11,7 +11,7 @@ pub fn worth(role: Role) -> i32 {
 }
 
 /// What `played` wins at once, by capture and promotion.
-pub fn booty(played: Move) -> i32 {
+pub fn material_gain(played: Move) -> i32 {
     let promotion = |role| worth(role) - worth(Role::Pawn);
     played.capture.map_or(0, worth) + played.promotion().map_or(0, promotion)
 }
@@ -21,7 +21,7 @@ pub fn booty(played: Move) -> i32 {
 pub fn loses_material(position: &Position, played: Move) -> bool {
     let (board, us) = (position.board(), position.turn());
     let mut occupied = board.occupied() ^ played.from;
-    let mut balance = booty(played);
+    let mut balance = material_gain(played);
     let mut exposed = played.promotion().unwrap_or(played.role);
     let mut side = !us;
     loop {

@@ -16,9 +16,9 @@ use crate::chess::{Bitboard, Line, Move, Square};
 /// The most that a move may take, on a host too slow or too busy to search all its nodes.
 const LONGEST_THINK: Duration = Duration::from_secs(2);
 
-/// For this many plies every level has at least `OPENING_WHIM`, so that its openings vary.
+/// For this many plies every level has at least `OPENING_NOISE`, so that its openings vary.
 const OPENING_PLIES: usize = 8;
-const OPENING_WHIM: i32 = 25;
+const OPENING_NOISE: i32 = 25;
 
 /// How well the computer plays, from 1 to 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,7 +29,7 @@ struct Skill {
     depth: u8,
     nodes: u64,
     /// Each move looks better than it is by up to this many centipawns.
-    whim: i32,
+    noise: i32,
     /// The chance, in per cent, that it overlooks what any one enemy man could do.
     oversight: u32,
     /// The chance, in per cent, that it misses a capture or a mate of its own.
@@ -38,14 +38,14 @@ struct Skill {
 
 #[rustfmt::skip]
 const SKILLS: [Skill; 8] = [
-    Skill { depth: 1,  nodes: 2_000,   whim: 60, oversight: 65, missed_chances: 30 },
-    Skill { depth: 2,  nodes: 3_000,   whim: 50, oversight: 33, missed_chances: 0 },
-    Skill { depth: 2,  nodes: 4_000,   whim: 40, oversight: 12, missed_chances: 0 },
-    Skill { depth: 3,  nodes: 8_000,   whim: 35, oversight: 6,  missed_chances: 0 },
-    Skill { depth: 4,  nodes: 15_000,  whim: 30, oversight: 2,  missed_chances: 0 },
-    Skill { depth: 5,  nodes: 20_000,  whim: 25, oversight: 0,  missed_chances: 0 },
-    Skill { depth: 7,  nodes: 30_000,  whim: 10, oversight: 0,  missed_chances: 0 },
-    Skill { depth: 64, nodes: 100_000, whim: 0,  oversight: 0,  missed_chances: 0 },
+    Skill { depth: 1,  nodes: 2_000,   noise: 60, oversight: 65, missed_chances: 30 },
+    Skill { depth: 2,  nodes: 3_000,   noise: 50, oversight: 33, missed_chances: 0 },
+    Skill { depth: 2,  nodes: 4_000,   noise: 40, oversight: 12, missed_chances: 0 },
+    Skill { depth: 3,  nodes: 8_000,   noise: 35, oversight: 6,  missed_chances: 0 },
+    Skill { depth: 4,  nodes: 15_000,  noise: 30, oversight: 2,  missed_chances: 0 },
+    Skill { depth: 5,  nodes: 20_000,  noise: 25, oversight: 0,  missed_chances: 0 },
+    Skill { depth: 7,  nodes: 30_000,  noise: 10, oversight: 0,  missed_chances: 0 },
+    Skill { depth: 64, nodes: 100_000, noise: 0,  oversight: 0,  missed_chances: 0 },
 ];
 
 const _: () = assert!(
@@ -72,9 +72,9 @@ impl Level {
         let position = line.position();
         if !position.board().by_color(!position.turn()).several() {
             // Nobody enjoys being chased round the board by an opponent who cannot finish.
-            (skill.depth, skill.whim) = (u8::MAX, 0);
+            (skill.depth, skill.noise) = (u8::MAX, 0);
         } else if line.moves().len() < OPENING_PLIES {
-            skill.whim = skill.whim.max(OPENING_WHIM);
+            skill.noise = skill.noise.max(OPENING_NOISE);
         }
         skill
     }
@@ -83,12 +83,12 @@ impl Level {
 /// The computer's move, or `None` if there is no legal one. One `seed` serves for a whole game.
 pub fn choose(line: &Line, level: Level, seed: u64) -> Option<Move> {
     let (position, skill) = (line.position(), level.skill_in(line));
-    let mut luck = StdRng::seed_from_u64(seed ^ position.key());
-    let candidates: Vec<_> = noticed(line, skill, &mut luck)
+    let mut rng = StdRng::seed_from_u64(seed ^ position.key());
+    let candidates: Vec<_> = noticed(line, skill, &mut rng)
         .into_iter()
         .map(|first| Candidate {
             first,
-            liking: luck.random_range(0..=skill.whim),
+            bonus: rng.random_range(0..=skill.noise),
         })
         .collect();
     if let [only] = candidates[..] {
@@ -99,12 +99,12 @@ pub fn choose(line: &Line, level: Level, seed: u64) -> Option<Move> {
         nodes: skill.nodes,
         time: LONGEST_THINK,
     };
-    let found = deepen(line, budget, candidates, overlooked(line, skill, &mut luck));
+    let found = deepen(line, budget, candidates, overlooked(line, skill, &mut rng));
     found.best.first().copied()
 }
 
 /// The moves that it thinks of. Even a beginner thinks of taking back.
-fn noticed(line: &Line, skill: Skill, luck: &mut StdRng) -> Vec<Move> {
+fn noticed(line: &Line, skill: Skill, rng: &mut StdRng) -> Vec<Move> {
     let position = line.position();
     let last_capture = line.moves().last().filter(|last| last.capture.is_some());
     let legal = position.legal_moves().to_vec();
@@ -112,19 +112,19 @@ fn noticed(line: &Line, skill: Skill, luck: &mut StdRng) -> Vec<Move> {
     noticed.retain(|&next| {
         let is_chance = next.capture.is_some() || position.after(next).is_checkmate();
         let takes_back = last_capture.is_some_and(|last| last.to == next.to);
-        !is_chance || takes_back || !luck.random_ratio(skill.missed_chances, 100)
+        !is_chance || takes_back || !rng.random_ratio(skill.missed_chances, 100)
     });
     if noticed.is_empty() { legal } else { noticed }
 }
 
 /// The enemy men that it forgets about. The one that has just moved is harder to miss.
-fn overlooked(line: &Line, skill: Skill, luck: &mut StdRng) -> Bitboard {
+fn overlooked(line: &Line, skill: Skill, rng: &mut StdRng) -> Bitboard {
     let (position, them) = (line.position(), !line.position().turn());
     let just_moved = line.moves().last().map(|last| last.to);
     let men = position.board().by_color(them) ^ position.king(them);
     let is_missed = |&square: &Square| {
         let out_of = if Some(square) == just_moved { 200 } else { 100 };
-        luck.random_ratio(skill.oversight, out_of)
+        rng.random_ratio(skill.oversight, out_of)
     };
     men.into_iter().filter(is_missed).collect()
 }

@@ -1,6 +1,6 @@
 //! The built-in search at its root: each move is tried a ply deeper until the budget runs out.
 
-mod order;
+mod ordering;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -8,7 +8,7 @@ mod tree;
 
 use std::cmp::Reverse;
 
-use tree::{Spent, Tree};
+use tree::{OutOfBudget, Tree};
 
 use super::evaluate::evaluate;
 use super::exchange::{loses_material, worth};
@@ -18,7 +18,7 @@ use crate::chess::{Bitboard, Line, Move, Position, Role, Verdict};
 /// The score for giving mate on the board. Each ply on the way takes one off.
 const MATE: i32 = 30_000;
 /// No line is followed further, which bounds the stack.
-const DEEPEST: usize = 96;
+const MAX_PLY: usize = 96;
 
 /// The clock never stops a search within this many nodes, so one that small always gives the same
 /// answer, however slow the host.
@@ -29,7 +29,7 @@ pub const UNTIMED_NODES: u64 = 5_000;
 pub struct Candidate {
     pub first: Move,
     /// Centipawns added to its score, unless that is a mate.
-    pub liking: i32,
+    pub bonus: i32,
 }
 
 /// The best play at the end of `line` that begins with none of `excluding`. If that leaves no
@@ -37,7 +37,7 @@ pub struct Candidate {
 pub fn search(line: &Line, budget: Budget, excluding: &[Move]) -> Evaluation {
     let candidates = (line.position().legal_moves().iter())
         .filter(|first| !excluding.contains(first))
-        .map(|&first| Candidate { first, liking: 0 })
+        .map(|&first| Candidate { first, bonus: 0 })
         .collect();
     ended(line).unwrap_or_else(|| deepen(line, budget, candidates, Bitboard::EMPTY))
 }
@@ -61,19 +61,23 @@ pub fn deepen(
 ) -> Evaluation {
     let position = line.position();
     // Sorting by a glance leaves a fair answer, and any mate in one, however small the budget.
-    candidates.sort_by_cached_key(|candidate| Reverse(glance(position, candidate.first)));
+    candidates.sort_by_cached_key(|candidate| Reverse(static_score(position, candidate.first)));
     let mut found = match candidates.first() {
-        Some(candidate) => evaluation(glance(position, candidate.first), vec![candidate.first]),
+        Some(candidate) => evaluation(
+            static_score(position, candidate.first),
+            vec![candidate.first],
+        ),
         None => return evaluation(-MATE, Vec::new()),
     };
     let mut tree = Tree::new(line, budget, overlooked);
-    for depth in 1..=i32::from(budget.depth).min(DEEPEST as i32) {
+    for depth in 1..=i32::from(budget.depth).min(MAX_PLY as i32) {
         // Pruning can hide a shorter mate, so the search goes on a little past the one it has.
         let settled = match found.score {
             Score::Mate(moves) => moves == 1 || depth > 2 * moves.abs() + 4,
             Score::Centipawns(_) => false,
         };
-        if settled || sweep(&mut tree, position, depth, &mut candidates, &mut found).is_err() {
+        if settled || search_root(&mut tree, position, depth, &mut candidates, &mut found).is_err()
+        {
             break;
         }
     }
@@ -82,24 +86,24 @@ pub fn deepen(
 
 /// Searches each candidate to `depth`. Each new best goes to the front and into `found` at once,
 /// so a sweep that is cut short still counts.
-fn sweep(
+fn search_root(
     tree: &mut Tree,
     position: &Position,
     depth: i32,
     candidates: &mut [Candidate],
     found: &mut Evaluation,
-) -> Result<(), Spent> {
+) -> Result<(), OutOfBudget> {
     let mut best = -MATE;
     for index in 0..candidates.len() {
-        let Candidate { first, liking } = candidates[index];
+        let Candidate { first, bonus } = candidates[index];
         let shifted = |score, by| if is_mate(score) { score } else { score + by };
-        let (after, alpha) = (position.after(first), shifted(best, -liking));
+        let (after, alpha) = (position.after(first), shifted(best, -bonus));
         if index > 0 && -tree.score(&after, depth - 1, 1, -alpha - 1, -alpha)? <= alpha {
             continue;
         }
         let score = -tree.score(&after, depth - 1, 1, -MATE, -alpha)?;
         if score > alpha {
-            best = shifted(score, liking);
+            best = shifted(score, bonus);
             *found = evaluation(score, [&[first][..], tree.best_from(1)].concat());
             candidates[..=index].rotate_right(1);
         }
@@ -108,7 +112,7 @@ fn sweep(
 }
 
 /// The score of a move with no search at all.
-fn glance(position: &Position, first: Move) -> i32 {
+fn static_score(position: &Position, first: Move) -> i32 {
     let after = position.after(first);
     if after.is_checkmate() {
         MATE - 1

@@ -1,9 +1,9 @@
 //! A client for engines that speak UCI, such as Stockfish. It trusts nothing that they say.
 
+mod info;
 mod locate;
 mod position;
 mod process;
-mod report;
 #[cfg(all(test, unix))]
 mod tests;
 
@@ -12,10 +12,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use info::SearchInfo;
 pub use locate::find;
 pub use position::is_safe;
 use process::Process;
-use report::Reports;
 use thiserror::Error;
 
 use super::{Budget, Evaluation};
@@ -29,15 +29,15 @@ const LONGEST_QUOTE: usize = 40;
 
 /// How an engine failed.
 #[derive(Debug, Error)]
-pub enum Trouble {
+pub enum UciError {
     #[error("the engine {} cannot be started: {cause}", program.display())]
     CannotStart { program: PathBuf, cause: io::Error },
     #[error("the engine exited without answering")]
     Exited,
     #[error("the engine did not answer in time")]
-    Silent,
+    Timeout,
     #[error("the engine printed far more than any answer needs")]
-    Flood,
+    TooMuchOutput,
     #[error("the engine chose {0:?}, which is not a legal move")]
     IllegalMove(String),
     #[error("the engine gave a move but no score")]
@@ -46,21 +46,21 @@ pub enum Trouble {
     NoChess960,
 }
 
-/// A running engine, which is killed when this is dropped. After any [`Trouble`], drop it.
+/// A running engine, which is killed when this is dropped. After any [`UciError`], drop it.
 #[derive(Debug)]
 pub struct Engine {
     process: Process,
-    patience: Duration,
+    timeout: Duration,
     name: String,
     plays_chess960: bool,
     variant: Variant,
 }
 
 impl Engine {
-    pub fn start(program: &Path, patience: Duration) -> Result<Self, Trouble> {
+    pub fn start(program: &Path, timeout: Duration) -> Result<Self, UciError> {
         let mut process = Process::spawn(program)?;
         let (mut name, mut plays_chess960) = (String::new(), false);
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         process.send("uci");
         loop {
             let said = process.receive(deadline)?;
@@ -76,7 +76,7 @@ impl Engine {
         }
         Ok(Self {
             process,
-            patience,
+            timeout,
             name,
             plays_chess960,
             variant: Variant::Standard,
@@ -93,7 +93,7 @@ impl Engine {
     }
 
     /// Searches the end of `line`, which must [be safe](is_safe) and have a legal move.
-    pub fn evaluate(&mut self, line: &Line, budget: Budget) -> Result<Evaluation, Trouble> {
+    pub fn evaluate(&mut self, line: &Line, budget: Budget) -> Result<Evaluation, UciError> {
         self.prepare(line.position().variant())?;
         self.process.send(position::command(line));
         self.process.send(format!(
@@ -104,21 +104,21 @@ impl Engine {
         ));
         // Some engines heed only one of the limits, and have to be told when time is up.
         let (mut deadline, mut stopped) = (Instant::now() + budget.time, false);
-        let mut reports = Reports::default();
+        let mut search_info = SearchInfo::default();
         loop {
             let said = match self.process.receive(deadline) {
-                Err(Trouble::Silent) if !stopped => {
+                Err(UciError::Timeout) if !stopped => {
                     self.process.send("stop");
-                    (deadline, stopped) = (Instant::now() + self.patience, true);
+                    (deadline, stopped) = (Instant::now() + self.timeout, true);
                     continue;
                 }
                 said => said?,
             };
             let mut words = said.split_whitespace();
             match words.next() {
-                Some("info") => reports.read(words),
+                Some("info") => search_info.read(words),
                 Some("bestmove") => {
-                    return reports.conclude(line.position(), words.next().unwrap_or_default());
+                    return search_info.conclude(line.position(), words.next().unwrap_or_default());
                 }
                 _ => {}
             }
@@ -126,16 +126,16 @@ impl Engine {
     }
 
     /// Waits until it is ready, which also skips anything left over from the last search.
-    fn prepare(&mut self, variant: Variant) -> Result<(), Trouble> {
+    fn prepare(&mut self, variant: Variant) -> Result<(), UciError> {
         if variant != self.variant {
             if !self.plays_chess960 {
-                return Err(Trouble::NoChess960);
+                return Err(UciError::NoChess960);
             }
             self.set("UCI_Chess960", variant == Variant::Chess960);
             self.process.send("ucinewgame");
             self.variant = variant;
         }
-        let deadline = Instant::now() + self.patience;
+        let deadline = Instant::now() + self.timeout;
         self.process.send("isready");
         while self.process.receive(deadline)?.trim() != "readyok" {}
         Ok(())

@@ -162,7 +162,7 @@ impl Clock {
             Control::Bank { increment, .. } if self.turn.charged => increment,
             _ => Duration::ZERO,
         };
-        self.hand_back(mover, !mover, begun, now);
+        self.switch_turn(mover, !mover, begun, now);
         self.banks[mover] = match self.control {
             Control::PerMove(each) => each,
             Control::Bank { .. } => self.banks[mover] + earned,
@@ -170,7 +170,7 @@ impl Clock {
     }
 
     /// Ends the turn of `running` with no increment, and starts that of `next`.
-    pub(super) fn hand_back(&mut self, running: Color, next: Color, begun: bool, now: Moment) {
+    pub(super) fn switch_turn(&mut self, running: Color, next: Color, begun: bool, now: Moment) {
         self.banks[running] = match self.control {
             // The move is still to be made, so time that was given for it is kept.
             Control::PerMove(_) => self.banks[running],

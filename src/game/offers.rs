@@ -29,12 +29,12 @@ pub struct Offer {
 pub struct Offers {
     pending: Vec<Offer>,
     last_id: i64,
-    draws: ByColor<Brake>,
-    takebacks: ByColor<Brake>,
+    draws: ByColor<Cooldown>,
+    takebacks: ByColor<Cooldown>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Brake {
+struct Cooldown {
     made: usize,
     /// The revision from which the next one is allowed.
     until: i64,
@@ -66,13 +66,13 @@ impl Offers {
         if self.find(kind, by).is_some() {
             return Err(Denied::AlreadyOffered(kind));
         }
-        let brake = self.brake(kind, by);
-        if revision < brake.until {
-            return Err(Denied::TooSoon(kind, brake.until - revision));
+        let cooldown = self.cooldown(kind, by);
+        if revision < cooldown.until {
+            return Err(Denied::TooSoon(kind, cooldown.until - revision));
         }
-        *brake = Brake {
-            made: brake.made + 1,
-            until: revision + WAITS[brake.made.min(WAITS.len() - 1)],
+        *cooldown = Cooldown {
+            made: cooldown.made + 1,
+            until: revision + WAITS[cooldown.made.min(WAITS.len() - 1)],
         };
         self.last_id += 1;
         let offer = Offer {
@@ -92,15 +92,15 @@ impl Offers {
     }
 
     /// An offer that was accepted was no nuisance.
-    pub(super) fn forgive(&mut self, kind: OfferKind, by: Color) {
-        *self.brake(kind, by) = Brake::default();
+    pub(super) fn reset_cooldown(&mut self, kind: OfferKind, by: Color) {
+        *self.cooldown(kind, by) = Cooldown::default();
     }
 
     pub(super) fn clear(&mut self) {
         self.pending.clear();
     }
 
-    fn brake(&mut self, kind: OfferKind, by: Color) -> &mut Brake {
+    fn cooldown(&mut self, kind: OfferKind, by: Color) -> &mut Cooldown {
         match kind {
             OfferKind::Draw => &mut self.draws[by],
             OfferKind::Takeback => &mut self.takebacks[by],

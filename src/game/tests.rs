@@ -52,7 +52,7 @@ fn a_draw_offer_outlives_its_makers_move_but_not_the_opponents() {
 }
 
 #[test]
-fn each_spurned_offer_makes_the_next_wait_longer() {
+fn each_declined_offer_makes_the_next_wait_longer() {
     let mut game = game("none");
     let mut allowed_at = Vec::new();
     for ply in 0..60 {

@@ -7,16 +7,16 @@ use crate::chess::{ByColor, Color};
 
 /// The colour that a player is due, and how badly.
 #[derive(Clone, Copy)]
-pub struct Due {
+pub struct Preference {
     seed: Seed,
     color: Option<Color>,
-    need: Need,
+    strength: Strength,
     /// How many more games they have had with one colour than with the other.
     imbalance: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
+pub enum Strength {
     /// They have not played yet.
     None,
     /// It would alternate their colours.
@@ -27,7 +27,7 @@ pub enum Need {
     Absolute,
 }
 
-impl Due {
+impl Preference {
     pub fn after(seed: Seed, history: &[Meeting]) -> Self {
         let games = history
             .iter()
@@ -41,34 +41,35 @@ impl Due {
             Ordering::Greater => Some(Color::Black),
         };
         let imbalance = whites.abs_diff(blacks);
-        let (color, need) = match had[..] {
-            [] => (None, Need::None),
-            _ if imbalance > 1 => (rarer, Need::Absolute),
-            [.., before, last] if before == last => (Some(!last), Need::Absolute),
-            _ if imbalance == 1 => (rarer, Need::Strong),
-            [.., last] => (Some(!last), Need::Mild),
+        let (color, strength) = match had[..] {
+            [] => (None, Strength::None),
+            _ if imbalance > 1 => (rarer, Strength::Absolute),
+            [.., before, last] if before == last => (Some(!last), Strength::Absolute),
+            _ if imbalance == 1 => (rarer, Strength::Strong),
+            [.., last] => (Some(!last), Strength::Mild),
         };
         Self {
             seed,
             color,
-            need,
+            strength,
             imbalance,
         }
     }
 
     /// The need that would go unmet if these two played.
-    pub fn clash(self, other: Self) -> Need {
+    pub fn conflict(self, other: Self) -> Strength {
         if self.color == other.color {
-            self.need.min(other.need)
+            self.strength.min(other.strength)
         } else {
-            Need::None
+            Strength::None
         }
     }
 
     /// Seats this player against a `lower` one. The greater need is met, or else the higher
     /// player's. Where there is none, the higher players have White on every other board.
     pub fn seat(self, lower: Self, board: usize) -> Pair {
-        let (first, second) = if (lower.need, lower.imbalance) > (self.need, self.imbalance) {
+        let (first, second) = if (lower.strength, lower.imbalance) > (self.strength, self.imbalance)
+        {
             (lower, self)
         } else {
             (self, lower)

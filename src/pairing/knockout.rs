@@ -1,6 +1,6 @@
 //! Seeded brackets, and what decides a tie.
 
-use super::colors::Due;
+use super::colors::Preference;
 use super::{Meeting, Pair, Score, Seed};
 
 /// The most games in one tie.
@@ -41,7 +41,8 @@ pub fn next_round(winners: &[Seed], history: &[Meeting]) -> Vec<Pair> {
 }
 
 fn seat(one: Seed, other: Seed, board: usize, history: &[Meeting]) -> Pair {
-    Due::after(one.min(other), history).seat(Due::after(one.max(other), history), board)
+    Preference::after(one.min(other), history)
+        .seat(Preference::after(one.max(other), history), board)
 }
 
 /// Decides a tie from its `first` game and any `later` ones. A win ends it. Any other result is

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::colors::{Due, Need};
+use super::colors::{Preference, Strength};
 use super::{Meeting, Pair, Points, Seed};
 
 /// The cost of each fault in a pair, the worst first. Below them all, each place by which an
@@ -22,8 +22,8 @@ const CEILING: i32 = 1 << 22;
 /// A player in the order of the standings.
 struct Player {
     seed: Seed,
-    halves: usize,
-    due: Due,
+    half_points: usize,
+    preference: Preference,
     /// How many places away their opponent is when the top half of their score group meets the
     /// bottom half.
     stride: usize,
@@ -50,7 +50,11 @@ pub fn pair(seeds: &[Seed], history: &[Meeting]) -> Option<Vec<Pair>> {
     let mut pairs = Vec::new();
     for (rank, &mate) in mates.iter().enumerate() {
         if rank < mate && mate < field.len() {
-            pairs.push(field[rank].due.seat(field[mate].due, pairs.len()));
+            pairs.push(
+                field[rank]
+                    .preference
+                    .seat(field[mate].preference, pairs.len()),
+            );
         }
     }
     let bye = mates.get(field.len());
@@ -61,14 +65,14 @@ pub fn pair(seeds: &[Seed], history: &[Meeting]) -> Option<Vec<Pair>> {
 fn ranked(seeds: &[Seed], history: &[Meeting]) -> Vec<Player> {
     let player = |&seed| Player {
         seed,
-        halves: (Points::of(seed, history).0 / 2) as usize,
-        due: Due::after(seed, history),
+        half_points: (Points::of(seed, history).0 / 2) as usize,
+        preference: Preference::after(seed, history),
         stride: 0,
     };
     let mut field: Vec<_> = seeds.iter().map(player).collect();
-    field.sort_by_key(|player| (Reverse(player.halves), player.seed));
+    field.sort_by_key(|player| (Reverse(player.half_points), player.seed));
     let mut above = 0;
-    for group in field.chunk_by_mut(|one, other| one.halves == other.halves) {
+    for group in field.chunk_by_mut(|one, other| one.half_points == other.half_points) {
         // With an odd number above it, the top of this group meets the one who is left over.
         let stride = (group.len() - above % 2) / 2;
         above += group.len();
@@ -86,7 +90,7 @@ fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
     let past: HashSet<_> = (history.iter().flat_map(both_ways))
         .map(|pair| (pair.white, pair.black))
         .collect();
-    let lowest = field.last().map_or(0, |player| player.halves);
+    let lowest = field.last().map_or(0, |player| player.half_points);
     let mut edges = Vec::new();
     for (rank, player) in field.iter().enumerate() {
         for (below, other) in field.iter().enumerate().skip(rank + 1) {
@@ -96,7 +100,7 @@ fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
         }
         if !field.len().is_multiple_of(2) && !past.contains(&(player.seed, None)) {
             // A free point is for the foot of the table, so a gap counts for more here.
-            let gap = gap_cost(4 * (player.halves - lowest));
+            let gap = gap_cost(4 * (player.half_points - lowest));
             edges.push((rank, field.len(), gap + 2 * (field.len() - rank)));
         }
     }
@@ -104,19 +108,19 @@ fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
 }
 
 fn cost(higher: &Player, lower: &Player, distance: usize) -> usize {
-    let gap = higher.halves - lower.halves;
+    let gap = higher.half_points - lower.half_points;
     let ideal = if gap == 0 { higher.stride } else { 1 };
-    let color = match higher.due.clash(lower.due) {
-        Need::Absolute => ABSOLUTE_COLOR,
-        Need::Strong => STRONG_COLOR,
-        Need::Mild => MILD_COLOR,
-        Need::None => 0,
+    let color = match higher.preference.conflict(lower.preference) {
+        Strength::Absolute => ABSOLUTE_COLOR,
+        Strength::Strong => STRONG_COLOR,
+        Strength::Mild => MILD_COLOR,
+        Strength::None => 0,
     };
     color + gap_cost(gap) + distance.abs_diff(ideal)
 }
 
-fn gap_cost(halves: usize) -> usize {
-    SCORE_GAP * halves.pow(2).min(WIDEST_GAP)
+fn gap_cost(half_points: usize) -> usize {
+    SCORE_GAP * half_points.pow(2).min(WIDEST_GAP)
 }
 
 /// The mate of each of `vertices`, if all can have one.

@@ -55,39 +55,39 @@ impl Renderer {
         };
         'attempt: loop {
             let mut scenes = (0..).zip(replay.scenes());
-            let mut reel = Reel::new(&self.frame(&replay.last_scene()))?;
+            let mut writer = GifWriter::new(&self.frame(&replay.last_scene()))?;
             let last = steps;
             for step in 0..=last {
                 let due = (step * plies).checked_div(steps).unwrap_or(0);
                 if let Some((_, scene)) = scenes.find(|&(ply, _)| ply == due) {
                     let delay = if step == last { LAST_STEP } else { STEP };
-                    reel.add(self.frame(&scene), delay)?;
+                    writer.add(self.frame(&scene), delay)?;
                 }
-                if reel.len() > most_bytes && steps > 1 {
+                if writer.len() > most_bytes && steps > 1 {
                     steps /= 2;
                     continue 'attempt;
                 }
             }
-            return reel.encoder.into_inner();
+            return writer.encoder.into_inner();
         }
     }
 }
 
 /// A GIF in the making.
-struct Reel {
+struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     shown: Option<Frame>,
 }
 
-impl Reel {
+impl GifWriter {
     /// For frames with the palette of `model`.
-    fn new(model: &Frame) -> Result<Reel, EncodingError> {
+    fn new(model: &Frame) -> Result<GifWriter, EncodingError> {
         let mut colors = model.palette().colors().to_vec();
         colors.resize(MAX_COLORS, [0; 3]);
         let (width, height) = (WIDTH as u16, HEIGHT as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, colors.as_flattened())?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Reel {
+        Ok(GifWriter {
             encoder,
             shown: None,
         })

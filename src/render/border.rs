@@ -7,9 +7,9 @@ use resvg::tiny_skia::{Path, PathBuilder};
 
 use super::Scene;
 use super::font::{self, LINE};
-use super::frame::{Frame, Ramp, Stencil};
+use super::frame::{AlphaMask, Frame, Ramp};
 use super::layout::{
-    BAR, BOARD, BOARD_TOP, FAR_BAR_TOP, MARGIN, NEAR_BAR_TOP, SQUARE, TROPHY, files, ranks,
+    BAR, BOARD, BOARD_TOP, CAPTURED, FAR_BAR_TOP, MARGIN, NEAR_BAR_TOP, SQUARE, files, ranks,
 };
 use super::pieces::PieceSet;
 use super::tiles::Tiles;
@@ -22,8 +22,9 @@ const MAX_CLOCK_WIDTH: usize = 140;
 const RADIUS: usize = 6;
 
 /// The narrowest plate. A wider one is two of these with a rectangle between them.
-static PLATE_END: LazyLock<Stencil> = LazyLock::new(|| Stencil::new(plate_end(), 2 * RADIUS, BAR));
-static POINTER: LazyLock<Stencil> = LazyLock::new(|| Stencil::new(pointer(), MARGIN, BAR));
+static BADGE_END: LazyLock<AlphaMask> =
+    LazyLock::new(|| AlphaMask::new(badge_end(), 2 * RADIUS, BAR));
+static POINTER: LazyLock<AlphaMask> = LazyLock::new(|| AlphaMask::new(pointer(), MARGIN, BAR));
 
 pub(super) fn draw(frame: &mut Frame, scene: &Scene, tiles: &Tiles, pieces: &PieceSet) {
     coordinates(frame, scene, tiles.ramps.label);
@@ -67,24 +68,24 @@ struct Bar<'a> {
 impl Bar<'_> {
     fn name(&mut self) {
         if self.scene.is_to_move(self.color) {
-            let ramp = self.tiles.ramps.light_plate;
-            self.frame.stamp(&POINTER, ramp, 0, self.top);
+            let ramp = self.tiles.ramps.light_badge;
+            self.frame.draw_mask(&POINTER, ramp, 0, self.top);
         }
-        self.sign(self.color.pick("White", "Black"), MARGIN, NAME_WIDTH);
+        self.label(self.color.pick("White", "Black"), MARGIN, NAME_WIDTH);
     }
 
     fn clock(&mut self) {
         if let Some(clocks) = &self.scene.clocks {
             let text = font::fit(&clocks[self.color], MAX_CLOCK_WIDTH - 2 * GAP);
             let width = font::width(text) + 2 * GAP;
-            self.sign(text, MARGIN + BOARD - width, width);
+            self.label(text, MARGIN + BOARD - width, width);
         }
     }
 
     fn material(&mut self, pieces: &PieceSet) {
         let ramps = &self.tiles.ramps;
         // One or two of a kind are drawn; more are one and a number, so that all fifteen fit.
-        let groups: Vec<_> = (self.scene.trophies(self.color))
+        let groups: Vec<_> = (self.scene.captures(self.color))
             .map(|(role, count)| match count {
                 ..=2 => (role, count, String::new()),
                 _ => (role, 1, format!("×{count}")),
@@ -95,15 +96,15 @@ impl Bar<'_> {
         if !groups.is_empty() {
             let widths = groups
                 .iter()
-                .map(|(_, drawn, number)| drawn * TROPHY + font::width(number));
-            self.plate(x, widths.sum::<usize>() + 2 * RADIUS, ramps.dark_plate);
+                .map(|(_, drawn, number)| drawn * CAPTURED + font::width(number));
+            self.badge(x, widths.sum::<usize>() + 2 * RADIUS, ramps.dark_badge);
             x += RADIUS;
             for (role, drawn, number) in groups {
-                let tile = self.tiles.trophy(pieces, role.of(!self.color));
+                let tile = self.tiles.captured(pieces, role.of(!self.color));
                 for _ in 0..drawn {
                     self.frame
-                        .paste::<TROPHY>(tile, x, self.top + (BAR - TROPHY) / 2);
-                    x += TROPHY;
+                        .paste::<CAPTURED>(tile, x, self.top + (BAR - CAPTURED) / 2);
+                    x += CAPTURED;
                 }
                 self.write(&number, x, ramps.on_dark);
                 x += font::width(&number);
@@ -116,10 +117,10 @@ impl Bar<'_> {
     }
 
     /// Centred lettering that lights up on this player's turn.
-    fn sign(&mut self, text: &str, x: usize, width: usize) {
+    fn label(&mut self, text: &str, x: usize, width: usize) {
         let ramps = &self.tiles.ramps;
         let ramp = if self.scene.is_to_move(self.color) {
-            self.plate(x, width, ramps.light_plate);
+            self.badge(x, width, ramps.light_badge);
             ramps.on_light
         } else {
             ramps.label
@@ -127,13 +128,13 @@ impl Bar<'_> {
         self.write(text, x + (width - font::width(text)) / 2, ramp);
     }
 
-    fn plate(&mut self, x: usize, width: usize, ramp: Ramp) {
+    fn badge(&mut self, x: usize, width: usize, ramp: Ramp) {
         for end in [x, x + width - 2 * RADIUS] {
-            self.frame.stamp(&PLATE_END, ramp, end, self.top);
+            self.frame.draw_mask(&BADGE_END, ramp, end, self.top);
         }
         let middle = x + RADIUS..x + width - RADIUS;
         self.frame
-            .fill(middle, self.top..self.top + BAR, ramp.ink());
+            .fill(middle, self.top..self.top + BAR, ramp.foreground());
     }
 
     fn write(&mut self, text: &str, x: usize, ramp: Ramp) {
@@ -141,7 +142,7 @@ impl Bar<'_> {
     }
 }
 
-fn plate_end() -> Option<Path> {
+fn badge_end() -> Option<Path> {
     let (radius, bottom) = (RADIUS as f32, BAR as f32);
     let mut path = PathBuilder::new();
     path.move_to(0.0, radius);

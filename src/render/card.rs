@@ -1,16 +1,16 @@
 //! Pictures of tables, charts, graphs and brackets, in the colours of the board. A card is a plain
 //! value that knows nothing of games.
 
+mod alt_text;
 mod bracket;
+mod canvas;
 mod chart;
 mod graph;
-mod lettering;
-mod sheet;
-mod spelling;
+mod sized_font;
 mod table;
 #[cfg(test)]
 mod tests;
-mod words;
+mod transliterate;
 
 use serde::{Deserialize, Serialize};
 
@@ -86,10 +86,10 @@ pub(crate) struct Side {
 
 impl Card {
     pub fn png(&self) -> Result<Vec<u8>, RenderError> {
-        self.sheet().png()
+        self.canvas().png()
     }
 
-    fn sheet(&self) -> sheet::Sheet {
+    fn canvas(&self) -> canvas::Canvas {
         match self {
             Card::Table {
                 title,

@@ -7,7 +7,7 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::frame::{Frame, Ramp, Stencil};
+use super::frame::{AlphaMask, Frame, Ramp};
 
 const SIZE: f32 = 24.0;
 const BASELINE: f32 = 24.0;
@@ -16,14 +16,14 @@ const BASELINE: f32 = 24.0;
 pub(super) const LINE: usize = 31;
 
 struct Glyph {
-    stencil: Stencil,
+    mask: AlphaMask,
     advance: usize,
 }
 
 /// Draws `text` with its top left corner at (`x`, `y`).
 pub(super) fn write(frame: &mut Frame, text: &str, ramp: Ramp, mut x: usize, y: usize) {
     for glyph in text.chars().map(glyph) {
-        frame.stamp(&glyph.stencil, ramp, x, y);
+        frame.draw_mask(&glyph.mask, ramp, x, y);
         x += glyph.advance;
     }
 }
@@ -50,12 +50,12 @@ fn glyph(letter: char) -> &'static Glyph {
 }
 
 fn rasterize(letter: char) -> Glyph {
-    let shape = Shape::of(letter, &embedded(), SIZE).unwrap_or_default();
+    let shape = GlyphOutline::of(letter, &embedded(), SIZE).unwrap_or_default();
     let advance = shape.advance.round() as usize;
     let upright = Transform::from_row(1.0, 0.0, 0.0, -1.0, 0.0, BASELINE);
     let path = shape.outline.and_then(|path| path.transform(upright));
     Glyph {
-        stencil: Stencil::new(path, advance + 1, LINE),
+        mask: AlphaMask::new(path, advance + 1, LINE),
         advance,
     }
 }
@@ -66,28 +66,28 @@ pub(super) fn embedded() -> FontRef<'static> {
 
 /// A letter as the font draws it, with the y axis pointing up from the baseline.
 #[derive(Default)]
-pub(super) struct Shape {
+pub(super) struct GlyphOutline {
     pub outline: Option<Path>,
     pub advance: f32,
 }
 
-impl Shape {
-    pub fn of(letter: char, font: &FontRef, size: f32) -> Option<Shape> {
+impl GlyphOutline {
+    pub fn of(letter: char, font: &FontRef, size: f32) -> Option<GlyphOutline> {
         let id = font.charmap().map(letter)?;
         let (size, location) = (Size::new(size), LocationRef::default());
-        let mut pen = Pen(PathBuilder::new());
+        let mut builder = OutlineBuilder(PathBuilder::new());
         let outline = font.outline_glyphs().get(id)?;
-        outline.draw((size, location), &mut pen).ok()?;
-        Some(Shape {
-            outline: pen.0.finish(),
+        outline.draw((size, location), &mut builder).ok()?;
+        Some(GlyphOutline {
+            outline: builder.0.finish(),
             advance: font.glyph_metrics(size, location).advance_width(id)?,
         })
     }
 }
 
-struct Pen(PathBuilder);
+struct OutlineBuilder(PathBuilder);
 
-impl OutlinePen for Pen {
+impl OutlinePen for OutlineBuilder {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to(x, y);
     }

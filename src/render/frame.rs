@@ -7,7 +7,7 @@ use resvg::tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
 use super::layout::{HEIGHT, WIDTH};
 use super::paeth;
-use super::palette::{MAX_COLORS, Palette, Rgb, Tally, mix, over};
+use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 
 /// A PNG larger than this is worth compressing again, in about ten times the time.
 const BYTE_BUDGET: usize = 30_000;
@@ -20,39 +20,39 @@ const LEVELS: usize = 6;
 pub(super) struct Ramp([u8; LEVELS]);
 
 impl Ramp {
-    pub fn colors(paper: Rgb, ink: Rgb) -> [Rgb; LEVELS] {
-        std::array::from_fn(|level| mix(paper, ink, (level * 255 / (LEVELS - 1)) as u8))
+    pub fn colors(background: Rgb, foreground: Rgb) -> [Rgb; LEVELS] {
+        std::array::from_fn(|level| mix(background, foreground, (level * 255 / (LEVELS - 1)) as u8))
     }
 
-    pub fn new(palette: &Palette, paper: Rgb, ink: Rgb) -> Ramp {
-        Ramp(Ramp::colors(paper, ink).map(|color| palette.index_of(color)))
+    pub fn new(palette: &Palette, background: Rgb, foreground: Rgb) -> Ramp {
+        Ramp(Ramp::colors(background, foreground).map(|color| palette.index_of(color)))
     }
 
-    pub fn paper(self) -> u8 {
+    pub fn background(self) -> u8 {
         self.0[0]
     }
 
-    pub fn ink(self) -> u8 {
+    pub fn foreground(self) -> u8 {
         self.0[LEVELS - 1]
     }
 }
 
 /// A shape with no colour of its own: a level of a [`Ramp`] for each pixel.
-pub(super) struct Stencil {
+pub(super) struct AlphaMask {
     width: usize,
     levels: Vec<u8>,
 }
 
-impl Stencil {
+impl AlphaMask {
     /// The part of `path` that lies in a box of this size. No path makes an empty stencil.
-    pub fn new(path: Option<Path>, width: usize, height: usize) -> Stencil {
+    pub fn new(path: Option<Path>, width: usize, height: usize) -> AlphaMask {
         let mut levels = Vec::new();
         if let (Some(path), Some(mut mask)) = (path, Mask::new(width as u32, height as u32)) {
             mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
             let level = |&cover: &u8| ((usize::from(cover) * (LEVELS - 1) + 127) / 255) as u8;
             levels.extend(mask.data().iter().map(level));
         }
-        Stencil {
+        AlphaMask {
             width: width.max(1),
             levels,
         }
@@ -104,9 +104,9 @@ impl Frame {
         }
     }
 
-    pub fn stamp(&mut self, stencil: &Stencil, ramp: Ramp, x: usize, y: usize) {
-        let source = stencil.levels.chunks_exact(stencil.width);
-        for (row, levels) in self.rows(x..x + stencil.width, y).zip(source) {
+    pub fn draw_mask(&mut self, mask: &AlphaMask, ramp: Ramp, x: usize, y: usize) {
+        let source = mask.levels.chunks_exact(mask.width);
+        for (row, levels) in self.rows(x..x + mask.width, y).zip(source) {
             for (pixel, &level) in row.iter_mut().zip(levels) {
                 if level > 0 {
                     *pixel = ramp.0[usize::from(level)];
@@ -127,11 +127,11 @@ impl Frame {
             })
             .collect();
 
-        let mut tally = Tally::new();
+        let mut histogram = Histogram::new();
         for run in changes.chunk_by(|a, b| a.1 == b.1) {
-            *tally.entry(run[0].1).or_default() += run.len() as u32;
+            *histogram.entry(run[0].1).or_default() += run.len() as u32;
         }
-        self.palette.cover(&tally, MAX_COLORS);
+        self.palette.cover(&histogram, MAX_COLORS);
 
         let mut index_of = self.palette.matcher();
         for (pixel, color) in changes {

@@ -11,7 +11,7 @@ pub(super) const MARGIN: usize = 28;
 pub(super) const BAR: usize = 36;
 const BAR_GAP: usize = 8;
 /// The side of a captured piece.
-pub(super) const TROPHY: usize = 34;
+pub(super) const CAPTURED: usize = 34;
 
 pub(super) const FAR_BAR_TOP: usize = BAR_GAP;
 pub(super) const BOARD_TOP: usize = FAR_BAR_TOP + BAR + BAR_GAP;

@@ -7,7 +7,7 @@ use resvg::tiny_skia::{
     StrokeDash, Transform,
 };
 
-use super::ground::{canvas, paint};
+use super::background::{blank_pixmap, paint};
 use super::layout::{HEIGHT, SQUARE, WIDTH, corner};
 use super::palette::Rgb;
 use super::theme::rgb;
@@ -33,7 +33,7 @@ pub(super) fn draw(scene: &Scene) -> Option<Pixmap> {
         return None;
     }
     let mut layer = Layer {
-        pixmap: canvas(WIDTH, HEIGHT),
+        pixmap: blank_pixmap(WIDTH, HEIGHT),
         scene,
         patterned: scene.theme.colors().patterned,
     };
@@ -95,14 +95,14 @@ impl Layer<'_> {
             Tone::Neutral => 0x1c62c9,
         });
         if arrow.from == arrow.to {
-            return self.ring(arrow.to, &ink(color));
+            return self.ring(arrow.to, &translucent(color));
         }
         let (shaft, head) = arrow_paths(self.center(arrow.from), self.center(arrow.to))?;
         // Red and green look alike to many who choose a patterned theme.
         let dashed = self.patterned && arrow.tone == Tone::Bad;
         let dash = StrokeDash::new(vec![4.0, 18.0], 0.0).filter(|_| dashed);
 
-        let (rim, body) = (ink([255; 3]), ink(color));
+        let (rim, body) = (translucent([255; 3]), translucent(color));
         self.stroke(&shaft, &rim, SHAFT + 2.0 * RIM, None);
         self.stroke(&head, &rim, 3.0 * RIM, None);
         self.stroke(&shaft, &body, SHAFT, dash);
@@ -130,7 +130,7 @@ impl Layer<'_> {
 }
 
 /// Translucent paint that replaces what the layer holds, so that overlaps are no darker.
-fn ink(color: Rgb) -> Paint<'static> {
+fn translucent(color: Rgb) -> Paint<'static> {
     Paint {
         blend_mode: BlendMode::Source,
         ..paint(color, 220)

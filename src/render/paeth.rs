@@ -38,7 +38,7 @@ fn filter(row: &[u8], above: &[u8], out: &mut [u8]) {
         *out = if here == up && left[0] == corner[0] {
             [0; BLOCK]
         } else {
-            misses(here, left, up, corner)
+            residuals(here, left, up, corner)
         };
     }
     for (x, out) in (row.len() - rest.len()..).zip(rest) {
@@ -47,12 +47,12 @@ fn filter(row: &[u8], above: &[u8], out: &mut [u8]) {
 }
 
 /// By how much the predictor misses each pixel of a block.
-fn misses(here: &Block, left: &Block, up: &Block, corner: &Block) -> Block {
-    let mut misses = *here;
+fn residuals(here: &Block, left: &Block, up: &Block, corner: &Block) -> Block {
+    let mut residuals = *here;
     for x in 0..BLOCK {
-        misses[x] = here[x].wrapping_sub(predict(left[x], up[x], corner[x]));
+        residuals[x] = here[x].wrapping_sub(predict(left[x], up[x], corner[x]));
     }
-    misses
+    residuals
 }
 
 /// Whichever is nearest to `left + up - corner`. It keeps within bytes, so that a whole block fits

@@ -7,7 +7,7 @@ use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
 pub(super) type Rgb = [u8; 3];
 
 /// How many pixels have each colour. Ordered, so that a palette comes out the same every time.
-pub(super) type Tally = BTreeMap<Rgb, u32>;
+pub(super) type Histogram = BTreeMap<Rgb, u32>;
 
 /// All that one byte a pixel can name.
 pub(super) const MAX_COLORS: usize = 256;
@@ -36,16 +36,16 @@ impl Palette {
         }
     }
 
-    /// Adds the most missed colour of `tally`, again and again, until the error is too small to
+    /// Adds the most missed colour of `histogram`, again and again, until the error is too small to
     /// see or the palette has `limit` colours.
     ///
-    /// Colours from `tally` itself, unlike averages, keep flat areas exact.
-    pub fn cover(&mut self, tally: &Tally, limit: usize) {
+    /// Colours from `histogram` itself, unlike averages, keep flat areas exact.
+    pub fn cover(&mut self, histogram: &Histogram, limit: usize) {
         let allowed = |error: u64| u64::from(WEIGHTS.iter().sum::<u32>()) * error * error;
-        let pixels: u64 = tally.values().copied().map(u64::from).sum();
-        let mut misses: Vec<Miss> = tally
+        let pixels: u64 = histogram.values().copied().map(u64::from).sum();
+        let mut errors: Vec<ColorError> = histogram
             .iter()
-            .map(|(&color, &pixels)| Miss {
+            .map(|(&color, &pixels)| ColorError {
                 color,
                 pixels,
                 distance: closest(&self.0, color).1,
@@ -53,17 +53,18 @@ impl Palette {
             .collect();
 
         while self.0.len() < limit {
-            let blurred = misses.iter().map(Miss::harm).sum::<u64>() > pixels * allowed(MEAN_ERROR);
-            let worst = misses
+            let blurred =
+                errors.iter().map(ColorError::total).sum::<u64>() > pixels * allowed(MEAN_ERROR);
+            let worst = errors
                 .iter()
-                .filter(|miss| blurred || u64::from(miss.distance) > allowed(WORST_ERROR))
-                .max_by_key(|miss| miss.harm());
-            let Some(&Miss { color, .. }) = worst else {
+                .filter(|error| blurred || u64::from(error.distance) > allowed(WORST_ERROR))
+                .max_by_key(|error| error.total());
+            let Some(&ColorError { color, .. }) = worst else {
                 break;
             };
             self.0.push(color);
-            for miss in &mut misses {
-                miss.distance = miss.distance.min(distance(miss.color, color));
+            for error in &mut errors {
+                error.distance = error.distance.min(distance(error.color, color));
             }
         }
     }
@@ -96,14 +97,14 @@ impl Palette {
 }
 
 /// A colour that the palette lacks.
-struct Miss {
+struct ColorError {
     color: Rgb,
     pixels: u32,
     distance: u32,
 }
 
-impl Miss {
-    fn harm(&self) -> u64 {
+impl ColorError {
+    fn total(&self) -> u64 {
         u64::from(self.pixels) * u64::from(self.distance)
     }
 }
@@ -126,13 +127,13 @@ pub(super) fn mix(from: Rgb, to: Rgb, share: u8) -> Rgb {
     [0, 1, 2].map(|i| scale(from[i], !share).saturating_add(scale(to[i], share)))
 }
 
-/// What a pixel that may be translucent looks like on `ground`.
-pub(super) fn over(pixel: PremultipliedColorU8, ground: Rgb) -> Rgb {
+/// What a pixel that may be translucent looks like on `background`.
+pub(super) fn over(pixel: PremultipliedColorU8, background: Rgb) -> Rgb {
     let blend = |top: u8, bottom| top.saturating_add(scale(bottom, !pixel.alpha()));
     [
-        blend(pixel.red(), ground[0]),
-        blend(pixel.green(), ground[1]),
-        blend(pixel.blue(), ground[2]),
+        blend(pixel.red(), background[0]),
+        blend(pixel.green(), background[1]),
+        blend(pixel.blue(), background[2]),
     ]
 }
 
@@ -141,10 +142,10 @@ fn scale(value: u8, share: u8) -> u8 {
 }
 
 /// Each distinct pixel of some pictures, transparent ones apart, and how often it occurs.
-pub(super) struct Census(Vec<(PremultipliedColorU8, u32)>);
+pub(super) struct PixelCounts(Vec<(PremultipliedColorU8, u32)>);
 
-impl Census {
-    pub fn of<'a>(pictures: impl IntoIterator<Item = &'a Pixmap>) -> Census {
+impl PixelCounts {
+    pub fn of<'a>(pictures: impl IntoIterator<Item = &'a Pixmap>) -> PixelCounts {
         let mut seen = HashMap::new();
         for picture in pictures {
             for run in picture.pixels().chunk_by(PartialEq::eq) {
@@ -155,18 +156,18 @@ impl Census {
                 }
             }
         }
-        Census(seen.into_values().collect())
+        PixelCounts(seen.into_values().collect())
     }
 
-    /// The colours that these pixels make on each of `grounds`.
-    pub fn on(&self, grounds: &[Rgb]) -> Tally {
-        let mut tally = Tally::new();
+    /// The colours that these pixels make on each of `backgrounds`.
+    pub fn on(&self, backgrounds: &[Rgb]) -> Histogram {
+        let mut histogram = Histogram::new();
         for &(pixel, count) in &self.0 {
-            for &ground in grounds {
-                *tally.entry(over(pixel, ground)).or_default() += count;
+            for &background in backgrounds {
+                *histogram.entry(over(pixel, background)).or_default() += count;
             }
         }
-        tally
+        histogram
     }
 }
 
@@ -174,16 +175,16 @@ impl Census {
 mod tests {
     use super::*;
 
-    fn greys() -> Tally {
+    fn greys() -> Histogram {
         (0..=255).map(|level| ([level; 3], 1)).collect()
     }
 
     #[test]
     fn a_flat_area_keeps_its_exact_color() {
-        let mut tally = greys();
-        tally.insert([200, 30, 40], 5000);
+        let mut histogram = greys();
+        histogram.insert([200, 30, 40], 5000);
         let mut palette = Palette::default();
-        palette.cover(&tally, 4);
+        palette.cover(&histogram, 4);
         assert_eq!(palette.colors().len(), 4);
         assert!(palette.colors().contains(&[200, 30, 40]));
     }

@@ -8,9 +8,9 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::RenderError;
-use super::ground::canvas;
-use super::layout::{SQUARE, TROPHY};
-use super::palette::Census;
+use super::background::blank_pixmap;
+use super::layout::{CAPTURED, SQUARE};
+use super::palette::PixelCounts;
 use crate::chess::{Color, Piece};
 
 pub(super) const COUNT: usize = 12;
@@ -39,7 +39,7 @@ pub(super) struct PieceSet(Vec<Drawing>);
 
 struct Drawing {
     on_square: Pixmap,
-    as_trophy: Pixmap,
+    as_captured: Pixmap,
 }
 
 impl PieceSet {
@@ -77,12 +77,12 @@ impl PieceSet {
         &self.0[index(piece)].on_square
     }
 
-    pub fn as_trophy(&self, piece: Piece) -> &Pixmap {
-        &self.0[index(piece)].as_trophy
+    pub fn as_captured(&self, piece: Piece) -> &Pixmap {
+        &self.0[index(piece)].as_captured
     }
 
-    pub fn census(&self) -> Census {
-        Census::of(self.0.iter().map(|drawing| &drawing.on_square))
+    pub fn pixel_counts(&self) -> PixelCounts {
+        PixelCounts::of(self.0.iter().map(|drawing| &drawing.on_square))
     }
 }
 
@@ -102,7 +102,7 @@ impl Drawing {
         let tree = Tree::from_data(svg, &Options::default(), &Resolvers::default())?;
         Ok(Drawing {
             on_square: rasterize(&tree, SQUARE),
-            as_trophy: rasterize(&tree, TROPHY),
+            as_captured: rasterize(&tree, CAPTURED),
         })
     }
 
@@ -136,7 +136,7 @@ impl Drawing {
 
 /// The drawing as large as will fit in a square, centred and with its proportions kept.
 fn rasterize(tree: &Tree, side: usize) -> Pixmap {
-    let mut pixmap = canvas(side, side);
+    let mut pixmap = blank_pixmap(side, side);
     let (side, size) = (side as f32, tree.size());
     let scale = side / size.width().max(size.height());
     let inset = |length: f32| (side - length * scale) / 2.0;

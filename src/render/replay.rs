@@ -39,10 +39,10 @@ impl Replay {
     /// Nobody is shown as being to move. A GIF's frame is one rectangle, and a light that passed
     /// between the two players' bars would stretch every one of them over the whole picture.
     pub(super) fn scenes(&self) -> impl Iterator<Item = Scene> {
-        let start = self.dress(Scene::new(self.line.start()));
+        let start = self.styled(Scene::new(self.line.start()));
         let later = (self.line.steps()).scan(start.captured.clone(), |taken, (before, played)| {
             taken[before.turn()].extend(played.capture);
-            Some(self.dress(Scene {
+            Some(self.styled(Scene {
                 last_move: Some((played.from, played.to)),
                 captured: taken.clone(),
                 ..Scene::new(&before.after(played))
@@ -52,10 +52,10 @@ impl Replay {
     }
 
     pub(crate) fn last_scene(&self) -> Scene {
-        self.dress(Scene::of_line(&self.line))
+        self.styled(Scene::of_line(&self.line))
     }
 
-    fn dress(&self, scene: Scene) -> Scene {
+    fn styled(&self, scene: Scene) -> Scene {
         Scene {
             over: true,
             orientation: self.orientation,

@@ -162,7 +162,7 @@ impl Scene {
     }
 
     /// Each kind of piece that `color` has taken and how many, the most valuable first.
-    pub(super) fn trophies(&self, color: Color) -> impl Iterator<Item = (Role, usize)> {
+    pub(super) fn captures(&self, color: Color) -> impl Iterator<Item = (Role, usize)> {
         let taken = &self.captured[color];
         MATERIAL
             .into_iter()

@@ -4,7 +4,7 @@ mod board;
 mod border;
 mod pieces;
 mod replay;
-mod words;
+mod text;
 
 use std::sync::LazyLock;
 

@@ -73,7 +73,7 @@ impl Theme {
             check: rgb(0xe8211a),
             border: rgb(0x2b2826),
             label: rgb(0xddd5c6),
-            ink: rgb(0x171514),
+            foreground: rgb(0x171514),
             patterned: false,
         };
         match self {
@@ -108,7 +108,7 @@ impl Theme {
                 check: rgb(0xd40000),
                 border: rgb(0x000000),
                 label: rgb(0xffffff),
-                ink: rgb(0x000000),
+                foreground: rgb(0x000000),
                 patterned: true,
             },
         }
@@ -126,7 +126,7 @@ pub(super) struct Colors {
     /// Lettering on the border.
     pub label: Rgb,
     /// Lettering and patterns on the colours of the squares.
-    pub ink: Rgb,
+    pub foreground: Rgb,
     /// Whether each kind of highlight has a pattern of its own.
     pub patterned: bool,
 }

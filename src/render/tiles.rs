@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
+use super::background::{Background, Highlight, blank_pixmap, color};
 use super::frame::Ramp;
-use super::ground::{Ground, Highlight, canvas, color};
-use super::layout::TROPHY;
-use super::palette::{Census, Palette};
+use super::layout::CAPTURED;
+use super::palette::{Palette, PixelCounts};
 use super::pieces::{self, PieceSet};
 use super::theme::Colors;
 use crate::chess::Piece;
@@ -28,15 +28,15 @@ pub(super) struct Tiles {
     pub palette: Palette,
     pub ramps: Ramps,
     /// For each ground, a tile with each piece and then an empty one.
-    squares: [[Tile; pieces::COUNT + 1]; Ground::COUNT],
-    trophies: [Tile; pieces::COUNT],
+    squares: [[Tile; pieces::COUNT + 1]; Background::COUNT],
+    captures: [Tile; pieces::COUNT],
 }
 
 /// The pairs of paper and ink that the border uses.
 pub(super) struct Ramps {
     pub label: Ramp,
-    pub light_plate: Ramp,
-    pub dark_plate: Ramp,
+    pub light_badge: Ramp,
+    pub dark_badge: Ramp,
     pub on_light: Ramp,
     pub on_dark: Ramp,
 }
@@ -44,30 +44,30 @@ pub(super) struct Ramps {
 impl Tiles {
     pub fn new(colors: Colors, pieces: &PieceSet) -> Tiles {
         let [light, dark] = colors.squares;
-        let census = pieces.census();
+        let pixel_counts = pieces.pixel_counts();
 
         let mut plain = Palette::default();
-        plain.include([light, dark, colors.ink, colors.border, colors.label]);
-        plain.cover(&census.on(&colors.squares), PLAIN_COLORS);
+        plain.include([light, dark, colors.foreground, colors.border, colors.label]);
+        plain.cover(&pixel_counts.on(&colors.squares), PLAIN_COLORS);
         plain.sort_by_brightness();
 
         let mut palette = plain.clone();
         let tints = [colors.moved, colors.marked].concat();
         palette.include(tints.iter().copied());
-        palette.cover(&census.on(&tints), TINTED_COLORS);
+        palette.cover(&pixel_counts.on(&tints), TINTED_COLORS);
         let checks = [false, true].map(|dark| {
             let highlight = Highlight::Check;
-            Ground { highlight, dark }.draw(&colors)
+            Background { highlight, dark }.draw(&colors)
         });
-        palette.cover(&Census::of(&checks).on(&[light]), BOARD_COLORS);
-        palette.cover(&census.on(&[colors.check]), BOARD_COLORS);
+        palette.cover(&PixelCounts::of(&checks).on(&[light]), BOARD_COLORS);
+        palette.cover(&pixel_counts.on(&[colors.check]), BOARD_COLORS);
 
         let ramps = Ramps {
             label: Ramp::new(&plain, colors.border, colors.label),
-            light_plate: Ramp::new(&plain, colors.border, light),
-            dark_plate: Ramp::new(&plain, colors.border, dark),
-            on_light: Ramp::new(&plain, light, colors.ink),
-            on_dark: Ramp::new(&plain, dark, colors.ink),
+            light_badge: Ramp::new(&plain, colors.border, light),
+            dark_badge: Ramp::new(&plain, colors.border, dark),
+            on_light: Ramp::new(&plain, light, colors.foreground),
+            on_dark: Ramp::new(&plain, dark, colors.foreground),
         };
         Tiles {
             colors,
@@ -75,18 +75,18 @@ impl Tiles {
             palette,
             ramps,
             squares: Default::default(),
-            trophies: Default::default(),
+            captures: Default::default(),
         }
     }
 
-    pub fn square(&self, pieces: &PieceSet, ground: Ground, piece: Option<Piece>) -> &[u8] {
+    pub fn square(&self, pieces: &PieceSet, background: Background, piece: Option<Piece>) -> &[u8] {
         let slot = piece.map_or(pieces::COUNT, pieces::index);
-        self.squares[ground.index()][slot].get_or_init(|| {
-            let mut tile = ground.draw(&self.colors);
+        self.squares[background.index()][slot].get_or_init(|| {
+            let mut tile = background.draw(&self.colors);
             if let Some(piece) = piece {
                 place(&mut tile, pieces.on_square(piece));
             }
-            match ground.highlight {
+            match background.highlight {
                 Highlight::None => self.plain.quantize(&tile),
                 _ => self.palette.quantize(&tile),
             }
@@ -94,11 +94,11 @@ impl Tiles {
     }
 
     /// A captured piece, on the colour of a dark square: both sides' pieces show well on it.
-    pub fn trophy(&self, pieces: &PieceSet, piece: Piece) -> &[u8] {
-        self.trophies[pieces::index(piece)].get_or_init(|| {
-            let mut tile = canvas(TROPHY, TROPHY);
+    pub fn captured(&self, pieces: &PieceSet, piece: Piece) -> &[u8] {
+        self.captures[pieces::index(piece)].get_or_init(|| {
+            let mut tile = blank_pixmap(CAPTURED, CAPTURED);
             tile.fill(color(self.colors.squares[1], 255));
-            place(&mut tile, pieces.as_trophy(piece));
+            place(&mut tile, pieces.as_captured(piece));
             self.plain.quantize(&tile)
         })
     }

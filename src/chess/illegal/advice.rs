@@ -1,7 +1,7 @@
 //! What to play instead of an illegal move: the legal moves nearest to it.
 
-use super::prose::{list, man, squares};
-use super::{Fault, Illegal};
+use super::phrases::{list, man, squares};
+use super::{Illegal, StepFault};
 use crate::chess::notation::{Letters, Notation, examples, write};
 use crate::chess::{Bitboard, Line, Move, Role, Square};
 
@@ -41,7 +41,7 @@ impl<'a> Adviser<'a> {
                     self.legal(|m| (m.from, m.to) == (from, to) && m.castling().is_none());
                 match (corrected.is_empty(), fault) {
                     (true, _) => self.another_man(to, position.board().role_at(from)),
-                    (false, Fault::PromotionTo(_)) => {
+                    (false, StepFault::PromotionTo(_)) => {
                         Some(format!("choose {}", self.listed(&corrected)))
                     }
                     (false, _) => Some(format!(

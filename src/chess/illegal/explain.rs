@@ -1,8 +1,8 @@
 //! A reason in words.
 
 use super::advice::Adviser;
-use super::prose::{kind, man, men, region, sentence, squares};
-use super::{CastlingFault, Fault, Illegal};
+use super::phrases::{kind, man, men, region, sentence, squares};
+use super::{CastlingFault, Illegal, StepFault};
 use crate::chess::notation::{Letters, Notation};
 use crate::chess::{Bitboard, Line, Position, Rank, Role, Square, Wing};
 
@@ -81,87 +81,87 @@ fn out_of_reach(position: &Position, men: Bitboard, targets: Bitboard) -> String
     format!("{who} reach {targets}: a {role} {how}")
 }
 
-fn step(position: &Position, from: Square, to: Square, fault: Fault) -> String {
+fn step(position: &Position, from: Square, to: Square, fault: StepFault) -> String {
     let (us, board) = (position.turn(), position.board());
     let (mover, occupant) = (man(position, from), man(position, to));
     let beside = man(position, Square::new(to.file(), from.rank()));
     let king = position.king(us);
     match fault {
-        Fault::AlreadyThere => format!("your {} is already on {to}", kind(board.role_at(to))),
-        Fault::Blocked { by } => {
+        StepFault::AlreadyThere => format!("your {} is already on {to}", kind(board.role_at(to))),
+        StepFault::Blocked { by } => {
             format!(
                 "{mover} cannot reach {to}: {} is in the way",
                 man(position, by)
             )
         }
-        Fault::OwnMan => {
+        StepFault::OwnMan => {
             format!(
                 "{mover} cannot go to {to}: your own {} is there",
                 kind(board.role_at(to))
             )
         }
-        Fault::NothingToCapture => format!("there is nothing on {to} for {mover} to capture"),
-        Fault::PawnDirection => {
+        StepFault::NothingToCapture => format!("there is nothing on {to} for {mover} to capture"),
+        StepFault::PawnDirection => {
             format!("{mover} cannot go to {to}: a pawn never moves backwards or sideways")
         }
-        Fault::PawnTooFar => format!(
+        StepFault::PawnTooFar => format!(
             "{mover} cannot reach {to}: a pawn moves one square, or two from its starting square"
         ),
-        Fault::DoubleStepSpent => format!(
+        StepFault::LateDoubleStep => format!(
             "{mover} cannot reach {to}: a pawn may move two squares only from its starting square"
         ),
-        Fault::PawnCapturesAhead => format!(
+        StepFault::PawnCapturesAhead => format!(
             "{mover} is blocked by {occupant}: a pawn captures diagonally, never straight ahead"
         ),
-        Fault::PawnNeedsCapture => format!(
+        StepFault::PawnNeedsCapture => format!(
             "there is nothing on {to} for {mover} to capture, and a pawn moves diagonally only to \
              capture"
         ),
-        Fault::EnPassantOntoVictim => {
+        StepFault::EnPassantOntoVictim => {
             format!("{mover} can take {beside} only en passant, which lands behind it on {to}")
         }
-        Fault::EnPassantTooLate => format!(
+        StepFault::EnPassantTooLate => format!(
             "it is too late for {mover} to take {beside} en passant on {to}: that is allowed only \
              straight after the double step"
         ),
-        Fault::EnPassantAfterOneStep => format!(
+        StepFault::EnPassantAfterOneStep => format!(
             "{mover} cannot take {beside} en passant on {to}: that pawn came one square, not two"
         ),
-        Fault::EnPassantBaresKing { by } => format!(
+        StepFault::EnPassantExposesKing { by } => format!(
             "taking en passant on {to} with {mover} would leave your king on {king} in check from \
              {}",
             man(position, by)
         ),
-        Fault::Pinned { by } => {
+        StepFault::Pinned { by } => {
             format!(
                 "{mover} is pinned to your king on {king} by {}",
                 man(position, by)
             )
         }
-        Fault::StillInCheck { by } => format!(
+        StepFault::StillInCheck { by } => format!(
             "your king on {king} would still be in check from {}",
             men(position, by)
         ),
-        Fault::IntoCheck { by } if board.occupied().contains(to) => format!(
+        StepFault::IntoCheck { by } if board.occupied().contains(to) => format!(
             "your king cannot take {occupant}: it would be in check there from {}",
             men(position, by)
         ),
-        Fault::IntoCheck { by } if by == position.king(!us).into() => format!(
+        StepFault::IntoCheck { by } if by == position.king(!us).into() => format!(
             "your king cannot go to {to}, next to {}: kings never stand side by side",
             men(position, by)
         ),
-        Fault::IntoCheck { by } => format!(
+        StepFault::IntoCheck { by } => format!(
             "your king cannot go to {to}: it would be in check there from {}",
             men(position, by)
         ),
-        Fault::PromotionTo(role) => format!(
+        StepFault::PromotionTo(role) => format!(
             "a pawn that reaches {to} must become a queen, rook, bishop or knight, not a {role}"
         ),
-        Fault::PromotionTooEarly => format!(
+        StepFault::PromotionTooEarly => format!(
             "{mover} cannot be promoted on {to}: it must first reach rank {}",
             Rank::Eighth.relative_to(us)
         ),
-        Fault::PromotionOfPiece => format!("{mover} cannot be promoted: only a pawn can"),
+        StepFault::PromotionOfPiece => format!("{mover} cannot be promoted: only a pawn can"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finding the first rule that one man's step to one square breaks.
 
-use super::{Fault, Illegal};
+use super::{Illegal, StepFault};
 use crate::chess::{Bitboard, Line, Move, MoveKind, Position, Rank, Role, Square, attacks};
 
 /// A wish to carry the mover's man on `from` to `to`.
@@ -23,21 +23,21 @@ impl Attempt {
             .behind_victim(position)
             .filter(|_| man.role == Role::Pawn)
         {
-            let fault = Fault::EnPassantOntoVictim;
+            let fault = StepFault::EnPassantOntoVictim;
             let passing = Self { to, ..self }.refusal(line);
             return passing.or(Some(Illegal::Step { from, to, fault }));
         }
-        let way = if from == to {
-            Err(Fault::AlreadyThere)
+        let path = if from == to {
+            Err(StepFault::AlreadyThere)
         } else if man.role == Role::Pawn {
-            self.pawns_way(line)?
+            self.pawn_path(line)?
         } else if attacks::of(man, from, Bitboard::EMPTY).contains(to) {
-            self.clear_way(position).map(|()| MoveKind::Normal)
+            self.clear_path(position).map(|()| MoveKind::Normal)
         } else {
             return None;
         };
-        let fault = way
-            .and_then(|kind| self.arrival(position, man.role, kind))
+        let fault = path
+            .and_then(|kind| self.check_arrival(position, man.role, kind))
             .err()?;
         Some(Illegal::Step { from, to, fault })
     }
@@ -49,7 +49,7 @@ impl Attempt {
         behind.filter(|_| behind == position.passed && sideways.contains(&Some(self.to)))
     }
 
-    fn clear_way(self, position: &Position) -> Result<(), Fault> {
+    fn clear_path(self, position: &Position) -> Result<(), StepFault> {
         let board = position.board();
         let blockers = attacks::between(self.from, self.to) & board.occupied();
         let nearest = if self.from < self.to {
@@ -58,37 +58,37 @@ impl Attempt {
             blockers.last()
         };
         match nearest {
-            Some(by) => Err(Fault::Blocked { by }),
-            None if board.by_color(position.turn()).contains(self.to) => Err(Fault::OwnMan),
+            Some(by) => Err(StepFault::Blocked { by }),
+            None if board.by_color(position.turn()).contains(self.to) => Err(StepFault::OwnMan),
             None => Ok(()),
         }
     }
 
-    fn pawns_way(self, line: &Line) -> Option<Result<MoveKind, Fault>> {
+    fn pawn_path(self, line: &Line) -> Option<Result<MoveKind, StepFault>> {
         let (Self { from, to, .. }, position) = (self, line.position());
         let us = position.turn();
         let ahead = (to.rank() as i8 - from.rank() as i8) * us.forward();
         let aside = (to.file() as u8).abs_diff(from.file() as u8);
         let meets_enemy = position.board().by_color(!us).contains(to);
         Some(match (aside, ahead) {
-            (0, ..0) | (1, -1..=0) => Err(Fault::PawnDirection),
-            (0, 3..) => Err(Fault::PawnTooFar),
-            (0, 2) if from.rank() != Rank::Second.relative_to(us) => Err(Fault::DoubleStepSpent),
-            (0, _) => self.clear_way(position).and(if meets_enemy {
-                Err(Fault::PawnCapturesAhead)
+            (0, ..0) | (1, -1..=0) => Err(StepFault::PawnDirection),
+            (0, 3..) => Err(StepFault::PawnTooFar),
+            (0, 2) if from.rank() != Rank::Second.relative_to(us) => Err(StepFault::LateDoubleStep),
+            (0, _) => self.clear_path(position).and(if meets_enemy {
+                Err(StepFault::PawnCapturesAhead)
             } else {
                 Ok(MoveKind::Normal)
             }),
             (1, 1) if meets_enemy => Ok(MoveKind::Normal),
             (1, 1) => self
-                .clear_way(position)
+                .clear_path(position)
                 .and_then(|()| self.en_passant(line)),
             _ => return None,
         })
     }
 
     /// A pawn's diagonal step onto an empty square.
-    fn en_passant(self, line: &Line) -> Result<MoveKind, Fault> {
+    fn en_passant(self, line: &Line) -> Result<MoveKind, StepFault> {
         let position = line.position();
         let us = position.turn();
         let beside = Square::new(self.to.file(), self.from.rank());
@@ -98,31 +98,35 @@ impl Attempt {
         if beside.rank() != Rank::Fifth.relative_to(us)
             || position.board().piece_at(beside) != Some(Role::Pawn.of(!us))
         {
-            return Err(Fault::PawnNeedsCapture);
+            return Err(StepFault::PawnNeedsCapture);
         }
         let arrival = line.moves().iter().rfind(|played| played.to == beside);
         let kind = MoveKind::EnPassant;
         match arrival {
             Some(played) if played.from.rank() == self.to.rank() => {
-                Err(Fault::EnPassantAfterOneStep)
+                Err(StepFault::EnPassantAfterOneStep)
             }
             // A FEN leaves out an en passant square that the king's safety makes useless.
-            None if line.moves().is_empty() => {
-                (self.arrival(position, Role::Pawn, kind)).and(Err(Fault::EnPassantTooLate))
-            }
-            _ => Err(Fault::EnPassantTooLate),
+            None if line.moves().is_empty() => (self.check_arrival(position, Role::Pawn, kind))
+                .and(Err(StepFault::EnPassantTooLate)),
+            _ => Err(StepFault::EnPassantTooLate),
         }
     }
 
     /// What can still be wrong once the man can get there.
-    fn arrival(self, position: &Position, role: Role, kind: MoveKind) -> Result<(), Fault> {
+    fn check_arrival(
+        self,
+        position: &Position,
+        role: Role,
+        kind: MoveKind,
+    ) -> Result<(), StepFault> {
         let Self { from, to, .. } = self;
         let capture = match kind {
             MoveKind::EnPassant => Some(Role::Pawn),
             _ => position.board().role_at(to),
         };
         if self.takes && capture.is_none() {
-            return Err(Fault::NothingToCapture);
+            return Err(StepFault::NothingToCapture);
         }
         let by = position.checkers_after(Move {
             role,
@@ -133,21 +137,21 @@ impl Attempt {
         });
         if let Some(first) = by.first() {
             return Err(if role == Role::King {
-                Fault::IntoCheck { by }
+                StepFault::IntoCheck { by }
             } else if (by & position.checkers()).any() {
-                Fault::StillInCheck { by }
+                StepFault::StillInCheck { by }
             } else if kind == MoveKind::EnPassant && !is_sole_shield(position, from, first) {
-                Fault::EnPassantBaresKing { by: first }
+                StepFault::EnPassantExposesKing { by: first }
             } else {
-                Fault::Pinned { by: first }
+                StepFault::Pinned { by: first }
             });
         }
         match self.promotion {
-            Some(_) if role != Role::Pawn => Err(Fault::PromotionOfPiece),
+            Some(_) if role != Role::Pawn => Err(StepFault::PromotionOfPiece),
             Some(_) if to.rank() != Rank::Eighth.relative_to(position.turn()) => {
-                Err(Fault::PromotionTooEarly)
+                Err(StepFault::PromotionTooEarly)
             }
-            Some(new @ (Role::King | Role::Pawn)) => Err(Fault::PromotionTo(new)),
+            Some(new @ (Role::King | Role::Pawn)) => Err(StepFault::PromotionTo(new)),
             _ => Ok(()),
         }
     }

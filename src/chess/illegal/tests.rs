@@ -1,7 +1,7 @@
 //! Each rule, as the player who breaks it hears of it.
 
 use super::Illegal;
-use super::sketch::Sketch;
+use super::sketch::BoardMarks;
 use crate::chess::Square::*;
 use crate::chess::notation::{Letters, Notation, Unplayable, read};
 use crate::chess::testing::{diagram, line, line_from};
@@ -60,7 +60,7 @@ fn a_piece_needs_a_clear_way_of_its_own_kind() {
 }
 
 #[test]
-fn a_pawn_goes_ahead_and_captures_aslant() {
+fn a_pawn_moves_ahead_and_captures_diagonally() {
     says(&line("e2e4 e7e5 a2a3 a7a6 g1f3 h7h6"), &[
         ("e5", "Your pawn on e4 is blocked by the pawn on e5: a pawn captures diagonally"),
         ("PxP", "Your pawn on e4 is blocked by the pawn on e5"),
@@ -196,15 +196,15 @@ fn advice_is_in_the_players_notation_and_squares_are_not() {
 }
 
 #[test]
-fn a_sketch_shows_the_cause_and_where_the_man_can_go() {
+fn marks_show_the_cause_and_where_the_man_can_go() {
     let sketch = |moves, text| refusal(&line(moves), text).sketch(line(moves).position());
-    let pin = Sketch {
+    let pin = BoardMarks {
         arrows: vec![(B4, E1)],
         marks: C3.into(),
         dots: Bitboard::EMPTY,
     };
     assert_eq!(sketch(PINNED, "Nxd5"), Some(pin));
-    let own_man = Sketch {
+    let own_man = BoardMarks {
         arrows: Vec::new(),
         marks: D2.into(),
         dots: Bitboard::from_iter([A3, C3]),

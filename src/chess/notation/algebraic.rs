@@ -11,7 +11,7 @@ mod parts;
 
 use parts::{Origin, Parts};
 
-use super::pattern::{Fit, Place, Reading};
+use super::pattern::{Fit, Meaning, Selector};
 use super::tokens::{Cursor, Token};
 use super::{Letters, descriptive, numerals};
 use crate::chess::{File, Rank, Role, Square};
@@ -27,19 +27,21 @@ struct Parse<'a> {
 
 type Rule<T> = fn(&mut Parse) -> Option<T>;
 
-pub(super) fn parse(at: Cursor, letters: Letters) -> Vec<Reading> {
+pub(super) fn parse(at: Cursor, letters: Letters) -> Vec<Meaning> {
     if let Some(pattern) = numerals::parse(at.rest) {
         let fit = Fit::Exact;
-        return vec![Reading { pattern, fit }];
+        return vec![Meaning { pattern, fit }];
     }
     let start = Parse {
         at,
         letters,
         exact: true,
     };
-    let mut readings = Vec::new();
-    for (parse, man) in start.each([|_| Some(Place::ANY), piece, described_man]) {
-        for (mut parse, origin) in parse.each([|_| Some(Origin::Unsaid), from_part, from_square]) {
+    let mut meanings = Vec::new();
+    for (parse, man) in start.each([|_| Some(Selector::ANY), piece, described_man]) {
+        for (mut parse, origin) in
+            parse.each([|_| Some(Origin::Unspecified), from_part, from_square])
+        {
             let link = parse.at.take(link);
             for (parse, target) in parse.targets(link) {
                 let parts = Parts {
@@ -48,11 +50,11 @@ pub(super) fn parse(at: Cursor, letters: Letters) -> Vec<Reading> {
                     link,
                     target,
                 };
-                readings.extend(parts.reading(at.rest, parse));
+                meanings.extend(parts.meaning(at.rest, parse));
             }
         }
     }
-    readings
+    meanings
 }
 
 impl Parse<'_> {
@@ -64,8 +66,8 @@ impl Parse<'_> {
         })
     }
 
-    fn targets(self, link: Option<Token>) -> impl Iterator<Item = (Self, Place)> {
-        let captured = self.each([on_square, victim, described_pawn, |_| Some(Place::ANY)]);
+    fn targets(self, link: Option<Token>) -> impl Iterator<Item = (Self, Selector)> {
+        let captured = self.each([on_square, victim, described_pawn, |_| Some(Selector::ANY)]);
         self.each([to_square, to_file])
             .chain(captured.filter(move |_| link == Some(Token::Takes)))
     }
@@ -99,20 +101,20 @@ fn link(token: Token) -> Option<Token> {
 }
 
 /// `N`, `♘`, "knight".
-fn piece(parse: &mut Parse) -> Option<Place> {
+fn piece(parse: &mut Parse) -> Option<Selector> {
     let role = parse.at.take(|token| match token {
         Token::Man(role) => Some(role),
         Token::Letter(letter) => {
-            parse.exact &= letter.is_ascii_uppercase() && !parse.letters.doubts(letter);
+            parse.exact &= letter.is_ascii_uppercase() && !parse.letters.may_be_file(letter);
             parse.letters.role(letter)
         }
         _ => None,
     });
-    role.map(Place::of)
+    role.map(Selector::of)
 }
 
 /// "King's knight", "e-pawn", "g1 knight".
-fn described_man(parse: &mut Parse) -> Option<Place> {
+fn described_man(parse: &mut Parse) -> Option<Selector> {
     // Only words count, or `♕bb5` would be the queen's bishop's.
     let is_word =
         |token: &&Token| matches!(token, Token::Man(_) | Token::Queens | Token::Possessive);
@@ -129,7 +131,7 @@ fn described_man(parse: &mut Parse) -> Option<Place> {
         Token::Man(role) => Some(role),
         _ => None,
     })?;
-    let man = Place::of(role).within(file);
+    let man = Selector::of(role).within(file);
     Some(rank.map_or(man, |rank| man.within(rank)))
 }
 
@@ -149,21 +151,21 @@ fn from_square(parse: &mut Parse) -> Option<Origin> {
     Some(Origin::Square(square))
 }
 
-fn to_square(parse: &mut Parse) -> Option<Place> {
-    Some(Place::ANY.within(parse.square()?))
+fn to_square(parse: &mut Parse) -> Option<Selector> {
+    Some(Selector::ANY.within(parse.square()?))
 }
 
 /// The `d` of `exd`.
-fn to_file(parse: &mut Parse) -> Option<Place> {
-    Some(Place::ANY.within(parse.file()?))
+fn to_file(parse: &mut Parse) -> Option<Selector> {
+    Some(Selector::ANY.within(parse.file()?))
 }
 
-fn on_square(parse: &mut Parse) -> Option<Place> {
+fn on_square(parse: &mut Parse) -> Option<Selector> {
     parse.at.skip(&[Token::On]).then(|| to_square(parse))?
 }
 
 /// The `B` of `NxB`, `Bc6`, "bishop on c6".
-fn victim(parse: &mut Parse) -> Option<Place> {
+fn victim(parse: &mut Parse) -> Option<Selector> {
     let man = piece(parse)?;
     let mut ahead = *parse;
     ahead.at.skip(&[Token::On, Token::Open]);
@@ -175,6 +177,6 @@ fn victim(parse: &mut Parse) -> Option<Place> {
 }
 
 /// "D-pawn", "d5 pawn". After a square, any other man would be the piece that a pawn becomes.
-fn described_pawn(parse: &mut Parse) -> Option<Place> {
+fn described_pawn(parse: &mut Parse) -> Option<Selector> {
     described_man(parse).filter(|man| man.role == Some(Role::Pawn))
 }

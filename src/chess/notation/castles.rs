@@ -1,29 +1,33 @@
 //! The grammar of castling, which both families of notation share.
 
-use super::pattern::{Action, Pattern, Place};
+use super::pattern::{Action, Pattern, Selector};
 use super::tokens::{Cursor, Token};
 use super::{Letters, tail};
 use crate::chess::{Role, Wing};
 
 pub(super) fn parse(mut at: Cursor) -> Option<Pattern> {
-    let wing = match at.attempt(noughts) {
+    let wing = match at.attempt(zeros) {
         Some(wing) => Some(wing),
         None => words(&mut at)?,
     };
-    let pattern = Pattern::new(Place::of(Role::King), Action::Castles(wing), Place::ANY);
+    let pattern = Pattern::new(
+        Selector::of(Role::King),
+        Action::Castles(wing),
+        Selector::ANY,
+    );
     tail::finish(pattern, at, Letters::English)
         .filter(|pattern| pattern.promotion.is_none() && !pattern.en_passant)
 }
 
 /// `O-O`, `0-0-0`, `OO`.
-fn noughts(at: &mut Cursor) -> Option<Wing> {
-    let nought = |at: &mut Cursor| {
+fn zeros(at: &mut Cursor) -> Option<Wing> {
+    let zero = |at: &mut Cursor| {
         at.skip(&[Token::Dash]);
-        at.skip(&[Token::Nought]).then_some(())
+        at.skip(&[Token::Zero]).then_some(())
     };
-    at.skip(&[Token::Nought]).then_some(())?;
-    at.attempt(nought)?;
-    Some(at.attempt(nought).map_or(Wing::King, |()| Wing::Queen))
+    at.skip(&[Token::Zero]).then_some(())?;
+    at.attempt(zero)?;
+    Some(at.attempt(zero).map_or(Wing::King, |()| Wing::Queen))
 }
 
 /// "Castles", "long castle", "Castles (Q. R.)", "castle on the king's side".

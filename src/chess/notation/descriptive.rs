@@ -5,7 +5,7 @@
 //! man [(where)] x man [(where)] tail
 //! ```
 
-use super::pattern::{Action, Fit, Pattern, Place, Reading};
+use super::pattern::{Action, Fit, Meaning, Pattern, Selector};
 use super::tokens::{Cursor, Token};
 use super::{Letters, tail};
 use crate::chess::{Bitboard, Color, File, Rank, Role, Wing};
@@ -31,8 +31,8 @@ pub(super) fn wing_of(file: File) -> Wing {
     }
 }
 
-/// The readings of a move by `turn`, from whose side the ranks count.
-pub(super) fn parse(start: Cursor, turn: Color) -> Vec<Reading> {
+/// The meanings of a move by `turn`, from whose side the ranks count.
+pub(super) fn parse(start: Cursor, turn: Color) -> Vec<Meaning> {
     let with_man = (1..=3).filter_map(|names| {
         let mut at = start;
         let mover = man(&mut at, names)?;
@@ -41,12 +41,12 @@ pub(super) fn parse(start: Cursor, turn: Color) -> Vec<Reading> {
                 .unwrap_or(Bitboard::FULL),
         );
         let fit = fit(start.rest, at.rest);
-        Some((deed(at, mover, turn)?, fit))
+        Some((action(at, mover, turn)?, fit))
     });
     let unnamed_pawn =
-        pawn_deed(start, Place::of(Role::Pawn), turn).map(|pattern| (pattern, Fit::Loose));
+        pawn_action(start, Selector::of(Role::Pawn), turn).map(|pattern| (pattern, Fit::Loose));
     (with_man.chain(unnamed_pawn))
-        .map(|(pattern, fit)| Reading { pattern, fit })
+        .map(|(pattern, fit)| Meaning { pattern, fit })
         .collect()
 }
 
@@ -56,19 +56,19 @@ fn fit(text: &[Token], after_man: &[Token]) -> Fit {
     use Token::{Dash, Digit, From, Letter, Man, Number, On, Open, Takes, To};
     let stands_on_b_file = |pair: &[Token]| matches!(pair, [Open | On | From, Letter('b')]);
     match (text, after_man) {
-        _ if text.windows(2).any(stands_on_b_file) => Fit::Remote,
+        _ if text.windows(2).any(stands_on_b_file) => Fit::Unlikely,
         (_, [Letter('b'), ..] | [Takes, On, ..] | [Takes, _, Digit(_) | Number(_), ..]) => {
-            Fit::Remote
+            Fit::Unlikely
         }
-        ([Man(_), ..], [Dash | To, Letter('b'), ..]) => Fit::Remote,
+        ([Man(_), ..], [Dash | To, Letter('b'), ..]) => Fit::Unlikely,
         ([Letter('A'..='Z'), ..], [Dash | To | Takes, Letter('A'..='Z'), ..]) => Fit::Exact,
         _ => Fit::Loose,
     }
 }
 
 /// All that follows the man who moves.
-fn deed(mut at: Cursor, mover: Place, turn: Color) -> Option<Pattern> {
-    if let Some(pattern) = pawn_deed(at, mover, turn).or_else(|| advance(at, mover)) {
+fn action(mut at: Cursor, mover: Selector, turn: Color) -> Option<Pattern> {
+    if let Some(pattern) = pawn_action(at, mover, turn).or_else(|| advance(at, mover)) {
         return Some(pattern);
     }
     let pattern = if at.skip(&[Token::Takes]) {
@@ -76,7 +76,7 @@ fn deed(mut at: Cursor, mover: Place, turn: Color) -> Option<Pattern> {
     } else if let Some(Token::Gives(check)) = at.peek() {
         at.skip(&[Token::Gives(check)]);
         let target = at.attempt(|at| at.skip(&[Token::On]).then(|| square(at, mover, turn))?);
-        let target = Place::ANY.within(target.unwrap_or(Bitboard::FULL));
+        let target = Selector::ANY.within(target.unwrap_or(Bitboard::FULL));
         Pattern {
             check: Some(check),
             ..Pattern::new(mover, Action::Checks, target)
@@ -88,19 +88,19 @@ fn deed(mut at: Cursor, mover: Place, turn: Color) -> Option<Pattern> {
         } else {
             square(&mut at, mover, turn)?
         };
-        Pattern::new(mover, Action::Goes, Place::ANY.within(target))
+        Pattern::new(mover, Action::Goes, Selector::ANY.within(target))
     };
     tail::finish(pattern, at, Letters::English)
 }
 
 /// "Queens", "promotes to a rook" and "takes en passant", which need no square.
-fn pawn_deed(mut at: Cursor, mover: Place, turn: Color) -> Option<Pattern> {
+fn pawn_action(mut at: Cursor, mover: Selector, turn: Color) -> Option<Pattern> {
     let takes = at.skip(&[Token::Takes]);
     at.skip(&[Token::Open]);
     let pattern = match at.peek().filter(|_| mover.role == Some(Role::Pawn))? {
-        Token::EnPassant => Pattern::new(mover, Action::Takes, Place::of(Role::Pawn)),
+        Token::EnPassant => Pattern::new(mover, Action::Takes, Selector::of(Role::Pawn)),
         Token::Queens | Token::Becomes if !takes => {
-            let last_rank = Place::ANY.within(Rank::Eighth.relative_to(turn));
+            let last_rank = Selector::ANY.within(Rank::Eighth.relative_to(turn));
             Pattern::new(mover, Action::Goes, last_rank)
         }
         _ => return None,
@@ -110,7 +110,7 @@ fn pawn_deed(mut at: Cursor, mover: Place, turn: Color) -> Option<Pattern> {
 }
 
 /// "K. P. two", "Q. B. P. one square".
-fn advance(mut at: Cursor, mover: Place) -> Option<Pattern> {
+fn advance(mut at: Cursor, mover: Selector) -> Option<Pattern> {
     let named_pawn = mover.role == Some(Role::Pawn) && mover.squares != Bitboard::FULL;
     let squares = at.take(|token| match token {
         Token::Number(1) | Token::Digit(1) if named_pawn => Some(1),
@@ -118,25 +118,24 @@ fn advance(mut at: Cursor, mover: Place) -> Option<Pattern> {
         _ => None,
     })?;
     at.skip(&[Token::Square]);
-    let pattern = Pattern::new(mover, Action::Advances(squares), Place::ANY);
+    let pattern = Pattern::new(mover, Action::Advances(squares), Selector::ANY);
     tail::finish(pattern, at, Letters::English)
 }
 
 /// What follows "takes": a man, or now and then a square.
-fn captured(at: &mut Cursor, mover: Place, turn: Color) -> Option<Place> {
+fn captured(at: &mut Cursor, mover: Selector, turn: Color) -> Option<Selector> {
     let on_square = at.attempt(|at| {
         at.skip(&[Token::On]);
         square(at, mover, turn)
     });
     if let Some(squares) = on_square {
-        return Some(Place::ANY.within(squares));
+        return Some(Selector::ANY.within(squares));
     }
     let victim = longest_man(at)?;
     let may_promote = mover.role == Some(Role::Pawn) && victim.role != Some(Role::Pawn);
     // `PxR(Q)` makes a queen; it does not take the rook on the queen's file.
     let is_new_piece = |squares| may_promote && is_whole_files(squares);
-    let squares =
-        at.attempt(|at| whereabouts(at, victim, turn).filter(|&found| !is_new_piece(found)));
+    let squares = at.attempt(|at| location(at, victim, turn).filter(|&found| !is_new_piece(found)));
     Some(victim.within(squares.unwrap_or(Bitboard::FULL)))
 }
 
@@ -145,17 +144,17 @@ fn is_whole_files(squares: Bitboard) -> bool {
 }
 
 /// Where the mover stands. `R1-Q1` needs no brackets, but `B2-B4` is a pawn's coordinates.
-fn origin(at: &mut Cursor, mover: Place, turn: Color) -> Option<Bitboard> {
+fn origin(at: &mut Cursor, mover: Selector, turn: Color) -> Option<Bitboard> {
     match (mover.role?, at.rest) {
         (Role::Rook | Role::Knight, [Token::Digit(_), Token::Dash | Token::Takes, ..]) => {
             rank(at, turn).map(Bitboard::from)
         }
-        _ => whereabouts(at, mover, turn),
+        _ => location(at, mover, turn),
     }
 }
 
 /// A square, a file or a rank that tells one man from another: `(B3)`, `/1`, "at K. 5".
-fn whereabouts(at: &mut Cursor, man: Place, turn: Color) -> Option<Bitboard> {
+fn location(at: &mut Cursor, man: Selector, turn: Color) -> Option<Bitboard> {
     let bracket = at.skip(&[Token::Open]);
     if !at.skip(&[Token::Slash, Token::On, Token::From]) && !bracket {
         return None;
@@ -167,50 +166,50 @@ fn whereabouts(at: &mut Cursor, man: Place, turn: Color) -> Option<Bitboard> {
 }
 
 /// A man with all the names that stand here: in `QBP`, the pawn and not the queen.
-pub(super) fn longest_man(at: &mut Cursor) -> Option<Place> {
+pub(super) fn longest_man(at: &mut Cursor) -> Option<Selector> {
     (1..=3)
         .rev()
         .find_map(|names| at.attempt(|at| man(at, names)))
 }
 
 /// A man with so many names: `B`, `QB`, `BP`, `QBP`.
-fn man(at: &mut Cursor, names: usize) -> Option<Place> {
+fn man(at: &mut Cursor, names: usize) -> Option<Selector> {
     if names == 1 {
-        return name(at).map(Place::of);
+        return name(at).map(Selector::of);
     }
     let pawn = at.attempt(|at| {
         let files = match names {
             2 => named_files(None, name(at)?)?,
             _ => sided_files(at)?,
         };
-        (name(at)? == Role::Pawn).then(|| Place::of(Role::Pawn).within(files))
+        (name(at)? == Role::Pawn).then(|| Selector::of(Role::Pawn).within(files))
     });
     pawn.or_else(|| {
         let (side, role) = sided(at).filter(|_| names == 2)?;
-        Some(Place {
+        Some(Selector {
             side: Some(side),
-            ..Place::of(role)
+            ..Selector::of(role)
         })
     })
 }
 
 /// A file with its rank.
-fn square(at: &mut Cursor, mover: Place, turn: Color) -> Option<Bitboard> {
+fn square(at: &mut Cursor, mover: Selector, turn: Color) -> Option<Bitboard> {
     Some(files(at, mover)? & rank(at, turn)?)
 }
 
 /// `KB`, `B` for both bishops' files, "his" for the file of `owner`, "her Kt's".
-fn files(at: &mut Cursor, owner: Place) -> Option<Bitboard> {
+fn files(at: &mut Cursor, owner: Selector) -> Option<Bitboard> {
     let own = at.skip(&[Token::Own]);
     if let Some(files) = at.attempt(sided_files) {
         return Some(files);
     }
     let own_side = owner
         .side
-        .or(owner.role.and_then(royal_wing))
+        .or(owner.role.and_then(wing_named_by))
         .filter(|_| own);
     match name(at) {
-        Some(role) => named_files(own_side.filter(|_| royal_wing(role).is_none()), role),
+        Some(role) => named_files(own_side.filter(|_| wing_named_by(role).is_none()), role),
         None if own => named_files(own_side, owner.role?),
         None => None,
     }
@@ -230,12 +229,12 @@ fn named_files(side: Option<Wing>, role: Role) -> Option<Bitboard> {
 
 /// `KB`, "Queen's Rook".
 fn sided(at: &mut Cursor) -> Option<(Wing, Role)> {
-    let side = royal_wing(name(at)?)?;
+    let side = wing_named_by(name(at)?)?;
     let role = name(at).filter(|role| matches!(role, Role::Rook | Role::Knight | Role::Bishop))?;
     Some((side, role))
 }
 
-fn royal_wing(role: Role) -> Option<Wing> {
+fn wing_named_by(role: Role) -> Option<Wing> {
     match role {
         Role::King => Some(Wing::King),
         Role::Queen => Some(Wing::Queen),

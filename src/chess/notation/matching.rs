@@ -1,7 +1,7 @@
 //! Which legal moves a pattern fits.
 
-use super::lineage::claimants;
-use super::pattern::{Action, Check, Pattern, Place};
+use super::pattern::{Action, Check, Pattern, Selector};
+use super::piece_side::pieces_of_side;
 use crate::chess::{Bitboard, Color, Line, Move, MoveKind, Position, Role, Square, Variant};
 
 impl Pattern {
@@ -91,7 +91,7 @@ impl Pattern {
     }
 }
 
-impl Place {
+impl Selector {
     /// The men of `color` that answer to this, whatever their side.
     pub(super) fn men(self, position: &Position, color: Color) -> Bitboard {
         let board = position.board();
@@ -100,18 +100,18 @@ impl Place {
     }
 }
 
-/// Keeps the moves that concern the king's or the queen's piece, if `place` names one.
+/// Keeps the moves that concern the king's or the queen's piece, if `selector` names one.
 fn keep_side(
     moves: &mut Vec<Move>,
     line: &Line,
-    place: Place,
+    selector: Selector,
     color: Color,
     square: fn(Move) -> Square,
 ) {
-    if let Some(side) = place.side {
-        let [born, nearest] = claimants(line, place.men(line.position(), color), side);
-        moves.retain(|&m| (born | nearest).contains(square(m)));
-        prefer(moves, |m| born.contains(square(m)));
+    if let Some(side) = selector.side {
+        let [original, nearest] = pieces_of_side(line, selector.men(line.position(), color), side);
+        moves.retain(|&m| (original | nearest).contains(square(m)));
+        prefer(moves, |m| original.contains(square(m)));
     }
 }
 

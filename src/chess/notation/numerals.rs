@@ -1,6 +1,6 @@
 //! ICCF numerals, the notation of correspondence chess: `5254` is e2 to e4.
 
-use super::pattern::{Action, Pattern, Place};
+use super::pattern::{Action, Pattern, Selector};
 use super::tokens::Token;
 use crate::chess::{File, Rank, Role, Square};
 
@@ -13,8 +13,9 @@ pub(super) fn parse(text: &[Token]) -> Option<Pattern> {
     });
     let indices: Vec<_> = indices.collect::<Option<_>>()?;
     let (&[from_file, from_rank, to_file, to_rank], rest) = indices.split_first_chunk()?;
-    let at =
-        |file: usize, rank: usize| Place::ANY.within(Square::new(File::ALL[file], Rank::ALL[rank]));
+    let at = |file: usize, rank: usize| {
+        Selector::ANY.within(Square::new(File::ALL[file], Rank::ALL[rank]))
+    };
     let mut pattern = Pattern::new(at(from_file, from_rank), Action::Goes, at(to_file, to_rank));
     pattern.promotion = match rest {
         [] => None,

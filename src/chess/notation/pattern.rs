@@ -5,10 +5,10 @@ use crate::chess::{Bitboard, Role, Square, Wing};
 /// One way to understand a text. Whatever it leaves unsaid fits any move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pattern {
-    pub mover: Place,
+    pub mover: Selector,
     pub action: Action,
     /// Where the mover goes, and what it takes there.
-    pub target: Place,
+    pub target: Selector,
     pub promotion: Option<Role>,
     pub en_passant: bool,
     pub check: Option<Check>,
@@ -16,7 +16,7 @@ pub(super) struct Pattern {
 
 /// Some squares, and what is said of the man who stands on one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Selector {
     pub squares: Bitboard,
     pub role: Option<Role>,
     /// The wing that a piece is named for, as in "king's rook".
@@ -46,7 +46,7 @@ pub(super) enum Check {
 
 /// A pattern, and how well the text's letter case and form speak for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Reading {
+pub(super) struct Meaning {
     pub pattern: Pattern,
     pub fit: Fit,
 }
@@ -58,12 +58,12 @@ pub(super) enum Fit {
     Exact,
     /// As it may be typed.
     Loose,
-    /// So unlike descriptive notation that any algebraic reading rules it out.
-    Remote,
+    /// So unlike descriptive notation that any algebraic meaning rules it out.
+    Unlikely,
 }
 
 impl Pattern {
-    pub fn new(mover: Place, action: Action, target: Place) -> Self {
+    pub fn new(mover: Selector, action: Action, target: Selector) -> Self {
         Self {
             mover,
             action,
@@ -75,7 +75,7 @@ impl Pattern {
     }
 }
 
-impl Place {
+impl Selector {
     pub const ANY: Self = Self {
         squares: Bitboard::FULL,
         role: None,

@@ -1,9 +1,9 @@
 //! From a text to the one move that it means, or to the reason that it means none.
 
+use super::interpret::meanings;
 use super::matching::same_but_for_promotion;
 use super::pattern::{Action, Fit, Pattern};
-use super::readings::readings;
-use super::{Family, Letters, quick, refusal};
+use super::{Family, Letters, fast_path, refusal};
 use crate::chess::{Illegal, Line, Move};
 
 /// Why a text gave no move.
@@ -21,7 +21,7 @@ pub(crate) enum Unplayable {
 
 /// A move read from a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Found {
+pub(crate) struct FileMove {
     pub played: Move,
     /// It was written with a capture sign, which deserves a warning.
     pub captures_nothing: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Found {
 
 /// The move that a player's `text` means at the end of `line`, in whatever notation.
 pub(crate) fn read(text: &str, line: &Line, letters: Letters) -> Result<Move, Unplayable> {
-    match quick::san(text, line.position(), letters) {
+    match fast_path::san(text, line.position(), letters) {
         Some(played) => Ok(played),
         None => read_in_full(text, line, None, letters).map(|found| found.played),
     }
@@ -41,11 +41,11 @@ pub(crate) fn read_in_file(
     line: &Line,
     family: Family,
     letters: Letters,
-) -> Result<Found, Unplayable> {
+) -> Result<FileMove, Unplayable> {
     if family == Family::Algebraic
-        && let Some(played) = quick::san(text, line.position(), letters)
+        && let Some(played) = fast_path::san(text, line.position(), letters)
     {
-        return Ok(Found {
+        return Ok(FileMove {
             played,
             captures_nothing: false,
         });
@@ -53,22 +53,22 @@ pub(crate) fn read_in_file(
     read_in_full(text, line, Some(family), letters)
 }
 
-/// Tries the exact readings and then the others. `file` is the family of the file, if any.
+/// Tries the exact meanings and then the others. `file` is the family of the file, if any.
 pub(super) fn read_in_full(
     text: &str,
     line: &Line,
     file: Option<Family>,
     letters: Letters,
-) -> Result<Found, Unplayable> {
-    let readings = readings(text, line.position().turn(), file, letters);
+) -> Result<FileMove, Unplayable> {
+    let meanings = interpret(text, line.position().turn(), file, letters);
     let patterns = |exact| {
-        let tier = readings
+        let tier = meanings
             .iter()
-            .filter(move |reading| (reading.fit == Fit::Exact) == exact);
-        tier.map(|reading| reading.pattern)
+            .filter(move |meaning| (meaning.fit == Fit::Exact) == exact);
+        tier.map(|meaning| meaning.pattern)
     };
     let found = |captures_nothing| {
-        move |played| Found {
+        move |played| FileMove {
             played,
             captures_nothing,
         }
@@ -88,7 +88,7 @@ pub(super) fn read_in_full(
             return Err(Unplayable::Illegal(illegal));
         }
     }
-    Err(refusal::of_all(&readings, line).map_or(Unplayable::Unreadable, Unplayable::Illegal))
+    Err(refusal::of_all(&meanings, line).map_or(Unplayable::Unreadable, Unplayable::Illegal))
 }
 
 /// What `patterns` come to together, unless none fits a legal move.
@@ -116,7 +116,7 @@ fn choose(
     })
 }
 
-/// `Nxf3` as `Nf3`. A capture that names its victim has no such reading.
+/// `Nxf3` as `Nf3`. A capture that names its victim has no such meaning.
 fn without_capture(pattern: Pattern) -> Option<Pattern> {
     let Pattern { action, target, .. } = pattern;
     (action == Action::Takes && target.role.is_none() && target.square().is_some()).then_some(

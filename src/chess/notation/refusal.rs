@@ -1,24 +1,24 @@
 //! Why a pattern fits no legal move: of all that it could mean, the reason of what comes closest.
 
-use super::lineage::claimants;
-use super::pattern::{Action, Check, Fit, Pattern, Place, Reading};
+use super::pattern::{Action, Check, Fit, Meaning, Pattern, Selector};
+use super::piece_side::pieces_of_side;
 use crate::chess::castling::Castling;
-use crate::chess::illegal::{Attempt, Fault};
+use crate::chess::illegal::{Attempt, StepFault};
 use crate::chess::{
     Bitboard, Color, File, Illegal, Line, Position, Rank, Role, Square, Variant, Wing, attacks,
 };
 
-/// The one reason to give for a text with these readings, if it has any.
-pub(super) fn of_all(readings: &[Reading], line: &Line) -> Option<Illegal> {
-    let by_pawn = |reading: &Reading| reading.pattern.mover.role == Some(Role::Pawn);
-    let names_piece = !readings.iter().all(by_pawn);
-    let mut readings = readings.to_vec();
-    readings.sort_by_key(|reading| reading.fit);
-    Illegal::closest(readings.iter().filter_map(|reading| {
-        let illegal = of(&reading.pattern, line);
+/// The one reason to give for a text with these meanings, if it has any.
+pub(super) fn of_all(meanings: &[Meaning], line: &Line) -> Option<Illegal> {
+    let by_pawn = |meaning: &Meaning| meaning.pattern.mover.role == Some(Role::Pawn);
+    let names_piece = !meanings.iter().all(by_pawn);
+    let mut meanings = meanings.to_vec();
+    meanings.sort_by_key(|meaning| meaning.fit);
+    Illegal::closest(meanings.iter().filter_map(|meaning| {
+        let illegal = of(&meaning.pattern, line);
         // Whoever writes `Bc3` is not asking about the b-pawn, unless that all but works.
-        let far_fetched = names_piece && by_pawn(reading) && reading.fit != Fit::Exact;
-        (!far_fetched || illegal.is_near_miss()).then_some(illegal)
+        let is_unlikely = names_piece && by_pawn(meaning) && meaning.fit != Fit::Exact;
+        (!is_unlikely || illegal.is_near_miss()).then_some(illegal)
     }))
 }
 
@@ -30,7 +30,7 @@ pub(super) fn of(pattern: &Pattern, line: &Line) -> Illegal {
     }
     let men = named(mover, line, us);
     if men.is_empty() {
-        return nobody(mover, position);
+        return missing_mover(mover, position);
     }
     let role = mover.role;
     if pattern.action == Action::Checks {
@@ -55,7 +55,7 @@ pub(super) fn of(pattern: &Pattern, line: &Line) -> Illegal {
             }
             victims => victims,
         },
-        None if target == Place::ANY && pattern.action == Action::Takes => {
+        None if target == Selector::ANY && pattern.action == Action::Takes => {
             position.board().by_color(!us)
         }
         None => target.squares,
@@ -112,17 +112,17 @@ fn may_mean(pattern: &Pattern, position: &Position, from: Square, to: Square) ->
     }
 }
 
-/// The men of `color` that `place` names.
-fn named(place: Place, line: &Line, color: Color) -> Bitboard {
-    let men = place.men(line.position(), color);
-    match place.side.map(|side| claimants(line, men, side)) {
+/// The men of `color` that `selector` names.
+fn named(selector: Selector, line: &Line, color: Color) -> Bitboard {
+    let men = selector.men(line.position(), color);
+    match selector.side.map(|side| pieces_of_side(line, men, side)) {
         Some([Bitboard::EMPTY, nearest]) => nearest,
-        Some([born, _]) => born,
+        Some([original, _]) => original,
         None => men,
     }
 }
 
-fn nobody(mover: Place, position: &Position) -> Illegal {
+fn missing_mover(mover: Selector, position: &Position) -> Illegal {
     let Some(square) = mover.square() else {
         let (role, among) = (mover.role.unwrap_or(Role::Pawn), mover.squares);
         return Illegal::NoSuchMan { role, among };
@@ -147,7 +147,7 @@ fn en_passant(pattern: &Pattern, line: &Line, pawns: Bitboard) -> Illegal {
                 || matches!(
                     illegal,
                     Illegal::Step {
-                        fault: Fault::EnPassantTooLate | Fault::EnPassantAfterOneStep,
+                        fault: StepFault::EnPassantTooLate | StepFault::EnPassantAfterOneStep,
                         ..
                     }
                 )

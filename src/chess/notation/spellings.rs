@@ -1,7 +1,7 @@
 //! The ways to write one move in descriptive notation, whether or not they fit others too.
 
 use super::descriptive::{FILE_NAMES, wing_of};
-use super::lineage::side_of;
+use super::piece_side::side_of;
 use crate::chess::{Color, File, Line, Move, Role, Square, Wing};
 
 /// Each spelling of a move other than castling, the shortest first and without its tail. The

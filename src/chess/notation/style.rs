@@ -76,7 +76,7 @@ impl Letters {
     }
 
     /// Whether `letter` is a piece only in English, and as likely a file that a phone capitalised.
-    pub(super) fn doubts(self, letter: char) -> bool {
+    pub(super) fn may_be_file(self, letter: char) -> bool {
         letter == 'B' && self != Self::English
     }
 }

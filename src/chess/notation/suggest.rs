@@ -16,15 +16,17 @@ pub(crate) fn suggest(partial: &str, line: &Line, letters: Letters) -> Vec<Move>
     };
     let mut others: Vec<_> = (line.position().legal_moves().into_iter())
         .filter(|legal| !moves.contains(legal))
-        .filter_map(|legal| Some((remoteness(&typed, line, legal, letters)?, legal)))
+        .filter_map(|legal| Some((spelling_rank(&typed, line, legal, letters)?, legal)))
         .collect();
-    others.sort_by_key(|&(remoteness, m)| (remoteness, m.role, m.from.file(), m.to.file(), m.to));
+    others.sort_by_key(|&(spelling_rank, m)| {
+        (spelling_rank, m.role, m.from.file(), m.to.file(), m.to)
+    });
     moves.extend(others.into_iter().map(|(_, legal)| legal));
     moves
 }
 
 /// How unusual a spelling of `played` it takes to begin with `typed`, if any does.
-fn remoteness(typed: &str, line: &Line, played: Move, letters: Letters) -> Option<usize> {
+fn spelling_rank(typed: &str, line: &Line, played: Move, letters: Letters) -> Option<usize> {
     let san = write(line, played, Notation::San, letters);
     if san.starts_with(typed) {
         return Some(0);
@@ -89,9 +91,9 @@ fn phrases(played: Move) -> Vec<String> {
         };
         return names.into_iter().flat_map(orders).collect();
     }
-    let mut deeds = vec![format!("to {to}"), to.to_string()];
+    let mut actions = vec![format!("to {to}"), to.to_string()];
     if let Some(victim) = played.capture {
-        deeds.extend([
+        actions.extend([
             format!("takes {to}"),
             format!("takes on {to}"),
             format!("takes {victim}"),
@@ -104,9 +106,17 @@ fn phrases(played: Move) -> Vec<String> {
         from.to_string(),
     ];
     let mut phrases: Vec<_> = (movers.iter())
-        .flat_map(|mover| deeds.iter().map(move |deed| format!("{mover} {deed}")))
+        .flat_map(|mover| {
+            actions
+                .iter()
+                .map(move |action| format!("{mover} {action}"))
+        })
         .collect();
-    phrases.extend(deeds.into_iter().filter(|deed| deed.starts_with("takes")));
+    phrases.extend(
+        actions
+            .into_iter()
+            .filter(|action| action.starts_with("takes")),
+    );
     phrases
 }
 

@@ -6,8 +6,8 @@ mod algebraic;
 mod cases;
 #[rustfmt::skip]
 mod descriptive;
-mod offers;
 mod properties;
+mod suggestions;
 mod writing;
 
 use super::{Letters, Unplayable, read};

@@ -30,7 +30,7 @@ pub(super) enum Token {
     Close,
     Slash,
     Square,
-    Nought,
+    Zero,
     Castles,
     Flank(Wing),
     Side,

@@ -48,7 +48,7 @@ pub(super) const VOCABULARY: &[(Token, &[&str])] = &[
     (Ordinal(7), &["seventh", "7th"]),
     (Ordinal(8), &["eighth", "8th"]),
 
-    (Nought, &["o", "0"]),
+    (Zero, &["o", "0"]),
     (Castles, &["castle", "castles", "castling"]),
     (Flank(Wing::King), &["short", "kingside", "kingsside"]),
     (Flank(Wing::Queen), &["long", "queenside", "queensside"]),

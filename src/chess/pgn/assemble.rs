@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::mem;
 
-use super::draft::{Aside, Draft, Passage, Prose};
-use super::error::{Cause, Fault, excerpt};
-use super::replay::{Reading, quote, replay};
+use super::error::{Cause, GameError, excerpt};
+use super::raw::{Annotation, Movetext, Prose, RawGame};
+use super::replay::{Replayed, quote, replay};
 use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags, words};
 use crate::chess::notation::{Family, Letters};
 use crate::chess::{Color, Line, Position};
@@ -14,14 +14,14 @@ use crate::chess::{Color, Line, Position};
 const MOST_WARNINGS: usize = 10;
 
 /// Reads the `number`th game of its file.
-pub(super) fn assemble(draft: Draft, number: usize, letters: Letters) -> Result<Parsed, Fault> {
-    let Draft {
+pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<Parsed, GameError> {
+    let RawGame {
         mut tags,
         tag_lines,
         mut main,
         result,
-        fault,
-    } = draft;
+        error,
+    } = raw;
     let line_of = |name: &str| {
         let mut lines = tags.iter().zip(&tag_lines);
         lines
@@ -29,10 +29,10 @@ pub(super) fn assemble(draft: Draft, number: usize, letters: Letters) -> Result<
             .map_or(0, |(_, &line)| line)
     };
     let (start, dropped) = tags::start(&tags).map_err(|(tag, cause)| cause.at(line_of(tag)))?;
-    if let Some(fault) = fault {
-        return Err(fault);
+    if let Some(error) = error {
+        return Err(error);
     }
-    let mut game = Assembly {
+    let mut game = Assembler {
         number,
         letters,
         warnings: Vec::new(),
@@ -41,19 +41,19 @@ pub(super) fn assemble(draft: Draft, number: usize, letters: Letters) -> Result<
         .iter()
         .for_each(|right| game.warn(line_of("FEN"), right));
 
-    columns::unfold(&mut main);
-    marks::sift(&mut main, &start, letters);
+    columns::reorder(&mut main);
+    marks::remove(&mut main, &start, letters);
     check_beginning(&main, &start, tags::find(&tags, "FEN").is_some())?;
-    let reading = replay(&main, start, letters)?;
-    game.check_numbers(&main, &reading)?;
+    let replayed = replay(&main, start, letters)?;
+    game.check_numbers(&main, &replayed)?;
     let last_line = main
         .words
         .last()
         .map_or(line_of("Result"), |word| word.line);
-    let closing = game.closing_verdict(&main, reading.line.position().turn());
+    let closing = game.closing_result(&main, replayed.line.position().turn());
     let tagged = tags::find(&tags, "Result").and_then(|value| words::result(value.trim()));
     let claims = [
-        Score::on_the_board(&reading.line),
+        Score::on_the_board(&replayed.line),
         result,
         tagged.map(|(score, _)| score),
         closing,
@@ -61,11 +61,11 @@ pub(super) fn assemble(draft: Draft, number: usize, letters: Letters) -> Result<
     let result = game.result(claims, last_line);
 
     name_players(&main, &mut tags);
-    let notes = game.notes(&mut main, &reading);
+    let notes = game.notes(&mut main, &replayed);
     Ok(Parsed {
         record: Record {
             tags,
-            line: reading.line,
+            line: replayed.line,
             result,
         },
         warnings: game.warnings,
@@ -74,10 +74,10 @@ pub(super) fn assemble(draft: Draft, number: usize, letters: Letters) -> Result<
 }
 
 /// Refuses a game whose first moves are absent, or were taken for a title.
-fn check_beginning(main: &Passage, start: &Position, has_fen: bool) -> Result<(), Fault> {
+fn check_beginning(main: &Movetext, start: &Position, has_fen: bool) -> Result<(), GameError> {
     let Some(first) = main.words.first() else {
-        let unread =
-            prose_in(&main.opening).find(|said| prose::verdict(&said.text, start.turn()).is_none());
+        let unread = prose_in(&main.leading)
+            .find(|said| prose::stated_result(&said.text, start.turn()).is_none());
         return unread.map_or(Ok(()), |said| {
             Err(Cause::Unreadable(quote(start, &said.text)).at(said.line))
         });
@@ -90,30 +90,32 @@ fn check_beginning(main: &Passage, start: &Position, has_fen: bool) -> Result<()
     }
 }
 
-fn prose_in(asides: &[Aside]) -> impl Iterator<Item = &Prose> {
-    asides.iter().filter_map(|aside| match aside {
-        Aside::Prose(said) => Some(said),
-        _ => None,
-    })
+fn prose_in(annotations: &[Annotation]) -> impl Iterator<Item = &Prose> {
+    annotations
+        .iter()
+        .filter_map(|annotation| match annotation {
+            Annotation::Prose(said) => Some(said),
+            _ => None,
+        })
 }
 
 /// Adds the players whom a title names to the tags.
-fn name_players(main: &Passage, tags: &mut Vec<(String, String)>) {
+fn name_players(main: &Movetext, tags: &mut Vec<(String, String)>) {
     for label in ["White", "Black"] {
-        let name = prose_in(&main.opening).find_map(|title| prose::player(&title.text, label));
+        let name = prose_in(&main.leading).find_map(|title| prose::player(&title.text, label));
         if let Some(name) = name.filter(|_| tags::find(tags, label).is_none()) {
             tags.push((label.to_owned(), name.to_owned()));
         }
     }
 }
 
-struct Assembly {
+struct Assembler {
     number: usize,
     letters: Letters,
     warnings: Vec<String>,
 }
 
-impl Assembly {
+impl Assembler {
     fn warn(&mut self, line: usize, warning: impl Display) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings
@@ -123,8 +125,8 @@ impl Assembly {
 
     /// Compares the printed move numbers with the moves. One that is wrong is most often a slip,
     /// but where it shows that moves were lost, legal play after it is only luck.
-    fn check_numbers(&mut self, main: &Passage, reading: &Reading) -> Result<(), Fault> {
-        let mut numbered = (reading.steps.iter().zip(reading.line.steps()))
+    fn check_numbers(&mut self, main: &Movetext, replayed: &Replayed) -> Result<(), GameError> {
+        let mut numbered = (replayed.steps.iter().zip(replayed.line.steps()))
             .filter_map(|(step, (position, _))| {
                 Some((
                     step.words.start,
@@ -146,13 +148,13 @@ impl Assembly {
             let recovers = (numbered.peek())
                 .is_some_and(|(_, next, position)| lead(next.value, position) == offset);
             // Descriptive moves are the same for both sides, so losing one can go unnoticed.
-            let wrong_side = reading.family == Family::Descriptive
+            let wrong_side = replayed.family == Family::Descriptive
                 && !recovers
                 && position.turn().pick(
                     number.is_blacks() && ahead == 0,
                     !number.is_blacks() && ahead == 1,
                 );
-            let after_note = at > 0 && prose_in(&main.words[at - 1].asides).next().is_some();
+            let after_note = at > 0 && prose_in(&main.words[at - 1].annotations).next().is_some();
             let missing = || Cause::Missing {
                 found: number.value,
                 due: format!(
@@ -172,24 +174,27 @@ impl Assembly {
     }
 
     /// The result that the words after the last move give.
-    fn closing_verdict(&mut self, main: &Passage, to_move: Color) -> Option<Score> {
-        let closing = main.words.last().map_or(&main.opening, |word| &word.asides);
+    fn closing_result(&mut self, main: &Movetext, to_move: Color) -> Option<Score> {
+        let closing = main
+            .words
+            .last()
+            .map_or(&main.leading, |word| &word.annotations);
         let sentence: Vec<_> = prose_in(closing).map(|said| said.text.as_str()).collect();
-        let verdict = prose::verdict(&sentence.join(" "), to_move);
+        let stated = prose::stated_result(&sentence.join(" "), to_move);
         let earlier = main
             .words
             .iter()
             .rev()
             .skip(1)
             .rev()
-            .flat_map(|word| prose_in(&word.asides));
-        for said in earlier.chain(prose_in(closing).filter(|_| verdict.is_none())) {
+            .flat_map(|word| prose_in(&word.annotations));
+        for said in earlier.chain(prose_in(closing).filter(|_| stated.is_none())) {
             self.warn(
                 said.line,
                 format_args!("\"{}\" was taken for a comment.", excerpt(&said.text)),
             );
         }
-        verdict
+        stated
     }
 
     /// The first result claimed, the claims being in order of trust.
@@ -209,29 +214,33 @@ impl Assembly {
     }
 
     /// Moves the asides of a passage into notes, and warns of the moves that were read generously.
-    fn notes(&mut self, passage: &mut Passage, reading: &Reading) -> Notes {
+    fn notes(&mut self, movetext: &mut Movetext, replayed: &Replayed) -> Notes {
         let mut notes = Notes::new();
-        for aside in mem::take(&mut passage.opening) {
-            notes.extend(self.note(aside, None).map(|note| (0, note)));
+        for annotation in mem::take(&mut movetext.leading) {
+            notes.extend(self.note(annotation, None).map(|note| (0, note)));
         }
-        for (ply, (step, (before, _))) in reading.steps.iter().zip(reading.line.steps()).enumerate()
+        for (ply, (step, (before, _))) in
+            replayed.steps.iter().zip(replayed.line.steps()).enumerate()
         {
-            if step.captures_nothing || (step.ambiguous && reading.family == Family::Algebraic) {
-                let written = quote(before, passage.text(step.words.clone()));
-                let oddity = if step.captures_nothing {
+            if step.captures_nothing || (step.ambiguous && replayed.family == Family::Algebraic) {
+                let written = quote(before, movetext.text(step.words.clone()));
+                let problem = if step.captures_nothing {
                     "captures nothing"
                 } else {
                     "is ambiguous"
                 };
                 let warning = format!(
-                    "{written} {oddity}, and was read as {}.",
+                    "{written} {problem}, and was read as {}.",
                     before.san(step.played)
                 );
-                self.warn(passage.words[step.words.start].line, warning);
+                self.warn(movetext.words[step.words.start].line, warning);
             }
-            for word in &mut passage.words[step.words.clone()] {
-                for aside in mem::take(&mut word.asides) {
-                    notes.extend(self.note(aside, Some(before)).map(|note| (ply + 1, note)));
+            for word in &mut movetext.words[step.words.clone()] {
+                for annotation in mem::take(&mut word.annotations) {
+                    notes.extend(
+                        self.note(annotation, Some(before))
+                            .map(|note| (ply + 1, note)),
+                    );
                 }
             }
         }
@@ -239,18 +248,18 @@ impl Assembly {
     }
 
     /// The note for an aside that follows the move played from `before`, if any.
-    fn note(&mut self, aside: Aside, before: Option<&Position>) -> Option<Note> {
-        match aside {
-            Aside::Comment(text) | Aside::Prose(Prose { text, .. }) => {
+    fn note(&mut self, annotation: Annotation, before: Option<&Position>) -> Option<Note> {
+        match annotation {
+            Annotation::Comment(text) | Annotation::Prose(Prose { text, .. }) => {
                 (!text.trim().is_empty()).then_some(Note::Comment(text))
             }
-            Aside::Glyph(glyph) => before.map(|_| Note::Glyph(glyph)),
-            Aside::Variation(mut passage) => Some(
-                match before.and_then(|before| self.variation(&mut passage, before)) {
+            Annotation::Glyph(glyph) => before.map(|_| Note::Glyph(glyph)),
+            Annotation::Variation(mut movetext) => Some(
+                match before.and_then(|before| self.variation(&mut movetext, before)) {
                     Some((line, notes)) => Note::Variation(line, notes),
                     None => {
                         let mut text = String::new();
-                        passage.quote(&mut text);
+                        movetext.quote(&mut text);
                         Note::Comment(text)
                     }
                 },
@@ -259,23 +268,23 @@ impl Assembly {
     }
 
     /// Plays a variation. One that cannot be played does not spoil its game.
-    fn variation(&mut self, passage: &mut Passage, before: &Position) -> Option<(Line, Notes)> {
-        let numbered = passage.words.first()?.number.is_some();
-        marks::sift(passage, before, self.letters);
-        match replay(passage, *before, self.letters) {
-            Ok(reading) => {
-                let notes = self.notes(passage, &reading);
-                Some((reading.line, notes))
+    fn variation(&mut self, movetext: &mut Movetext, before: &Position) -> Option<(Line, Notes)> {
+        let numbered = movetext.words.first()?.number.is_some();
+        marks::remove(movetext, before, self.letters);
+        match replay(movetext, *before, self.letters) {
+            Ok(replayed) => {
+                let notes = self.notes(movetext, &replayed);
+                Some((replayed.line, notes))
             }
-            Err(Fault {
+            Err(GameError {
                 cause: Cause::NullMove(_),
                 ..
             }) => None,
-            Err(Fault {
+            Err(GameError {
                 cause: Cause::Unreadable(_) | Cause::OtherLetters(_),
                 ..
             }) if !numbered => None,
-            Err(Fault { line, cause }) => {
+            Err(GameError { line, cause }) => {
                 self.warn(
                     line,
                     format_args!("A variation was kept as a comment: {cause}"),

@@ -16,7 +16,7 @@ pub(crate) struct ReadError {
 }
 
 impl ReadError {
-    pub(super) fn in_game(game: usize, Fault { line, cause }: Fault) -> Self {
+    pub(super) fn in_game(game: usize, GameError { line, cause }: GameError) -> Self {
         let place = Some((game, line));
         Self { place, cause }
     }
@@ -41,7 +41,7 @@ impl fmt::Display for ReadError {
 
 /// What is wrong with a game, and on which line of the file.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct GameError {
     pub line: usize,
     pub cause: Cause,
 }
@@ -92,8 +92,8 @@ pub(super) enum Cause {
 }
 
 impl Cause {
-    pub fn at(self, line: usize) -> Fault {
-        Fault { line, cause: self }
+    pub fn at(self, line: usize) -> GameError {
+        GameError { line, cause: self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Marks among the moves that look like parts of them: `N` for a novelty, a dash between White's
 //! move and Black's, and the time that a move took.
 
-use super::draft::{Aside, Passage};
+use super::raw::{Annotation, Movetext};
 use super::words;
 use crate::chess::notation::{self, Family, Letters};
 use crate::chess::{Line, Position};
@@ -10,30 +10,30 @@ use crate::chess::{Line, Position};
 pub(super) const NOVELTY: u8 = 146;
 
 /// Takes out the words that the rest of the passage shows to be such marks.
-pub(super) fn sift(passage: &mut Passage, start: &Position, letters: Letters) {
-    let count = passage.words.len();
-    if !(1..count).any(|at| matches!(passage.word(at), "N" | "TN" | "-" | "/")) {
+pub(super) fn remove(movetext: &mut Movetext, start: &Position, letters: Letters) {
+    let count = movetext.words.len();
+    if !(1..count).any(|at| matches!(movetext.word(at), "N" | "TN" | "-" | "/")) {
         return;
     }
-    let dashed = is_dashed(passage, start, letters);
+    let dashed = is_dashed(movetext, start, letters);
     // Whoever writes `Bc4` does not write `N f3`.
-    let unspaced = (0..count).any(|at| is_piece_move(passage.word(at)));
+    let unspaced = (0..count).any(|at| is_piece_move(movetext.word(at)));
     let mut marks = vec![false; count];
     for at in (1..count).rev() {
-        let (before, ends_move) = (passage.word(at - 1), passage.breaks_at(at + 1));
-        let novelty = matches!(passage.word(at), "N" | "TN")
+        let (before, ends_move) = (movetext.word(at - 1), movetext.breaks_at(at + 1));
+        let novelty = matches!(movetext.word(at), "N" | "TN")
             && is_complete(before)
             && (unspaced || ends_move);
-        let separator = dashed && is_separator(passage.word(at)) && !ends_move;
-        marks[at] = !passage.breaks_at(at) && (novelty || separator);
+        let separator = dashed && is_separator(movetext.word(at)) && !ends_move;
+        marks[at] = !movetext.breaks_at(at) && (novelty || separator);
         if marks[at] {
-            let asides = std::mem::take(&mut passage.words[at].asides);
-            let glyph = novelty.then_some(Aside::Glyph(NOVELTY));
-            (passage.words[at - 1].asides).extend(glyph.into_iter().chain(asides));
+            let annotations = std::mem::take(&mut movetext.words[at].annotations);
+            let glyph = novelty.then_some(Annotation::Glyph(NOVELTY));
+            (movetext.words[at - 1].annotations).extend(glyph.into_iter().chain(annotations));
         }
     }
     let mut marks = marks.into_iter();
-    passage.words.retain(|_| marks.next() == Some(false));
+    movetext.words.retain(|_| marks.next() == Some(false));
 }
 
 fn is_separator(word: &str) -> bool {
@@ -41,10 +41,10 @@ fn is_separator(word: &str) -> bool {
 }
 
 /// Whether the passage begins as `1. e4 - e5` does, and not as `1. e2 - e4`.
-fn is_dashed(passage: &Passage, start: &Position, letters: Letters) -> bool {
+fn is_dashed(movetext: &Movetext, start: &Position, letters: Letters) -> bool {
     let line = Line::new(*start);
-    let legal = |family| notation::read_in_file(passage.word(0), &line, family, letters).is_ok();
-    is_separator(passage.word(1)) && (legal(Family::Algebraic) || legal(Family::Descriptive))
+    let legal = |family| notation::read_in_file(movetext.word(0), &line, family, letters).is_ok();
+    is_separator(movetext.word(1)) && (legal(Family::Algebraic) || legal(Family::Descriptive))
 }
 
 fn is_piece_move(word: &str) -> bool {

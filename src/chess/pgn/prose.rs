@@ -74,8 +74,8 @@ pub(super) fn resembles_move(text: &str) -> bool {
 
 /// Whether `text` reads as a sentence or a heading.
 pub(super) fn is_sentence(text: &str) -> bool {
-    let opening = words::first(text).0;
-    if opening.contains(|c: char| c.is_numeric()) || resembles_move(text) {
+    let first_word = words::first(text).0;
+    if first_word.contains(|c: char| c.is_numeric()) || resembles_move(text) {
         return false;
     }
     match each_word(text)
@@ -83,24 +83,24 @@ pub(super) fn is_sentence(text: &str) -> bool {
         .filter(|word| is_ordinary(word))
         .count()
     {
-        _ if ["Mr.", "Dr.", "M."].contains(&opening) => true,
+        _ if ["Mr.", "Dr.", "M."].contains(&first_word) => true,
         0 => false,
-        1 => (is_ordinary(opening) || opening.len() > 4) && each_word(text).nth(1).is_some(),
+        1 => (is_ordinary(first_word) || first_word.len() > 4) && each_word(text).nth(1).is_some(),
         _ => true,
     }
 }
 
 /// Whether `text`, which follows a move, says how the game ended.
 pub(super) fn is_closing(text: &str, starts_line: bool) -> bool {
-    let opening = words::first(text).0;
-    if opening.len() < 3
-        || opening
+    let first_word = words::first(text).0;
+    if first_word.len() < 3
+        || first_word
             .bytes()
             .any(|byte| byte.is_ascii_digit() || byte == b'-')
     {
         return false;
     }
-    if opening.starts_with("&c") {
+    if first_word.starts_with("&c") {
         return true;
     }
     let mut following = each_word(text).take(4).flat_map(bare_words);
@@ -117,7 +117,7 @@ pub(super) fn is_closing(text: &str, starts_line: bool) -> bool {
 }
 
 /// The result that closing words give, when they leave `to_move` to move.
-pub(super) fn verdict(text: &str, to_move: Color) -> Option<Score> {
+pub(super) fn stated_result(text: &str, to_move: Color) -> Option<Score> {
     let mut named = None;
     let mut said = bare_words(text).peekable();
     let mut passive = false;

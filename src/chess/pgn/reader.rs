@@ -25,7 +25,7 @@ pub(crate) struct Reader<R> {
 enum Source<R> {
     Unopened(R),
     Open(Box<Lines<R>>),
-    Spent,
+    Finished,
 }
 
 impl<R: Read> Reader<R> {
@@ -41,10 +41,10 @@ impl<R: Read> Reader<R> {
 
     /// Reads one more line. False once there are none.
     fn advance(&mut self) -> Result<bool, Cause> {
-        let mut lines = match mem::replace(&mut self.source, Source::Spent) {
+        let mut lines = match mem::replace(&mut self.source, Source::Finished) {
             Source::Unopened(source) => Box::new(open(source)?),
             Source::Open(lines) => lines,
-            Source::Spent => return Ok(false),
+            Source::Finished => return Ok(false),
         };
         match lines.next_line()? {
             Some(Line::Text { text, .. }) => self.splitter.feed(&text),
@@ -62,10 +62,10 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(draft) = self.splitter.pop() {
+            if let Some(raw) = self.splitter.pop() {
                 self.games += 1;
-                let parsed = assemble(draft, self.games, self.letters);
-                return Some(parsed.map_err(|fault| ReadError::in_game(self.games, fault)));
+                let parsed = assemble(raw, self.games, self.letters);
+                return Some(parsed.map_err(|error| ReadError::in_game(self.games, error)));
             }
             match self.advance() {
                 Ok(true) => {}

@@ -5,15 +5,15 @@ mod search;
 use std::ops::Range;
 
 use self::search::Search;
-use super::draft::Passage;
-use super::error::{Fault, excerpt};
+use super::error::{GameError, excerpt};
+use super::raw::Movetext;
 use super::spans::Spans;
 use super::{MOST_PLIES, words};
 use crate::chess::notation::{self, Family, Letters};
 use crate::chess::{Line, Move, Position};
 
 /// A passage that has been played through.
-pub(super) struct Reading {
+pub(super) struct Replayed {
     pub line: Line,
     /// One for each move.
     pub steps: Vec<Step>,
@@ -29,30 +29,30 @@ pub(super) struct Step {
     /// Its text fits another move too.
     pub ambiguous: bool,
     /// How badly the moves up to this one fit what is written about check and capture.
-    strain: usize,
+    penalty: usize,
 }
 
-/// Plays `passage` from `start`, in the one family of notations that fits it.
+/// Plays `movetext` from `start`, in the one family of notations that fits it.
 pub(super) fn replay(
-    passage: &Passage,
+    movetext: &Movetext,
     start: Position,
     letters: Letters,
-) -> Result<Reading, Fault> {
+) -> Result<Replayed, GameError> {
     // `P-B4` is also a pawn's move to b4, but whoever means that writes some square in lower case.
-    let families = if words::names_square(passage.written()) {
-        if let Some(reading) = word_by_word(passage, start, letters) {
-            return Ok(reading);
+    let families = if words::names_square(movetext.written()) {
+        if let Some(replayed) = word_by_word(movetext, start, letters) {
+            return Ok(replayed);
         }
         [Family::Algebraic, Family::Descriptive]
     } else {
         [Family::Descriptive, Family::Algebraic]
     };
-    let mut furthest: Option<(usize, Fault)> = None;
+    let mut furthest: Option<(usize, GameError)> = None;
     for family in families {
-        let spans = Spans::of(passage, family, is_paired(passage, start, letters));
-        match Search::new(passage, &spans, start, family, letters).run() {
-            Ok(reading) => return Ok(reading),
-            Err((_, fault)) if spans.complete => return Err(fault),
+        let spans = Spans::of(movetext, family, is_paired(movetext, start, letters));
+        match Search::new(movetext, &spans, start, family, letters).run() {
+            Ok(replayed) => return Ok(replayed),
+            Err((_, error)) if spans.complete => return Err(error),
             Err((reach, _)) if furthest.as_ref().is_some_and(|(best, _)| reach <= *best) => {}
             Err(failure) => furthest = Some(failure),
         }
@@ -61,25 +61,25 @@ pub(super) fn replay(
 }
 
 /// The usual case, which needs no search: every word is one legal move in algebraic notation.
-fn word_by_word(passage: &Passage, start: Position, letters: Letters) -> Option<Reading> {
-    if passage.words.len() > MOST_PLIES {
+fn word_by_word(movetext: &Movetext, start: Position, letters: Letters) -> Option<Replayed> {
+    if movetext.words.len() > MOST_PLIES {
         return None;
     }
     let family = Family::Algebraic;
     let mut line = Line::new(start);
-    let mut steps = Vec::with_capacity(passage.words.len());
-    for at in 0..passage.words.len() {
-        let found = notation::read_in_file(passage.word(at), &line, family, letters).ok()?;
+    let mut steps = Vec::with_capacity(movetext.words.len());
+    for at in 0..movetext.words.len() {
+        let found = notation::read_in_file(movetext.word(at), &line, family, letters).ok()?;
         line.push(found.played);
         steps.push(Step {
             words: at..at + 1,
             played: found.played,
             captures_nothing: found.captures_nothing,
             ambiguous: false,
-            strain: 0,
+            penalty: 0,
         });
     }
-    Some(Reading {
+    Some(Replayed {
         line,
         steps,
         family,
@@ -87,11 +87,12 @@ fn word_by_word(passage: &Passage, start: Position, letters: Letters) -> Option<
 }
 
 /// Whether the first move is written as two squares with a space between.
-fn is_paired(passage: &Passage, start: Position, letters: Letters) -> bool {
+fn is_paired(movetext: &Movetext, start: Position, letters: Letters) -> bool {
     let line = Line::new(start);
-    let legal =
-        |to| notation::read_in_file(passage.text(0..to), &line, Family::Algebraic, letters).is_ok();
-    !passage.breaks_at(1) && !legal(1) && legal(2)
+    let legal = |to| {
+        notation::read_in_file(movetext.text(0..to), &line, Family::Algebraic, letters).is_ok()
+    };
+    !movetext.breaks_at(1) && !legal(1) && legal(2)
 }
 
 /// A move as the file has it, after the number that it has in `position`.

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::draft::{Gap, Passage};
 use super::prose::MOST_WORDS_IN_A_MOVE;
+use super::raw::{Gap, Movetext};
 use crate::chess::notation::{self, Family};
 
 /// For each word, the words before which a move that starts at it can end.
@@ -15,7 +15,7 @@ pub(super) struct Spans {
 
 /// How good a grouping of the words up to the next break is. The least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Rank {
+struct Cost {
     leaves_words: bool,
     wide_gaps_crossed: usize,
     /// The first word that it leaves unread.
@@ -26,19 +26,19 @@ struct Rank {
 impl Spans {
     /// Finds the best groupings. Where several tie, the position has to decide. `paired` says that
     /// the game writes a move as two squares with a space between, as in `e2 e4`.
-    pub fn of(passage: &Passage, family: Family, paired: bool) -> Self {
-        let words = &passage.words;
-        let grammar = Grammar::new(passage, family, paired);
+    pub fn of(movetext: &Movetext, family: Family, paired: bool) -> Self {
+        let words = &movetext.words;
+        let grammar = Grammar::new(movetext, family, paired);
         let mut ends = vec![Vec::new(); words.len()];
         let mut reached = vec![false; words.len() + 1];
         for from in 0..words.len() {
-            if reached[from] || passage.breaks_at(from) {
+            if reached[from] || movetext.breaks_at(from) {
                 ends[from] = grammar.ends(from);
                 ends[from].iter().for_each(|&to| reached[to] = true);
             }
         }
 
-        let stop = |at, leaves_words| Rank {
+        let stop = |at, leaves_words| Cost {
             leaves_words,
             wide_gaps_crossed: 0,
             reach: Reverse(at),
@@ -47,24 +47,24 @@ impl Spans {
         let mut best: Vec<_> = (0..=words.len()).map(|at| stop(at, true)).collect();
         for (from, ends) in ends.iter_mut().enumerate().rev() {
             let through = |to: usize| {
-                let mut rank = if passage.breaks_at(to) {
+                let mut cost = if movetext.breaks_at(to) {
                     stop(to, false)
                 } else {
                     best[to]
                 };
-                rank.wide_gaps_crossed += words[from + 1..to]
+                cost.wide_gaps_crossed += words[from + 1..to]
                     .iter()
                     .filter(|word| word.gap == Gap::Wide)
                     .count();
-                rank.moves += 1;
-                rank
+                cost.moves += 1;
+                cost
             };
             if let Some(least) = ends.iter().map(|&to| through(to)).min() {
                 ends.retain(|&to| through(to) == least);
                 best[from] = least;
             }
         }
-        let mut runs = (0..words.len()).filter(|&at| passage.breaks_at(at));
+        let mut runs = (0..words.len()).filter(|&at| movetext.breaks_at(at));
         let complete = runs.all(|at| !best[at].leaves_words);
         Self { ends, complete }
     }
@@ -76,7 +76,7 @@ impl Spans {
 
 /// Which runs of a passage's words have the form of one move.
 struct Grammar<'a> {
-    passage: &'a Passage,
+    movetext: &'a Movetext,
     family: Family,
     paired: bool,
     /// Whether each word is a move by itself.
@@ -84,12 +84,12 @@ struct Grammar<'a> {
 }
 
 impl<'a> Grammar<'a> {
-    fn new(passage: &'a Passage, family: Family, paired: bool) -> Self {
-        let whole = (0..passage.words.len())
-            .map(|at| is_move(passage.word(at), family))
+    fn new(movetext: &'a Movetext, family: Family, paired: bool) -> Self {
+        let whole = (0..movetext.words.len())
+            .map(|at| is_move(movetext.word(at), family))
             .collect();
         Self {
-            passage,
+            movetext,
             family,
             paired,
             whole,
@@ -105,10 +105,10 @@ impl<'a> Grammar<'a> {
             if whole_moves > 3 {
                 break;
             }
-            if self.can_part_at(to) && self.is_one_move(from, to) {
+            if self.can_split_at(to) && self.is_one_move(from, to) {
                 ends.push(to);
             }
-            if self.passage.breaks_at(to) {
+            if self.movetext.breaks_at(to) {
                 break;
             }
         }
@@ -116,7 +116,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// A rank or `e.p.` belongs to the move before, though the move reader could start with one.
-    fn can_part_at(&self, at: usize) -> bool {
+    fn can_split_at(&self, at: usize) -> bool {
         let goes_on = |word: &str| {
             word.starts_with(|c| matches!(c, '1'..='9' | '-' | '(' | '=' | 'e'))
                 || ["in", "becom", "mak", "promot", "claim"]
@@ -124,8 +124,8 @@ impl<'a> Grammar<'a> {
                     .any(|start| word.starts_with(start))
         };
         self.family == Family::Algebraic
-            || self.passage.breaks_at(at)
-            || !goes_on(self.passage.word(at))
+            || self.movetext.breaks_at(at)
+            || !goes_on(self.movetext.word(at))
     }
 
     fn is_one_move(&self, from: usize, to: usize) -> bool {
@@ -135,12 +135,12 @@ impl<'a> Grammar<'a> {
         // Two whole moves are not one: after `1. e4 d6`, `2. e4 e5` is a misprint.
         let two_moves = || {
             let linked = matches!(
-                self.passage.word(from + 1),
+                self.movetext.word(from + 1),
                 "x" | "×" | ":" | "takes" | "to"
             );
-            self.whole[from] && !linked && is_move(self.passage.text(from + 1..to), self.family)
+            self.whole[from] && !linked && is_move(self.movetext.text(from + 1..to), self.family)
         };
-        let text = self.passage.text(from..to);
+        let text = self.movetext.text(from..to);
         is_move(text, self.family)
             && text.to_lowercase().matches("castl").count() < 2
             && (self.family == Family::Descriptive || self.paired || !two_moves())

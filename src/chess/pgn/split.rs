@@ -1,7 +1,7 @@
 //! Lines of text to one draft for each game: where a game begins, and where it ends.
 
 mod comment;
-mod furniture;
+mod decoration;
 mod heading;
 mod movetext;
 mod parentheses;
@@ -11,10 +11,10 @@ use std::collections::VecDeque;
 use std::mem;
 
 use self::comment::{BRACES, Comment, Progress};
-use self::furniture::{is_diagram, is_fence_label, is_rule};
+use self::decoration::{is_diagram, is_fence_label, is_rule};
 use self::rows::Rows;
-use super::draft::{Aside, Draft, Gap, Passage};
-use super::error::{Cause, Fault};
+use super::error::{Cause, GameError};
+use super::raw::{Annotation, Gap, Movetext, RawGame};
 use super::{MOST_BYTES, prose, tags, words};
 use crate::chess::Color;
 use crate::chess::notation::Letters;
@@ -26,7 +26,7 @@ const TITLE_LINES: usize = 16;
 #[derive(Default)]
 pub(super) struct Splitter {
     letters: Letters,
-    done: VecDeque<Draft>,
+    done: VecDeque<RawGame>,
     game: Game,
     /// The number of the line in hand.
     line: usize,
@@ -36,11 +36,11 @@ pub(super) struct Splitter {
 /// All that is known of the game in hand.
 #[derive(Default)]
 struct Game {
-    draft: Draft,
+    raw: RawGame,
     stage: Stage,
     bytes: usize,
     /// The variations that are open, each with the line on which it opened.
-    open: Vec<(Passage, usize)>,
+    open: Vec<(Movetext, usize)>,
     comment: Option<Comment>,
     rows: Rows,
 }
@@ -78,7 +78,7 @@ impl Splitter {
     }
 
     /// The next game that has ended.
-    pub fn pop(&mut self) -> Option<Draft> {
+    pub fn pop(&mut self) -> Option<RawGame> {
         self.done.pop_front()
     }
 
@@ -107,14 +107,14 @@ impl Splitter {
         self.scan(text.trim_start_matches(['>', ' ']));
 
         let Game {
-            draft,
+            raw,
             stage,
             comment,
             bytes,
             ..
         } = &mut self.game;
-        if *stage == Stage::Heading && draft.tags.is_empty() && comment.is_none() {
-            let title = &mut draft.main.opening;
+        if *stage == Stage::Heading && raw.tags.is_empty() && comment.is_none() {
+            let title = &mut raw.main.leading;
             title.drain(..title.len().saturating_sub(TITLE_LINES));
             *bytes = 0;
         } else if *bytes > MOST_BYTES {
@@ -154,13 +154,13 @@ impl Splitter {
                 _ if space.ends_with("```") && is_fence_label(start) => words::first(start).1,
                 '{' => self.open_comment(&start[1..], BRACES),
                 ';' if self.is_separator(space, &start[1..]) => &start[1..],
-                ';' => return self.aside(Aside::Comment(start[1..].trim().to_owned())),
+                ';' => return self.annotate(Annotation::Comment(start[1..].trim().to_owned())),
                 '[' if starts_line && self.is_footnote(start) => self.prose(start, None),
                 '[' => self.bracket(start),
                 _ if words::unquoted(start).len() < start.len() => words::unquoted(start),
                 _ if self.game.stage == Stage::Moves => {
                     let gap = if narrow { Gap::Space } else { Gap::Wide };
-                    let rest = self.movetext(start, gap, starts_line);
+                    let rest = self.read_movetext(start, gap, starts_line);
                     starts_line &= rest.len() == start.len();
                     rest
                 }
@@ -172,7 +172,7 @@ impl Splitter {
     /// Whether a semicolon is a book's, as in `1. e4, e5; 2. Nf3`, and so begins no comment.
     fn is_separator(&self, space: &str, rest: &str) -> bool {
         let next = words::number(rest.trim_start(), false).map(|(number, _)| number.value);
-        let last = self.game.draft.main.number.map(|number| number.value);
+        let last = self.game.raw.main.number.map(|number| number.value);
         space.is_empty() && next.is_some() && next == last.and_then(|last| last.checked_add(1))
     }
 
@@ -186,7 +186,7 @@ impl Splitter {
 
     fn close_comment<'a>(&mut self, rest: &'a str) -> &'a str {
         if let Some(comment) = self.game.comment.take() {
-            self.aside(Aside::Comment(comment.into_text()));
+            self.annotate(Annotation::Comment(comment.into_text()));
         }
         rest
     }
@@ -197,7 +197,7 @@ impl Splitter {
             return;
         };
         let (open, close) = comment.signs;
-        self.fault(Cause::Unclosed(open, close).at(comment.line));
+        self.error(Cause::Unclosed(open, close).at(comment.line));
         self.end_game();
         let swallowed = comment.into_next_games();
         self.line -= swallowed.len();
@@ -205,29 +205,29 @@ impl Splitter {
     }
 
     fn is_tagged(&self) -> bool {
-        !self.game.draft.tags.is_empty()
+        !self.game.raw.tags.is_empty()
     }
 
     /// The innermost variation that is open, or else the main line.
-    fn passage(&mut self) -> &mut Passage {
-        let Game { open, draft, .. } = &mut self.game;
+    fn movetext(&mut self) -> &mut Movetext {
+        let Game { open, raw, .. } = &mut self.game;
         open.last_mut()
-            .map_or(&mut draft.main, |(passage, _)| passage)
+            .map_or(&mut raw.main, |(movetext, _)| movetext)
     }
 
-    fn aside(&mut self, aside: Aside) {
-        self.passage().asides().push(aside);
+    fn annotate(&mut self, annotation: Annotation) {
+        self.movetext().annotations().push(annotation);
     }
 
-    fn fault(&mut self, fault: Fault) {
-        self.game.draft.fault.get_or_insert(fault);
+    fn error(&mut self, error: GameError) {
+        self.game.raw.error.get_or_insert(error);
     }
 
     /// Reports a game that is past a limit at once, without waiting for its end.
     fn refuse(&mut self, cause: Cause) {
         if !matches!(self.game.stage, Stage::Refused { .. }) {
             let tagged = self.is_tagged();
-            self.fault(cause.at(self.line));
+            self.error(cause.at(self.line));
             self.end_game();
             self.game = Game {
                 stage: Stage::Refused { tagged },
@@ -252,27 +252,27 @@ impl Splitter {
     /// Ends the game in hand, where another follows it.
     fn end_game(&mut self) {
         // Closing words stay with the game; a paragraph after them is the next one's title.
-        let is_title = |aside: &Aside| match aside {
-            Aside::Prose(said) => {
-                said.after_blank && prose::verdict(&said.text, Color::White).is_none()
+        let is_title = |annotation: &Annotation| match annotation {
+            Annotation::Prose(said) => {
+                said.after_blank && prose::stated_result(&said.text, Color::White).is_none()
             }
             _ => false,
         };
         let in_moves = self.game.stage == Stage::Moves;
-        let asides = self.game.draft.main.asides();
-        let start = asides.iter().position(is_title).filter(|_| in_moves);
-        let title = asides.split_off(start.unwrap_or(asides.len()));
+        let annotations = self.game.raw.main.annotations();
+        let start = annotations.iter().position(is_title).filter(|_| in_moves);
+        let title = annotations.split_off(start.unwrap_or(annotations.len()));
         self.close_game();
-        self.game.draft.main.opening = title;
+        self.game.raw.main.leading = title;
     }
 
     fn close_game(&mut self) {
         if let Some(&(_, line)) = self.game.open.first() {
-            self.fault(Cause::Unclosed('(', ')').at(line));
+            self.error(Cause::Unclosed('(', ')').at(line));
         }
-        let draft = mem::take(&mut self.game).draft;
-        if !draft.tags.is_empty() || !draft.main.words.is_empty() || draft.fault.is_some() {
-            self.done.push_back(draft);
+        let raw = mem::take(&mut self.game).raw;
+        if !raw.tags.is_empty() || !raw.main.words.is_empty() || raw.error.is_some() {
+            self.done.push_back(raw);
         }
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn find<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a s
 
 /// The name and the value of the tag that `text` begins with, and the rest of `text`.
 pub(super) fn read(text: &str) -> Option<(&str, String, &str)> {
-    let (name, quoted) = opening(text)?;
+    let (name, quoted) = split_name(text)?;
     let Some(quote) = quoted.chars().next().filter(|&c| is_quote(c)) else {
         let (value, rest) = quoted.split_once(']').unwrap_or((quoted, ""));
         return Some((name, value.trim().to_owned(), rest));
@@ -59,11 +59,11 @@ pub(super) fn read(text: &str) -> Option<(&str, String, &str)> {
 
 /// Whether `text` begins with a tag.
 pub(super) fn begins(text: &str) -> bool {
-    opening(text).is_some()
+    split_name(text).is_some()
 }
 
 /// The name of the tag that `text` begins with, and the text from its value on.
-fn opening(text: &str) -> Option<(&str, &str)> {
+fn split_name(text: &str) -> Option<(&str, &str)> {
     let inside = text.strip_prefix('[')?.trim_start();
     let end = inside.find(|c: char| !c.is_alphanumeric() && !"_-+#=:".contains(c))?;
     let (name, value) = (&inside[..end], inside[end..].trim_start());

@@ -1,8 +1,8 @@
 //! Tests of whole files, by the kind of file.
 
 mod books;
+mod errors;
 mod export;
-mod faults;
 mod files;
 mod marks;
 mod peers;

@@ -32,17 +32,17 @@ fn export(record: &Record, notes: &[(usize, Note)], notation: Notation) -> Strin
     let mut out = String::with_capacity(2048);
     write_tags(&mut out, record, result);
     out.push('\n');
-    let mut page = Page {
+    let mut writer = Writer {
         line_start: out.len(),
         out,
         notation,
         open: 0,
         depth: 0,
     };
-    page.line(&record.line, notes);
-    page.end_row();
-    page.word(&[result.as_str()]);
-    page.out + "\n\n"
+    writer.line(&record.line, notes);
+    writer.end_row();
+    writer.word(&[result.as_str()]);
+    writer.out + "\n\n"
 }
 
 fn write_tags(out: &mut String, record: &Record, result: Score) {
@@ -96,7 +96,7 @@ fn breaks_text(c: char) -> bool {
 }
 
 /// Move text in the making.
-struct Page {
+struct Writer {
     out: String,
     line_start: usize,
     notation: Notation,
@@ -106,7 +106,7 @@ struct Page {
     depth: usize,
 }
 
-impl Page {
+impl Writer {
     fn line(&mut self, line: &Line, notes: &[(usize, Note)]) {
         let mut notes = notes.iter().peekable();
         // Descriptive notation names a piece by where it began, so it needs the moves so far.

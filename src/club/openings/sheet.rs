@@ -17,7 +17,7 @@ const LONGEST_NAME: usize = 150;
 
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
-pub struct Fault {
+pub struct TableError {
     line: u64,
     cause: Cause,
 }
@@ -39,18 +39,18 @@ enum Cause {
     LongName,
     #[error("there are more moves than the limit of {MOST_PLIES} plies")]
     LongLine,
-    #[error("`{word}` {flaw} at move {number}. Correct it")]
+    #[error("`{word}` {problem} at move {number}. Correct it")]
     Move {
         word: String,
-        flaw: &'static str,
+        problem: &'static str,
         number: u32,
     },
 }
 
 /// Each row's opening, under the key of its position.
-pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, Fault> {
+pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, TableError> {
     let text = without_empty_lines(&decode::text(bytes));
-    let fault = |line, cause| Fault { line, cause };
+    let error = |line, cause| TableError { line, cause };
     let (columns, first, rows) = (DELIMITERS.into_iter())
         .find_map(|delimiter| {
             let mut rows = rows(&text, delimiter);
@@ -58,18 +58,18 @@ pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, Fault> {
                 .find_map(|(line, row)| Some((columns(&row)?, line)))?;
             Some((columns, line, rows))
         })
-        .ok_or(fault(1, Cause::NoHeadings))?;
+        .ok_or(error(1, Cause::NoHeadings))?;
 
     // Files that were joined repeat their headings.
     let openings = rows
         .filter(|(_, row)| self::columns(row) != Some(columns))
         .map(|(line, row)| {
             let cells = columns.map(|column| row.get(column).unwrap_or_default());
-            opening(cells).map_err(|cause| fault(line, cause))
+            opening(cells).map_err(|cause| error(line, cause))
         })
         .collect::<Result<Vec<_>, _>>()?;
     if openings.is_empty() {
-        return Err(fault(first, Cause::NoRows));
+        return Err(error(first, Cause::NoRows));
     }
     Ok(openings)
 }
@@ -127,7 +127,7 @@ fn play(moves: &str) -> Result<Line, Cause> {
         let played =
             notation::read(word, &line, Letters::default()).map_err(|why| Cause::Move {
                 word: Text::quoted(word).plain(),
-                flaw: match why {
+                problem: match why {
                     Unplayable::Unreadable => "cannot be read",
                     Unplayable::Illegal(_) => "is illegal",
                     Unplayable::Ambiguous(_) | Unplayable::PromotionNeeded(_) => "is ambiguous",

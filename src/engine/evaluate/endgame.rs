@@ -1,7 +1,7 @@
 //! Endings where counting material misleads: those that are drawn, and mating a bare king.
 
 use super::geometry::{centrality, distance, gaps};
-use super::{count, force};
+use super::{count, piece_material};
 use crate::chess::{Bitboard, Color, Position, Role, Square, attacks};
 
 /// Added to a forced win, so that the leader is glad to trade down to one.
@@ -10,7 +10,10 @@ const WON: i32 = 500;
 /// How much of `leader`'s advantage counts, in per cent.
 pub fn winning_chances(position: &Position, leader: Color) -> i32 {
     let board = position.board();
-    let (ours, theirs) = (force(board, leader), force(board, !leader));
+    let (ours, theirs) = (
+        piece_material(board, leader),
+        piece_material(board, !leader),
+    );
     let only_knights = ours == 3 * count(board, Role::Knight, leader);
     let bishops = board.by_role(Role::Bishop);
     let opposite_bishops = (ours, theirs) == (3, 3)
@@ -37,25 +40,26 @@ pub fn mop_up(position: &Position) -> Option<i32> {
         .into_iter()
         .find(|&color| !board.by_color(color).several())?;
     let winner = !loser;
-    let (hunter, hunted) = (position.king(winner), position.king(loser));
+    let (winning_king, bare_king) = (position.king(winner), position.king(loser));
 
     let bishops = board.by_role(Role::Bishop);
     let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
     let majors = board.by_role(Role::Rook) | board.by_role(Role::Queen);
     let cornered = if majors.any() || light.any() && dark.any() {
-        20 * (6 - centrality(hunted))
+        20 * (6 - centrality(bare_king))
     } else if bishops.any() && board.by_role(Role::Knight).any() {
         // Bishop and knight mate only in a corner of the bishop's colour.
-        let (files, ranks) = gaps(hunted, if light.any() { Square::A1 } else { Square::H1 });
+        let (files, ranks) = gaps(bare_king, if light.any() { Square::A1 } else { Square::H1 });
         40 * (files - ranks).abs()
     } else {
         return None;
     };
 
-    let (files, ranks) = gaps(hunter, hunted);
-    let score = WON + 110 * (force(board, winner) + count(board, Role::Pawn, winner)) + cornered
-        - 8 * (files + ranks + distance(hunter, hunted))
-        - 4 * room(position, loser);
+    let (files, ranks) = gaps(winning_king, bare_king);
+    let score =
+        WON + 110 * (piece_material(board, winner) + count(board, Role::Pawn, winner)) + cornered
+            - 8 * (files + ranks + distance(winning_king, bare_king))
+            - 4 * king_space(position, loser);
     Some(if position.turn() == winner {
         score
     } else {
@@ -64,19 +68,19 @@ pub fn mop_up(position: &Position) -> Option<i32> {
 }
 
 /// How many squares the bare king could walk to if nothing else moved.
-fn room(position: &Position, loser: Color) -> i32 {
+fn king_space(position: &Position, loser: Color) -> i32 {
     let (board, king) = (position.board(), position.king(loser));
     let occupied = board.occupied() ^ king;
-    let fence = board
+    let attacked = board
         .pieces()
         .filter(|(_, piece)| piece.color != loser)
-        .fold(Bitboard::EMPTY, |fence, (square, piece)| {
-            fence | attacks::of(piece, square, occupied)
+        .fold(Bitboard::EMPTY, |attacked, (square, piece)| {
+            attacked | attacks::of(piece, square, occupied)
         });
     let mut reached = Bitboard::from(king);
     loop {
         let row = reached | reached.beside();
-        let grown = reached | (row | row.shifted(8) | row.shifted(-8)) & !fence;
+        let grown = reached | (row | row.shifted(8) | row.shifted(-8)) & !attacked;
         if grown == reached {
             return reached.len() as i32;
         }

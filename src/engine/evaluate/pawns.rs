@@ -1,7 +1,7 @@
 //! What one side's pawns are worth: their structure, their runners, and the cover for their king.
 
 use super::geometry::{advance, ahead, distance, guarded, inward, pushed};
-use super::{Tapered, force};
+use super::{Tapered, piece_material};
 use crate::chess::{Bitboard, Color, Position, Rank, Role, Square};
 
 const PAWN: Tapered = Tapered(85, 110);
@@ -13,7 +13,7 @@ const THREAT: Tapered = Tapered(40, 30);
 /// For a passed pawn that the king cannot catch and no piece can stop.
 const UNSTOPPABLE: Tapered = Tapered(0, 350);
 
-pub fn judge(position: &Position, us: Color) -> Tapered {
+pub fn evaluate(position: &Position, us: Color) -> Tapered {
     let board = position.board();
     let ours = board.by_piece(Role::Pawn.of(us));
     let theirs = board.by_piece(Role::Pawn.of(!us));
@@ -51,17 +51,17 @@ fn passed(position: &Position, pawn: Square, us: Color) -> Tapered {
     let next = pawn.offset(0, us.forward()).unwrap_or(pawn);
     let away = |color, square| distance(position.king(color), square);
 
-    let mut urge = steps * steps;
+    let mut weight = steps * steps;
     if board.occupied().contains(next) {
-        urge = urge * 2 / 3;
+        weight = weight * 2 / 3;
     }
-    let escort = (2 * away(!us, next) - away(us, next) - 3) * urge / 2;
-    let mut total = Tapered(3 * urge, 8 + 5 * urge + escort);
+    let king_support = (2 * away(!us, next) - away(us, next) - 3) * weight / 2;
+    let mut total = Tapered(3 * weight, 8 + 5 * weight + king_support);
 
     let goal = Square::new(pawn.file(), Rank::Eighth.relative_to(us));
     let head_start = i32::from(position.turn() != us);
     let outruns = distance(pawn, goal) < away(!us, goal) - head_start;
-    if outruns && (path & board.occupied()).is_empty() && force(board, !us) == 0 {
+    if outruns && (path & board.occupied()).is_empty() && piece_material(board, !us) == 0 {
         total += UNSTOPPABLE;
     }
     total

@@ -4,7 +4,7 @@ use super::geometry::{advance, ahead, centrality, guarded, inward, pushed};
 use super::{Tapered, count};
 use crate::chess::{Bitboard, Board, Color, Position, Rank, Role, Square, Wing, attacks};
 
-struct Kind {
+struct Weights {
     role: Role,
     worth: Tapered,
     /// For each step from a corner towards the centre, beyond three.
@@ -13,15 +13,15 @@ struct Kind {
     mobile: Tapered,
     usual_reach: i32,
     /// For each square that it attacks round the enemy king.
-    menace: i32,
+    king_attack: i32,
 }
 
 #[rustfmt::skip]
-const KINDS: [Kind; 4] = [
-    Kind { role: Role::Knight, worth: Tapered(330, 325), central: Tapered(5, 6), mobile: Tapered(4, 4), usual_reach: 4,  menace: 3 },
-    Kind { role: Role::Bishop, worth: Tapered(340, 340), central: Tapered(2, 3), mobile: Tapered(4, 4), usual_reach: 6,  menace: 2 },
-    Kind { role: Role::Rook,   worth: Tapered(470, 570), central: Tapered(1, 0), mobile: Tapered(2, 4), usual_reach: 6,  menace: 2 },
-    Kind { role: Role::Queen,  worth: Tapered(1000, 1050), central: Tapered(0, 5), mobile: Tapered(1, 3), usual_reach: 12, menace: 3 },
+const WEIGHTS: [Weights; 4] = [
+    Weights { role: Role::Knight, worth: Tapered(330, 325), central: Tapered(5, 6), mobile: Tapered(4, 4), usual_reach: 4,  king_attack: 3 },
+    Weights { role: Role::Bishop, worth: Tapered(340, 340), central: Tapered(2, 3), mobile: Tapered(4, 4), usual_reach: 6,  king_attack: 2 },
+    Weights { role: Role::Rook,   worth: Tapered(470, 570), central: Tapered(1, 0), mobile: Tapered(2, 4), usual_reach: 6,  king_attack: 2 },
+    Weights { role: Role::Queen,  worth: Tapered(1000, 1050), central: Tapered(0, 5), mobile: Tapered(1, 3), usual_reach: 12, king_attack: 3 },
 ];
 
 const BISHOP_PAIR: Tapered = Tapered(28, 50);
@@ -37,7 +37,7 @@ const THREAT: Tapered = Tapered(25, 20);
 const CASTLING_RIGHT: Tapered = Tapered(12, 0);
 const GREATEST_ATTACK: i32 = 400;
 
-pub fn judge(position: &Position, us: Color) -> Tapered {
+pub fn evaluate(position: &Position, us: Color) -> Tapered {
     let board = position.board();
     let safe = !(board.by_color(us) | guarded(board.by_piece(Role::Pawn.of(!us)), !us));
     let ring = attacks::king(position.king(!us));
@@ -46,26 +46,26 @@ pub fn judge(position: &Position, us: Color) -> Tapered {
     let majors = queens | board.by_piece(Role::Rook.of(!us));
 
     let mut total = king(position, us);
-    let (mut attackers, mut menace) = (0, 0);
-    for kind in &KINDS {
-        let piece = kind.role.of(us);
-        let prey = match kind.role {
+    let (mut attackers, mut king_attack) = (0, 0);
+    for weights in &WEIGHTS {
+        let piece = weights.role.of(us);
+        let victims = match weights.role {
             Role::Queen => Bitboard::EMPTY,
             Role::Rook => queens,
             _ => majors,
         };
         for square in board.by_piece(piece) {
             let reach = attacks::of(piece, square, board.occupied());
-            total += kind.worth
-                + kind.central * (centrality(square) - 3)
-                + kind.mobile * ((reach & safe).len() as i32 - kind.usual_reach)
-                + post(board, kind.role, square, us);
-            if (reach & prey).any() {
+            total += weights.worth
+                + weights.central * (centrality(square) - 3)
+                + weights.mobile * ((reach & safe).len() as i32 - weights.usual_reach)
+                + placement(board, weights.role, square, us);
+            if (reach & victims).any() {
                 total += THREAT;
             }
             if (reach & target).any() {
                 attackers += 1;
-                menace += kind.menace * (reach & target).len() as i32;
+                king_attack += weights.king_attack * (reach & target).len() as i32;
             }
         }
     }
@@ -73,13 +73,13 @@ pub fn judge(position: &Position, us: Color) -> Tapered {
         total += BISHOP_PAIR;
     }
     // One piece is no attack, and few succeed without the queen.
-    let attack = (menace * menace.min(30) * (attackers - 1) / 12).min(GREATEST_ATTACK);
+    let attack = (king_attack * king_attack.min(30) * (attackers - 1) / 12).min(GREATEST_ATTACK);
     let has_queen = count(board, Role::Queen, us) > 0;
     total + Tapered(if has_queen { attack } else { attack / 4 }, 0)
 }
 
 /// What is special about this square for this kind of piece.
-fn post(board: &Board, role: Role, square: Square, us: Color) -> Tapered {
+fn placement(board: &Board, role: Role, square: Square, us: Color) -> Tapered {
     let pawns = |color| board.by_piece(Role::Pawn.of(color));
     let in_front = ahead(square.into(), us);
     let when = |holds: bool, weight: Tapered| weight * i32::from(holds);

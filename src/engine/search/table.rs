@@ -42,9 +42,9 @@ impl Entry {
     }
 }
 
-pub struct Table(Vec<Option<Entry>>);
+pub struct TranspositionTable(Vec<Option<Entry>>);
 
-impl Table {
+impl TranspositionTable {
     /// A table in proportion to a search of so many nodes.
     pub fn new(nodes: u64) -> Self {
         let entries = nodes.min(MOST_ENTRIES).next_power_of_two();

@@ -126,18 +126,18 @@ fn a_small_search_ignores_the_clock() {
 
 #[test]
 fn every_best_line_is_legal_throughout_random_games() {
-    let mut luck = StdRng::seed_from_u64(1);
+    let mut rng = StdRng::seed_from_u64(1);
     for _ in 0..3 {
-        let mut game = Line::new(Position::chess960(luck.random()));
+        let mut game = Line::new(Position::chess960(rng.random()));
         while game.verdict().is_none() && game.moves().len() < 200 {
-            let found = search(&game, nodes(luck.random_range(0..400)), &[]);
+            let found = search(&game, nodes(rng.random_range(0..400)), &[]);
             assert!(!found.best.is_empty());
             let mut position = *game.position();
             for next in found.best {
                 assert!(position.legal_moves().contains(&next), "{}", position.fen());
                 position = position.after(next);
             }
-            game.push(*game.position().legal_moves().choose(&mut luck).unwrap());
+            game.push(*game.position().legal_moves().choose(&mut rng).unwrap());
         }
     }
 }

@@ -2,28 +2,28 @@
 
 use std::time::Instant;
 
-use super::order::{Order, captures, is_quiet};
-use super::table::{Bound, Entry, Table};
-use super::{DEEPEST, MATE, UNTIMED_NODES, is_mate};
+use super::ordering::{MoveOrdering, captures, is_quiet};
+use super::table::{Bound, Entry, TranspositionTable};
+use super::{MATE, MAX_PLY, UNTIMED_NODES, is_mate};
 use crate::chess::{Bitboard, Color, Line, Move, Position};
 use crate::engine::Budget;
-use crate::engine::evaluate::{evaluate, force};
-use crate::engine::exchange::{booty, loses_material};
+use crate::engine::evaluate::{evaluate, piece_material};
+use crate::engine::exchange::{loses_material, material_gain};
 
 const DRAW: i32 = 0;
 /// The most that one quiet ply is expected to change the evaluation.
-const SWING: i32 = 100;
+const FUTILITY_MARGIN: i32 = 100;
 const NODES_BETWEEN_CLOCK_READINGS: u64 = 256;
 
 /// The budget ran out.
-pub struct Spent;
+pub struct OutOfBudget;
 
 pub struct Tree {
     budget: Budget,
     started: Instant,
     nodes: u64,
-    table: Table,
-    order: Order,
+    table: TranspositionTable,
+    ordering: MoveOrdering,
     /// The keys of the game's positions up to the root, then of those on the way to this node.
     path: Vec<u64>,
     /// The root's place in `path`.
@@ -45,11 +45,11 @@ impl Tree {
             budget,
             started: Instant::now(),
             nodes: 0,
-            table: Table::new(budget.nodes),
-            order: Order::new(),
+            table: TranspositionTable::new(budget.nodes),
+            ordering: MoveOrdering::new(),
             root: path.len() - 1,
             path,
-            best: vec![Vec::new(); DEEPEST + 1],
+            best: vec![Vec::new(); MAX_PLY + 1],
             overlooked,
         }
     }
@@ -67,14 +67,14 @@ impl Tree {
         ply: usize,
         alpha: i32,
         beta: i32,
-    ) -> Result<i32, Spent> {
+    ) -> Result<i32, OutOfBudget> {
         let key = position.key();
         self.best[ply].clear();
         if self.repeats(position, key) || is_drawn(position) {
             return self.count_node().map(|()| DRAW);
         }
         let depth = depth.max(0) + i32::from(position.is_check());
-        if depth == 0 || ply == DEEPEST {
+        if depth == 0 || ply == MAX_PLY {
             return self.quiesce(position, ply, alpha, beta);
         }
         self.count_node()?;
@@ -97,21 +97,23 @@ impl Tree {
         ply: usize,
         mut alpha: i32,
         beta: i32,
-    ) -> Result<i32, Spent> {
+    ) -> Result<i32, OutOfBudget> {
         let (principal, in_check) = (beta - alpha > 1, position.is_check());
         let known = self.table.get(key, ply);
         if let Some(entry) = known.filter(|entry| !principal && entry.settles(depth, alpha, beta)) {
             return Ok(entry.score);
         }
         // With only pawns left, having to move may be the whole trouble, so nothing is assumed.
-        let may_prune = !principal && !in_check && force(position.board(), position.turn()) > 0;
-        let standing = (may_prune && !is_mate(beta)).then(|| evaluate(position));
-        if let Some(standing) = standing
-            && self.is_too_good(position, standing - beta, depth, ply, beta)?
+        let may_prune =
+            !principal && !in_check && piece_material(position.board(), position.turn()) > 0;
+        let static_eval = (may_prune && !is_mate(beta)).then(|| evaluate(position));
+        if let Some(static_eval) = static_eval
+            && self.fails_high(position, static_eval - beta, depth, ply, beta)?
         {
             return Ok(beta);
         }
-        let hopeless = standing.is_some_and(|score| depth <= 3 && score + SWING * depth <= alpha);
+        let futile =
+            static_eval.is_some_and(|score| depth <= 3 && score + FUTILITY_MARGIN * depth <= alpha);
 
         let mut entry = Entry {
             key,
@@ -120,7 +122,7 @@ impl Tree {
             bound: Bound::AtMost,
             depth,
         };
-        let moves = self.order.all(position, entry.best, ply);
+        let moves = self.ordering.all(position, entry.best, ply);
         if moves.is_empty() {
             return Ok(if in_check { ply as i32 - MATE } else { DRAW });
         }
@@ -130,14 +132,18 @@ impl Tree {
                 continue;
             }
             let after = position.after(next);
-            let dull = is_quiet(next) && !in_check && !after.is_check();
+            let reducible = is_quiet(next) && !in_check && !after.is_check();
             let late = may_prune && tried > 4 + 3 * depth * depth;
-            if dull && (hopeless || late) && !is_mate(entry.score) {
+            if reducible && (futile || late) && !is_mate(entry.score) {
                 continue;
             }
             let mut score = alpha + 1;
             if tried > 0 {
-                let less = if dull { reduction(depth, tried) } else { 0 };
+                let less = if reducible {
+                    reduction(depth, tried)
+                } else {
+                    0
+                };
                 score = -self.score(&after, depth - 1 - less, ply + 1, -alpha - 1, -alpha)?;
                 if score > alpha && less > 0 && !principal {
                     score = -self.score(&after, depth - 1, ply + 1, -alpha - 1, -alpha)?;
@@ -151,7 +157,8 @@ impl Tree {
             if score >= beta {
                 (entry.best, entry.bound) = (Some(next), Bound::AtLeast);
                 if is_quiet(next) {
-                    self.order.learn(position.turn(), next, &failed, depth, ply);
+                    self.ordering
+                        .learn(position.turn(), next, &failed, depth, ply);
                 }
                 break;
             }
@@ -172,15 +179,15 @@ impl Tree {
 
     /// Whether the side to move, `lead` above `beta` as things stand, will surely stay above it:
     /// the lead is too great to lose in the plies left, or it survives even a pass.
-    fn is_too_good(
+    fn fails_high(
         &mut self,
         position: &Position,
         lead: i32,
         depth: i32,
         ply: usize,
         beta: i32,
-    ) -> Result<bool, Spent> {
-        if depth <= 3 && lead >= SWING * depth {
+    ) -> Result<bool, OutOfBudget> {
+        if depth <= 3 && lead >= FUTILITY_MARGIN * depth {
             return Ok(true);
         }
         if depth < 3 || lead < 0 {
@@ -197,35 +204,35 @@ impl Tree {
         ply: usize,
         mut alpha: i32,
         beta: i32,
-    ) -> Result<i32, Spent> {
+    ) -> Result<i32, OutOfBudget> {
         self.count_node()?;
         self.best[ply].clear();
         if is_drawn(position) {
             return Ok(DRAW);
-        } else if ply == DEEPEST {
+        } else if ply == MAX_PLY {
             return Ok(evaluate(position));
         }
         let in_check = position.is_check();
-        let standing = if in_check {
+        let static_eval = if in_check {
             ply as i32 - MATE
         } else {
             evaluate(position)
         };
-        if standing >= beta {
-            return Ok(standing);
+        if static_eval >= beta {
+            return Ok(static_eval);
         }
         let moves = match in_check {
-            true => Some(self.order.all(position, None, ply)),
+            true => Some(self.ordering.all(position, None, ply)),
             false => captures(position),
         };
         let Some(moves) = moves else {
             return Ok(DRAW);
         };
-        let mut best = standing;
+        let mut best = static_eval;
         for next in moves {
             alpha = alpha.max(best);
             if !in_check {
-                let at_most = standing + booty(next) + 3 * SWING;
+                let at_most = static_eval + material_gain(next) + 3 * FUTILITY_MARGIN;
                 if at_most <= alpha {
                     return Ok(best.max(at_most));
                 } else if self.overlooks(next, ply) || loses_material(position, next) {
@@ -243,13 +250,13 @@ impl Tree {
         Ok(best)
     }
 
-    fn count_node(&mut self) -> Result<(), Spent> {
+    fn count_node(&mut self) -> Result<(), OutOfBudget> {
         self.nodes += 1;
         let late = self.nodes > UNTIMED_NODES
             && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)
             && self.started.elapsed() >= self.budget.time;
         if late || self.nodes > self.budget.nodes {
-            return Err(Spent);
+            return Err(OutOfBudget);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::chess::{Color, Line, Position, Role};
 /// The `position` command. The moves since the last capture or pawn move go with it, so that the
 /// engine knows of repetitions.
 pub fn command(line: &Line) -> String {
-    let (from, skipped) = anchor(line);
+    let (from, skipped) = earliest_repeatable(line);
     let mut words = vec![format!("position fen {}", from.fen())];
     if skipped < line.moves().len() {
         words.push("moves".to_owned());
@@ -21,7 +21,7 @@ pub fn command(line: &Line) -> String {
 /// Whether play could have led here. Engines take that for granted and may crash if not, but a
 /// game from a custom position can have, say, eight pawns and three queens.
 pub fn is_safe(line: &Line) -> bool {
-    let (position, _) = anchor(line);
+    let (position, _) = earliest_repeatable(line);
     let could_have_promoted = |color| {
         let count = |role: Role| position.board().by_piece(role.of(color)).len();
         let pairs = [Role::Knight, Role::Bishop, Role::Rook].map(count);
@@ -33,7 +33,7 @@ pub fn is_safe(line: &Line) -> bool {
 }
 
 /// The earliest position that could still recur, and how many plies came before it.
-fn anchor(line: &Line) -> (&Position, usize) {
+fn earliest_repeatable(line: &Line) -> (&Position, usize) {
     let quiet = line.position().quiet_plies() as usize;
     let skipped = line.moves().len().saturating_sub(quiet);
     let step = line.steps().nth(skipped);

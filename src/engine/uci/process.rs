@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Instant;
 use std::{env, thread};
 
-use super::Trouble;
+use super::UciError;
 
 /// In bytes.
 const LONGEST_LINE: usize = 16 << 10;
@@ -37,8 +37,8 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &Path) -> Result<Self, Trouble> {
-        Self::try_spawn(program).map_err(|cause| Trouble::CannotStart {
+    pub fn spawn(program: &Path) -> Result<Self, UciError> {
+        Self::try_spawn(program).map_err(|cause| UciError::CannotStart {
             program: program.to_owned(),
             cause,
         })
@@ -76,16 +76,16 @@ impl Process {
         let _ = self.input.send(line.into());
     }
 
-    pub fn receive(&mut self, deadline: Instant) -> Result<String, Trouble> {
+    pub fn receive(&mut self, deadline: Instant) -> Result<String, UciError> {
         let left = deadline.checked_duration_since(Instant::now());
-        let line = match self.output.recv_timeout(left.ok_or(Trouble::Silent)?) {
+        let line = match self.output.recv_timeout(left.ok_or(UciError::Timeout)?) {
             Ok(line) => line,
-            Err(RecvTimeoutError::Timeout) => return Err(Trouble::Silent),
-            Err(RecvTimeoutError::Disconnected) => return Err(Trouble::Exited),
+            Err(RecvTimeoutError::Timeout) => return Err(UciError::Timeout),
+            Err(RecvTimeoutError::Disconnected) => return Err(UciError::Exited),
         };
         self.received += line.len();
         if line.len() >= LONGEST_LINE || self.received > LONGEST_ANSWER {
-            return Err(Trouble::Flood);
+            return Err(UciError::TooMuchOutput);
         }
         Ok(String::from_utf8_lossy(&line).into_owned())
     }

@@ -114,8 +114,8 @@ fn an_engine_that_fails_twice_is_reported_and_killed() {
     ] {
         let fake = Fake::going(go);
         let analyst = fake.analyst();
-        let trouble = analyst.analyse(&line("")).unwrap_err().to_string();
-        assert!(trouble.contains(complaint), "{go}: {trouble}");
+        let error = analyst.analyse(&line("")).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{go}: {error}");
         assert!(
             fake.lines_of("starts").len() == 2 && !fake.is_running(),
             "{go}"
@@ -133,7 +133,7 @@ fn an_engine_that_hangs_at_any_stage_is_given_up() {
     ] {
         let found = Engine::start(&fake.program(), Duration::from_millis(300))
             .and_then(|mut engine| engine.evaluate(&line(""), BUDGET));
-        assert!(matches!(found, Err(Trouble::Silent)), "{found:?}");
+        assert!(matches!(found, Err(UciError::Timeout)), "{found:?}");
         assert!(!fake.is_running());
     }
 }
@@ -142,11 +142,11 @@ fn an_engine_that_hangs_at_any_stage_is_given_up() {
 fn an_engine_that_does_not_read_cannot_block_a_write() {
     let fake = Fake::running("echo uciok; exec sleep 600");
     let mut engine = Engine::start(&fake.program(), PATIENCE).unwrap();
-    engine.patience = Duration::from_millis(50);
+    engine.timeout = Duration::from_millis(50);
     engine.set("Overflow", "x".repeat(1 << 20));
     assert!(matches!(
         engine.evaluate(&line(""), BUDGET),
-        Err(Trouble::Silent)
+        Err(UciError::Timeout)
     ));
 }
 
@@ -162,8 +162,8 @@ fn an_engine_that_ignores_its_limits_is_told_to_stop() {
 fn a_missing_program_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let missing = analyst(Program::Uci(folder.path().join("absent")));
-    let trouble = missing.check().unwrap_err().to_string();
-    assert!(trouble.contains("absent cannot be started"), "{trouble}");
+    let error = missing.check().unwrap_err().to_string();
+    assert!(error.contains("absent cannot be started"), "{error}");
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn an_engine_is_not_asked_what_it_cannot_answer() {
     let mated = analyst.analyse(&line("f2f3 e7e5 g2g4 d8h4")).unwrap();
     assert_eq!(mated.evaluation.score, Score::Mate(0));
     let shuffled = analyst.analyse(&Line::new(Position::chess960(0)));
-    assert!(matches!(shuffled, Err(Trouble::NoChess960)));
+    assert!(matches!(shuffled, Err(UciError::NoChess960)));
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub struct Reader<'a> {
     number: u64,
     columns: Columns,
     /// The fewest fields that a header or a sound row has had.
-    narrowest: Option<usize>,
+    fewest_fields: Option<usize>,
 }
 
 /// A line's number, and its puzzle or why it has none.
@@ -29,7 +29,7 @@ impl<'a> Reader<'a> {
             lines: Lines::new(BufReader::new(unpacked(source)?), LONGEST)?,
             number: 0,
             columns: Columns::LICHESS,
-            narrowest: None,
+            fewest_fields: None,
         })
     }
 
@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
             };
             let fields = row::split(&text);
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
-            let is_title = self.narrowest.is_none() && filled < 3 && !text.contains('/');
+            let is_title = self.fewest_fields.is_none() && filled < 3 && !text.contains('/');
             // A comment, or the fence round a table that was copied from a chat.
             if filled == 0 || is_title || fields[0].starts_with(['#', '`']) {
                 continue;
@@ -51,11 +51,11 @@ impl<'a> Reader<'a> {
             let entry = match Columns::named_by(&fields) {
                 Some(columns) => {
                     self.columns = columns.map_err(io::Error::other)?;
-                    self.narrowest = Some(width);
+                    self.fewest_fields = Some(width);
                     continue;
                 }
                 // What is left of such a row may look sound, with 15 for a rating of 1500.
-                None if !is_ended && self.narrowest.is_some_and(|least| width < least) => {
+                None if !is_ended && self.fewest_fields.is_some_and(|least| width < least) => {
                     Err("the file ends in the middle of this row; download it again".into())
                 }
                 None if !text.matches('"').count().is_multiple_of(2) => {
@@ -64,7 +64,8 @@ impl<'a> Reader<'a> {
                 None => self.columns.read(&fields),
             };
             if entry.is_ok() {
-                self.narrowest = Some(self.narrowest.map_or(width, |least| least.min(width)));
+                self.fewest_fields =
+                    Some(self.fewest_fields.map_or(width, |least| least.min(width)));
             }
             return Ok(Some((self.number, entry)));
         }

@@ -1,7 +1,7 @@
 //! A knockout from left to right, each tie joined to the one that its winner goes on to.
 
-use super::lettering::Face;
-use super::sheet::{BODY, Inks, MARGIN, Sheet};
+use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::sized_font::SizedFont;
 use super::{Align, Tie};
 
 /// Enough for 256 slots. Of a larger knockout the last rounds are drawn.
@@ -16,7 +16,7 @@ const ROUND_GAP: f32 = 28.0;
 const TIE_WIDTH: f32 = 230.0;
 const PADDING: f32 = 10.0;
 
-pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Sheet {
+pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
     let drawable = all.iter().rev().take_while(|ties| ties.len() <= MOST_TIES);
     let first = all.len() - drawable.take(MOST_ROUNDS).count();
     let rounds = &all[first..];
@@ -29,10 +29,10 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Sheet {
     let tallest = rounds.iter().map(Vec::len).max().unwrap_or(0).max(1);
     let height = tallest as f32 * (2.0 * SLOT + TIE_GAP);
     let width = (count * (breadth + ROUND_GAP) - ROUND_GAP).max(BODY);
-    let mut sheet = Sheet::new(title, "", width, HEADINGS + height - TIE_GAP);
+    let mut canvas = Canvas::new(title, "", width, HEADINGS + height - TIE_GAP);
 
-    let (inks, top) = (Inks::new(), sheet.top);
-    let (mut letters, mut headings) = (Face::new(21.0), Face::new(19.0));
+    let (colors, top) = (CardColors::new(), canvas.top);
+    let (mut letters, mut headings) = (SizedFont::new(21.0), SizedFont::new(19.0));
     let middle = |index: usize, of: usize| {
         let share = (index as f32 + 0.5) / of as f32;
         (top + HEADINGS - TIE_GAP / 2.0 + share * height).round()
@@ -41,13 +41,13 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Sheet {
         let left = (MARGIN + round as f32 * (breadth + ROUND_GAP)).round();
         let right = (left + breadth).round();
         let (name, y) = (round_name(first + round, ties.len()), top + 14.0);
-        sheet.write(
+        canvas.write(
             &mut headings,
             &name,
             left..right,
             y,
             Align::Left,
-            inks.aside,
+            colors.muted_label,
         );
 
         let next = rounds.get(round + 1).map_or(0, Vec::len);
@@ -61,30 +61,30 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Sheet {
                     (bend, goal),
                     (right + ROUND_GAP, goal),
                 ];
-                sheet.line(&way, 2.0, inks.band);
+                canvas.line(&way, 2.0, colors.band);
             }
             let decided = tie.sides.iter().any(|side| side.won);
             for (side, y) in tie.sides.iter().zip([y - SLOT, y]) {
-                let (ground, ink) = match side.won {
-                    true if ties.len() == 1 && next == 0 => (inks.highlight, inks.ink),
-                    false if decided => (inks.lost, inks.faint),
-                    false if side.name.is_empty() => (inks.vacant, inks.aside),
-                    _ => (inks.paper, inks.ink),
+                let (background, rgb) = match side.won {
+                    true if ties.len() == 1 && next == 0 => (colors.highlight, colors.text),
+                    false if decided => (colors.lost, colors.muted_text),
+                    false if side.name.is_empty() => (colors.vacant, colors.muted_label),
+                    _ => (colors.background, colors.text),
                 };
-                sheet.block(left..right, y + 1.0..y + SLOT - 1.0, ground);
+                canvas.rect(left..right, y + 1.0..y + SLOT - 1.0, background);
                 let (start, end, y) = (left + PADDING, right - PADDING, y + SLOT / 2.0);
                 let score = end - letters.width(&side.score).min(breadth / 2.5);
-                sheet.write(&mut letters, &side.score, score..end, y, Align::Right, ink);
+                canvas.write(&mut letters, &side.score, score..end, y, Align::Right, rgb);
                 let name = start..if score < end { score - PADDING } else { end };
                 match side.name.as_str() {
-                    "" if decided => sheet.write(&mut headings, "bye", name, y, Align::Left, ink),
-                    "" => sheet.write(&mut headings, "to be decided", name, y, Align::Left, ink),
-                    known => sheet.write(&mut letters, known, name, y, Align::Left, ink),
+                    "" if decided => canvas.write(&mut headings, "bye", name, y, Align::Left, rgb),
+                    "" => canvas.write(&mut headings, "to be decided", name, y, Align::Left, rgb),
+                    known => canvas.write(&mut letters, known, name, y, Align::Left, rgb),
                 }
             }
         }
     }
-    sheet
+    canvas
 }
 
 pub(super) fn round_name(index: usize, ties: usize) -> String {

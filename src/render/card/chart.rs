@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::lettering::Face;
-use super::sheet::{BODY, Inks, MARGIN, Sheet};
+use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::sized_font::SizedFont;
 use super::{Align, Series};
 use crate::render::palette::Rgb;
 use crate::render::theme::rgb;
@@ -19,57 +19,67 @@ const PADDING: f32 = 18.0;
 const MOST_DOTS: usize = 30;
 const DAY_MS: f64 = 86_400_000.0;
 
-pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
+pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
     let lines: Vec<_> = (series.iter().map(|one| (one, one.ordered())))
         .filter(|(_, points)| !points.is_empty())
         .zip(LINES)
         .collect();
-    let mut sheet = Sheet::new(title, subtitle, BODY, HEIGHT);
-    let (inks, top, right) = (Inks::new(), sheet.top, MARGIN + BODY);
-    let mut face = Face::new(20.0);
-    sheet.block(MARGIN..right, top..top + HEIGHT, inks.paper);
+    let mut canvas = Canvas::new(title, subtitle, BODY, HEIGHT);
+    let (colors, top, right) = (CardColors::new(), canvas.top, MARGIN + BODY);
+    let mut face = SizedFont::new(20.0);
+    canvas.rect(MARGIN..right, top..top + HEIGHT, colors.background);
     if lines.is_empty() {
         let (room, y) = (MARGIN..right, top + HEIGHT / 2.0);
-        sheet.write(&mut face, "Nothing yet", room, y, Align::Center, inks.faint);
-        return sheet;
+        canvas.write(
+            &mut face,
+            "Nothing yet",
+            room,
+            y,
+            Align::Center,
+            colors.muted_text,
+        );
+        return canvas;
     }
 
     let all = || lines.iter().flat_map(|((_, points), _)| points);
     let (start, end) = extent(all().map(|&(at, _)| at as f64));
     let (low, high) = extent(all().map(|&(_, value)| value));
-    let rules = rules(low, high);
-    let (low, high) = extent(rules.iter().copied());
-    let figures = (rules.iter().map(|rule| face.width(&rule.to_string()))).fold(0.0, f32::max);
+    let gridlines = gridlines(low, high);
+    let (low, high) = extent(gridlines.iter().copied());
+    let figures = (gridlines
+        .iter()
+        .map(|gridline| face.width(&gridline.to_string())))
+    .fold(0.0, f32::max);
     let axis = MARGIN + PADDING + figures.min(BODY / 4.0);
     let (west, east) = (axis + 1.5 * PADDING, right - 1.5 * PADDING);
     let (north, south) = (top + LEGEND + 1.5 * PADDING, top + HEIGHT - DATES);
     let x = |share: f64| west + share as f32 * (east - west);
     let y = |value: f64| south - ((value - low) / (high - low)) as f32 * (south - north);
 
-    for rule in rules {
-        let (figure, y) = (rule.to_string(), y(rule));
-        sheet.block(
+    for gridline in gridlines {
+        let (figure, y) = (gridline.to_string(), y(gridline));
+        canvas.rect(
             west - PADDING..right - PADDING,
             y - 1.0..y + 1.0,
-            inks.stripe,
+            colors.stripe,
         );
-        sheet.write(
+        canvas.write(
             &mut face,
             &figure,
             MARGIN..axis,
             y,
             Align::Right,
-            inks.faint,
+            colors.muted_text,
         );
     }
     for (date, align) in dates(start, end) {
         let (room, y) = (west - PADDING..right - PADDING, south + DATES / 2.0);
-        sheet.write(&mut face, &date, room, y, align, inks.faint);
+        canvas.write(&mut face, &date, room, y, align, colors.muted_text);
     }
 
-    sheet.block(MARGIN..right, top..top + LEGEND, inks.stripe);
+    canvas.rect(MARGIN..right, top..top + LEGEND, colors.stripe);
     let (mut key, room) = (MARGIN + PADDING, (BODY - PADDING) / lines.len() as f32);
-    for &((one, ref points), ink) in &lines {
+    for &((one, ref points), rgb) in &lines {
         // Points of one instant still have an order, and that is all there is to show.
         let share = |index: usize, at: i64| match points.len() {
             _ if start < end => (at as f64 - start) / (end - start),
@@ -79,20 +89,28 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Sheet {
         let spots: Vec<_> = (points.iter().enumerate())
             .map(|(index, &(at, value))| (x(share(index, at)), y(value)))
             .collect();
-        plot(&mut sheet, &spots, ink, (lines.len() == 1).then_some(south));
+        plot(
+            &mut canvas,
+            &spots,
+            rgb,
+            (lines.len() == 1).then_some(south),
+        );
 
         let (label, latest) = (&one.label, one.latest(points[points.len() - 1].1));
         let (y, figure) = (top + LEGEND / 2.0, face.width(&latest).min(room / 3.0));
-        sheet.dot((key + 7.0, y), 7.0, ink);
+        canvas.dot((key + 7.0, y), 7.0, rgb);
         let words = face.width(label).min(room - figure - 54.0);
-        for (text, width, ink) in [(label, words, inks.faint), (&latest, figure, inks.ink)] {
+        for (text, width, rgb) in [
+            (label, words, colors.muted_text),
+            (&latest, figure, colors.text),
+        ] {
             let room = key + 22.0..key + 22.0 + width;
-            sheet.write(&mut face, text, room, y, Align::Left, ink);
+            canvas.write(&mut face, text, room, y, Align::Left, rgb);
             key += width + 8.0;
         }
         key += 38.0;
     }
-    sheet
+    canvas
 }
 
 impl Series {
@@ -111,7 +129,7 @@ impl Series {
 }
 
 /// One line, tinted down to `floor` if it has one.
-fn plot(sheet: &mut Sheet, spots: &[(f32, f32)], ink: Rgb, floor: Option<f32>) {
+fn plot(canvas: &mut Canvas, spots: &[(f32, f32)], rgb: Rgb, floor: Option<f32>) {
     let (Some(&first), Some(&last)) = (spots.first(), spots.last()) else {
         return;
     };
@@ -131,14 +149,14 @@ fn plot(sheet: &mut Sheet, spots: &[(f32, f32)], ink: Rgb, floor: Option<f32>) {
     line.dedup();
     if let Some(floor) = floor {
         let area = [&line[..], &[(last.0, floor), (first.0, floor)]].concat();
-        sheet.wash(&area, ink);
+        canvas.tint(&area, rgb);
     }
-    sheet.line(&line, if spots.len() > 200 { 2.5 } else { 4.0 }, ink);
+    canvas.line(&line, if spots.len() > 200 { 2.5 } else { 4.0 }, rgb);
     if spots.len() <= MOST_DOTS {
-        spots.iter().for_each(|&spot| sheet.dot(spot, 5.0, ink));
+        spots.iter().for_each(|&spot| canvas.dot(spot, 5.0, rgb));
     }
-    sheet.dot(last, 10.0, Inks::new().paper);
-    sheet.dot(last, 7.5, ink);
+    canvas.dot(last, 10.0, CardColors::new().background);
+    canvas.dot(last, 7.5, rgb);
 }
 
 pub(super) fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
@@ -147,7 +165,7 @@ pub(super) fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
 }
 
 /// A few round numbers from below `low` to above `high`.
-pub(super) fn rules(low: f64, high: f64) -> Vec<f64> {
+pub(super) fn gridlines(low: f64, high: f64) -> Vec<f64> {
     let (low, high) = (low - 5.0, high + 5.0);
     let least = ((high - low) / 5.0).max(10.0);
     let power = 10f64.powf(least.log10().floor());

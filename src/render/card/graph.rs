@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Align;
-use super::lettering::Face;
-use super::sheet::{BODY, Inks, MARGIN, Sheet};
+use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::sized_font::SizedFont;
 use crate::chess::{ByColor, Color};
 use crate::render::palette::{Rgb, mix};
 use crate::render::theme::rgb;
@@ -43,7 +43,7 @@ pub(super) const MARKS: [(&str, Rgb, f32); 3] = [
     ("Mistakes", rgb(0xf0a01e), 6.5),
     ("Blunders", rgb(0xd7261e), 8.5),
 ];
-const GROUND: ByColor<Rgb> = ByColor {
+const SIDE_COLORS: ByColor<Rgb> = ByColor {
     white: rgb(0xfffcf4),
     black: rgb(0x45403c),
 };
@@ -55,19 +55,23 @@ const NAMES: f32 = 48.0;
 const ROW: f32 = 42.0;
 const MOST_NUMBERS: usize = 10;
 
-pub(super) fn draw(graph: &Graph) -> Sheet {
+pub(super) fn draw(graph: &Graph) -> Canvas {
     let upper = PADDING + PLOT + AXIS;
     let height = upper + NAMES + ROW * (1 + MARKS.len()) as f32;
-    let mut sheet = Sheet::new(&graph.title, &graph.subtitle, BODY, height);
-    let top = sheet.top;
-    sheet.block(MARGIN..MARGIN + BODY, top..top + height, Inks::new().paper);
-    plot(&mut sheet, &graph.points, top + PADDING);
-    figures(&mut sheet, &graph.sides, top + upper);
-    sheet
+    let mut canvas = Canvas::new(&graph.title, &graph.subtitle, BODY, height);
+    let top = canvas.top;
+    canvas.rect(
+        MARGIN..MARGIN + BODY,
+        top..top + height,
+        CardColors::new().background,
+    );
+    plot(&mut canvas, &graph.points, top + PADDING);
+    figures(&mut canvas, &graph.sides, top + upper);
+    canvas
 }
 
-fn plot(sheet: &mut Sheet, points: &[Point], north: f32) {
-    let (inks, mut face) = (Inks::new(), Face::new(19.0));
+fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
+    let (colors, mut face) = (CardColors::new(), SizedFont::new(19.0));
     let (west, east, south) = (MARGIN + PADDING, MARGIN + BODY - PADDING, north + PLOT);
     let step = (east - west) / (points.len().max(2) - 1) as f32;
     let spot = |(index, point): (usize, &Point)| {
@@ -77,42 +81,49 @@ fn plot(sheet: &mut Sheet, points: &[Point], north: f32) {
     let spots: Vec<_> = points.iter().enumerate().map(spot).collect();
 
     let edge = (west - 2.0..east + 2.0, north - 2.0..south + 2.0);
-    sheet.block(edge.0, edge.1, inks.band);
-    sheet.block(west..east, north..south, GROUND.black);
-    let ground = [&spots[..], &[(east, south), (west, south)]].concat();
-    sheet.area(&ground, GROUND.white, 255);
+    canvas.rect(edge.0, edge.1, colors.band);
+    canvas.rect(west..east, north..south, SIDE_COLORS.black);
+    let white_area = [&spots[..], &[(east, south), (west, south)]].concat();
+    canvas.area(&white_area, SIDE_COLORS.white, 255);
     // Translucent, so that a rule shows on both grounds.
-    let mut rule = |(left, right), (top, bottom), alpha| {
+    let mut gridline = |(left, right), (top, bottom), alpha| {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
-        sheet.area(&corners, inks.band, alpha);
+        canvas.area(&corners, colors.band, alpha);
     };
     for (quarters, half, alpha) in [(1.0, 0.5, 70), (2.0, 1.0, 220), (3.0, 0.5, 70)] {
         let top = (north + PLOT * quarters / 4.0 - half).round();
-        rule((west, east), (top, top + 2.0 * half), alpha);
+        gridline((west, east), (top, top + 2.0 * half), alpha);
     }
     let numbers = numbers(points);
     for &(index, _) in &numbers {
         let x = spots[index].0.floor();
-        rule((x, x + 1.0), (north, south), 70);
+        gridline((x, x + 1.0), (north, south), 70);
     }
     for (index, number) in numbers {
         let (x, y) = (spots[index].0, south + AXIS / 2.0);
         let (number, room) = (number.to_string(), x - 30.0..x + 30.0);
-        sheet.write(&mut face, &number, room, y, Align::Center, inks.faint);
+        canvas.write(
+            &mut face,
+            &number,
+            room,
+            y,
+            Align::Center,
+            colors.muted_text,
+        );
     }
 
     // The worse are drawn later, so that nothing hides a blunder.
     let scale = if points.len() > 160 { 0.7 } else { 1.0 };
-    for (kind, &(_, ink, radius)) in MARKS.iter().enumerate() {
+    for (kind, &(_, rgb, radius)) in MARKS.iter().enumerate() {
         let marked = (points.iter().zip(&spots)).filter(|(point, _)| point.mark == Some(kind));
-        marked.for_each(|(_, &spot)| mark(sheet, spot, scale * radius, ink));
+        marked.for_each(|(_, &spot)| mark(canvas, spot, scale * radius, rgb));
     }
 }
 
-fn mark(sheet: &mut Sheet, spot: (f32, f32), radius: f32, ink: Rgb) {
-    sheet.dot(spot, radius + 3.0, mix(GROUND.black, ink, 50));
-    sheet.dot(spot, radius + 2.0, GROUND.white);
-    sheet.dot(spot, radius, ink);
+fn mark(canvas: &mut Canvas, spot: (f32, f32), radius: f32, rgb: Rgb) {
+    canvas.dot(spot, radius + 3.0, mix(SIDE_COLORS.black, rgb, 50));
+    canvas.dot(spot, radius + 2.0, SIDE_COLORS.white);
+    canvas.dot(spot, radius, rgb);
 }
 
 /// The round numbers that the axis has room for, each with the index of its point.
@@ -124,38 +135,52 @@ pub(super) fn numbers(points: &[Point]) -> Vec<(usize, u32)> {
 }
 
 /// White's column, what each row is, and Black's column. It is also the key to the marks.
-fn figures(sheet: &mut Sheet, sides: &ByColor<Contender>, top: f32) {
+fn figures(canvas: &mut Canvas, sides: &ByColor<Contender>, top: f32) {
     const COLUMN: f32 = 220.0;
-    let (inks, right) = (Inks::new(), MARGIN + BODY);
-    let (mut face, mut large) = (Face::new(21.0), Face::new(27.0));
+    let (colors, right) = (CardColors::new(), MARGIN + BODY);
+    let (mut face, mut large) = (SizedFont::new(21.0), SizedFont::new(27.0));
     let middle = |row: usize| top + NAMES + ROW * (row as f32 + 0.5);
 
     for row in [0, 2] {
         let y = middle(row);
-        sheet.block(MARGIN..right, y - ROW / 2.0..y + ROW / 2.0, inks.stripe);
+        canvas.rect(MARGIN..right, y - ROW / 2.0..y + ROW / 2.0, colors.stripe);
     }
     let room = MARGIN + COLUMN + 44.0..right - COLUMN;
     let labels = ["Accuracy"].into_iter().chain(MARKS.map(|mark| mark.0));
     for (row, label) in labels.enumerate() {
         let (room, y) = (room.clone(), middle(row));
-        sheet.write(&mut face, label, room, y, Align::Left, inks.faint);
+        canvas.write(&mut face, label, room, y, Align::Left, colors.muted_text);
     }
-    for (row, (_, ink, radius)) in (1..).zip(MARKS) {
-        mark(sheet, (room.start - 22.0, middle(row)), radius, ink);
+    for (row, (_, rgb, radius)) in (1..).zip(MARKS) {
+        mark(canvas, (room.start - 22.0, middle(row)), radius, rgb);
     }
 
     for color in Color::ALL {
         let (side, half) = (&sides[color], color.pick(MARGIN, MARGIN + BODY / 2.0));
-        sheet.block(half..half + BODY / 2.0, top..top + NAMES, GROUND[color]);
+        canvas.rect(
+            half..half + BODY / 2.0,
+            top..top + NAMES,
+            SIDE_COLORS[color],
+        );
         let west = color.pick(MARGIN, right - COLUMN);
         let column = || west + 12.0..west + COLUMN - 12.0;
-        let (y, ink) = (top + NAMES / 2.0, color.pick(inks.ink, GROUND.white));
-        sheet.write(&mut face, &side.name, column(), y, Align::Center, ink);
+        let (y, rgb) = (
+            top + NAMES / 2.0,
+            color.pick(colors.text, SIDE_COLORS.white),
+        );
+        canvas.write(&mut face, &side.name, column(), y, Align::Center, rgb);
         let (accuracy, y) = (&side.accuracy, middle(0));
-        sheet.write(&mut large, accuracy, column(), y, Align::Center, inks.ink);
+        canvas.write(
+            &mut large,
+            accuracy,
+            column(),
+            y,
+            Align::Center,
+            colors.text,
+        );
         for (row, count) in (1..).zip(side.slips) {
             let (count, y) = (count.to_string(), middle(row));
-            sheet.write(&mut face, &count, column(), y, Align::Center, inks.ink);
+            canvas.write(&mut face, &count, column(), y, Align::Center, colors.text);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::lettering::Face;
-use super::sheet::{BODY, Inks, MARGIN, Sheet};
+use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::sized_font::SizedFont;
 use super::{Align, Column, Row};
 
 /// Past these limits rows and columns are left out, and a last line says so.
@@ -38,7 +38,7 @@ const NARROWEST_NAME: f32 = 8.0;
 /// Between the edge of the table and its outer cells.
 const INSET: f32 = 6.0;
 
-pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row]) -> Sheet {
+pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row]) -> Canvas {
     let rows = &all[..all.len().min(MOST_ROWS)];
     let grid = columns.len() > 7;
     let scale = if grid || rows.len() > 20 {
@@ -46,7 +46,10 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
     } else {
         ROOMY
     };
-    let (mut letters, mut headings) = (Face::new(scale.letters), Face::new(scale.headings));
+    let (mut letters, mut headings) = (
+        SizedFont::new(scale.letters),
+        SizedFont::new(scale.headings),
+    );
     let widths = columns.iter().enumerate().map(|(index, column)| {
         let cells = rows.iter().filter_map(|row| row.cells.get(index));
         let widest = (cells.map(|cell| letters.width(cell)))
@@ -64,28 +67,28 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
         _ => Some("… and more than a picture can hold".to_owned()),
     };
     let lines = 1 + rows.len() + usize::from(note.is_some());
-    let mut sheet = Sheet::new(title, subtitle, right - MARGIN, lines as f32 * scale.row);
-    let (inks, top) = (Inks::new(), sheet.top);
+    let mut canvas = Canvas::new(title, subtitle, right - MARGIN, lines as f32 * scale.row);
+    let (colors, top) = (CardColors::new(), canvas.top);
     let edge = |line: usize| top + line as f32 * scale.row;
 
     for line in 0..lines {
-        let ground = match line.checked_sub(1).map(|index| rows.get(index)) {
-            None => inks.band,
-            Some(Some(row)) if row.highlight => inks.highlight,
-            Some(_) if line % 2 == 0 => inks.stripe,
-            Some(_) => inks.paper,
+        let background = match line.checked_sub(1).map(|index| rows.get(index)) {
+            None => colors.band,
+            Some(Some(row)) if row.highlight => colors.highlight,
+            Some(_) if line % 2 == 0 => colors.stripe,
+            Some(_) => colors.background,
         };
-        sheet.block(MARGIN..right, edge(line)..edge(line + 1), ground);
+        canvas.rect(MARGIN..right, edge(line)..edge(line + 1), background);
     }
     for (index, (column, span)) in columns.iter().zip(&spans).enumerate() {
         if grid && index > 0 && columns[index - 1].align != Align::Right {
-            let rule = span.start..span.start + 1.0;
-            sheet.block(rule, edge(1)..edge(1 + rows.len()), inks.band);
+            let gridline = span.start..span.start + 1.0;
+            canvas.rect(gridline, edge(1)..edge(1 + rows.len()), colors.band);
         }
-        let mut write = |face: &mut Face, text: &str, line| {
+        let mut write = |face: &mut SizedFont, text: &str, line| {
             let room = span.start + scale.padding..span.end - scale.padding;
             let middle = edge(line) + scale.row / 2.0;
-            sheet.write(face, text, room, middle, column.align, inks.ink);
+            canvas.write(face, text, room, middle, column.align, colors.text);
         };
         write(&mut headings, &column.heading, 0);
         for (line, row) in (1..).zip(rows) {
@@ -94,16 +97,16 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
     }
     if let Some(note) = note {
         let (room, middle) = (MARGIN..right, edge(lines) - scale.row / 2.0);
-        sheet.write(
+        canvas.write(
             &mut headings,
             &note,
             room,
             middle,
             Align::Center,
-            inks.faint,
+            colors.muted_text,
         );
     }
-    sheet
+    canvas
 }
 
 /// Where each column lies, given the width that it would like.

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::lettering::Face;
-use super::sheet::Inks;
+use super::canvas::CardColors;
+use super::sized_font::SizedFont;
 use super::*;
 
 const NAMES: [&str; 10] = [
@@ -95,7 +95,7 @@ fn a_chart_marks_an_uncertain_rating_in_its_picture_and_its_words() {
     assert!(doubtful.png().unwrap() != certain.png().unwrap());
 }
 
-fn wander(count: i64, step: i64, pace: f64) -> Vec<(i64, f64)> {
+fn random_walk(count: i64, step: i64, pace: f64) -> Vec<(i64, f64)> {
     let value = |n: f64| 1500.0 + 130.0 * (n * pace).sin() + 25.0 * (n * n).sin();
     let point = |n| (1_780_000_000_000 + n * step, value(n as f64));
     (0..count).map(point).collect()
@@ -127,8 +127,8 @@ fn bracket(slots: usize, played: usize) -> Card {
 }
 
 fn shows(card: &Card, [red, green, blue]: [u8; 3]) -> bool {
-    let sheet = card.sheet();
-    (sheet.pixmap.data().as_chunks().0).contains(&[red, green, blue, 255])
+    let canvas = card.canvas();
+    (canvas.pixmap.data().as_chunks().0).contains(&[red, green, blue, 255])
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_leaderboard_is_as_wide_as_a_board_however_long_its_names() {
 
 #[test]
 fn only_a_highlighted_row_or_a_champion_is_yellow() {
-    let yellow = Inks::new().highlight;
+    let yellow = CardColors::new().highlight;
     assert!(shows(&leaderboard(3), yellow) && !shows(&leaderboard(2), yellow));
     assert!(shows(&bracket(4, 2), yellow) && !shows(&bracket(4, 1), yellow));
 }
@@ -165,20 +165,23 @@ fn a_crosstable_grows_to_hold_its_columns() {
 
 #[test]
 fn a_table_of_any_length_makes_a_picture_of_bounded_size() {
-    let height = |players| leaderboard(players).sheet().pixmap.height();
+    let height = |players| leaderboard(players).canvas().pixmap.height();
     assert_eq!(height(131), height(250));
 }
 
 #[test]
 fn a_chart_draws_its_line_from_one_point_to_thousands() {
     for (name, series) in [
-        ("one", vec![wander(1, 0, 0.0)]),
-        ("instant", vec![wander(6, 0, 0.5)]),
+        ("one", vec![random_walk(1, 0, 0.0)]),
+        ("instant", vec![random_walk(6, 0, 0.5)]),
         (
             "two",
-            vec![wander(24, 400_000_000, 0.1), wander(60, 90_000_000, 0.1)],
+            vec![
+                random_walk(24, 400_000_000, 0.1),
+                random_walk(60, 90_000_000, 0.1),
+            ],
         ),
-        ("long", vec![wander(5000, 9_000_000, 0.002)]),
+        ("long", vec![random_walk(5000, 9_000_000, 0.002)]),
         (
             "odd",
             vec![vec![(i64::MAX, 1.0), (0, f64::NAN), (i64::MIN, -9e11)]],
@@ -192,10 +195,10 @@ fn a_chart_draws_its_line_from_one_point_to_thousands() {
 }
 
 #[test]
-fn a_charts_rules_are_round_and_enclose_its_values() {
-    assert_eq!(chart::rules(1500.0, 1500.0), [1490.0, 1500.0, 1510.0]);
+fn a_charts_gridlines_are_round_and_enclose_its_values() {
+    assert_eq!(chart::gridlines(1500.0, 1500.0), [1490.0, 1500.0, 1510.0]);
     assert_eq!(
-        chart::rules(1338.0, 1662.0),
+        chart::gridlines(1338.0, 1662.0),
         [1300.0, 1400.0, 1500.0, 1600.0, 1700.0]
     );
 }
@@ -205,7 +208,7 @@ fn a_bracket_of_eight_is_as_wide_as_a_board_and_one_of_128_is_whole() {
     assert_eq!(drawn("bracket-2", &bracket(2, 0)).0, 696);
     assert_eq!(drawn("bracket-8", &bracket(8, 3)).0, 696);
     assert!(drawn("bracket-16", &bracket(16, 1)).0 > 696);
-    assert!(bracket(128, 2).sheet().pixmap.height() > 128 * 36);
+    assert!(bracket(128, 2).canvas().pixmap.height() > 128 * 36);
 }
 
 #[test]
@@ -242,7 +245,7 @@ fn a_name_that_the_font_cannot_draw_gets_a_stand_in() {
         ("\u{200b}\u{e000}", "?"),
         ("", ""),
     ] {
-        assert_eq!(Face::new(20.0).fit(name, 500.0), shown);
+        assert_eq!(SizedFont::new(20.0).fit(name, 500.0), shown);
     }
 }
 
@@ -258,7 +261,7 @@ proptest! {
         text in any::<String>(),
         room in 30f32..400.0,
     ) {
-        let (mut face, font) = (Face::new(20.0), FontRef::new(ttf_noto_sans::BOLD).unwrap());
+        let (mut face, font) = (SizedFont::new(20.0), FontRef::new(ttf_noto_sans::BOLD).unwrap());
         let shown = face.fit(&text, room);
         prop_assert!(shown.chars().all(|letter| font.charmap().map(letter).is_some()));
         prop_assert!(face.advance(&shown) <= room + 0.01);

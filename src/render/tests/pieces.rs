@@ -6,12 +6,12 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::chess::Bitboard;
-use crate::render::ground::Ground;
+use crate::render::background::Background;
 use crate::render::pieces::PieceSet;
 use crate::render::{Theme, highlight};
 
 /// All twelve pieces on both colours of square, and all twelve again for highlighting.
-const PARADE: &str = "KQRBNP2/KQRBNP2/kqrbnp2/kqrbnp2/8/8/KQRBNP2/kqrbnp2";
+const ALL_PIECES: &str = "KQRBNP2/KQRBNP2/kqrbnp2/kqrbnp2/8/8/KQRBNP2/kqrbnp2";
 
 fn svg(view_box: &str, body: &str) -> String {
     format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view_box}">{body}</svg>"#)
@@ -46,17 +46,21 @@ fn loss(renderer: &Renderer, pieces: &PieceSet, theme: Theme) -> (f64, u32, f64)
         last_move: Some((Square::B1, Square::B2)),
         check: Some(Square::A1),
         marks: Bitboard::from_iter([Square::E1, Square::E2]),
-        ..placed(PARADE)
+        ..placed(ALL_PIECES)
     };
     let picture = Picture::by(renderer, &scene);
     let (mut errors, mut channels) = (Vec::new(), 0);
     for (square, piece) in scene.board.pieces() {
-        let ground = Ground {
+        let background = Background {
             highlight: highlight(&scene, square),
             dark: !square.is_light(),
         };
-        let ground = ground.draw(&theme.colors());
-        let layers = pieces.on_square(piece).pixels().iter().zip(ground.pixels());
+        let background = background.draw(&theme.colors());
+        let layers = pieces
+            .on_square(piece)
+            .pixels()
+            .iter()
+            .zip(background.pixels());
         for ((&top, &bottom), drawn) in layers.zip(picture.square(square)) {
             let exact = over(top, over(bottom, [0; 3]));
             errors.push(brightness(exact).abs_diff(brightness(drawn)));
@@ -81,7 +85,7 @@ fn refusal(folder: &TempDir) -> String {
 
 #[test]
 fn every_piece_differs_from_every_other_on_both_colors() {
-    let picture = Picture::of(&placed(PARADE));
+    let picture = Picture::of(&placed(ALL_PIECES));
     for parity in 0..2 {
         let cells = (0..4).flat_map(|row| (0..6).map(move |column| (column, row)));
         let tiles: Vec<_> = (cells.chain([(0, 4), (1, 4)]))
@@ -99,7 +103,7 @@ fn every_piece_differs_from_every_other_on_both_colors() {
 
 #[test]
 fn white_pieces_are_light_and_black_ones_dark() {
-    let picture = Picture::of(&placed(PARADE));
+    let picture = Picture::of(&placed(ALL_PIECES));
     for column in 0..6 {
         let base = |row| brightness(picture.cell(column, row)[68 * SQUARE + SQUARE / 2]);
         assert!(base(0) > 240 && base(2) < 60, "column {column}");

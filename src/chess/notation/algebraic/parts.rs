@@ -1,7 +1,7 @@
 //! Which parts make an algebraic move together, and the pattern that they make.
 
 use super::{Parse, file};
-use crate::chess::notation::pattern::{Action, Fit, Pattern, Place, Reading};
+use crate::chess::notation::pattern::{Action, Fit, Meaning, Pattern, Selector};
 use crate::chess::notation::tokens::Token;
 use crate::chess::notation::{Letters, tail};
 use crate::chess::{Bitboard, File, Rank, Role, Square};
@@ -9,7 +9,7 @@ use crate::chess::{Bitboard, File, Rank, Role, Square};
 /// How much of its square the mover is given.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
-    Unsaid,
+    Unspecified,
     File(File),
     Rank(Rank),
     Square(Square),
@@ -18,21 +18,23 @@ pub(super) enum Origin {
 /// One way to divide a text.
 #[derive(Clone, Copy)]
 pub(super) struct Parts {
-    pub man: Place,
+    pub man: Selector,
     pub origin: Origin,
     pub link: Option<Token>,
-    pub target: Place,
+    pub target: Selector,
 }
 
 impl Parts {
     /// The man who moves, unless nobody would write a move so.
-    fn mover(self, exact: bool, text: &[Token]) -> Option<Place> {
-        let pawn = Place::of(Role::Pawn);
+    fn mover(self, exact: bool, text: &[Token]) -> Option<Selector> {
+        let pawn = Selector::of(Role::Pawn);
         let mover = match (self.man.role, self.origin, self.link) {
-            (None, Origin::Unsaid, None | Some(Token::To)) => pawn,
+            (None, Origin::Unspecified, None | Some(Token::To)) => pawn,
             (None, Origin::File(_), Some(Token::Takes)) => pawn,
             (None, Origin::File(_), None) if self.is_pawn_capture() => pawn,
-            (None, Origin::Unsaid, Some(Token::Takes)) | (None, Origin::Square(_), _) => self.man,
+            (None, Origin::Unspecified, Some(Token::Takes)) | (None, Origin::Square(_), _) => {
+                self.man
+            }
             (None, ..) => return None,
             // `b1c3` and `B1-C3` are coordinates, never a bishop on the first rank.
             (_, Origin::Rank(_), _) if !exact && file(text[0]).is_some() => return None,
@@ -78,8 +80,8 @@ impl Parts {
         }
     }
 
-    /// The reading of `text`, of which `parse` has taken these parts.
-    pub fn reading(self, text: &[Token], mut parse: Parse) -> Option<Reading> {
+    /// The meaning of `text`, of which `parse` has taken these parts.
+    pub fn meaning(self, text: &[Token], mut parse: Parse) -> Option<Meaning> {
         let mover = self
             .mover(parse.exact, text)
             .filter(|_| self.has_target(parse.exact, text, parse.at.rest))?;
@@ -99,7 +101,7 @@ impl Parts {
                 .any(|token| matches!(token, Token::Letter('A'..='Z'))),
             _ => parse.exact,
         };
-        Some(Reading {
+        Some(Meaning {
             pattern: tail::finish(Pattern::new(mover, action, self.target), parse.at, letters)?,
             fit: Fit::exact_if(exact),
         })
@@ -109,7 +111,7 @@ impl Parts {
 impl Origin {
     fn squares(self) -> Bitboard {
         match self {
-            Self::Unsaid => Bitboard::FULL,
+            Self::Unspecified => Bitboard::FULL,
             Self::File(file) => file.into(),
             Self::Rank(rank) => rank.into(),
             Self::Square(square) => square.into(),

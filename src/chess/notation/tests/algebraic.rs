@@ -37,7 +37,7 @@ fn a_capture_has_many_spellings() {
 }
 
 #[test]
-fn talk_and_scraps_are_not_moves() {
+fn chat_and_fragments_are_not_moves() {
     reads(&line("e2e4 d7d5"), &[
         ("| |hello|e9|i4|e0|Ni3|e|N|Nf|Nx|x|4|1.|e2e|e2e9|525|52549|525411|9254|--|0000", "unreadable"),
         ("O|O-|O-O-O-O|1-0|0-1|1/2-1/2|knight|knight on f3|takes|to|check|mate|+|=", "unreadable"),
@@ -260,6 +260,6 @@ fn a_capital_b_may_be_the_file_where_the_bishop_has_another_letter() {
 }
 
 #[test]
-fn courtesy_is_no_part_of_a_move() {
+fn polite_words_round_a_move_are_ignored() {
     reads(&line(""), &[("e4 please|I play e4|please play P-K4", "e2e4")]);
 }

@@ -56,7 +56,7 @@ fn his_and_her_are_the_movers_own_file_and_no_rank_is_the_first() {
 }
 
 #[test]
-fn either_man_of_a_capture_can_be_pinned_down() {
+fn either_man_of_a_capture_can_be_named_by_its_square() {
     let position = diagram(
         ". . . . k . . .
          . . . . . . . .

@@ -8,8 +8,8 @@ use crate::chess::illegal::Attempt;
 use crate::chess::notation::read::read_in_full;
 use crate::chess::notation::vocabulary::VOCABULARY;
 use crate::chess::notation::{
-    Family, Letters, Notation, Unplayable, families, is_plain_move, looks_like_move, quick, read,
-    read_in_file, suggest, write,
+    Family, Letters, Notation, Unplayable, families, fast_path, is_plain_move, looks_like_move,
+    read, read_in_file, suggest, write,
 };
 use crate::chess::testing::position;
 use crate::chess::{Line, Move, MoveKind, Position, Role, Square, attacks};
@@ -83,7 +83,7 @@ fn a_change_of_case_never_gives_another_move_unasked() {
 }
 
 #[test]
-fn the_short_way_agrees_with_the_full_reader() {
+fn the_fast_path_agrees_with_the_full_reader() {
     let mut rng = StdRng::seed_from_u64(3);
     let mut agreed = 0;
     for (line, letters) in lines(3, 6, 8).iter().zip(Letters::ALL.into_iter().cycle()) {
@@ -93,7 +93,7 @@ fn the_short_way_agrees_with_the_full_reader() {
             .map(|&m| write(line, m, Notation::San, letters));
         let guessed: Vec<_> = (0..300).map(|_| guess(&mut rng)).collect();
         for text in sound.chain(guessed) {
-            if let Some(played) = quick::san(&text, line.position(), letters) {
+            if let Some(played) = fast_path::san(&text, line.position(), letters) {
                 match read_in_full(&text, line, None, letters) {
                     // `B2b4`, where it is the SAN of a bishop's move.
                     Err(Unplayable::Ambiguous(moves)) if text.as_bytes()[1].is_ascii_digit() => {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Reading, Step, quote};
+use super::{Replayed, Step, quote};
 use crate::chess::notation::{self, Family, Letters, Notation, Unplayable};
-use crate::chess::pgn::draft::{Aside, Gap, Passage};
-use crate::chess::pgn::error::{Cause, Fault};
+use crate::chess::pgn::error::{Cause, GameError};
+use crate::chess::pgn::raw::{Annotation, Gap, Movetext};
 use crate::chess::pgn::spans::Spans;
 use crate::chess::pgn::{MOST_PLIES, prose, words};
 use crate::chess::{Line, Position};
@@ -15,7 +15,7 @@ const TRIES_PER_WORD: usize = 16;
 
 /// A depth-first search for the reading of a whole passage that strains its text least.
 pub(super) struct Search<'a> {
-    passage: &'a Passage,
+    movetext: &'a Movetext,
     spans: &'a Spans,
     family: Family,
     letters: Letters,
@@ -24,19 +24,19 @@ pub(super) struct Search<'a> {
     /// The steps still to try, each with the number of plies before it.
     untried: Vec<(usize, Step)>,
     /// The dead end that lies furthest into the passage, by word.
-    failure: Option<(usize, Fault)>,
+    failure: Option<(usize, GameError)>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(
-        passage: &'a Passage,
+        movetext: &'a Movetext,
         spans: &'a Spans,
         start: Position,
         family: Family,
         letters: Letters,
     ) -> Self {
         Self {
-            passage,
+            movetext,
             spans,
             family,
             letters,
@@ -48,34 +48,34 @@ impl<'a> Search<'a> {
     }
 
     /// The one best reading, or the fault and the word at which it lies.
-    pub fn run(mut self) -> Result<Reading, (usize, Fault)> {
-        let length = self.passage.words.len();
-        let strain = |steps: &[Step]| steps.last().map_or(0, |step| step.strain);
+    pub fn run(mut self) -> Result<Replayed, (usize, GameError)> {
+        let length = self.movetext.words.len();
+        let penalty = |steps: &[Step]| steps.last().map_or(0, |step| step.penalty);
         let mut best: Option<Vec<Step>> = None;
         // The first ply at which a reading as good as the best parts from it.
-        let mut rival = None;
+        let mut first_tie = None;
         for _ in 0..=length * TRIES_PER_WORD {
             let at = self.steps.last().map_or(0, |step| step.words.end);
             if at < length {
                 self.branch(at);
             } else if let Some(best) = best
                 .as_ref()
-                .filter(|best| strain(best) == strain(&self.steps))
+                .filter(|best| penalty(best) == penalty(&self.steps))
             {
-                let parting = best
+                let difference = best
                     .iter()
                     .zip(&self.steps)
                     .position(|(a, b)| a.played != b.played);
-                rival = rival.into_iter().chain(parting).min();
+                first_tie = first_tie.into_iter().chain(difference).min();
             } else {
-                (best, rival) = (Some(self.steps.clone()), None);
+                (best, first_tie) = (Some(self.steps.clone()), None);
             }
-            let bound = best.as_deref().map_or(usize::MAX, strain);
+            let bound = best.as_deref().map_or(usize::MAX, penalty);
             let next =
-                std::iter::from_fn(|| self.untried.pop()).find(|(_, step)| step.strain <= bound);
+                std::iter::from_fn(|| self.untried.pop()).find(|(_, step)| step.penalty <= bound);
             let Some((plies, step)) = next else {
-                return match (best, rival) {
-                    (Some(steps), None) => Ok(self.into_reading(steps)),
+                return match (best, first_tie) {
+                    (Some(steps), None) => Ok(self.into_replayed(steps)),
                     (Some(steps), Some(ply)) => Err(self.ambiguity(steps, ply)),
                     (None, _) => Err(self.failure.expect("a dead end leaves its fault")),
                 };
@@ -110,13 +110,13 @@ impl<'a> Search<'a> {
         if options.is_empty() {
             self.fail(at, |search| search.explain(at, refusal));
         }
-        options.sort_by_key(|step| step.strain);
+        options.sort_by_key(|step| step.penalty);
         self.untried
             .extend(options.into_iter().rev().map(|step| (plies, step)));
     }
 
     fn options(&self, words: Range<usize>) -> Result<Vec<Step>, Unplayable> {
-        let text = self.passage.text(words.clone());
+        let text = self.movetext.text(words.clone());
         let (candidates, captures_nothing) =
             match notation::read_in_file(text, &self.line, self.family, self.letters) {
                 Ok(found) => (vec![found.played], found.captures_nothing),
@@ -127,13 +127,13 @@ impl<'a> Search<'a> {
             };
         let ambiguous = candidates.len() > 1;
         let so_far =
-            self.steps.last().map_or(0, |step| step.strain) + usize::from(captures_nothing);
+            self.steps.last().map_or(0, |step| step.penalty) + usize::from(captures_nothing);
         let says_mate = self.is_followed_by_mate(words.end - 1);
         let says_check = says_mate || self.says_check(words.clone());
         let step = |played| {
             // Books mark every check, so a reading that makes a mark wrong is the less likely.
             // Choosing such a move counts for more than arriving at one.
-            let belied = self.family == Family::Descriptive && {
+            let contradicts = self.family == Family::Descriptive && {
                 let after = self.line.position().after(played);
                 after.is_check() != says_check || (says_mate && !after.is_checkmate())
             };
@@ -142,22 +142,22 @@ impl<'a> Search<'a> {
                 played,
                 captures_nothing,
                 ambiguous,
-                strain: so_far + usize::from(belied) * if ambiguous { 4 } else { 1 },
+                penalty: so_far + usize::from(contradicts) * if ambiguous { 4 } else { 1 },
             }
         };
         Ok(candidates.into_iter().map(step).collect())
     }
 
     fn is_followed_by_mate(&self, word: usize) -> bool {
-        let mate = |aside: &Aside| match aside {
-            Aside::Prose(closing) => prose::announces_mate(&closing.text),
+        let mate = |annotation: &Annotation| match annotation {
+            Annotation::Prose(closing) => prose::announces_mate(&closing.text),
             _ => false,
         };
-        self.passage.words[word].asides.iter().any(mate)
+        self.movetext.words[word].annotations.iter().any(mate)
     }
 
     fn says_check(&self, words: Range<usize>) -> bool {
-        let text = self.passage.text(words).to_lowercase();
+        let text = self.movetext.text(words).to_lowercase();
         ["ch", "mate", "+", "#", "†", "‡"]
             .iter()
             .any(|mark| text.contains(mark))
@@ -169,22 +169,22 @@ impl<'a> Search<'a> {
             .as_ref()
             .is_none_or(|(furthest, _)| at > *furthest)
         {
-            self.failure = Some((at, cause(self).at(self.passage.words[at].line)));
+            self.failure = Some((at, cause(self).at(self.movetext.words[at].line)));
         }
     }
 
     fn explain(&self, at: usize, refusal: Option<(usize, Unplayable)>) -> Cause {
-        let quote = |end| quote(self.line.position(), self.passage.text(at..end));
+        let quote = |end| quote(self.line.position(), self.movetext.text(at..end));
         match refusal {
             Some((end, Unplayable::Illegal(why))) => Cause::Illegal(
                 quote(end),
                 why.explain(&self.line, self.notation(), self.letters),
             ),
             Some((end, _)) => Cause::OtherLetters(quote(end)),
-            None if words::is_null_move(self.passage.word(at)) => Cause::NullMove(quote(at + 1)),
+            None if words::is_null_move(self.movetext.word(at)) => Cause::NullMove(quote(at + 1)),
             None if self.family == Family::Algebraic => Cause::Unreadable(quote(at + 1)),
             None => {
-                let close = self.passage.words[at + 1..]
+                let close = self.movetext.words[at + 1..]
                     .iter()
                     .take_while(|word| word.gap == Gap::Space);
                 Cause::Unreadable(quote(at + 1 + close.count()))
@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
     }
 
     /// The fault of a reading that could have gone another way at `ply`.
-    fn ambiguity(mut self, steps: Vec<Step>, ply: usize) -> (usize, Fault) {
+    fn ambiguity(mut self, steps: Vec<Step>, ply: usize) -> (usize, GameError) {
         let words = steps[ply].words.clone();
         self.rewind(&steps[..ply]);
         let options = (self.spans.ends(words.start).iter())
@@ -214,19 +214,19 @@ impl<'a> Search<'a> {
         names.sort();
         names.dedup();
         let cause = Cause::Ambiguous(
-            quote(position, self.passage.text(words.clone())),
+            quote(position, self.movetext.text(words.clone())),
             names.join(" or "),
         );
         (
-            self.passage.words.len(),
-            cause.at(self.passage.words[words.start].line),
+            self.movetext.words.len(),
+            cause.at(self.movetext.words[words.start].line),
         )
     }
 
-    fn into_reading(mut self, steps: Vec<Step>) -> Reading {
+    fn into_replayed(mut self, steps: Vec<Step>) -> Replayed {
         self.rewind(&steps);
         let (line, family) = (self.line, self.family);
-        Reading {
+        Replayed {
             line,
             steps,
             family,

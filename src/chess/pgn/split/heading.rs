@@ -2,9 +2,9 @@
 
 use super::comment::BRACKETS;
 use super::{Before, Splitter, Stage};
-use crate::chess::pgn::draft::{Aside, Draft, Prose};
 use crate::chess::pgn::error::Cause;
 use crate::chess::pgn::prose::{self, Resume};
+use crate::chess::pgn::raw::{Annotation, Prose, RawGame};
 use crate::chess::pgn::{MOST_TAGS, tags, words};
 use crate::chess::{Position, Variant};
 
@@ -41,7 +41,7 @@ impl Splitter {
             at_number,
         };
         let (said, rest) = prose::split(text, resume);
-        self.aside(Aside::Prose(Prose {
+        self.annotate(Annotation::Prose(Prose {
             text: said.to_owned(),
             line: self.line,
             after_blank: self.before == Before::Blank,
@@ -59,7 +59,7 @@ impl Splitter {
         match text[1..].find(['[', ']']).map(|end| text.split_at(end + 1)) {
             Some((remark, rest)) if rest.starts_with(']') => {
                 if remark.len() > "[123".len() {
-                    self.aside(Aside::Comment(format!("{remark}]")));
+                    self.annotate(Annotation::Comment(format!("{remark}]")));
                 }
                 &rest[1..]
             }
@@ -78,21 +78,21 @@ impl Splitter {
     fn tag(&mut self, name: &str, value: String) {
         // A game may be tags alone, with no result to end it.
         let fresh_start = self.before != Before::Tag || name == "Event";
-        let repeated = || tags::find(&self.game.draft.tags, name).is_some();
+        let repeated = || tags::find(&self.game.raw.tags, name).is_some();
         if self.game.stage != Stage::Heading || (fresh_start && repeated()) {
             self.end_game();
         }
         self.before = Before::Tag;
-        let Draft {
+        let RawGame {
             tags,
             tag_lines,
             main,
             ..
-        } = &mut self.game.draft;
+        } = &mut self.game.raw;
         if tags.is_empty() {
             // Words above the tags are the file's title, not this game's.
-            main.opening
-                .retain(|aside| !matches!(aside, Aside::Prose(_)));
+            main.leading
+                .retain(|annotation| !matches!(annotation, Annotation::Prose(_)));
         }
         tags.push((name.to_owned(), value));
         tag_lines.push(self.line);

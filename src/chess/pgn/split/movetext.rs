@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::{Before, Splitter, Stage};
-use crate::chess::pgn::draft::{Aside, Gap};
 use crate::chess::pgn::error::Cause;
+use crate::chess::pgn::raw::{Annotation, Gap};
 use crate::chess::pgn::words::{self, Number};
 use crate::chess::pgn::{MOST_PLIES, marks, prose};
 
@@ -13,7 +13,12 @@ const MOST_WORDS: usize = MOST_PLIES * 10;
 
 impl Splitter {
     /// Reads the first thing in `text` and returns the rest, or all of it if a new game begins.
-    pub(super) fn movetext<'a>(&mut self, text: &'a str, gap: Gap, starts_line: bool) -> &'a str {
+    pub(super) fn read_movetext<'a>(
+        &mut self,
+        text: &'a str,
+        gap: Gap,
+        starts_line: bool,
+    ) -> &'a str {
         let in_variation = !self.game.open.is_empty();
         if !in_variation && self.is_prose(text, gap, starts_line) {
             // A book's notes quote moves, but prose in PGN is more likely to have run into them.
@@ -30,7 +35,7 @@ impl Splitter {
         match text.as_bytes()[0] {
             b'(' => return self.parenthesis(text, gap, starts_line),
             b')' => self.close_variation(),
-            b'}' => self.fault(Cause::Unopened('{', '}').at(self.line)),
+            b'}' => self.error(Cause::Unopened('{', '}').at(self.line)),
             b'$' => return self.numeric_glyph(text),
             b'A'..=b'Z' | b'a'..=b'z' => return self.word(text, gap),
             _ => return self.numeral(text, gap, starts_line),
@@ -39,7 +44,7 @@ impl Splitter {
     }
 
     fn last_number(&mut self) -> Option<u32> {
-        self.passage().number.map(|number| number.value)
+        self.movetext().number.map(|number| number.value)
     }
 
     /// Whether `value` is the last move number or the next.
@@ -53,7 +58,7 @@ impl Splitter {
     fn is_prose(&mut self, text: &str, gap: Gap, starts_line: bool) -> bool {
         if prose::is_closing(text, starts_line) {
             // But not in `B. takes the Gambit P.`
-            let written = self.passage().written();
+            let written = self.movetext().written();
             return !(written.ends_with(" takes") || written.ends_with(" to"));
         }
         // In PGN a line may break anywhere, so only a paragraph of its own can be a note.
@@ -87,7 +92,7 @@ impl Splitter {
     }
 
     fn is_new_row(&mut self, text: &str) -> bool {
-        let main = &self.game.draft.main;
+        let main = &self.game.raw.main;
         let bare = !self.is_tagged() && main.number.is_none() && self.game.open.is_empty();
         bare && words::number(text, false).is_none()
             && self
@@ -102,7 +107,7 @@ impl Splitter {
         let in_variation = !self.game.open.is_empty();
         let (first, rest) = words::first(text);
         if marks::is_time(first) {
-            self.aside(Aside::Comment(first.to_owned()));
+            self.annotate(Annotation::Comment(first.to_owned()));
             return rest;
         }
         let number = words::number(text, in_variation);
@@ -116,14 +121,14 @@ impl Splitter {
         {
             let may_be_number =
                 gap != Gap::Space && (self.is_due(value) || (starts_line && value == 1));
-            let passage = self.passage();
-            if !may_be_number && !passage.numbered && words::lacks_rank(passage.written()) {
+            let movetext = self.movetext();
+            if !may_be_number && !movetext.numbered && words::lacks_rank(movetext.written()) {
                 return self.word(text, gap);
             }
         }
         if let Some((score, rest)) = words::result(text) {
             if !in_variation {
-                (self.game.draft.result, self.game.stage) = (Some(score), Stage::Over);
+                (self.game.raw.result, self.game.stage) = (Some(score), Stage::Over);
             }
             return rest.trim_start_matches('.');
         }
@@ -138,14 +143,14 @@ impl Splitter {
     }
 
     pub(super) fn number(&mut self, number: Number) {
-        let passage = self.passage();
-        (passage.number, passage.numbered) = (Some(number), true);
+        let movetext = self.movetext();
+        (movetext.number, movetext.numbered) = (Some(number), true);
     }
 
     /// Ends the game in hand if `number`, with `rest` after it, begins another.
     pub(super) fn restarts(&mut self, number: Number, rest: &str, starts_line: bool) -> bool {
         let is_first = number.value == 1 && !number.is_blacks() && self.game.open.is_empty();
-        let main = &self.game.draft.main;
+        let main = &self.game.raw.main;
         let Some(last) = main.words.last().filter(|_| is_first) else {
             return false;
         };
@@ -160,12 +165,11 @@ impl Splitter {
         if !is_new {
             return false;
         }
-        let after_title =
-            matches!(main.opening.last(), Some(Aside::Prose(title)) if title.line == last.line);
+        let after_title = matches!(main.leading.last(), Some(Annotation::Prose(title)) if title.line == last.line);
         let stray = main.number.is_none() && main.words.len() < prose::MOST_WORDS_IN_A_MOVE;
         if starts_line && !self.is_tagged() && (after_title || stray) {
             // Those moves were a title's, as in `The Sicilian, 1. e4 c5` or `King's Pawn One Game`.
-            self.game.draft.main.demote();
+            self.game.raw.main.turn_into_comment();
             return false;
         }
         self.end_game();
@@ -176,8 +180,8 @@ impl Splitter {
         let rest = text[1..].trim_start_matches(|c: char| c.is_ascii_digit());
         let written = &text[..text.len() - rest.len()];
         match written[1..].parse() {
-            Ok(glyph) => self.aside(Aside::Glyph(glyph)),
-            Err(_) => self.aside(Aside::Comment(written.to_owned())),
+            Ok(glyph) => self.annotate(Annotation::Glyph(glyph)),
+            Err(_) => self.annotate(Annotation::Comment(written.to_owned())),
         }
         rest
     }
@@ -186,7 +190,7 @@ impl Splitter {
         let (written, mut rest) = words::first(text);
         if let Some(stem) = marks::without_novelty(written) {
             self.word(stem, gap);
-            self.aside(Aside::Glyph(marks::NOVELTY));
+            self.annotate(Annotation::Glyph(marks::NOVELTY));
             return rest;
         }
         if written.ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -220,27 +224,27 @@ impl Splitter {
             self.push(word, gap);
         }
         for glyph in glyphs {
-            self.aside(Aside::Glyph(glyph));
+            self.annotate(Annotation::Glyph(glyph));
         }
         rest
     }
 
     /// Whether `word` is a dash in the place of a move already given, as in `7. —— P-K4`.
     fn stands_for_white(&mut self, word: &str) -> bool {
-        let passage = self.passage();
-        let earlier = || passage.words.iter().rev().find_map(|word| word.number);
+        let movetext = self.movetext();
+        let earlier = || movetext.words.iter().rev().find_map(|word| word.number);
         let repeated = |number: Number| {
             !number.is_blacks() && earlier().is_some_and(|earlier| earlier.value == number.value)
         };
-        passage.numbered
+        movetext.numbered
             && word.bytes().all(|byte| byte == b'-')
-            && passage.number.is_some_and(repeated)
+            && movetext.number.is_some_and(repeated)
     }
 
     pub(super) fn push(&mut self, word: &str, gap: Gap) {
         let line = self.line;
-        self.passage().push(word, gap, line);
-        if self.passage().words.len() > MOST_WORDS {
+        self.movetext().push(word, gap, line);
+        if self.movetext().words.len() > MOST_WORDS {
             self.refuse(Cause::TooLong);
         }
     }

@@ -1,8 +1,8 @@
 //! Parentheses, which hold a variation in PGN but a part of a move in a book.
 
 use super::{Splitter, Stage};
-use crate::chess::pgn::draft::{Aside, Gap, Passage};
 use crate::chess::pgn::error::Cause;
+use crate::chess::pgn::raw::{Annotation, Gap, Movetext};
 use crate::chess::pgn::{MOST_NESTING, marks, prose, words};
 
 /// The longest that a part of a move in parentheses can be, as in `(discovered check)`.
@@ -19,7 +19,7 @@ impl Splitter {
         if let Some((number, rest)) = words::number(text, false)
             && (starts_line
                 || (self.is_due(number.value)
-                    && !self.passage().written().ends_with(char::is_alphabetic)))
+                    && !self.movetext().written().ends_with(char::is_alphabetic)))
             && !rest.starts_with(['-', 'x'])
             && prose::begins_with_move(rest)
         {
@@ -37,23 +37,23 @@ impl Splitter {
             );
             let inside = group[1..group.len() - 1].trim();
             if let Some(("", glyph)) = words::glyph(inside) {
-                self.aside(Aside::Glyph(glyph));
+                self.annotate(Annotation::Glyph(glyph));
                 return rest;
             }
             if let Some((score, "")) = words::result(inside).filter(|_| self.game.open.is_empty()) {
-                (self.game.draft.result, self.game.stage) = (Some(score), Stage::Over);
+                (self.game.raw.result, self.game.stage) = (Some(score), Stage::Over);
                 return rest;
             }
-            if is_qualifier(inside, self.passage().written(), rest) {
+            if is_qualifier(inside, self.movetext().written(), rest) {
                 self.push(&group, gap);
                 return rest;
             }
             if marks::is_time(inside) {
-                self.aside(Aside::Comment(inside.to_owned()));
+                self.annotate(Annotation::Comment(inside.to_owned()));
                 return rest;
             }
             if inside == "N" {
-                self.aside(Aside::Glyph(marks::NOVELTY));
+                self.annotate(Annotation::Glyph(marks::NOVELTY));
             }
             let mark = inside.trim_end_matches('.');
             if mark.len() == 1 || mark.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -63,15 +63,15 @@ impl Splitter {
         if self.game.open.len() == MOST_NESTING {
             self.refuse(Cause::TooDeep);
         } else {
-            self.game.open.push((Passage::default(), self.line));
+            self.game.open.push((Movetext::default(), self.line));
         }
         &text[1..]
     }
 
     pub(super) fn close_variation(&mut self) {
         match self.game.open.pop() {
-            Some((variation, _)) => self.aside(Aside::Variation(Box::new(variation))),
-            None => self.fault(Cause::Unopened('(', ')').at(self.line)),
+            Some((variation, _)) => self.annotate(Annotation::Variation(Box::new(variation))),
+            None => self.error(Cause::Unopened('(', ')').at(self.line)),
         }
     }
 }

@@ -37,12 +37,12 @@ impl Rows {
         };
         let count = moves().count();
         // A few moves from the middle of a game are often legal from the start as well.
-        let telling = match self.line {
+        let is_conclusive = match self.line {
             Some(_) => self.long || count > 2,
             None => after_blank || count > 5,
         };
         let mut fresh = Line::new(Position::start());
-        let opens = telling && count > 0 && plays(&mut fresh);
+        let opens = is_conclusive && count > 0 && plays(&mut fresh);
         let goes_on = !(opens && after_blank) && self.line.as_mut().is_some_and(plays);
         self.long = count > 2;
         if !goes_on {

@@ -1,6 +1,6 @@
 //! Making an evaluation out of an engine's `info` lines and its `bestmove`.
 
-use super::{Trouble, quoted};
+use super::{UciError, quoted};
 use crate::chess::{Line, Position};
 use crate::engine::{Evaluation, Score};
 
@@ -9,20 +9,20 @@ const MOST_CENTIPAWNS: i64 = 30_000;
 const LONGEST_MATE: i64 = 500;
 
 #[derive(Clone, Debug)]
-struct Report {
+struct Info {
     score: Score,
     moves: Vec<String>,
 }
 
 /// What an engine has said so far in one search.
 #[derive(Debug, Default)]
-pub struct Reports {
-    latest: Option<Report>,
+pub struct SearchInfo {
+    latest: Option<Info>,
     /// A search that is cut short often ends on a score that is only a bound.
-    latest_exact: Option<Report>,
+    latest_exact: Option<Info>,
 }
 
-impl Reports {
+impl SearchInfo {
     /// Takes in the words after `info`. As UCI asks, what it cannot read is ignored.
     pub fn read<'a>(&mut self, words: impl Iterator<Item = &'a str>) {
         let words: Vec<_> = words.take_while(|&word| word != "string").collect();
@@ -33,31 +33,31 @@ impl Reports {
         };
         let moves = after("pv").unwrap_or_default();
         let moves = moves.iter().map(|&word| word.to_owned()).collect();
-        self.latest = Some(Report { score, moves });
+        self.latest = Some(Info { score, moves });
         if after("lowerbound").or(after("upperbound")).is_none() {
             self.latest_exact.clone_from(&self.latest);
         }
     }
 
     /// The best line begins with `chosen`, and goes on for as long as the engine's is legal.
-    pub fn conclude(self, position: &Position, chosen: &str) -> Result<Evaluation, Trouble> {
+    pub fn conclude(self, position: &Position, chosen: &str) -> Result<Evaluation, UciError> {
         let Some(first) = position.parse_uci(chosen) else {
-            return Err(Trouble::IllegalMove(quoted(chosen)));
+            return Err(UciError::IllegalMove(quoted(chosen)));
         };
-        let agrees = |report: &Report| report.moves.first().is_some_and(|text| text == chosen);
-        let report = self.latest_exact.filter(agrees).or(self.latest);
-        let report = report.ok_or(Trouble::NoScore)?;
+        let agrees = |info: &Info| info.moves.first().is_some_and(|text| text == chosen);
+        let info = self.latest_exact.filter(agrees).or(self.latest);
+        let info = info.ok_or(UciError::NoScore)?;
 
         let mut line = Line::new(*position);
         line.push(first);
-        for text in report.moves.iter().skip(1).filter(|_| agrees(&report)) {
+        for text in info.moves.iter().skip(1).filter(|_| agrees(&info)) {
             match line.position().parse_uci(text) {
                 Some(next) => line.push(next),
                 None => break,
             }
         }
         Ok(Evaluation {
-            score: report.score,
+            score: info.score,
             best: line.moves().to_vec(),
         })
     }
@@ -79,7 +79,7 @@ mod tests {
     use crate::chess::testing::line;
 
     #[test]
-    fn the_last_sound_report_on_the_chosen_move_counts() {
+    fn the_last_valid_info_on_the_chosen_move_counts() {
         let cp = Score::Centipawns;
         for (then, score, best) in [
             (
@@ -97,10 +97,10 @@ mod tests {
             ("score cp 7 pv e2e4 e2e4 e7e5", cp(7), "e2e4"),
             ("score cp -99999999999 pv e2e4", cp(-30_000), "e2e4"),
         ] {
-            let mut reports = Reports::default();
-            reports.read("depth 1 score cp 20 pv e2e4 e7e5".split(' '));
-            reports.read(then.split(' '));
-            let found = reports.conclude(&Position::start(), "e2e4").unwrap();
+            let mut search_info = SearchInfo::default();
+            search_info.read("depth 1 score cp 20 pv e2e4 e7e5".split(' '));
+            search_info.read(then.split(' '));
+            let found = search_info.conclude(&Position::start(), "e2e4").unwrap();
             assert_eq!(
                 (found.score, &found.best[..]),
                 (score, line(best).moves()),

@@ -8,30 +8,30 @@ const LONGEST: usize = 300;
 
 /// Latin, Greek and Cyrillic stay as they are, and other scripts are transliterated. Emoji and
 /// other ornaments are left out, unless they are all there is.
-pub(super) fn spell(text: &str, in_font: impl Fn(char) -> bool) -> String {
+pub(super) fn transliterate(text: &str, in_font: impl Fn(char) -> bool) -> String {
     let drawable = |letter| in_font(letter) && stands_alone(letter);
     let letters: Vec<char> = text.chars().take(LONGEST).nfc().collect();
     let wordy = letters.iter().any(|letter| letter.is_alphanumeric());
 
-    let mut spelt = String::new();
+    let mut result = String::new();
     for &letter in &letters {
         if letter.is_whitespace() {
-            spelt.push(' ');
+            result.push(' ');
         } else if drawable(letter) {
-            spelt.push(letter);
+            result.push(letter);
         } else if letter.is_alphanumeric() {
-            spelt.push_str(any_ascii::any_ascii_char(letter));
+            result.push_str(any_ascii::any_ascii_char(letter));
         } else if !wordy {
             // An emoji is spelt like `:chess_pawn:`.
-            spelt.push_str(&any_ascii::any_ascii_char(letter).replace([':', '_'], " "));
+            result.push_str(&any_ascii::any_ascii_char(letter).replace([':', '_'], " "));
         } else if matches!(letter, '\u{2010}' | '\u{2011}') {
-            spelt.push('-');
+            result.push('-');
         }
     }
-    spelt.retain(|letter| !letter.is_control());
-    match spelt.split_whitespace().collect::<Vec<_>>().join(" ") {
+    result.retain(|letter| !letter.is_control());
+    match result.split_whitespace().collect::<Vec<_>>().join(" ") {
         nothing if nothing.is_empty() && !text.trim().is_empty() => "?".to_owned(),
-        spelt => spelt,
+        result => result,
     }
 }
 

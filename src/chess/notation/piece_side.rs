@@ -40,8 +40,8 @@ fn square_at_start(line: &Line, square: Square) -> Square {
 
 /// Who among `men` may be called the king's or the queen's: first those who began on that
 /// `side`, and failing them those who now stand nearest to it.
-pub(super) fn claimants(line: &Line, men: Bitboard, side: Wing) -> [Bitboard; 2] {
-    let born = men
+pub(super) fn pieces_of_side(line: &Line, men: Bitboard, side: Wing) -> [Bitboard; 2] {
+    let original = men
         .into_iter()
         .filter(|&man| side_of(line, man) == Some(side));
     let files = men.into_iter().map(Square::file);
@@ -50,7 +50,7 @@ pub(super) fn claimants(line: &Line, men: Bitboard, side: Wing) -> [Bitboard; 2]
         Wing::Queen => files.min(),
     };
     [
-        born.collect(),
+        original.collect(),
         outermost.map_or(Bitboard::EMPTY, |file| men & file),
     ]
 }

@@ -5,7 +5,7 @@ use super::chart::{date, extent};
 use super::graph::{self, MARKS};
 use super::{Card, Column, Graph, Row, Series, Tie};
 use crate::chess::Color;
-use crate::render::words::ALT_TEXT_LIMIT;
+use crate::render::text::ALT_TEXT_LIMIT;
 
 const MORE: &str = " …";
 
@@ -28,17 +28,17 @@ impl Card {
                 series,
             } => [format!("Chart: {title}"), subtitle.clone()]
                 .into_iter()
-                .chain(series.iter().filter_map(course))
+                .chain(series.iter().filter_map(describe_series))
                 .collect(),
             Card::Graph(graph) => [format!("Graph: {}", graph.title), graph.subtitle.clone()]
                 .into_iter()
-                .chain(swings(graph))
+                .chain(describe_points(graph))
                 .chain(Color::ALL.map(|color| figures(graph, color)))
                 .collect(),
             Card::Bracket { title, rounds } => {
                 let latest_first = rounds.iter().enumerate().rev().flat_map(|(index, ties)| {
                     let round = round_name(index, ties.len());
-                    (ties.iter().filter_map(meeting)).map(move |tie| format!("{round}: {tie}"))
+                    (ties.iter().filter_map(describe_tie)).map(move |tie| format!("{round}: {tie}"))
                 });
                 let title = format!("Bracket: {title}");
                 [title].into_iter().chain(latest_first).collect()
@@ -76,7 +76,7 @@ fn listed<'a>(items: impl Iterator<Item = &'a String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
-fn course(series: &Series) -> Option<String> {
+fn describe_series(series: &Series) -> Option<String> {
     let (label, points) = (&series.label, series.ordered());
     let (&(began, first), &(ended, last)) = points.first().zip(points.last())?;
     let first = format!("{first:.0} on {}", date(began));
@@ -88,7 +88,7 @@ fn course(series: &Series) -> Option<String> {
     })
 }
 
-fn swings(Graph { points, .. }: &Graph) -> Option<String> {
+fn describe_points(Graph { points, .. }: &Graph) -> Option<String> {
     let percent = |share: f32| format!("{:.0}%", 100.0 * share);
     let end = percent(points.last()?.share);
     let on_the_way = (graph::numbers(points).into_iter())
@@ -105,7 +105,7 @@ fn figures(graph: &Graph, color: Color) -> String {
     format!("{color}, {}: accuracy {}{slips}", side.name, side.accuracy)
 }
 
-fn meeting(Tie { sides: [a, b] }: &Tie) -> Option<String> {
+fn describe_tie(Tie { sides: [a, b] }: &Tie) -> Option<String> {
     let (a, b) = if b.won { (b, a) } else { (a, b) };
     let score = match (a.score.as_str(), b.score.as_str()) {
         ("", _) | (_, "") => String::new(),

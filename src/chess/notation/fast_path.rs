@@ -11,7 +11,7 @@ pub(super) fn san(text: &str, position: &Position, letters: Letters) -> Option<M
         [b'O', b'-', b'O'] => castle(position, Wing::King),
         [b'O', b'-', b'O', b'-', b'O'] => castle(position, Wing::Queen),
         [b'a'..=b'h', ..] => pawn(text, position, letters),
-        [letter @ b'A'..=b'Z', ref rest @ ..] if !letters.doubts(letter.into()) => {
+        [letter @ b'A'..=b'Z', ref rest @ ..] if !letters.may_be_file(letter.into()) => {
             piece(letters.role(letter.into())?, rest, position)
         }
         _ => None,

@@ -1,7 +1,7 @@
 //! Every way in which a text can be understood, and what that says with no board in sight.
 
 use super::clean::clean;
-use super::pattern::{Action, Fit, Pattern, Reading};
+use super::pattern::{Action, Fit, Meaning, Pattern};
 use super::tokens::{Cursor, Token, tokens};
 use super::{Letters, algebraic, castles, descriptive};
 use crate::chess::Color;
@@ -13,20 +13,20 @@ pub(crate) enum Family {
     Descriptive,
 }
 
-/// The readings of `text` as a move by `turn`, in one family or in either.
-pub(super) fn readings(
+/// The meanings of `text` as a move by `turn`, in one family or in either.
+pub(super) fn interpret(
     text: &str,
     turn: Color,
     family: Option<Family>,
     letters: Letters,
-) -> Vec<Reading> {
+) -> Vec<Meaning> {
     let Some(words) = words(text) else {
         return Vec::new();
     };
     let at = Cursor { rest: &words };
     if let Some(pattern) = castles::parse(at) {
         let fit = Fit::Exact;
-        return vec![Reading { pattern, fit }];
+        return vec![Meaning { pattern, fit }];
     }
     match family {
         Some(Family::Algebraic) => algebraic::parse(at, letters),
@@ -48,12 +48,12 @@ fn words(text: &str) -> Option<Vec<Token>> {
 
 /// Text that plainly belongs to one family is not tried in the other, where a slip could turn
 /// into quite another move.
-fn rule_out(algebraic: &mut Vec<Reading>, descriptive: &mut Vec<Reading>) {
-    if descriptive.iter().any(|reading| reading.fit == Fit::Exact) {
-        algebraic.retain(|reading| reading.fit == Fit::Exact);
+fn rule_out(algebraic: &mut Vec<Meaning>, descriptive: &mut Vec<Meaning>) {
+    if descriptive.iter().any(|meaning| meaning.fit == Fit::Exact) {
+        algebraic.retain(|meaning| meaning.fit == Fit::Exact);
     }
     if !algebraic.is_empty() {
-        descriptive.retain(|reading| reading.fit != Fit::Remote);
+        descriptive.retain(|meaning| meaning.fit != Fit::Unlikely);
     }
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn families(text: &str) -> (bool, bool) {
     }
     let mut algebraic = (Letters::ALL.into_iter())
         .map(|letters| algebraic::parse(at, letters))
-        .find(|readings| !readings.is_empty())
+        .find(|meanings| !meanings.is_empty())
         .unwrap_or_default();
     let mut descriptive = descriptive::parse(at, Color::White);
     rule_out(&mut algebraic, &mut descriptive);
@@ -77,7 +77,7 @@ pub(crate) fn families(text: &str) -> (bool, bool) {
 
 /// Whether `text` has the form of a move, legal or not.
 pub(crate) fn looks_like_move(text: &str, letters: Letters) -> bool {
-    !readings(text, Color::White, None, letters).is_empty()
+    !interpret(text, Color::White, None, letters).is_empty()
 }
 
 /// Whether `text` is a move beyond doubt, even among friends' talk: one line that is `O-O` or a
@@ -91,7 +91,7 @@ pub(crate) fn is_plain_move(text: &str, letters: Letters) -> bool {
     };
     // A smiley, a quotation, a trailing off or a bare number is talk.
     let said = text.trim();
-    let aside = said.contains(['"', '“', '”', '«', '»', '~'])
+    let is_talk = said.contains(['"', '“', '”', '«', '»', '~'])
         || said.starts_with(['(', '[', '\'', '‘'])
         || said.ends_with([':', '…'])
         || said.ends_with("..")
@@ -109,13 +109,13 @@ pub(crate) fn is_plain_move(text: &str, letters: Letters) -> bool {
         )
     });
     let names_target = |pattern: Pattern| match pattern.action {
-        Action::Castles(_) => tokens.starts_with(&[Token::Nought, Token::Dash]),
+        Action::Castles(_) => tokens.starts_with(&[Token::Zero, Token::Dash]),
         // A descriptive square may leave out its side, and so be either of two.
         _ => has_rank && pattern.target.squares.len() <= 2,
     };
-    let readings = readings(text, Color::White, None, letters);
+    let meanings = interpret(text, Color::White, None, letters);
     !chatty
-        && !aside
+        && !is_talk
         && !text.trim().contains('\n')
-        && readings.iter().any(|reading| names_target(reading.pattern))
+        && meanings.iter().any(|meaning| names_target(meaning.pattern))
 }

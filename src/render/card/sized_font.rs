@@ -5,22 +5,22 @@ use std::collections::HashMap;
 use resvg::tiny_skia::{Path, PathBuilder, Transform};
 use skrifa::{FontRef, MetadataProvider};
 
-use super::spelling::spell;
-use crate::render::font::{self, Shape};
+use super::transliterate::transliterate;
+use crate::render::font::{self, GlyphOutline};
 
 /// The height of a capital or a digit, in ems.
 const CAPITAL: f32 = 0.714;
 
 /// The font at one size, with the glyphs that it has been asked for.
-pub(super) struct Face {
+pub(super) struct SizedFont {
     font: FontRef<'static>,
     size: f32,
-    glyphs: HashMap<char, Shape>,
+    glyphs: HashMap<char, GlyphOutline>,
 }
 
-impl Face {
-    pub fn new(size: f32) -> Face {
-        Face {
+impl SizedFont {
+    pub fn new(size: f32) -> SizedFont {
+        SizedFont {
             font: font::embedded(),
             size,
             glyphs: HashMap::new(),
@@ -28,12 +28,12 @@ impl Face {
     }
 
     pub fn width(&mut self, text: &str) -> f32 {
-        self.advance(&self.spell(text))
+        self.advance(&self.transliterate(text))
     }
 
     /// What is drawn for `text` in `room` pixels.
     pub fn fit(&mut self, text: &str, room: f32) -> String {
-        let mut text = self.spell(text);
+        let mut text = self.transliterate(text);
         if self.advance(&text) > room {
             let mut left = room - self.advance("…");
             let overflow = text.find(|letter| {
@@ -50,7 +50,7 @@ impl Face {
         let baseline = (middle + self.size * CAPITAL / 2.0).round();
         let mut line = PathBuilder::new();
         for letter in fitted.chars() {
-            let Shape { outline, advance } = self.glyph(letter);
+            let GlyphOutline { outline, advance } = self.glyph(letter);
             // A font's y axis points up.
             let upright = Transform::from_row(1.0, 0.0, 0.0, -1.0, x, baseline);
             if let Some(path) = outline.clone().and_then(|path| path.transform(upright)) {
@@ -66,13 +66,14 @@ impl Face {
         advances.sum()
     }
 
-    fn spell(&self, text: &str) -> String {
+    fn transliterate(&self, text: &str) -> String {
         let charmap = self.font.charmap();
-        spell(text, |letter| charmap.map(letter).is_some())
+        transliterate(text, |letter| charmap.map(letter).is_some())
     }
 
-    fn glyph(&mut self, letter: char) -> &Shape {
-        let Face { font, size, glyphs } = self;
-        (glyphs.entry(letter)).or_insert_with(|| Shape::of(letter, font, *size).unwrap_or_default())
+    fn glyph(&mut self, letter: char) -> &GlyphOutline {
+        let SizedFont { font, size, glyphs } = self;
+        (glyphs.entry(letter))
+            .or_insert_with(|| GlyphOutline::of(letter, font, *size).unwrap_or_default())
     }
 }

@@ -20,12 +20,12 @@ pub(super) enum Highlight {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Ground {
+pub(super) struct Background {
     pub highlight: Highlight,
     pub dark: bool,
 }
 
-impl Ground {
+impl Background {
     pub const COUNT: usize = 8;
 
     pub fn index(self) -> usize {
@@ -38,13 +38,13 @@ impl Ground {
             Highlight::Moved => colors.moved,
             Highlight::Marked => colors.marked,
         };
-        let mut tile = canvas(SQUARE, SQUARE);
+        let mut tile = blank_pixmap(SQUARE, SQUARE);
         tile.fill(color(pair[usize::from(self.dark)], 255));
         match (self.highlight, colors.patterned) {
             (Highlight::Check, false) => glow(&mut tile, colors.check),
             (Highlight::Check, true) => stripes(&mut tile, colors.check, colors.squares[0]),
-            (Highlight::Moved, true) => outline(&mut tile, colors.ink, SIDE / 2.0),
-            (Highlight::Marked, true) => outline(&mut tile, colors.ink, SIDE / 4.0),
+            (Highlight::Moved, true) => outline(&mut tile, colors.foreground, SIDE / 2.0),
+            (Highlight::Marked, true) => outline(&mut tile, colors.foreground, SIDE / 4.0),
             _ => {}
         }
         tile
@@ -52,7 +52,7 @@ impl Ground {
 }
 
 /// A transparent picture.
-pub(super) fn canvas(width: usize, height: usize) -> Pixmap {
+pub(super) fn blank_pixmap(width: usize, height: usize) -> Pixmap {
     Pixmap::new(width as u32, height as u32).expect("the layout has no empty part")
 }
 

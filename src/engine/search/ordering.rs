@@ -1,36 +1,36 @@
 //! Which move to try first. Alpha-beta cuts the most when the best one leads.
 
-use super::DEEPEST;
+use super::MAX_PLY;
 use crate::chess::{Color, Move, Position, Role};
-use crate::engine::exchange::{booty, loses_material};
+use crate::engine::exchange::{loses_material, material_gain};
 
 /// A move's record stays within this, either side of zero.
-const BEST_RECORD: i32 = 1 << 14;
-const KILLER: i32 = 2 * BEST_RECORD;
-const SOUND_CAPTURE: i32 = 3 * BEST_RECORD;
+const MAX_HISTORY: i32 = 1 << 14;
+const KILLER: i32 = 2 * MAX_HISTORY;
+const SOUND_CAPTURE: i32 = 3 * MAX_HISTORY;
 
 /// What the search has learnt of quiet moves.
-pub struct Order {
+pub struct MoveOrdering {
     /// By ply: the last two that refuted a move there.
-    killers: [[Option<Move>; 2]; DEEPEST],
+    killers: [[Option<Move>; 2]; MAX_PLY],
     /// By piece and destination: how well such moves have done.
-    records: [[[i32; 64]; 6]; 2],
+    history: [[[i32; 64]; 6]; 2],
 }
 
 /// Moves, the most promising first. They are picked out one by one, since most are never wanted.
-pub struct Ranked(Vec<(i32, Move)>);
+pub struct RankedMoves(Vec<(i32, Move)>);
 
-impl Order {
+impl MoveOrdering {
     pub fn new() -> Self {
         Self {
-            killers: [[None; 2]; DEEPEST],
-            records: [[[0; 64]; 6]; 2],
+            killers: [[None; 2]; MAX_PLY],
+            history: [[[0; 64]; 6]; 2],
         }
     }
 
     /// Every legal move: `hint`, sound captures, killers, other quiet moves, and losing captures.
-    pub fn all(&self, position: &Position, hint: Option<Move>, ply: usize) -> Ranked {
-        let records = &self.records[position.turn() as usize];
+    pub fn all(&self, position: &Position, hint: Option<Move>, ply: usize) -> RankedMoves {
+        let history = &self.history[position.turn() as usize];
         let rank = |next: Move| {
             if Some(next) == hint {
                 i32::MAX
@@ -38,16 +38,16 @@ impl Order {
                 match self.killers[ply] {
                     [newer, _] if newer == Some(next) => KILLER + 1,
                     [_, older] if older == Some(next) => KILLER,
-                    _ => records[next.role as usize][next.to as usize],
+                    _ => history[next.role as usize][next.to as usize],
                 }
             } else if loses_material(position, next) {
-                greed(next) - SOUND_CAPTURE
+                capture_rank(next) - SOUND_CAPTURE
             } else {
-                greed(next) + SOUND_CAPTURE
+                capture_rank(next) + SOUND_CAPTURE
             }
         };
         let moves = position.legal_moves();
-        Ranked(moves.iter().map(|&next| (rank(next), next)).collect())
+        RankedMoves(moves.iter().map(|&next| (rank(next), next)).collect())
     }
 
     /// Notes that the quiet move `cut` refuted the last move, after those in `failed` did not.
@@ -56,10 +56,10 @@ impl Order {
         if newer != Some(cut) {
             self.killers[ply] = [Some(cut), newer];
         }
-        let weight = (16 * depth * depth).min(BEST_RECORD / 8);
+        let weight = (16 * depth * depth).min(MAX_HISTORY / 8);
         let mut adjust = |next: Move, change: i32| {
-            let record = &mut self.records[us as usize][next.role as usize][next.to as usize];
-            *record += change - *record * weight / BEST_RECORD;
+            let entry = &mut self.history[us as usize][next.role as usize][next.to as usize];
+            *entry += change - *entry * weight / MAX_HISTORY;
         };
         adjust(cut, weight);
         for &next in failed {
@@ -69,11 +69,11 @@ impl Order {
 }
 
 /// The captures and promotions, or `None` if there is no legal move of any kind.
-pub fn captures(position: &Position) -> Option<Ranked> {
+pub fn captures(position: &Position) -> Option<RankedMoves> {
     let moves = position.legal_moves();
     let captures = moves.iter().filter(|&&next| !is_quiet(next));
-    let ranked = captures.map(|&next| (greed(next), next)).collect();
-    (!moves.is_empty()).then_some(Ranked(ranked))
+    let ranked = captures.map(|&next| (capture_rank(next), next)).collect();
+    (!moves.is_empty()).then_some(RankedMoves(ranked))
 }
 
 /// Whether it neither takes a man nor makes a queen.
@@ -82,17 +82,17 @@ pub fn is_quiet(next: Move) -> bool {
 }
 
 /// The biggest prize first, and for the same prize the smallest taker.
-fn greed(next: Move) -> i32 {
-    booty(next) - next.role as i32
+fn capture_rank(next: Move) -> i32 {
+    material_gain(next) - next.role as i32
 }
 
-impl Ranked {
+impl RankedMoves {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
 
-impl Iterator for Ranked {
+impl Iterator for RankedMoves {
     type Item = Move;
 
     fn next(&mut self) -> Option<Move> {

@@ -3,29 +3,29 @@
 use std::ops::Range;
 
 use super::Score;
-use super::error::Fault;
+use super::error::GameError;
 use super::words::Number;
 
 #[derive(Debug, Default)]
-pub(super) struct Draft {
+pub(super) struct RawGame {
     pub tags: Vec<(String, String)>,
     /// The line on which each of the tags stands.
     pub tag_lines: Vec<usize>,
-    pub main: Passage,
+    pub main: Movetext,
     /// The result after the moves.
     pub result: Option<Score>,
     /// The first thing found wrong.
-    pub fault: Option<Fault>,
+    pub error: Option<GameError>,
 }
 
 /// The main line or one variation.
 #[derive(Debug, Default)]
-pub(super) struct Passage {
+pub(super) struct Movetext {
     /// The words, with one space between them.
     text: String,
     pub words: Vec<Word>,
     /// What comes before the first word.
-    pub opening: Vec<Aside>,
+    pub leading: Vec<Annotation>,
     /// The last move number seen.
     pub number: Option<Number>,
     /// Whether that number still waits for its word.
@@ -40,7 +40,7 @@ pub(super) struct Word {
     pub gap: Gap,
     /// The move number just before it.
     pub number: Option<Number>,
-    pub asides: Vec<Aside>,
+    pub annotations: Vec<Annotation>,
 }
 
 /// What comes before a word, by how surely it ends the move before.
@@ -54,12 +54,12 @@ pub(super) enum Gap {
 }
 
 #[derive(Debug)]
-pub(super) enum Aside {
+pub(super) enum Annotation {
     Comment(String),
     /// Words with no braces round them: a title, a note or a book's closing words.
     Prose(Prose),
     Glyph(u8),
-    Variation(Box<Passage>),
+    Variation(Box<Movetext>),
 }
 
 #[derive(Debug)]
@@ -69,11 +69,12 @@ pub(super) struct Prose {
     pub after_blank: bool,
 }
 
-impl Passage {
+impl Movetext {
     pub fn push(&mut self, word: &str, gap: Gap, line: usize) {
         let number = self.number.filter(|_| self.numbered);
-        let interrupted =
-            |last: &Word| (last.asides.iter()).any(|aside| !matches!(aside, Aside::Glyph(_)));
+        let interrupted = |last: &Word| {
+            (last.annotations.iter()).any(|annotation| !matches!(annotation, Annotation::Glyph(_)))
+        };
         let breaks = self.numbered || self.words.last().is_none_or(interrupted);
         self.numbered = false;
         self.text.push(' ');
@@ -84,13 +85,13 @@ impl Passage {
             line,
             gap: if breaks { Gap::Break } else { gap },
             number,
-            asides: Vec::new(),
+            annotations: Vec::new(),
         });
     }
 
     /// What follows the last word so far.
-    pub fn asides(&mut self) -> &mut Vec<Aside> {
-        (self.words.last_mut()).map_or(&mut self.opening, |word| &mut word.asides)
+    pub fn annotations(&mut self) -> &mut Vec<Annotation> {
+        (self.words.last_mut()).map_or(&mut self.leading, |word| &mut word.annotations)
     }
 
     /// The text of these words, which must have no [`Gap::Break`] between them.
@@ -113,26 +114,28 @@ impl Passage {
     }
 
     /// Makes all that has been taken for moves a part of what comes before them.
-    pub fn demote(&mut self) {
+    pub fn turn_into_comment(&mut self) {
         let Self {
             text,
             words,
-            mut opening,
+            mut leading,
             ..
         } = std::mem::take(self);
-        opening.push(Aside::Comment(text));
-        opening.extend(words.into_iter().flat_map(|word| word.asides));
-        self.opening = opening;
+        leading.push(Annotation::Comment(text));
+        leading.extend(words.into_iter().flat_map(|word| word.annotations));
+        self.leading = leading;
     }
 
     /// Writes the passage out again, for one that can only be kept as a comment.
     pub fn quote(&self, out: &mut String) {
-        let asides = |asides: &[Aside], out: &mut String| {
-            for aside in asides {
-                match aside {
-                    Aside::Comment(text) | Aside::Prose(Prose { text, .. }) => out.push_str(text),
-                    Aside::Glyph(glyph) => out.push_str(&format!("${glyph}")),
-                    Aside::Variation(inner) => inner.quote(out),
+        let annotations = |annotations: &[Annotation], out: &mut String| {
+            for annotation in annotations {
+                match annotation {
+                    Annotation::Comment(text) | Annotation::Prose(Prose { text, .. }) => {
+                        out.push_str(text)
+                    }
+                    Annotation::Glyph(glyph) => out.push_str(&format!("${glyph}")),
+                    Annotation::Variation(inner) => inner.quote(out),
                 }
                 out.push(' ');
             }
@@ -143,11 +146,11 @@ impl Passage {
             }
         };
         out.push('(');
-        asides(&self.opening, out);
+        annotations(&self.leading, out);
         for (index, word) in self.words.iter().enumerate() {
             number(word.number, out);
             out.extend([self.word(index), " "]);
-            asides(&word.asides, out);
+            annotations(&word.annotations, out);
         }
         number(self.number.filter(|_| self.numbered), out);
         out.truncate(out.trim_end().len());

@@ -7,91 +7,91 @@ use resvg::tiny_skia::{
 };
 
 use super::Align;
-use super::lettering::Face;
-use crate::render::ground::{canvas, color, paint};
-use crate::render::palette::{MAX_COLORS, Palette, Rgb, Tally, mix, over};
+use super::sized_font::SizedFont;
+use crate::render::background::{blank_pixmap, color, paint};
+use crate::render::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 use crate::render::{RenderError, Theme, frame, layout};
 
 pub(super) const MARGIN: f32 = layout::MARGIN as f32;
 /// A card's body is as wide as the board unless it needs more.
 pub(super) const BODY: f32 = layout::BOARD as f32;
 
-pub(super) struct Inks {
+pub(super) struct CardColors {
     pub frame: Rgb,
     /// Lettering on the frame, and its quieter form.
     pub label: Rgb,
-    pub aside: Rgb,
-    pub paper: Rgb,
+    pub muted_label: Rgb,
+    pub background: Rgb,
     /// Every other row, and rules.
     pub stripe: Rgb,
     pub band: Rgb,
     pub highlight: Rgb,
     /// Lettering on the paper, and its quieter form.
-    pub ink: Rgb,
-    pub faint: Rgb,
+    pub text: Rgb,
+    pub muted_text: Rgb,
     /// The slot of someone who is out, and one that nobody has reached.
     pub lost: Rgb,
     pub vacant: Rgb,
 }
 
-impl Inks {
-    pub fn new() -> Inks {
-        let colors = Theme::default().colors();
-        let [light, dark] = colors.squares;
-        Inks {
-            frame: colors.border,
+impl CardColors {
+    pub fn new() -> CardColors {
+        let theme = Theme::default().colors();
+        let [light, dark] = theme.squares;
+        CardColors {
+            frame: theme.border,
             label: light,
-            aside: mix(colors.label, colors.border, 60),
-            paper: light,
+            muted_label: mix(theme.label, theme.border, 60),
+            background: light,
             stripe: mix(light, dark, 48),
             band: dark,
-            highlight: colors.moved[0],
-            ink: colors.ink,
-            faint: mix(colors.ink, dark, 110),
+            highlight: theme.moved[0],
+            text: theme.foreground,
+            muted_text: mix(theme.foreground, dark, 110),
             lost: mix(light, dark, 130),
-            vacant: mix(colors.border, dark, 50),
+            vacant: mix(theme.border, dark, 50),
         }
     }
 }
 
-pub(super) struct Sheet {
+pub(super) struct Canvas {
     pub pixmap: Pixmap,
     /// Where the body starts, below the title.
     pub top: f32,
 }
 
-impl Sheet {
+impl Canvas {
     /// A frame round a body of this size.
-    pub fn new(title: &str, subtitle: &str, width: f32, height: f32) -> Sheet {
-        let inks = Inks::new();
+    pub fn new(title: &str, subtitle: &str, width: f32, height: f32) -> Canvas {
+        let colors = CardColors::new();
         // A wide card is shown smaller, and its title should still be read at a glance.
         let scale = (width / (1.5 * BODY)).clamp(1.0, 2.0);
         let top = (if subtitle.is_empty() { 76.0 } else { 108.0 } * scale).round();
-        let mut pixmap = canvas(
+        let mut pixmap = blank_pixmap(
             (width + 2.0 * MARGIN).ceil() as usize,
             (top + height + MARGIN).ceil() as usize,
         );
-        pixmap.fill(color(inks.frame, 255));
-        let mut sheet = Sheet { pixmap, top };
-        for (text, size, middle, ink) in [
-            (title, 34.0, 40.0, inks.label),
-            (subtitle, 22.0, 79.0, inks.aside),
+        pixmap.fill(color(colors.frame, 255));
+        let mut canvas = Canvas { pixmap, top };
+        for (text, size, middle, rgb) in [
+            (title, 34.0, 40.0, colors.label),
+            (subtitle, 22.0, 79.0, colors.muted_label),
         ] {
-            let (face, span) = (&mut Face::new(size * scale), MARGIN..MARGIN + width);
-            sheet.write(face, text, span, middle * scale, Align::Left, ink);
+            let (face, span) = (&mut SizedFont::new(size * scale), MARGIN..MARGIN + width);
+            canvas.write(face, text, span, middle * scale, Align::Left, rgb);
         }
-        sheet
+        canvas
     }
 
     /// Writes one line within `span`, centred on the height `middle`.
     pub fn write(
         &mut self,
-        face: &mut Face,
+        face: &mut SizedFont,
         text: &str,
         span: Range<f32>,
         middle: f32,
         align: Align,
-        ink: Rgb,
+        rgb: Rgb,
     ) {
         let room = span.end - span.start;
         // Half a pixel of grace, since spans are sums of the widths that they must hold.
@@ -102,22 +102,22 @@ impl Sheet {
             Align::Center => spare / 2.0,
             Align::Right => spare,
         };
-        self.fill(face.outline(&text, span.start + indent, middle), ink, 255);
+        self.fill(face.outline(&text, span.start + indent, middle), rgb, 255);
     }
 
     /// A rectangle on whole pixels.
-    pub fn block(&mut self, x: Range<f32>, y: Range<f32>, ink: Rgb) {
+    pub fn rect(&mut self, x: Range<f32>, y: Range<f32>, rgb: Rgb) {
         let [left, top, right, bottom] = [x.start, y.start, x.end, y.end].map(f32::round);
         if let Some(rect) = Rect::from_ltrb(left, top, right, bottom) {
-            (self.pixmap).fill_rect(rect, &paint(ink, 255), Transform::identity(), None);
+            (self.pixmap).fill_rect(rect, &paint(rgb, 255), Transform::identity(), None);
         }
     }
 
-    pub fn dot(&mut self, (x, y): (f32, f32), radius: f32, ink: Rgb) {
-        self.fill(PathBuilder::from_circle(x, y, radius), ink, 255);
+    pub fn dot(&mut self, (x, y): (f32, f32), radius: f32, rgb: Rgb) {
+        self.fill(PathBuilder::from_circle(x, y, radius), rgb, 255);
     }
 
-    pub fn line(&mut self, points: &[(f32, f32)], width: f32, ink: Rgb) {
+    pub fn line(&mut self, points: &[(f32, f32)], width: f32, rgb: Rgb) {
         let stroke = Stroke {
             width,
             line_cap: LineCap::Round,
@@ -125,38 +125,38 @@ impl Sheet {
             ..Stroke::default()
         };
         if let Some(path) = through(points) {
-            let paint = paint(ink, 255);
+            let paint = paint(rgb, 255);
             (self.pixmap).stroke_path(&path, &paint, &stroke, Transform::identity(), None);
         }
     }
 
     /// Tints the area that the points enclose.
-    pub fn wash(&mut self, points: &[(f32, f32)], ink: Rgb) {
-        self.area(points, ink, 36);
+    pub fn tint(&mut self, points: &[(f32, f32)], rgb: Rgb) {
+        self.area(points, rgb, 36);
     }
 
-    pub fn area(&mut self, points: &[(f32, f32)], ink: Rgb, alpha: u8) {
-        self.fill(through(points), ink, alpha);
+    pub fn area(&mut self, points: &[(f32, f32)], rgb: Rgb, alpha: u8) {
+        self.fill(through(points), rgb, alpha);
     }
 
-    fn fill(&mut self, path: Option<Path>, ink: Rgb, alpha: u8) {
+    fn fill(&mut self, path: Option<Path>, rgb: Rgb, alpha: u8) {
         if let Some(path) = path {
-            let (paint, rule) = (paint(ink, alpha), FillRule::Winding);
-            (self.pixmap).fill_path(&path, &paint, rule, Transform::identity(), None);
+            let (paint, gridline) = (paint(rgb, alpha), FillRule::Winding);
+            (self.pixmap).fill_path(&path, &paint, gridline, Transform::identity(), None);
         }
     }
 
     pub fn png(&self) -> Result<Vec<u8>, RenderError> {
-        let mut tally = Tally::new();
+        let mut histogram = Histogram::new();
         for run in self.pixmap.pixels().chunk_by(PartialEq::eq) {
-            *tally.entry(over(run[0], [0; 3])).or_default() += run.len() as u32;
+            *histogram.entry(over(run[0], [0; 3])).or_default() += run.len() as u32;
         }
-        let inks = Inks::new();
+        let colors = CardColors::new();
         let mut palette = Palette::default();
-        palette.include([inks.frame, inks.paper, inks.stripe, inks.band]);
-        palette.include([inks.highlight, inks.ink, inks.lost, inks.vacant]);
-        palette.include([inks.aside, inks.faint]);
-        palette.cover(&tally, MAX_COLORS);
+        palette.include([colors.frame, colors.background, colors.stripe, colors.band]);
+        palette.include([colors.highlight, colors.text, colors.lost, colors.vacant]);
+        palette.include([colors.muted_label, colors.muted_text]);
+        palette.cover(&histogram, MAX_COLORS);
 
         let indices = palette.quantize(&self.pixmap);
         frame::png(&palette, &indices, self.pixmap.width() as usize)

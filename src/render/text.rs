@@ -36,8 +36,8 @@ impl Scene {
                 .map(|square| format!("The king on {square} is in check")),
             self.last_move
                 .map(|(from, to)| format!("Last move: {from} to {to}")),
-            self.army(Color::White),
-            self.army(Color::Black),
+            self.piece_list(Color::White),
+            self.piece_list(Color::Black),
             self.clocks
                 .as_ref()
                 .map(|clocks| format!("Clocks: White {}, Black {}", clocks.white, clocks.black)),
@@ -74,7 +74,7 @@ impl Scene {
         text
     }
 
-    fn army(&self, color: Color) -> Option<String> {
+    fn piece_list(&self, color: Color) -> Option<String> {
         let groups: Vec<String> = std::iter::once(Role::King)
             .chain(MATERIAL)
             .filter_map(|role| {
