@@ -19,19 +19,19 @@ use engine::{Budget, Level, Score};
 use sha2::{Digest, Sha256};
 use source::{chess, decode, engine};
 
-/// Nodes for a look at a candidate, and for making sure of it.
+/// Nodes for a first search of a candidate, and for the search that confirms it.
 const QUICK_NODES: u64 = 3_000;
 const FULL_NODES: u64 = 40_000;
-/// Loose enough to leave chances, and sound enough to keep the game close.
+/// Weak enough to allow tactics, and strong enough to keep the game close.
 const LEVEL: i64 = 4;
 const MOST_GAMES: u64 = 400;
-/// How many are looked into in one position.
+/// How many mistakes are tried in one position.
 const MOST_MISTAKES: usize = 4;
 
 /// In centipawns, the least that a solution's move must give and the most that any other may.
 const WINNING: i32 = 220;
 const NOT_WINNING: i32 = 60;
-/// Beside a mate, another move may give more than that.
+/// The most that another move may give when the solution mates.
 const NOT_MATING: i32 = 300;
 
 /// Whether it ends in mate, and in how many of the solver's moves.
@@ -215,7 +215,7 @@ fn row(puzzle: &Line) -> String {
     let themes: Vec<_> = themes.into_iter().flatten().collect();
     let moves: Vec<_> = steps.iter().map(|(at, played)| at.uci(*played)).collect();
     let (fen, moves, themes) = (puzzle.start().fen(), moves.join(" "), themes.join(" "));
-    // An id names its content, so that a later set cannot give an old id to a new puzzle.
+    // The id is a hash of the puzzle, so that a later set cannot give an old id to a new puzzle.
     let hash = format!("{:x}", Sha256::digest(format!("{fen} {moves}")));
     format!("rk-{},{fen},{moves},{rating},150,{themes}", &hash[..5])
 }

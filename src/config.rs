@@ -97,7 +97,7 @@ impl Config {
             Ok(config) => return Ok(config),
             Err(error) => error,
         };
-        // What a word processor or a web page does to a file is undone only if it fails as it is.
+        // Curly quotes and no-break spaces are replaced only if the file fails to parse with them.
         let plain = text
             .replace(['“', '”'], "\"")
             .replace(['‘', '’'], "'")
@@ -128,7 +128,7 @@ impl Config {
     }
 }
 
-/// No shell has seen the file, so this is left to us.
+/// Expands a leading `~`, as a shell would.
 fn without_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
     match home.zip(path.strip_prefix("~").ok()) {
         Some((home, rest)) => home.join(rest),
@@ -136,7 +136,7 @@ fn without_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
     }
 }
 
-/// serde names the Rust type that it expected.
+/// Replaces the Rust type in serde's message with the range of numbers that it allows.
 fn in_plain_words(cause: String) -> String {
     let Some((found, expected)) = cause.rsplit_once("expected ") else {
         return cause;

@@ -42,7 +42,7 @@ pub enum Denied {
     TooLateToAbort,
     NothingToTakeBack,
     AlreadyOffered(OfferKind),
-    /// Their last such offer came to nothing, and this many more plies must be played.
+    /// Their last such offer was not accepted, and this many more plies must be played.
     TooSoon(OfferKind, i64),
 }
 

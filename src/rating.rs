@@ -6,7 +6,7 @@ use std::time::Duration;
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
-/// The idle time that adds as much doubt as one of Glickman's rating periods.
+/// The idle time that adds as much deviation as one of Glickman's rating periods.
 const PERIOD: Duration = Duration::from_hours(7 * 24);
 /// Rating points to one unit of the scale on which volatility is measured.
 const SCALE: f64 = 173.7178;
@@ -69,7 +69,7 @@ impl Rating {
         }
     }
 
-    /// After `idle` with no game. Nobody becomes more of a mystery than a newcomer.
+    /// After `idle` with no game. The deviation never exceeds a newcomer's.
     pub fn after_idling(self, idle: Duration) -> Self {
         let drift = self.volatility * SCALE * idle.div_duration_f64(PERIOD).sqrt();
         Self {

@@ -53,7 +53,7 @@ const fn lines(files: i8, ranks: i8) -> [u64; 64] {
     ))
 }
 
-/// Stands the bits of `inner` on a2 to a7.
+/// Puts the bits of `inner` on a2 to a7.
 const fn on_file_a(inner: usize) -> u64 {
     let (mut squares, mut bit) = (0, 0);
     while bit < 6 {

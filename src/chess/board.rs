@@ -1,8 +1,8 @@
-//! Where the men stand, with no thought of whose turn it is.
+//! Where the men stand, without the side to move or any rights.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bitboard, Color, FenError, Piece, Role, Square, attacks};
+use super::{Bitboard, Color, Piece, Role, Square, attacks};
 
 /// The men on their squares. It prints and parses as the first field of a FEN.
 ///
@@ -122,19 +122,5 @@ impl Board {
     pub(super) fn toggle(&mut self, square: Square, piece: Piece) {
         self.roles[piece.role as usize] ^= square;
         self.colors[piece.color as usize] ^= square;
-    }
-}
-
-impl From<Board> for String {
-    fn from(board: Board) -> Self {
-        board.to_string()
-    }
-}
-
-impl TryFrom<String> for Board {
-    type Error = FenError;
-
-    fn try_from(placement: String) -> Result<Self, FenError> {
-        placement.parse()
     }
 }

@@ -1,6 +1,6 @@
 //! The geometry of castling, stated once for standard chess and Chess960.
 
-use super::{Bitboard, Board, Color, File, Move, MoveKind, Role, Square, attacks};
+use super::{Bitboard, Board, Color, File, Square, attacks};
 
 /// The side of the board on which the king castles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,16 +72,5 @@ impl Castling {
     #[inline]
     fn others(self, board: &Board) -> Bitboard {
         board.occupied() ^ self.king ^ self.rook
-    }
-
-    pub fn as_move(self) -> Move {
-        let kind = MoveKind::Castle(self.rook);
-        Move {
-            role: Role::King,
-            from: self.king,
-            to: self.king_to,
-            capture: None,
-            kind,
-        }
     }
 }

@@ -211,6 +211,20 @@ impl FromStr for Board {
     }
 }
 
+impl From<Board> for String {
+    fn from(board: Board) -> Self {
+        board.to_string()
+    }
+}
+
+impl TryFrom<String> for Board {
+    type Error = FenError;
+
+    fn try_from(placement: String) -> Result<Self, FenError> {
+        placement.parse()
+    }
+}
+
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rank in Rank::ALL.into_iter().rev() {

@@ -56,7 +56,7 @@ pub(crate) enum Illegal {
     },
     /// No pawn stands beside one that has just passed it.
     NoEnPassant,
-    /// The man and the square are clear, and this stands between them.
+    /// The man and its target square are known, and `fault` says what is wrong with the move.
     Step {
         from: Square,
         to: Square,
@@ -68,7 +68,7 @@ pub(crate) enum Illegal {
     },
 }
 
-/// What is wrong with carrying one man to one square.
+/// What is wrong with moving one man to one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StepFault {
     AlreadyThere,
@@ -160,7 +160,7 @@ impl Illegal {
         )
     }
 
-    /// Whether it fails only on a fine point: safety, en passant or promotion.
+    /// Whether it fails only on the king's safety, en passant or promotion.
     pub(super) fn is_near_miss(&self) -> bool {
         self.distance() <= StepFault::EnPassantTooLate.distance()
     }

@@ -1,4 +1,4 @@
-//! A position as one number, by which a search knows it again.
+//! A position's hash, for the transposition table and for finding repetitions.
 
 use super::{Color, Position, Role};
 
@@ -6,8 +6,8 @@ use super::{Color, Position, Role};
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 impl Position {
-    /// Equal for two positions if one [repeats](Self::repeats) the other, and otherwise all but
-    /// surely not. It may change between versions, so it is not for storing.
+    /// Equal for two positions if one [repeats](Self::repeats) the other, and otherwise almost
+    /// certainly different. It may change between versions, so it is not for storing.
     pub(crate) fn key(&self) -> u64 {
         let en_passant = self.en_passant().map_or(0, |square| square as u64);
         let mut key = mix(MULTIPLIER ^ en_passant << 1 ^ self.turn as u64);

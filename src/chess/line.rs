@@ -19,7 +19,7 @@ pub struct Line {
     moves: Vec<Move>,
 }
 
-/// An ending that the rules impose with no word from either player.
+/// An ending that the rules impose without a claim by either player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {

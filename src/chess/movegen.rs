@@ -17,7 +17,7 @@ impl Position {
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.list(Bitboard::FULL, &mut moves);
-        // Returning `moves` would copy all of its room. This copies only what it holds.
+        // Returning `moves` would copy its whole capacity. This copies only the moves in it.
         let mut copy = MoveList::new();
         (copy.0.try_extend_from_slice(&moves)).expect("both have the same room");
         copy
@@ -113,7 +113,7 @@ impl Position {
                 let safe = |square| castling.attackers(board, square, !us).is_empty();
                 if castling.blockers(board).is_empty() && castling.king_path().into_iter().all(safe)
                 {
-                    sink.special(castling.as_move());
+                    sink.special(Move::of_castling(castling));
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
+use super::castling::Castling;
 use super::{Role, Square, Wing};
 
 /// The most for any placing of the men, however illegal, as proved by Tobs40 in "There is no
@@ -26,7 +27,7 @@ pub struct Move {
     pub kind: MoveKind,
 }
 
-/// What sets a move apart from carrying one man to another square.
+/// What sets a move apart from moving one man to another square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MoveKind {
@@ -41,6 +42,16 @@ pub enum MoveKind {
 }
 
 impl Move {
+    pub(super) fn of_castling(castling: Castling) -> Self {
+        Self {
+            role: Role::King,
+            from: castling.king,
+            to: castling.king_to,
+            capture: None,
+            kind: MoveKind::Castle(castling.rook),
+        }
+    }
+
     /// What the pawn becomes, if this is a promotion.
     pub fn promotion(self) -> Option<Role> {
         match self.kind {

@@ -6,7 +6,7 @@
 //!                        └─ descriptive ─┘                       └─ none ─ refusal
 //! ```
 //!
-//! Everything up to the patterns knows of the position only whose turn it is.
+//! The steps before matching use only the side to move, not the board.
 
 mod algebraic;
 mod castles;

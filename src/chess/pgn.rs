@@ -1,7 +1,7 @@
 //! Game files: reading PGN and printed scores as people have them, and writing standard PGN.
 //!
-//! Bytes become lines (`open`), and lines become one draft for each game (`split`). The words of
-//! a draft are grouped into moves (`spans`) and played (`replay`).
+//! Bytes become lines (`open`), and lines become a `RawGame` for each game (`split`). Its words are
+//! grouped into moves (`spans`) and played (`replay`).
 
 mod assemble;
 mod columns;
@@ -62,7 +62,8 @@ pub(crate) struct Parsed {
     notes: Notes,
 }
 
-/// What is said about a line of play, each with the number of plies that come before it.
+/// The comments, glyphs and variations of a line, each with the number of plies that come before
+/// it.
 pub(crate) type Notes = Vec<(usize, Note)>;
 
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! Analysis by the best engine to hand: a UCI engine if there is one, or else the built-in one.
+//! Analysis by the best engine available: a UCI engine if there is one, or else the built-in one.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ use crate::chess::{Line, Position};
 
 const BUILT_IN: &str = "the built-in engine";
 
-/// The effort on each position that reviews a game of 40 moves in some seconds.
+/// Nodes for each position. With these, a game of 40 moves is reviewed in a few seconds.
 pub const USUAL_NODES: u32 = 150_000;
 /// The most that such a position may take. More nodes get more time in proportion.
 const USUAL_TIME: Duration = Duration::from_millis(300);
@@ -34,7 +34,7 @@ pub struct Settings {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
-    /// Whose it is: "Stockfish 15.1", or "the built-in engine".
+    /// The engine's name: "Stockfish 15.1", or "the built-in engine".
     pub engine: String,
     pub evaluation: Evaluation,
 }

@@ -71,7 +71,7 @@ impl Level {
         let mut skill = SKILLS[usize::from(self.0) - 1];
         let position = line.position();
         if !position.board().by_color(!position.turn()).several() {
-            // Nobody enjoys being chased round the board by an opponent who cannot finish.
+            // Against a bare king every level plays its best, so that the game does not drag on.
             (skill.depth, skill.noise) = (u8::MAX, 0);
         } else if line.moves().len() < OPENING_PLIES {
             skill.noise = skill.noise.max(OPENING_NOISE);

@@ -60,7 +60,7 @@ pub fn deepen(
     overlooked: Bitboard,
 ) -> Evaluation {
     let position = line.position();
-    // Sorting by a glance leaves a fair answer, and any mate in one, however small the budget.
+    // Sorted first, so that even the smallest budget gives a fair move and finds a mate in one.
     candidates.sort_by_cached_key(|candidate| Reverse(static_score(position, candidate.first)));
     let mut found = match candidates.first() {
         Some(candidate) => evaluation(
@@ -84,8 +84,8 @@ pub fn deepen(
     found
 }
 
-/// Searches each candidate to `depth`. Each new best goes to the front and into `found` at once,
-/// so a sweep that is cut short still counts.
+/// Searches each candidate to `depth`. Each new best goes to the front and into `found` at once, so
+/// an iteration that is cut short still counts.
 fn search_root(
     tree: &mut Tree,
     position: &Position,

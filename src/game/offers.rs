@@ -1,4 +1,4 @@
-//! Draw offers and takeback requests, and the brake that keeps them from becoming a nuisance.
+//! Draw offers and takeback requests, and the cooldown that stops a player repeating them.
 
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +91,7 @@ impl Offers {
             .retain(|offer| (offer.kind, offer.by) == (OfferKind::Draw, mover));
     }
 
-    /// An offer that was accepted was no nuisance.
+    /// Called when an offer is accepted, since only refused offers should delay the next.
     pub(super) fn reset_cooldown(&mut self, kind: OfferKind, by: Color) {
         *self.cooldown(kind, by) = Cooldown::default();
     }

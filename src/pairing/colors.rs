@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Meeting, Pair, Seed};
 use crate::chess::{ByColor, Color};
 
-/// The colour that a player is due, and how badly.
+/// A player's colour preference, and its strength.
 #[derive(Clone, Copy)]
 pub struct Preference {
     seed: Seed,
@@ -56,7 +56,7 @@ impl Preference {
         }
     }
 
-    /// The need that would go unmet if these two played.
+    /// The strength of the preference that would go unmet if these two played.
     pub fn conflict(self, other: Self) -> Strength {
         if self.color == other.color {
             self.strength.min(other.strength)
@@ -65,7 +65,7 @@ impl Preference {
         }
     }
 
-    /// Seats this player against a `lower` one. The greater need is met, or else the higher
+    /// Seats this player against a `lower` one. The stronger preference is met, or else the higher
     /// player's. Where there is none, the higher players have White on every other board.
     pub fn seat(self, lower: Self, board: usize) -> Pair {
         let (first, second) = if (lower.strength, lower.imbalance) > (self.strength, self.imbalance)

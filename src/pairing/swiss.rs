@@ -99,7 +99,7 @@ fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
             }
         }
         if !field.len().is_multiple_of(2) && !past.contains(&(player.seed, None)) {
-            // A free point is for the foot of the table, so a gap counts for more here.
+            // The bye should go to a low score, so a gap in scores costs more here.
             let gap = gap_cost(4 * (player.half_points - lowest));
             edges.push((rank, field.len(), gap + 2 * (field.len() - rank)));
         }

@@ -12,8 +12,8 @@ use super::{RenderError, Renderer, Replay};
 /// Well under the least that Discord lets a bot upload, and quick to send over a slow line.
 const MOST_BYTES: usize = 4_000_000;
 
-/// How many steps a game is shown in when it is too long for one a ply. Each changes many squares,
-/// and costs as much as several plies.
+/// How many frames a game gets when it is too long for one frame for each ply. Each changes many
+/// squares, and costs as much as several plies.
 const LONG_STEPS: usize = 200;
 
 /// How long a frame stays, in hundredths of a second.
@@ -73,7 +73,7 @@ impl Renderer {
     }
 }
 
-/// A GIF in the making.
+/// Encodes a GIF frame by frame.
 struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     shown: Option<Frame>,

@@ -15,13 +15,13 @@ use super::pieces::PieceSet;
 use super::tiles::Tiles;
 use crate::chess::Color;
 
-/// The space between things in a bar, and between a plate's edge and its lettering.
+/// The space between things in a bar, and between a badge's edge and its text.
 const GAP: usize = 10;
 const NAME_WIDTH: usize = 92;
 const MAX_CLOCK_WIDTH: usize = 140;
 const RADIUS: usize = 6;
 
-/// The narrowest plate. A wider one is two of these with a rectangle between them.
+/// The narrowest badge. A wider one is two of these with a rectangle between them.
 static BADGE_END: LazyLock<AlphaMask> =
     LazyLock::new(|| AlphaMask::new(badge_end(), 2 * RADIUS, BAR));
 static POINTER: LazyLock<AlphaMask> = LazyLock::new(|| AlphaMask::new(pointer(), MARGIN, BAR));
@@ -116,7 +116,7 @@ impl Bar<'_> {
         }
     }
 
-    /// Centred lettering that lights up on this player's turn.
+    /// Centred text that is highlighted on this player's turn.
     fn label(&mut self, text: &str, x: usize, width: usize) {
         let ramps = &self.tiles.ramps;
         let ramp = if self.scene.is_to_move(self.color) {

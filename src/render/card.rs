@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::graph::{Contender, Graph, Point};
 use super::RenderError;
 
-/// Every string is literal text in any script. What the font lacks gets a stand-in and what is
+/// Every string is literal text in any script. What the font lacks is transliterated and what is
 /// too long is shortened, so the message that carries a card must say the same in its text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,7 +47,7 @@ pub(crate) struct Column {
     pub align: Align,
 }
 
-/// The widest column that is aligned left gives or takes the room that the others leave.
+/// The widest left-aligned column grows or shrinks to fill the width that the others leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Align {

@@ -1,4 +1,4 @@
-//! The embedded font, and a board's lettering in it: one size, rasterised when first used.
+//! The embedded font, and a board's text in it: one size, rasterised when first used.
 
 use std::sync::OnceLock;
 

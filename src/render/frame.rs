@@ -12,10 +12,10 @@ use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 /// A PNG larger than this is worth compressing again, in about ten times the time.
 const BYTE_BUDGET: usize = 30_000;
 
-/// Steps of anti-aliasing at the edge of a stencil, counting bare paper and full ink.
+/// Steps of anti-aliasing at the edge of a mask, counting pure background and foreground.
 const LEVELS: usize = 6;
 
-/// The palette indices that lead from a paper colour to an ink colour.
+/// The palette indices that blend from a background colour to a foreground colour.
 #[derive(Clone, Copy)]
 pub(super) struct Ramp([u8; LEVELS]);
 
@@ -44,7 +44,7 @@ pub(super) struct AlphaMask {
 }
 
 impl AlphaMask {
-    /// The part of `path` that lies in a box of this size. No path makes an empty stencil.
+    /// The part of `path` that lies in a box of this size. No path makes an empty mask.
     pub fn new(path: Option<Path>, width: usize, height: usize) -> AlphaMask {
         let mut levels = Vec::new();
         if let (Some(path), Some(mut mask)) = (path, Mask::new(width as u32, height as u32)) {

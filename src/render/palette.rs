@@ -1,4 +1,4 @@
-//! Choosing the few colours that stand in for many, and finding the closest of them.
+//! Colour quantisation: choosing a palette, and finding the closest colour in it.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,10 +9,10 @@ pub(super) type Rgb = [u8; 3];
 /// How many pixels have each colour. Ordered, so that a palette comes out the same every time.
 pub(super) type Histogram = BTreeMap<Rgb, u32>;
 
-/// All that one byte a pixel can name.
+/// The most colours that a one-byte index can address.
 pub(super) const MAX_COLORS: usize = 256;
 
-/// The error that an eye forgives, in levels of grey out of 255: on average, and in one pixel.
+/// The error that is too small to see, in levels of grey out of 255: on average, and in one pixel.
 const MEAN_ERROR: u64 = 3;
 const WORST_ERROR: u64 = 24;
 
@@ -36,8 +36,8 @@ impl Palette {
         }
     }
 
-    /// Adds the most missed colour of `histogram`, again and again, until the error is too small to
-    /// see or the palette has `limit` colours.
+    /// Keeps adding the colour of `histogram` with the largest total error, until the error is too
+    /// small to see or the palette has `limit` colours.
     ///
     /// Colours from `histogram` itself, unlike averages, keep flat areas exact.
     pub fn cover(&mut self, histogram: &Histogram, limit: usize) {
@@ -96,7 +96,7 @@ impl Palette {
     }
 }
 
-/// A colour that the palette lacks.
+/// A colour, how many pixels have it, and its distance from the palette.
 struct ColorError {
     color: Rgb,
     pixels: u32,

@@ -36,8 +36,8 @@ impl Replay {
 
     /// The start, and the position after each ply.
     ///
-    /// Nobody is shown as being to move. A GIF's frame is one rectangle, and a light that passed
-    /// between the two players' bars would stretch every one of them over the whole picture.
+    /// Nobody is shown as being to move. A GIF's frame is one rectangle, and a highlight that
+    /// alternated between the two players' bars would stretch every frame over the whole picture.
     pub(super) fn scenes(&self) -> impl Iterator<Item = Scene> {
         let start = self.styled(Scene::new(self.line.start()));
         let later = (self.line.steps()).scan(start.captured.clone(), |taken, (before, played)| {

@@ -30,7 +30,7 @@ impl Scene {
 
     /// `text`, and then as much about the position as fits.
     fn in_words(&self, mut text: String) -> String {
-        // The most important come first, and even 64 pieces leave room after the armies.
+        // The most important come first, and even 64 pieces leave room after the lists of pieces.
         let sentences = [
             self.check
                 .map(|square| format!("The king on {square} is in check")),

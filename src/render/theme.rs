@@ -123,9 +123,9 @@ pub(super) struct Colors {
     pub marked: [Rgb; 2],
     pub check: Rgb,
     pub border: Rgb,
-    /// Lettering on the border.
+    /// Text on the border.
     pub label: Rgb,
-    /// Lettering and patterns on the colours of the squares.
+    /// Text and patterns on the colours of the squares.
     pub foreground: Rgb,
     /// Whether each kind of highlight has a pattern of its own.
     pub patterned: bool,

@@ -27,12 +27,12 @@ pub(super) struct Tiles {
     plain: Palette,
     pub palette: Palette,
     pub ramps: Ramps,
-    /// For each ground, a tile with each piece and then an empty one.
+    /// For each background, a tile with each piece and then an empty one.
     squares: [[Tile; pieces::COUNT + 1]; Background::COUNT],
     captures: [Tile; pieces::COUNT],
 }
 
-/// The pairs of paper and ink that the border uses.
+/// The pairs of background and foreground that the border uses.
 pub(super) struct Ramps {
     pub label: Ramp,
     pub light_badge: Ramp,

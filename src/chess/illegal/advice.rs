@@ -87,7 +87,7 @@ impl<'a> Adviser<'a> {
             Role::King => "your king".to_owned(),
             role => format!("that {role}"),
         };
-        // Castling is no step: its square would belie "a king moves one square at a time".
+        // Listing castling's square would contradict "a king moves one square at a time".
         let castles = self.legal(|m| m.from == from && m.castling().is_some());
         if !castles.is_empty() {
             return Some(format!("to castle, play {}", self.listed(&castles)));

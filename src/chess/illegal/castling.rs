@@ -16,7 +16,7 @@ impl Illegal {
     }
 }
 
-/// What prevents it for now.
+/// What prevents castling in this position, though the right remains.
 fn obstacle(position: &Position, rook: Square) -> Option<CastlingFault> {
     let (board, us) = (position.board(), position.turn());
     let castling = Castling::new(position.king(us), rook);
@@ -39,7 +39,8 @@ fn obstacle(position: &Position, rook: Square) -> Option<CastlingFault> {
     })
 }
 
-/// What prevents it for good. A king's move is told first, since it rules out both wings.
+/// How the right to castle was lost. A king's move is reported first, since it rules out both
+/// wings.
 fn lost_right(line: &Line, wing: Wing) -> CastlingFault {
     let position = line.position();
     let (us, king) = (position.turn(), position.king(position.turn()));

@@ -1,4 +1,4 @@
-//! A reason in words.
+//! Explaining an illegal move in words.
 
 use super::advice::Adviser;
 use super::phrases::{kind, man, men, region, sentence, squares};

@@ -1,4 +1,4 @@
-//! A reason as marks on the board.
+//! Showing why a move is illegal with marks on the board.
 
 use super::{CastlingFault, Illegal, StepFault};
 use crate::chess::{Bitboard, Position, Square};

@@ -3,7 +3,7 @@
 use super::{Illegal, StepFault};
 use crate::chess::{Bitboard, Line, Move, MoveKind, Position, Rank, Role, Square, attacks};
 
-/// A wish to carry the mover's man on `from` to `to`.
+/// An attempt to move the mover's man on `from` to `to`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attempt {
     pub from: Square,

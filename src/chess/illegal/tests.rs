@@ -1,4 +1,4 @@
-//! Each rule, as the player who breaks it hears of it.
+//! The explanation that a player gets for breaking each rule.
 
 use super::Illegal;
 use super::sketch::BoardMarks;

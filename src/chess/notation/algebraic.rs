@@ -12,7 +12,8 @@ mod parts;
 use parts::{Origin, Parts};
 
 use super::pattern::{Fit, Meaning, Selector};
-use super::tokens::{Cursor, Token};
+use super::tokens::Cursor;
+use super::vocabulary::Token;
 use super::{Letters, descriptive, numerals};
 use crate::chess::{File, Rank, Role, Square};
 

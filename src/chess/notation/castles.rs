@@ -1,7 +1,8 @@
 //! The grammar of castling, which both families of notation share.
 
 use super::pattern::{Action, Pattern, Selector};
-use super::tokens::{Cursor, Token};
+use super::tokens::Cursor;
+use super::vocabulary::Token;
 use super::{Letters, tail};
 use crate::chess::{Role, Wing};
 

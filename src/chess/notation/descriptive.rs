@@ -6,7 +6,8 @@
 //! ```
 
 use super::pattern::{Action, Fit, Meaning, Pattern, Selector};
-use super::tokens::{Cursor, Token};
+use super::tokens::Cursor;
+use super::vocabulary::Token;
 use super::{Letters, tail};
 use crate::chess::{Bitboard, Color, File, Rank, Role, Wing};
 
@@ -50,8 +51,8 @@ pub(super) fn parse(start: Cursor, turn: Color) -> Vec<Meaning> {
         .collect()
 }
 
-/// How much `text` looks like descriptive notation, given what follows its man. This matters
-/// where `B` could be the b-file: `B-B4` is exact, `b-b4` and `BB4` loose, and `Bb4` remote.
+/// How much `text` looks like descriptive notation, given what follows its man. This matters where
+/// `B` could be the b-file: `B-B4` is exact, `b-b4` and `BB4` loose, and `Bb4` unlikely.
 fn fit(text: &[Token], after_man: &[Token]) -> Fit {
     use Token::{Dash, Digit, From, Letter, Man, Number, On, Open, Takes, To};
     let stands_on_b_file = |pair: &[Token]| matches!(pair, [Open | On | From, Letter('b')]);
@@ -66,7 +67,7 @@ fn fit(text: &[Token], after_man: &[Token]) -> Fit {
     }
 }
 
-/// All that follows the man who moves.
+/// Parses the rest of the move, after the man who moves.
 fn action(mut at: Cursor, mover: Selector, turn: Color) -> Option<Pattern> {
     if let Some(pattern) = pawn_action(at, mover, turn).or_else(|| advance(at, mover)) {
         return Some(pattern);
@@ -172,7 +173,7 @@ pub(super) fn longest_man(at: &mut Cursor) -> Option<Selector> {
         .find_map(|names| at.attempt(|at| man(at, names)))
 }
 
-/// A man with so many names: `B`, `QB`, `BP`, `QBP`.
+/// A man written with this many names: `B`, `QB`, `BP`, `QBP`.
 fn man(at: &mut Cursor, names: usize) -> Option<Selector> {
     if names == 1 {
         return name(at).map(Selector::of);

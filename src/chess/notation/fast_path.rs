@@ -1,5 +1,5 @@
-//! The short way for clean SAN, which is nearly every move of a PGN file. It allocates nothing,
-//! and works back from the target instead of listing the legal moves.
+//! The fast path for clean SAN, which is nearly every move of a PGN file. It allocates nothing, and
+//! works back from the target instead of listing the legal moves.
 
 use super::Letters;
 use crate::chess::{Bitboard, File, Move, MoveKind, Position, Rank, Role, Square, Wing, attacks};

@@ -1,8 +1,9 @@
-//! Every way in which a text can be understood, and what that says with no board in sight.
+//! The possible meanings of a text, and the questions that they answer without a position.
 
 use super::clean::clean;
 use super::pattern::{Action, Fit, Meaning, Pattern};
-use super::tokens::{Cursor, Token, tokens};
+use super::tokens::{Cursor, tokens};
+use super::vocabulary::Token;
 use super::{Letters, algebraic, castles, descriptive};
 use crate::chess::Color;
 
@@ -80,8 +81,8 @@ pub(crate) fn looks_like_move(text: &str, letters: Letters) -> bool {
     !interpret(text, Color::White, None, letters).is_empty()
 }
 
-/// Whether `text` is a move beyond doubt, even among friends' talk: one line that is `O-O` or a
-/// move with its target square, and that asks nothing.
+/// Whether `text` is certainly a move and not chat: one line, with no question mark, that is `O-O`
+/// or a move with its target square.
 pub(crate) fn is_plain_move(text: &str, letters: Letters) -> bool {
     let Some(tokens) = clean(text)
         .filter(|text| !text.contains('?'))

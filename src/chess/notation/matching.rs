@@ -92,7 +92,7 @@ impl Pattern {
 }
 
 impl Selector {
-    /// The men of `color` that answer to this, whatever their side.
+    /// The men of `color` that match the role and the squares. `side` is not checked.
     pub(super) fn men(self, position: &Position, color: Color) -> Bitboard {
         let board = position.board();
         let of_role = self.role.map_or(Bitboard::FULL, |role| board.by_role(role));

@@ -1,7 +1,7 @@
 //! ICCF numerals, the notation of correspondence chess: `5254` is e2 to e4.
 
 use super::pattern::{Action, Pattern, Selector};
-use super::tokens::Token;
+use super::vocabulary::Token;
 use crate::chess::{File, Rank, Role, Square};
 
 /// The file and rank of each square as digits, then one for the new piece.

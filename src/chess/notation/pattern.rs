@@ -2,7 +2,7 @@
 
 use crate::chess::{Bitboard, Role, Square, Wing};
 
-/// One way to understand a text. Whatever it leaves unsaid fits any move.
+/// One way to understand a text. A part that is not written matches any move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pattern {
     pub mover: Selector,
@@ -14,7 +14,7 @@ pub(super) struct Pattern {
     pub check: Option<Check>,
 }
 
-/// Some squares, and what is said of the man who stands on one of them.
+/// Selects squares, and optionally the kind of man that stands on one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Selector {
     pub squares: Bitboard,
@@ -35,7 +35,7 @@ pub(super) enum Action {
     Castles(Option<Wing>),
 }
 
-/// What a check sign claims, from the least telling to the most.
+/// What a check sign claims, from the least specific to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Check {
     Plain,
@@ -44,7 +44,7 @@ pub(super) enum Check {
     Mate,
 }
 
-/// A pattern, and how well the text's letter case and form speak for it.
+/// One possible meaning of a text, and how well the text's letter case and form fit it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Meaning {
     pub pattern: Pattern,

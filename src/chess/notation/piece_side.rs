@@ -38,8 +38,8 @@ fn square_at_start(line: &Line, square: Square) -> Square {
         })
 }
 
-/// Who among `men` may be called the king's or the queen's: first those who began on that
-/// `side`, and failing them those who now stand nearest to it.
+/// Which of `men` may be called the king's or the queen's: those that began on that `side`, and as
+/// a second choice those that now stand nearest to it.
 pub(super) fn pieces_of_side(line: &Line, men: Bitboard, side: Wing) -> [Bitboard; 2] {
     let original = men
         .into_iter()

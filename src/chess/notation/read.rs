@@ -35,7 +35,7 @@ pub(crate) fn read(text: &str, line: &Line, letters: Letters) -> Result<Move, Un
     }
 }
 
-/// The same for a file, which keeps to one `family` and is forgiven a needless capture sign.
+/// The same for a file, which uses one `family` and may have a capture sign on a quiet move.
 pub(crate) fn read_in_file(
     text: &str,
     line: &Line,
@@ -91,7 +91,7 @@ pub(super) fn read_in_full(
     Err(refusal::of_all(&meanings, line).map_or(Unplayable::Unreadable, Unplayable::Illegal))
 }
 
-/// What `patterns` come to together, unless none fits a legal move.
+/// The one move that `patterns` match, or the choice among several. `None` if they match none.
 fn choose(
     patterns: impl Iterator<Item = Pattern>,
     line: &Line,

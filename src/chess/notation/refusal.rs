@@ -1,4 +1,4 @@
-//! Why a pattern fits no legal move: of all that it could mean, the reason of what comes closest.
+//! Why a pattern fits no legal move. The reason given is for the move nearest to being legal.
 
 use super::pattern::{Action, Check, Fit, Meaning, Pattern, Selector};
 use super::piece_side::pieces_of_side;
@@ -16,7 +16,7 @@ pub(super) fn of_all(meanings: &[Meaning], line: &Line) -> Option<Illegal> {
     meanings.sort_by_key(|meaning| meaning.fit);
     Illegal::closest(meanings.iter().filter_map(|meaning| {
         let illegal = of(&meaning.pattern, line);
-        // Whoever writes `Bc3` is not asking about the b-pawn, unless that all but works.
+        // Whoever writes `Bc3` is not asking about the b-pawn, unless its move is nearly legal.
         let is_unlikely = names_piece && by_pawn(meaning) && meaning.fit != Fit::Exact;
         (!is_unlikely || illegal.is_near_miss()).then_some(illegal)
     }))
@@ -96,7 +96,7 @@ fn attempt(pattern: &Pattern, from: Square, to: Square) -> Attempt {
     }
 }
 
-/// Whether the step is worth explaining. A pawn's seldom is unless it lies ahead of that pawn.
+/// Whether the writer may have meant this move. For a pawn, that is mostly a move forwards.
 fn may_mean(pattern: &Pattern, position: &Position, from: Square, to: Square) -> bool {
     let (board, us) = (position.board(), position.turn());
     let ahead = (to.rank() as i8 - from.rank() as i8) * us.forward();

@@ -25,7 +25,7 @@ pub(crate) fn suggest(partial: &str, line: &Line, letters: Letters) -> Vec<Move>
     moves
 }
 
-/// How unusual a spelling of `played` it takes to begin with `typed`, if any does.
+/// The rank of the most usual spelling of `played` that begins with `typed`. SAN is 0.
 fn spelling_rank(typed: &str, line: &Line, played: Move, letters: Letters) -> Option<usize> {
     let san = write(line, played, Notation::San, letters);
     if san.starts_with(typed) {
@@ -145,7 +145,7 @@ fn key(text: &str) -> String {
 /// Up to three legal moves, by different kinds of men where there are such.
 pub(crate) fn examples(line: &Line, notation: Notation, letters: Letters) -> Vec<String> {
     let mut moves = line.position().legal_moves().to_vec();
-    // Quiet, central moves look like chess, without passing for advice.
+    // Quiet, central moves look natural, and are not mistaken for advice.
     let off_centre = |index: u8| (2 * index).abs_diff(7);
     moves.sort_by_key(|m| {
         let distance = off_centre(m.to.file() as u8) + off_centre(m.to.rank() as u8);

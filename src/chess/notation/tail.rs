@@ -2,7 +2,8 @@
 
 use super::Letters;
 use super::pattern::Pattern;
-use super::tokens::{Cursor, Token};
+use super::tokens::Cursor;
+use super::vocabulary::Token;
 use crate::chess::Role;
 
 /// `pattern` with what the rest of the text adds, if all of the rest is such a tail.

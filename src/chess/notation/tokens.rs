@@ -2,46 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::pattern::Check;
-use super::vocabulary::VOCABULARY;
-use crate::chess::{Role, Wing};
-
-/// The smallest part of a move that means something. [`VOCABULARY`] has the spellings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token {
-    /// In the case in which it was typed. Only a grammar can tell a file from a piece.
-    Letter(char),
-    Digit(u8),
-    /// A number spelled out.
-    Number(u8),
-    Ordinal(u8),
-    /// A name spelled out, or a figurine.
-    Man(Role),
-    /// The verb, or a possessive that lost its apostrophe.
-    Queens,
-    Possessive,
-    Own,
-    Dash,
-    To,
-    Takes,
-    From,
-    On,
-    Open,
-    Close,
-    Slash,
-    Square,
-    Zero,
-    Castles,
-    Flank(Wing),
-    Side,
-    Becomes,
-    EnPassant,
-    Sign(Check),
-    /// "Checks" or "mates", which can stand for the whole move.
-    Gives(Check),
-    /// A word that adds nothing.
-    Filler,
-}
+use super::vocabulary::{Token, VOCABULARY};
 
 /// The tokens of clean text, unless it has a character that no move has.
 pub(super) fn tokens(whole: &str) -> Option<Vec<Token>> {
@@ -83,7 +44,7 @@ fn single(c: char) -> Option<Option<Token>> {
     }
 }
 
-/// The vocabulary by first byte, since a book's score asks for a word at nearly every character.
+/// The vocabulary by first byte, since a book's score needs a look-up at nearly every character.
 static BY_INITIAL: LazyLock<[Vec<(Token, &str)>; 256]> = LazyLock::new(|| {
     let mut index = [const { Vec::new() }; 256];
     for &(token, spellings) in VOCABULARY {
@@ -157,7 +118,7 @@ impl Cursor<'_> {
             .is_some()
     }
 
-    /// Runs `rule`, and stays put if it fails.
+    /// Runs `rule`, and consumes nothing if it fails.
     pub fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         let found = rule(&mut ahead)?;
@@ -170,6 +131,8 @@ impl Cursor<'_> {
 mod tests {
     use super::Token::*;
     use super::*;
+    use crate::chess::Role;
+    use crate::chess::notation::pattern::Check;
 
     #[test]
     fn words_are_found_without_spaces_but_not_inside_squares() {

@@ -1,9 +1,46 @@
 //! The words and signs that a move may contain.
 
-use super::pattern::Check::{Discovered, Double, Mate, Plain};
-use super::tokens::Token::{self, *};
-use crate::chess::Role::{Bishop, King, Knight, Pawn, Queen, Rook};
+use self::Token::*;
+use super::pattern::Check::{self, Discovered, Double, Mate, Plain};
+use crate::chess::Role::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::Wing;
+
+/// The smallest part of a move that means something. [`VOCABULARY`] has the spellings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    /// In the case in which it was typed. Only a grammar can tell a file from a piece.
+    Letter(char),
+    Digit(u8),
+    /// A number spelled out.
+    Number(u8),
+    Ordinal(u8),
+    /// A name spelled out, or a figurine.
+    Man(Role),
+    /// The verb, or a possessive that lost its apostrophe.
+    Queens,
+    Possessive,
+    Own,
+    Dash,
+    To,
+    Takes,
+    From,
+    On,
+    Open,
+    Close,
+    Slash,
+    Square,
+    Zero,
+    Castles,
+    Flank(Wing),
+    Side,
+    Becomes,
+    EnPassant,
+    Sign(Check),
+    /// "Checks" or "mates", which can stand for the whole move.
+    Gives(Check),
+    /// A word that adds nothing.
+    Filler,
+}
 
 /// Each token with its spellings. The longest that fits is taken, and a space in one stands for
 /// any number of spaces, dots and hyphens.

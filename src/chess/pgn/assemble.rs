@@ -1,4 +1,4 @@
-//! From a draft to a game: its start, its moves, its notes and its result.
+//! From a raw game to a parsed one: its start, its moves, its notes and its result.
 
 use std::fmt::Display;
 use std::mem;
@@ -10,7 +10,7 @@ use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags, wor
 use crate::chess::notation::{Family, Letters};
 use crate::chess::{Color, Line, Position};
 
-/// The most warnings about one game: past these, more would say nothing new.
+/// The most warnings that are kept for one game.
 const MOST_WARNINGS: usize = 10;
 
 /// Reads the `number`th game of its file.
@@ -123,8 +123,9 @@ impl Assembler {
         }
     }
 
-    /// Compares the printed move numbers with the moves. One that is wrong is most often a slip,
-    /// but where it shows that moves were lost, legal play after it is only luck.
+    /// Compares the printed move numbers with the moves. A wrong number is usually a misprint and
+    /// gets a warning. It is an error if it shows that moves are missing, even if the rest is
+    /// legal.
     fn check_numbers(&mut self, main: &Movetext, replayed: &Replayed) -> Result<(), GameError> {
         let mut numbered = (replayed.steps.iter().zip(replayed.line.steps()))
             .filter_map(|(step, (position, _))| {
@@ -197,7 +198,7 @@ impl Assembler {
         stated
     }
 
-    /// The first result claimed, the claims being in order of trust.
+    /// The first result among `claims`, which are ordered from the most reliable.
     fn result(&mut self, claims: [Option<Score>; 4], line: usize) -> Score {
         let mut claims = claims
             .into_iter()
@@ -213,7 +214,7 @@ impl Assembler {
         result
     }
 
-    /// Moves the asides of a passage into notes, and warns of the moves that were read generously.
+    /// Turns the annotations into notes, and warns of ambiguous moves and wrong capture signs.
     fn notes(&mut self, movetext: &mut Movetext, replayed: &Replayed) -> Notes {
         let mut notes = Notes::new();
         for annotation in mem::take(&mut movetext.leading) {
@@ -247,7 +248,7 @@ impl Assembler {
         notes
     }
 
-    /// The note for an aside that follows the move played from `before`, if any.
+    /// The note for an annotation that follows the move played from `before`, if any.
     fn note(&mut self, annotation: Annotation, before: Option<&Position>) -> Option<Note> {
         match annotation {
             Annotation::Comment(text) | Annotation::Prose(Prose { text, .. }) => {

@@ -10,7 +10,7 @@ struct Cell {
     line: usize,
 }
 
-/// Puts the words of a passage in the order of play, if they are printed in such columns.
+/// Puts the words in the order of play, if they are printed in such columns.
 pub(super) fn reorder(movetext: &mut Movetext) {
     let numbers =
         || (movetext.words.iter()).filter_map(|word| Some((word.number?.value, word.line)));
@@ -59,7 +59,7 @@ fn continues_column(row: &[Cell], below: &[Cell]) -> bool {
     below[0].number.checked_sub(first) == Some(1) && last > below[0].number
 }
 
-/// Corrects a number that its neighbours above and below contradict, lest its moves be misplaced.
+/// Corrects a number that those above and below contradict, so that its moves sort correctly.
 fn correct_numbers(rows: &mut [&mut [Cell]]) {
     for row in 2..rows.len() {
         if let [above, middle, below] = &mut rows[row - 2..=row] {

@@ -9,7 +9,7 @@ use crate::chess::{Line, Position};
 /// The number of `N` in PGN.
 pub(super) const NOVELTY: u8 = 146;
 
-/// Takes out the words that the rest of the passage shows to be such marks.
+/// Takes out the words that the rest of the movetext shows to be such marks.
 pub(super) fn remove(movetext: &mut Movetext, start: &Position, letters: Letters) {
     let count = movetext.words.len();
     if !(1..count).any(|at| matches!(movetext.word(at), "N" | "TN" | "-" | "/")) {
@@ -40,7 +40,7 @@ fn is_separator(word: &str) -> bool {
     matches!(word, "-" | "/")
 }
 
-/// Whether the passage begins as `1. e4 - e5` does, and not as `1. e2 - e4`.
+/// Whether the movetext begins as `1. e4 - e5` does, and not as `1. e2 - e4`.
 fn is_dashed(movetext: &Movetext, start: &Position, letters: Letters) -> bool {
     let line = Line::new(*start);
     let legal = |family| notation::read_in_file(movetext.word(0), &line, family, letters).is_ok();

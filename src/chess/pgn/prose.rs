@@ -223,7 +223,7 @@ pub(super) fn opens_moves(text: &str, tagged: bool, letters: Letters) -> bool {
     tagged || (!heading && (begins_with_move(rest) || begins_with_first_move(text, letters)))
 }
 
-/// Where prose may give way to the game again in the middle of a line.
+/// Where prose may end and moves begin again, in the middle of a line.
 #[derive(Clone, Copy)]
 pub(super) struct Resume {
     pub letters: Letters,

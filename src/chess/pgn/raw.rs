@@ -1,4 +1,4 @@
-//! A game as written: sorted into tags, words and asides, but not yet played.
+//! A game as written: sorted into tags, words and annotations, but not yet played.
 
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ pub(super) struct Movetext {
     pub leading: Vec<Annotation>,
     /// The last move number seen.
     pub number: Option<Number>,
-    /// Whether that number still waits for its word.
+    /// Whether no word has followed that number yet.
     pub numbered: bool,
 }
 
@@ -113,7 +113,7 @@ impl Movetext {
         &self.text
     }
 
-    /// Makes all that has been taken for moves a part of what comes before them.
+    /// Turns the words so far into a leading comment, once they prove not to be moves.
     pub fn turn_into_comment(&mut self) {
         let Self {
             text,
@@ -126,7 +126,7 @@ impl Movetext {
         self.leading = leading;
     }
 
-    /// Writes the passage out again, for one that can only be kept as a comment.
+    /// Writes a variation out as text, so that one that cannot be played is kept as a comment.
     pub fn quote(&self, out: &mut String) {
         let annotations = |annotations: &[Annotation], out: &mut String| {
             for annotation in annotations {

@@ -1,4 +1,4 @@
-//! Playing the words of a passage as moves.
+//! Playing the words of a movetext as moves.
 
 mod search;
 
@@ -12,7 +12,7 @@ use super::{MOST_PLIES, words};
 use crate::chess::notation::{self, Family, Letters};
 use crate::chess::{Line, Move, Position};
 
-/// A passage that has been played through.
+/// A movetext that has been played through.
 pub(super) struct Replayed {
     pub line: Line,
     /// One for each move.

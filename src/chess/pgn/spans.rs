@@ -74,7 +74,7 @@ impl Spans {
     }
 }
 
-/// Which runs of a passage's words have the form of one move.
+/// Which runs of words have the form of one move.
 struct Grammar<'a> {
     movetext: &'a Movetext,
     family: Family,

@@ -1,4 +1,4 @@
-//! Lines of text to one draft for each game: where a game begins, and where it ends.
+//! Splitting lines of text into raw games: where each begins, and where it ends.
 
 mod comment;
 mod decoration;
@@ -28,12 +28,12 @@ pub(super) struct Splitter {
     letters: Letters,
     done: VecDeque<RawGame>,
     game: Game,
-    /// The number of the line in hand.
+    /// The number of the current line.
     line: usize,
     before: Before,
 }
 
-/// All that is known of the game in hand.
+/// All that is known of the current game.
 #[derive(Default)]
 struct Game {
     raw: RawGame,
@@ -59,7 +59,7 @@ enum Stage {
     },
 }
 
-/// What came last before the text in hand.
+/// What came last before the current text.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Before {
     #[default]
@@ -249,7 +249,7 @@ impl Splitter {
         false
     }
 
-    /// Ends the game in hand, where another follows it.
+    /// Ends the current game, where another follows it.
     fn end_game(&mut self) {
         // Closing words stay with the game; a paragraph after them is the next one's title.
         let is_title = |annotation: &Annotation| match annotation {

@@ -90,12 +90,12 @@ fn write_tag(out: &mut String, name: &str, value: &str) {
     out.push_str("\"]\n");
 }
 
-/// Whether `c` would end a line for some reader, or command a terminal.
+/// Whether `c` would end a line for some reader, or act as a terminal's control code.
 fn breaks_text(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-/// Move text in the making.
+/// Writes movetext, wrapping its lines.
 struct Writer {
     out: String,
     line_start: usize,

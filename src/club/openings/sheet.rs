@@ -90,7 +90,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord)> 
         .flexible(true)
         .trim(Trim::All)
         .from_reader(text.as_bytes());
-    // Text in memory, with rows of any length, leaves it no way to fail.
+    // Reading cannot fail, since the text is in memory and rows may have any length.
     let rows = reader.into_records().flatten();
     rows.filter(|row| !row.as_slice().is_empty() && !row.as_slice().starts_with(['#', '`']))
         .map(|row| (row.position().map_or(0, csv::Position::line), row))

@@ -1,4 +1,4 @@
-//! What one side's pawns are worth: their structure, their runners, and the cover for their king.
+//! What one side's pawns are worth: their structure, passed pawns, and the king's shelter.
 
 use super::geometry::{advance, ahead, distance, guarded, inward, pushed};
 use super::{Tapered, piece_material};

@@ -4,7 +4,7 @@ use super::MAX_PLY;
 use crate::chess::{Color, Move, Position, Role};
 use crate::engine::exchange::{loses_material, material_gain};
 
-/// A move's record stays within this, either side of zero.
+/// A move's history score stays within this, either side of zero.
 const MAX_HISTORY: i32 = 1 << 14;
 const KILLER: i32 = 2 * MAX_HISTORY;
 const SOUND_CAPTURE: i32 = 3 * MAX_HISTORY;
@@ -81,7 +81,7 @@ pub fn is_quiet(next: Move) -> bool {
     next.capture.is_none() && next.promotion() != Some(Role::Queen)
 }
 
-/// The biggest prize first, and for the same prize the smallest taker.
+/// The most valuable victim first, and then the least valuable attacker.
 fn capture_rank(next: Move) -> i32 {
     material_gain(next) - next.role as i32
 }

@@ -103,7 +103,7 @@ impl Tree {
         if let Some(entry) = known.filter(|entry| !principal && entry.settles(depth, alpha, beta)) {
             return Ok(entry.score);
         }
-        // With only pawns left, having to move may be the whole trouble, so nothing is assumed.
+        // With only pawns left, zugzwang is likely, so nothing is pruned.
         let may_prune =
             !principal && !in_check && piece_material(position.board(), position.turn()) > 0;
         let static_eval = (may_prune && !is_mate(beta)).then(|| evaluate(position));
@@ -178,7 +178,7 @@ impl Tree {
     }
 
     /// Whether the side to move, `lead` above `beta` as things stand, will surely stay above it:
-    /// the lead is too great to lose in the plies left, or it survives even a pass.
+    /// the lead is too great to lose in the plies left, or it survives a null move.
     fn fails_high(
         &mut self,
         position: &Position,

@@ -1,6 +1,6 @@
 //! A child process that is spoken to in lines, and can neither block us nor fill our memory.
 //!
-//! Pipes have no timeouts, so a thread stands at each. Both end when the child does.
+//! Pipes have no timeouts, so each has a thread. Both end when the child does.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;

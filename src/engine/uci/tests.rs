@@ -23,7 +23,8 @@ impl Fake {
     fn running(script: &str) -> Self {
         let fake = Self(tempfile::tempdir().unwrap());
         let script = format!("#!/bin/sh\ncd \"${{0%/*}}\"\necho $$ >>starts\n{script}\n");
-        // Were we to write it, another test's fork could hold it open and so stop it from running.
+        // If this process wrote the file, another test's fork could hold it open and stop it
+        // running.
         let written = Command::new("sh")
             .args(["-c", r#"printf %s "$0" >"$1" && chmod +x "$1""#, &script])
             .arg(fake.program())

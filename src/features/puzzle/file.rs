@@ -16,7 +16,7 @@ pub struct Reader<'a> {
     /// The number of the last line read.
     number: u64,
     columns: Columns,
-    /// The fewest fields that a header or a sound row has had.
+    /// The fewest fields that a header or a valid row has had.
     fewest_fields: Option<usize>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
                     self.fewest_fields = Some(width);
                     continue;
                 }
-                // What is left of such a row may look sound, with 15 for a rating of 1500.
+                // A truncated row may still look valid, with 15 for a rating of 1500.
                 None if !is_ended && self.fewest_fields.is_some_and(|least| width < least) => {
                     Err("the file ends in the middle of this row; download it again".into())
                 }

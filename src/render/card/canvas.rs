@@ -18,15 +18,15 @@ pub(super) const BODY: f32 = layout::BOARD as f32;
 
 pub(super) struct CardColors {
     pub frame: Rgb,
-    /// Lettering on the frame, and its quieter form.
+    /// Text on the frame, and its muted form.
     pub label: Rgb,
     pub muted_label: Rgb,
     pub background: Rgb,
-    /// Every other row, and rules.
+    /// Every other row, and gridlines.
     pub stripe: Rgb,
     pub band: Rgb,
     pub highlight: Rgb,
-    /// Lettering on the paper, and its quieter form.
+    /// Text on the background, and its muted form.
     pub text: Rgb,
     pub muted_text: Rgb,
     /// The slot of someone who is out, and one that nobody has reached.
@@ -94,7 +94,7 @@ impl Canvas {
         rgb: Rgb,
     ) {
         let room = span.end - span.start;
-        // Half a pixel of grace, since spans are sums of the widths that they must hold.
+        // Half a pixel of tolerance, since a span is a sum of text widths and has rounding errors.
         let text = face.fit(text, room + 0.5);
         let spare = room - face.advance(&text);
         let indent = match align {

@@ -1,4 +1,4 @@
-//! Values over time, as lines on round-numbered rules.
+//! Values over time, as lines over gridlines at round numbers.
 
 use jiff::Timestamp;
 
@@ -80,7 +80,7 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
     canvas.rect(MARGIN..right, top..top + LEGEND, colors.stripe);
     let (mut key, room) = (MARGIN + PADDING, (BODY - PADDING) / lines.len() as f32);
     for &((one, ref points), rgb) in &lines {
-        // Points of one instant still have an order, and that is all there is to show.
+        // If all points have the same time, they are spaced evenly in their order.
         let share = |index: usize, at: i64| match points.len() {
             _ if start < end => (at as f64 - start) / (end - start),
             1 => 0.5,

@@ -1,5 +1,5 @@
-//! How a game swung: White's ground rises from below and Black's hangs from above, with a dot on
-//! each slip and the two sides' figures beneath.
+//! A game's evaluation graph: White's area below and Black's above, with a dot on each inaccuracy,
+//! mistake and blunder, and the two sides' figures beneath.
 
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ pub(crate) struct Point {
     pub mark: Option<usize>,
 }
 
-/// Each kind of mark with its ink and radius, so that they differ by more than hue.
+/// Each kind of mark with its colour and radius, so that they differ by more than hue.
 pub(super) const MARKS: [(&str, Rgb, f32); 3] = [
     ("Inaccuracies", rgb(0x4a9fdc), 5.0),
     ("Mistakes", rgb(0xf0a01e), 6.5),
@@ -85,7 +85,7 @@ fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
     canvas.rect(west..east, north..south, SIDE_COLORS.black);
     let white_area = [&spots[..], &[(east, south), (west, south)]].concat();
     canvas.area(&white_area, SIDE_COLORS.white, 255);
-    // Translucent, so that a rule shows on both grounds.
+    // Translucent, so that a gridline shows on both sides' colours.
     let mut gridline = |(left, right), (top, bottom), alpha| {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
         canvas.area(&corners, colors.band, alpha);

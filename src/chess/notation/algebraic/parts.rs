@@ -2,11 +2,11 @@
 
 use super::{Parse, file};
 use crate::chess::notation::pattern::{Action, Fit, Meaning, Pattern, Selector};
-use crate::chess::notation::tokens::Token;
+use crate::chess::notation::vocabulary::Token;
 use crate::chess::notation::{Letters, tail};
 use crate::chess::{Bitboard, File, Rank, Role, Square};
 
-/// How much of its square the mover is given.
+/// How much of the mover's square is written.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
     Unspecified,
@@ -15,7 +15,7 @@ pub(super) enum Origin {
     Square(Square),
 }
 
-/// One way to divide a text.
+/// One way to divide a text into the parts of a move.
 #[derive(Clone, Copy)]
 pub(super) struct Parts {
     pub man: Selector,
@@ -25,7 +25,7 @@ pub(super) struct Parts {
 }
 
 impl Parts {
-    /// The man who moves, unless nobody would write a move so.
+    /// The man who moves, or `None` if nobody writes a move this way.
     fn mover(self, exact: bool, text: &[Token]) -> Option<Selector> {
         let pawn = Selector::of(Role::Pawn);
         let mover = match (self.man.role, self.origin, self.link) {
@@ -53,8 +53,8 @@ impl Parts {
         (from as u8).abs_diff(to.file() as u8) == 1
     }
 
-    /// Whether a target short of a square is one that people write, rather than a scrap of talk
-    /// or a move sent too soon. `rest` is what follows it.
+    /// Whether the target is a square, or a shorter form that people write, and not chat or an
+    /// unfinished move. `rest` is what follows it.
     fn has_target(self, exact: bool, text: &[Token], rest: &[Token]) -> bool {
         match (self.target.role, self.target.squares.len()) {
             (_, 1) => true,

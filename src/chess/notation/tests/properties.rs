@@ -14,7 +14,7 @@ use crate::chess::notation::{
 use crate::chess::testing::position;
 use crate::chess::{Line, Move, MoveKind, Position, Role, Square, attacks};
 
-/// Like men crowd the same squares here, and pawns are about to promote.
+/// Several men of one kind reach the same squares here, and pawns are about to promote.
 const CROWDED: &str = "1n1rk1n1/P1P3PP/1q1b1q2/2N1N3/1Q3Q2/2NB1R2/pp3p1p/1RB3BK w - - 0 1";
 
 /// Every so many positions of a few random games: standard, Chess960 and crowded.

@@ -13,7 +13,7 @@ use crate::chess::{Line, Position};
 /// How many moves the search may try for each word, which keeps reading linear in the file's size.
 const TRIES_PER_WORD: usize = 16;
 
-/// A depth-first search for the reading of a whole passage that strains its text least.
+/// A depth-first search for the moves that fit a whole movetext with the least penalty.
 pub(super) struct Search<'a> {
     movetext: &'a Movetext,
     spans: &'a Spans,
@@ -23,7 +23,7 @@ pub(super) struct Search<'a> {
     steps: Vec<Step>,
     /// The steps still to try, each with the number of plies before it.
     untried: Vec<(usize, Step)>,
-    /// The dead end that lies furthest into the passage, by word.
+    /// The dead end that lies furthest into the movetext, by word.
     failure: Option<(usize, GameError)>,
 }
 
@@ -47,12 +47,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The one best reading, or the fault and the word at which it lies.
+    /// The one best line, or the error and the index of its word.
     pub fn run(mut self) -> Result<Replayed, (usize, GameError)> {
         let length = self.movetext.words.len();
         let penalty = |steps: &[Step]| steps.last().map_or(0, |step| step.penalty);
         let mut best: Option<Vec<Step>> = None;
-        // The first ply at which a reading as good as the best parts from it.
+        // The first ply at which an equally good line differs from the best.
         let mut first_tie = None;
         for _ in 0..=length * TRIES_PER_WORD {
             let at = self.steps.last().map_or(0, |step| step.words.end);
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
                 return match (best, first_tie) {
                     (Some(steps), None) => Ok(self.into_replayed(steps)),
                     (Some(steps), Some(ply)) => Err(self.ambiguity(steps, ply)),
-                    (None, _) => Err(self.failure.expect("a dead end leaves its fault")),
+                    (None, _) => Err(self.failure.expect("a dead end records its error")),
                 };
             };
             self.line.truncate(plies);
@@ -131,8 +131,8 @@ impl<'a> Search<'a> {
         let says_mate = self.is_followed_by_mate(words.end - 1);
         let says_check = says_mate || self.says_check(words.clone());
         let step = |played| {
-            // Books mark every check, so a reading that makes a mark wrong is the less likely.
-            // Choosing such a move counts for more than arriving at one.
+            // Books mark every check, so a move that contradicts its mark is less likely. The
+            // penalty is higher if the text could have meant another move.
             let contradicts = self.family == Family::Descriptive && {
                 let after = self.line.position().after(played);
                 after.is_check() != says_check || (says_mate && !after.is_checkmate())
@@ -192,7 +192,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The fault of a reading that could have gone another way at `ply`.
+    /// The error for a line that is ambiguous at `ply`.
     fn ambiguity(mut self, steps: Vec<Step>, ply: usize) -> (usize, GameError) {
         let words = steps[ply].words.clone();
         self.rewind(&steps[..ply]);

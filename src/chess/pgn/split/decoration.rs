@@ -1,8 +1,8 @@
-//! What is on the page only for the eye: rules, code fences and boards drawn in letters.
+//! Recognising decoration: horizontal rules, code fences and boards drawn in letters.
 
 use crate::chess::pgn::words;
 
-/// Whether `line` is drawn across the page, which parts paragraphs as a blank one does.
+/// Whether `line` is a horizontal rule, which separates paragraphs as a blank line does.
 pub(super) fn is_rule(line: &str) -> bool {
     line.len() > 2
         && line.chars().all(|c| {

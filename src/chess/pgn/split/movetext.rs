@@ -102,7 +102,7 @@ impl Splitter {
             && !main.words.is_empty()
     }
 
-    /// Reads what may be a result, a move number, or a rank that a space parts from its file.
+    /// Reads what may be a result, a move number, or a rank with a space between it and its file.
     fn numeral<'a>(&mut self, text: &'a str, gap: Gap, starts_line: bool) -> &'a str {
         let in_variation = !self.game.open.is_empty();
         let (first, rest) = words::first(text);
@@ -147,7 +147,7 @@ impl Splitter {
         (movetext.number, movetext.numbered) = (Some(number), true);
     }
 
-    /// Ends the game in hand if `number`, with `rest` after it, begins another.
+    /// Ends the current game if `number`, with `rest` after it, begins another.
     pub(super) fn restarts(&mut self, number: Number, rest: &str, starts_line: bool) -> bool {
         let is_first = number.value == 1 && !number.is_blacks() && self.game.open.is_empty();
         let main = &self.game.raw.main;

@@ -82,7 +82,7 @@ impl Columns {
         let note = |at| optional(at).map(|field| tidy(field)).unwrap_or_default();
 
         let name = required(self.id, "PuzzleId")?;
-        // A spreadsheet makes 6E+087 of the id 6e087, and the puzzle is none the worse.
+        // `+` and `.` are allowed because a spreadsheet turns the id 6e087 into 6E+087.
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_+.".contains(&byte);
         if name.len() > LONGEST_ID || !name.bytes().all(is_plain) {
             let name = quoted(name);
