@@ -34,10 +34,9 @@ fn main() -> Result<()> {
 }
 
 fn after(plies: usize) -> Result<Scene> {
-    let mut line = Line::new(Position::start());
-    for uci in GAME.split_whitespace().take(plies) {
-        line.push(line.position().parse_uci(uci).context("an illegal move")?);
-    }
+    let game = Line::new(Position::start()).followed_by(GAME);
+    let mut line = game.context("an illegal move")?;
+    line.truncate(plies);
     Ok(Scene::of_line(&line))
 }
 

@@ -25,13 +25,6 @@ pub fn line(moves: &str) -> Line {
 
 /// These UCI moves from `fen`.
 pub fn line_from(fen: &str, moves: &str) -> Line {
-    let mut line = Line::new(position(fen));
-    for text in moves.split_whitespace() {
-        line.push(
-            line.position()
-                .parse_uci(text)
-                .unwrap_or_else(|| panic!("{text} is illegal")),
-        );
-    }
-    line
+    let line = Line::new(position(fen)).followed_by(moves);
+    line.unwrap_or_else(|| panic!("a move of {moves} is illegal"))
 }

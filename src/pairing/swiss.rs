@@ -23,7 +23,7 @@ const CEILING: i32 = 1 << 22;
 struct Player {
     seed: Seed,
     half_points: usize,
-    preference: Preference,
+    color: Preference,
     /// How many places away their opponent is when the top half of their score group meets the
     /// bottom half.
     stride: usize,
@@ -50,11 +50,7 @@ pub fn pair(seeds: &[Seed], history: &[Meeting]) -> Option<Vec<Pair>> {
     let mut pairs = Vec::new();
     for (rank, &mate) in mates.iter().enumerate() {
         if rank < mate && mate < field.len() {
-            pairs.push(
-                field[rank]
-                    .preference
-                    .seat(field[mate].preference, pairs.len()),
-            );
+            pairs.push(field[rank].color.seat(field[mate].color, pairs.len()));
         }
     }
     let bye = mates.get(field.len());
@@ -66,7 +62,7 @@ fn ranked(seeds: &[Seed], history: &[Meeting]) -> Vec<Player> {
     let player = |&seed| Player {
         seed,
         half_points: (Points::of(seed, history).0 / 2) as usize,
-        preference: Preference::after(seed, history),
+        color: Preference::after(seed, history),
         stride: 0,
     };
     let mut field: Vec<_> = seeds.iter().map(player).collect();
@@ -110,7 +106,7 @@ fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
 fn cost(higher: &Player, lower: &Player, distance: usize) -> usize {
     let gap = higher.half_points - lower.half_points;
     let ideal = if gap == 0 { higher.stride } else { 1 };
-    let color = match higher.preference.conflict(lower.preference) {
+    let color = match higher.color.conflict(lower.color) {
         Strength::Absolute => ABSOLUTE_COLOR,
         Strength::Strong => STRONG_COLOR,
         Strength::Mild => MILD_COLOR,

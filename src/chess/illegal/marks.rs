@@ -30,7 +30,7 @@ impl Illegal {
             .filter(|m| men.contains(m.from))
             .map(|m| m.to)
             .collect();
-        Some(BoardMarks { dots, ..cause }).filter(|sketch| *sketch != BoardMarks::default())
+        Some(BoardMarks { dots, ..cause }).filter(|all| *all != BoardMarks::default())
     }
 }
 

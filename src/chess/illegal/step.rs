@@ -37,7 +37,7 @@ impl Attempt {
             return None;
         };
         let fault = path
-            .and_then(|kind| self.check_arrival(position, man.role, kind))
+            .and_then(|kind| self.check_target(position, man.role, kind))
             .err()?;
         Some(Illegal::Step { from, to, fault })
     }
@@ -107,14 +107,14 @@ impl Attempt {
                 Err(StepFault::EnPassantAfterOneStep)
             }
             // A FEN leaves out an en passant square that the king's safety makes useless.
-            None if line.moves().is_empty() => (self.check_arrival(position, Role::Pawn, kind))
+            None if line.moves().is_empty() => (self.check_target(position, Role::Pawn, kind))
                 .and(Err(StepFault::EnPassantTooLate)),
             _ => Err(StepFault::EnPassantTooLate),
         }
     }
 
     /// What can still be wrong once the man can get there.
-    fn check_arrival(
+    fn check_target(
         self,
         position: &Position,
         role: Role,

@@ -1,7 +1,7 @@
 //! The explanation that a player gets for breaking each rule.
 
 use super::Illegal;
-use super::sketch::BoardMarks;
+use super::marks::BoardMarks;
 use crate::chess::Square::*;
 use crate::chess::notation::{Letters, Notation, Unplayable, read};
 use crate::chess::testing::{diagram, line, line_from};

@@ -11,11 +11,8 @@ pub(super) fn parse(mut at: Cursor) -> Option<Pattern> {
         Some(wing) => Some(wing),
         None => words(&mut at)?,
     };
-    let pattern = Pattern::new(
-        Selector::of(Role::King),
-        Action::Castles(wing),
-        Selector::ANY,
-    );
+    let king = Selector::of(Role::King);
+    let pattern = Pattern::new(king, Action::Castles(wing), Selector::ANY);
     tail::finish(pattern, at, Letters::English)
         .filter(|pattern| pattern.promotion.is_none() && !pattern.en_passant)
 }

@@ -1,6 +1,6 @@
 //! From a text to the one move that it means, or to the reason that it means none.
 
-use super::interpret::meanings;
+use super::interpret::interpret;
 use super::matching::same_but_for_promotion;
 use super::pattern::{Action, Fit, Pattern};
 use super::{Family, Letters, fast_path, refusal};

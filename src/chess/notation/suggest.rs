@@ -18,9 +18,7 @@ pub(crate) fn suggest(partial: &str, line: &Line, letters: Letters) -> Vec<Move>
         .filter(|legal| !moves.contains(legal))
         .filter_map(|legal| Some((spelling_rank(&typed, line, legal, letters)?, legal)))
         .collect();
-    others.sort_by_key(|&(spelling_rank, m)| {
-        (spelling_rank, m.role, m.from.file(), m.to.file(), m.to)
-    });
+    others.sort_by_key(|&(rank, m)| (rank, m.role, m.from.file(), m.to.file(), m.to));
     moves.extend(others.into_iter().map(|(_, legal)| legal));
     moves
 }
@@ -91,9 +89,9 @@ fn phrases(played: Move) -> Vec<String> {
         };
         return names.into_iter().flat_map(orders).collect();
     }
-    let mut actions = vec![format!("to {to}"), to.to_string()];
+    let mut ends = vec![format!("to {to}"), to.to_string()];
     if let Some(victim) = played.capture {
-        actions.extend([
+        ends.extend([
             format!("takes {to}"),
             format!("takes on {to}"),
             format!("takes {victim}"),
@@ -106,17 +104,9 @@ fn phrases(played: Move) -> Vec<String> {
         from.to_string(),
     ];
     let mut phrases: Vec<_> = (movers.iter())
-        .flat_map(|mover| {
-            actions
-                .iter()
-                .map(move |action| format!("{mover} {action}"))
-        })
+        .flat_map(|mover| ends.iter().map(move |end| format!("{mover} {end}")))
         .collect();
-    phrases.extend(
-        actions
-            .into_iter()
-            .filter(|action| action.starts_with("takes")),
-    );
+    phrases.extend(ends.into_iter().filter(|end| end.starts_with("takes")));
     phrases
 }
 

@@ -91,12 +91,10 @@ fn check_beginning(main: &Movetext, start: &Position, has_fen: bool) -> Result<(
 }
 
 fn prose_in(annotations: &[Annotation]) -> impl Iterator<Item = &Prose> {
-    annotations
-        .iter()
-        .filter_map(|annotation| match annotation {
-            Annotation::Prose(said) => Some(said),
-            _ => None,
-        })
+    annotations.iter().filter_map(|it| match it {
+        Annotation::Prose(said) => Some(said),
+        _ => None,
+    })
 }
 
 /// Adds the players whom a title names to the tags.
@@ -124,8 +122,7 @@ impl Assembler {
     }
 
     /// Compares the printed move numbers with the moves. A wrong number is usually a misprint and
-    /// gets a warning. It is an error if it shows that moves are missing, even if the rest is
-    /// legal.
+    /// gets a warning. It is an error if it shows that moves are missing.
     fn check_numbers(&mut self, main: &Movetext, replayed: &Replayed) -> Result<(), GameError> {
         let mut numbered = (replayed.steps.iter().zip(replayed.line.steps()))
             .filter_map(|(step, (position, _))| {
@@ -237,11 +234,8 @@ impl Assembler {
                 self.warn(movetext.words[step.words.start].line, warning);
             }
             for word in &mut movetext.words[step.words.clone()] {
-                for annotation in mem::take(&mut word.annotations) {
-                    notes.extend(
-                        self.note(annotation, Some(before))
-                            .map(|note| (ply + 1, note)),
-                    );
+                for raw in mem::take(&mut word.annotations) {
+                    notes.extend(self.note(raw, Some(before)).map(|note| (ply + 1, note)));
                 }
             }
         }

@@ -40,7 +40,7 @@ pub fn mop_up(position: &Position) -> Option<i32> {
         .into_iter()
         .find(|&color| !board.by_color(color).several())?;
     let winner = !loser;
-    let (winning_king, bare_king) = (position.king(winner), position.king(loser));
+    let (king, bare_king) = (position.king(winner), position.king(loser));
 
     let bishops = board.by_role(Role::Bishop);
     let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
@@ -55,10 +55,10 @@ pub fn mop_up(position: &Position) -> Option<i32> {
         return None;
     };
 
-    let (files, ranks) = gaps(winning_king, bare_king);
+    let (files, ranks) = gaps(king, bare_king);
     let score =
         WON + 110 * (piece_material(board, winner) + count(board, Role::Pawn, winner)) + cornered
-            - 8 * (files + ranks + distance(winning_king, bare_king))
+            - 8 * (files + ranks + distance(king, bare_king))
             - 4 * king_space(position, loser);
     Some(if position.turn() == winner {
         score

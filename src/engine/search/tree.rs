@@ -11,8 +11,8 @@ use crate::engine::evaluate::{evaluate, piece_material};
 use crate::engine::exchange::{loses_material, material_gain};
 
 const DRAW: i32 = 0;
-/// The most that one quiet ply is expected to change the evaluation.
-const FUTILITY_MARGIN: i32 = 100;
+/// The futility margin: the most that one quiet ply is expected to change the evaluation.
+const MARGIN: i32 = 100;
 const NODES_BETWEEN_CLOCK_READINGS: u64 = 256;
 
 /// The budget ran out.
@@ -106,14 +106,13 @@ impl Tree {
         // With only pawns left, zugzwang is likely, so nothing is pruned.
         let may_prune =
             !principal && !in_check && piece_material(position.board(), position.turn()) > 0;
-        let static_eval = (may_prune && !is_mate(beta)).then(|| evaluate(position));
-        if let Some(static_eval) = static_eval
-            && self.fails_high(position, static_eval - beta, depth, ply, beta)?
+        let eval = (may_prune && !is_mate(beta)).then(|| evaluate(position));
+        if let Some(eval) = eval
+            && self.fails_high(position, eval - beta, depth, ply, beta)?
         {
             return Ok(beta);
         }
-        let futile =
-            static_eval.is_some_and(|score| depth <= 3 && score + FUTILITY_MARGIN * depth <= alpha);
+        let futile = eval.is_some_and(|score| depth <= 3 && score + MARGIN * depth <= alpha);
 
         let mut entry = Entry {
             key,
@@ -132,18 +131,14 @@ impl Tree {
                 continue;
             }
             let after = position.after(next);
-            let reducible = is_quiet(next) && !in_check && !after.is_check();
+            let quiet = is_quiet(next) && !in_check && !after.is_check();
             let late = may_prune && tried > 4 + 3 * depth * depth;
-            if reducible && (futile || late) && !is_mate(entry.score) {
+            if quiet && (futile || late) && !is_mate(entry.score) {
                 continue;
             }
             let mut score = alpha + 1;
             if tried > 0 {
-                let less = if reducible {
-                    reduction(depth, tried)
-                } else {
-                    0
-                };
+                let less = if quiet { reduction(depth, tried) } else { 0 };
                 score = -self.score(&after, depth - 1 - less, ply + 1, -alpha - 1, -alpha)?;
                 if score > alpha && less > 0 && !principal {
                     score = -self.score(&after, depth - 1, ply + 1, -alpha - 1, -alpha)?;
@@ -187,7 +182,7 @@ impl Tree {
         ply: usize,
         beta: i32,
     ) -> Result<bool, OutOfBudget> {
-        if depth <= 3 && lead >= FUTILITY_MARGIN * depth {
+        if depth <= 3 && lead >= MARGIN * depth {
             return Ok(true);
         }
         if depth < 3 || lead < 0 {
@@ -213,13 +208,13 @@ impl Tree {
             return Ok(evaluate(position));
         }
         let in_check = position.is_check();
-        let static_eval = if in_check {
+        let eval = if in_check {
             ply as i32 - MATE
         } else {
             evaluate(position)
         };
-        if static_eval >= beta {
-            return Ok(static_eval);
+        if eval >= beta {
+            return Ok(eval);
         }
         let moves = match in_check {
             true => Some(self.ordering.all(position, None, ply)),
@@ -228,11 +223,11 @@ impl Tree {
         let Some(moves) = moves else {
             return Ok(DRAW);
         };
-        let mut best = static_eval;
+        let mut best = eval;
         for next in moves {
             alpha = alpha.max(best);
             if !in_check {
-                let at_most = static_eval + material_gain(next) + 3 * FUTILITY_MARGIN;
+                let at_most = eval + material_gain(next) + 3 * MARGIN;
                 if at_most <= alpha {
                     return Ok(best.max(at_most));
                 } else if self.overlooks(next, ply) || loses_material(position, next) {

@@ -1,7 +1,7 @@
 //! A knockout from left to right, each tie joined to the one that its winner goes on to.
 
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
-use super::sized_font::SizedFont;
+use super::sized_font::Font;
 use super::{Align, Tie};
 
 /// Enough for 256 slots. Of a larger knockout the last rounds are drawn.
@@ -32,7 +32,7 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
     let mut canvas = Canvas::new(title, "", width, HEADINGS + height - TIE_GAP);
 
     let (colors, top) = (CardColors::new(), canvas.top);
-    let (mut letters, mut headings) = (SizedFont::new(21.0), SizedFont::new(19.0));
+    let (mut letters, mut headings) = (Font::new(21.0), Font::new(19.0));
     let middle = |index: usize, of: usize| {
         let share = (index as f32 + 0.5) / of as f32;
         (top + HEADINGS - TIE_GAP / 2.0 + share * height).round()
@@ -41,14 +41,8 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
         let left = (MARGIN + round as f32 * (breadth + ROUND_GAP)).round();
         let right = (left + breadth).round();
         let (name, y) = (round_name(first + round, ties.len()), top + 14.0);
-        canvas.write(
-            &mut headings,
-            &name,
-            left..right,
-            y,
-            Align::Left,
-            colors.muted_label,
-        );
+        let (room, rgb) = (left..right, colors.muted_label);
+        canvas.write(&mut headings, &name, room, y, Align::Left, rgb);
 
         let next = rounds.get(round + 1).map_or(0, Vec::len);
         for (index, tie) in ties.iter().enumerate() {
@@ -67,7 +61,7 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
             for (side, y) in tie.sides.iter().zip([y - SLOT, y]) {
                 let (background, rgb) = match side.won {
                     true if ties.len() == 1 && next == 0 => (colors.highlight, colors.text),
-                    false if decided => (colors.lost, colors.muted_text),
+                    false if decided => (colors.lost, colors.muted),
                     false if side.name.is_empty() => (colors.vacant, colors.muted_label),
                     _ => (colors.background, colors.text),
                 };

@@ -7,7 +7,7 @@ use resvg::tiny_skia::{
 };
 
 use super::Align;
-use super::sized_font::SizedFont;
+use super::sized_font::Font;
 use crate::render::background::{blank_pixmap, color, paint};
 use crate::render::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 use crate::render::{RenderError, Theme, frame, layout};
@@ -28,7 +28,7 @@ pub(super) struct CardColors {
     pub highlight: Rgb,
     /// Text on the background, and its muted form.
     pub text: Rgb,
-    pub muted_text: Rgb,
+    pub muted: Rgb,
     /// The slot of someone who is out, and one that nobody has reached.
     pub lost: Rgb,
     pub vacant: Rgb,
@@ -47,7 +47,7 @@ impl CardColors {
             band: dark,
             highlight: theme.moved[0],
             text: theme.foreground,
-            muted_text: mix(theme.foreground, dark, 110),
+            muted: mix(theme.foreground, dark, 110),
             lost: mix(light, dark, 130),
             vacant: mix(theme.border, dark, 50),
         }
@@ -77,8 +77,8 @@ impl Canvas {
             (title, 34.0, 40.0, colors.label),
             (subtitle, 22.0, 79.0, colors.muted_label),
         ] {
-            let (face, span) = (&mut SizedFont::new(size * scale), MARGIN..MARGIN + width);
-            canvas.write(face, text, span, middle * scale, Align::Left, rgb);
+            let (font, span) = (&mut Font::new(size * scale), MARGIN..MARGIN + width);
+            canvas.write(font, text, span, middle * scale, Align::Left, rgb);
         }
         canvas
     }
@@ -86,7 +86,7 @@ impl Canvas {
     /// Writes one line within `span`, centred on the height `middle`.
     pub fn write(
         &mut self,
-        face: &mut SizedFont,
+        font: &mut Font,
         text: &str,
         span: Range<f32>,
         middle: f32,
@@ -95,14 +95,14 @@ impl Canvas {
     ) {
         let room = span.end - span.start;
         // Half a pixel of tolerance, since a span is a sum of text widths and has rounding errors.
-        let text = face.fit(text, room + 0.5);
-        let spare = room - face.advance(&text);
+        let text = font.fit(text, room + 0.5);
+        let spare = room - font.advance(&text);
         let indent = match align {
             Align::Left => 0.0,
             Align::Center => spare / 2.0,
             Align::Right => spare,
         };
-        self.fill(face.outline(&text, span.start + indent, middle), rgb, 255);
+        self.fill(font.outline(&text, span.start + indent, middle), rgb, 255);
     }
 
     /// A rectangle on whole pixels.
@@ -130,11 +130,7 @@ impl Canvas {
         }
     }
 
-    /// Tints the area that the points enclose.
-    pub fn tint(&mut self, points: &[(f32, f32)], rgb: Rgb) {
-        self.area(points, rgb, 36);
-    }
-
+    /// Fills the area that the points enclose.
     pub fn area(&mut self, points: &[(f32, f32)], rgb: Rgb, alpha: u8) {
         self.fill(through(points), rgb, alpha);
     }
@@ -155,7 +151,7 @@ impl Canvas {
         let mut palette = Palette::default();
         palette.include([colors.frame, colors.background, colors.stripe, colors.band]);
         palette.include([colors.highlight, colors.text, colors.lost, colors.vacant]);
-        palette.include([colors.muted_label, colors.muted_text]);
+        palette.include([colors.muted_label, colors.muted]);
         palette.cover(&histogram, MAX_COLORS);
 
         let indices = palette.quantize(&self.pixmap);

@@ -2,9 +2,10 @@
 
 use jiff::Timestamp;
 
+use super::Align::{self, Center, Left, Right};
+use super::Series;
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
-use super::sized_font::SizedFont;
-use super::{Align, Series};
+use super::sized_font::Font;
 use crate::render::palette::Rgb;
 use crate::render::theme::rgb;
 
@@ -26,18 +27,11 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
         .collect();
     let mut canvas = Canvas::new(title, subtitle, BODY, HEIGHT);
     let (colors, top, right) = (CardColors::new(), canvas.top, MARGIN + BODY);
-    let mut face = SizedFont::new(20.0);
+    let mut font = Font::new(20.0);
     canvas.rect(MARGIN..right, top..top + HEIGHT, colors.background);
     if lines.is_empty() {
         let (room, y) = (MARGIN..right, top + HEIGHT / 2.0);
-        canvas.write(
-            &mut face,
-            "Nothing yet",
-            room,
-            y,
-            Align::Center,
-            colors.muted_text,
-        );
+        canvas.write(&mut font, "Nothing yet", room, y, Center, colors.muted);
         return canvas;
     }
 
@@ -46,35 +40,23 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
     let (low, high) = extent(all().map(|&(_, value)| value));
     let gridlines = gridlines(low, high);
     let (low, high) = extent(gridlines.iter().copied());
-    let figures = (gridlines
-        .iter()
-        .map(|gridline| face.width(&gridline.to_string())))
-    .fold(0.0, f32::max);
+    let figures =
+        (gridlines.iter().map(|value| font.width(&value.to_string()))).fold(0.0, f32::max);
     let axis = MARGIN + PADDING + figures.min(BODY / 4.0);
     let (west, east) = (axis + 1.5 * PADDING, right - 1.5 * PADDING);
     let (north, south) = (top + LEGEND + 1.5 * PADDING, top + HEIGHT - DATES);
     let x = |share: f64| west + share as f32 * (east - west);
     let y = |value: f64| south - ((value - low) / (high - low)) as f32 * (south - north);
 
-    for gridline in gridlines {
-        let (figure, y) = (gridline.to_string(), y(gridline));
-        canvas.rect(
-            west - PADDING..right - PADDING,
-            y - 1.0..y + 1.0,
-            colors.stripe,
-        );
-        canvas.write(
-            &mut face,
-            &figure,
-            MARGIN..axis,
-            y,
-            Align::Right,
-            colors.muted_text,
-        );
+    for value in gridlines {
+        let (figure, y) = (value.to_string(), y(value));
+        let span = west - PADDING..right - PADDING;
+        canvas.rect(span, y - 1.0..y + 1.0, colors.stripe);
+        canvas.write(&mut font, &figure, MARGIN..axis, y, Right, colors.muted);
     }
     for (date, align) in dates(start, end) {
         let (room, y) = (west - PADDING..right - PADDING, south + DATES / 2.0);
-        canvas.write(&mut face, &date, room, y, align, colors.muted_text);
+        canvas.write(&mut font, &date, room, y, align, colors.muted);
     }
 
     canvas.rect(MARGIN..right, top..top + LEGEND, colors.stripe);
@@ -89,23 +71,16 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
         let spots: Vec<_> = (points.iter().enumerate())
             .map(|(index, &(at, value))| (x(share(index, at)), y(value)))
             .collect();
-        plot(
-            &mut canvas,
-            &spots,
-            rgb,
-            (lines.len() == 1).then_some(south),
-        );
+        let floor = (lines.len() == 1).then_some(south);
+        plot(&mut canvas, &spots, rgb, floor);
 
         let (label, latest) = (&one.label, one.latest(points[points.len() - 1].1));
-        let (y, figure) = (top + LEGEND / 2.0, face.width(&latest).min(room / 3.0));
+        let (y, figure) = (top + LEGEND / 2.0, font.width(&latest).min(room / 3.0));
         canvas.dot((key + 7.0, y), 7.0, rgb);
-        let words = face.width(label).min(room - figure - 54.0);
-        for (text, width, rgb) in [
-            (label, words, colors.muted_text),
-            (&latest, figure, colors.text),
-        ] {
+        let words = font.width(label).min(room - figure - 54.0);
+        for (text, width, rgb) in [(label, words, colors.muted), (&latest, figure, colors.text)] {
             let room = key + 22.0..key + 22.0 + width;
-            canvas.write(&mut face, text, room, y, Align::Left, rgb);
+            canvas.write(&mut font, text, room, y, Left, rgb);
             key += width + 8.0;
         }
         key += 38.0;
@@ -149,7 +124,7 @@ fn plot(canvas: &mut Canvas, spots: &[(f32, f32)], rgb: Rgb, floor: Option<f32>)
     line.dedup();
     if let Some(floor) = floor {
         let area = [&line[..], &[(last.0, floor), (first.0, floor)]].concat();
-        canvas.tint(&area, rgb);
+        canvas.area(&area, rgb, 36);
     }
     canvas.line(&line, if spots.len() > 200 { 2.5 } else { 4.0 }, rgb);
     if spots.len() <= MOST_DOTS {
@@ -179,10 +154,10 @@ pub(super) fn gridlines(low: f64, high: f64) -> Vec<f64> {
 fn dates(start: f64, end: f64) -> Vec<(String, Align)> {
     let [first, middle, last] = [start, start.midpoint(end), end].map(|at| date(at as i64));
     if first == last {
-        return vec![(first, Align::Center)];
+        return vec![(first, Center)];
     }
-    let middle = (end - start > 4.0 * DAY_MS).then_some((middle, Align::Center));
-    let ends = [(first, Align::Left), (last, Align::Right)];
+    let middle = (end - start > 4.0 * DAY_MS).then_some((middle, Center));
+    let ends = [(first, Left), (last, Right)];
     ends.into_iter().chain(middle).collect()
 }
 

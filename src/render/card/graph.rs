@@ -3,9 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Align;
+use super::Align::{Center, Left};
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
-use super::sized_font::SizedFont;
+use super::sized_font::Font;
 use crate::chess::{ByColor, Color};
 use crate::render::palette::{Rgb, mix};
 use crate::render::theme::rgb;
@@ -43,7 +43,7 @@ pub(super) const MARKS: [(&str, Rgb, f32); 3] = [
     ("Mistakes", rgb(0xf0a01e), 6.5),
     ("Blunders", rgb(0xd7261e), 8.5),
 ];
-const SIDE_COLORS: ByColor<Rgb> = ByColor {
+const SIDES: ByColor<Rgb> = ByColor {
     white: rgb(0xfffcf4),
     black: rgb(0x45403c),
 };
@@ -59,19 +59,15 @@ pub(super) fn draw(graph: &Graph) -> Canvas {
     let upper = PADDING + PLOT + AXIS;
     let height = upper + NAMES + ROW * (1 + MARKS.len()) as f32;
     let mut canvas = Canvas::new(&graph.title, &graph.subtitle, BODY, height);
-    let top = canvas.top;
-    canvas.rect(
-        MARGIN..MARGIN + BODY,
-        top..top + height,
-        CardColors::new().background,
-    );
+    let (top, colors) = (canvas.top, CardColors::new());
+    canvas.rect(MARGIN..MARGIN + BODY, top..top + height, colors.background);
     plot(&mut canvas, &graph.points, top + PADDING);
     figures(&mut canvas, &graph.sides, top + upper);
     canvas
 }
 
 fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
-    let (colors, mut face) = (CardColors::new(), SizedFont::new(19.0));
+    let (colors, mut font) = (CardColors::new(), Font::new(19.0));
     let (west, east, south) = (MARGIN + PADDING, MARGIN + BODY - PADDING, north + PLOT);
     let step = (east - west) / (points.len().max(2) - 1) as f32;
     let spot = |(index, point): (usize, &Point)| {
@@ -82,9 +78,9 @@ fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
 
     let edge = (west - 2.0..east + 2.0, north - 2.0..south + 2.0);
     canvas.rect(edge.0, edge.1, colors.band);
-    canvas.rect(west..east, north..south, SIDE_COLORS.black);
+    canvas.rect(west..east, north..south, SIDES.black);
     let white_area = [&spots[..], &[(east, south), (west, south)]].concat();
-    canvas.area(&white_area, SIDE_COLORS.white, 255);
+    canvas.area(&white_area, SIDES.white, 255);
     // Translucent, so that a gridline shows on both sides' colours.
     let mut gridline = |(left, right), (top, bottom), alpha| {
         let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
@@ -102,14 +98,7 @@ fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
     for (index, number) in numbers {
         let (x, y) = (spots[index].0, south + AXIS / 2.0);
         let (number, room) = (number.to_string(), x - 30.0..x + 30.0);
-        canvas.write(
-            &mut face,
-            &number,
-            room,
-            y,
-            Align::Center,
-            colors.muted_text,
-        );
+        canvas.write(&mut font, &number, room, y, Center, colors.muted);
     }
 
     // The worse are drawn later, so that nothing hides a blunder.
@@ -121,8 +110,8 @@ fn plot(canvas: &mut Canvas, points: &[Point], north: f32) {
 }
 
 fn mark(canvas: &mut Canvas, spot: (f32, f32), radius: f32, rgb: Rgb) {
-    canvas.dot(spot, radius + 3.0, mix(SIDE_COLORS.black, rgb, 50));
-    canvas.dot(spot, radius + 2.0, SIDE_COLORS.white);
+    canvas.dot(spot, radius + 3.0, mix(SIDES.black, rgb, 50));
+    canvas.dot(spot, radius + 2.0, SIDES.white);
     canvas.dot(spot, radius, rgb);
 }
 
@@ -138,7 +127,7 @@ pub(super) fn numbers(points: &[Point]) -> Vec<(usize, u32)> {
 fn figures(canvas: &mut Canvas, sides: &ByColor<Contender>, top: f32) {
     const COLUMN: f32 = 220.0;
     let (colors, right) = (CardColors::new(), MARGIN + BODY);
-    let (mut face, mut large) = (SizedFont::new(21.0), SizedFont::new(27.0));
+    let (mut font, mut large) = (Font::new(21.0), Font::new(27.0));
     let middle = |row: usize| top + NAMES + ROW * (row as f32 + 0.5);
 
     for row in [0, 2] {
@@ -149,7 +138,7 @@ fn figures(canvas: &mut Canvas, sides: &ByColor<Contender>, top: f32) {
     let labels = ["Accuracy"].into_iter().chain(MARKS.map(|mark| mark.0));
     for (row, label) in labels.enumerate() {
         let (room, y) = (room.clone(), middle(row));
-        canvas.write(&mut face, label, room, y, Align::Left, colors.muted_text);
+        canvas.write(&mut font, label, room, y, Left, colors.muted);
     }
     for (row, (_, rgb, radius)) in (1..).zip(MARKS) {
         mark(canvas, (room.start - 22.0, middle(row)), radius, rgb);
@@ -157,30 +146,16 @@ fn figures(canvas: &mut Canvas, sides: &ByColor<Contender>, top: f32) {
 
     for color in Color::ALL {
         let (side, half) = (&sides[color], color.pick(MARGIN, MARGIN + BODY / 2.0));
-        canvas.rect(
-            half..half + BODY / 2.0,
-            top..top + NAMES,
-            SIDE_COLORS[color],
-        );
+        canvas.rect(half..half + BODY / 2.0, top..top + NAMES, SIDES[color]);
         let west = color.pick(MARGIN, right - COLUMN);
         let column = || west + 12.0..west + COLUMN - 12.0;
-        let (y, rgb) = (
-            top + NAMES / 2.0,
-            color.pick(colors.text, SIDE_COLORS.white),
-        );
-        canvas.write(&mut face, &side.name, column(), y, Align::Center, rgb);
+        let (y, rgb) = (top + NAMES / 2.0, color.pick(colors.text, SIDES.white));
+        canvas.write(&mut font, &side.name, column(), y, Center, rgb);
         let (accuracy, y) = (&side.accuracy, middle(0));
-        canvas.write(
-            &mut large,
-            accuracy,
-            column(),
-            y,
-            Align::Center,
-            colors.text,
-        );
+        canvas.write(&mut large, accuracy, column(), y, Center, colors.text);
         for (row, count) in (1..).zip(side.slips) {
             let (count, y) = (count.to_string(), middle(row));
-            canvas.write(&mut face, &count, column(), y, Align::Center, colors.text);
+            canvas.write(&mut font, &count, column(), y, Center, colors.text);
         }
     }
 }

@@ -12,15 +12,15 @@ use crate::render::font::{self, GlyphOutline};
 const CAPITAL: f32 = 0.714;
 
 /// The font at one size, with the glyphs that it has been asked for.
-pub(super) struct SizedFont {
+pub(super) struct Font {
     font: FontRef<'static>,
     size: f32,
     glyphs: HashMap<char, GlyphOutline>,
 }
 
-impl SizedFont {
-    pub fn new(size: f32) -> SizedFont {
-        SizedFont {
+impl Font {
+    pub fn new(size: f32) -> Font {
+        Font {
             font: font::embedded(),
             size,
             glyphs: HashMap::new(),
@@ -72,7 +72,7 @@ impl SizedFont {
     }
 
     fn glyph(&mut self, letter: char) -> &GlyphOutline {
-        let SizedFont { font, size, glyphs } = self;
+        let Font { font, size, glyphs } = self;
         (glyphs.entry(letter))
             .or_insert_with(|| GlyphOutline::of(letter, font, *size).unwrap_or_default())
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
-use super::sized_font::SizedFont;
+use super::sized_font::Font;
 use super::{Align, Column, Row};
 
 /// Past these limits rows and columns are left out, and a last line says so.
@@ -46,10 +46,7 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
     } else {
         ROOMY
     };
-    let (mut letters, mut headings) = (
-        SizedFont::new(scale.letters),
-        SizedFont::new(scale.headings),
-    );
+    let (mut letters, mut headings) = (Font::new(scale.letters), Font::new(scale.headings));
     let widths = columns.iter().enumerate().map(|(index, column)| {
         let cells = rows.iter().filter_map(|row| row.cells.get(index));
         let widest = (cells.map(|cell| letters.width(cell)))
@@ -85,10 +82,10 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
             let gridline = span.start..span.start + 1.0;
             canvas.rect(gridline, edge(1)..edge(1 + rows.len()), colors.band);
         }
-        let mut write = |face: &mut SizedFont, text: &str, line| {
+        let mut write = |font: &mut Font, text: &str, line| {
             let room = span.start + scale.padding..span.end - scale.padding;
             let middle = edge(line) + scale.row / 2.0;
-            canvas.write(face, text, room, middle, column.align, colors.text);
+            canvas.write(font, text, room, middle, column.align, colors.text);
         };
         write(&mut headings, &column.heading, 0);
         for (line, row) in (1..).zip(rows) {
@@ -96,15 +93,8 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
         }
     }
     if let Some(note) = note {
-        let (room, middle) = (MARGIN..right, edge(lines) - scale.row / 2.0);
-        canvas.write(
-            &mut headings,
-            &note,
-            room,
-            middle,
-            Align::Center,
-            colors.muted_text,
-        );
+        let (room, y) = (MARGIN..right, edge(lines) - scale.row / 2.0);
+        canvas.write(&mut headings, &note, room, y, Align::Center, colors.muted);
     }
     canvas
 }

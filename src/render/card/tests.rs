@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use skrifa::{FontRef, MetadataProvider};
 
 use super::canvas::CardColors;
-use super::sized_font::SizedFont;
+use super::sized_font::Font;
 use super::*;
 
 const NAMES: [&str; 10] = [
@@ -245,7 +245,7 @@ fn a_name_that_the_font_cannot_draw_gets_a_stand_in() {
         ("\u{200b}\u{e000}", "?"),
         ("", ""),
     ] {
-        assert_eq!(SizedFont::new(20.0).fit(name, 500.0), shown);
+        assert_eq!(Font::new(20.0).fit(name, 500.0), shown);
     }
 }
 
@@ -261,7 +261,7 @@ proptest! {
         text in any::<String>(),
         room in 30f32..400.0,
     ) {
-        let (mut face, font) = (SizedFont::new(20.0), FontRef::new(ttf_noto_sans::BOLD).unwrap());
+        let (mut face, font) = (Font::new(20.0), FontRef::new(ttf_noto_sans::BOLD).unwrap());
         let shown = face.fit(&text, room);
         prop_assert!(shown.chars().all(|letter| font.charmap().map(letter).is_some()));
         prop_assert!(face.advance(&shown) <= room + 0.01);

@@ -51,16 +51,12 @@ fn loss(renderer: &Renderer, pieces: &PieceSet, theme: Theme) -> (f64, u32, f64)
     let picture = Picture::by(renderer, &scene);
     let (mut errors, mut channels) = (Vec::new(), 0);
     for (square, piece) in scene.board.pieces() {
-        let background = Background {
+        let tile = Background {
             highlight: highlight(&scene, square),
             dark: !square.is_light(),
         };
-        let background = background.draw(&theme.colors());
-        let layers = pieces
-            .on_square(piece)
-            .pixels()
-            .iter()
-            .zip(background.pixels());
+        let tile = tile.draw(&theme.colors());
+        let layers = pieces.on_square(piece).pixels().iter().zip(tile.pixels());
         for ((&top, &bottom), drawn) in layers.zip(picture.square(square)) {
             let exact = over(top, over(bottom, [0; 3]));
             errors.push(brightness(exact).abs_diff(brightness(drawn)));
