@@ -8,6 +8,8 @@ pub mod operator;
 pub mod outbox;
 pub mod picture;
 pub mod rows;
+#[cfg(any(feature = "discord", feature = "matrix"))]
+pub mod votes;
 
 use std::path::PathBuf;
 

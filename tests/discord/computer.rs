@@ -1,7 +1,10 @@
 //! The computer and vote chess, whose moves come from workers and timers.
 
+use std::time::Duration;
+
 use super::Club;
 use super::stand_in::{Message, World};
+use crate::support::votes::age_round;
 
 /// The tally once it says `words`, which an edit brings about.
 async fn tally(club: &Club, words: &str) -> Message {
@@ -46,7 +49,7 @@ async fn a_channel_votes_on_one_tally_through_a_restart() {
     club.bob.press_on(&first, "e4").answer().await;
     assert_eq!(tally(&club, "2 votes").await.id, first.id);
 
-    tokio::time::sleep(std::time::Duration::from_secs(30)).await;
+    age_round(&club.bot.data(), Duration::from_secs(30));
     assert!(club.discord.post("Channel played").await.says("e4"));
     club.discord.post("computer played").await;
 }

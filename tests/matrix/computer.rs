@@ -1,9 +1,12 @@
 //! The computer and vote chess, whose moves come from workers and timers.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::player::Event;
 use super::table::{Table, is_board};
+use crate::support::votes::age_round;
 
 fn says(words: &str) -> impl Fn(&Event) -> bool {
     move |event| event.body().contains(words)
@@ -45,7 +48,7 @@ async fn a_room_plays_one_of_its_members_by_vote_through_a_restart() {
     table.bot.kill().await;
     table.bot.start().await;
 
-    tokio::time::sleep(std::time::Duration::from_secs(30)).await;
+    age_round(&table.bot.data(), Duration::from_secs(30));
     let board = table.bob.sees("the move", says("played 1. Nf3")).await;
     assert!(is_board(&board) && board.pings(&table.bob));
 }
