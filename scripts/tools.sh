@@ -3,6 +3,7 @@
 
 # Debian keeps pgn-extract among the games.
 export PATH="$PATH:/usr/games"
+export ROOKERY_PYTHON=$PWD/target/python/bin/python
 
 # Installs each of these programs that is missing, from the system's package of the same name.
 install_programs() {
@@ -20,9 +21,8 @@ install_programs() {
     "${as_root[@]}" apt-get install -y -qq "${missing[@]}"
 }
 
-# Installs the Python packages into target/python, and names its interpreter in ROOKERY_PYTHON.
+# Installs the Python packages into target/python.
 install_python() {
     [[ -x target/python/bin/pip ]] || python3 -m venv target/python
     target/python/bin/pip install --quiet --requirement scripts/requirements.txt
-    export ROOKERY_PYTHON=$PWD/target/python/bin/python
 }
