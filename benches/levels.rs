@@ -8,6 +8,7 @@
 #[allow(dead_code, unused_imports, reason = "a match needs only part of these")]
 mod source {
     pub mod chess;
+    pub mod decode;
     pub mod engine;
 }
 
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use chess::{Color, Line, Move, Position, Verdict};
 use engine::{Budget, Level, uci};
-use source::{chess, engine};
+use source::{chess, decode, engine};
 
 const USUAL_MATCHES: &str = "1:random:100 2:1:200 3:2:200 4:3:100 5:4:60 6:5:40 7:6:24 8:7:16 \
     1:sf1350:40 2:sf1350:40 3:sf1350:40 4:sf1350:40 5:sf1700:24 6:sf1700:20 7:sf2100:12 \
