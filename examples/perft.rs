@@ -7,6 +7,7 @@
 #[path = "../src"]
 mod library {
     pub mod chess;
+    pub mod decode;
 }
 
 use std::path::Path;

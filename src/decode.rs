@@ -133,10 +133,10 @@ mod tests {
         let mut lines = Lines::new(&file[..], 8).unwrap();
         let mut found = String::new();
         while let Some(line) = lines.next_line().unwrap() {
-            found += &match line {
+            found.push_str(&match line {
                 Line::Text { text, is_ended } => format!("{text}:{is_ended} "),
                 Line::TooLong => "long ".into(),
-            };
+            });
         }
         assert_eq!(found, "Réti:true Réti:true Réti:true long :true cut:false ");
     }

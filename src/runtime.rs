@@ -14,6 +14,7 @@ mod hub;
 mod inbox;
 mod jobs;
 mod keyed_tasks;
+mod lookup;
 pub mod memos;
 mod outages;
 pub mod outbox;
@@ -29,6 +30,8 @@ pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};
 
+pub use deferred::Deferred;
+
 #[cfg(test)]
 pub use dispatch::{dispatch, suggest};
 pub use events::{Ended, Intent, Response, Turn};
@@ -40,6 +43,6 @@ pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
 pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
-pub use registry::{Command, Feature, Registry, Section, Suggestion};
+pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use stop::Stop;

@@ -9,7 +9,7 @@ use crate::config::Limits;
 use crate::db::Database;
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Message, Platform, Request};
+use crate::protocol::{Message, Platform, Request, text};
 use crate::runtime::{Context, LastSeen, dispatch};
 use crate::time::Moment;
 
@@ -49,7 +49,7 @@ impl Room {
         };
         let request = Request::typed(Platform::Matrix, now, name, line);
         match dispatch(&cx, request).unwrap().unwrap() {
-            Ok(outcome) => outcome.answer,
+            Ok(outcome) => outcome.answers.into_iter().next(),
             Err(refusal) => Some(*refusal.message),
         }
     }

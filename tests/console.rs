@@ -29,6 +29,8 @@ fn a_move_is_answered_with_the_documented_json() {
     let mut reply = game().ok("alice: e4");
     let alt = reply["messages"][0]["alt"].take();
     assert!(alt.as_str().unwrap().starts_with("Black to move. "));
+    let picture = reply["messages"][0]["picture"].take();
+    assert_eq!(picture["board"]["last_move"], json!(["e2", "e4"]));
     let expected = json!({
         "ok": true, "error": null, "choices": [], "rows": [],
         "game": {
@@ -37,7 +39,7 @@ fn a_move_is_answered_with_the_documented_json() {
         },
         "messages": [{
             "channel": "console/lobby", "to": null, "text": "alice played 1. e4. bob to move.\nGame 1",
-            "pings": ["bob"], "files": ["data/files/2.png"], "alt": null,
+            "pings": ["bob"], "files": ["data/files/2.png"], "alt": null, "picture": null,
             "buttons": [{"label": "Move", "id": "tap game:1 at:1"}],
         }],
     });

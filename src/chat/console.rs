@@ -12,7 +12,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use output::Format;
 
 use self::input::Input as Keyboard;
 use self::line::{Action, ConsoleLine, UserLine};
@@ -21,6 +20,8 @@ use self::screen::Screen;
 use crate::games::summary::summary;
 use crate::protocol::{Code, Directory, Error, File, Input, Platform, Refusal, Request, text};
 use crate::runtime::{Hub, Reply, Stop};
+
+pub use output::Format;
 
 const PLATFORM: Platform = Platform::Console;
 
@@ -120,7 +121,7 @@ impl Console {
             Ok(reply) => reply,
             Err(refusal) => self.hub.refuse(refusal).await,
         };
-        if let Some(answer) = reply.answer.take() {
+        for answer in reply.answers.drain(..) {
             self.screen.answer(&user_line, answer).await;
         }
 

@@ -3,30 +3,27 @@
 use crate::club::blocks;
 use crate::games::challenge::withdraw_between;
 use crate::identity::Player;
-use crate::protocol::{Code, Kind, Message, Opt, Outcome, Person, Result, Spec, Text, text};
+use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
     commands: &[
-        Command {
-            spec: Spec::new(
-                "block",
-                "Stop someone from challenging you, or list whom you have blocked",
-            )
-            .details("They also cannot accept your open challenges. Games that have started go on.")
-            .main(Opt::new("player", Kind::Person, "Whom to block")),
-            run: block,
-        },
-        Command {
-            spec: Spec::new("unblock", "Let someone challenge you again")
-                .main(Opt::new("player", Kind::Person, "Whom to unblock").required()),
-            run: unblock,
-        },
+        Command::new(
+            "block",
+            "Stop someone from challenging you, or list whom you have blocked",
+            block,
+        )
+        .details("They also cannot accept your open challenges. Games that have started go on.")
+        .main(PLAYER.spec),
+        Command::new("unblock", "Let someone challenge you again", unblock).main(UNBLOCKED.spec),
     ],
 
     ..Feature::NONE
 };
+
+const PLAYER: Opt<Person> = Opt::person("player", "Whom to block");
+const UNBLOCKED: Opt<Person> = Opt::person("player", "Whom to unblock").required();
 
 const MOST_BLOCKED: usize = 500;
 const MOST_LISTED: usize = 25;
@@ -37,7 +34,7 @@ fn secretly(text: Text) -> Outcome {
 
 fn block(cx: &Context, call: &Call) -> Result<Outcome> {
     let names = blocks::names(cx, call.player.id)?;
-    let Some((other, _)) = call.player_in(cx, "player")? else {
+    let Some((other, _)) = call.player_in(cx, PLAYER)? else {
         let list = Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and");
         return Ok(secretly(if names.is_empty() {
             text!("You have blocked nobody.")
@@ -50,7 +47,7 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
             Code::BadArgument.because(text!("You can't block yourself. Name someone else."))
         );
     }
-    if call.args.person("player").is_some_and(Person::is_computer) {
+    if call.args.person(PLAYER).is_some_and(Person::is_computer) {
         return Err(Code::BadArgument.because(text!(
             "The computer plays only when you ask it to, so there is nothing to block."
         )));
@@ -70,7 +67,7 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn unblock(cx: &Context, call: &Call) -> Result<Outcome> {
-    let other = call.player_in(cx, "player")?.map(|(other, _)| other);
+    let other = call.player_in(cx, UNBLOCKED)?.map(|(other, _)| other);
     let remove = |other: &Player| blocks::remove(cx, call.player.id, other.id);
     Ok(secretly(
         match other.as_ref().map_or(Ok(false), remove)? {

@@ -2,30 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, closest, text};
+use crate::protocol::{Code, Opt, Outcome, Result, Text, closest, text};
 use crate::runtime::{Call, Command, Context, Feature, Registry, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
-    commands: &[Command {
-        spec: Spec::new("help", "List the commands, or explain one")
-            .main(Opt::new("command", Kind::Text, "The command to explain").suggested()),
-        run,
-    }],
+    commands: &[Command::new("help", "List the commands, or explain one", run).main(TOPIC.spec)],
     suggesters: &[("command", suggest)],
     ..Feature::NONE
 };
 
+const TOPIC: Opt<String> = Opt::text("command", "The command to explain").suggested();
+
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let Some(typed) = call.args.text("command") else {
+    let Some(typed) = call.args.text(TOPIC) else {
         return Ok(Outcome::answer(overview(cx.registry)));
     };
-    // `/vote start` asks about `vote`.
-    let mut words = typed.split(|c: char| !c.is_alphanumeric());
-    let name = words.find(|word| !word.is_empty()).unwrap_or_default();
-    let specs = || cx.registry.public_specs();
+    let words = typed.split(|c: char| !c.is_alphanumeric());
+    let mut words = words.filter(|word| !word.is_empty());
+    let (name, verb) = (
+        words.next().unwrap_or_default(),
+        words.next().unwrap_or_default(),
+    );
+    let specs = || cx.registry.public_commands();
     if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
-        return Ok(Outcome::answer(spec.explain()));
+        let subcommand = (spec.listed()).find(|it| it.verb().eq_ignore_ascii_case(verb));
+        return Ok(Outcome::answer(subcommand.unwrap_or(spec).explain()));
     }
     let advice = match closest(name, specs().map(|spec| spec.name)) {
         Some(near) => text!("Try `/help {}`.", near),
@@ -36,10 +38,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// The commands under each heading.
-fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Spec>> {
+fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Command>> {
     let mut sections = BTreeMap::<_, Vec<_>>::new();
     for feature in registry.features() {
-        let specs = feature.commands.iter().map(|command| &command.spec);
+        let specs = feature.commands.iter();
         (sections.entry(feature.section).or_default())
             .extend(specs.filter(|spec| spec.is_public()));
     }
@@ -47,7 +49,7 @@ fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Spec>> {
 }
 
 fn overview(registry: &Registry) -> Text {
-    let section = |(section, specs): (Section, Vec<&Spec>)| {
+    let section = |(section, specs): (Section, Vec<&Command>)| {
         text!(
             "*{}*: {}",
             section.title(),
@@ -65,7 +67,7 @@ fn suggest(cx: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase();
     let fitting = cx
         .registry
-        .public_specs()
+        .public_commands()
         .filter(|spec| spec.name.contains(&typed));
     Ok(fitting
         .map(|spec| Suggestion {
@@ -86,7 +88,7 @@ mod tests {
     const HEAD: &str = "# Commands
 
 Type `/name` on Discord, `!chess name` on Matrix, and the name alone in the console. A typed command
-is its name, its main argument, then `key:value` options.
+is its name, any subcommand, its main argument, then `key:value` options.
 
 This page is made from the declarations in the code. After changing one, run
 `ROOKERY_BLESS=1 cargo test --lib help`.
@@ -96,9 +98,17 @@ This page is made from the declarations in the code. After changing one, run
         let mut page = HEAD.to_owned();
         for (section, specs) in sections(&REGISTRY) {
             writeln!(page, "\n## {}", section.title())?;
-            for spec in specs {
+            for spec in specs
+                .into_iter()
+                .flat_map(|it| [it].into_iter().chain(it.listed()))
+            {
                 let explained = spec.explain().plain();
-                writeln!(page, "\n### {}\n", spec.name)?;
+                let level = if spec.name == spec.verb() {
+                    "###"
+                } else {
+                    "####"
+                };
+                writeln!(page, "\n{level} {}\n", spec.name)?;
                 writeln!(
                     page,
                     "{}",
@@ -127,6 +137,7 @@ This page is made from the declarations in the code. After changing one, run
         for (line, start) in [
             ("help /Vote start", "`vote [choice]"),
             ("help `move`?", "`move "),
+            ("help tournament Extend", "`tournament extend [name] ends:"),
             (
                 "help chalenge",
                 "I have no command `chalenge`. Try `help challenge`.",
@@ -139,7 +150,7 @@ This page is made from the declarations in the code. After changing one, run
             let answer = room.text("cy", line);
             assert!(answer.starts_with(start), "{line}: {answer}");
         }
-        for spec in REGISTRY.public_specs() {
+        for spec in REGISTRY.public_commands() {
             let answer = room.text("cy", &format!("help {}", spec.name));
             assert_eq!(answer, spec.explain().plain());
         }
@@ -148,9 +159,9 @@ This page is made from the declarations in the code. After changing one, run
     #[test]
     fn names_are_unique_and_every_suggested_option_has_a_suggester() {
         let mut names = std::collections::HashSet::new();
-        for spec in REGISTRY.public_specs() {
+        for spec in REGISTRY.public_commands() {
             assert!(names.insert(spec.name), "{} is declared twice", spec.name);
-            for option in spec.all_options().filter(|option| option.suggested) {
+            for option in spec.line_options().filter(|option| option.suggested) {
                 let mut suggesters = REGISTRY.features().flat_map(|feature| feature.suggesters);
                 assert!(
                     suggesters.any(|(key, _)| *key == option.key),

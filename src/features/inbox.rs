@@ -7,28 +7,21 @@ use crate::games::challenge::Challenge;
 use crate::games::seats::{self, ActiveSeat};
 use crate::games::{StoredGame, board};
 use crate::protocol::paging::{self, LENGTH, Paging};
-use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, text};
+use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Playing,
     commands: &[
-        Command {
-            spec: Spec::new("games", "List your games, the most urgent first").main(Opt::new(
-                "page",
-                Kind::Number,
-                "Which page of ten",
-            )),
-            run: games,
-        },
-        Command {
-            spec: Spec::new("next", "Open the next game that waits for your move")
-                .options(&[Opt::new("after", Kind::Number, "A game to pass over")]),
-            run: next,
-        },
+        Command::new("games", "List your games, the most urgent first", games).main(PAGE.spec),
+        Command::new("next", "Open the next game that waits for your move", next)
+            .options(&[AFTER.spec]),
     ],
     ..Feature::NONE
 };
+
+const PAGE: Opt<i64> = Opt::number("page", "Which page of ten");
+const AFTER: Opt<i64> = Opt::number("after", "A game to pass over");
 
 fn in_order(cx: &Context, call: &Call) -> Result<Vec<ActiveSeat>> {
     let games = seats::by_urgency(cx, call.player.id)?;
@@ -64,10 +57,9 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(secret);
-    let challenges = Outcome {
-        answer: open_challenges(cx, call)?,
-        ..Outcome::default()
-    };
+    let challenges = open_challenges(cx, call)?
+        .map(Outcome::answer)
+        .unwrap_or_default();
     Ok(Outcome {
         rows: shown.iter().map(row).collect(),
         ..Outcome::answer(list)
@@ -107,7 +99,7 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
     waiting.retain(|seat| seat.my_turn);
     let passed = waiting
         .iter()
-        .position(|seat| Some(seat.game.0) == call.args.number("after"));
+        .position(|seat| Some(seat.game.0) == call.args.number(AFTER));
     let Some(seat) = passed
         .and_then(|passed| waiting.get(passed + 1))
         .or(waiting.first())

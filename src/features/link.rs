@@ -7,40 +7,32 @@ use self::pending::Pending;
 use crate::club::codes;
 use crate::identity::{Account, Player};
 use crate::protocol::{
-    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, keep_secret, text,
+    Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text,
 };
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
     commands: &[
-        Command {
-            spec: Spec::new("link", "Join your Discord and Matrix accounts")
-                .details(
-                    "Alone, it gives you a code that works once, for 10 minutes. Enter that from \
+        Command::new(
+            "link",
+            "Join your Discord and Matrix accounts",
+            |cx, call| keep_secret(link(cx, call)),
+        )
+        .details(
+            "Alone, it gives you a code that works once, for 10 minutes. Enter that from \
                      your other account, then confirm from both. Your games and settings then \
                      follow you.",
-                )
-                .main(Opt::new(
-                    "code",
-                    Kind::Text,
-                    "The code from your other account, or confirm, or cancel",
-                ))
-                .options(&[Opt::hidden("with", Kind::Number)]),
-            run: |cx, call| keep_secret(link(cx, call)),
-        },
-        Command {
-            spec: Spec::new("unlink", "Part this account from your others")
-                .details(
-                    "It keeps the games that it started or accepted, and a copy of your settings.",
-                )
-                .main(Opt::new(
-                    "platform",
-                    Kind::Choice(&["discord", "matrix"]),
-                    "Part your account on this platform instead",
-                )),
-            run: |cx, call| keep_secret(unlink(cx, call)),
-        },
+        )
+        .main(CODE.spec)
+        .options(&[WITH.spec]),
+        Command::new(
+            "unlink",
+            "Part this account from your others",
+            |cx, call| keep_secret(unlink(cx, call)),
+        )
+        .details("It keeps the games that it started or accepted, and a copy of your settings.")
+        .main(PLATFORM.spec),
     ],
     export: &[(
         "pending_links",
@@ -52,6 +44,17 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
+const CODE: Opt<String> = Opt::text(
+    "code",
+    "The code from your other account, or confirm, or cancel",
+);
+const WITH: Opt<i64> = Opt::number("with", "").hidden();
+const PLATFORM: Opt<String> = Opt::choice(
+    "platform",
+    &["discord", "matrix"],
+    "Part your account on this platform instead",
+);
+
 fn link(cx: &Context, call: &Call) -> Result<Outcome> {
     let pending = Pending::of(cx, call.account)?;
     let partner = pending
@@ -60,14 +63,14 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
     // A button confirms the account that its message named, and no other.
     if call
         .args
-        .number("with")
+        .number(WITH)
         .is_some_and(|named| partner.is_none_or(|partner| partner.0 != named))
     {
         return Err(Code::Stale.because(text!(
             "That link is no longer waiting. `/link` starts again."
         )));
     }
-    let typed = (call.args.text("code")).map(|it| it.trim_end_matches(['.', '!']).to_lowercase());
+    let typed = (call.args.text(CODE)).map(|it| it.trim_end_matches(['.', '!']).to_lowercase());
     match (typed.as_deref(), pending, partner) {
         (None, _, Some(partner)) => Ok(Outcome::answer(question(&Player::behind(cx.db, partner)?))),
         (None, _, None) => issue(cx, call),
@@ -131,7 +134,7 @@ fn question(other: &Player) -> Message {
     let account = &other.accounts[0];
     let button = |label, command, style| {
         Button::new(label, command)
-            .guard("with", account.id)
+            .guard(WITH, account.id)
             .style(style)
     };
     let text = text!(
@@ -169,7 +172,7 @@ fn confirm(cx: &Context, call: &Call, pending: &Pending, other: &Player) -> Resu
 
 fn unlink(cx: &Context, call: &Call) -> Result<Outcome> {
     let accounts = &call.player.accounts;
-    let platform = call.args.text("platform");
+    let platform = call.args.text(PLATFORM);
     let leaving = accounts
         .iter()
         .find(|account| platform.is_none_or(|platform| platform == account.platform.name()));

@@ -16,37 +16,52 @@ use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, movetext};
 use crate::protocol::{
-    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Text, keep_secret, text, words,
+    Button, Code, Message, Opt, Outcome, Result, Text, keep_secret, text, words,
 };
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Thinking,
-    commands: &[Command {
-        spec: Spec::new(
+    commands: &[
+        Command::new(
             "plan",
             "Have your replies played for you, if your opponent obliges",
+            add,
         )
         .details(
             "`/plan e5 Nf3 Nc6 Bb5` answers e5 with Nf3, and then Nc6 with Bb5. Put `;` between \
              lines. Only you can see them. There are no plans in live games, or against the \
              computer.",
         )
-        .main(Opt::new(
-            "moves",
-            Kind::Text,
-            "Their move, your reply and so on; or remove 2, or clear; leave it out to list",
-        ))
-        .options(&[MARKED_GAME, REPLACE, AT]),
-        run: |cx, call| keep_secret(run(cx, call)), }, explore::EXPLORE],
+        .main(MOVES.spec)
+        .options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec])
+        .subcommands(&[
+            Command::new("plan list", "", |cx, call| {
+                act(cx, call, Want::Any, |stored, side| list(cx, stored, side))
+            })
+            .aliases(&["", "show"]),
+            Command::new("plan clear", "", |cx, call| {
+                act(cx, call, Want::Any, |stored, side| {
+                    edit::clear(cx, stored, side)
+                })
+            })
+            .aliases(&["clear all", "remove all", "delete all"]),
+            Command::new("plan remove", "", remove)
+                .aliases(&["delete", "clear"])
+                .main(words::REMARK.spec)
+                .options(&[LINE.spec]),
+        ]),
+        explore::EXPLORE,
+    ],
     after_command: Some(follow::news),
     after_move: Some(follow::after_move),
     after_end: Some(store::forget),
-    export: &[(
-        "explorations",
-        "SELECT game, moves FROM seats JOIN explorations USING (game, color)
+    export: &[
+        (
+            "explorations",
+            "SELECT game, moves FROM seats JOIN explorations USING (game, color)
          WHERE player = ?1",
-    ),
+        ),
         (
             "plans",
             "SELECT game, lines FROM seats JOIN plans USING (game, color) WHERE player = ?1",
@@ -57,7 +72,7 @@ pub const FEATURE: Feature = Feature {
         ),
     ],
     erase: &[
-"DELETE FROM explorations
+        "DELETE FROM explorations
          WHERE (game, color) IN (SELECT game, color FROM seats WHERE player = ?1)",
         "DELETE FROM plans
          WHERE (game, color) IN (SELECT game, color FROM seats WHERE player = ?1)",
@@ -67,50 +82,73 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-pub const REPLACE: Opt = Opt::new(
+const MOVES: Opt<String> = Opt::text(
+    "moves",
+    "Their move, your reply and so on; or remove 2, or clear; leave it out to list",
+);
+
+pub const REPLACE: Opt<bool> = Opt::yes_no(
     "replace",
-    Kind::YesNo,
     "Drop the planned lines that have another reply to the same move",
 );
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let typed = call.args.text("moves").unwrap_or_default();
-    let typed = &typed.replace(['\r', '\n'], ";");
-    let (verb, rest) = words::verb(typed);
-    let replace = if call.args.is_yes(REPLACE.key) {
-        " replace:yes"
-    } else {
-        ""
-    };
+const LINE: Opt<i64> = Opt::number("line", "")
+    .hidden()
+    .found_by(words::item_number);
+
+/// The command's words on one line, and its `replace` option as it is typed.
+fn as_typed(call: &Call) -> (String, &'static str) {
+    let typed = call.args.text(MOVES).unwrap_or_default();
+    let replace = call.args.is_yes(REPLACE).then_some(" replace:yes");
+    (
+        typed.replace(['\r', '\n'], ";"),
+        replace.unwrap_or_default(),
+    )
+}
+
+/// Runs `action` on the caller's game if it may have a plan, and keeps the answer private.
+fn act(
+    cx: &Context,
+    call: &Call,
+    want: Want,
+    action: impl FnOnce(&StoredGame, Color) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let (typed, replace) = as_typed(call);
     let command = format!("plan {typed}{replace}");
-    let act = |want, action: &dyn Fn(&StoredGame, Color) -> Result<Outcome>| {
-        pick::act(cx, call, want, command.trim_end(), |stored, side| {
+    keep_secret(pick::act(
+        cx,
+        call,
+        want,
+        command.trim_end(),
+        |stored, side| {
             ensure_allowed(&stored)?;
             action(&stored, side)
-        })
-    };
-    match (verb.as_str(), rest.to_lowercase().as_str()) {
-        ("" | "list" | "show", "") => act(Want::Any, &|stored, side| list(cx, stored, side)),
-        ("clear" | "remove" | "delete", "all") | ("clear", "") => {
-            act(Want::Any, &|stored, side| edit::clear(cx, stored, side))
-        }
-        ("clear" | "remove" | "delete", number) => act(Want::Any, &|stored, side| {
-            edit::remove(cx, stored, side, number)
-        }),
-        _ => act(Want::TheirTurn, &|stored, side| {
-            let again = |moves: &str| format!("plan game:{} {moves}", stored.id);
-            let button = |label, moves: &str| {
-                let command = format!("{}{replace}", again(moves));
-                Button::shortcut(label, command).guard(AT.key, stored.game.revision)
-            };
-            let prefs = Preferences::load(cx, call.player.id)?;
-            let lines = written::read(typed, stored, side, &prefs, &button)?;
-            let overrule = Button::new("Replace", format!("{} replace:yes", again(typed)))
-                .guard(AT.key, stored.game.revision);
-            let added = edit::add(cx, call, stored, side, lines, overrule)?;
-            Ok(added.then(call.warn_if_public()))
-        }),
-    }
+        },
+    ))
+}
+
+fn add(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (typed, replace) = as_typed(call);
+    act(cx, call, Want::TheirTurn, |stored, side| {
+        let again = |moves: &str| format!("plan game:{} {moves}", stored.id);
+        let button = |label, moves: &str| {
+            let command = format!("{}{replace}", again(moves));
+            Button::shortcut(label, command).guard(AT, stored.game.revision)
+        };
+        let prefs = Preferences::load(cx, call.player.id)?;
+        let lines = written::read(&typed, stored, side, &prefs, &button)?;
+        let overrule = Button::new("Replace", format!("{} replace:yes", again(&typed)))
+            .guard(AT, stored.game.revision);
+        let added = edit::add(cx, call, stored, side, lines, overrule)?;
+        Ok(added.then(call.warn_if_public()))
+    })
+}
+
+fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
+    let line = call.args.number(LINE).and_then(|line| line.try_into().ok());
+    act(cx, call, Want::Any, |stored, side| {
+        edit::remove(cx, stored, side, line)
+    })
 }
 
 /// In a live game a plan would be a series of moves that cost no time. Against the computer it

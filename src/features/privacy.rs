@@ -7,41 +7,39 @@ mod posts;
 
 use crate::games::seats;
 use crate::identity::Player;
-use crate::protocol::{Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Button, Code, Message, Opt, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
-    commands: &[Command {
-        spec: Spec::new(
-            "privacy",
-            "See what I keep about you, get a copy, or have it deleted",
-        )
-        .details("`/privacy export` sends you all of it. `/privacy delete` asks first.")
-        .main(Opt::new(
-            "choice",
-            Kind::Choice(&["export", "delete"]),
-            "Leave it out to read what is kept",
-        ))
-        .options(&[
-            Opt::new("confirm", Kind::YesNo, "Delete without being asked again"),
-            ASKED,
-        ]),
+    commands: &[Command::new(
+        "privacy",
+        "See what I keep about you, get a copy, or have it deleted",
         run,
-    }],
+    )
+    .details("`/privacy export` sends you all of it. `/privacy delete` asks first.")
+    .main(CHOICE.spec)
+    .options(&[CONFIRM.spec, ASKED.spec])],
     ..Feature::NONE
 };
 
+const CHOICE: Opt<String> = Opt::choice(
+    "choice",
+    &["export", "delete"],
+    "Leave it out to read what is kept",
+);
+const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Delete without being asked again");
+
 /// The player to whom the question was put.
-const ASKED: Opt = Opt::hidden("asked", Kind::Number);
+const ASKED: Opt<i64> = Opt::number("asked", "").hidden();
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    if (call.args.number(ASKED.key)).is_some_and(|asked| asked != call.player.id.0) {
+    if (call.args.number(ASKED)).is_some_and(|asked| asked != call.player.id.0) {
         return Err(Code::Stale.because(text!(
             "That question has been answered, or was not for you. Nothing was deleted."
         )));
     }
-    match (call.args.text("choice"), call.args.yes_no("confirm")) {
+    match (call.args.text(CHOICE), call.args.yes_no(CONFIRM)) {
         (Some("export"), _) => export::send(cx, &call.player),
         (Some(_), None) => question(cx, call).map(Outcome::answer),
         (Some(_), Some(true)) => erase::everything(cx, call),
@@ -88,7 +86,7 @@ fn question(cx: &Context, call: &Call) -> Result<Message> {
     );
     let button = |label, answer, style| {
         Button::new(label, format!("privacy delete confirm:{answer}"))
-            .guard(ASKED.key, call.player.id)
+            .guard(ASKED, call.player.id)
             .style(style)
     };
     // It tells of games and accounts that are elsewhere.

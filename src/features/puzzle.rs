@@ -19,14 +19,14 @@ use self::attempt::Attempt;
 use self::stock::Puzzle;
 use crate::games::seats;
 use crate::protocol::paging::PAGE;
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text, words};
+use crate::protocol::{Code, Extent, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Intent, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
-    commands: &[Command { spec: SPEC, run }],
+    commands: &[COMMAND],
     jobs: &[(daily::JOB, daily::post)],
-    suggesters: &[(ANSWER.key, suggest)],
+    suggesters: &[(ANSWER.spec.key, suggest)],
     overhear: Some(routing::overhear),
     intercept: Some(|cx, call, intent| match intent {
         Intent::Move(written) => routing::take_move(cx, call, written),
@@ -63,151 +63,191 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-const SPEC: Spec = Spec::new("puzzle", "Solve a puzzle that suits your puzzle rating")
-    .details(
-        "Answer move by move, in any notation: `/puzzle Nf3`. Only your first try is rated. With \
+const COMMAND: Command = Command::new(
+    "puzzle",
+    "Solve a puzzle that suits your puzzle rating",
+    answer,
+)
+.details(
+    "Answer move by move, in any notation: `/puzzle Nf3`. Only your first try is rated. With \
          a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
          skipping counts as a loss. The daily puzzle, and any that you choose by id, is unrated.",
+)
+.main(ANSWER.spec)
+.options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
+.lead(TODAY.spec)
+.subcommands(&[
+    Command::new("puzzle show", "", |cx, call| {
+        solve::pose(cx, call, meant(cx, call)?.attempt)
+    })
+    .aliases(&["", "board"]),
+    Command::new(
+        "puzzle hint",
+        "which piece to move, and then where",
+        |cx, call| act(cx, call, "hint", solve::hint),
+    ),
+    Command::new(
+        "puzzle solution",
+        "give up and see the moves",
+        |cx, call| act(cx, call, "solution", solve::give_up),
     )
-    .main(ANSWER)
-    .options(&[
-        Opt::new(ID, Kind::Text, "One particular puzzle"),
-        PAGE,
-        Opt::new(
-            "daily",
-            Kind::YesNo,
-            "For admins: whether I post a puzzle in this channel every day",
-        ),
-        Opt::new(
-            "hour",
-            Kind::Number,
-            "For admins: the hour of the daily puzzle, from 0 to 23 in your time zone",
-        ),
-        STEP,
-        FROM,
-    ]);
+    .aliases(&["give up", "giveup", "give-up", "resign"]),
+    Command::new("puzzle next", "skip to another puzzle", next)
+        .aliases(&["skip", "new", "another"]),
+    Command::new("puzzle tap", "", |cx, call| {
+        act(cx, call, "tap", solve::tap)
+    }),
+    Command::new("puzzle rating", "your puzzle rating", standing::describe).aliases(&["stats"]),
+    Command::new(
+        "puzzle leaderboard",
+        "the best solvers here",
+        leaderboard::show,
+    )
+    .aliases(&["top"]),
+    Command::new("puzzle daily on", "", |cx, call| {
+        daily::switch(
+            cx,
+            call,
+            call.args.yes_no(DAILY) != Some(false),
+            call.args.number(HOUR),
+        )
+    })
+    .aliases(&["daily yes"])
+    .chosen_by_options()
+    .options(&[DAILY.spec, HOUR.spec]),
+    Command::new("puzzle daily off", "", |cx, call| {
+        daily::switch(cx, call, false, None)
+    })
+    .aliases(&["daily no"]),
+    Command::new("puzzle help", "", |_, _| {
+        Ok(Outcome::answer(COMMAND.explain()))
+    }),
+]);
 
-const ANSWER: Opt = Opt::new(
+const ID: Opt<String> = Opt::text("id", "One particular puzzle").extent(Extent::Word);
+/// Puts today's puzzle in place of the open one, as in `puzzle daily hint`.
+const TODAY: Opt<String> = Opt::text("today", "")
+    .hidden()
+    .recognised_by(|word| ["daily", "today"].contains(&word));
+const DAILY: Opt<bool> = Opt::yes_no(
+    "daily",
+    "For admins: whether I post a puzzle in this channel every day",
+);
+const HOUR: Opt<i64> = Opt::number(
+    "hour",
+    "For admins: the hour of the daily puzzle, from 0 to 23 in your time zone",
+);
+
+const ANSWER: Opt<String> = Opt::text(
     "answer",
-    Kind::Text,
     "Your move; or hint, solution, next, daily, rating or leaderboard",
 )
 .suggested();
-const ID: &str = "id";
+
 /// The [`Attempt::step`] for which a button was made.
-const STEP: Opt = Opt::hidden("step", Kind::Number);
+const STEP: Opt<i64> = Opt::number("step", "").hidden();
 /// The square of the piece that was chosen from a menu.
-const FROM: Opt = Opt::hidden("from", Kind::Text);
+const FROM: Opt<String> = Opt::text("from", "").hidden();
 
-const VERBS: [(&str, &str); 6] = [
-    ("hint", "which piece to move, and then where"),
-    ("solution", "give up and see the moves"),
-    ("next", "skip to another puzzle"),
-    ("daily", "today's puzzle"),
-    ("rating", "your puzzle rating"),
-    ("leaderboard", "the best solvers here"),
-];
+/// The attempt that a command is about.
+struct Meant {
+    attempt: Option<Attempt>,
+    /// The command names it, or was a button under it, so it cannot be for the daily puzzle instead.
+    is_certain: bool,
+    /// The command was a button under an earlier state of it.
+    is_stale: bool,
+}
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+fn meant(cx: &Context, call: &Call) -> Result<Meant> {
     stock::ensure_starters(cx)?;
-    let typed = call.args.text(ANSWER.key).unwrap_or_default();
-    let (verb, rest) = words::verb(typed);
-    let hour = call.args.number("hour");
-    if let Some(on) = call.args.yes_no("daily").or(hour.map(|_| true)) {
-        return daily::switch(cx, call, on, hour);
-    }
-    match (verb.as_str(), rest.to_lowercase().as_str()) {
-        ("leaderboard" | "top", "") => leaderboard::show(cx, call),
-        ("help", "") => Ok(Outcome::answer(SPEC.explain())),
-        ("rating" | "stats", "") => standing::describe(cx, call),
-        ("daily", "on" | "yes") => daily::switch(cx, call, true, None),
-        ("daily", "off" | "no") => daily::switch(cx, call, false, None),
-        ("daily" | "today", _) => {
-            let attempt = Attempt::choose(cx, call, daily::nearest(cx, call)?)?;
-            act(cx, call, Some(attempt), rest)
-        }
-        _ => match chosen(cx, call, typed)? {
-            Some((puzzle, typed)) => act(cx, call, Some(Attempt::choose(cx, call, puzzle)?), typed),
-            None => act(cx, call, None, typed),
-        },
-    }
-}
-
-/// The puzzle that the call names, and the words that are left. An id alone needs no `id:`,
-/// unless it could be a move.
-fn chosen<'a>(cx: &Context, call: &'a Call, typed: &'a str) -> Result<Option<(Puzzle, &'a str)>> {
-    let Some(given) = call.args.text(ID) else {
-        let puzzle = Puzzle::named(cx, typed)?.filter(|_| !routing::could_be_move(typed));
-        let is_verb = VERBS.iter().any(|&(verb, _)| verb == typed);
-        return Ok(puzzle.filter(|_| !is_verb).map(|puzzle| (puzzle, "")));
+    let named = match (call.args.text(TODAY), call.args.text(ID)) {
+        (Some(_), _) => Some(daily::nearest(cx, call)?),
+        (None, Some(id)) => Some(Puzzle::named(cx, id)?.ok_or_else(|| {
+            Code::BadArgument.because(text!(
+                "I have no puzzle `{}`; letter case counts in an id. `/puzzle` picks one for you.",
+                Text::quoted(id)
+            ))
+        })?),
+        (None, None) => None,
     };
-    // A text runs to the next option, so in `id:00sHx Qe6` it has the move too.
-    let (name, rest) = given.split_once(char::is_whitespace).unwrap_or((given, ""));
-    let puzzle = Puzzle::named(cx, name)?.ok_or_else(|| {
-        Code::BadArgument.because(text!(
-            "I have no puzzle `{}`; letter case counts in an id. `/puzzle` picks one for you.",
-            Text::quoted(name)
-        ))
-    })?;
-    let typed = if typed.is_empty() { rest.trim() } else { typed };
-    Ok(Some((puzzle, typed)))
-}
-
-/// Does what `typed` asks to the `chosen` attempt, or else to the open one.
-fn act(cx: &Context, call: &Call, chosen: Option<Attempt>, typed: &str) -> Result<Outcome> {
-    let is_chosen = chosen.is_some();
-    let open = match chosen {
-        Some(attempt) => Some(attempt),
+    let is_certain = named.is_some() || call.pressed;
+    let attempt = match named {
+        Some(puzzle) => Some(Attempt::choose(cx, call, puzzle)?),
         None => Attempt::open(cx, call.player.id)?,
     };
-    let step = call.args.number(STEP.key);
-    let is_stale = step.is_some() && step != open.as_ref().map(Attempt::step);
-    let asked = typed.trim_end_matches(['.', '!', '?']).to_lowercase();
-    let action: fn(&Context, &Call, Attempt) -> Result<Outcome> = match asked.as_str() {
-        "" | "show" | "board" => return solve::pose(cx, call, open),
-        "next" | "skip" | "new" | "another" => {
-            return match open {
-                Some(attempt) if !is_stale => solve::skip(cx, call, attempt),
-                open => solve::pose(cx, call, open),
-            };
+    let step = call.args.number(STEP);
+    let is_stale = step.is_some() && step != attempt.as_ref().map(Attempt::step);
+    Ok(Meant {
+        attempt,
+        is_certain,
+        is_stale,
+    })
+}
+
+impl Meant {
+    fn fresh(self) -> Result<Self> {
+        if !self.is_stale {
+            return Ok(self);
         }
-        _ if is_stale => {
-            return Err(Code::Stale.because(text!(
-                "That button is out of date, so nothing was changed. `/puzzle` shows where you are."
-            )));
-        }
-        "hint" => solve::hint,
-        "solution" | "give up" | "giveup" | "give-up" | "resign" => solve::give_up,
-        "tap" => solve::tap,
-        _ => {
-            return match open {
-                Some(attempt) if is_chosen || call.pressed => {
-                    solve::answer(cx, call, attempt, typed)
-                }
-                open => routing::answer(cx, call, open, typed),
-            };
-        }
-    };
-    match open {
-        Some(attempt) if is_chosen || call.pressed => action(cx, call, attempt),
-        Some(attempt) => {
-            routing::ensure_not_for_daily(cx, call, &attempt, &asked)?;
-            action(cx, call, attempt)
-        }
-        None => action(cx, call, daily::in_view(cx, call)?),
+        Err(Code::Stale.because(text!(
+            "That button is out of date, so nothing was changed. `/puzzle` shows where you are."
+        )))
     }
+}
+
+/// Words that are no subcommand: a move, or else a puzzle's id.
+fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (meant, typed) = (
+        meant(cx, call)?.fresh()?,
+        call.args.text(ANSWER).unwrap_or_default(),
+    );
+    if !meant.is_certain
+        && !routing::could_be_move(typed)
+        && let Some(puzzle) = Puzzle::named(cx, typed)?
+    {
+        return solve::pose(cx, call, Some(Attempt::choose(cx, call, puzzle)?));
+    }
+    match meant.attempt {
+        Some(attempt) if meant.is_certain => solve::answer(cx, call, attempt, typed),
+        open => routing::answer(cx, call, open, typed),
+    }
+}
+
+fn next(cx: &Context, call: &Call) -> Result<Outcome> {
+    let meant = meant(cx, call)?;
+    match meant.attempt {
+        Some(attempt) if !meant.is_stale => solve::skip(cx, call, attempt),
+        open => solve::pose(cx, call, open),
+    }
+}
+
+/// Runs `action` on the attempt that is meant. `verb` asks for it again, if that is in doubt.
+fn act(
+    cx: &Context,
+    call: &Call,
+    verb: &str,
+    action: fn(&Context, &Call, Attempt) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let meant = meant(cx, call)?.fresh()?;
+    let Some(attempt) = meant.attempt else {
+        return action(cx, call, daily::in_view(cx, call)?);
+    };
+    if !meant.is_certain {
+        routing::ensure_not_for_daily(cx, call, &attempt, verb)?;
+    }
+    action(cx, call, attempt)
 }
 
 /// A hint at the caller's open puzzle, unless they have none or must mean a game.
 fn hint(cx: &Context, call: &Call) -> Result<Option<Outcome>> {
     match Attempt::open(cx, call.player.id)? {
         Some(attempt) if routing::has_focus(cx, call, &attempt)? => {
-            act(cx, call, None, "hint").map(Some)
+            act(cx, call, "hint", solve::hint).map(Some)
         }
         None if daily::untried_here(cx, call)?.is_some()
             && seats::running_of(cx, call.player.id)?.is_empty() =>
         {
-            act(cx, call, None, "hint").map(Some)
+            act(cx, call, "hint", solve::hint).map(Some)
         }
         _ => Ok(None),
     }
@@ -218,7 +258,11 @@ fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase();
     // One letter may be the start of a move, which a suggestion must not replace.
     let fits = |verb: &str| typed.len() != 1 && verb.starts_with(&typed);
-    let fitting = VERBS.into_iter().filter(|(verb, _)| fits(verb));
+    let verbs = COMMAND.subcommands.iter().map(|it| (it.verb(), it.summary));
+    let verbs = verbs
+        .filter(|(_, summary)| !summary.is_empty())
+        .chain([("daily", "today's puzzle")]);
+    let fitting = verbs.filter(|(verb, _)| fits(verb));
     Ok(fitting
         .map(|(verb, meaning)| Suggestion {
             label: format!("{verb}: {meaning}"),

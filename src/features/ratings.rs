@@ -10,7 +10,7 @@ mod weekly;
 
 use crate::club::access;
 use crate::club::ratings::{self, FREE_WINS, GAMES_TO_RANK, Pool, WIDEST_LEAD};
-use crate::protocol::{CommunityId, Kind, Opt, Outcome, Result, Spec, Text, text};
+use crate::protocol::{CommunityId, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 use crate::time::in_words;
 
@@ -20,15 +20,7 @@ pub const FEATURE: Feature = Feature {
         leaderboard::LEADERBOARD,
         profile::PROFILE,
         season::SEASON,
-        Command {
-            spec: Spec::new("ratings", "Explain how ratings work").options(&[Opt::new(
-                "rebuild",
-                Kind::YesNo,
-                "For admins: work out the ratings here afresh from the games",
-            )
-            .recognised_by(|word| word.eq_ignore_ascii_case("rebuild"))]),
-            run,
-        },
+        Command::new("ratings", "Explain how ratings work", run).options(&[REBUILD.spec]),
     ],
     jobs: &[
         (weekly::JOB, weekly::post),
@@ -41,8 +33,14 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
+const REBUILD: Opt<bool> = Opt::yes_no(
+    "rebuild",
+    "For admins: work out the ratings here afresh from the games",
+)
+.recognised_by(|word| word.eq_ignore_ascii_case("rebuild"));
+
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    if !call.args.is_yes("rebuild") {
+    if !call.args.is_yes(REBUILD) {
         return Ok(Outcome::answer(explanation()));
     }
     let community = access::managed_by(call, "rebuild its ratings")?;

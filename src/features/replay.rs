@@ -3,15 +3,11 @@
 use crate::chess::Color;
 use crate::club::openings;
 use crate::club::preferences::Preferences;
-use crate::games::StoredGame;
-use crate::games::options::GAME;
-use crate::games::{announce, pick};
-use crate::protocol::{
-    Button, Code, GameId, Kind, Message, Opt, Outcome, Result, Spec, Text, text,
-};
+use crate::games::options::{FLIP, GAME};
+use crate::games::{StoredGame, announce, pick};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Text, text};
 use crate::render::Replay;
-use crate::runtime::Section;
-use crate::runtime::{Call, Command, Context, Feature};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Files,
@@ -20,18 +16,12 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-const REPLAY: Command = Command {
-    spec: Spec::new("replay", "Watch a game as an animated GIF")
-        .details("A game that is still running is shown as far as it has gone.")
-        .options(&[
-            GAME,
-            Opt::new("flip", Kind::YesNo, "Show it from the other side"),
-        ]),
-    run,
-};
+const REPLAY: Command = Command::new("replay", "Watch a game as an animated GIF", run)
+    .details("A game that is still running is shown as far as it has gone.")
+    .options(&[GAME.spec, FLIP.spec]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let flip = call.args.is_yes("flip");
+    let flip = call.args.is_yes(FLIP);
     let command = if flip { "replay flip:yes" } else { "replay" };
     pick::view(cx, call, command, |stored| {
         let line = &stored.game.line;

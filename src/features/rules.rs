@@ -11,22 +11,21 @@ mod topic;
 
 use self::diagram::Diagram;
 use crate::club::preferences::Preferences;
-use crate::protocol::{
-    Button, Code, Kind, Menu, Message, Opt, Outcome, Result, Spec, Style, Text, text,
-};
+use crate::protocol::{Button, Code, Menu, Message, Opt, Outcome, Result, Style, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
-    commands: &[Command {
-        spec: Spec::new("rules", "Learn how to play chess, or look up one rule")
+    commands: &[
+        Command::new("rules", "Learn how to play chess, or look up one rule", run)
             .details("Each lesson has a diagram. Alone, it starts at the beginning.")
-            .main(Opt::new("topic", Kind::Text, "Such as knight, castling or draws").suggested()),
-        run,
-    }],
+            .main(TOPIC.spec),
+    ],
     suggesters: &[("topic", suggest)],
     ..Feature::NONE
 };
+
+const TOPIC: Opt<String> = Opt::text("topic", "Such as knight, castling or draws").suggested();
 
 struct Lesson {
     /// What follows `rules` to ask for it.
@@ -63,7 +62,7 @@ static COURSE: [Lesson; 19] = [
 ];
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let at = match call.args.text("topic") {
+    let at = match call.args.text(TOPIC) {
         None => 0,
         Some(typed) => topic::find(typed).ok_or_else(|| {
             let cause = text!(

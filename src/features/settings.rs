@@ -4,85 +4,79 @@ use crate::chess::{Color, Line, Position};
 use crate::club::preferences::{Preferences, Reminders, digest_hour};
 use crate::games::progress;
 use crate::identity::Place;
-use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
+use crate::protocol::{Code, Kind, Message, Opt, OptSpec, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
-    commands: &[Command { spec: SPEC, run }],
+    commands: &[COMMAND],
     suggesters: &[("timezone", suggest_zones)],
 
     ..Feature::NONE
 };
 
-const SPEC: Spec = Spec::new(
+const COMMAND: Command = Command::new(
     "settings",
     "Show or change how boards, moves and reminders reach you",
+    run,
 )
 .options(&[
-    Opt::new(
-        "theme",
-        Kind::Choice(&["brown", "green", "blue", "purple", "high-contrast"]),
-        "The board's colours",
-    ),
-    Opt::new(
-        "notation",
-        Kind::Choice(&["san", "figurine", "descriptive"]),
-        "How moves are shown to you: Nf3, ♘f3 or N-KB3",
-    ),
-    Opt::new(
-        "language",
-        Kind::Choice(&["english", "german", "french", "spanish", "italian", "dutch"]),
-        "The language of the piece letters that you type and read",
-    ),
-    Opt::new(
-        "coordinates",
-        Kind::Choice(&["algebraic", "descriptive"]),
-        "The labels round your board",
-    ),
-    Opt::new(
-        "confirm",
-        Kind::YesNo,
-        "Ask before each of your moves is sent",
-    ),
-    Opt::new(
-        "reminders",
-        Kind::Choice(&["channel", "dm", "digest", "none"]),
-        "Where you hear that time is running short; a digest is one direct message a day",
-    ),
-    Opt::new(
-        "timezone",
-        Kind::Text,
-        "Such as Europe/Berlin, New York or UTC+2",
-    )
-    .suggested(),
-    Opt::new(
-        "quiet",
-        Kind::Text,
-        "Hours with no reminders, such as 22-8, or none",
-    ),
+    THEME.spec,
+    NOTATION.spec,
+    LANGUAGE.spec,
+    COORDINATES.spec,
+    CONFIRM.spec,
+    REMINDERS.spec,
+    TIMEZONE.spec,
+    QUIET.spec,
 ]);
+
+const THEME: Opt<String> = Opt::choice(
+    "theme",
+    &["brown", "green", "blue", "purple", "high-contrast"],
+    "The board's colours",
+);
+const NOTATION: Opt<String> = Opt::choice(
+    "notation",
+    &["san", "figurine", "descriptive"],
+    "How moves are shown to you: Nf3, ♘f3 or N-KB3",
+);
+const LANGUAGE: Opt<String> = Opt::choice(
+    "language",
+    &["english", "german", "french", "spanish", "italian", "dutch"],
+    "The language of the piece letters that you type and read",
+);
+const COORDINATES: Opt<String> = Opt::choice(
+    "coordinates",
+    &["algebraic", "descriptive"],
+    "The labels round your board",
+);
+const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Ask before each of your moves is sent");
+const REMINDERS: Opt<String> = Opt::choice(
+    "reminders",
+    &["channel", "dm", "digest", "none"],
+    "Where you hear that time is running short; a digest is one direct message a day",
+);
+const TIMEZONE: Opt<String> =
+    Opt::text("timezone", "Such as Europe/Berlin, New York or UTC+2").suggested();
+const QUIET: Opt<String> = Opt::text("quiet", "Hours with no reminders, such as 22-8, or none");
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut prefs = Preferences::load(cx, call.player.id)?;
     let mut changed = Vec::new();
-    for Opt { key, .. } in SPEC.options {
-        let yes_no = call
-            .args
-            .yes_no(key)
-            .map(|yes| if yes { "yes" } else { "no" });
-        let Some(typed) = call.args.text(key).or(yes_no) else {
+    for option @ OptSpec { key, .. } in COMMAND.options {
+        let Some(typed) = call.args.as_typed(option) else {
             continue;
         };
         prefs
-            .set(key, typed)
+            .set(key, &typed)
             .map_err(|cause| Code::BadArgument.because(cause))?;
         prefs.save(cx, call.player.id, key)?;
         changed.push(*key);
     }
     let setting = |key: &str| text!("`{}:{}`", key, prefs.get(key));
     if changed.is_empty() {
-        let lines = SPEC
+        let lines = COMMAND
             .options
             .iter()
             .map(|option| text!("{} {}", setting(option.key), option.summary));
@@ -154,7 +148,7 @@ mod tests {
     #[test]
     fn every_declared_choice_can_be_set_and_none_is_left_out() {
         let mut counts = Vec::new();
-        for option in SPEC.options {
+        for option in COMMAND.options {
             let Kind::Choice(choices) = option.kind else {
                 continue;
             };

@@ -5,34 +5,39 @@ use crate::club::vacations;
 use crate::games::vacation::{END_JOB, end, is_back, tell};
 use crate::games::{StoredGame, seats};
 use crate::identity::Player;
-use crate::protocol::{Code, Kind, Opt, Outcome, PlayerId, Result, Spec, Text, text};
+use crate::protocol::{Code, Opt, Outcome, PlayerId, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 use crate::time::{DAY, HOUR, in_words, parse_length};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Time,
-    commands: &[Command { spec: SPEC, run }],
+    commands: &[COMMAND],
     jobs: &[(END_JOB, run_out)],
 
     ..Feature::NONE
 };
 
-const SPEC: Spec = Spec::new("vacation", "Stop your correspondence clocks for a while")
-    .details(
-        "It comes out of an allowance for each calendar year. Your opponents are told. Moving \
+const COMMAND: Command = Command::new(
+    "vacation",
+    "Stop your correspondence clocks for a while",
+    run,
+)
+.details(
+    "It comes out of an allowance for each calendar year. Your opponents are told. Moving \
          ends it, and what you did not use is returned.",
-    )
-    .main(Opt::new(
-        "length",
-        Kind::Text,
-        "Such as 7d, or end; leave it out to see what you have left",
-    ));
+)
+.main(LENGTH.spec);
+
+const LENGTH: Opt<String> = Opt::text(
+    "length",
+    "Such as 7d, or end; leave it out to see what you have left",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let me = &call.player;
     let prefs = Preferences::load(cx, me.id)?;
     let until = vacations::current(cx, me.id)?.map(|until| prefs.time(until));
-    let typed = call.args.text("length").map(str::to_lowercase);
+    let typed = call.args.text(LENGTH).map(str::to_lowercase);
     let typed = typed
         .as_deref()
         .map(|typed| typed.trim_end_matches(['.', '!']));

@@ -1,6 +1,7 @@
 //! Vote chess: a channel plays the computer or one person, and its members choose each move.
 
 mod ballot;
+mod choice;
 mod round;
 mod setup;
 mod store;
@@ -8,9 +9,9 @@ mod tally;
 mod terms;
 
 use self::store::VoteGame;
-use crate::games::computer;
 use crate::games::options::{AT, GAME};
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, text, words};
+use crate::protocol::words::REMARK;
+use crate::protocol::{Opt, Outcome, Result};
 use crate::runtime::{Call, Command, Context, Feature, Response, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -20,7 +21,7 @@ pub const FEATURE: Feature = Feature {
         (round::JOB, round::check),
         (setup::EXPIRY_JOB, setup::expire),
     ],
-    suggesters: &[(CHOICE.key, ballot::suggest)],
+    suggesters: &[(CHOICE.spec.key, ballot::suggest)],
     intercept: Some(setup::answer_invitation),
     after_move: Some(round::open),
     after_offer: Some(round::hear_offer),
@@ -46,81 +47,72 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-const CHOICE: Opt = Opt::new(
-    "choice",
-    Kind::Text,
-    "A move, or start, draw, resign, withdraw or stop; leave it out to see the tally",
+const VOTE: Command = Command::new(
+    "vote",
+    "Play as a channel, choosing each move by vote",
+    |cx, call| ballot::cast(cx, call, call.args.text(CHOICE).unwrap_or_default()),
 )
-.suggested();
-
-/// The invitation that a button was made for.
-const INVITATION: Opt = Opt::hidden("invitation", Kind::Number);
-
-const VOTE: Command = Command {
-    spec: Spec::new("vote", "Play as a channel, choosing each move by vote")
-        .details(
-            "`/vote start` has this channel play the computer, or the `opponent` that you name. \
+.details(
+    "`/vote start` has this channel play the computer, or the `opponent` that you name. \
              Then `/vote e4` is your vote, written any way you like, and you may change it. The \
              leading move is played at the deadline; of moves that tie, the one with the oldest \
              vote. If nobody has voted, the first vote starts a new countdown, and after 7 days \
              with none the channel loses on time. The opponent cannot vote.",
-        )
-        .main(CHOICE)
-        .options(&[
-            Opt::new(
-                "opponent",
-                Kind::Person,
-                "With start: whom the channel plays, which may be you; the computer by default",
-            ),
-            computer::LEVEL,
-            Opt::new(
-                "color",
-                Kind::Choice(&terms::COLORS),
-                "With start: the channel's side; White by default",
-            ),
-            Opt::new(
-                "time",
-                Kind::Text,
-                "With start: how long each round lasts, from 30s to 7d; 1h by default",
-            ),
-            GAME.recognised_by(|_| false),
-            AT,
-            INVITATION,
-        ]),
-    run,
-};
+)
+.main(CHOICE.spec)
+.options(&[GAME.recognised_by(|_| false).spec, AT.spec, INVITATION.spec])
+.keys_overrule()
+.subcommands(&[
+    Command::new("vote tally", "", tally::show)
+        .aliases(&["", "status", "show"])
+        .main(REMARK.spec),
+    Command::new("vote start", "", setup::start)
+        .aliases(&["", "new"])
+        .main(terms::OPPONENT.spec)
+        .options(terms::OPTIONS)
+        .fillers(terms::FILLERS),
+    Command::new("vote accept", "", accept).main(REMARK.spec),
+    Command::new("vote decline", "", |cx, call| {
+        setup::respond(cx, call, VoteGame::meant_by(cx, call)?, Response::Decline)
+    })
+    .main(REMARK.spec),
+    Command::new("vote stop", "", |cx, call| {
+        setup::stop(cx, call, &VoteGame::meant_by(cx, call)?)
+    })
+    .aliases(&["cancel", "abort", "end"])
+    .main(REMARK.spec),
+    Command::new("vote withdraw", "", ballot::withdraw)
+        .aliases(&["clear", "none"])
+        .main(REMARK.spec),
+    Command::new("vote draw", "", |cx, call| ballot::cast(cx, call, "draw"))
+        .aliases(&["for draw", "move draw"])
+        .main(REMARK.spec),
+    Command::new("vote resign", "", |cx, call| {
+        ballot::cast(cx, call, "resign")
+    })
+    .aliases(&["for resign", "move resign"])
+    .main(REMARK.spec),
+    Command::new("vote for", "", |cx, call| {
+        ballot::cast(cx, call, call.args.text(MOVE).unwrap_or_default())
+    })
+    .aliases(&["move"])
+    .main(MOVE.spec),
+]);
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let typed = call.args.text(CHOICE.key).unwrap_or_default();
-    let (verb, rest) = words::verb(typed);
-    let sets_terms = |key| ["opponent", "level", "color", "time"].contains(&key);
-    let has_terms = call.args.keys().any(sets_terms);
-    if ["start", "new"].contains(&&*verb) || typed.is_empty() && has_terms {
-        return setup::start(cx, call, rest);
-    }
-    let Some(vote) = VoteGame::meant_by(cx, call)? else {
-        return Err(match call.pressed {
-            true => Code::Stale.because(text!("That vote is over, so nothing was changed.")),
-            false => Code::NoGame.because(text!(
-                "This channel is playing no game by vote. `/vote start` begins one against the \
-                 computer, and `/help vote` says more."
-            )),
-        });
-    };
-    if has_terms {
-        return Err(Code::BadArgument.because(text!(
-            "Those options go with `/vote start`, and can't be changed afterwards. Vote like \
-             this: `/vote e4`"
-        )));
-    }
-    match &*verb {
-        "accept" if vote.game.is_some() => ballot::cast(cx, call, vote, "draw"),
-        "accept" => setup::respond(cx, call, vote, Response::Accept),
-        "decline" => setup::respond(cx, call, vote, Response::Decline),
-        "stop" | "cancel" | "abort" | "end" => setup::stop(cx, call, &vote),
-        "" | "tally" | "status" | "show" => tally::show(cx, call, &vote),
-        "withdraw" | "clear" | "none" => ballot::withdraw(cx, call, &vote),
-        "for" | "move" if !rest.is_empty() => ballot::cast(cx, call, vote, rest),
-        _ => ballot::cast(cx, call, vote, typed),
+const CHOICE: Opt<String> = Opt::text(
+    "choice",
+    "A move, or start, draw, resign, withdraw or stop; leave it out to see the tally",
+)
+.suggested();
+const MOVE: Opt<String> = Opt::text("move", "").hidden().required();
+/// The invitation that a button was made for.
+const INVITATION: Opt<i64> = Opt::number("invitation", "").hidden();
+
+/// Accepts the channel's invitation, or in a running game votes for the draw.
+fn accept(cx: &Context, call: &Call) -> Result<Outcome> {
+    let vote = VoteGame::meant_by(cx, call)?;
+    match vote.game {
+        Some(_) => ballot::cast(cx, call, "draw"),
+        None => setup::respond(cx, call, vote, Response::Accept),
     }
 }

@@ -63,9 +63,7 @@ impl StoredGame {
                 return message;
             }
             let hint = Button::shortcut("Hint", format!("hint game:{}", self.id));
-            let hint = self
-                .computer
-                .map(|_| hint.guard(AT.key, self.game.revision));
+            let hint = self.computer.map(|_| hint.guard(AT, self.game.revision));
             message.buttons([move_button(self)]).buttons(hint)
         })
     }
@@ -173,9 +171,7 @@ impl View<'_> {
 /// Opens tap-to-move.
 pub fn move_button(stored: &StoredGame) -> Button {
     let button = Button::shortcut("Move", format!("tap game:{}", stored.id));
-    button
-        .guard(AT.key, stored.game.revision)
-        .style(Style::Primary)
+    button.guard(AT, stored.game.revision).style(Style::Primary)
 }
 
 /// How a finished game ended, with `name` giving each player's name.

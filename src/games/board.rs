@@ -2,6 +2,7 @@
 
 use super::StoredGame;
 use super::announce::{View, move_button, outcome_in_words};
+use super::options::FLIP;
 use crate::chess::{ByColor, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
@@ -13,7 +14,7 @@ const RECENT: usize = 6;
 
 /// The board after `ply` moves, as the caller likes it.
 pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Result<Message> {
-    let (game, flip) = (&stored.game, call.args.is_yes("flip"));
+    let (game, flip) = (&stored.game, call.args.is_yes(FLIP));
     let mine = stored.side_of(call.player.id);
     let side = mine.unwrap_or(if game.ending.is_some() {
         Color::White

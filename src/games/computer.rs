@@ -9,14 +9,14 @@ use crate::db::{Sql, value};
 use crate::engine::Level;
 use crate::game::Game;
 use crate::identity::{Place, Player};
-use crate::protocol::{Code, GameId, Kind, Opt, Outcome, Person, Result, text};
+use crate::protocol::{Code, GameId, Opt, Outcome, Person, Result, text};
 use crate::runtime::{Call, Context};
 
 pub const MOVE_TASK: &str = "computer-move";
 
-pub const LEVEL: Opt = Opt::new(
+pub const LEVEL: Opt<String> = Opt::choice(
     "level",
-    Kind::Choice(&["1", "2", "3", "4", "5", "6", "7", "8"]),
+    &["1", "2", "3", "4", "5", "6", "7", "8"],
     "Play the computer, from 1 for a beginner to 8 for a club player",
 );
 

@@ -35,8 +35,9 @@ pub fn end(
     };
     let ended = Ended { id, ending, was };
     let mut reactions = cx.notify(|feature| feature.after_end, |react| react(cx, ended))?;
-    let notes = reactions.answer.take().map(|answer| answer.text);
-    let posts = announce(&stored, Text::join([ratings_note, notes.into()], "\n"))?;
+    let notes = reactions.answers.drain(..).map(|answer| answer.text);
+    let notes = Text::join([ratings_note].into_iter().chain(notes), "\n");
+    let posts = announce(&stored, notes)?;
     Ok(saved.then(posts).then(reactions))
 }
 

@@ -15,7 +15,7 @@ pub fn choice_button(stored: &StoredGame, label: String, choice: Move) -> Button
         stored.game.line.position().uci(choice),
         stored.id
     );
-    Button::shortcut(label, command).guard(AT.key, stored.game.revision)
+    Button::shortcut(label, command).guard(AT, stored.game.revision)
 }
 
 pub fn ensure_turn(stored: &StoredGame, side: Color) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::announce::{offer_in_words, offer_noun};
 use super::ending::finish;
+use super::options::OFFER;
 use super::seats::{ActiveSeat, running_of};
 use super::{StoredGame, pick};
 use crate::chess::Color;
@@ -14,7 +15,7 @@ fn is_open_to(response: Response, side: Color, offer: &Offer) -> bool {
 }
 
 pub fn button(label: String, response: Response, game: GameId, offer: Offer) -> Button {
-    Button::new(label, format!("{} game:{game}", response.command())).guard("offer", offer.id)
+    Button::new(label, format!("{} game:{game}", response.command())).guard(OFFER, offer.id)
 }
 
 /// The offers to which the caller could give `response`: a button for each, and its game.
@@ -50,7 +51,7 @@ pub fn waiting_offers(
 
 /// Answers the offer that is open in a game. A button also names the offer that it was made for.
 pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Result<Outcome> {
-    let wanted = call.args.number("offer");
+    let wanted = call.args.number(OFFER);
     let gone = || {
         Code::Stale.because(text!(
             "That offer is no longer open, so nothing was changed."

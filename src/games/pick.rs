@@ -48,7 +48,7 @@ pub(super) fn act_on(
         let side = seated(&stored, call)?;
         if call
             .args
-            .number(AT.key)
+            .number(AT)
             .is_some_and(|at| at != stored.game.revision)
         {
             return Err(stale(&stored));
@@ -131,7 +131,7 @@ fn label(result: Result<Outcome>, id: GameId, secret: bool) -> Result<Outcome> {
 
 /// The game given by number, by a reply, or by being in its thread.
 pub fn named(cx: &Context, call: &Call) -> Result<Option<GameId>> {
-    match call.args.number(GAME.key).map(GameId).or(call.about) {
+    match call.args.number(GAME).map(GameId).or(call.about) {
         Some(id) => Ok(Some(id)),
         None => seats::game_of_thread(cx, &call.place),
     }

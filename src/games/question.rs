@@ -60,7 +60,7 @@ fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
         let button = Button::shortcut(label, format!("{command} game:{id}"));
         revision
             .iter()
-            .fold(button, |button, revision| button.guard(AT.key, revision))
+            .fold(button, |button, revision| button.guard(AT, revision))
     });
     let labels = shown.iter().map(|(_, label, _)| Text::from(label));
     let more =

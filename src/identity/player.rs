@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Result};
 
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{AccountId, Mention, Person, Platform, PlayerId, Span, Text};
+use crate::protocol::{AccountId, CommunityId, Mention, Person, Platform, PlayerId, Span, Text};
 
 const LONGEST_NAME: usize = 64;
 
@@ -67,6 +67,26 @@ impl Player {
         };
         let player = Self::load(db, player)?.preferring(Some(account));
         Ok(Some((player, account)))
+    }
+
+    /// Those who have used us in `community` and whose name or id occurs in `words`.
+    pub fn named_in(
+        db: &Connection,
+        platform: Platform,
+        community: Option<CommunityId>,
+        words: &str,
+    ) -> Result<Vec<Person>> {
+        let sql = "SELECT key, name FROM accounts
+                   WHERE platform = ?1 AND (instr(lower(?3), lower(name)) OR instr(?3, key))
+                     AND EXISTS (SELECT * FROM visits WHERE account = id AND community = ?2)";
+        db.all(sql, (platform, community, words), |row| {
+            let (id, name) = tuple(row)?;
+            Ok(Person {
+                id,
+                name,
+                bot: false,
+            })
+        })
     }
 
     /// An account and its player, who are created if need be and take its present name.

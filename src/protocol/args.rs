@@ -1,13 +1,54 @@
 //! A command's arguments: as they arrive, and once checked against its declaration.
 
 use super::spelling::choose;
-use super::{Code, Directory, Kind, Opt, Person, Refusal, Spec, Text, text};
+use super::text;
+use super::{Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, closest};
 
 /// A command by name, with values that nothing has checked yet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Invocation {
     pub name: String,
-    pub values: Vec<(String, Value)>,
+    /// Where the platform has subcommands of its own. Elsewhere it begins the main argument.
+    pub subcommand: Option<String>,
+    pub values: Values,
+    /// Those whom the platform says that the values mention.
+    pub mentioned: Vec<Person>,
+}
+
+/// Values by their keys, in the order in which they were given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Values(pub Vec<(String, Value)>);
+
+impl Values {
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, _)| key.as_str())
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.keys().any(|given| given == key)
+    }
+
+    pub fn push(&mut self, key: &str, value: Value) {
+        self.0.push((key.to_owned(), value));
+    }
+
+    /// Gives `key` this text, in place of any value that it has.
+    pub fn set(&mut self, key: &str, text: String) {
+        self.0.retain(|(given, _)| given != key);
+        self.push(key, Value::Text(text));
+    }
+
+    fn get(&self, key: &str) -> Option<&Value> {
+        let found = self.0.iter().find(|(given, _)| given == key);
+        found.map(|(_, value)| value)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        match self.get(key)? {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
 }
 
 /// An adapter may give any value as text, apart from a file.
@@ -42,115 +83,129 @@ impl File {
 
 /// Arguments of the declared kinds, with every required one present.
 #[derive(Clone, Debug, Default)]
-pub struct Args(Vec<(&'static str, Value)>);
+pub struct Args(Values);
 
 impl Args {
-    pub fn check(
-        spec: &Spec,
-        values: Vec<(String, Value)>,
+    /// `chosen` is `command` or one of its subcommands.
+    pub fn check<H>(
+        command: &Spec<H>,
+        chosen: &Spec<H>,
+        values: Values,
         people: &Directory,
     ) -> Result<Self, Refusal> {
-        let mut args = Self::default();
-        for (key, value) in values {
-            let Some(option) = spec.all_options().find(|option| option.key == key) else {
-                return Err(misuse(
-                    spec,
-                    text!("`{}` has no option `{}`.", spec.name, Text::quoted(&key)),
-                ));
+        let mut args = Values::default();
+        for (key, value) in values.0 {
+            let Some(option) = accepted(command, chosen).find(|option| option.key == key) else {
+                return Err(not_accepted(command, chosen, &key));
             };
-            if args.get(&key).is_some() {
-                return Err(misuse(spec, text!("`{}` is given twice.", key)));
+            if args.has(&key) {
+                return Err(chosen.misuse(text!("`{}` is given twice.", key)));
             }
-            args.0.push((option.key, convert(option, value, people)?));
+            args.push(&key, convert(option, value, people)?);
         }
-        match spec
-            .all_options()
-            .find(|option| option.required && args.get(option.key).is_none())
-        {
-            Some(missing) => Err(misuse(spec, text!("The {} is missing.", missing.key))),
-            None => Ok(args),
+        let is_missing = |option: &&OptSpec| option.required && !args.has(option.key);
+        match chosen.all_options().find(is_missing) {
+            Some(missing) => Err(chosen.misuse(text!("The {} is missing.", missing.key))),
+            None => Ok(Self(args)),
         }
     }
 
     /// Keeps what can be made of half-typed `values`.
-    pub fn salvage(spec: &Spec, values: Vec<(String, Value)>) -> Self {
-        let checked = values.into_iter().filter_map(|(key, value)| {
-            let option = spec.all_options().find(|option| option.key == key)?;
-            Some((
-                option.key,
-                convert(option, value, &Directory::Among(Vec::new())).ok()?,
-            ))
+    pub fn salvage<H>(spec: &Spec<H>, values: Values) -> Self {
+        let nobody = Directory::Among(Vec::new());
+        let checked = values.0.into_iter().filter_map(|(key, value)| {
+            let option = spec.line_options().find(|option| option.key == key)?;
+            Some((key, convert(option, value, &nobody).ok()?))
         });
-        Self(checked.collect())
+        Self(Values(checked.collect()))
     }
 
-    fn get(&self, key: &str) -> Option<&Value> {
-        self.0
-            .iter()
-            .find(|(known, _)| *known == key)
-            .map(|(_, value)| value)
-    }
-
-    /// The options that were given.
-    pub fn keys(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().map(|&(key, _)| key)
+    /// The value of an option that is no person or file, as it could be typed.
+    pub fn as_typed(&self, option: &OptSpec) -> Option<String> {
+        self.0.get(option.key).cloned().map(as_text)
     }
 
     /// A text, or a choice in its declared spelling.
-    pub fn text(&self, key: &str) -> Option<&str> {
-        if let Value::Text(text) = self.get(key)? {
-            Some(text)
-        } else {
-            None
+    pub fn text(&self, option: Opt<String>) -> Option<&str> {
+        self.0.text(option.spec.key)
+    }
+
+    pub fn number(&self, option: Opt<i64>) -> Option<i64> {
+        match self.0.get(option.spec.key)? {
+            Value::Number(number) => Some(*number),
+            _ => None,
         }
     }
 
-    pub fn number(&self, key: &str) -> Option<i64> {
-        if let Value::Number(number) = self.get(key)? {
-            Some(*number)
-        } else {
-            None
+    pub fn yes_no(&self, option: Opt<bool>) -> Option<bool> {
+        match self.0.get(option.spec.key)? {
+            Value::YesNo(yes) => Some(*yes),
+            _ => None,
         }
     }
 
-    pub fn yes_no(&self, key: &str) -> Option<bool> {
-        if let Value::YesNo(yes) = self.get(key)? {
-            Some(*yes)
-        } else {
-            None
+    pub fn is_yes(&self, option: Opt<bool>) -> bool {
+        self.yes_no(option) == Some(true)
+    }
+
+    pub fn person(&self, option: Opt<Person>) -> Option<&Person> {
+        match self.0.get(option.spec.key)? {
+            Value::Person(person) => Some(person),
+            _ => None,
         }
     }
 
-    pub fn is_yes(&self, key: &str) -> bool {
-        self.yes_no(key) == Some(true)
-    }
-
-    pub fn person(&self, key: &str) -> Option<&Person> {
-        if let Value::Person(person) = self.get(key)? {
-            Some(person)
-        } else {
-            None
-        }
-    }
-
-    pub fn file(&self, key: &str) -> Option<&File> {
-        if let Value::File(file) = self.get(key)? {
-            Some(file)
-        } else {
-            None
+    pub fn file(&self, option: Opt<File>) -> Option<&File> {
+        match self.0.get(option.spec.key)? {
+            Value::File(file) => Some(file),
+            _ => None,
         }
     }
 }
 
-/// A refusal that ends by showing how the command is typed.
-pub(super) fn misuse(spec: &Spec, cause: Text) -> Refusal {
-    Refusal::new(
-        Code::BadArgument,
-        text!("{} Use it like this: `/{}`", cause, spec.usage()),
-    )
+pub(super) fn accepted<'a, H>(
+    command: &'a Spec<H>,
+    chosen: &'a Spec<H>,
+) -> impl Iterator<Item = &'a OptSpec> {
+    // A group's lead is the option of some subcommands, and must not be ignored by the rest.
+    let lead = command.lead.iter().filter(|_| !command.is_group());
+    (chosen.all_options())
+        .chain(command.all_options())
+        .chain(lead)
 }
 
-fn convert(option: &Opt, value: Value, people: &Directory) -> Result<Value, Refusal> {
+fn not_accepted<H>(command: &Spec<H>, chosen: &Spec<H>, key: &str) -> Refusal {
+    let is_for = |it: &&Spec<H>| it.public_options().any(|option| option.key == key);
+    let others = command.subcommands.iter().filter(is_for);
+    let others = Text::list(others.map(|it| text!("`/{}`", it.name)), "or");
+    if others.is_empty() {
+        return chosen.misuse(text!(
+            "`{}` has no option `{}`.",
+            chosen.name,
+            Text::quoted(key)
+        ));
+    }
+    let near = closest(key, chosen.options.iter().map(|option| option.key));
+    let cause = text!(
+        "`{}:` is not for `/{}`. It goes with {}.{}",
+        key,
+        chosen.name,
+        others,
+        near.map(|near| text!(" Did you mean `{}:`?", near))
+    );
+    Refusal::new(Code::BadArgument, cause)
+}
+
+fn as_text(value: Value) -> String {
+    match value {
+        Value::Text(typed) => typed,
+        Value::Number(number) => number.to_string(),
+        Value::YesNo(yes) => if yes { "yes" } else { "no" }.to_owned(),
+        Value::Person(Person { name, .. }) | Value::File(File { name, .. }) => name,
+    }
+}
+
+fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, Refusal> {
     let typed = match (option.kind, value) {
         (Kind::File, Value::File(file)) if file.bytes.len() > File::LARGEST => {
             return Err(File::too_large());
@@ -158,10 +213,7 @@ fn convert(option: &Opt, value: Value, people: &Directory) -> Result<Value, Refu
         (Kind::File, value @ Value::File(_)) | (Kind::Person, value @ Value::Person(_)) => {
             return Ok(value);
         }
-        (_, Value::Text(typed)) => typed,
-        (_, Value::Number(number)) => number.to_string(),
-        (_, Value::YesNo(yes)) => if yes { "yes" } else { "no" }.to_owned(),
-        (_, Value::Person(Person { name, .. }) | Value::File(File { name, .. })) => name,
+        (_, value) => as_text(value),
     };
     let typed = typed.trim();
     let word = || {
@@ -192,7 +244,7 @@ fn convert(option: &Opt, value: Value, people: &Directory) -> Result<Value, Refu
             "no" | "n" | "false" | "off" => Ok(Value::YesNo(false)),
             _ => Err(wrong(text!("`yes` or `no`"))),
         },
-        Kind::Choice(choices) => match choose(choices, &word()) {
+        Kind::Choice(choices) => match choose(choices, word().trim_start_matches('.')) {
             Some(choice) => Ok(Value::Text(choice.to_owned())),
             None => Err(wrong(Text::list(
                 choices.iter().map(|choice| text!("`{}`", *choice)),

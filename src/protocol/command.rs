@@ -1,70 +1,143 @@
 //! A command declared as data. Discord's registration, the text parser, `help` and the command
 //! reference are all made from these.
 
-use super::{Text, text};
+use std::collections::HashSet;
 
-#[derive(Debug)]
-pub struct Spec {
+use super::{Button, Code, Kind, OptSpec, Refusal, Text, text};
+
+/// A command or a subcommand, with a handler of type `H`.
+#[derive(Clone, Copy)]
+pub struct Spec<H: 'static> {
+    /// A subcommand's begins with its command's: `tournament join`.
     pub name: &'static str,
-    /// One line, of at most 100 characters.
+    /// One line, of at most 100 characters. A subcommand with none is not listed.
     pub summary: &'static str,
-    /// More for `help`, in the markup of [`super::Text::markup`].
+    /// More for `help`, in the markup of [`Text::markup`].
     pub details: &'static str,
+    /// Arguments to show after a mistake, in place of the list of options.
+    pub example: &'static str,
     /// The argument that a typed command takes without a key.
-    pub main: Option<Opt>,
-    pub options: &'static [Opt],
+    pub main: Option<OptSpec>,
+    /// Its subcommands accept these too.
+    pub options: &'static [OptSpec],
     pub access: Access,
     /// Whether a line that names no command is this one's arguments: `e4` is `move e4`.
     pub is_implied_by: fn(&str) -> bool,
+    /// Chosen by the first words of the main argument.
+    pub subcommands: &'static [Self],
+    /// An option whose value may stand before the subcommand, as in `tournament 1 cancel`.
+    pub lead: Option<OptSpec>,
+    /// A value with a key overrules one without. Otherwise a line with both is refused.
+    pub keys_overrule: bool,
+    /// Other words for a subcommand. The empty one chooses it when no word does.
+    pub aliases: &'static [&'static str],
+    /// Any of a subcommand's options chooses it, whatever the words say: `puzzle hour:9`.
+    pub chosen_by_options: bool,
+    /// Words after a subcommand that add nothing, as in `admin close this channel`.
+    pub fillers: &'static [&'static str],
+    /// `None` for a group, which does nothing but through its subcommands.
+    pub handler: Option<H>,
 }
 
-impl Spec {
-    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+impl<H: Copy> Spec<H> {
+    pub const fn group(name: &'static str, summary: &'static str) -> Self {
         Self {
             name,
             summary,
             details: "",
+            example: "",
             main: None,
             options: &[],
             access: Access::Anyone,
             is_implied_by: |_| false,
+            subcommands: &[],
+            lead: None,
+            keys_overrule: false,
+            aliases: &[],
+            chosen_by_options: false,
+            fillers: &[],
+            handler: None,
         }
     }
 
-    pub const fn details(self, details: &'static str) -> Self {
-        Self { details, ..self }
+    pub const fn details(mut self, details: &'static str) -> Self {
+        self.details = details;
+        self
     }
 
-    pub const fn main(self, main: Opt) -> Self {
-        Self {
-            main: Some(main),
-            ..self
-        }
+    pub const fn example(mut self, example: &'static str) -> Self {
+        self.example = example;
+        self
     }
 
-    pub const fn options(self, options: &'static [Opt]) -> Self {
-        Self { options, ..self }
+    pub const fn main(mut self, main: OptSpec) -> Self {
+        self.main = Some(main);
+        self
     }
 
-    pub const fn access(self, access: Access) -> Self {
-        Self { access, ..self }
+    pub const fn options(mut self, options: &'static [OptSpec]) -> Self {
+        self.options = options;
+        self
     }
 
-    pub const fn implied_by(self, is_implied_by: fn(&str) -> bool) -> Self {
-        Self {
-            is_implied_by,
-            ..self
-        }
+    pub const fn access(mut self, access: Access) -> Self {
+        self.access = access;
+        self
     }
 
+    pub const fn implied_by(mut self, is_implied_by: fn(&str) -> bool) -> Self {
+        self.is_implied_by = is_implied_by;
+        self
+    }
+
+    pub const fn subcommands(mut self, subcommands: &'static [Self]) -> Self {
+        self.subcommands = subcommands;
+        self
+    }
+
+    pub const fn lead(mut self, lead: OptSpec) -> Self {
+        self.lead = Some(lead);
+        self
+    }
+
+    pub const fn aliases(mut self, aliases: &'static [&'static str]) -> Self {
+        self.aliases = aliases;
+        self
+    }
+
+    pub const fn fillers(mut self, fillers: &'static [&'static str]) -> Self {
+        self.fillers = fillers;
+        self
+    }
+
+    pub const fn chosen_by_options(mut self) -> Self {
+        self.chosen_by_options = true;
+        self
+    }
+
+    pub const fn keys_overrule(mut self) -> Self {
+        self.keys_overrule = true;
+        self
+    }
+}
+
+impl<H> Spec<H> {
     /// The main argument, then the options.
-    pub fn all_options(&self) -> impl Iterator<Item = &Opt> {
+    pub fn all_options(&self) -> impl Iterator<Item = &OptSpec> {
         self.main.iter().chain(self.options)
     }
 
-    /// Those that people may type.
-    pub fn public_options(&self) -> impl Iterator<Item = &Opt> {
-        self.all_options().filter(|option| !option.hidden)
+    /// Those that may stand anywhere in its line: its own, and the visible ones of its subcommands.
+    pub fn line_options(&self) -> impl Iterator<Item = &OptSpec> {
+        let borrowed = self.subcommands.iter().flat_map(Self::all_options);
+        let borrowed = borrowed.filter(|option| !option.hidden);
+        self.main.iter().chain(borrowed).chain(self.options)
+    }
+
+    /// Those that people may type, each once.
+    pub fn public_options(&self) -> impl Iterator<Item = &OptSpec> {
+        let mut seen = HashSet::new();
+        (self.line_options()).filter(move |option| !option.hidden && seen.insert(option.key))
     }
 
     /// Whether people may type it, and so whether it is listed and registered.
@@ -72,9 +145,32 @@ impl Spec {
         self.access != Access::Button
     }
 
+    pub fn is_group(&self) -> bool {
+        self.handler.is_none()
+    }
+
+    /// The subcommands that `help` lists and Discord registers. Only a group has any.
+    pub fn listed(&self) -> impl Iterator<Item = &Self> {
+        (self.subcommands.iter()).filter(|it| self.is_group() && !it.summary.is_empty())
+    }
+
+    /// A subcommand's name without its command's.
+    pub fn verb(&self) -> &'static str {
+        (self.name.split_once(' ')).map_or(self.name, |(_, verb)| verb)
+    }
+
+    /// A refusal that ends by showing how it is typed.
+    pub fn misuse(&self, cause: Text) -> Refusal {
+        let advice = match self.example {
+            "" => text!("Use it like this: `/{}`", self.usage()),
+            example => text!("For example: `/{} {}`", self.name, example),
+        };
+        Refusal::new(Code::BadArgument, text!("{} {}", cause, advice))
+    }
+
     /// What `help` says of it.
     pub fn explain(&self) -> Text {
-        let option = |option: &Opt| match option.kind {
+        let option = |option: &OptSpec| match option.kind {
             Kind::Choice(_) | Kind::YesNo => text!(
                 "`{}:{}` {}",
                 option.key,
@@ -93,32 +189,26 @@ impl Spec {
             ],
             " ",
         );
-        Text::join(
-            [text!("`/{}`", self.usage()), about]
-                .into_iter()
-                .chain(self.public_options().map(option)),
-            "\n",
-        )
+        let subcommand = |it: &Self| text!("`/{}` {}", it.name, it.summary);
+        let list = match self.is_group() {
+            true => Vec::from_iter(self.listed().map(subcommand)),
+            false => self.public_options().map(option).collect(),
+        };
+        let usage = text!("`/{}`", self.usage());
+        Text::join([usage, about].into_iter().chain(list), "\n")
     }
 
     /// How to type it: `challenge [opponent] color:white|black|random`.
     pub fn usage(&self) -> String {
-        let main = self.main.iter().map(|Opt { key, required, .. }| {
-            if *required {
-                format!("<{key}>")
-            } else {
-                format!("[{key}]")
-            }
-        });
-        let options = (self.options.iter())
-            .filter(|option| !option.hidden && option.kind != Kind::File)
-            .map(|option| format!("{}:{}", option.key, option.kind.placeholder()));
-        let words: Vec<_> = [self.name.to_owned()]
-            .into_iter()
-            .chain(main)
-            .chain(options)
-            .collect();
-        words.join(" ")
+        let word = |option: &OptSpec| match (self.main, option.key) {
+            (Some(main), key) if main.key == key && main.required => format!("<{key}>"),
+            (Some(main), key) if main.key == key => format!("[{key}]"),
+            (_, key) => format!("{key}:{}", option.kind.placeholder()),
+        };
+        let shown = self.public_options().filter(|it| it.kind != Kind::File);
+        let shown = shown.take(if self.is_group() { 1 } else { usize::MAX });
+        let words = [self.name.to_owned()].into_iter().chain(shown.map(word));
+        Vec::from_iter(words).join(" ")
     }
 }
 
@@ -130,99 +220,4 @@ pub enum Access {
     Admin,
     /// Anyone, but only by pressing a button.
     Button,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Opt {
-    pub key: &'static str,
-    /// One line, of at most 100 characters.
-    pub summary: &'static str,
-    pub kind: Kind,
-    pub required: bool,
-    /// Values are suggested while it is typed.
-    pub suggested: bool,
-    /// Only a button may carry it.
-    pub hidden: bool,
-    /// As a main argument it takes the whole line, in which no quote or colon means anything.
-    pub verbatim: bool,
-    /// Whether words typed with no key are plainly a value of this option, as in `board 12`.
-    pub recognises: fn(&str) -> bool,
-    /// Words that stand for its key and need no colon, as in `profile ann vs bob`.
-    pub cues: &'static [&'static str],
-}
-
-impl Opt {
-    pub const fn new(key: &'static str, kind: Kind, summary: &'static str) -> Self {
-        Self {
-            key,
-            summary,
-            kind,
-            required: false,
-            suggested: false,
-            hidden: false,
-            verbatim: false,
-            recognises: |_| false,
-            cues: &[],
-        }
-    }
-
-    pub const fn hidden(key: &'static str, kind: Kind) -> Self {
-        Self {
-            hidden: true,
-            ..Self::new(key, kind, "")
-        }
-    }
-
-    pub const fn recognised_by(self, recognises: fn(&str) -> bool) -> Self {
-        Self { recognises, ..self }
-    }
-
-    pub const fn cued_by(self, cues: &'static [&'static str]) -> Self {
-        Self { cues, ..self }
-    }
-
-    pub const fn verbatim(self) -> Self {
-        Self {
-            verbatim: true,
-            ..self
-        }
-    }
-
-    pub const fn required(self) -> Self {
-        Self {
-            required: true,
-            ..self
-        }
-    }
-
-    pub const fn suggested(self) -> Self {
-        Self {
-            suggested: true,
-            ..self
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Text,
-    /// A whole number that is not negative, perhaps written `#12`.
-    Number,
-    YesNo,
-    Choice(&'static [&'static str]),
-    Person,
-    File,
-}
-
-impl Kind {
-    pub fn placeholder(self) -> String {
-        match self {
-            Self::Text => "…".into(),
-            Self::Number => "N".into(),
-            Self::YesNo => "yes|no".into(),
-            Self::Choice(choices) => choices.join("|"),
-            Self::Person => "name".into(),
-            Self::File => "file".into(),
-        }
-    }
 }

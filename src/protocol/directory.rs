@@ -1,6 +1,6 @@
 //! From a name as it was typed to the person whom it means.
 
-use super::{Code, Person, Refusal, Text, closest, text};
+use super::{Code, Person, Refusal, Result, Text, closest, text};
 
 /// The people whom a typed command may name.
 #[derive(Clone, Debug)]
@@ -16,6 +16,11 @@ impl Directory {
     pub fn find(&self, typed: &str) -> Result<Person, Refusal> {
         let refuse = |cause| Err(Refusal::new(Code::BadArgument, cause));
         let typed = typed.trim_end_matches([',', ':']);
+        // Discord writes a mention within a text as `<@id>`.
+        let typed = typed
+            .strip_prefix("<@")
+            .and_then(|id| id.strip_suffix('>'))
+            .unwrap_or(typed);
         let name = typed.strip_prefix('@').unwrap_or(typed);
         let lower = name.to_lowercase();
         let people = match self {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Text, text};
+use super::{GameId, Opt, Text, text};
 use crate::render::{Card, Replay, Scene};
 
 /// A longer list is attached, which leaves room for the words round it in any platform's message.
@@ -97,6 +97,46 @@ impl Message {
         }
     }
 
+    /// Makes `next` the last paragraph of this, with all that it carries. It is given back if there
+    /// is no room: a message has one picture, one file and one menu.
+    pub fn append(&mut self, next: Self) -> Option<Self> {
+        let has_picture =
+            |it: &Self| it.scene.is_some() || it.replay.is_some() || it.card.is_some();
+        if has_picture(self) && has_picture(&next)
+            || self.document.is_some() && next.document.is_some()
+            || self.menu.is_some() && next.menu.is_some()
+        {
+            return Some(next.secret_if(self.secret));
+        }
+        // With no `..`, a new field does not compile until it is handled here.
+        let Self {
+            text,
+            scene,
+            replay,
+            card,
+            document,
+            buttons,
+            menu,
+            game,
+            secret,
+            slot,
+        } = next;
+        let first = std::mem::take(self);
+        *self = Self {
+            text: first.text.and("\n").and(text),
+            scene: first.scene.or(scene),
+            replay: first.replay.or(replay),
+            card: first.card.or(card),
+            document: first.document.or(document),
+            buttons: [first.buttons, buttons].concat(),
+            menu: first.menu.or(menu),
+            game: first.game.or(game),
+            secret: first.secret || secret,
+            slot: first.slot.or(slot),
+        };
+        None
+    }
+
     pub fn secret_if(self, secret: bool) -> Self {
         Self {
             secret: self.secret || secret,
@@ -157,8 +197,8 @@ impl Button {
     }
 
     /// Adds an option that only the press carries, such as the revision that it was made for.
-    pub fn guard(mut self, key: &str, value: impl Display) -> Self {
-        self.id = format!("{} {key}:{value}", self.id);
+    pub fn guard<T>(mut self, option: Opt<T>, value: impl Display) -> Self {
+        self.id = format!("{} {}:{value}", self.id, option.spec.key);
         self
     }
 

@@ -11,8 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Outcome {
-    /// To the sender, privately where the platform can. Losing it loses nothing.
-    pub answer: Option<Message>,
+    /// To the sender, privately where the platform can. Losing them loses nothing.
+    pub answers: Vec<Message>,
     pub posts: Vec<Post>,
     pub jobs: Vec<Job>,
     /// Slow work to queue, by kind and subject.
@@ -29,7 +29,7 @@ pub struct Outcome {
 impl Outcome {
     pub fn answer(answer: impl Into<Message>) -> Self {
         Self {
-            answer: Some(answer.into()),
+            answers: vec![answer.into()],
             ..Self::default()
         }
     }
@@ -60,16 +60,15 @@ impl Outcome {
         }
     }
 
-    /// This, and then `next`. Two answers become the paragraphs of one.
+    /// This, and then `next`. Two answers become the paragraphs of one, if it can hold them both.
     pub fn then(mut self, next: Self) -> Self {
-        self.answer = match (self.answer, next.answer) {
-            (Some(mut first), Some(second)) => {
-                first.text.push("\n");
-                first.text.push(second.text);
-                Some(first.buttons(second.buttons).secret_if(second.secret))
-            }
-            (first, second) => first.or(second),
-        };
+        for answer in next.answers {
+            let apart = match self.answers.last_mut() {
+                Some(last) => last.append(answer),
+                None => Some(answer),
+            };
+            self.answers.extend(apart);
+        }
         self.posts.extend(next.posts);
         self.jobs.extend(next.jobs);
         self.tasks.extend(next.tasks);
@@ -85,11 +84,11 @@ impl Outcome {
 /// Changes what a handler tells the sender, be it an answer or a refusal.
 pub fn amend_answer(
     result: Result<Outcome>,
-    amend: impl FnOnce(Message) -> Message,
+    amend: impl Fn(Message) -> Message,
 ) -> Result<Outcome> {
     match result {
         Ok(outcome) => Ok(Outcome {
-            answer: outcome.answer.map(amend),
+            answers: outcome.answers.into_iter().map(amend).collect(),
             ..outcome
         }),
         Err(Error::Refused(mut refusal)) => {
@@ -198,4 +197,40 @@ impl Code {
 /// Makes a secret of the answer or the refusal.
 pub fn keep_secret(result: Result<Outcome>) -> Result<Outcome> {
     amend_answer(result, |answer| answer.secret_if(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+    use crate::protocol::{Menu, text};
+    use crate::render::Scene;
+
+    #[test]
+    fn a_second_answer_loses_nothing() {
+        let board = || Message::from(text!("board")).scene(Scene::new(&Position::start()));
+        let menu = Some(Menu {
+            prompt: "Choose".into(),
+            choices: Vec::new(),
+        });
+        let list =
+            Message::numbered_list(text!("list"), &["x".repeat(2000)], text!("end"), "a".into());
+        let all = [
+            text!("words").into(),
+            board(),
+            Message { menu, ..list },
+            board(),
+        ];
+        let Outcome { answers, .. } = all
+            .map(Outcome::answer)
+            .into_iter()
+            .reduce(Outcome::then)
+            .unwrap();
+        let [first, second] = &answers[..] else {
+            panic!("{answers:?}")
+        };
+        assert!(first.text.plain().starts_with("words\nboard\nlist"));
+        assert!(first.scene.is_some() && first.document.is_some() && first.menu.is_some());
+        assert_eq!(*second, board());
+    }
 }

@@ -1,8 +1,8 @@
 //! Long lists, ten lines to a page.
 
-use super::{Args, Button, Code, Kind, Opt, Result, text};
+use super::{Args, Button, Code, Opt, Result, text};
 
-pub const PAGE: Opt = Opt::new("page", Kind::Number, "Which page of ten").cued_by(&["page"]);
+pub const PAGE: Opt<i64> = Opt::number("page", "Which page of ten").cued_by(&["page"]);
 pub const LENGTH: usize = 10;
 
 /// Which page is shown, of how many. Both count from 1.
@@ -15,7 +15,7 @@ pub struct Paging {
 
 /// The page that a command asks for, which may not exist.
 pub fn asked(args: &Args) -> usize {
-    let number = args.number(PAGE.key).unwrap_or(1);
+    let number = args.number(PAGE).unwrap_or(1);
     usize::try_from(number).unwrap_or(usize::MAX)
 }
 

@@ -1,10 +1,12 @@
 //! The grammar of a typed command: a name, its main argument, then `key:value` options.
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
-use super::args::misuse;
-use super::{Code, Invocation, Kind, Opt, Refusal, Spec, Text, Value, closest, text};
+use super::{
+    Button, Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
+};
+use crate::chess::notation::{self, Letters};
 
 /// Who wrote a line. Only a button may carry hidden options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +26,8 @@ const QUOTES: [(char, &[char]); 6] = [
 
 /// Splits `rest`, the line after the command's name. Only the command's own keys count as
 /// options, so `e4:d5` stays a move. A text value runs to the next option unless it is quoted.
-pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refusal> {
-    let key_at = |text: &'_ str| -> Option<(&Opt, usize)> {
+pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Refusal> {
+    let key_at = |text: &'_ str| -> Option<(&OptSpec, usize)> {
         let end = text
             .bytes()
             .take(20)
@@ -35,8 +37,8 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
             .to_ascii_lowercase()
             .replace("colour", "color");
         let known =
-            |option: &&Opt| option.key == key && (!option.hidden || source == Source::Button);
-        Some((spec.all_options().find(known)?, end + 1))
+            |option: &&OptSpec| option.key == key && (!option.hidden || source == Source::Button);
+        Some((spec.line_options().find(known)?, end + 1))
     };
     let option_at = |text: &'_ str| key_at(text).or_else(|| cue_at(spec, text));
     let until_option = |text: &str| {
@@ -50,7 +52,10 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
     };
 
     let (mut values, mut main, mut rest) = (Vec::new(), Vec::new(), rest.trim());
-    if let Some(whole) = spec.main.filter(|main| main.verbatim && !rest.is_empty()) {
+    if let Some(whole) = spec
+        .main
+        .filter(|main| main.extent == Extent::Line && !rest.is_empty())
+    {
         let key = option_at(rest).filter(|(option, _)| option.key == whole.key);
         main.push(rest[key.map_or(0, |(_, length)| length)..].trim_start());
         rest = "";
@@ -65,14 +70,18 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
             continue;
         };
         let tail = rest[key_length..].trim_start();
-        let (value, tail) = quoted(tail).unwrap_or_else(|| {
-            let one_word = tail
-                .find(char::is_whitespace)
-                .filter(|_| is_one_word(option, tail));
-            tail.split_at(until_option(tail).min(one_word.unwrap_or(tail.len())))
-        });
+        let (value, tail) = match quoted(tail) {
+            Some(split) => split,
+            None => {
+                let one_word =
+                    (tail.find(char::is_whitespace)).filter(|_| is_one_word(option, tail));
+                let split = tail.split_at(until_option(tail).min(one_word.unwrap_or(tail.len())));
+                ensure_no_option_within(spec, option, split.0)?;
+                split
+            }
+        };
         if value.trim().is_empty() {
-            return Err(misuse(spec, text!("`{}:` needs a value.", option.key)));
+            return Err(spec.misuse(text!("`{}:` needs a value.", option.key)));
         }
         values.push((option.key.to_owned(), Value::Text(value.trim().to_owned())));
         rest = tail.trim_start();
@@ -88,35 +97,57 @@ pub fn parse(spec: &Spec, rest: &str, source: Source) -> Result<Invocation, Refu
         let (option, value) = keyless(spec, main).ok_or_else(|| unexpected(spec, main))?;
         values.insert(0, (option.key.to_owned(), Value::Text(value.to_owned())));
     }
-    Ok(Invocation {
-        name: spec.name.to_owned(),
-        values,
-    })
+    Ok(Values(values))
+}
+
+/// Its visible options without those of its subcommands, which wait until one has been chosen.
+fn own_options<H>(spec: &Spec<H>) -> impl Iterator<Item = &OptSpec> {
+    spec.all_options().filter(|option| !option.hidden)
+}
+
+/// Refuses `name:Winter colour:blue`, in which an unknown option would become part of a value.
+fn ensure_no_option_within<H>(
+    spec: &Spec<H>,
+    option: &OptSpec,
+    value: &str,
+) -> Result<(), Refusal> {
+    // The words of a main argument are checked when they are given out to a subcommand.
+    let is_main = spec.main.is_some_and(|main| main.key == option.key);
+    let later = value
+        .split_once(char::is_whitespace)
+        .filter(|_| option.extent == Extent::Phrase && !is_main);
+    match later.and_then(|(_, later)| stray_key(later)) {
+        Some(key) => Err(no_such_option(spec, key)),
+        None => Ok(()),
+    }
 }
 
 /// The option whose cue opens `text` and is followed by a value, and the length of that cue.
-fn cue_at<'a>(spec: &'a Spec, text: &str) -> Option<(&'a Opt, usize)> {
+fn cue_at<'a, H>(spec: &'a Spec<H>, text: &str) -> Option<(&'a OptSpec, usize)> {
     let (word, rest) = text.split_once(char::is_whitespace)?;
-    let is_cued = |option: &&Opt| option.cues.iter().any(|cue| cue.eq_ignore_ascii_case(word));
-    let option = spec.public_options().find(is_cued)?;
+    let is_cued = |option: &&OptSpec| option.cues.iter().any(|cue| cue.eq_ignore_ascii_case(word));
+    let option = own_options(spec).find(is_cued)?;
     let is_number = (rest.trim_start()).starts_with(|c: char| c.is_ascii_digit() || c == '#');
     (option.kind != Kind::Number || is_number).then_some((option, word.len()))
 }
 
 /// Splits off what follows a name or a choice and is plainly an option's value: `bob white 3 days`.
-fn after_a_name<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a str, &'a Opt, &'a str)> {
+fn after_a_name<'a, H>(
+    spec: &'a Spec<H>,
+    words: &'a str,
+) -> Option<(&'a str, &'a OptSpec, &'a str)> {
     (spec.main).filter(|main| matches!(main.kind, Kind::Person | Kind::Choice(_)))?;
     words
         .rmatch_indices(char::is_whitespace)
         .take(2)
         .find_map(|(at, _)| {
             let (rest, value) = (words[..at].trim_end(), words[at..].trim_start());
-            let takes = |option: &&Opt| match option.kind {
+            let takes = |option: &&OptSpec| match option.kind {
                 // In lower case only, since "Ann White" is a name.
                 Kind::Choice(choices) => choices.contains(&value),
                 _ => (option.recognises)(value),
             };
-            let option = spec.public_options().find(takes)?;
+            let option = own_options(spec).find(takes)?;
             // The key may be there with no colon, as in `computer level 3`.
             let keyed = rest
                 .rsplit_once(' ')
@@ -131,10 +162,8 @@ fn after_a_name<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a str, &'a Opt,
 
 /// The option that `words` with no key are for, and its value: one that recognises them, or the
 /// main argument, or with none of those the one that they begin by naming, as in `theme green`.
-fn keyless<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a Opt, &'a str)> {
-    let recognised = spec
-        .public_options()
-        .find(|option| (option.recognises)(words));
+fn keyless<'a, H>(spec: &'a Spec<H>, words: &'a str) -> Option<(&'a OptSpec, &'a str)> {
+    let recognised = own_options(spec).find(|option| (option.recognises)(words));
     let main = spec
         .main
         .as_ref()
@@ -145,15 +174,14 @@ fn keyless<'a>(spec: &'a Spec, words: &'a str) -> Option<(&'a Opt, &'a str)> {
         .or_else(|| {
             let (key, value) = words.split_once(' ')?;
             Some((
-                spec.public_options()
-                    .find(|option| option.key.eq_ignore_ascii_case(key))?,
+                own_options(spec).find(|option| option.key.eq_ignore_ascii_case(key))?,
                 value,
             ))
         })
 }
 
 /// Whether `option`'s value, at the start of `tail`, ends at the first space.
-fn is_one_word(option: &Opt, tail: &str) -> bool {
+fn is_one_word(option: &OptSpec, tail: &str) -> bool {
     match option.kind {
         Kind::Number | Kind::YesNo => true,
         Kind::Choice(choices) => {
@@ -162,7 +190,7 @@ fn is_one_word(option: &Opt, tail: &str) -> bool {
                 .iter()
                 .any(|choice| choice.eq_ignore_ascii_case(first))
         }
-        Kind::Text | Kind::Person | Kind::File => false,
+        Kind::Text | Kind::Person | Kind::File => option.extent == Extent::Word,
     }
 }
 
@@ -173,29 +201,38 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
         .find_map(|&(open, close)| text.strip_prefix(open)?.split_once(close))
 }
 
-/// The first word that looks like an option. A Matrix id has a colon too, but begins with `@`.
-fn stray_key(words: &str) -> Option<&str> {
-    let mut keys = words
-        .split_whitespace()
-        .filter_map(|word| word.split_once(':'));
-    let is_option =
-        |(key, value): &(&str, &str)| !value.is_empty() && key.chars().all(char::is_alphabetic);
-    keys.find(is_option).map(|(key, _)| key)
+/// The key of the first word that looks like an option, as `N:e5`, a link and a Matrix id do not.
+pub(super) fn stray_key(words: &str) -> Option<&str> {
+    words.split_whitespace().find_map(|word| {
+        let (key, value) = word.split_once(':')?;
+        let is_key = !key.is_empty() && key.chars().all(char::is_alphabetic);
+        let is_value = !value.is_empty() && !value.starts_with("//");
+        let is_move = || notation::looks_like_move(word, Letters::default());
+        (is_key && is_value && !is_move()).then_some(key)
+    })
 }
 
-fn unexpected(spec: &Spec, words: &str) -> Refusal {
-    let Some(key) = stray_key(words) else {
-        return misuse(
-            spec,
-            text!("I don't know what to do with `{}`.", Text::quoted(words)),
-        );
-    };
+pub(super) fn unexpected<H>(spec: &Spec<H>, words: &str) -> Refusal {
+    match stray_key(words) {
+        Some(key) => no_such_option(spec, key),
+        None => spec.misuse(text!(
+            "I don't know what to do with `{}`.",
+            Text::quoted(words)
+        )),
+    }
+}
+
+pub(super) fn no_such_option<H>(spec: &Spec<H>, key: &str) -> Refusal {
     let cause = text!("`{}` has no option `{}`.", spec.name, Text::quoted(key));
     match closest(key, spec.public_options().map(|option| option.key)) {
         Some(near) => Refusal::new(
             Code::BadArgument,
             text!("{} Did you mean `{}:`?", cause, near),
         ),
-        None => misuse(spec, cause),
+        None if spec.is_group() => Refusal::new(
+            Code::BadArgument,
+            text!("{} `/help {}` says more.", cause, spec.name),
+        ),
+        None => spec.misuse(cause),
     }
 }

@@ -1,14 +1,56 @@
-//! Picking apart the free text that a command or a file gives.
+//! Finding a value among words that were typed with no key.
 
-/// The first word in lower case, and the rest.
-pub fn verb(typed: &str) -> (String, &str) {
-    let typed = typed.trim_end_matches(['.', '!']);
-    let (verb, rest) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
-    (verb.to_lowercase(), rest.trim())
+use std::ops::Range;
+
+use super::Opt;
+
+/// Takes the words after a subcommand that needs none and does not mind them: `vote stop please`.
+pub const REMARK: Opt<String> = Opt::text("remark", "").hidden();
+
+pub struct Found {
+    /// The words that are used up.
+    pub used: Range<usize>,
+    pub value: String,
 }
 
-/// The number in `2`, `#2` or `line 2`, given in lower case.
-pub fn number(typed: &str) -> Option<usize> {
-    let last = typed.strip_prefix("line").unwrap_or(typed);
-    last.trim_matches([' ', '#', '(', ')']).parse().ok()
+impl Found {
+    pub fn new(used: Range<usize>, value: impl Into<String>) -> Self {
+        Self {
+            used,
+            value: value.into(),
+        }
+    }
+
+    /// These of `words`, as they stand.
+    pub fn at(words: &[&str], used: Range<usize>) -> Self {
+        Self::new(used.clone(), words[used].join(" "))
+    }
+
+    /// The longest run of up to `most` words that passes `test`, and of those the first.
+    pub fn phrase(words: &[&str], most: usize, test: impl Fn(&str) -> bool) -> Option<Self> {
+        let runs = |length| (0..=words.len() - length).map(move |start| start..start + length);
+        let all = (1..=words.len().min(most)).rev().flat_map(runs);
+        all.map(|run| Self::at(words, run))
+            .find(|it| test(&it.value))
+    }
+}
+
+/// A word in lower case, without the quotes or the punctuation round it.
+pub fn bare(word: &str) -> String {
+    let stray = |c: char| "\"'“”‘’.,!?:".contains(c);
+    word.trim_matches(stray).to_lowercase()
+}
+
+/// Whether it is `12` or `#12`.
+pub fn is_number(word: &str) -> bool {
+    word.trim_start_matches('#').parse::<u32>().is_ok()
+}
+
+/// The number of a list's item, if that is all that is said: `2`, `#2`, `(2)` or `line 2`.
+pub fn item_number(words: &[&str]) -> Option<Found> {
+    let typed = words.join(" ").to_lowercase();
+    let number = typed.strip_prefix("line").unwrap_or(&typed);
+    let number: usize = number.trim_matches([' ', '#', '(', ')']).parse().ok()?;
+    let number = i64::try_from(number).unwrap_or(i64::MAX);
+    Some(Found::new(0..words.len(), number.to_string()))
 }

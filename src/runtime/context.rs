@@ -2,14 +2,13 @@
 
 use rusqlite::Connection;
 
-use super::deferred::Finding;
-use super::{Intent, LastSeen, Outage, Registry, background, jobs, outages, outbox};
+use super::{Command, Intent, LastSeen, Outage, Registry, background, jobs, outages, outbox};
 use crate::config::Limits;
 use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
-    AccountId, Args, Code, Directory, GameId, MissingPermission, Outcome, Platform, Result, Text,
-    text,
+    AccountId, Args, Code, Directory, Error, GameId, MissingPermission, Opt, Outcome, Person,
+    Platform, Result, Text, text,
 };
 use crate::time::Moment;
 
@@ -93,16 +92,29 @@ pub struct Call {
     pub about: Option<GameId>,
     /// It came from a button, whose options were true once and may be stale now.
     pub pressed: bool,
-    pub(super) finding: Finding,
+    /// The command or subcommand that is running. Overheard talk has none.
+    pub command: Option<&'static Command>,
 }
 
 impl Call {
-    /// The player that a `Kind::Person` option names, and the account by which it names them.
-    pub fn player_in(&self, cx: &Context, key: &str) -> Result<Option<(Player, AccountId)>> {
-        let person = self.args.person(key);
+    /// The player that `option` names, and the account by which it names them.
+    pub fn player_in(
+        &self,
+        cx: &Context,
+        option: Opt<Person>,
+    ) -> Result<Option<(Player, AccountId)>> {
+        let person = self.args.person(option);
         Ok(person
             .map(|person| Player::meet(cx.db, self.place.platform, person))
             .transpose()?)
+    }
+
+    /// A refusal that ends by showing how the command is typed.
+    pub fn misused(&self, cause: Text) -> Error {
+        match self.command {
+            Some(command) => command.misuse(cause).into(),
+            None => Code::BadArgument.because(cause),
+        }
     }
 
     /// Whether the caller alone will read the answer.

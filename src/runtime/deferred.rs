@@ -1,40 +1,28 @@
 //! Slow work that an answer waits for, such as reading a file, done off the writer's thread.
 //!
-//! A handler that reaches [`Call::aside`] stops there and is undone. The hub does the work and
-//! runs the handler again from the top, so the request still commits once or not at all.
+//! The request leaves nothing behind until the work is done. It is then queued again with the rest
+//! of its handling, so it still commits once or not at all.
 
-use std::any::Any;
-use std::cell::Cell;
-use std::fmt;
+use super::{Call, Context};
+use crate::protocol::{Outcome, Result};
 
-use super::Call;
-use crate::protocol::Result;
+pub struct Deferred(Box<dyn FnOnce() -> Resume + Send>);
 
-pub type Found = Box<dyn Any + Send>;
+/// What to do on the writer with the work's result.
+pub type Resume = Box<dyn FnOnce(&Context, &Call) -> Result<Outcome> + Send>;
 
-/// What a detour has brought back, until the handler takes it.
-pub type Finding = Cell<Option<Found>>;
-
-/// It travels as a fault, since a fault is what leaves nothing behind.
-#[derive(thiserror::Error)]
-#[error("a handler has slow work to be done first")]
-pub struct Detour(pub Box<dyn FnOnce() -> Found + Send + Sync>);
-
-impl fmt::Debug for Detour {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Detour")
+impl Deferred {
+    pub fn new<T: Send + 'static>(
+        work: impl FnOnce() -> T + Send + 'static,
+        resume: fn(&Context, &Call, T) -> Result<Outcome>,
+    ) -> Self {
+        Self(Box::new(move || {
+            let result = work();
+            Box::new(move |cx, call| resume(cx, call, result))
+        }))
     }
-}
 
-impl Call {
-    /// The result of `work`, for which nobody else's command waits. Once in a handler at most.
-    pub fn aside<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + Sync + 'static,
-    ) -> Result<T> {
-        match self.finding.take().map(|found| found.downcast()) {
-            Some(Ok(found)) => Ok(*found),
-            _ => Err(Detour(Box::new(|| Box::new(work()))).into()),
-        }
+    pub(super) fn work(self) -> Resume {
+        self.0()
     }
 }

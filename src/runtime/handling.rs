@@ -5,14 +5,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::deferred::{Detour, Found};
+use super::deferred::Resume;
+use super::dispatch::{self, Dispatched};
 use super::hub::Shared;
 use super::throttle::{Pace, Throttle};
-use super::{Context, Hub, dispatch};
+use super::{Context, Deferred, Hub};
 use crate::protocol::{Code, Outcome, Refusal, Request, text};
-
-/// `None` for a repeated event.
-type Handled = Result<Option<Result<Outcome, Refusal>>>;
 
 impl Shared {
     fn throttle(&self) -> MutexGuard<'_, Throttle> {
@@ -35,50 +33,60 @@ impl Hub {
         (self.shared.throttle()).admit(platform, sender, per_minute, request.received)
     }
 
-    /// Queues `request` at once. One that takes a detour loses its place in the queue.
-    pub(super) fn handle(&self, request: Request) -> impl Future<Output = Handled> + use<> {
+    /// Queues `request` at once. One with deferred work loses its place in the queue.
+    /// A repeated event gives `None`.
+    pub(super) fn handle(
+        &self,
+        request: Request,
+    ) -> impl Future<Output = Result<Option<Result<Outcome, Refusal>>>> + use<> {
         let (first, hub) = (self.queue(request.clone(), None), self.clone());
         async move {
-            let Detour(work) = match first.await {
-                Err(fault) => fault.downcast()?,
-                handled => return handled,
-            };
-            // One at a time, so that each is checked against what the last one was charged.
-            let (platform, sender) = (request.platform, &request.sender.id);
-            let pass = (hub.shared.throttle()).begin_detour(platform, sender, request.received);
-            let Some(_pass) = pass else {
-                let cause = text!(
-                    "I am still working on your last one. Send this again once I have answered."
-                );
-                return Ok(Some(Err(Refusal::new(Code::Limit, cause))));
-            };
-            let found = tokio::task::spawn_blocking(work).await?;
-            hub.queue(request, Some(found)).await
+            let mut dispatched = first.await?;
+            loop {
+                dispatched = match dispatched {
+                    Dispatched::Repeated => return Ok(None),
+                    Dispatched::Handled(handled) => return Ok(Some(handled)),
+                    Dispatched::Deferred(work) => hub.resume_after(work, request.clone()).await?,
+                };
+            }
         }
+    }
+
+    async fn resume_after(&self, deferred: Deferred, request: Request) -> Result<Dispatched> {
+        // One at a time, so that each is checked against what the last one was charged.
+        let (platform, sender) = (request.platform, &request.sender.id);
+        let pass = (self.shared.throttle()).begin_deferred(platform, sender, request.received);
+        let Some(_pass) = pass else {
+            let cause =
+                text!("I am still working on your last one. Send this again once I have answered.");
+            return Ok(Dispatched::Handled(Err(Refusal::new(Code::Limit, cause))));
+        };
+        let resume = tokio::task::spawn_blocking(|| deferred.work()).await?;
+        self.queue(request, Some(resume)).await
     }
 
     fn queue(
         &self,
         request: Request,
-        found: Option<Found>,
-    ) -> impl Future<Output = Handled> + use<> {
+        resume: Option<Resume>,
+    ) -> impl Future<Output = Result<Dispatched>> + use<> {
         let shared = Arc::clone(&self.shared);
         self.writer.write(move |cx| {
             let (platform, now) = (request.platform, request.received);
             let limited = (shared.rate_for(&request)).map(|_| request.sender.id.clone());
             // Asked here and not on arrival, since a burst arrives before any of it has been timed.
             if let Some(sender) = &limited
-                && found.is_none()
+                && resume.is_none()
                 && shared.throttle().is_overdrawn(platform, sender, now)
             {
                 let cause = text!(
                     "Your last commands were a lot of work, and others are waiting. Give me a few \
                      seconds, then send it again."
                 );
-                return Ok(Some(Err(Refusal::new(Code::Limit, cause))));
+                return Ok(Dispatched::Handled(Err(Refusal::new(Code::Limit, cause))));
             }
             let began = Instant::now();
-            let handled = dispatch::resume(&Context { now, ..*cx }, request, found);
+            let handled = dispatch::handle(&Context { now, ..*cx }, request, resume);
             if let Some(sender) = &limited {
                 (shared.throttle()).charge(platform, sender, began.elapsed(), now);
             }

@@ -11,13 +11,14 @@ use super::outbox::Unrecorded;
 use super::throttle::{Pace, Throttle};
 use super::writer::Writer;
 use super::{
-    Clock, Context, LastSeen, Registry, RenderedMessage, Suggestion, dispatch, memos, outages,
+    Clock, Command, Context, LastSeen, Registry, RenderedMessage, Suggestion, dispatch, memos,
+    outages,
 };
 use crate::config::Limits;
 use crate::db::{Database, Readers};
 use crate::engine::Analyst;
 use crate::identity::Place;
-use crate::protocol::{Code, Error, GameId, Memo, Outcome, Platform, Refusal, Request, Spec, text};
+use crate::protocol::{Code, Error, GameId, Memo, Outcome, Platform, Refusal, Request, text};
 use crate::render::Renderer;
 use crate::time::Moment;
 
@@ -63,7 +64,7 @@ pub struct Reply {
     /// With [`Code::Internal`] nothing was stored, not even the event and its memos.
     pub error: Option<Code>,
     /// For the sender. With none, the posts say all there is to say.
-    pub answer: Option<RenderedMessage>,
+    pub answers: Vec<RenderedMessage>,
     pub choices: Vec<String>,
     pub game: Option<GameId>,
     pub rows: Vec<serde_json::Value>,
@@ -111,12 +112,12 @@ impl Hub {
     }
 
     /// Every command that people may type.
-    pub fn commands(&self) -> impl Iterator<Item = &'static Spec> + use<> {
-        self.shared.registry.public_specs()
+    pub fn commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
+        self.shared.registry.public_commands()
     }
 
     /// Queues a request at once, so that requests take effect in the order of these calls and
-    /// whether or not their futures are awaited, unless a handler sets work aside.
+    /// whether or not their futures are awaited, unless one has deferred work.
     pub fn submit(&self, request: Request) -> impl Future<Output = Reply> + use<> {
         let platform = request.platform;
         self.heard(platform, request.received);
@@ -131,11 +132,9 @@ impl Hub {
                     "That is more commands than I take from one person in a minute. Wait a few \
                      seconds, then send it again."
                 );
-                let reply = hub.refuse(Refusal::new(Code::Limit, cause)).await;
-                return Reply {
-                    answer: reply.answer.filter(|_| !hush),
-                    ..reply
-                };
+                let mut reply = hub.refuse(Refusal::new(Code::Limit, cause)).await;
+                reply.answers.retain(|_| !hush);
+                return reply;
             };
             match handled.await {
                 Ok(None) => Reply {
@@ -144,6 +143,7 @@ impl Hub {
                 },
                 Ok(Some(Ok(outcome))) => hub.accept(outcome).await,
                 Ok(Some(Err(refusal))) => hub.refuse(refusal).await,
+
                 Err(fault) => {
                     tracing::error!("a command failed and changed nothing: {fault:#}");
                     let cause = text!(
@@ -157,13 +157,13 @@ impl Hub {
     }
 
     async fn accept(&self, outcome: Outcome) -> Reply {
-        let answer = match outcome.answer {
-            Some(answer) => Some(RenderedMessage::draw(&self.shared, answer).await),
-            None => None,
-        };
+        let mut answers = Vec::new();
+        for answer in outcome.answers {
+            answers.push(RenderedMessage::draw(&self.shared, answer).await);
+        }
         Reply {
             error: outcome.code,
-            answer,
+            answers,
             game: outcome.game,
             rows: outcome.rows,
             ..Reply::default()
@@ -177,13 +177,11 @@ impl Hub {
             message,
             choices,
         } = refusal;
-        let (game, answer) = (
-            message.game,
-            Some(RenderedMessage::draw(&self.shared, *message).await),
-        );
+        let game = message.game;
+        let answers = vec![RenderedMessage::draw(&self.shared, *message).await];
         Reply {
             error: Some(code),
-            answer,
+            answers,
             choices,
             game,
             ..Reply::default()

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::{Connection, Result};
 
 use crate::db::{Sql, sweep};
-use crate::protocol::Request;
+use crate::protocol::{Platform, Request};
 use crate::time::DAY;
 
 /// Far longer than any platform goes on repeating an event.
@@ -23,4 +23,10 @@ pub fn admit(db: &Connection, request: &Request) -> Result<bool> {
                (SELECT platform, event FROM inbox WHERE received < ?)";
     sweep(db, sql, [request.received - MEMORY])?;
     Ok(is_new)
+}
+
+/// Undoes [`admit`], for a request that will come again.
+pub fn forget(db: &Connection, platform: Platform, event: Option<&str>) -> Result<()> {
+    let sql = "DELETE FROM inbox WHERE platform = ? AND event = ?";
+    db.run(sql, (platform, event)).map(drop)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Context, memos};
-use crate::protocol::{Button, Memo, Outcome, Refusal, Style};
+use crate::protocol::{Button, Memo, Outcome, Refusal, Result, Style};
 use crate::time::{MINUTE, Moment};
 
 /// After this, or after any other command, a `yes` is no longer taken to be about it.
@@ -24,7 +24,7 @@ fn key(call: &Call) -> String {
 /// Remembers what the caller has just been asked, or that they were asked nothing.
 pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> anyhow::Result<()> {
     let (answer, is_choice) = match handled {
-        Ok(outcome) => (outcome.answer.as_ref(), false),
+        Ok(outcome) => (outcome.answers.last(), false),
         Err(refusal) => (Some(&*refusal.message), !refusal.choices.is_empty()),
     };
     let mut buttons = answer

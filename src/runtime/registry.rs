@@ -1,6 +1,6 @@
 //! What each feature offers, gathered once at start.
 
-use super::{BackgroundTask, Call, Context, Ended, Intent, Outage, Turn};
+use super::{BackgroundTask, Call, Context, Deferred, Ended, Intent, Outage, Turn};
 use crate::identity::Player;
 use crate::protocol::{AccountId, Button, GameId, Outcome, PlayerId, Result, Spec, Text};
 
@@ -19,9 +19,32 @@ pub type ResultButtons = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// linked, or only one account's share when that is unlinked.
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
 
-pub struct Command {
-    pub spec: Spec,
+/// Gives the slow work that a command's answer waits for, if it has any this time.
+pub type Prepare = fn(&Context, &Call) -> Result<Option<Deferred>>;
+
+pub type Command = Spec<Handlers>;
+
+#[derive(Clone, Copy)]
+pub struct Handlers {
     pub run: Handler,
+    /// Asked first. If it gives work, the end of that work answers instead of `run`.
+    pub prepare: Option<Prepare>,
+}
+
+impl Command {
+    pub const fn new(name: &'static str, summary: &'static str, run: Handler) -> Self {
+        Self {
+            handler: Some(Handlers { run, prepare: None }),
+            ..Self::group(name, summary)
+        }
+    }
+
+    pub const fn prepared_by(mut self, prepare: Prepare) -> Self {
+        if let Some(handlers) = &mut self.handler {
+            handlers.prepare = Some(prepare);
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -132,16 +155,14 @@ impl Registry {
     }
 
     /// Every command that people may type.
-    pub fn public_specs(&self) -> impl Iterator<Item = &'static Spec> + use<> {
+    pub fn public_commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
         let commands = self.features().flat_map(|feature| feature.commands);
-        commands
-            .map(|command| &command.spec)
-            .filter(|spec| spec.is_public())
+        commands.filter(|command| command.is_public())
     }
 
     pub fn command(&self, name: &str) -> Option<&'static Command> {
         let mut commands = self.features().flat_map(|feature| feature.commands);
-        commands.find(|command| command.spec.name.eq_ignore_ascii_case(name))
+        commands.find(|command| command.name.eq_ignore_ascii_case(name))
     }
 
     pub(super) fn job(&self, kind: &str) -> Option<JobHandler> {

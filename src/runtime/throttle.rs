@@ -24,8 +24,8 @@ struct Usage {
     warned: Moment,
     /// The time by which the work of their slow commands will have been paid for.
     worked: Moment,
-    /// Alive while one of their requests is on a detour.
-    detour: Weak<()>,
+    /// Alive while one of their requests waits for deferred work.
+    deferred: Weak<()>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,17 +70,17 @@ impl Throttle {
         self.sender(platform, sender, now).worked > now + MINUTE
     }
 
-    /// A pass to hold for the length of a detour, unless they hold one already.
-    pub fn begin_detour(
+    /// A pass to hold while deferred work runs, unless they hold one already.
+    pub fn begin_deferred(
         &mut self,
         platform: Platform,
         sender: &str,
         now: Moment,
     ) -> Option<Arc<()>> {
         let sender = self.sender(platform, sender, now);
-        (sender.detour.strong_count() == 0).then(|| {
+        (sender.deferred.strong_count() == 0).then(|| {
             let pass = Arc::default();
-            sender.detour = Arc::downgrade(&pass);
+            sender.deferred = Arc::downgrade(&pass);
             pass
         })
     }
@@ -88,14 +88,14 @@ impl Throttle {
     fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Usage {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, sender| {
-                sender.paid.max(sender.worked) > now || sender.detour.strong_count() > 0
+                sender.paid.max(sender.worked) > now || sender.deferred.strong_count() > 0
             });
         }
         self.0.entry((platform, id.to_owned())).or_insert(Usage {
             paid: now,
             warned: now,
             worked: now,
-            detour: Weak::new(),
+            deferred: Weak::new(),
         })
     }
 }

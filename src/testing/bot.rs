@@ -76,7 +76,10 @@ impl Bot {
     /// Says a line that must be accepted, and gives its answer and its rows.
     pub fn ok(&self, name: &str, line: &str) -> (Message, Vec<serde_json::Value>) {
         match self.say(name, line) {
-            Ok(outcome) => (outcome.answer.unwrap_or_default(), outcome.rows),
+            Ok(outcome) => (
+                outcome.answers.into_iter().next().unwrap_or_default(),
+                outcome.rows,
+            ),
             Err(refusal) => panic!("{name}: {line}: {}", refusal.message.text.plain()),
         }
     }

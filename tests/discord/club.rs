@@ -25,13 +25,8 @@ fn card(message: &Message) -> &str {
 }
 
 async fn record(admin: &User, white: &str, black: &str) {
-    let game = [
-        ("task", "record"),
-        ("white", white),
-        ("black", black),
-        ("result", "1-0"),
-    ];
-    admin.slash("admin", &game).silence().await;
+    let game = [("white", white), ("black", black), ("result", "1-0")];
+    admin.slash("admin record", &game).silence().await;
 }
 
 /// A club in which the odd member has beaten alice three times.
@@ -85,12 +80,8 @@ async fn a_tournament_is_joined_by_button_played_in_threads_and_ends_in_a_crosst
         ..
     } = &club;
     let odd = discord.user(ODD);
-    let create = [
-        ("action", "create"),
-        ("format", "round robin"),
-        ("name", ODD),
-    ];
-    alice.slash("tournament", &create).silence().await;
+    let create = [("format", "round robin"), ("name", ODD)];
+    alice.slash("tournament create", &create).silence().await;
     let invitation = discord.post("for entries").await;
     assert_names_them_plainly(&invitation);
     for player in [&odd, alice, bob] {
@@ -146,12 +137,9 @@ async fn a_tournament_is_joined_by_button_played_in_threads_and_ends_in_a_crosst
 #[tokio::test]
 async fn an_admin_is_whoever_manages_the_server_and_rules_only_there() {
     let (club, odd) = ranked().await;
-    let (admin, void) = (
-        club.bob.managing_the_server(),
-        [("task", "void"), ("game", "1")],
-    );
+    let (admin, void) = (club.bob.managing_the_server(), [("game", "1")]);
     for (command, options) in [
-        ("admin", &void[..]),
+        ("admin void", &void[..]),
         ("season", &[("action", "close"), ("confirm", "true")]),
         ("leaderboard", &[("weekly", "true")]),
     ] {
@@ -165,15 +153,15 @@ async fn an_admin_is_whoever_manages_the_server_and_rules_only_there() {
     let foreigner = club.discord.user("carol").managing_the_server().at(abroad);
     assert!(
         foreigner
-            .slash("admin", &void)
+            .slash("admin void", &void)
             .answer()
             .await
             .says("no game 1 here")
     );
     let board = foreigner.slash("leaderboard", &[]).answer().await;
     assert!(board.says("No rated game"));
-    let bar = [("task", "bar"), ("player", ODD), ("reason", ODD)];
-    foreigner.slash("admin", &bar).silence().await;
+    let bar = [("player", ODD), ("reason", ODD)];
+    foreigner.slash("admin bar", &bar).silence().await;
     assert_names_them_plainly(&club.discord.post("barred").await);
     assert!(
         odd.at(abroad)
@@ -184,11 +172,11 @@ async fn an_admin_is_whoever_manages_the_server_and_rules_only_there() {
     );
     odd.slash("challenge", &[]).silence().await;
 
-    admin.slash("admin", &void).silence().await;
+    admin.slash("admin void", &void).silence().await;
     assert_eq!(club.discord.post("voided game 1").await.channel, CHANNEL);
     let board = odd.slash("leaderboard", &[]).answer().await;
     assert!(board.says("1 more rated"), "{}", board.content);
-    let log = admin.slash("admin", &[("task", "log")]).answer().await;
+    let log = admin.slash("admin log", &[]).answer().await;
     assert!(log.says("bob voided game 1") && !log.says("barred"));
 }
 
@@ -222,4 +210,40 @@ async fn a_member_takes_a_copy_of_their_data_and_has_it_deleted() {
             .await
             .says("has not finished a game")
     );
+}
+
+#[tokio::test]
+async fn a_flat_command_from_before_subcommands_is_understood_and_its_names_resolve() {
+    let club = Club::open().await;
+    let Club {
+        alice,
+        bob,
+        discord,
+        ..
+    } = &club;
+    let say = |user: &User, action| user.slash_flat("tournament", &[("action", action)]);
+    let create = [("action", "create swiss"), ("name", "Bob's Cup")];
+    alice.slash_flat("tournament", &create).silence().await;
+    say(alice, "join").silence().await;
+    assert!(
+        say(alice, "withdraw bob")
+            .answer()
+            .await
+            .says("no player called")
+    );
+
+    bob.slash("tournament join", &[]).silence().await;
+    say(alice, "withdraw bob").silence().await;
+    discord.post("alice withdrew").await;
+    let entrants = say(bob, "show").answer().await;
+    assert!(entrants.says("1 player") && entrants.says("alice"));
+
+    let admin = alice.managing_the_server();
+    let mention = format!("bar <@{}>", bob.id);
+    admin
+        .slash_flat("admin", &[("task", &mention)])
+        .silence()
+        .await;
+    let log = admin.slash_flat("admin", &[("task", "log")]).answer().await;
+    assert!(log.says("alice barred bob"));
 }

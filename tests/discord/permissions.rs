@@ -99,12 +99,18 @@ async fn a_challenge_where_nothing_can_be_posted_says_why() {
 async fn only_those_who_manage_the_server_are_admins() {
     let club = Club::open().await;
     let refusal = "only those who manage";
-    assert!(club.alice.slash("admin", &[]).answer().await.says(refusal));
+    assert!(
+        club.alice
+            .slash("admin defaults", &[])
+            .answer()
+            .await
+            .says(refusal)
+    );
     assert!(
         !club
             .alice
             .managing_the_server()
-            .slash("admin", &[])
+            .slash("admin defaults", &[])
             .answer()
             .await
             .says(refusal)

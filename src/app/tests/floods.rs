@@ -19,7 +19,10 @@ async fn of_a_flood_only_a_minutes_worth_reaches_the_writer() {
     // In a room, a refusal for each would be a flood of our own.
     let replies = join_all(flood).await.split_off(180);
     assert!(replies.iter().all(|it| it.error == Some(Code::Limit)));
-    assert_eq!(replies.iter().filter(|it| it.answer.is_some()).count(), 1);
+    assert_eq!(
+        replies.iter().filter(|it| !it.answers.is_empty()).count(),
+        1
+    );
 }
 
 #[tokio::test]

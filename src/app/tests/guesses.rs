@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::typed;
+use crate::db::value;
 use crate::features::REGISTRY;
-use crate::protocol::{File, Input, Invocation, Kind, Opt, Person, Spec, Value};
+use crate::protocol::{File, Input, Invocation, Kind, OptSpec, Person, Value, Values};
+use crate::runtime::Command;
 
 /// Past the last game, challenge and tournament of the world.
 pub const HIGHEST_ID: i64 = 14;
@@ -19,7 +21,7 @@ const TEXTS: [&str; 9] = [
 
 #[derive(Clone)]
 pub struct Guess {
-    pub spec: &'static Spec,
+    pub spec: &'static Command,
     pub values: Vec<(&'static str, Value)>,
 }
 
@@ -27,17 +29,17 @@ pub struct Guess {
 /// beside each id or name. Each ends in a yes to `confirm` where there is one.
 pub fn all() -> impl Iterator<Item = Guess> {
     let commands = REGISTRY.features().flat_map(|feature| feature.commands);
-    commands.flat_map(|command| of(&command.spec))
+    commands.flat_map(of)
 }
 
-fn of(spec: &'static Spec) -> Vec<Guess> {
-    let each = |option: &'static Opt| {
+fn of(spec: &'static Command) -> Vec<Guess> {
+    let each = |option: &'static OptSpec| {
         (values(spec, option).into_iter()).map(|value| vec![(option.key, value)])
     };
     let mains: Vec<_> = spec.main.iter().flat_map(each).collect();
     let mut sets = vec![Vec::new()];
     sets.extend(mains.clone());
-    for option in spec.options.iter().filter(|it| it.key != "confirm") {
+    for option in options(spec).filter(|it| it.key != "confirm") {
         for value in each(option) {
             if is_a_way_in(option) {
                 sets.extend(mains.iter().map(|main| [&main[..], &value].concat()));
@@ -45,7 +47,7 @@ fn of(spec: &'static Spec) -> Vec<Guess> {
             sets.push(value);
         }
     }
-    let confirm = spec.options.iter().find(|option| option.key == "confirm");
+    let confirm = options(spec).find(|option| option.key == "confirm");
     let guess = |mut values: Vec<_>| {
         values.extend(confirm.map(|option| (option.key, Value::YesNo(true))));
         Guess { spec, values }
@@ -53,13 +55,19 @@ fn of(spec: &'static Spec) -> Vec<Guess> {
     sets.into_iter().map(guess).collect()
 }
 
+/// Its own options and those of its subcommands, each once, without the main argument.
+fn options(spec: &'static Command) -> impl Iterator<Item = &'static OptSpec> {
+    let mut seen = BTreeSet::from_iter(spec.main.map(|main| main.key));
+    spec.line_options().filter(move |it| seen.insert(it.key))
+}
+
 /// Whether it could point at something of somebody else's.
-fn is_a_way_in(option: &Opt) -> bool {
+fn is_a_way_in(option: &OptSpec) -> bool {
     let is_a_count = ["page", "ply", "rounds", "group", "level", "at"].contains(&option.key);
     matches!(option.kind, Kind::Number | Kind::Person) && !is_a_count
 }
 
-fn values(spec: &Spec, option: &Opt) -> Vec<Value> {
+fn values(spec: &Command, option: &OptSpec) -> Vec<Value> {
     let text = |text: &str| Value::Text(text.into());
     match option.kind {
         Kind::Number => (0..=HIGHEST_ID)
@@ -78,7 +86,7 @@ fn values(spec: &Spec, option: &Opt) -> Vec<Value> {
 }
 
 /// The words of an option's summary and of its command's examples, where actions are named.
-fn keywords(spec: &Spec, option: &Opt) -> BTreeSet<&'static str> {
+fn keywords(spec: &Command, option: &OptSpec) -> BTreeSet<&'static str> {
     let listed = option.summary.split([',', ';']);
     let listed = listed.flat_map(|item| item.split(" or "));
     let listed = listed.filter_map(|item| item.split_whitespace().last());
@@ -88,7 +96,12 @@ fn keywords(spec: &Spec, option: &Opt) -> BTreeSet<&'static str> {
         let example = example.trim_start_matches('/');
         example.strip_prefix(spec.name).unwrap_or(example).trim()
     });
-    let words = listed.chain(examples).chain(TEXTS);
+    let verbs = spec
+        .subcommands
+        .iter()
+        .filter(|_| is_main)
+        .map(Command::verb);
+    let words = listed.chain(examples).chain(verbs).chain(TEXTS);
     words.filter(|word| !word.is_empty()).collect()
 }
 
@@ -101,7 +114,9 @@ impl Guess {
         let values = self.values.iter().cloned();
         Input::Command(Invocation {
             name: self.spec.name.into(),
-            values: values.map(|(key, value)| (key.into(), value)).collect(),
+            subcommand: None,
+            values: Values(values.map(|(key, value)| (key.into(), value)).collect()),
+            mentioned: Vec::new(),
         })
     }
 

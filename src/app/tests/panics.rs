@@ -11,12 +11,12 @@ use crate::time::HOUR;
 async fn a_handler_that_panics_loses_its_own_writes_and_not_those_that_share_its_commit() {
     let rig = Rig::new();
     // The first keeps the writer busy while the others queue up.
-    let lines = ["dawdle a", "say b", "panic c", "panic-aside d", "say e"];
+    let lines = ["dawdle a", "say b", "panic c", "panic-deferred d", "say e"];
     let replies = join_all(lines.map(|line| rig.say("ann", line))).await;
     let errors: Vec<_> = replies.iter().map(|reply| reply.error).collect();
     let fault = Some(Code::Internal);
     assert_eq!(errors, [None, None, fault, fault, None]);
-    let apology = replies[2].answer.as_ref().unwrap().message.text.plain();
+    let apology = replies[2].answers[0].message.text.plain();
     assert!(apology.contains("nothing was changed"), "{apology}");
 
     assert_eq!(rig.say("ann", "ponder f").await.error, None);

@@ -12,11 +12,11 @@ use crate::config::Limits;
 use crate::db::{Database, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Kind, Opt, Outcome, Result, Spec, Text};
+use crate::protocol::{Opt, Outcome, Result, Text, words};
 use crate::render::Renderer;
 use crate::runtime::{
-    BackgroundTask, Call, Clock, Command, Context, Delivery, Failure, Feature, Hub, Receipt,
-    Registry, Reply, Sender, Stop, Suggestion,
+    BackgroundTask, Call, Clock, Command, Context, Deferred, Delivery, Failure, Feature, Hub,
+    Receipt, Registry, Reply, Sender, Stop, Suggestion,
 };
 
 /// Work that is set aside waits for this.
@@ -25,11 +25,10 @@ pub static GATE: Mutex<()> = Mutex::new(());
 pub const SLOW: Duration = Duration::from_millis(260);
 
 pub const fn command(name: &'static str, run: fn(&Context, &Call) -> Result<Outcome>) -> Command {
-    Command {
-        spec: Spec::new(name, "").main(Opt::new("word", Kind::Text, "")),
-        run,
-    }
+    Command::new(name, "", run).main(WORD.spec)
 }
+
+const WORD: Opt<String> = Opt::text("word", "");
 
 pub const FEATURE: Feature = Feature {
     commands: &[
@@ -42,15 +41,17 @@ pub const FEATURE: Feature = Feature {
             std::thread::sleep(SLOW);
             say(cx, call)
         }),
-        command("ponder", |cx, call| {
-            let outcome = say(cx, call)?;
-            call.aside(|| drop(GATE.lock()))?;
-            Ok(outcome)
+        command("ponder", say).prepared_by(|_, _| {
+            Ok(Some(Deferred::new(
+                || drop(GATE.lock()),
+                |cx, call, ()| say(cx, call),
+            )))
         }),
-        command("panic-aside", |cx, call| {
-            let outcome = say(cx, call)?;
-            call.aside::<()>(|| panic!("in work that was set aside"))?;
-            Ok(outcome)
+        command("panic-deferred", say).prepared_by(|_, _| {
+            Ok(Some(Deferred::new(
+                || panic!("in deferred work"),
+                |cx, call, ()| say(cx, call),
+            )))
         }),
         command("later", |cx, _| {
             let job = |outcome: Outcome, subject| outcome.job("write", subject, Some(cx.now));
@@ -85,7 +86,7 @@ pub const FEATURE: Feature = Feature {
 
 /// Writes the word down, and posts it.
 fn say(cx: &Context, call: &Call) -> Result<Outcome> {
-    let word = call.args.text("word").unwrap_or_default();
+    let word = call.args.text(WORD).unwrap_or_default();
     write(cx, word)?;
     Ok(Outcome::default().post(call.place.id, Text::from(word)))
 }

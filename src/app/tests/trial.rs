@@ -8,7 +8,8 @@ use super::rows::{Rows, table_of};
 use super::world::{Effect, World};
 use super::{request, typed};
 use crate::chess::{Line, Position};
-use crate::db::{Sql, value};
+use crate::db::Sql;
+use crate::db::value;
 use crate::protocol::{Access, GameId, Input, Request};
 
 /// The games of `world.txt` that are played out of sight.
@@ -171,7 +172,7 @@ impl Trial {
     }
 
     fn autocomplete(&self, guess: &guesses::Guess) {
-        for option in guess.spec.all_options().filter(|option| option.suggested) {
+        for option in guess.spec.line_options().filter(|option| option.suggested) {
             let request = Request {
                 input: guess.input(),
                 ..self.who.clone()

@@ -11,7 +11,7 @@ use crate::config::Limits;
 use crate::db::{Database, Sql, tuple};
 use crate::engine::{Analyst, Program, Settings};
 use crate::features::REGISTRY;
-use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request};
+use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request, Result};
 use crate::runtime::{self, Context, LastSeen, Suggestion};
 
 pub struct World {
@@ -119,7 +119,7 @@ impl World {
             Ok(outcome) => Effect {
                 ran: true,
                 accepted: outcome.code.is_none(),
-                answer: outcome.answer,
+                answer: outcome.answers.into_iter().next(),
                 game: outcome.game,
                 rows: outcome.rows,
                 posts,

@@ -94,10 +94,13 @@ impl<'a> Responder<'a> {
                 reply
             }
         };
-        match &reply.answer {
-            Some(rendered) => self.show(rendered).await,
-            None => self.acknowledge_only().await,
+        if reply.answers.is_empty() {
+            return self.acknowledge_only().await;
         }
+        for rendered in &reply.answers {
+            self.show(rendered).await?;
+        }
+        Ok(())
     }
 
     async fn show(&mut self, rendered: &RenderedMessage) -> Result<(), Error> {

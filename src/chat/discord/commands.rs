@@ -6,18 +6,22 @@ use serenity::model::application::{CommandOptionType, InstallationContext, Inter
 use serenity::model::permissions::Permissions;
 
 use super::markdown::shorten;
-use crate::protocol::{Access, Kind, Opt, Spec};
-use crate::runtime::Suggestion;
+use crate::protocol::{Access, Kind, OptSpec};
+use crate::runtime::{Command, Suggestion};
 
 const LONGEST_TEXT: usize = 100;
 const MOST_CHOICES: usize = 25;
 
-pub fn declare(spec: &Spec) -> CreateCommand {
-    let mut options: Vec<_> = spec.public_options().collect();
-    options.sort_by_key(|option| !option.required);
+/// A group gets real subcommands. Discord would not let any other command be used without one, so
+/// those stay flat, and take their subcommand in their main argument.
+pub fn declare(spec: &Command) -> CreateCommand {
+    let options = match spec.is_group() {
+        true => spec.listed().map(declare_subcommand).collect(),
+        false => declare_options(spec),
+    };
     let command = CreateCommand::new(spec.name)
         .description(shorten(spec.summary, LONGEST_TEXT))
-        .set_options(options.into_iter().map(declare_option).collect())
+        .set_options(options)
         .integration_types(vec![InstallationContext::Guild])
         .add_context(InteractionContext::Guild);
     match spec.access {
@@ -26,7 +30,19 @@ pub fn declare(spec: &Spec) -> CreateCommand {
     }
 }
 
-fn declare_option(option: &Opt) -> CreateCommandOption {
+fn declare_subcommand(spec: &Command) -> CreateCommandOption {
+    let summary = shorten(spec.summary, LONGEST_TEXT);
+    CreateCommandOption::new(CommandOptionType::SubCommand, spec.verb(), summary)
+        .set_sub_options(declare_options(spec))
+}
+
+fn declare_options(spec: &Command) -> Vec<CreateCommandOption> {
+    let mut options: Vec<_> = spec.public_options().collect();
+    options.sort_by_key(|option| !option.required);
+    options.into_iter().map(declare_option).collect()
+}
+
+fn declare_option(option: &OptSpec) -> CreateCommandOption {
     let new = |kind| {
         CreateCommandOption::new(kind, option.key, shorten(option.summary, LONGEST_TEXT))
             .required(option.required)
@@ -68,15 +84,17 @@ pub fn choices(suggestions: Vec<Suggestion>, kind: CommandOptionType) -> Vec<Val
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::protocol::{Opt, Outcome};
 
     #[test]
     fn required_options_come_first_and_hidden_ones_not_at_all() {
-        const OPTIONS: &[Opt] = &[
-            Opt::hidden("revision", Kind::Number),
-            Opt::new("game", Kind::Number, "Which"),
-            Opt::new("file", Kind::File, "What").required(),
+        const OPTIONS: &[OptSpec] = &[
+            Opt::number("revision", "").hidden().spec,
+            Opt::number("game", "Which").spec,
+            Opt::file("file", "What").required().spec,
         ];
-        let spec = Spec::new("try", "Try").main(Opt::new("who", Kind::Person, "Who"));
+        let spec = Command::new("try", "Try", |_, _| Ok(Outcome::default()));
+        let spec = spec.main(Opt::person("who", "Who").spec);
         let declared = json!(declare(&spec.options(OPTIONS)));
         let options = declared["options"].as_array().unwrap();
         let names: Vec<_> = options.iter().map(|option| &option["name"]).collect();

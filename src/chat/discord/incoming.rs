@@ -1,8 +1,8 @@
 //! From one of Discord's interactions to a request.
 
 use serenity::model::application::{
-    CommandData, CommandDataOptionValue as Given, CommandOptionType, ComponentInteractionDataKind,
-    Interaction,
+    CommandData, CommandDataOption, CommandDataOptionValue as Given, CommandOptionType,
+    ComponentInteractionDataKind, Interaction,
 };
 use serenity::model::channel::{Attachment, ChannelType, MessageFlags, PartialChannel};
 use serenity::model::guild::Member;
@@ -12,7 +12,9 @@ use serenity::model::user::User;
 
 use super::answer::{Origin, ResponseTarget};
 use super::permissions;
-use crate::protocol::{Address, Input, Invocation, Person, Platform, Request, Value, Venue};
+use crate::protocol::{
+    Address, Input, Invocation, Person, Platform, Request, Value, Values, Venue,
+};
 use crate::time::Moment;
 
 pub struct Incoming {
@@ -165,7 +167,17 @@ impl Envelope<'_> {
 
 fn invocation(data: &CommandData) -> (Input, Purpose) {
     let (mut values, mut attachments, mut suggest) = (Vec::new(), Vec::new(), None);
-    for option in &data.options {
+    let (subcommand, options) = match &data.options[..] {
+        [
+            CommandDataOption {
+                name,
+                value: Given::SubCommand(options),
+                ..
+            },
+        ] => (Some(name.clone()), options),
+        _ => (None, &data.options),
+    };
+    for option in options {
         let key = option.name.clone();
         match &option.value {
             Given::String(text) => values.push((key, Value::Text(text.clone()))),
@@ -195,7 +207,9 @@ fn invocation(data: &CommandData) -> (Input, Purpose) {
     }
     let input = Input::Command(Invocation {
         name: data.name.clone(),
-        values,
+        subcommand,
+        values: Values(values),
+        mentioned: data.resolved.users.values().map(person).collect(),
     });
     (input, suggest.unwrap_or(Purpose::Run { attachments }))
 }

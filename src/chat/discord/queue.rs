@@ -140,7 +140,7 @@ impl InteractionQueue {
             for (key, attachment) in attachments {
                 match (fetch(&api, attachment).await, &mut request.input) {
                     (Ok(file), Input::Command(command)) => {
-                        command.values.push((key, Value::File(file)))
+                        command.values.push(&key, Value::File(file))
                     }
                     (Ok(_), _) => {}
                     (Err(refusal), _) => return hub.refuse(refusal).await,

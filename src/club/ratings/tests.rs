@@ -26,7 +26,7 @@ fn derived(bot: &Bot) -> Vec<Vec<Cell>> {
 
 /// `None` if the two may not be linked.
 fn link(bot: &Bot, one: &str, other: &str) -> Option<()> {
-    let offer = bot.say(one, "link").ok()?.answer?.text.plain();
+    let offer = bot.say(one, "link").ok()?.answers.pop()?.text.plain();
     let mut words = offer.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
     let code = words.find(|word| word.split('-').map(str::len).eq([4, 4, 4]))?;
     let steps = [(other, code), (other, "confirm"), (one, "confirm")];

@@ -1,20 +1,48 @@
 //! `admin open`, `close`, `only` and `everywhere`.
 
 use super::log::{Act, Entry};
-use super::order::{Order, bare};
+use super::options::REASON;
+use crate::club::access;
 use crate::club::channels::{self, Rule};
-use crate::protocol::{Outcome, Result, Text, text};
-use crate::runtime::Context;
+use crate::protocol::words::REMARK;
+use crate::protocol::{Code, Outcome, Result, Text, text};
+use crate::runtime::{Call, Command, Context, Handler};
 
-pub fn set(cx: &Context, order: &Order, rule: Rule) -> Result<Outcome> {
-    let filler = |word: &&str| ["here", "this", "channel", "room"].contains(&&*bare(word));
-    if !order.words.iter().all(filler) {
+pub const OPEN: Command = command("admin open", "Allow games in this channel", |cx, call| {
+    set(cx, call, Rule::Open)
+});
+pub const CLOSE: Command = command(
+    "admin close",
+    "Allow no new games in this channel",
+    |cx, call| set(cx, call, Rule::Closed),
+);
+pub const ONLY: Command = command(
+    "admin only",
+    "Allow new games in this channel alone",
+    |cx, call| set(cx, call, Rule::Only),
+);
+pub const EVERYWHERE: Command = command(
+    "admin everywhere",
+    "Allow games in every channel",
+    |cx, call| set(cx, call, Rule::Everywhere),
+)
+.aliases(&["anywhere"]);
+
+const fn command(name: &'static str, summary: &'static str, run: Handler) -> Command {
+    Command::new(name, summary, run)
+        .main(REMARK.spec)
+        .options(&[REASON.spec])
+        .fillers(&["here", "this", "channel", "room"])
+}
+
+fn set(cx: &Context, call: &Call, rule: Rule) -> Result<Outcome> {
+    if call.args.text(REMARK).is_some() {
         let cause = text!("That acts on the channel in which you say it, so go there.");
-        return Err(order.misused(cause));
+        return Err(Code::BadArgument.because(cause));
     }
-    let here = &order.call.place;
-    channels::set(cx, order.community, here, rule)?;
-    let news = Entry::new(cx, order, Act::Channel(here.id, rule)).record(cx, order)?;
+    let here = &call.place;
+    channels::set(cx, access::community_of(call)?, here, rule)?;
+    let news = Entry::new(cx, call, Act::Channel(here.id, rule))?.record(cx, call)?;
     let consequence = match rule {
         Rule::Closed => text!("Running games go on. `/admin open` undoes it."),
         Rule::Only => text!("Running games go on. `/admin open` adds another channel."),

@@ -1,85 +1,79 @@
 //! Setting the defaults, and the overview that `admin` alone gives.
 
-use super::SPEC;
-use super::log::{Act, Entry};
-use super::order::{Order, bare};
+use super::log::{Act, Entry, claim_in_words, rated_in_words, time_in_words};
+use super::options::REASON;
+use crate::club::access;
 use crate::club::defaults::{Defaults, store};
 use crate::club::{bars, channels};
-use crate::game::Control;
 use crate::games::terms::read_control;
-use crate::protocol::{Args, Outcome, Result, Text, Value, text};
-use crate::runtime::Context;
+use crate::protocol::{Found, Opt, Outcome, Result, Text, text, words};
+use crate::runtime::{Call, Command, Context};
 
-pub(super) fn show_or_set(cx: &Context, order: &Order) -> Result<Outcome> {
-    let keyless = keyless(order)?;
-    let mut acts = Vec::new();
-    for args in [&keyless, &order.call.args] {
-        if let Some(typed) = args.text("time") {
-            let control = read_control(typed)?;
-            store(cx, order.community, "time", control)?;
-            acts.push(Act::Time(control));
-        }
-        if let Some(rated) = args.yes_no("rated") {
-            store(cx, order.community, "rated", rated)?;
-            acts.push(Act::Rated(rated));
-        }
-        if let Some(claim) = args.text("timeout").map(|timeout| timeout == "claim") {
-            store(cx, order.community, "claim", claim)?;
-            acts.push(Act::Claim(claim));
-        }
+pub const DEFAULTS: Command = Command::new(
+    "admin defaults",
+    "Show how things stand, or set the terms of a challenge that names none",
+    show_or_set,
+)
+.aliases(&[
+    "", "default", "set", "settings", "show", "channels", "time", "rated", "timeout",
+])
+.example("time:5d rated:yes")
+.options(&[TOPIC.spec, TIME.spec, RATED.spec, TIMEOUT.spec, REASON.spec]);
+
+/// One word alone asks for the overview, as in `admin show channels`.
+const TOPIC: Opt<String> =
+    words::REMARK.found_by(|words| (words.len() == 1).then(|| Found::at(words, 0..1)));
+const TIME: Opt<String> = Opt::text("time", "The default time control")
+    .suggested()
+    .cued_by(&["time"]);
+const RATED: Opt<bool> =
+    Opt::yes_no("rated", "Whether games are rated by default").cued_by(&["rated"]);
+const TIMEOUT: Opt<String> = Opt::choice(
+    "timeout",
+    &["auto", "claim"],
+    "Whether, by default, running out of time loses at once or only when claimed",
+)
+.cued_by(&["timeout"]);
+
+fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (community, mut acts) = (access::community_of(call)?, Vec::new());
+    if let Some(typed) = call.args.text(TIME) {
+        let control = read_control(typed)?;
+        store(cx, community, "time", control)?;
+        acts.push(Act::Time(control));
+    }
+    if let Some(rated) = call.args.yes_no(RATED) {
+        store(cx, community, "rated", rated)?;
+        acts.push(Act::Rated(rated));
+    }
+    if let Some(claim) = call.args.text(TIMEOUT).map(|timeout| timeout == "claim") {
+        store(cx, community, "claim", claim)?;
+        acts.push(Act::Claim(claim));
     }
     if acts.is_empty() {
-        return overview(cx, order).map(Outcome::answer);
+        return overview(cx, call).map(Outcome::answer);
     }
     let mut news = Vec::new();
     for act in acts {
-        news.push(Entry::new(cx, order, act).record(cx, order)?);
+        news.push(Entry::new(cx, call, act)?.record(cx, call)?);
     }
-    Ok(Outcome::default().post(order.call.place.id, Text::join(news, "\n")))
+    Ok(Outcome::default().post(call.place.id, Text::join(news, "\n")))
 }
 
-/// Reads `admin time 5d` as `admin time:5d`.
-fn keyless(order: &Order) -> Result<Args> {
-    let (key, value) = match &order.words[..] {
-        [] | [_] => return Ok(Args::default()),
-        [key, value @ ..] => (bare(key), value.join(" ")),
-    };
-    if !["time", "rated", "timeout"].contains(&key.as_str()) {
-        order.ensure_none_left(&order.words)?;
-    }
-    let values = vec![(key, Value::Text(value))];
-    Ok(Args::check(&SPEC, values, &order.call.people)?)
-}
-
-fn overview(cx: &Context, order: &Order) -> Result<Text> {
+fn overview(cx: &Context, call: &Call) -> Result<Text> {
     let Defaults {
         control,
         rated,
         claim,
-    } = Defaults::of(cx, &order.call.place)?;
+    } = Defaults::of(cx, &call.place)?;
     Ok(text!(
-        "*Defaults*: {}; {}; {}. To change them: `/admin time:5d rated:no timeout:claim`\n\
+        "*Defaults*: {}; {}; {}. To change them: `/admin defaults time:5d rated:no timeout:claim`\n\
          *Channels*: {}\n*Barred*: {}\n\
          `/admin log` lists what admins have done, and `/help admin` what they can do.",
         time_in_words(control),
         rated_in_words(rated),
         claim_in_words(claim),
-        channels::in_words(cx, order.community)?,
-        bars::in_words(cx, order.community)?,
+        channels::in_words(cx, access::community_of(call)?)?,
+        bars::in_words(cx, access::community_of(call)?)?,
     ))
-}
-
-pub(super) fn time_in_words(control: Option<Control>) -> String {
-    control.map_or("no clock".into(), |control| control.to_string())
-}
-
-pub(super) fn rated_in_words(rated: bool) -> &'static str {
-    if rated { "rated" } else { "unrated" }
-}
-
-pub(super) fn claim_in_words(claim: bool) -> &'static str {
-    match claim {
-        true => "a timeout must be claimed",
-        false => "running out of time loses at once",
-    }
 }

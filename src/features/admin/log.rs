@@ -4,18 +4,20 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::defaults::{claim_in_words, rated_in_words, time_in_words};
-use super::order::{Order, bare, number};
+use super::options;
+use crate::club::access;
 use crate::club::channels::{self, Rule};
 use crate::club::preferences::Preferences;
 use crate::db::{Json, Sql, value};
 use crate::game::Control;
 use crate::games::StoredGame;
 use crate::identity::{Place, Player};
+use crate::protocol::paging::{self, LENGTH};
+use crate::protocol::words::{self, bare};
 use crate::protocol::{
-    AccountId, Button, Code, GameId, Message, Outcome, PlaceId, Result, Text, text,
+    AccountId, Button, Code, GameId, Message, Opt, Outcome, PlaceId, Result, Text, text,
 };
-use crate::runtime::Context;
+use crate::runtime::{Call, Command, Context};
 use crate::time::Moment;
 
 pub const EXPORT: (&str, &str) = (
@@ -34,7 +36,12 @@ pub const ERASE: &str = "
                           subject = iif(subject IN mine, NULL, subject)
     WHERE admin IN mine OR subject IN mine OR game IN (SELECT game FROM seats WHERE player = ?1)";
 
-const PAGE: usize = 10;
+pub const LOG: Command = Command::new("admin log", "List what admins have done", list)
+    .aliases(&["history"])
+    .example("page:2")
+    .options(&[PAGE.spec]);
+
+const PAGE: Opt<i64> = paging::PAGE.recognised_by(|word| words::is_number(&bare(word)));
 
 /// Stored as JSON, so a variant is never renamed.
 #[derive(Serialize, Deserialize)]
@@ -73,21 +80,20 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(cx: &Context, order: &Order, act: Act) -> Self {
-        let one_line = |reason: &str| reason.split_whitespace().collect::<Vec<_>>().join(" ");
-        Self {
+    pub fn new(cx: &Context, call: &Call, act: Act) -> Result<Self> {
+        Ok(Self {
             at: cx.now,
-            admin: Some(order.call.account),
+            admin: Some(call.account),
             act,
             game: None,
             subject: None,
-            reason: order.reason.map(one_line),
-        }
+            reason: options::reason(call)?,
+        })
     }
 
     /// Writes it down, and gives its announcement. What could not be announced is not done.
-    pub fn record(&self, cx: &Context, order: &Order) -> Result<Text> {
-        order.call.ensure_we_can_post()?;
+    pub fn record(&self, cx: &Context, call: &Call) -> Result<Text> {
+        call.ensure_we_can_post()?;
         let sql = "INSERT INTO admin_acts (community, at, admin, act, game, subject, reason)
                    VALUES (?, ?, ?, ?, ?, ?, ?)";
         let Self {
@@ -98,9 +104,17 @@ impl Entry {
             subject,
             reason,
         } = self;
-        let row = (order.community, at, admin, Json(act), game, subject, reason);
+        let row = (
+            access::community_of(call)?,
+            at,
+            admin,
+            Json(act),
+            game,
+            subject,
+            reason,
+        );
         cx.db.run(sql, row)?;
-        self.in_words(cx, &order.call.place)
+        self.in_words(cx, &call.place)
     }
 
     /// The latest about `game`.
@@ -175,24 +189,16 @@ fn result_in_words(result: &str) -> Text {
     }
 }
 
-pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (call, community) = (order.call, order.community);
-    let page = match order.words[..] {
-        [word] if number(word).is_some() => number(word),
-        [cue, word] if bare(cue) == "page" && number(word).is_some() => number(word),
-        _ => {
-            order.ensure_none_left(&order.words)?;
-            call.args.number("page")
-        }
-    };
+fn list(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (community, page) = (access::community_of(call)?, paging::asked(&call.args));
     let sql = "SELECT count(*) FROM admin_acts WHERE community = ?";
-    let pages = (cx.db.one(sql, [community], value::<usize>)?).div_ceil(PAGE);
+    let pages = (cx.db.one(sql, [community], value::<usize>)?).div_ceil(LENGTH);
     if pages == 0 {
         return Ok(Outcome::answer(text!(
             "No admin has done anything here yet."
         )));
     }
-    let page = usize::try_from(page.unwrap_or(1)).unwrap_or(usize::MAX);
+
     if !(1..=pages).contains(&page) {
         let cause = text!(
             "There is no such page of the log. The last is page {}.",
@@ -202,7 +208,11 @@ pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
     }
 
     let sql = "SELECT * FROM admin_acts WHERE community = ? ORDER BY id DESC LIMIT ? OFFSET ?";
-    let entries = (cx.db).all(sql, (community, PAGE, (page - 1) * PAGE), Entry::from_row)?;
+    let entries = (cx.db).all(
+        sql,
+        (community, LENGTH, (page - 1) * LENGTH),
+        Entry::from_row,
+    )?;
     let prefs = Preferences::load(cx, call.player.id)?;
     let mut text = text!(
         "*What admins have done*, latest first (page {} of {})",
@@ -221,4 +231,19 @@ pub fn list(cx: &Context, order: &Order) -> Result<Outcome> {
         rows,
         ..Outcome::answer(Message::from(text).buttons(older))
     })
+}
+
+pub fn time_in_words(control: Option<Control>) -> String {
+    control.map_or("no clock".into(), |control| control.to_string())
+}
+
+pub fn rated_in_words(rated: bool) -> &'static str {
+    if rated { "rated" } else { "unrated" }
+}
+
+pub fn claim_in_words(claim: bool) -> &'static str {
+    match claim {
+        true => "a timeout must be claimed",
+        false => "running out of time loses at once",
+    }
 }

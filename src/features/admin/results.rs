@@ -1,23 +1,52 @@
 //! Results that an admin decides: adjudicating a game, and voiding one.
 
 use super::log::{Act, Entry};
-use super::order::{Order, bare, number, score, without_verb};
+use super::options::REASON;
+use super::written::{score, winner_name};
 use crate::chess::{ByColor, Color};
+use crate::club::access;
 use crate::game::{Ending, Reason};
 use crate::games::{Seat, StoredGame, ending, pick};
 use crate::identity::Player;
-use crate::protocol::{Code, CommunityId, GameId, Message, Outcome, Result, Text, text};
-use crate::runtime::Context;
+use crate::protocol::words::{self, bare};
+use crate::protocol::{Code, CommunityId, Found, Message, Opt, Outcome, Result, Text, text};
+use crate::runtime::{Call, Command, Context};
 
-pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (stored, words) = game(cx, order)?;
-    if !stored.is_visible_from(&order.call.place) {
+pub const ADJUDICATE: Command =
+    Command::new("admin adjudicate", "Give a game its result", adjudicate)
+        .aliases(&["decide", "result"])
+        .example("game:3 result:1-0")
+        .main(RESULT.spec)
+        .options(&[GAME.spec, REASON.spec])
+        .fillers(FILLERS);
+
+pub const VOID: Command = Command::new("admin void", "Cancel a game", void)
+    .aliases(&["annul", "abort"])
+    .example("game:3")
+    .options(&[GAME.spec, REASON.spec])
+    .fillers(FILLERS);
+
+const FILLERS: &[&str] = &["game", "as", "for", "to"];
+pub const RESULT: Opt<String> = Opt::text("result", "1-0, 0-1, draw, or the winner");
+pub const GAME: Opt<i64> = Opt::number("game", "Which game")
+    .recognised_by(words::is_number)
+    .found_by(|words| {
+        let at = words.iter().position(|it| words::is_number(&bare(it)))?;
+        // In `1 - 0` the 1 is not a game.
+        score(&words[at..].join(" "))
+            .is_none()
+            .then(|| Found::new(at..at + 1, bare(words[at])))
+    });
+
+fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
+    let stored = game(cx, call)?;
+    if !stored.is_visible_from(&call.place) {
         return Err(Code::NotAllowed.because(text!(
             "Game {} can't be seen from here. Adjudicate it where it was played, or void it.",
             stored.id
         )));
     }
-    let ending = read_ending(cx, order, &words, &stored.seats)?;
+    let ending = read_ending(cx, call, &stored.seats)?;
     let was = stored.game.ending.map(Ending::result);
     if was == Some(ending.result()) {
         let cause = text!("Game {} has that result already.", stored.id);
@@ -25,7 +54,7 @@ pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
     }
     // Giving a voided game a result is how a void is undone.
     let rated_in = match Entry::last_on(cx, stored.id)?.map(|entry| entry.act) {
-        Some(Act::Void { rated: true, .. }) => Some(order.community),
+        Some(Act::Void { rated: true, .. }) => Some(access::community_of(call)?),
         _ => stored.rated_in,
     };
     let is_forfeit = stored.is_forfeit();
@@ -43,15 +72,15 @@ pub fn adjudicate(cx: &Context, order: &Order) -> Result<Outcome> {
         was: was.map(Into::into),
     };
     if was.is_some() {
-        return overrule(cx, order, stored, act, ending, rated_in, note);
+        return overrule(cx, call, stored, act, ending, rated_in, note);
     }
-    let news = announce(cx, order, &stored, act, note)?;
+    let news = announce(cx, call, &stored, act, note)?;
     Ok(news.then(ending::finish(cx, stored, ending, None)?))
 }
 
-pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
-    let (stored, words) = game(cx, order)?;
-    order.ensure_none_left(&words)?;
+fn void(cx: &Context, call: &Call) -> Result<Outcome> {
+    let stored = game(cx, call)?;
+
     if stored.game.ending == Some(Ending::ABORTED) {
         let cause = text!(
             "Game {} has no result, so there is nothing to void.",
@@ -59,16 +88,16 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
         );
         return Err(Code::BadArgument.because(cause));
     }
-    let visible = stored.is_visible_from(&order.call.place);
+    let visible = stored.is_visible_from(&call.place);
     let act = Act::Void {
         was: stored.game.ending.map(|ending| ending.result().into()),
         rated: stored.rated_in.is_some(),
     };
     let note = Text::default();
     let outcome = match stored.game.ending {
-        Some(_) => overrule(cx, order, stored, act, Ending::ABORTED, None, note)?,
+        Some(_) => overrule(cx, call, stored, act, Ending::ABORTED, None, note)?,
         None => {
-            let news = announce(cx, order, &stored, act, note)?;
+            let news = announce(cx, call, &stored, act, note)?;
             news.then(ending::cut_short(
                 cx,
                 stored,
@@ -86,7 +115,7 @@ pub fn void(cx: &Context, order: &Order) -> Result<Outcome> {
 /// Gives a finished game another ending, and works out again all that followed from it.
 fn overrule(
     cx: &Context,
-    order: &Order,
+    call: &Call,
     stored: StoredGame,
     act: Act,
     ending: Ending,
@@ -94,37 +123,34 @@ fn overrule(
     note: Text,
 ) -> Result<Outcome> {
     ending::end(cx, stored, ending, rated_in, |stored, notes| {
-        announce(cx, order, stored, act, Text::join([note, notes], "\n"))
+        announce(cx, call, stored, act, Text::join([note, notes], "\n"))
     })
 }
 
 /// Records `act`, and says it here and wherever the players sit.
 pub fn announce(
     cx: &Context,
-    order: &Order,
+    call: &Call,
     stored: &StoredGame,
     act: Act,
     more: Text,
 ) -> Result<Outcome> {
     let entry = Entry {
         game: Some(stored.id),
-        ..Entry::new(cx, order, act)
+        ..Entry::new(cx, call, act)?
     };
-    entry.record(cx, order)?;
+    entry.record(cx, call)?;
     let mut places = Vec::from(Color::ALL.map(|side| &stored.seats[side].place));
     places.dedup_by_key(|place| place.id);
-    if !places
-        .iter()
-        .any(|place| place.is_same_as(&order.call.place))
-    {
-        places.insert(0, &order.call.place);
+    if !places.iter().any(|place| place.is_same_as(&call.place)) {
+        places.insert(0, &call.place);
     }
     let mut outcome = Outcome::default().about(stored.id);
     for place in places {
         // The players of a running game are pinged by its result.
         let seated = (Color::ALL.map(|side| &stored.seats[side]).into_iter())
             .filter(|seat| stored.game.ending.is_some() && seat.place.id == place.id)
-            .filter(|seat| seat.player.id != order.call.player.id && seat.account.is_some());
+            .filter(|seat| seat.player.id != call.player.id && seat.account.is_some());
         let pings = Text::list(seated.map(|seat| seat.player.ping()), "and");
         let heads_up =
             (!pings.is_empty()).then(|| text!("For {}: if that is wrong, tell an admin.", pings));
@@ -134,20 +160,12 @@ pub fn announce(
     Ok(outcome)
 }
 
-/// The game that the order is about, if it is this community's to rule on, and the other words.
-fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(StoredGame, Vec<&'a str>)> {
-    let (call, mut words) = (order.call, order.words.clone());
-    words.retain(|word| !["game", "as", "for", "to"].contains(&&*bare(word)));
-    // In `1 - 0` the 1 is not a game.
-    let may_name_one = call.args.number("game").is_none() && score(&words.join(" ")).is_none();
-    let at = (words.iter().position(|word| number(word).is_some())).filter(|_| may_name_one);
-    let id = match at.and_then(|at| number(words.remove(at))) {
-        Some(id) => GameId(id),
-        None => pick::named(cx, call)?.ok_or_else(|| order.misused(text!("Say which game.")))?,
-    };
+/// The game that the command is about, if it is this community's to rule on.
+fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
+    let id = pick::named(cx, call)?.ok_or_else(|| call.misused(text!("Say which game.")))?;
 
     // What counts in a community's ratings is its business, even if it was played in private.
-    let ours = Some(order.community);
+    let ours = Some(access::community_of(call)?);
     let rated_here = |stored: &StoredGame| stored.rated_in == ours;
     let known = |stored: &StoredGame| rated_here(stored) || stored.may_be_seen_by(call);
     let Some(stored) = StoredGame::find(cx, id)?.filter(known) else {
@@ -159,38 +177,30 @@ fn game<'a>(cx: &Context, order: &Order<'a>) -> Result<(StoredGame, Vec<&'a str>
     let abroad = stored.seats.find(|seat| seat.place.community != ours);
     let cause = match () {
         () if stored.import.is_some() => "is an imported record, which belongs to its owner",
-        () if rated_here(&stored) => return Ok((stored, words)),
+        () if rated_here(&stored) => return Ok(stored),
         () if abroad.is_some() || stored.rated_in.is_some() => {
             "is not played wholly in this server or room, and an admin's power ends there"
         }
-        () if stored.is_visible_from(&call.place) => return Ok((stored, words)),
+        () if stored.is_visible_from(&call.place) => return Ok(stored),
         () => "is private and unrated, so it can be ruled on only where it is played",
     };
     let cause = Message::from(text!("Game {} {}.", id, cause));
     Err(Code::NotAllowed.because(cause.secret_if(stored.is_secret_for(call))))
 }
 
-/// The result that the order gives, as a score or by naming the winner.
-pub fn read_ending(
-    cx: &Context,
-    order: &Order,
-    words: &[&str],
-    seats: &ByColor<Seat>,
-) -> Result<Ending> {
+/// The result that the command gives, as a score or by naming the winner.
+pub fn read_ending(cx: &Context, call: &Call, seats: &ByColor<Seat>) -> Result<Ending> {
     let players = ByColor::from_fn(|side| &seats[side].player);
-    let typed = match order.call.args.text("result") {
-        Some(typed) => order.ensure_none_left(words).map(|()| typed.to_owned())?,
-        None if words.is_empty() => return Err(order.misused(text!("Say what the result is."))),
-        None => words.join(" "),
-    };
+    let typed =
+        (call.args.text(RESULT)).ok_or_else(|| call.misused(text!("Say what the result is.")))?;
     let reason = Reason::Adjudicated;
-    if let Some(winner) = score(&typed) {
+    if let Some(winner) = score(typed) {
         return Ok(Ending { winner, reason });
     }
     let words = Vec::from_iter(typed.split_whitespace());
-    let name = &without_verb(&words).join(" ");
-    let person = order.call.people.find(name).ok();
-    let named = (person.map(|person| Player::find(cx.db, order.call.place.platform, &person)))
+    let name = &winner_name(&words);
+    let person = call.people.find(name).ok();
+    let named = (person.map(|person| Player::find(cx.db, call.place.platform, &person)))
         .transpose()?
         .flatten();
     let is_named = |side: Color| match &named {
@@ -202,7 +212,7 @@ pub fn read_ending(
         [false, true] => Ok(Ending::win(Color::Black, reason)),
         _ => Err(Code::BadArgument.because(text!(
             "I can't read `{}` as a result. Say `1-0` for {}, `0-1` for {}, or `draw`.",
-            Text::quoted(&typed),
+            Text::quoted(typed),
             players.white,
             players.black
         ))),

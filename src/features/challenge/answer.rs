@@ -3,70 +3,58 @@
 use super::start::start;
 use crate::club::codes;
 use crate::games::challenge::Challenge;
-use crate::games::options::GAME;
+use crate::games::options::{GAME, OFFER};
 use crate::games::seats::ActiveSeat;
 use crate::games::{channel, offers, pick};
 use crate::identity::Place;
 use crate::protocol::{
-    Button, Code, GameId, Kind, Message, Opt, Outcome, PlayerId, Result, Spec, Text, text,
+    Button, Code, GameId, Message, Opt, Outcome, Person, PlayerId, Result, Text, text,
 };
 use crate::runtime::{Call, Command, Context, Intent, Response};
 
-const PLAYER: Opt = Opt::new(
-    "player",
-    Kind::Person,
-    "The other player, if there could be any doubt",
-);
-const NUMBER: Opt = Opt::new(
+const PLAYER: Opt<Person> = Opt::person("player", "The other player, if there could be any doubt");
+const NUMBER: Opt<i64> = Opt::number(
     "challenge",
-    Kind::Number,
     "The challenge's number, if there could be any doubt",
 )
-.recognised_by(GAME.recognises);
-const CODE: Opt = Opt::new("code", Kind::Text, "An invitation code from a friend")
-    .recognised_by(codes::looks_like_one);
-const OFFER: Opt = Opt::hidden("offer", Kind::Number);
+.recognised_by(GAME.spec.recognises);
+const CODE: Opt<String> =
+    Opt::text("code", "An invitation code from a friend").recognised_by(codes::looks_like_one);
 /// A number alone is a challenge's.
-const IN_GAME: Opt = GAME.recognised_by(|_| false);
+const IN_GAME: Opt<i64> = GAME.recognised_by(|_| false);
 
 const MOST_CHOICES: usize = 10;
 
-pub const ACCEPT: Command = Command {
-    spec: Spec::new(
-        "accept",
-        "Accept a challenge, a draw offer or a takeback request",
-    )
-    .main(PLAYER)
-    .options(&[CODE, NUMBER, IN_GAME, OFFER]),
-    run: |cx, call| answer(cx, call, Response::Accept),
-};
+pub const ACCEPT: Command = Command::new(
+    "accept",
+    "Accept a challenge, a draw offer or a takeback request",
+    |cx, call| answer(cx, call, Response::Accept),
+)
+.main(PLAYER.spec)
+.options(&[CODE.spec, NUMBER.spec, IN_GAME.spec, OFFER.spec]);
 
-pub const DECLINE: Command = Command {
-    spec: Spec::new(
-        "decline",
-        "Decline a challenge, a draw offer or a takeback request",
-    )
-    .main(PLAYER)
-    .options(&[NUMBER, IN_GAME, OFFER]),
-    run: |cx, call| answer(cx, call, Response::Decline),
-};
+pub const DECLINE: Command = Command::new(
+    "decline",
+    "Decline a challenge, a draw offer or a takeback request",
+    |cx, call| answer(cx, call, Response::Decline),
+)
+.main(PLAYER.spec)
+.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec]);
 
-pub const CANCEL: Command = Command {
-    spec: Spec::new(
-        "cancel",
-        "Withdraw your challenge, draw offer or takeback request",
-    )
-    .main(PLAYER)
-    .options(&[NUMBER, IN_GAME, OFFER]),
-    run: |cx, call| answer(cx, call, Response::Cancel),
-};
+pub const CANCEL: Command = Command::new(
+    "cancel",
+    "Withdraw your challenge, draw offer or takeback request",
+    |cx, call| answer(cx, call, Response::Cancel),
+)
+.main(PLAYER.spec)
+.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec]);
 
 fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
-    if let Some(code) = call.args.text(CODE.key) {
+    if let Some(code) = call.args.text(CODE) {
         by_code(cx, call, code)
-    } else if let Some(id) = call.args.number(NUMBER.key) {
+    } else if let Some(id) = call.args.number(NUMBER) {
         settle(cx, call, &by_number(cx, call, id, response)?, response)
-    } else if let Some(id) = call.args.number(GAME.key) {
+    } else if let Some(id) = call.args.number(GAME) {
         offers::respond(cx, call, GameId(id), response)
     } else {
         whatever_is_pending(cx, call, response)
@@ -74,7 +62,7 @@ fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
 }
 
 fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
-    let other = call.player_in(cx, PLAYER.key)?.map(|(player, _)| player.id);
+    let other = call.player_in(cx, PLAYER)?.map(|(player, _)| player.id);
     let mut offers = offers::waiting_offers(cx, call, response)?;
     offers.retain(|(seat, _)| other.is_none_or(|other| other == seat.opponent));
     let mut challenges = candidates(cx, call, response, other)?;

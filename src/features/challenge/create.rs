@@ -1,101 +1,56 @@
 //! `challenge`: offering a game to one person, to anyone here, or to whoever is given a code.
 
-use super::terms;
+use super::terms::{self, COLOR, FEN, FROM, INVITE, ODDS, PLY, RATED, TIME, TIMEOUT, VARIANT};
 use crate::chess::{Color, Line, Position};
 use crate::club::preferences::Preferences;
 use crate::club::{access, codes};
-use crate::game::Control;
 use crate::games::challenge::Challenge;
 use crate::games::{Seat, computer, start};
-use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, text};
+use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
-pub const CHALLENGE: Command = Command {
-    spec: Spec::new("challenge", "Challenge someone to a game, or anyone")
+pub const CHALLENGE: Command =
+    Command::new("challenge", "Challenge someone to a game, or anyone", run)
         .details(
             "A challenge stays open for 7 days. With `invite:yes` you get a code that a friend \
              can accept from any server, room or direct chat, on Discord or Matrix. \
              `/challenge level:3` plays the computer at once, unrated and with no clock unless \
              you set one.",
         )
-        .main(Opt::new(
-            "opponent",
-            Kind::Person,
-            "Whom to play, or the computer; leave it out to let anyone accept",
-        ))
+        .main(OPPONENT.spec)
         .options(&[
-            Opt::new(
-                "color",
-                Kind::Choice(&["white", "black", "random"]),
-                "Your side",
-            ),
-            Opt::new(
-                "time",
-                Kind::Text,
-                "3d a move, a bank such as 10d+1d, a live clock such as 10+5, or none",
-            )
-            .suggested()
-            .recognised_by(|word| {
-                word.starts_with(|c: char| c.is_ascii_digit()) && Control::parse(word).is_ok()
-            }),
-            computer::LEVEL,
-            Opt::new(
-                "timeout",
-                Kind::Choice(&["auto", "claim"]),
-                "Whether running out of time loses at once, or only when claimed",
-            ),
-            Opt::new(
-                "rated",
-                Kind::YesNo,
-                "Whether it is recorded as a rated game",
-            ),
-            Opt::new(
-                "variant",
-                Kind::Choice(&["standard", "chess960"]),
-                "Chess960 shuffles the back rank",
-            ),
-            Opt::new(
-                "odds",
-                Kind::Choice(&["queen", "rook", "knight"]),
-                "A piece that you play without",
-            ),
-            Opt::new("fen", Kind::Text, "A position to start from"),
-            Opt::new(
-                "from",
-                Kind::Number,
-                "A finished or imported game to play on from",
-            ),
-            Opt::new(
-                "ply",
-                Kind::Number,
-                "With from: how many of its moves to keep, counting both sides'",
-            ),
-            Opt::new(
-                "invite",
-                Kind::YesNo,
-                "Make a code for a friend who is somewhere else",
-            ),
-        ]),
-    run,
-};
+            COLOR.spec,
+            TIME.spec,
+            computer::LEVEL.spec,
+            TIMEOUT.spec,
+            RATED.spec,
+            VARIANT.spec,
+            ODDS.spec,
+            FEN.spec,
+            FROM.spec,
+            PLY.spec,
+            INVITE.spec,
+        ]);
+
+const OPPONENT: Opt<Person> = Opt::person(
+    "opponent",
+    "Whom to play, or the computer; leave it out to let anyone accept",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    let (named, level) = (
-        call.args.person("opponent"),
-        call.args.text(computer::LEVEL.key),
-    );
+    let (named, level) = (call.args.person(OPPONENT), call.args.text(computer::LEVEL));
     // A level alone asks for the computer, since Discord's list of people cannot offer it.
     if (named.is_some() || level.is_some()) && computer::or_person(named, level)?.is_none() {
         let (mut terms, _) = terms::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
-        terms.control = terms.control.filter(|_| call.args.text("time").is_some());
+        terms.control = terms.control.filter(|_| call.args.text(TIME).is_some());
         terms.claim = false;
         let level = computer::level(level)?;
         return Ok(computer::start(cx, call, &call.place, level, &terms)?.1);
     }
-    let opponent = call.player_in(cx, "opponent")?;
+    let opponent = call.player_in(cx, OPPONENT)?;
     if opponent
         .as_ref()
         .is_some_and(|(opponent, _)| opponent.id == call.player.id)
@@ -106,7 +61,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (terms, words) = terms::read(cx, call)?;
     // Nobody else can see a direct chat, so a challenge from one needs a code to travel.
-    let by_code = call.args.is_yes("invite") || call.place.community.is_none();
+    let by_code = call.args.is_yes(INVITE) || call.place.community.is_none();
     let mut challenge = Challenge {
         id: 0,
         challenger: Seat {
@@ -141,7 +96,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let mut message = Message::from(lead.and(words));
     // The missing piece would give away colours that were drawn by lot.
-    let telltale = challenge.terms.odds && call.args.text("color") == Some("random");
+    let telltale = challenge.terms.odds && call.args.text(COLOR) == Some("random");
     if challenge.terms.line != Line::new(Position::start()) && !telltale {
         // From White's side, so as not to give away colours that were drawn by lot.
         let prefs = Preferences::load(cx, call.player.id)?;

@@ -6,17 +6,15 @@ use crate::games::challenge::Challenge;
 use crate::games::options::GAME;
 use crate::games::terms::Terms;
 use crate::games::{StoredGame, computer, pick, store};
-use crate::protocol::{Code, Message, Outcome, Result, Spec, keep_secret, text};
+use crate::protocol::{Code, Message, Outcome, Result, keep_secret, text};
 use crate::runtime::{Call, Command, Context};
 
-pub const REMATCH: Command = Command {
-    spec: Spec::new(
-        "rematch",
-        "Ask your last opponent for another game, with colours swapped",
-    )
-    .options(&[GAME]),
+pub const REMATCH: Command = Command::new(
+    "rematch",
+    "Ask your last opponent for another game, with colours swapped",
     run,
-};
+)
+.options(&[GAME.spec]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let none = || {

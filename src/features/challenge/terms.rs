@@ -4,18 +4,53 @@ use rand::Rng;
 
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
 use crate::club::defaults::Defaults;
+use crate::game::Control;
 use crate::games::pick;
 use crate::games::terms::{Terms, read_control};
-use crate::protocol::{Code, Error, GameId, Result, Text, text};
+use crate::protocol::{Code, Error, GameId, Opt, Result, Text, text};
 use crate::runtime::{Call, Context};
+
+pub const COLOR: Opt<String> = Opt::choice("color", &["white", "black", "random"], "Your side");
+pub const TIME: Opt<String> = Opt::text(
+    "time",
+    "3d a move, a bank such as 10d+1d, a live clock such as 10+5, or none",
+)
+.suggested()
+.recognised_by(|word| {
+    word.starts_with(|c: char| c.is_ascii_digit()) && Control::parse(word).is_ok()
+});
+pub const TIMEOUT: Opt<String> = Opt::choice(
+    "timeout",
+    &["auto", "claim"],
+    "Whether running out of time loses at once, or only when claimed",
+);
+pub const RATED: Opt<bool> = Opt::yes_no("rated", "Whether it is recorded as a rated game");
+pub const VARIANT: Opt<String> = Opt::choice(
+    "variant",
+    &["standard", "chess960"],
+    "Chess960 shuffles the back rank",
+);
+pub const ODDS: Opt<String> = Opt::choice(
+    "odds",
+    &["queen", "rook", "knight"],
+    "A piece that you play without",
+);
+pub const FEN: Opt<String> = Opt::text("fen", "A position to start from");
+pub const FROM: Opt<i64> = Opt::number("from", "A finished or imported game to play on from");
+pub const PLY: Opt<i64> = Opt::number(
+    "ply",
+    "With from: how many of its moves to keep, counting both sides'",
+);
+pub const INVITE: Opt<bool> =
+    Opt::yes_no("invite", "Make a code for a friend who is somewhere else");
 
 /// The terms, and what the challenge should say of them.
 pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
     let args = &call.args;
     let odds = args
-        .text("odds")
+        .text(ODDS)
         .and_then(|name| Role::ALL.into_iter().find(|role| role.name() == name));
-    let chosen = match args.text("color") {
+    let chosen = match args.text(COLOR) {
         Some("white") => Some(Color::White),
         Some("black") => Some(Color::Black),
         // By custom, whoever gives odds has the first move.
@@ -31,27 +66,27 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         )));
     }
 
-    let usual = args.text("fen").is_none() && odds.is_none() && args.number("from").is_none();
+    let usual = args.text(FEN).is_none() && odds.is_none() && args.number(FROM).is_none();
     let defaults = Defaults::of(cx, &call.place)?;
-    let rated = usual && args.yes_no("rated").unwrap_or(defaults.rated);
-    let unrated = match args.yes_no("rated") {
+    let rated = usual && args.yes_no(RATED).unwrap_or(defaults.rated);
+    let unrated = match args.yes_no(RATED) {
         Some(false) => text!("It is unrated."),
         None if !defaults.rated => text!("It is unrated, as games here usually are."),
         _ if !usual => text!("It is unrated, since it does not begin at the usual start."),
         _ if call.place.community.is_none() => {
             text!("It is unrated, since ratings belong to a server or room.")
         }
-        _ if args.is_yes("invite") => {
+        _ if args.is_yes(INVITE) => {
             text!("It is unrated unless it is accepted in this server or room.")
         }
         _ => Text::default(),
     };
-    let control = match args.text("time") {
+    let control = match args.text(TIME) {
         Some(typed) => read_control(typed)?,
         None => defaults.control,
     };
     let claim = args
-        .text("timeout")
+        .text(TIMEOUT)
         .map_or(defaults.claim, |timeout| timeout == "claim");
     let terms = Terms {
         color,
@@ -84,19 +119,19 @@ fn refuse(cause: Text) -> Error {
 /// Where the game starts, and a sentence on that if it is unusual.
 fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)> {
     let args = &call.args;
-    let variant = if args.text("variant") == Some("chess960") {
+    let variant = if args.text(VARIANT) == Some("chess960") {
         Variant::Chess960
     } else {
         Variant::Standard
     };
     let named = (variant == Variant::Chess960).then(|| text!("It is Chess960."));
-    if args.number("ply").is_some() && args.number("from").is_none() {
+    if args.number(PLY).is_some() && args.number(FROM).is_none() {
         return Err(refuse(text!(
             "`ply` needs `from`, the game to play on from."
         )));
     }
-    let (position, words) = match (args.text("fen"), args.number("from"), odds) {
-        (None, Some(game), None) if args.text("variant").is_none() => {
+    let (position, words) = match (args.text(FEN), args.number(FROM), odds) {
+        (None, Some(game), None) if args.text(VARIANT).is_none() => {
             return continued(cx, call, GameId(game));
         }
         (Some(fen), None, None) => {
@@ -156,7 +191,7 @@ fn continued(cx: &Context, call: &Call, id: GameId) -> Result<(Line, Text)> {
     }
     let mut line = stored.game.line;
     let plies = line.moves().len();
-    match call.args.number("ply").map_or(Ok(plies), usize::try_from) {
+    match call.args.number(PLY).map_or(Ok(plies), usize::try_from) {
         Ok(ply) if ply <= plies => line.truncate(ply),
         _ => {
             return Err(refuse(text!(

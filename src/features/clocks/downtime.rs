@@ -8,28 +8,24 @@ use crate::games::StoredGame;
 use crate::games::clock::at_stake;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
-use crate::protocol::{
-    Button, Code, GameId, Message, Outcome, PlaceId, Result, Spec, Style, Text, text,
-};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, PlaceId, Result, Style, Text, text};
 use crate::runtime::{Call, Command, Context, Outage};
 use crate::time::{HOUR, MINUTE, Moment, SECOND, in_words, millis};
 
-pub const RESUME: Command = Command {
-    spec: Spec::new(
-        "resume",
-        "Say that you are back, in a live game that an outage paused",
-    )
-    .details(
-        "The clock starts again once both have said so. Either may `/abort` instead, and \
-             after a day I do.",
-    )
-    .options(&[GAME, AT]),
-    run: |cx, call| {
+pub const RESUME: Command = Command::new(
+    "resume",
+    "Say that you are back, in a live game that an outage paused",
+    |cx, call| {
         pick::act(cx, call, Want::Any, "resume", |stored, side| {
             resume(cx, call, stored, side)
         })
     },
-};
+)
+.details(
+    "The clock starts again once both have said so. Either may `/abort` instead, and \
+             after a day I do.",
+)
+.options(&[GAME.spec, AT.spec]);
 
 /// A longer outage pauses live games.
 const PAUSE_AFTER: Duration = MINUTE.saturating_mul(10);
@@ -101,8 +97,7 @@ fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
                 awaited
             );
             let button = |label, command| {
-                Button::new(label, format!("{command} game:{id}"))
-                    .guard(AT.key, stored.game.revision)
+                Button::new(label, format!("{command} game:{id}")).guard(AT, stored.game.revision)
             };
             Message::from(Text::join([text, at_stake(&stored).into()], " "))
                 .buttons([button("Resume", "resume").style(Style::Primary)])

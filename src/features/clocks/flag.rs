@@ -6,21 +6,17 @@ use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::store::DEADLINE_JOB;
 use crate::games::{StoredGame, ending};
-use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{MINUTE, SECOND};
 
-pub const CLAIM: Command = Command {
-    spec: Spec::new(
-        "claim",
-        "Claim a game in which your opponent has run out of time",
-    )
-    .details(
-        "Needed only in a game made with `timeout:claim`. Until you claim, they may still move.",
-    )
-    .options(&[GAME, AT]),
-    run: claim,
-};
+pub const CLAIM: Command = Command::new(
+    "claim",
+    "Claim a game in which your opponent has run out of time",
+    claim,
+)
+.details("Needed only in a game made with `timeout:claim`. Until you claim, they may still move.")
+.options(&[GAME.spec, AT.spec]);
 
 /// The deadline job. It may come early, since outages and vacations move a deadline without
 /// touching its job.
@@ -69,7 +65,7 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
         ]
         .map(|(label, command, style)| {
             Button::new(label, format!("{command} game:{}", stored.id))
-                .guard(AT.key, stored.game.revision)
+                .guard(AT, stored.game.revision)
                 .style(style)
         });
         Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!turn]))

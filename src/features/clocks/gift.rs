@@ -2,23 +2,21 @@
 
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
+use crate::protocol::{Code, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{DAY, HOUR, MINUTE, SECOND, in_words, parse_length};
 
-pub const MORETIME: Command = Command {
-    spec: Spec::new("moretime", "Give your opponent more time")
-        .main(Opt::new(
-            "amount",
-            Kind::Text,
-            "Such as 2d or 30s; a day by default, or a minute in a live game",
-        ))
-        .options(&[GAME.recognised_by(|_| false), AT]),
-    run,
-};
+pub const MORETIME: Command = Command::new("moretime", "Give your opponent more time", run)
+    .main(AMOUNT.spec)
+    .options(&[GAME.recognised_by(|_| false).spec, AT.spec]);
+
+const AMOUNT: Opt<String> = Opt::text(
+    "amount",
+    "Such as 2d or 30s; a day by default, or a minute in a live game",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let typed = call.args.text("amount");
+    let typed = call.args.text(AMOUNT);
     let command = format!("moretime {}", typed.unwrap_or_default());
     pick::act(cx, call, Want::Any, command.trim(), |mut stored, side| {
         if stored.game.strict {

@@ -7,19 +7,17 @@ use crate::engine::{self, Budget};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, computer, fair_play, moves};
-use crate::protocol::{Code, GameId, Message, Outcome, Result, Spec, text};
+use crate::protocol::{Code, GameId, Message, Outcome, Result, text};
 use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{BackgroundTask, Call, Command, Context, Intent};
 
-pub const HINT: Command = Command {
-    spec: Spec::new(
-        "hint",
-        "Ask for a good move, against the computer or in a puzzle",
-    )
-    .details("There are no hints in a game between people.")
-    .options(&[GAME, AT]),
+pub const HINT: Command = Command::new(
+    "hint",
+    "Ask for a good move, against the computer or in a puzzle",
     run,
-};
+)
+.details("There are no hints in a game between people.")
+.options(&[GAME.spec, AT.spec]);
 
 pub const TASK: &str = "hint";
 

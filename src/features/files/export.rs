@@ -5,28 +5,20 @@ use crate::games::options::GAME;
 use crate::games::pgn::PGN_TYPE;
 use crate::games::{StoredGame, pick};
 use crate::protocol::{
-    Button, Code, Document, GameId, Kind, Message, Opt, Outcome, Result, Span, Spec, Text, text,
+    Button, Code, Document, GameId, Message, Opt, Outcome, Result, Span, Text, text,
 };
 use crate::runtime::{Call, Command, Context};
 
-pub const PGN: Command = Command {
-    spec: Spec::new("pgn", "Save a game, or all of yours, as a PGN file")
-        .details(
-            "Other chess programs can open it. `/pgn all` gives the games that you have played, \
+pub const PGN: Command = Command::new("pgn", "Save a game, or all of yours, as a PGN file", run)
+    .details(
+        "Other chess programs can open it. `/pgn all` gives the games that you have played, \
              up to 500 in a file.",
-        )
-        .options(&[
-            GAME,
-            Opt::new("all", Kind::YesNo, "All of your games in one file")
-                .recognised_by(|word| word.eq_ignore_ascii_case("all")),
-            Opt::new(
-                "before",
-                Kind::Number,
-                "Only your games with a lower number than this",
-            ),
-        ]),
-    run,
-};
+    )
+    .options(&[GAME.spec, ALL.spec, BEFORE.spec]);
+
+const ALL: Opt<bool> = Opt::yes_no("all", "All of your games in one file")
+    .recognised_by(|word| word.eq_ignore_ascii_case("all"));
+const BEFORE: Opt<i64> = Opt::number("before", "Only your games with a lower number than this");
 
 const MOST_GAMES: usize = 500;
 /// A file takes no further game once it has this many bytes.
@@ -35,13 +27,13 @@ const FULL: usize = 512 << 10;
 const SHORT: usize = 800;
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let before = call.args.number("before");
-    if !call.args.is_yes("all") && before.is_none() {
+    let before = call.args.number(BEFORE);
+    if !call.args.is_yes(ALL) && before.is_none() {
         return pick::view(cx, call, "pgn", |stored| {
             Ok(Outcome::answer(one(cx, &stored)?))
         });
     }
-    if let Some(game) = call.args.number(GAME.key) {
+    if let Some(game) = call.args.number(GAME) {
         return Err(Code::BadArgument.because(text!(
             "Ask for one game or for all: `/pgn game:{}` or `/pgn all`",
             game

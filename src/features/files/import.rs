@@ -11,37 +11,48 @@ use crate::games::pgn::score;
 use crate::games::store::NewGame;
 use crate::games::{Seat, StoredGame, board};
 use crate::identity::Player;
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, Text, text};
-use crate::runtime::{Call, Command, Context};
+use crate::protocol::{Code, Extent, File, Opt, Outcome, Result, Text, amend_answer, text};
+use crate::runtime::{Call, Command, Context, Deferred};
 
-pub const IMPORT: Command = Command {
-    spec: Spec::new("import", "Bring in games from a file, or paste one")
-        .details(
-            "Step through them, save them or play on unrated. PGN and bare moves both work, in \
+pub const IMPORT: Command = Command::new(
+    "import",
+    "Bring in games from a file, or paste one",
+    introduce,
+)
+.prepared_by(read)
+.details(
+    "Step through them, save them or play on unrated. PGN and bare moves both work, in \
              algebraic or descriptive notation. Alone, it lists your latest imports.",
-        )
-        .main(Opt::new("pgn", Kind::Text, "A game, as PGN or just its moves").verbatim())
-        .options(&[Opt::new("file", Kind::File, "A file of games")]),
-    run,
-};
+)
+.main(PASTED.spec)
+.options(&[FILE.spec]);
+
+const PASTED: Opt<String> =
+    Opt::text("pgn", "A game, as PGN or just its moves").extent(Extent::Line);
+const FILE: Opt<File> = Opt::file("file", "A file of games");
 
 /// The PGN standard's limit for a tag's name and for its value.
 const LONGEST_TAG: usize = 255;
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     // Words that come with a file are its caption, which is often just its name.
-    let bytes = match (call.args.file("file"), call.args.text("pgn")) {
+    let bytes = match (call.args.file(FILE), call.args.text(PASTED)) {
         (Some(file), _) => &file.bytes,
         (None, Some(pasted)) => unwrapped(pasted).as_bytes(),
-        (None, None) => return introduce(cx, call),
+        (None, None) => return Ok(None),
     };
     if bytes.len() > MOST_BYTES {
         return Err(Code::Limit.because(too_much()));
     }
-    let left = allowance::admit(cx, call, bytes.len())?;
+    allowance::admit(cx, call, bytes.len())?;
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let text = bytes.to_vec();
-    let upload = call.aside(move || Upload::read(&text, letters))?;
+    let work = move || (text.len(), Upload::read(&text, letters));
+    Ok(Some(Deferred::new(work, import)))
+}
+
+fn import(cx: &Context, call: &Call, (bytes, upload): (usize, Option<Upload>)) -> Result<Outcome> {
+    let left = allowance::admit(cx, call, bytes)?;
 
     // From here on a refusal is an outcome, so that the charge for reading is not undone.
     let over_limit = |cause: Text| Outcome {
@@ -53,7 +64,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(upload) if upload.games.len() > left => (0, over_limit(allowance::exceeded(cx, left))),
         Some(upload) => (upload.games.len(), take_in(cx, call, upload)?),
     };
-    allowance::charge(cx, call, bytes.len(), games)?;
+    allowance::charge(cx, call, bytes, games)?;
     Ok(outcome)
 }
 
@@ -126,9 +137,9 @@ fn introduce(cx: &Context, call: &Call) -> Result<Outcome> {
         report.games(&latest);
         report.say(listing::uses(newest.id));
     }
-    let mut outcome = report.finish();
-    outcome.answer = (outcome.answer).map(|answer| answer.secret_if(!latest.is_empty()));
-    Ok(outcome)
+    amend_answer(Ok(report.finish()), |answer| {
+        answer.secret_if(!latest.is_empty())
+    })
 }
 
 fn store(cx: &Context, call: &Call, record: Record) -> Result<StoredGame> {

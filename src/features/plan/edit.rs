@@ -6,7 +6,7 @@ use super::{REPLACE, show};
 use crate::chess::{Color, Line, Move};
 use crate::club::preferences::Preferences;
 use crate::games::StoredGame;
-use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text, words};
+use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 
 /// Adds all of `new`, each of which continues the game, or none. `overrule` repeats the command
@@ -54,7 +54,7 @@ pub fn add(
     let (mut replaced, mut changed) = (0, false);
     for moves in batch.iter() {
         if let Some(clash) = plan.lines.clash(moves, own_first)
-            && !call.args.is_yes(REPLACE.key)
+            && !call.args.is_yes(REPLACE)
         {
             let (before, known, new) = contrast(moves, clash);
             let question = text!(
@@ -135,10 +135,10 @@ pub(super) fn remove(
     cx: &Context,
     stored: &StoredGame,
     side: Color,
-    typed: &str,
+    line: Option<usize>,
 ) -> Result<Outcome> {
     let mut plan = Plan::load(cx, stored, side)?;
-    let Some(moves) = words::number(typed).and_then(|number| plan.lines.remove(number)) else {
+    let Some(moves) = line.and_then(|number| plan.lines.remove(number)) else {
         return Err(Code::BadArgument.because(match plan.lines.len() {
             0 => text!(
                 "You have no plan in game {}, so there is nothing to remove.",

@@ -12,28 +12,41 @@ use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, movetext};
 use crate::protocol::{
-    Button, Code, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, keep_secret, text, words,
+    Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text, words,
 };
 use crate::runtime::{Call, Command, Context};
 
-pub const EXPLORE: Command = Command {
-    spec: Spec::new("explore", "Try moves for both sides on a private board")
-        .details(
-            "It starts from your game's position, has no engine, and never changes the \
+pub const EXPLORE: Command = Command::new(
+    "explore",
+    "Try moves for both sides on a private board",
+    try_moves,
+)
+.details(
+    "It starts from your game's position, has no engine, and never changes the \
                  game. `/explore keep` makes a plan of the line.",
-        )
-        .main(Opt::new(
-            "moves",
-            Kind::Text,
-            "Moves to try next; or back, reset or keep",
-        ))
-        .options(&[MARKED_GAME, REPLACE, AT, SEEN]),
-    run: |cx, call| keep_secret(run(cx, call)),
-};
+)
+.main(MOVES.spec)
+.options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec, SEEN.spec])
+.subcommands(&[
+    Command::new("explore board", "", |cx, call| take_back(cx, call, 0)).aliases(&[""]),
+    Command::new("explore back", "", back)
+        .aliases(&["undo"])
+        .options(&[PLIES.spec]),
+    Command::new("explore reset", "", |cx, call| {
+        take_back(cx, call, usize::MAX)
+    })
+    .aliases(&["clear"]),
+    Command::new("explore keep", "", keep).aliases(&["plan", "keep as plan", "plan as plan"]),
+]);
+
+const MOVES: Opt<String> = Opt::text("moves", "Moves to try next; or back, reset or keep");
 
 /// The fingerprint of the board under which a button stood.
-const SEEN: Opt = Opt::hidden("seen", Kind::Number);
+const SEEN: Opt<i64> = Opt::number("seen", "").hidden();
 
+const PLIES: Opt<i64> = Opt::number("plies", "")
+    .hidden()
+    .found_by(words::item_number);
 const MOST_PLIES: usize = 60;
 
 /// One player's private board.
@@ -46,10 +59,40 @@ struct Study<'a> {
     overtaken: bool,
 }
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let typed = call.args.text("moves").unwrap_or_default();
+fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
+    with_study(cx, call, |mut study, prefs| {
+        study.try_moves(call.args.text(MOVES).unwrap_or_default(), prefs)?;
+        study.save(cx)?;
+        Ok(Outcome::answer(study.show(prefs)).then(call.warn_if_public()))
+    })
+}
+
+fn back(cx: &Context, call: &Call) -> Result<Outcome> {
+    let plies = call.args.number(PLIES).unwrap_or(1);
+    take_back(cx, call, plies.try_into().unwrap_or(usize::MAX))
+}
+
+fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
+    with_study(cx, call, |mut study, prefs| {
+        study.take_back(plies);
+        study.save(cx)?;
+        Ok(Outcome::answer(study.show(prefs)))
+    })
+}
+
+fn keep(cx: &Context, call: &Call) -> Result<Outcome> {
+    with_study(cx, call, |study, prefs| study.keep(cx, call, prefs))
+}
+
+/// Runs `action` on the caller's private board, and keeps the answer private.
+fn with_study(
+    cx: &Context,
+    call: &Call,
+    action: impl FnOnce(Study, &Preferences) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let typed = call.args.text(MOVES).unwrap_or_default();
     let command = format!("explore {typed}");
-    pick::act(cx, call, Want::Any, command.trim_end(), |stored, side| {
+    let result = pick::act(cx, call, Want::Any, command.trim_end(), |stored, side| {
         if stored.game.is_live() && stored.rated_in.is_some() {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is live and rated, so it is played with no second board. You can \
@@ -58,10 +101,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             )));
         }
         let prefs = Preferences::load(cx, call.player.id)?;
-        let mut study = Study::load(cx, &stored, side)?;
+        let study = Study::load(cx, &stored, side)?;
         if call
             .args
-            .number(SEEN.key)
+            .number(SEEN)
             .is_some_and(|seen| seen != study.fingerprint())
         {
             return Err(Code::Stale.because(text!(
@@ -70,23 +113,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 stored.id
             )));
         }
-        let (verb, rest) = words::verb(typed);
-        let rest = rest.to_lowercase();
-        let mut caution = Outcome::default();
-        match (verb.as_str(), rest.as_str(), words::number(&rest)) {
-            ("", ..) => {}
-            ("keep" | "plan", "" | "as plan", _) => return study.keep(cx, call, &prefs),
-            ("reset" | "clear", "", _) => study.take_back(usize::MAX),
-            ("back" | "undo", "", _) => study.take_back(1),
-            ("back" | "undo", _, Some(plies)) => study.take_back(plies),
-            _ => {
-                study.try_moves(typed, &prefs)?;
-                caution = call.warn_if_public();
-            }
-        }
-        study.save(cx)?;
-        Ok(Outcome::answer(study.show(&prefs)).then(caution))
-    })
+        action(study, &prefs)
+    });
+    keep_secret(result)
 }
 
 impl<'a> Study<'a> {
@@ -155,7 +184,7 @@ impl<'a> Study<'a> {
 
     fn try_moves(&mut self, typed: &str, prefs: &Preferences) -> Result<()> {
         let button = |label, moves: &str| {
-            Button::shortcut(label, self.command(moves)).guard(SEEN.key, self.fingerprint())
+            Button::shortcut(label, self.command(moves)).guard(SEEN, self.fingerprint())
         };
         let (words, limit) = (sequence::words(typed), (self.played(), MOST_PLIES));
         let line = sequence::read(&words, self.line.clone(), prefs.letters, limit);
@@ -196,7 +225,7 @@ impl<'a> Study<'a> {
         };
         let left_out = prefs.moves(&self.line, line.moves().len());
         let overrule = Button::new("Replace", self.command("keep replace:yes"))
-            .guard(SEEN.key, self.fingerprint());
+            .guard(SEEN, self.fingerprint());
         let kept = edit::add(cx, call, self.stored, self.side, vec![line], overrule)?;
         if left_out.is_empty() {
             return Ok(kept);
@@ -229,7 +258,7 @@ impl<'a> Study<'a> {
         let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
         let keep = can_keep.then(|| {
             step("Keep as plan", "keep")
-                .guard(SEEN.key, self.fingerprint())
+                .guard(SEEN, self.fingerprint())
                 .style(Style::Primary)
         });
         Message::from(text)

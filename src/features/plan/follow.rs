@@ -4,8 +4,7 @@ use super::store::{self, Plan, Standing};
 use crate::chess::{Color, Move};
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
-use crate::games::StoredGame;
-use crate::games::progress;
+use crate::games::{StoredGame, progress};
 use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::{Call, Context, Turn};
 
@@ -33,7 +32,7 @@ pub fn after_move(cx: &Context, &Turn { id, .. }: &Turn) -> Result<Outcome> {
     store::write_news(cx, id, turn, news)?;
     // Any answer would go to the opponent, whose command this still is.
     Ok(Outcome {
-        answer: None,
+        answers: Vec::new(),
         ..progress::make_move(cx, stored.clone(), reply)?
     })
 }

@@ -1,46 +1,39 @@
 //! `board`: a game as it stands, or as it stood.
 
 use crate::games::board::show;
-use crate::games::options::GAME;
+use crate::games::options::{FLIP, GAME};
 use crate::games::pick::{seated, view};
 use crate::games::{StoredGame, seats};
-use crate::protocol::{Code, Kind, Opt, Outcome, Result, Spec, text};
+use crate::protocol::{Code, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
-pub const BOARD: Command = Command {
-    spec: Spec::new("board", "Show a game's board, now or at an earlier move")
-        .details("Its buttons step back and forth through the game.")
-        .options(&[
-            GAME,
-            Opt::new(
-                "ply",
-                Kind::Number,
-                "Show it after this many moves, counting both sides'; 0 is the start",
-            ),
-            Opt::new("flip", Kind::YesNo, "Show it from the other side"),
-            Opt::new(
-                "here",
-                Kind::YesNo,
-                "Post your boards of this game here from now on",
-            ),
-        ]),
+pub const BOARD: Command = Command::new(
+    "board",
+    "Show a game's board, now or at an earlier move",
     run,
-};
+)
+.details("Its buttons step back and forth through the game.")
+.options(&[GAME.spec, PLY.spec, FLIP.spec, HERE.spec]);
+
+const PLY: Opt<i64> = Opt::number(
+    "ply",
+    "Show it after this many moves, counting both sides'; 0 is the start",
+);
+const HERE: Opt<bool> = Opt::yes_no("here", "Post your boards of this game here from now on");
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let switches = ["here", "flip"]
-        .into_iter()
-        .filter(|key| call.args.is_yes(key));
-    let command = (switches.map(|key| format!(" {key}:yes")))
-        .chain(call.args.number("ply").map(|ply| format!(" ply:{ply}")))
-        .fold("board".to_owned(), |command, option| {
-            command + option.as_str()
-        });
+    let switches = [(HERE, " here:yes"), (FLIP, " flip:yes")].into_iter();
+    let command = (switches
+        .filter_map(|(option, typed)| call.args.is_yes(option).then(|| typed.to_owned())))
+    .chain(call.args.number(PLY).map(|ply| format!(" ply:{ply}")))
+    .fold("board".to_owned(), |command, option| {
+        command + option.as_str()
+    });
     view(cx, call, &command, |stored| {
-        if call.args.is_yes("here") {
+        if call.args.is_yes(HERE) {
             return bring_here(cx, call, stored);
         }
-        let (plies, asked) = (stored.game.line.moves().len(), call.args.number("ply"));
+        let (plies, asked) = (stored.game.line.moves().len(), call.args.number(PLY));
         let ply = asked
             .and_then(|ply| usize::try_from(ply).ok())
             .unwrap_or(plies);

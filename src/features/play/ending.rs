@@ -5,28 +5,25 @@ use crate::games::ending::{finish, finish_after};
 use crate::games::offers;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
-use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context};
 
-pub const RESIGN: Command = Command {
-    spec: Spec::new("resign", "Give up a game")
-        .details("I ask first, naming your opponent.")
-        .options(&[
-            GAME,
-            Opt::new("confirm", Kind::YesNo, "Resign without being asked again")
-                .recognised_by(|word| ["yes", "no"].contains(&word)),
-            AT,
-        ]),
-    run: resign,
-};
+pub const RESIGN: Command = Command::new("resign", "Give up a game", resign)
+    .details("I ask first, naming your opponent.")
+    .options(&[GAME.spec, CONFIRM.spec, AT.spec]);
 
-pub const ABORT: Command = Command {
-    spec: Spec::new("abort", "Call off a game, until both sides have moved").options(&[GAME, AT]),
-    run: abort,
-};
+pub const ABORT: Command = Command::new(
+    "abort",
+    "Call off a game, until both sides have moved",
+    abort,
+)
+.options(&[GAME.spec, AT.spec]);
+
+const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Resign without being asked again")
+    .recognised_by(|word| ["yes", "no"].contains(&word));
 
 fn resign(cx: &Context, call: &Call) -> Result<Outcome> {
-    let confirm = call.args.yes_no("confirm");
+    let confirm = call.args.yes_no(CONFIRM);
     act(
         cx,
         call,
@@ -47,7 +44,7 @@ fn resign(cx: &Context, call: &Call) -> Result<Outcome> {
                 let button = |label, answer, style| {
                     let command = format!("resign game:{} confirm:{answer}", stored.id);
                     Button::new(label, command)
-                        .guard(AT.key, stored.game.revision)
+                        .guard(AT, stored.game.revision)
                         .style(style)
                 };
                 let instead = stored

@@ -8,45 +8,38 @@ use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want, act};
 use crate::games::progress::make_move;
 use crate::games::{StoredGame, clock, fair_play, vacation};
-use crate::protocol::{Button, Kind, Message, Opt, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
 use crate::render::{Arrow, Scene, Tone};
 use crate::runtime::{Call, Command, Context, Intent, Suggestion};
 
-pub const MOVE: Command = Command {
-    spec: Spec::new("move", "Play a move, written any way you like")
-        .details(
-            "`Nf3`, `g1f3`, `knight to f3` and `N-KB3` all work. If it could mean two moves, I \
+pub const MOVE: Command = Command::new("move", "Play a move, written any way you like", run)
+    .details(
+        "`Nf3`, `g1f3`, `knight to f3` and `N-KB3` all work. If it could mean two moves, I \
              ask.",
-        )
-        .implied_by(is_bare_move)
-        .main(
-            Opt::new(
-                "move",
-                Kind::Text,
-                "Such as e4, Nf3, O-O or knight takes e5",
-            )
-            .required()
-            .suggested(),
-        )
-        .options(&[
-            // Four digits alone are a move in ICCF numerals.
-            GAME.recognised_by(|_| false),
-            Opt::new(
-                "confirm",
-                Kind::YesNo,
-                "Skip the confirmation that you asked for in settings",
-            ),
-            AT,
-        ]),
-    run,
-};
+    )
+    .implied_by(is_bare_move)
+    .main(WRITTEN.spec)
+    .options(&[
+        // Four digits alone are a move in ICCF numerals.
+        GAME.recognised_by(|_| false).spec,
+        CONFIRM.spec,
+        AT.spec,
+    ]);
+
+const WRITTEN: Opt<String> = Opt::text("move", "Such as e4, Nf3, O-O or knight takes e5")
+    .required()
+    .suggested();
+const CONFIRM: Opt<bool> = Opt::yes_no(
+    "confirm",
+    "Skip the confirmation that you asked for in settings",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let written = call.args.text("move").unwrap_or_default();
+    let written = call.args.text(WRITTEN).unwrap_or_default();
     if let Some(answered) = cx.intercept(call, Intent::Move(written))? {
         return Ok(answered);
     }
-    let confirmed = if call.args.is_yes("confirm") {
+    let confirmed = if call.args.is_yes(CONFIRM) {
         " confirm:yes"
     } else {
         ""
@@ -84,7 +77,7 @@ fn attempt(
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;
     let shown = prefs.numbered(line, played);
-    if prefs.confirm && !call.args.is_yes("confirm") {
+    if prefs.confirm && !call.args.is_yes(CONFIRM) {
         let arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
         let question = text!(
             "Play *{}* against {}? Nothing is sent until you confirm.",
@@ -97,7 +90,7 @@ fn attempt(
         });
         let command = format!("move {} game:{id} confirm:yes", line.position().uci(played));
         let confirm = Button::new("Confirm", command)
-            .guard(AT.key, stored.game.revision)
+            .guard(AT, stored.game.revision)
             .style(Style::Yes);
         return Ok(Outcome::answer(message.buttons([confirm]).secret_if(true)));
     }
@@ -113,7 +106,6 @@ fn attempt(
 /// A line that is no command is a move if it reads as one, or is a short attempt at one (`e9`).
 fn is_bare_move(line: &str) -> bool {
     let options = MOVE
-        .spec
         .options
         .iter()
         .filter_map(|option| line.find(&format!(" {}:", option.key)));

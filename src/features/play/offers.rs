@@ -7,36 +7,31 @@ use crate::games::ending::finish;
 use crate::games::offers::{answer, button, refusal};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
-use crate::protocol::{Message, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Message, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context, Response};
 
-pub const DRAW: Command = Command {
-    spec: Spec::new("draw", "Offer, accept or claim a draw")
-        .details(
-            "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
+pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", |cx, call| {
+    act(cx, call, Want::Any, "draw", |stored, side| {
+        draw(cx, call, stored, side)
+    })
+})
+.details(
+    "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
              and else offers one. An offer lapses when your opponent moves instead.",
-        )
-        .options(&[GAME, AT]),
-    run: |cx, call| {
-        act(cx, call, Want::Any, "draw", |stored, side| {
-            draw(cx, call, stored, side)
-        })
-    },
-};
+)
+.options(&[GAME.spec, AT.spec]);
 
-pub const TAKEBACK: Command = Command {
-    spec: Spec::new("takeback", "Ask to take your last move back")
-        .details(
-            "If your opponent agrees, it is your move again. If they have asked first, this \
-             agrees.",
-        )
-        .options(&[GAME, AT]),
-    run: |cx, call| {
+pub const TAKEBACK: Command =
+    Command::new("takeback", "Ask to take your last move back", |cx, call| {
         act(cx, call, Want::Any, "takeback", |stored, side| {
             propose(cx, call, stored, side, OfferKind::Takeback)
         })
-    },
-};
+    })
+    .details(
+        "If your opponent agrees, it is your move again. If they have asked first, this \
+             agrees.",
+    )
+    .options(&[GAME.spec, AT.spec]);
 
 fn draw(cx: &Context, call: &Call, stored: StoredGame, side: Color) -> Result<Outcome> {
     let Some(claim) = stored.game.line.claim() else {

@@ -7,21 +7,20 @@ use crate::games::announce::move_button;
 use crate::games::moves::{choice_button, ensure_turn, piece_menu, square_menu};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
-use crate::protocol::{Access, Button, Kind, Message, Opt, Outcome, Result, Spec, Style, text};
+use crate::protocol::{Access, Button, Message, Opt, Outcome, Result, Style, text};
 use crate::render::Scene;
 use crate::runtime::{Call, Command, Context};
 
-pub const TAP: Command = Command {
-    spec: Spec::new("tap", "Choose a move from menus")
-        .access(Access::Button)
-        .options(&[GAME, AT, Opt::hidden("from", Kind::Text)]),
-    run,
-};
+pub const TAP: Command = Command::new("tap", "Choose a move from menus", run)
+    .access(Access::Button)
+    .options(&[GAME.spec, AT.spec, FROM.spec]);
+
+const FROM: Opt<String> = Opt::text("from", "").hidden();
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     act(cx, call, Want::MyTurn, "tap", |stored, side| {
         ensure_turn(&stored, side)?;
-        let from = call.args.text("from").and_then(Square::from_name);
+        let from = call.args.text(FROM).and_then(Square::from_name);
         let legal = stored.game.line.position().legal_moves();
         let moves: Vec<_> = legal
             .iter()
@@ -62,7 +61,7 @@ fn pieces(stored: &StoredGame, legal: &[Move]) -> Message {
     let button = |label, from| Button {
         label,
         style: Style::Plain,
-        ..move_button(stored).guard("from", from)
+        ..move_button(stored).guard(FROM, from)
     };
     Message {
         menu: Some(piece_menu(legal, button)),

@@ -4,7 +4,7 @@ use jiff::civil::Time;
 
 use super::attempt::{Attempt, has_tried};
 use super::show;
-use super::stock::{self, Audience, Puzzle};
+use super::stock::{self, Audience, Puzzle, day};
 use crate::club::access;
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple, value};
@@ -13,7 +13,7 @@ use crate::protocol::{
     Button, Code, Message, Outcome, PlaceId, Result, Style, Text, counted, text,
 };
 use crate::runtime::{Call, Context};
-use crate::time::{DAY, MINUTE, Moment, millis};
+use crate::time::{DAY, MINUTE, Moment};
 
 pub const JOB: &str = "daily puzzle";
 
@@ -22,6 +22,7 @@ const RATINGS: [i64; 7] = [1000, 1150, 1300, 1400, 1500, 1650, 1800];
 
 pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<Outcome> {
     access::managed_by(call, "turn its daily puzzle on or off")?;
+    stock::ensure_starters(cx)?;
     let place = &call.place;
     if !on {
         let sql = "DELETE FROM daily_places WHERE place = ?";
@@ -111,10 +112,6 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
     Ok(outcome.post(place.id, message))
 }
 
-fn day(at: Moment) -> i64 {
-    at.0.div_euclid(millis(DAY))
-}
-
 fn today(cx: &Context) -> Result<Puzzle> {
     let day = day(cx.now);
     let sql = "SELECT puzzle FROM daily_puzzles WHERE day = ?";
@@ -167,10 +164,4 @@ pub fn in_view(cx: &Context, call: &Call) -> Result<Attempt> {
         )));
     };
     Attempt::choose(cx, call, puzzle)
-}
-
-/// Whether it is some channel's daily puzzle now, or is about to be.
-pub fn is_current(cx: &Context, puzzle: &Puzzle) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT * FROM daily_puzzles WHERE puzzle = ? AND day >= ?)";
-    Ok(cx.db.one(sql, (puzzle.id, day(cx.now) - 1), value)?)
 }

@@ -2,7 +2,7 @@
 //! cannot be taken back, so when in doubt we ask.
 
 use super::attempt::Attempt;
-use super::{daily, solve};
+use super::{daily, solve, stock};
 use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::club::preferences::Preferences;
@@ -64,7 +64,7 @@ fn daily_or_own(daily: &str, open: &Attempt, typed: &str) -> Error {
 }
 
 fn names_game(call: &Call) -> bool {
-    call.pressed || call.about.is_some() || call.args.number(GAME.key).is_some()
+    call.pressed || call.about.is_some() || call.args.number(GAME).is_some()
 }
 
 /// Whether the call names a game, or is in a game's thread to which the puzzle was not brought.
@@ -147,9 +147,9 @@ fn puzzle_or_game(
     let game = |stored: &StoredGame| {
         let id = stored.id;
         Button::new(format!("Game {id}"), format!("move {written} game:{id}"))
-            .guard(AT.key, stored.game.revision)
+            .guard(AT, stored.game.revision)
     };
-    let choices = [puzzle.guard(super::STEP.key, attempt.step())];
+    let choices = [puzzle.guard(super::STEP, attempt.step())];
     let vote =
         channel::vote_advice(cx, call)?.map(|_| Button::new("The vote", format!("vote {written}")));
     let channels = vote.as_ref().map(|_| text!("the channel's vote"));
@@ -165,7 +165,7 @@ fn puzzle_or_game(
             .chain(channels),
         "or",
     );
-    let is_secret = daily::is_current(cx, &attempt.puzzle)?
+    let is_secret = stock::is_daily(cx, &attempt.puzzle)?
         || games.iter().any(|stored| stored.is_secret_for(call));
     Ok(ask(written, boards, choices.collect(), is_secret))
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::json;
 
+use super::STEP;
 use super::attempt::Attempt;
 use super::standing::Standing;
-use super::stock::Puzzle;
-use super::{STEP, daily};
+use super::stock::{self, Puzzle};
 use crate::chess::{Line, Move};
 use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
@@ -37,7 +37,7 @@ impl<'a> View<'a> {
         Ok(Self {
             attempt,
             prefs: Preferences::load(cx, call.player.id)?,
-            is_secret: daily::is_current(cx, &attempt.puzzle)?,
+            is_secret: stock::is_daily(cx, &attempt.puzzle)?,
             player_rating: Standing::load(cx, call.player.id)?.rating.points(),
         })
     }
@@ -64,7 +64,7 @@ impl<'a> View<'a> {
     }
 
     fn guarded(&self, button: Button) -> Button {
-        button.guard(STEP.key, self.attempt.step())
+        button.guard(STEP, self.attempt.step())
     }
 
     /// An answer that leaves the solver with a move to find.

@@ -2,7 +2,7 @@
 
 use super::attempt::Attempt;
 use super::show::{self, Status, View};
-use super::{FROM, daily};
+use super::{FROM, stock};
 use crate::chess::{Square, notation};
 use crate::games::moves;
 use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, keep_secret, text};
@@ -30,7 +30,7 @@ pub fn pose(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome>
 }
 
 pub fn answer(cx: &Context, call: &Call, attempt: Attempt, written: &str) -> Result<Outcome> {
-    if !daily::is_current(cx, &attempt.puzzle)? {
+    if !stock::is_daily(cx, &attempt.puzzle)? {
         return judge(cx, call, attempt, written);
     }
     keep_secret(judge(cx, call, attempt, written).map(|done| done.then(call.warn_if_public())))
@@ -141,7 +141,7 @@ pub fn skip(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
     let change = attempt.score(cx, Score::Loss)?;
     attempt.close(cx, call)?;
     let mut next = pose(cx, call, None)?;
-    if let (Some(change), Some(answer)) = (change, &mut next.answer) {
+    if let (Some(change), Some(answer)) = (change, next.answers.first_mut()) {
         let posed = std::mem::take(&mut answer.text);
         let name = &attempt.puzzle.name;
         answer.text = text!("You skipped puzzle {}. {}\n{}", name, change, posed);
@@ -154,13 +154,13 @@ pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
     attempt.keep(cx, call)?;
     let view = View::new(cx, call, &attempt)?;
     let legal = attempt.line().position().legal_moves();
-    let from = call.args.text(FROM.key).and_then(Square::from_name);
+    let from = call.args.text(FROM).and_then(Square::from_name);
     let moves = legal.iter().copied();
     let moves: Vec<_> = moves.filter(|legal| Some(legal.from) == from).collect();
     let mut scene = view.scene();
     let (text, menu) = match moves.first().copied() {
         None => {
-            let piece = |label, from| view.tap_button(label).guard(FROM.key, from);
+            let piece = |label, from| view.tap_button(label).guard(FROM, from);
             let menu = moves::piece_menu(&legal, piece);
             (text!("Which piece do you want to move?"), menu)
         }

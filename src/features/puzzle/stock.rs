@@ -7,9 +7,11 @@ use super::import::{Tally, store};
 use crate::chess::{Color, Line, Variant};
 use crate::db::{Sql, tuple, value};
 use crate::games::movetext;
+use crate::identity::Player;
 use crate::protocol::{PlayerId, Result};
 use crate::rating::Rating;
 use crate::runtime::Context;
+use crate::time::{DAY, Moment, millis};
 
 /// In the format of the Lichess file. `examples/mine_puzzles.rs` makes it.
 pub(super) const STARTERS: &str = include_str!("../../../assets/puzzles.csv");
@@ -128,4 +130,14 @@ pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<
         }
     };
     Puzzle::load(cx, id)
+}
+
+pub fn day(at: Moment) -> i64 {
+    at.0.div_euclid(millis(DAY))
+}
+
+/// Whether it is some channel's daily puzzle now, or is about to be.
+pub fn is_daily(cx: &Context, puzzle: &Puzzle) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT * FROM daily_puzzles WHERE puzzle = ? AND day >= ?)";
+    Ok(cx.db.one(sql, (puzzle.id, day(cx.now) - 1), value)?)
 }

@@ -6,47 +6,48 @@ use super::weekly;
 use crate::club::access;
 use crate::club::ratings::{self, Measure};
 use crate::protocol::paging::PAGE;
-use crate::protocol::{Button, Code, Kind, Opt, Outcome, Result, Spec, text};
+use crate::protocol::{Button, Code, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context, Intent};
 
-pub const LEADERBOARD: Command = Command {
-    spec: Spec::new(
-        "leaderboard",
-        "Show the best players of this server or room",
-    )
-    .details("Three rated games get you ranked. A ? marks a rating that is uncertain.")
-    .main(Opt::new(
-        "view",
-        Kind::Choice(&["rating", "season", "wins", "streak", "puzzles"]),
-        "What to rank by",
-    ))
-    .options(&[
-        POOL,
-        PAGE.recognised_by(|word| word.parse::<u32>().is_ok()),
-        Opt::new("season", Kind::Number, "Which season's table").cued_by(&["season"]),
-        Opt::new(
-            "listed",
-            Kind::YesNo,
-            "Whether you are on leaderboards, and others may see your profile",
-        ),
-        Opt::new(
-            "weekly",
-            Kind::YesNo,
-            "For admins: whether I post a summary in this channel every week",
-        ),
-    ]),
+pub const LEADERBOARD: Command = Command::new(
+    "leaderboard",
+    "Show the best players of this server or room",
     run,
-};
+)
+.details("Three rated games get you ranked. A ? marks a rating that is uncertain.")
+.main(VIEW.spec)
+.options(&[
+    POOL.spec,
+    PAGE.recognised_by(|word| word.parse::<u32>().is_ok()).spec,
+    SEASON_NUMBER.spec,
+    LISTED.spec,
+    WEEKLY.spec,
+]);
+
+const VIEW: Opt<String> = Opt::choice(
+    "view",
+    &["rating", "season", "wins", "streak", "puzzles"],
+    "What to rank by",
+);
+const SEASON_NUMBER: Opt<i64> = Opt::number("season", "Which season's table").cued_by(&["season"]);
+const LISTED: Opt<bool> = Opt::yes_no(
+    "listed",
+    "Whether you are on leaderboards, and others may see your profile",
+);
+const WEEKLY: Opt<bool> = Opt::yes_no(
+    "weekly",
+    "For admins: whether I post a summary in this channel every week",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let listing = (call.args.yes_no("listed")).map(|listed| list(cx, call, listed));
-    let weekly = (call.args.yes_no("weekly")).map(|on| weekly::switch(cx, call, on));
+    let listing = (call.args.yes_no(LISTED)).map(|listed| list(cx, call, listed));
+    let weekly = (call.args.yes_no(WEEKLY)).map(|on| weekly::switch(cx, call, on));
     if let Some(changed) = (listing.into_iter().chain(weekly)).reduce(|a, b| Ok(a?.then(b?))) {
         return changed;
     }
     let community = access::community_of(call)?;
-    let name = call.args.text("view").unwrap_or("rating");
-    if let Some(number) = call.args.number("season") {
+    let name = call.args.text(VIEW).unwrap_or("rating");
+    if let Some(number) = call.args.number(SEASON_NUMBER) {
         if !["rating", "season"].contains(&name) {
             return Err(Code::BadArgument.because(text!(
                 "A season has only one table, by rating: `/leaderboard season:{}`",
@@ -65,7 +66,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         _ => View::AllTime(Measure::Rating),
     };
     let mut shown = listing::show(cx, call, community, view, &format!("leaderboard {name}"))?;
-    if let Some(answer) = shown.answer.as_mut().filter(|_| !shown.rows.is_empty()) {
+    if let Some(answer) = shown.answers.first_mut().filter(|_| !shown.rows.is_empty()) {
         let pool = listing::pool_in(call).map(|pool| format!(" pool:{}", pool.name()));
         let pool = pool.unwrap_or_default();
         let others = ["Rating", "Season", "Wins", "Streak"]

@@ -4,14 +4,14 @@ use super::page::{Page, View};
 use crate::club::leaderboard::HAS_LEFT;
 use crate::club::ratings::{self, ALL_TIME, GAMES_TO_RANK, Pool, Sheet};
 use crate::protocol::{
-    Button, Code, CommunityId, Kind, Opt, Outcome, PlayerId, Result, Text, counted, paging, text,
+    Button, Code, CommunityId, Opt, Outcome, PlayerId, Result, Text, counted, paging, text,
 };
 use crate::runtime::{Call, Context};
 use crate::time::in_words;
 
-pub const POOL: Opt = Opt::new(
+pub const POOL: Opt<String> = Opt::choice(
     "pool",
-    Kind::Choice(&[Pool::Correspondence.name(), Pool::Live.name()]),
+    &[Pool::Correspondence.name(), Pool::Live.name()],
     "Which games; leave it out for the kind that is played most",
 )
 .recognised_by(|word| pool_named(word).is_some());
@@ -23,7 +23,7 @@ fn pool_named(word: &str) -> Option<Pool> {
 
 /// The pool that a command's [`POOL`] option names.
 pub fn pool_in(call: &Call) -> Option<Pool> {
-    call.args.text(POOL.key).and_then(pool_named)
+    call.args.text(POOL).and_then(pool_named)
 }
 
 /// Answers with the pool and page that the call asks for. `command` asks for this view again.

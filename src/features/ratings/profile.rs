@@ -5,30 +5,26 @@ use crate::chess::Color;
 use crate::club::ratings::{self, ALL_TIME, Change, Measure, Sheet};
 use crate::games::StoredGame;
 use crate::identity::Player;
-use crate::protocol::{Code, Kind, Message, Opt, Outcome, Result, Spec, Text, counted, text};
+use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, counted, text};
 use crate::rating::{Rating, Score};
 use crate::render::{Card, Series};
 use crate::runtime::{Call, Command, Context};
 
-pub const PROFILE: Command = Command {
-    spec: Spec::new(
-        "profile",
-        "Show a player's ratings, record and recent games",
-    )
-    .details("Someone else's also shows how they have done against you.")
-    .main(Opt::new(
-        "player",
-        Kind::Person,
-        "Whose; leave it out for your own",
-    ))
-    .options(&[Opt::new(
-        "versus",
-        Kind::Person,
-        "An opponent, for the score and the games between the two",
-    )
-    .cued_by(&["vs", "vs.", "v", "versus", "against"])]),
+pub const PROFILE: Command = Command::new(
+    "profile",
+    "Show a player's ratings, record and recent games",
     run,
-};
+)
+.details("Someone else's also shows how they have done against you.")
+.main(PLAYER.spec)
+.options(&[VERSUS.spec]);
+
+const PLAYER: Opt<Person> = Opt::person("player", "Whose; leave it out for your own");
+const VERSUS: Opt<Person> = Opt::person(
+    "versus",
+    "An opponent, for the score and the games between the two",
+)
+.cued_by(&["vs", "vs.", "v", "versus", "against"]);
 
 /// The recent games that are listed.
 const RECENT: usize = 5;
@@ -38,8 +34,8 @@ const SEARCHED: usize = 30;
 const PLOTTED: usize = 500;
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let player = call.player_in(cx, "player")?.map(|(player, _)| player);
-    let versus = call.player_in(cx, "versus")?.map(|(player, _)| player);
+    let player = call.player_in(cx, PLAYER)?.map(|(player, _)| player);
+    let versus = call.player_in(cx, VERSUS)?.map(|(player, _)| player);
     let player = player.as_ref().unwrap_or(&call.player);
     ensure_open(cx, call, player, versus.as_ref())?;
 

@@ -9,45 +9,37 @@ use crate::club::preferences::Preferences;
 use crate::club::ratings::{self, Sheet};
 use crate::protocol::paging::{self, LENGTH, PAGE, Paging};
 use crate::protocol::{
-    Button, Code, CommunityId, Kind, Message, Opt, Outcome, Result, Spec, Style, Text, counted,
-    text,
+    Button, Code, CommunityId, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
 };
 use crate::runtime::{Call, Command, Context};
 
-pub const SEASON: Command = Command {
-    spec: Spec::new(
-        "season",
-        "Show a season's table, list past ones, or close this one",
-    )
-    .details(
-        "Everyone starts a season's table at 1500, while their lasting rating carries on. \
-             Only those who manage the server or room can close one.",
-    )
-    .main(Opt::new(
-        "action",
-        Kind::Choice(&["show", "list", "close"]),
-        "What to do; leave it out to see the table",
-    ))
-    .options(&[
-        Opt::new(
-            "number",
-            Kind::Number,
-            "Which season, if not the one running",
-        )
-        .recognised_by(|word| word.trim_start_matches('#').parse::<u32>().is_ok()),
-        POOL,
-        PAGE,
-        Opt::new("confirm", Kind::YesNo, "Close it without being asked again"),
-    ]),
+pub const SEASON: Command = Command::new(
+    "season",
+    "Show a season's table, list past ones, or close this one",
     run,
-};
+)
+.details(
+    "Everyone starts a season's table at 1500, while their lasting rating carries on. \
+             Only those who manage the server or room can close one.",
+)
+.main(ACTION.spec)
+.options(&[NUMBER.spec, POOL.spec, PAGE.spec, CONFIRM.spec]);
+
+const ACTION: Opt<String> = Opt::choice(
+    "action",
+    &["show", "list", "close"],
+    "What to do; leave it out to see the table",
+);
+const NUMBER: Opt<i64> =
+    Opt::number("number", "Which season, if not the one running").recognised_by(words::is_number);
+const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Close it without being asked again");
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
     let current = ratings::current_season(cx, community)?;
-    let number = call.args.number("number").unwrap_or(current);
+    let number = call.args.number(NUMBER).unwrap_or(current);
     listing::ensure_exists(number, current)?;
-    match call.args.text("action") {
+    match call.args.text(ACTION) {
         Some("list") => list(cx, call, community, current),
         Some("close") if number < current => Err(Code::Stale.because(text!(
             "Season {} is already closed. `/season {}` shows its final table.",
@@ -126,7 +118,7 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
         )));
     }
     let games = counted(games, "rated game");
-    match call.args.yes_no("confirm") {
+    match call.args.yes_no(CONFIRM) {
         Some(true) => {}
         Some(false) => return Ok(Outcome::answer(text!("Season {} goes on.", number))),
         None => return Ok(Outcome::answer(ask(number, &games))),

@@ -8,22 +8,20 @@ use crate::game::Reason;
 use crate::games::options::GAME;
 use crate::games::{StoredGame, channel, fair_play, pick, seats};
 use crate::identity::Place;
-use crate::protocol::{Button, Code, GameId, Outcome, PlaceId, Result, Spec, text};
+use crate::protocol::{Button, Code, GameId, Outcome, PlaceId, Result, text};
 use crate::runtime::{Call, Command, Context};
 
-pub const REVIEW: Command = Command {
-    spec: Spec::new(
-        "review",
-        "Have an engine find where a game was won and lost",
-    )
-    .details(
-        "It gives each side's accuracy and blunders, a graph, the turning points and \
+pub const REVIEW: Command = Command::new(
+    "review",
+    "Have an engine find where a game was won and lost",
+    run,
+)
+.details(
+    "It gives each side's accuracy and blunders, a graph, the turning points and \
          annotated PGN. Alone, it takes the last game that you finished or imported here. \
          The review is posted here, or sent to you directly if the game is private.",
-    )
-    .options(&[GAME]),
-    run,
-};
+)
+.options(&[GAME.spec]);
 
 /// The reviews that may be under way, in all and for one person.
 pub(super) const MOST_IN_ALL: usize = 20;

@@ -2,7 +2,7 @@
 
 use super::event::{Event, State};
 use super::format::Format;
-use super::report::Page;
+use super::page::Page;
 use crate::pairing::standings::Standing;
 use crate::pairing::{Meeting, Points, Score, Seed};
 use crate::protocol::PlayerId;

@@ -1,8 +1,8 @@
 //! Keeping a tournament moving: each round is paired and opened when the last one is over.
 
-use super::end_date::{self, Term};
 use super::event::{Event, State};
 use super::format::Format;
+use super::term::Term;
 use super::{about_no_game, notices, report};
 use crate::chess::{ByColor, Color, Line, Position};
 use crate::club::bars;
@@ -157,7 +157,7 @@ fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outc
     }
     event.term = event.rules.ends.map(|ends| Term::new(ends, cx.now));
     event.save(cx)?;
-    let mut outcome = end_date::set_timers(cx, event)?;
+    let mut outcome = event.set_timers(cx)?;
     if event.running().next().is_some() {
         outcome = outcome.post(event.place.id, notices::pairings(cx, event)?);
     }
@@ -212,6 +212,6 @@ fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
     (event.state, event.term) = (State::Finished, None);
     event.save(cx)?;
     let tables = report::final_tables(&event, &why).into_iter();
-    let timers = end_date::set_timers(cx, &event)?;
+    let timers = event.set_timers(cx)?;
     Ok(tables.fold(timers, |all, table| all.post(event.place.id, table)))
 }

@@ -1,140 +1,18 @@
-//! The end date of a round: reading it, warning of it, and settling the games that outlast it.
-
-use std::ops::RangeInclusive;
-use std::time::Duration;
-
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-use serde::{Deserialize, Serialize};
+//! The end date of a round: warning of it, and settling the games that outlast it.
 
 use super::event::Event;
+use super::term::{self, JOB, Term};
 use super::{about_no_game, director, notices};
-use crate::club::preferences::Preferences;
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, clock, ending};
-use crate::protocol::{Code, Outcome, Result, Text, text};
-use crate::runtime::{Call, Context};
-use crate::time::{DAY, MINUTE, Moment, in_words, parse_date, parse_length};
-
-pub const JOB: &str = "round_ends";
-pub const WARNING_JOB: &str = "round_ends_soon";
-const WARNING: Duration = DAY;
-const LENGTHS: RangeInclusive<Duration> = MINUTE.saturating_mul(10)..=DAY.saturating_mul(730);
-
-/// When a round ends, as its organiser said it. Stored as JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ends {
-    After(Duration),
-    /// The first round's date. Each later one gets as long as that had.
-    On(Moment),
-}
-
-/// The time that the present round has, before any outage is added.
-#[derive(Clone, Copy)]
-pub struct Term {
-    pub began: Moment,
-    pub ends: Moment,
-}
-
-impl Ends {
-    pub fn read(cx: &Context, call: &Call, typed: &str) -> Result<Self> {
-        let zone = Preferences::load(cx, call.player.id)?.zone();
-        let ends = Self::parse(typed, zone).ok_or_else(|| {
-            Code::BadArgument.because(text!(
-                "I can't read `{}` as a length or a date. Try `ends:14d` or `ends:{}`.",
-                Text::quoted(typed),
-                (cx.now + 14 * DAY).timestamp().strftime("%F").to_string()
-            ))
-        })?;
-        ends.as_length(cx.now).map(|_| ends)
-    }
-
-    /// A date with no time of day lasts until its last minute in `zone`.
-    fn parse(typed: &str, zone: TimeZone) -> Option<Self> {
-        if let Some(length) = parse_length(typed, None) {
-            return Some(Self::After(length));
-        }
-        let time = match parse_date(typed) {
-            Some(date) => date.at(23, 59, 0, 0),
-            None => typed.trim().replace(',', "").parse::<DateTime>().ok()?,
-        };
-        Some(Self::On(time.to_zoned(zone).ok()?.timestamp().into()))
-    }
-
-    /// How far it lies beyond `moment`, if it does.
-    pub fn beyond(self, moment: Moment) -> Option<Duration> {
-        match self {
-            Self::After(length) => Some(length),
-            Self::On(date) => (date > moment).then(|| date.since(moment)),
-        }
-    }
-
-    /// The same for a round that begins `now`.
-    pub fn as_length(self, now: Moment) -> Result<Self> {
-        let length = self.beyond(now).filter(|length| LENGTHS.contains(length));
-        length.map(Self::After).ok_or_else(|| {
-            Code::BadArgument.because(text!(
-                "A round's end must be from {} to {} away. Give another, such as `ends:14d`.",
-                in_words(*LENGTHS.start()),
-                in_words(*LENGTHS.end())
-            ))
-        })
-    }
-
-    /// What it means for `span`, which is "a round" or "play".
-    pub fn in_words(self, span: &str) -> Text {
-        match self {
-            Self::After(length) => text!("{} lasts at most {}", span, in_words(length)),
-            Self::On(date) => text!("the first games end by {}", shown(date)),
-        }
-    }
-}
-
-impl Term {
-    pub fn new(ends: Ends, began: Moment) -> Self {
-        let ends = began + ends.beyond(began).unwrap_or_default();
-        Self { began, ends }
-    }
-
-    pub fn extended(self, extra: Duration) -> Self {
-        let ends = self.ends + extra;
-        Self { ends, ..self }
-    }
-}
-
-pub fn shown(moment: Moment) -> Text {
-    Preferences::default().time(moment)
-}
-
-/// When the present round ends. An outage moves that, since it is ours; a vacation does not.
-pub fn due(cx: &Context, event: &Event) -> Result<Option<Moment>> {
-    let Some(Term { began, ends }) = event.term else {
-        return Ok(None);
-    };
-    let mut outages = cx.outages_since(event.place.platform, began)?;
-    outages.sort();
-    let credit = |due, (from, until): (Moment, Moment)| match from < due {
-        true => due + until.since(from.max(began)),
-        false => due,
-    };
-    Ok(Some(outages.into_iter().fold(ends, credit)))
-}
-
-pub fn set_timers(cx: &Context, event: &Event) -> Result<Outcome> {
-    let due = due(cx, event)?;
-    let warning = due.filter(|due| due.since(cx.now) > 2 * WARNING);
-    Ok(Outcome::default().job(JOB, event.id, due).job(
-        WARNING_JOB,
-        event.id,
-        warning.map(|due| due - WARNING),
-    ))
-}
+use crate::protocol::{Outcome, Result};
+use crate::runtime::Context;
+use crate::time::{MINUTE, Moment};
 
 pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
-    Ok(match due(cx, &event)?.filter(|&due| due > cx.now) {
+    Ok(match event.due(cx)?.filter(|&due| due > cx.now) {
         Some(due) => Outcome::default().post(event.place.id, notices::last_call(&event, due)),
         None => Outcome::default(),
     })
@@ -143,7 +21,7 @@ pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
 pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
     let mut outcome = Outcome::default();
-    let Some((term, due)) = event.term.zip(due(cx, &event)?) else {
+    let Some((term, due)) = event.term.zip(event.due(cx)?) else {
         return Ok(outcome);
     };
     if due > cx.now || cx.outage(event.place.platform)?.is_some() {
@@ -173,23 +51,4 @@ fn settle(cx: &Context, stored: StoredGame, term: Term) -> Result<Outcome> {
         (Ending::without_winner(Reason::Adjudicated), cause)
     };
     ending::cut_short(cx, stored, ending, &cause.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_end_is_a_length_or_a_date_in_the_organisers_zone() {
-        let read = |typed| Ends::parse(typed, TimeZone::get("Europe/Berlin").unwrap());
-        let on = |utc: &str| Some(Ends::On(utc.parse::<jiff::Timestamp>().unwrap().into()));
-        assert_eq!(read("2 weeks"), Some(Ends::After(14 * DAY)));
-        for typed in ["2026-03-01", "1 March 2026", "mar 1, 2026"] {
-            assert_eq!(read(typed), on("2026-03-01T22:59Z"), "{typed}");
-        }
-        assert_eq!(read("2026-03-01 18:00"), on("2026-03-01T17:00Z"));
-        for typed in ["14", "1/3/2026", "2026-02-30", "soon"] {
-            assert_eq!(read(typed), None, "{typed}");
-        }
-    }
 }

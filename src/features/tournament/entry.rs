@@ -1,18 +1,38 @@
 //! Joining and leaving a tournament.
 
 use super::event::{Event, State};
-use super::order::Order;
+use super::options::{CONFIRM, NAME, NUMBER};
 use super::organise::{confirmation, ensure_organiser, ensure_state};
+use super::pick::{self, Purpose};
 use super::rules::MOST_PLAYERS;
-use super::{director, notices};
+use super::{about_no_game, director, notices};
 use crate::club::access;
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, ending, start};
 use crate::identity::Player;
-use crate::protocol::{Code, Outcome, Result, counted, text};
-use crate::runtime::{Call, Context};
+use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, counted, text};
+use crate::runtime::{Call, Command, Context};
 
-pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
+pub const JOIN: Command = Command::new("tournament join", "Enter a tournament", join)
+    .aliases(&["enter", "register"])
+    .main(NAME.spec)
+    .options(&[NUMBER.spec]);
+
+pub const WITHDRAW: Command = Command::new(
+    "tournament withdraw",
+    "Leave a tournament, or take a player out of yours",
+    withdraw,
+)
+.aliases(&["leave", "quit"])
+.main(EITHER.spec)
+.options(&[PLAYER.spec, NAME.spec, NUMBER.spec, CONFIRM.spec]);
+
+const PLAYER: Opt<Person> = Opt::person("player", "For its organiser: whom to withdraw");
+/// Words with no key, which may name a tournament or a player.
+const EITHER: Opt<String> = Opt::text("either", "").hidden();
+
+fn join(cx: &Context, call: &Call) -> Result<Outcome> {
+    let mut event = pick::event(cx, call, Purpose::Join)?;
     ensure_state(call, &event, &[State::Open])?;
     access::ensure_allowed(cx, call)?;
     if event.seed_of(call.player.id).is_some() {
@@ -41,11 +61,11 @@ pub fn join(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
 
 /// Whoever leaves resigns their games. Whoever is taken out plays on in those that have begun, so
 /// that an organiser cannot win a rated game by decree.
-pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Result<Outcome> {
+fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (mut event, named) = event_and_player(cx, call)?;
     ensure_state(call, &event, &[State::Open, State::Running])?;
-    let meet = |person| Player::meet(cx.db, call.place.platform, person);
-    let named = order.player.as_ref().map(meet).transpose()?;
-    let leaver = named.as_ref().map_or(&call.player, |(player, _)| player);
+
+    let leaver = named.as_ref().unwrap_or(&call.player);
     let own_choice = leaver.id == call.player.id;
     if !own_choice {
         ensure_organiser(call, &event, "withdraw somebody else")?;
@@ -96,5 +116,30 @@ pub fn withdraw(cx: &Context, call: &Call, order: &Order, mut event: Event) -> R
             false => ending::cut_short(cx, stored, ending, &cause)?,
         });
     }
-    Ok(outcome.then(director::wake(cx, event.id)))
+    Ok(about_no_game(outcome.then(director::wake(cx, event.id))))
+}
+
+/// The tournament, and whom to withdraw if not the caller. `withdraw bob` must never take the
+/// caller out of "Bob's Cup", so a player's name comes first, and a part of a word is no name.
+fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)> {
+    let mut player = call.player_in(cx, PLAYER)?.map(|(player, _)| player);
+    let mut either = call.args.text(EITHER);
+    if let (Some(typed), None) = (either, &player)
+        && !pick::is_a_name(cx, call, typed)?
+        && let Ok(person) = call.people.find(typed)
+        && let Some((known, _)) = Player::find(cx.db, call.place.platform, &person)?
+    {
+        (player, either) = (Some(known), None);
+    }
+    let purpose = if player.is_some() {
+        Purpose::Remove
+    } else {
+        Purpose::Leave
+    };
+    let event = pick::event_named(cx, call, purpose, call.args.text(NAME).or(either))?;
+    let spaced = |name: &str| format!(" {} ", name.to_lowercase());
+    match either.filter(|_| player.is_none()) {
+Some(typed) if !spaced(&event.name).contains(&spaced(typed)) => Err(Code::BadArgument.because(text!("I know no player called `{}`. To leave {} yourself: `/tournament withdraw number:{}`", Text::quoted(typed), event.title(), event.id))),
+_ => Ok((event, player)),
+}
 }

@@ -5,14 +5,18 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::end_date::Term;
 use super::format::Format;
 use super::rules::Rules;
+use super::term::{JOB, Term, WARNING, WARNING_JOB};
 use crate::identity::{Place, Player};
 use crate::pairing::knockout::{self, Tie};
 use crate::pairing::standings::{self, Standing, TieBreaks};
 use crate::pairing::{Meeting, Score, Seed};
-use crate::protocol::{AccountId, Button, CommunityId, GameId, PlayerId, Text, text};
+use crate::protocol::{
+    AccountId, Button, CommunityId, GameId, Outcome, PlayerId, Result, Text, text,
+};
+use crate::runtime::Context;
+use crate::time::Moment;
 
 pub struct Event {
     pub id: i64,
@@ -82,6 +86,30 @@ impl Event {
 
     pub fn button(&self, label: &str, action: &str) -> Button {
         Button::new(label, format!("tournament {action} number:{}", self.id))
+    }
+
+    /// When the present round ends. An outage moves that, since it is ours; a vacation does not.
+    pub fn due(&self, cx: &Context) -> Result<Option<Moment>> {
+        let Some(Term { began, ends }) = self.term else {
+            return Ok(None);
+        };
+        let mut outages = cx.outages_since(self.place.platform, began)?;
+        outages.sort();
+        let credit = |due, (from, until): (Moment, Moment)| match from < due {
+            true => due + until.since(from.max(began)),
+            false => due,
+        };
+        Ok(Some(outages.into_iter().fold(ends, credit)))
+    }
+
+    pub fn set_timers(&self, cx: &Context) -> Result<Outcome> {
+        let due = self.due(cx)?;
+        let warning = due.filter(|due| due.since(cx.now) > 2 * WARNING);
+        Ok(Outcome::default().job(JOB, self.id, due).job(
+            WARNING_JOB,
+            self.id,
+            warning.map(|due| due - WARNING),
+        ))
     }
 
     pub fn player(&self, seed: Seed) -> &Player {

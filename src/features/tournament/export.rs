@@ -2,41 +2,31 @@
 
 use super::event::Event;
 use super::format::Format;
+use super::options::{NAME, NUMBER};
+use super::pick::{self, Purpose};
 use super::{cards, report};
 use crate::games::StoredGame;
 use crate::games::pgn::PGN_TYPE;
 use crate::pairing::standings::Standing;
-use crate::protocol::{Code, Document, Message, Outcome, Result, Text, text};
-use crate::runtime::Context;
+use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
+use crate::runtime::{Call, Command, Context};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum FileKind {
-    #[default]
-    Pgn,
-    Csv,
-}
+pub const EXPORT: Command = Command::new(
+    "tournament export",
+    "Save the games as PGN, or the table as CSV",
+    export,
+)
+.aliases(&["download", "pgn", "csv"])
+.main(NAME.spec)
+.options(&[FORMAT.spec, NUMBER.spec]);
 
-impl FileKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pgn => "pgn",
-            Self::Csv => "csv",
-        }
-    }
+const FORMATS: &[&str] = &["pgn", "csv"];
+const FORMAT: Opt<String> = Opt::choice("format", FORMATS, "pgn for the games, csv for the table")
+    .recognised_by(|word| FORMATS.contains(&&*word.trim_matches('.').to_lowercase()));
 
-    pub fn read(typed: &str) -> Result<Self> {
-        let mut kinds = [Self::Pgn, Self::Csv].into_iter();
-        let kind = kinds.find(|kind| typed.trim_matches('.').eq_ignore_ascii_case(kind.name()));
-        kind.ok_or_else(|| {
-            Code::BadArgument.because(text!(
-                "I can't export as `{}`. Choose `pgn` for the games or `csv` for the table.",
-                Text::quoted(typed)
-            ))
-        })
-    }
-}
-
-pub fn run(cx: &Context, event: &Event, kind: FileKind) -> Result<Outcome> {
+fn export(cx: &Context, call: &Call) -> Result<Outcome> {
+    let event = &pick::event(cx, call, Purpose::Results)?;
+    let kind = call.args.text(FORMAT).unwrap_or("pgn");
     if event.round == 0 {
         return Err(Code::NoGame.because(text!(
             "{} has had no games, so there is nothing to export.{}",
@@ -45,11 +35,11 @@ pub fn run(cx: &Context, event: &Event, kind: FileKind) -> Result<Outcome> {
         )));
     }
     let (what, media_type, content, other) = match kind {
-        FileKind::Pgn => ("games", PGN_TYPE, pgn(cx, event)?, FileKind::Csv),
-        FileKind::Csv => ("standings", "text/csv", csv(event)?, FileKind::Pgn),
+        "csv" => ("standings", "text/csv", csv(event)?, "pgn"),
+        _ => ("games", PGN_TYPE, pgn(cx, event)?, "csv"),
     };
     let document = Document {
-        name: format!("tournament-{}.{}", event.id, kind.name()),
+        name: format!("tournament-{}.{kind}", event.id),
         media_type: media_type.into(),
         content,
     };
@@ -57,10 +47,7 @@ pub fn run(cx: &Context, event: &Event, kind: FileKind) -> Result<Outcome> {
         document: Some(document),
         ..text!("Here are the {} of {}.", what, event.title()).into()
     };
-    let other = event.button(
-        &other.name().to_uppercase(),
-        &format!("export {}", other.name()),
-    );
+    let other = event.button(&other.to_uppercase(), &format!("export {other}"));
     Ok(Outcome::answer(message.buttons([other])))
 }
 

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::order::Order;
-use crate::protocol::{Code, Result, Text, closest, text};
+use crate::protocol::{Code, Found, Result, Text, closest, text};
 use crate::runtime::{Call, Context, Suggestion};
 
 /// Stored as JSON.
@@ -35,6 +34,46 @@ const SPELLINGS: [(&str, Format); 15] = [
     ("ko", Format::Knockout),
 ];
 
+/// Formats that we lack. They are refused, so that nobody gets another under that name.
+const LACKING: [&str; 10] = [
+    "arena",
+    "doubleelimination",
+    "doubleknockout",
+    "doubleko",
+    "gauntlet",
+    "keizer",
+    "ladder",
+    "mcmahon",
+    "scheveningen",
+    "simul",
+];
+
+fn letters(typed: &str) -> String {
+    (typed.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+fn is_lacking(typed: &str) -> bool {
+    LACKING.contains(&&*letters(typed))
+}
+
+/// The format among the words of `create`. It is used up only if it comes first, since
+/// "Winter Swiss" is a name as well.
+pub fn find(words: &[&str]) -> Option<Found> {
+    // A slip is forgiven only where it cannot be part of a name.
+    let ours = Found::phrase(words, 3, |it| Format::spelt(it, words.len() == 1).is_some());
+    let lacking = Found::phrase(words, 2, is_lacking).filter(|it| match &ours {
+        // `double elimination` is no knockout, but `swiss Arena` is a Swiss.
+        Some(ours) => it.used.contains(&ours.used.start),
+        // With a capital, as in "Winter Arena", it is part of a name.
+        None => it.used.start == 0 || !it.value.starts_with(char::is_uppercase),
+    });
+    let first = ours
+        .as_ref()
+        .filter(|it| it.used.start == 0 && lacking.is_none());
+    let used = first.map_or(0..0, |it| it.used.clone());
+    Some(Found::new(used, lacking.or(ours)?.value))
+}
+
 impl Format {
     const ALL: [Self; 4] = [
         Self::Swiss,
@@ -57,12 +96,10 @@ impl Format {
     }
 
     /// The format that `typed` spells. With `slips`, a near miss of a long name will do.
-    pub fn spelt(typed: &str, slips: bool) -> Option<Self> {
-        let letters = typed
-            .to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "");
+    fn spelt(typed: &str, slips: bool) -> Option<Self> {
+        let letters = letters(typed);
         let long = (SPELLINGS.iter().map(|&(word, _)| word)).filter(|word| word.len() > 4);
-        let meant = closest(&letters, long)
+        let meant = closest(&letters, long.chain(LACKING))
             .filter(|_| slips)
             .unwrap_or(&letters);
         let found = SPELLINGS.iter().find(|(word, _)| *word == meant);
@@ -72,20 +109,21 @@ impl Format {
     pub fn read(typed: &str) -> Result<Self> {
         Self::spelt(typed, true).ok_or_else(|| {
             let names = Self::ALL.map(|format| text!("`{}`", format.name().to_lowercase()));
+            let cause = match is_lacking(typed) {
+                true => text!("I can't run the format `{}`.", Text::quoted(typed)),
+                false => text!("I don't know the format `{}`.", Text::quoted(typed)),
+            };
             Code::BadArgument.because(text!(
-                "I don't know the format `{}`. Choose {}.",
-                Text::quoted(typed),
+                "{} Choose {}. A name can follow that, or `name:`.",
+                cause,
                 Text::list(names, "or")
             ))
         })
     }
 }
 
-pub fn suggest(_: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
-    let names = match Order::is_export(call) {
-        true => vec!["PGN", "CSV"],
-        false => Format::ALL.map(Format::name).into(),
-    };
+pub fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
+    let names = Format::ALL.map(Format::name);
     let suggestions = names.into_iter().map(|name| Suggestion {
         label: name.into(),
         value: name.to_lowercase(),

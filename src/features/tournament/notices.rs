@@ -1,7 +1,7 @@
 //! What a tournament's channel is told, apart from the standings.
 
 use super::event::{Event, Fixture};
-use super::{cards, end_date};
+use super::{cards, term};
 use crate::pairing::{Pair, Seed};
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -44,7 +44,9 @@ pub fn receipt(call: &Call, event: &Event, done: Text) -> Outcome {
 
 /// The round that has just begun. Each game's thread pings its players, and this those with none.
 pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
-    let ends = end_date::due(cx, event)?.map(|due| text!(" Play ends {}.", end_date::shown(due)));
+    let ends = event
+        .due(cx)?
+        .map(|due| text!(" Play ends {}.", term::shown(due)));
     if event.rules.is_all_at_once() {
         let text = text!(
             "{} has {} under way. `/games` lists yours.{}",
@@ -110,7 +112,7 @@ pub fn last_call(event: &Event, due: Moment) -> Text {
         "{}: play ends {}. A game that is unfinished then is an unrated draw, unless an \
          organiser gives more time: `/tournament extend number:{} ends:7d`\n{}",
         event.title(),
-        end_date::shown(due),
+        term::shown(due),
         event.id,
         still_playing(event)
     )

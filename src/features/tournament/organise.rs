@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::end_date::{self, Ends};
 use super::event::{Event, State};
-use super::order::Order;
+use super::options::{CONFIRM, ENDS, GROUP, NAME, NUMBER, ROUNDS, RULES};
+use super::pick::{self, Purpose};
 use super::rules::Rules;
-use super::{director, notices, pick};
+use super::term::{self, Ends};
+use super::{about_no_game, director, notices};
 use crate::club::{access, ratings};
 use crate::db::{Sql, tuple};
 use crate::game::Ending;
@@ -14,18 +15,49 @@ use crate::games::start;
 use crate::games::{StoredGame, ending};
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Outcome, Result, Style, Text, counted, text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Command, Context};
+
+pub const CREATE: Command = Command::new(
+    "tournament create",
+    "Open a new tournament for entries",
+    create,
+)
+.aliases(&["new", "make"])
+.example("swiss Winter Cup time:3d")
+.main(NAME.spec)
+.options(RULES);
+
+pub const START: Command = Command::new(
+    "tournament start",
+    "Close the entries and pair the first round",
+    start,
+)
+.aliases(&["begin"])
+.main(NAME.spec)
+.options(&[NUMBER.spec, ROUNDS.spec, GROUP.spec, ENDS.spec]);
+
+pub const EXTEND: Command = Command::new(
+    "tournament extend",
+    "Give the running games more time",
+    extend,
+)
+.main(NAME.spec)
+.options(&[ENDS.found_by(Ends::find).spec, NUMBER.spec]);
+
+pub const CANCEL: Command = Command::new("tournament cancel", "Call a tournament off", cancel)
+    .main(NAME.spec)
+    .options(&[NUMBER.spec, CONFIRM.spec]);
 
 const LONGEST_NAME: usize = 60;
 /// Of those that are not over: the most in one community, and by one member who is no admin.
 const MOST_HERE: usize = 25;
 const MOST_EACH: usize = 3;
 
-pub fn create(cx: &Context, call: &Call, order: &Order) -> Result<Outcome> {
+fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     ensure_room(cx, call)?;
     access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    let name = Player::tidy(order.name.as_deref().unwrap_or_default());
+    let name = Player::tidy(call.args.text(NAME).unwrap_or_default());
     if name.chars().count() > LONGEST_NAME {
         let cause = text!(
             "A name has at most {} characters. Shorten it.",
@@ -33,7 +65,7 @@ pub fn create(cx: &Context, call: &Call, order: &Order) -> Result<Outcome> {
         );
         return Err(Code::Limit.because(cause));
     }
-    let event = Event::create(cx, call, &name, Rules::read(cx, call, order)?)?;
+    let event = Event::create(cx, call, &name, Rules::read(cx, call)?)?;
     Ok(start::warn_of_missing_permissions(call).post(event.place.id, notices::invitation(&event)))
 }
 
@@ -87,7 +119,8 @@ pub fn ensure_state(call: &Call, event: &Event, wanted: &[State]) -> Result<()> 
     )))
 }
 
-pub fn start(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Result<Outcome> {
+fn start(cx: &Context, call: &Call) -> Result<Outcome> {
+    let mut event = pick::event(cx, call, Purpose::Start)?;
     ensure_state(call, &event, &[State::Open])?;
     ensure_organiser(call, &event, "start it")?;
     let players = event.entrants.len();
@@ -101,7 +134,7 @@ pub fn start(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Resu
     if event.place.shares_channel_with(&call.place) {
         call.ensure_we_can_post()?;
     }
-    let asked = event.rules.amended(cx, call, order)?;
+    let asked = event.rules.amended(cx, call)?;
     asked.ensure_playable(players)?;
     event.rules = asked;
     event.rules.ends = asked.ends.map(|ends| ends.as_length(cx.now)).transpose()?;
@@ -127,25 +160,28 @@ pub fn start(cx: &Context, call: &Call, order: &Order, mut event: Event) -> Resu
         shortened
     );
     let begun = notices::receipt(call, &event, text!("It has started.")).post(event.place.id, news);
-    Ok(begun.then(director::advance(cx, event, true)?))
+    Ok(about_no_game(
+        begun.then(director::advance(cx, event, true)?),
+    ))
 }
 
 /// A round is never made shorter, since that would let an organiser escape a lost game.
-pub fn extend(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
+fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
+    let mut event = pick::event(cx, call, Purpose::Extend)?;
     ensure_state(call, &event, &[State::Running])?;
     ensure_organiser(call, &event, "extend a round")?;
-    let Some((term, due)) = event.term.zip(end_date::due(cx, &event)?) else {
+    let Some((term, due)) = event.term.zip(event.due(cx)?) else {
         let cause = text!(
             "{} has no end date, so only its clocks limit it.",
             event.title()
         );
         return Err(Code::NotAllowed.because(cause));
     };
-    let ends = (call.args.text("ends")).map(|typed| Ends::read(cx, call, typed));
+    let ends = (call.args.text(ENDS)).map(|typed| Ends::read(cx, call, typed));
     let Some(extra) = ends.transpose()?.and_then(|ends| ends.beyond(due)) else {
         return Err(Code::BadArgument.because(text!(
             "Play now ends {}. Give a later date, or a length: `/tournament extend ends:7d`",
-            end_date::shown(due)
+            term::shown(due)
         )));
     };
     event.term = Some(term.extended(extra));
@@ -154,14 +190,15 @@ pub fn extend(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
         "{} gave the running games of {} more time: until {}.",
         &call.player,
         event.title(),
-        end_date::due(cx, &event)?.map(end_date::shown)
+        event.due(cx)?.map(term::shown)
     );
     let done = notices::receipt(call, &event, text!("Done.")).post(event.place.id, news);
-    Ok(done.then(end_date::set_timers(cx, &event)?))
+    Ok(done.then(event.set_timers(cx)?))
 }
 
 /// Games that have begun are played out, so that nobody sheds a loss by cancelling.
-pub fn cancel(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
+fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
+    let mut event = pick::event(cx, call, Purpose::Cancel)?;
     ensure_state(call, &event, &[State::Open, State::Running])?;
     ensure_organiser(call, &event, "cancel it")?;
     let was_running = event.state == State::Running;
@@ -176,14 +213,14 @@ pub fn cancel(cx: &Context, call: &Call, mut event: Event) -> Result<Outcome> {
     let rest = was_running.then_some(" Games in which both sides have moved are played out.");
     let mut outcome = notices::receipt(call, &event, text!("It is cancelled."))
         .post(event.place.id, cause.clone().and(rest))
-        .then(end_date::set_timers(cx, &event)?);
+        .then(event.set_timers(cx)?);
     for (game, _) in event.running() {
         let stored = StoredGame::load(cx, game)?;
         if !stored.game.begun {
             outcome = outcome.then(ending::cut_short(cx, stored, Ending::ABORTED, &cause)?);
         }
     }
-    Ok(outcome)
+    Ok(about_no_game(outcome))
 }
 
 /// What to answer in place of doing `action`: its question, if it has one that is still open, or
@@ -199,7 +236,7 @@ pub fn confirmation(
         button("Confirm", "yes").style(Style::Yes),
         button("Carry on", "no").style(Style::No),
     ];
-    let message = match call.args.yes_no("confirm") {
+    let message = match call.args.yes_no(CONFIRM) {
         Some(true) => return None,
         Some(false) => text!("Nothing was changed.").into(),
         None => Message::from(question?.and(" That cannot be undone.")).buttons(buttons),

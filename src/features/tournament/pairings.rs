@@ -2,15 +2,32 @@
 
 use super::event::{Event, Fixture};
 use super::notices::versus;
+use super::options::{NAME, NUMBER, PAGE};
+use super::pick::{self, Purpose};
 use crate::pairing::Score;
-use crate::protocol::{Code, Message, Outcome, Result, Text, text};
-use crate::runtime::Call;
+use crate::protocol::{Code, Message, Opt, Outcome, Result, Text, text};
+use crate::runtime::{Call, Command, Context};
+
+pub const PAIRINGS: Command = Command::new(
+    "tournament pairings",
+    "Show who meets whom in a round",
+    show,
+)
+.aliases(&["pairing", "round", "games", "results"])
+.main(NAME.spec)
+.options(&[ROUND.spec, NUMBER.spec, PAGE.spec]);
+
+const ROUND: Opt<i64> = Opt::number("round", "Which round").cued_by(&["round"]);
 
 /// With names of up to 32 characters, a page is one message on Discord.
-const PAGE: usize = 16;
+const LENGTH: usize = 16;
 
-/// With no round `asked` for, it shows the first that has a game running, or else the last.
-pub fn show(call: &Call, event: &Event, asked: Option<i64>) -> Result<Outcome> {
+/// With no round asked for, it shows the first that has a game running, or else the last.
+fn show(cx: &Context, call: &Call) -> Result<Outcome> {
+    let (event, asked) = (
+        &pick::event(cx, call, Purpose::Results)?,
+        call.args.number(ROUND),
+    );
     if event.round == 0 {
         return Err(Code::NoGame.because(text!(
             "{} has no pairings, since it has not started. `/tournament show {}` lists its \
@@ -34,11 +51,11 @@ pub fn show(call: &Call, event: &Event, asked: Option<i64>) -> Result<Outcome> {
     let mut fixtures = event.fixtures.clone();
     fixtures.retain(|fixture| fixture.meeting.round == round);
     fixtures.sort_by_key(|fixture| fixture.meeting.board);
-    let pages = fixtures.len().div_ceil(PAGE);
-    let page = within("page", call.args.number("page"), pages)?.unwrap_or(1);
+    let pages = fixtures.len().div_ceil(LENGTH);
+    let page = within("page", call.args.number(PAGE), pages)?.unwrap_or(1);
 
     let heading = text!("{}, {}:", event.title(), event.round_name(round));
-    let shown = fixtures.iter().skip((page - 1) * PAGE).take(PAGE);
+    let shown = fixtures.iter().skip((page - 1) * LENGTH).take(LENGTH);
     let lines = [heading]
         .into_iter()
         .chain(shown.map(|fixture| line(event, fixture)))

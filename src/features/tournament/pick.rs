@@ -2,17 +2,35 @@
 
 use serde_json::json;
 
-use super::action::Action;
 use super::event::{Event, State};
-use super::order::Order;
+use super::options::{ENDS, GROUP, NAME, NUMBER, ROUNDS};
 use super::rules::Rules;
-use crate::db::{Json, Sql, value};
-use crate::identity::{Place, Player};
-use crate::protocol::{Button, Code, CommunityId, Message, Outcome, Result, Text, counted, text};
-use crate::runtime::{Call, Context};
+use crate::db::{Json, Sql};
+use crate::identity::Place;
+use crate::protocol::{
+    Button, Code, CommunityId, Message, Outcome, Result, Text, counted, text, words,
+};
+use crate::runtime::{Call, Command, Context};
+
+pub const LIST: Command =
+    Command::new("tournament list", "List the tournaments here", list).main(words::REMARK.spec);
 
 const MOST_LISTED: usize = 25;
 const MOST_CHOICES: usize = 10;
+
+/// What a tournament is wanted for, which may tell one from the rest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Join,
+    Start,
+    Leave,
+    Extend,
+    /// Withdrawing somebody else.
+    Remove,
+    Cancel,
+    Standings,
+    Results,
+}
 
 /// Enough of a tournament to choose it by.
 struct Listing {
@@ -59,58 +77,52 @@ fn visible(cx: &Context, call: &Call) -> Result<Vec<Listing>> {
     Ok(all)
 }
 
-/// The tournament that `order` names, or else the only one that makes sense for its action.
-pub fn event(cx: &Context, call: &Call, order: &Order) -> Result<Event> {
-    let mut found = visible(cx, call)?;
-    let name = order.name.as_deref().unwrap_or_default().to_lowercase();
-    found.retain(|it| order.number.is_none_or(|number| number == it.id));
+/// The tournament that the command names, or else the only one that makes sense for `purpose`.
+pub fn event(cx: &Context, call: &Call, purpose: Purpose) -> Result<Event> {
+    event_named(cx, call, purpose, call.args.text(NAME))
+}
+
+/// The same, with `given` as part of its name.
+pub fn event_named(
+    cx: &Context,
+    call: &Call,
+    purpose: Purpose,
+    given: Option<&str>,
+) -> Result<Event> {
+    let (mut found, number) = (visible(cx, call)?, call.args.number(NUMBER));
+    let name = given.unwrap_or_default().to_lowercase();
+    found.retain(|it| number.is_none_or(|number| number == it.id));
     found.retain(|it| it.name.to_lowercase().contains(&name));
     prefer(&mut found, |it| it.name.to_lowercase() == name);
-    prefer(&mut found, |it| match order.action {
-        Action::Join | Action::Start => it.state == State::Open,
-        Action::Extend => it.state == State::Running,
-        Action::Export | Action::Pairings => it.state != State::Open,
+    prefer(&mut found, |it| match purpose {
+        Purpose::Join | Purpose::Start => it.state == State::Open,
+        Purpose::Extend => it.state == State::Running,
+        Purpose::Results => it.state != State::Open,
         _ => true,
     });
     prefer(&mut found, |it| !it.state.is_over());
-    prefer(&mut found, |it| match order.action {
-        Action::Join => !it.entered_by_caller,
-        Action::Withdraw if order.player.is_none() => it.entered_by_caller,
-        Action::Show | Action::Pairings | Action::Export => true,
+    prefer(&mut found, |it| match purpose {
+        Purpose::Join => !it.entered_by_caller,
+        Purpose::Leave => it.entered_by_caller,
+        Purpose::Standings | Purpose::Results => true,
         _ => it.created_by_caller || call.admin,
     });
     prefer(&mut found, |it| it.place.shares_channel_with(&call.place));
     match &found[..] {
-        [] => Err(Code::NoGame.because(match (order.number, &order.name) {
+        [] => Err(Code::NoGame.because(match (number, given) {
             (None, None) => nothing_yet(),
             _ => text!("There is no such tournament here. `/tournament list` shows them all."),
         })),
         [only] => Event::load(cx, only.id),
         [latest, ..] if latest.state.is_over() => Event::load(cx, latest.id),
-        several => Err(Code::WhichGame.because(which(several, order, call))),
+        several => Err(Code::WhichGame.because(which(several, purpose, call))),
     }
 }
 
-/// Takes the name in `withdraw bob` for a player's if it is an entrant's and no tournament's.
-/// Otherwise it could fit part of a tournament's name, and withdraw the caller instead.
-pub fn leaver(cx: &Context, call: &Call, order: &mut Order) -> Result<()> {
-    let is_bare = order.player.is_none() && call.args.text("name").is_none();
-    let name = (order.name.as_deref()).filter(|_| is_bare && order.action == Action::Withdraw);
-    let Some(person) = name.and_then(|name| call.people.find(name).ok()) else {
-        return Ok(());
-    };
-    let Some((player, _)) = Player::find(cx.db, call.place.platform, &person)? else {
-        return Ok(());
-    };
-    let mut events = visible(cx, call)?;
-    events.retain(|it| !it.state.is_over());
-    let sql = "SELECT tournament FROM entrants WHERE player = ?";
-    let entered: Vec<i64> = cx.db.all(sql, [player.id], value)?;
-    let is_named = |it: &Listing| Some(it.name.to_lowercase()) == name.map(str::to_lowercase);
-    if events.iter().any(|it| entered.contains(&it.id)) && !events.iter().any(is_named) {
-        (order.name, order.player) = (None, Some(person));
-    }
-    Ok(())
+/// Whether a tournament here that is not over has just this name.
+pub fn is_a_name(cx: &Context, call: &Call, typed: &str) -> Result<bool> {
+    let is_named = |it: &Listing| it.name.to_lowercase() == typed.to_lowercase();
+    Ok((visible(cx, call)?.iter()).any(|it| !it.state.is_over() && is_named(it)))
 }
 
 /// Keeps only the listings that pass `test`, if any does.
@@ -124,16 +136,18 @@ fn nothing_yet() -> Text {
     text!("There is no tournament here yet. `/tournament create` makes one.")
 }
 
-fn which(listings: &[Listing], order: &Order, call: &Call) -> Message {
+fn which(listings: &[Listing], purpose: Purpose, call: &Call) -> Message {
     let shown = &listings[..listings.len().min(MOST_CHOICES)];
-    let action = match order.action {
-        Action::Export => format!("export {}", order.file.name()),
-        action => match order.round {
-            Some(round) => format!("{} round:{round}", action.name()),
-            None => action.name().into(),
-        },
-    };
-    let command = |it: &Listing| format!("tournament {action} number:{}", it.id);
+    let (name, options) = call
+        .command
+        .map_or(("", &[][..]), |it| (it.name, it.options));
+    let kept = options
+        .iter()
+        .filter(|it| ["format", "round"].contains(&it.key));
+    let kept: String = kept
+        .filter_map(|it| Some(format!(" {}:{}", it.key, call.args.as_typed(it)?)))
+        .collect();
+    let command = |it: &Listing| format!("{name}{kept} number:{}", it.id);
     let names = shown.iter().map(|it| text!("{} ({})", &it.name, it.id));
     let more = (listings.len() > shown.len()).then(|| text!("another in `/tournament list`"));
     let question = text!(
@@ -143,16 +157,16 @@ fn which(listings: &[Listing], order: &Order, call: &Call) -> Message {
     );
     // A button would lose these options, and so do something else than was asked.
     let args = &call.args;
-    let is_bare = order.player.is_none()
-        && args.text("ends").is_none()
-        && args.number("rounds").or(args.number("group")).is_none();
+    let is_bare = purpose != Purpose::Remove
+        && args.text(ENDS).is_none()
+        && args.number(ROUNDS).or(args.number(GROUP)).is_none();
     let buttons = shown
         .iter()
         .map(|it| Button::shortcut(&it.name, command(it)));
     Message::from(question).buttons(buttons.filter(|_| is_bare))
 }
 
-pub fn list(cx: &Context, call: &Call) -> Result<Outcome> {
+fn list(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut listings = visible(cx, call)?;
     listings.truncate(MOST_LISTED);
     let Some(first) = listings.first() else {

@@ -1,65 +1,45 @@
 //! The standings as words and rows, a page at a time.
 
-use std::ops::Range;
-
 use serde_json::{Value, json};
 
 use super::event::{Event, State};
 use super::format::Format;
-use super::{cards, end_date, notices};
+use super::options::{NAME, NUMBER, PAGE};
+use super::page::{Page, pages};
+use super::pick::{self, Purpose};
+use super::{cards, notices, term};
 use crate::pairing::standings::Standing;
 use crate::pairing::{Points, Seed};
 use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
-use crate::runtime::{Call, Context};
+use crate::runtime::{Call, Command, Context};
 
-/// With names of up to 32 characters, a page is one message on Discord.
-const PAGE: usize = 20;
+pub const SHOW: Command = Command::new(
+    "tournament show",
+    "Show a tournament's players or standings",
+    show,
+)
+.aliases(&[
+    "",
+    "standings",
+    "players",
+    "entrants",
+    "table",
+    "crosstable",
+    "bracket",
+    "status",
+])
+.main(NAME.spec)
+.options(&[NUMBER.spec, PAGE.spec]);
 
-/// Part of one group's table.
-pub struct Page {
-    /// From 1.
-    number: usize,
-    pages: usize,
-    /// From 1, if there are several.
-    pub group: Option<usize>,
-    /// The group's whole table.
-    pub table: Vec<Standing>,
-    pub rows: Range<usize>,
-}
-
-fn pages(event: &Event) -> Vec<Page> {
-    let groups = match event.state {
-        State::Open => std::iter::once(0..event.entrants.len()).collect(),
-        _ => event.groups(),
-    };
-    let total = groups
-        .iter()
-        .map(|group| group.len().div_ceil(PAGE).max(1))
-        .sum();
-    let mut pages = Vec::new();
-    for (number, group) in (1..).zip(&groups) {
-        let table = event.standings(group.clone());
-        for first in (0..table.len().max(1)).step_by(PAGE) {
-            pages.push(Page {
-                number: pages.len() + 1,
-                pages: total,
-                group: (groups.len() > 1).then_some(number),
-                table: table.clone(),
-                rows: first..table.len().min(first + PAGE),
-            });
-        }
-    }
-    pages
-}
-
-pub fn show(cx: &Context, call: &Call, event: &Event) -> Result<Outcome> {
+fn show(cx: &Context, call: &Call) -> Result<Outcome> {
+    let event = &pick::event(cx, call, Purpose::Standings)?;
     let (pages, me) = (pages(event), call.player.id);
     let is_mine = |page: &&Page| {
         page.shown()
             .iter()
             .any(|row| event.player(row.seed).id == me)
     };
-    let page = match call.args.number("page") {
+    let page = match call.args.number(PAGE) {
         Some(asked) => pages
             .iter()
             .find(|page| Ok(page.number) == asked.try_into()),
@@ -106,7 +86,9 @@ pub fn show(cx: &Context, call: &Call, event: &Event) -> Result<Outcome> {
 fn progress(cx: &Context, event: &Event) -> Result<Text> {
     let round = (!event.rules.is_all_at_once())
         .then(|| text!("It is in {}.", event.round_name(event.round)));
-    let ends = end_date::due(cx, event)?.map(|due| text!("Play ends {}.", end_date::shown(due)));
+    let ends = event
+        .due(cx)?
+        .map(|due| text!("Play ends {}.", term::shown(due)));
     Ok(Text::join(
         [round.into(), ends.into(), notices::still_playing(event)],
         " ",
@@ -133,10 +115,6 @@ pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
 }
 
 impl Page {
-    pub fn shown(&self) -> &[Standing] {
-        &self.table[self.rows.clone()]
-    }
-
     fn message(&self, event: &Event, heading: Text, viewer: Option<PlayerId>) -> Message {
         let lines = self.shown().iter().map(|row| line(event, row));
         let group = self.group.map(|group| text!("*Group {}*", group));

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::end_date::Ends;
 use super::format::Format;
-use super::order::Order;
+use super::options::{ENDS, FORMAT, GROUP, RATED, ROUNDS, TIME};
+use super::term::Ends;
 use crate::club::defaults::Defaults;
 use crate::game::Control;
 use crate::games::terms::read_control;
@@ -35,29 +35,29 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn read(cx: &Context, call: &Call, order: &Order) -> Result<Self> {
-        let implied = match call.args.number("group") {
+    pub fn read(cx: &Context, call: &Call) -> Result<Self> {
+        let implied = match call.args.number(GROUP) {
             Some(_) => Format::RoundRobin,
             None => Format::Swiss,
         };
         let defaults = Defaults::of(cx, &call.place)?;
-        let control = match &order.time {
+        let control = match call.args.text(TIME) {
             Some(typed) => read_control(typed)?,
             None => defaults.control,
         };
         let rules = Self {
-            format: order.format.unwrap_or(implied),
+            format: call.args.text(FORMAT).map_or(Ok(implied), Format::read)?,
             control,
-            rated: order.rated.unwrap_or(defaults.rated),
+            rated: call.args.yes_no(RATED).unwrap_or(defaults.rated),
             ends: control.is_none().then_some(UNTIMED_ROUND),
             rounds: None,
             group: None,
         };
-        rules.amended(cx, call, order)
+        rules.amended(cx, call)
     }
 
     /// These, with the options that can wait until the size of the field is known.
-    pub fn amended(self, cx: &Context, call: &Call, order: &Order) -> Result<Self> {
+    pub fn amended(self, cx: &Context, call: &Call) -> Result<Self> {
         let within = |key, given: Option<i64>, (least, most), applies: bool, only: &str| {
             let Some(number) = given else {
                 return Ok(None);
@@ -72,16 +72,16 @@ impl Rules {
         let (swiss, robin) = (self.format == Format::Swiss, self.format.is_round_robin());
         let rounds = within(
             "rounds",
-            order.rounds,
+            call.args.number(ROUNDS),
             (1, MOST_SWISS_ROUNDS),
             swiss,
             "a Swiss",
         )?;
-        let group = call.args.number("group");
+        let group = call.args.number(GROUP);
         let group = within("group", group, (2, MOST_PLAYERS), robin, "a round robin")?;
         let ends = call
             .args
-            .text("ends")
+            .text(ENDS)
             .map(|typed| Ends::read(cx, call, typed));
         Ok(Self {
             rounds: rounds.or(self.rounds),

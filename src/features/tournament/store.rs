@@ -3,9 +3,9 @@
 use rusqlite::Row;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::end_date::Term;
 use super::event::{Entrant, Event, Fixture, State};
 use super::rules::Rules;
+use super::term::{self, Term};
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::{Ending, Reason};

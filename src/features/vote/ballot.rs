@@ -1,59 +1,18 @@
 //! One member's vote: reading it, changing it and taking it back.
 
+use super::choice::Choice;
 use super::store::VoteGame;
 use super::tally;
-use crate::chess::{Move, notation};
+use crate::chess::notation;
 use crate::club::preferences::Preferences;
 use crate::db::Sql;
-use crate::game::OfferKind;
 use crate::games::options::AT;
 use crate::games::{StoredGame, fair_play, moves};
-use crate::protocol::{Button, Code, Error, Message, Outcome, Result, text, words};
+use crate::protocol::{Code, Error, Message, Outcome, Result, text};
 use crate::runtime::{Call, Context, Suggestion};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Choice {
-    Play(Move),
-    Draw,
-    Resign,
-}
-
-impl Choice {
-    /// As it is stored, and as a button carries it.
-    pub fn key(self, stored: &StoredGame) -> String {
-        match self {
-            Self::Play(played) => stored.game.line.position().uci(played),
-            Self::Draw => "draw".into(),
-            Self::Resign => "resign".into(),
-        }
-    }
-
-    /// The choice with this key, if it is open to the side to move.
-    pub fn from_key(key: &str, stored: &StoredGame) -> Option<Self> {
-        let game = &stored.game;
-        let offer = game.offers.find(OfferKind::Draw, !game.turn());
-        match key {
-            "draw" => (offer.is_some() || game.line.claim().is_some()).then_some(Self::Draw),
-            "resign" => Some(Self::Resign),
-            _ => game.line.position().parse_uci(key).map(Self::Play),
-        }
-    }
-
-    pub fn label(self, stored: &StoredGame, prefs: &Preferences) -> String {
-        match self {
-            Self::Play(played) => prefs.write(&stored.game.line, played),
-            other => other.key(stored),
-        }
-    }
-
-    /// A button that votes for it, for as long as the round lasts.
-    pub fn button(self, stored: &StoredGame, label: String) -> Button {
-        let command = format!("vote {} game:{}", self.key(stored), stored.id);
-        Button::shortcut(label, command).guard(AT.key, stored.game.revision)
-    }
-}
-
-pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Result<Outcome> {
+pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
+    let mut vote = VoteGame::meant_by(cx, call)?;
     let stored = open_round(cx, call, &vote)?;
     let prefs = Preferences::load(cx, call.player.id)?;
     let choice = read(call, &stored, &prefs, written).map_err(|error| match error {
@@ -86,7 +45,8 @@ pub fn cast(cx: &Context, call: &Call, mut vote: VoteGame, written: &str) -> Res
     Ok(outcome)
 }
 
-pub fn withdraw(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
+pub fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
+    let vote = &VoteGame::meant_by(cx, call)?;
     let stored = open_round(cx, call, vote)?;
     if !remove(cx, call, vote, None)? {
         let cause = text!("You have not voted in this round. Vote like this: `/vote e4`");
@@ -108,7 +68,7 @@ fn remove(cx: &Context, call: &Call, vote: &VoteGame, kept: Option<&str>) -> Res
 /// The game, if the caller may vote in it now.
 fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> {
     let stored = vote.load_game(cx)?;
-    let at = call.args.number(AT.key);
+    let at = call.args.number(AT);
     let (code, cause) = if stored.side_of(call.player.id).is_some() {
         let cause = text!("You are the channel's opponent, so you can't vote. Play with `/move`.");
         (Code::NotAllowed, cause)
@@ -130,10 +90,10 @@ fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> 
 
 fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) -> Result<Choice> {
     let line = &stored.game.line;
-    let (word, _) = words::verb(written);
-    let is_exact = call.pressed && line.position().parse_uci(&word).is_some();
-    if is_exact || ["draw", "resign"].contains(&&*word) {
-        return Choice::from_key(&word, stored).ok_or_else(|| {
+
+    let is_exact = call.pressed && line.position().parse_uci(written).is_some();
+    if is_exact || ["draw", "resign"].contains(&written) {
+        return Choice::from_key(written, stored).ok_or_else(|| {
             Code::NotAllowed.because(text!(
                 "No draw is on offer, and none can be claimed. Vote for a move instead."
             ))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::ballot::Choice;
+use super::choice::Choice;
 use super::store::VoteGame;
 use super::tally::{self, Tally};
 use crate::db::Sql;

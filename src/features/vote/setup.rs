@@ -22,14 +22,13 @@ pub const EXPIRY_JOB: &str = "vote-invitation";
 /// Short, since an invitation keeps the channel from starting another game.
 const INVITATION_LASTS: Duration = DAY;
 
-/// `rest` is what follows `start`.
-pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
+pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     ensure_vacant(cx, call)?;
     let Terms {
         opponent,
         color,
         length,
-    } = Terms::read(call, rest)?;
+    } = Terms::read(call)?;
     let mut vote = VoteGame::create(cx, call, color, length)?;
     let person = match opponent {
         Opponent::Computer(level) => {
@@ -56,7 +55,7 @@ pub fn start(cx: &Context, call: &Call, rest: &str) -> Result<Outcome> {
     );
     let button = |label, verb, style| {
         let button = Button::new(label, format!("vote {verb}"));
-        button.guard(INVITATION.key, vote.id).style(style)
+        button.guard(INVITATION, vote.id).style(style)
     };
     let buttons = [
         button("Accept", "accept", Style::Yes),

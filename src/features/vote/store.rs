@@ -75,13 +75,20 @@ impl VoteGame {
     }
 
     /// The one where `call` was made, unless the call names another game or invitation.
-    pub fn meant_by(cx: &Context, call: &Call) -> Result<Option<Self>> {
-        let game = call.args.number(GAME.key).map(GameId);
-        let invitation = call.args.number(super::INVITATION.key);
-        Ok(Self::at(cx, &call.place)?.filter(|vote| {
+    pub fn meant_by(cx: &Context, call: &Call) -> Result<Self> {
+        let game = call.args.number(GAME).map(GameId);
+        let invitation = call.args.number(super::INVITATION);
+        let meant = Self::at(cx, &call.place)?.filter(|vote| {
             game.is_none_or(|game| vote.game == Some(game))
                 && invitation.is_none_or(|id| vote.id == id && vote.invited.is_some())
-        }))
+        });
+        meant.ok_or_else(|| match call.pressed {
+            true => Code::Stale.because(text!("That vote is over, so nothing was changed.")),
+            false => Code::NoGame.because(text!(
+                "This channel is playing no game by vote. `/vote start` begins one against the \
+                 computer, and `/help vote` says more."
+            )),
+        })
     }
 
     /// Its game, or a refusal while that has not been accepted.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::json;
 
-use super::ballot::Choice;
+use super::choice::Choice;
 use super::store::VoteGame;
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
@@ -120,7 +120,8 @@ pub fn post(cx: &Context, vote: &VoteGame, stored: &StoredGame) -> Result<Outcom
 }
 
 /// The board, with the leading moves as arrows, and the count.
-pub fn show(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
+pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
+    let vote = &VoteGame::meant_by(cx, call)?;
     let stored = vote.load_game(cx)?;
     if stored.game.turn() != vote.color {
         let board = board::show(cx, call, &stored, stored.game.line.moves().len())?;

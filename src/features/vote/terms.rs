@@ -1,4 +1,4 @@
-//! What `vote start` asks for, in its options or in the words that follow it.
+//! What `vote start` asks for.
 
 use std::time::Duration;
 
@@ -8,17 +8,45 @@ use super::round::LONGEST_SILENCE;
 use crate::chess::Color;
 use crate::engine::Level;
 use crate::games::computer;
-use crate::protocol::{Code, Person, Result, Text, text};
+use crate::protocol::words::bare;
+use crate::protocol::{Code, Found, Opt, OptSpec, Person, Result, Text, text};
 use crate::runtime::Call;
 use crate::time::{HOUR, SECOND, in_words, parse_length};
 
 const USUAL_ROUND: Duration = HOUR;
 const SHORTEST_ROUND: Duration = SECOND.saturating_mul(30);
 
-/// Words that only lead up to a value.
-const LINKS: [&str; 5] = ["vs", "vs.", "against", "level", "time"];
-const COLOR_LINKS: [&str; 3] = ["as", "color", "colour"];
-pub const COLORS: [&str; 3] = ["white", "black", "random"];
+pub const OPPONENT: Opt<Person> = Opt::person(
+    "opponent",
+    "With start: whom the channel plays, which may be you; the computer by default",
+);
+const LEVEL: Opt<String> =
+    computer::LEVEL.recognised_by(|word| word.trim_end_matches(',').parse::<u8>().is_ok());
+const COLORS: &[&str] = &["white", "black", "random"];
+/// With a capital and no cue, White may be somebody's name.
+const COLOR: Opt<String> = Opt::choice(
+    "color",
+    COLORS,
+    "With start: the channel's side; White by default",
+)
+.cued_by(&["as", "color", "colour"])
+.recognised_by(|word| COLORS.contains(&word.trim_end_matches(',')));
+const TIME: Opt<String> = Opt::text(
+    "time",
+    "With start: how long each round lasts, from 30s to 7d; 1h by default",
+)
+.found_by(|words| Found::phrase(words, 8, |it| parse_length(it, None).is_some()));
+/// The caller is the opponent.
+const ME: Opt<bool> = Opt::yes_no("me", "").hidden().found_by(|words| {
+    let others = words.iter().filter(|it| !FILLERS.contains(&&*bare(it)));
+    others
+        .map(|word| bare(word))
+        .eq(["me"])
+        .then(|| Found::new(0..words.len(), "yes"))
+});
+
+pub const OPTIONS: &[OptSpec] = &[TIME.spec, LEVEL.spec, COLOR.spec, ME.spec];
+pub const FILLERS: &[&str] = &["vs", "against", "level", "time", "as", "color", "colour"];
 
 pub struct Terms {
     pub opponent: Opponent,
@@ -34,39 +62,9 @@ pub enum Opponent {
 }
 
 impl Terms {
-    /// `words` are those after `start`, such as `vs bob as black 10 minutes`.
-    pub fn read(call: &Call, words: &str) -> Result<Self> {
-        let (mut level, mut color) = (None, None);
-        let (mut time, mut name, mut after_link) = (Vec::new(), Vec::new(), false);
-        let is_length = |typed: &str| parse_length(typed, None).is_some();
-        let mut words = words.split_whitespace().peekable();
-        while let Some(whole) = words.next() {
-            let word = whole.trim_end_matches(',');
-            let is_among = |list: &[&str]| list.iter().any(|it| it.eq_ignore_ascii_case(word));
-            // With a capital and nothing to lead up to it, White may be somebody's name.
-            let is_color = |color: &&str| *color == word || after_link && is_among(&[*color]);
-            let is_unit = |unit: &&str| is_length(&format!("{word} {unit}")) && !is_length(unit);
-            if let Some(unit) = words.next_if(is_unit) {
-                time.extend([word, unit]);
-            } else if is_length(word) {
-                time.push(word);
-            } else if word.parse::<u8>().is_ok() {
-                level = Some(word);
-            } else if let Some(named) = COLORS.into_iter().find(is_color) {
-                color = Some(named);
-            } else if !is_among(&LINKS) && !is_among(&COLOR_LINKS) {
-                name.push(whole);
-            }
-            after_link = is_among(&COLOR_LINKS);
-        }
-        let time = (!time.is_empty()).then(|| time.join(" "));
-        let [time, level, color] = [
-            ("time", time.as_deref()),
-            ("level", level),
-            ("color", color),
-        ]
-        .map(|(key, bare)| call.args.text(key).or(bare));
-        let named = person(call, &name.join(" "))?;
+    pub fn read(call: &Call) -> Result<Self> {
+        let [time, level, color] = [TIME, LEVEL, COLOR].map(|option| call.args.text(option));
+        let named = opponent(call);
         Ok(Self {
             opponent: match computer::or_person(named.as_ref(), level)? {
                 Some(person) => Opponent::Person(person.clone()),
@@ -82,16 +80,15 @@ impl Terms {
     }
 }
 
-fn person(call: &Call, name: &str) -> Result<Option<Person>> {
-    Ok(match name.trim_end_matches(',').to_lowercase().as_str() {
-        "" => call.args.person("opponent").cloned(),
-        "me" => call.player.accounts.first().map(|account| Person {
+fn opponent(call: &Call) -> Option<Person> {
+    match call.args.is_yes(ME) {
+        true => call.player.accounts.first().map(|account| Person {
             id: account.key.clone(),
             name: account.name.clone(),
             bot: false,
         }),
-        _ => Some(call.people.find(name)?),
-    })
+        false => call.args.person(OPPONENT).cloned(),
+    }
 }
 
 fn round_length(typed: &str) -> Result<Duration> {

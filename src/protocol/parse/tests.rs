@@ -4,24 +4,29 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::protocol::{Args, Directory};
+use crate::protocol::{Args, Directory, Opt};
 
-const CHALLENGE: Spec = Spec::new("challenge", "")
-    .main(Opt::new("opponent", Kind::Person, ""))
+const CHALLENGE: Spec<()> = command("challenge")
+    .main(Opt::person("opponent", "").spec)
     .options(&[
-        Opt::new("color", Kind::Choice(&["white", "black"]), ""),
-        Opt::new("fen", Kind::Text, ""),
+        Opt::choice("color", &["white", "black"], "").spec,
+        Opt::text("fen", "").spec,
     ]);
-const MOVE: Spec = Spec::new("move", "")
-    .main(Opt::new("move", Kind::Text, ""))
-    .options(&[
-        Opt::new("game", Kind::Number, ""),
-        Opt::hidden("at", Kind::Number),
-    ]);
+const MOVE: Spec<()> = command("move").main(Opt::text("move", "").spec).options(&[
+    Opt::number("game", "").spec,
+    Opt::number("at", "").hidden().spec,
+]);
 
-fn read(spec: &Spec, rest: &str, source: Source) -> String {
+pub const fn command(name: &'static str) -> Spec<()> {
+    Spec {
+        handler: Some(()),
+        ..Spec::group(name, "Does it")
+    }
+}
+
+fn read(spec: &Spec<()>, rest: &str, source: Source) -> String {
     match parse(spec, rest, source) {
-        Ok(invocation) => (invocation.values.iter())
+        Ok(values) => (values.0.iter())
             .map(|(key, value)| match value {
                 Value::Text(text) => format!("[{key}={text}]"),
                 other => panic!("{other:?} is not text"),
@@ -70,6 +75,16 @@ fn lines_are_split_as_people_type_them() {
             "Ann White black",
             "[opponent=Ann White][color=black]",
         ),
+        (
+            &CHALLENGE,
+            "fen:8/8 w colr:white",
+            "`challenge` has no option `colr`. Did you mean `color:`?",
+        ),
+        (
+            &CHALLENGE,
+            "fen:a N:e5 https://x.org 18:00",
+            "[fen=a N:e5 https://x.org 18:00]",
+        ),
         (&MOVE, "e4:d5", "[move=e4:d5]"),
         (
             &MOVE,
@@ -90,9 +105,9 @@ fn lines_are_split_as_people_type_them() {
 
 #[test]
 fn a_verbatim_argument_keeps_its_quotes_and_colons() {
-    const IMPORT: Spec = Spec::new("import", "")
-        .main(Opt::new("pgn", Kind::Text, "").verbatim())
-        .options(&[Opt::new("file", Kind::File, "")]);
+    const IMPORT: Spec<()> = command("import")
+        .main(Opt::text("pgn", "").extent(Extent::Line).spec)
+        .options(&[Opt::file("file", "").spec]);
     let game = r#""Open" [Site "x"] 1. e4 { file: e, pgn: no }"#;
     for line in [game.to_owned(), format!("PGN: {game}")] {
         assert_eq!(read(&IMPORT, &line, Source::Typed), format!("[pgn={game}]"));
@@ -108,10 +123,10 @@ proptest! {
     ) {
         for spec in [&CHALLENGE, &MOVE] {
             match parse(spec, &rest, Source::Typed) {
-                Ok(Invocation { values, .. }) => {
+                Ok(values) => {
                     let declared = |key: &str| spec.public_options().any(|option| option.key == key);
-                    prop_assert!(values.iter().all(|(key, _)| declared(key)));
-                    let refusal = Args::check(spec, values, &Directory::Anyone).err();
+                    prop_assert!(values.keys().all(declared));
+                    let refusal = Args::check(spec, spec, values, &Directory::Anyone).err();
                     prop_assert!(refusal.is_none_or(|refusal| refusal.code == Code::BadArgument));
                 }
                 Err(refusal) => prop_assert_eq!(refusal.code, Code::BadArgument),

@@ -66,23 +66,35 @@ pub fn commands(commands: &Value) -> Checked {
             characters(command) <= 8000,
             "a command has at most 8,000 characters"
         );
-        let options = list(&command["options"]);
-        require!(options.len() <= 25, "at most 25 options");
+        options_of(command)?;
+    }
+    Ok(())
+}
+
+/// Those of a command or of a subcommand.
+fn options_of(parent: &Value) -> Checked {
+    let options = list(&parent["options"]);
+    require!(options.len() <= 25, "at most 25 options");
+    require!(
+        options.is_sorted_by_key(|option| option["required"] != true),
+        "required options come first"
+    );
+    distinct(options, "name")?;
+    let subcommands = options.iter().filter(|option| option["type"] == 1).count();
+    require!(
+        [0, options.len()].contains(&subcommands),
+        "subcommands cannot stand beside other options"
+    );
+    for option in options {
+        named(option)?;
+        options_of(option)?;
+        choices(&option["choices"], &option["type"])?;
+        let may_suggest = matches!(option["type"].as_u64(), Some(3 | 4 | 10))
+            && list(&option["choices"]).is_empty();
         require!(
-            options.is_sorted_by_key(|option| option["required"] != true),
-            "required options come first"
+            may_suggest || option["autocomplete"] != true,
+            "this option cannot autocomplete: {option}"
         );
-        distinct(options, "name")?;
-        for option in options {
-            named(option)?;
-            choices(&option["choices"], &option["type"])?;
-            let may_suggest = matches!(option["type"].as_u64(), Some(3 | 4 | 10))
-                && list(&option["choices"]).is_empty();
-            require!(
-                may_suggest || option["autocomplete"] != true,
-                "this option cannot autocomplete: {option}"
-            );
-        }
     }
     Ok(())
 }

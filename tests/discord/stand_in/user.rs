@@ -144,7 +144,20 @@ impl User {
         self.at(message.channel).interact(3, data, Some(message))
     }
 
-    fn command(&self, world: &World, name: &str, given: &[(&str, &str)], is_typing: bool) -> Value {
+    /// A command with these texts and no subcommand, from a client that has an older list of them.
+    pub fn slash_flat(&self, name: &str, given: &[(&str, &str)]) -> Sent {
+        let option =
+            |(key, typed): &(&str, &str)| json!({ "name": key, "type": 3, "value": typed });
+        let options = Vec::from_iter(given.iter().map(option));
+        self.interact(
+            2,
+            json!({ "id": "901", "name": name, "type": 1, "options": options }),
+            None,
+        )
+    }
+
+    fn command(&self, world: &World, line: &str, given: &[(&str, &str)], is_typing: bool) -> Value {
+        let (name, verb) = line.split_once(' ').unwrap_or((line, ""));
         let command = world
             .commands
             .iter()
@@ -155,7 +168,14 @@ impl User {
             list(&command["contexts"]).contains(&context.into()),
             "/{name} is not offered here"
         );
-        let declared = list(&command["options"]);
+        let mut declared = list(&command["options"]);
+        if !verb.is_empty() || declared.iter().any(|option| option["type"] == 1) {
+            let subcommand = declared
+                .iter()
+                .find(|it| it["name"] == verb && it["type"] == 1);
+            let subcommand = subcommand.unwrap_or_else(|| panic!("/{line} is not registered"));
+            declared = list(&subcommand["options"]);
+        }
         for option in declared
             .iter()
             .filter(|option| option["required"] == true && !is_typing)
@@ -177,6 +197,9 @@ impl User {
             } else {
                 json!({ "name": key, "type": option["type"], "value": value(world, option, typed, &mut resolved) })
             });
+        }
+        if !verb.is_empty() {
+            options = vec![json!({ "name": verb, "type": 1, "options": options })];
         }
         json!({ "id": "901", "name": name, "type": 1, "options": options, "resolved": resolved })
     }

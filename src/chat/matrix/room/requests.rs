@@ -89,17 +89,19 @@ impl RoomReader {
                 self.bot.hub.refuse(refusal).await
             }
         };
-        if let Some(mut rendered) = reply.answer {
+        for (index, mut rendered) in reply.answers.into_iter().enumerate() {
             // A reaction cannot be replied to, so the answer has to say whom it is for.
-            if let Some(name) = name.filter(|_| !rendered.message.secret) {
+            if let Some(name) = name.as_ref().filter(|_| !rendered.message.secret) {
                 rendered.message.text = text!("{}: {}", name, rendered.message.text);
             }
             let asker = Asker {
-                user: event.sender,
-                event: pending.reply_to,
-                thread: pending.thread,
+                user: event.sender.clone(),
+                event: pending.reply_to.clone(),
+                thread: pending.thread.clone(),
             };
-            let answer = Outgoing::message(rendered, Some(asker), event.id.to_string());
+            // A homeserver drops a second message with the same key.
+            let key = format!("{}{}", event.id, "+".repeat(index));
+            let answer = Outgoing::message(rendered, Some(asker), key);
             answers::queue(&self.bot, &self.id, answer);
         }
         Ok(())

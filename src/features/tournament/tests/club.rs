@@ -207,7 +207,7 @@ impl Club {
         let Ok(asked) = self.bot.say("host", "season close") else {
             return 0;
         };
-        let question = asked.answer.unwrap().text.plain();
+        let question = asked.answers[0].text.plain();
         let (_, count) = question.split_once(" after ").unwrap();
         count.split(' ').next().unwrap().parse().unwrap()
     }

@@ -1,6 +1,18 @@
-//! Orders as people type them.
+//! Lines as people type them.
 
 use super::*;
+use crate::features::tournament::format::Format;
+use crate::protocol::{Args, Directory, Source, parse, select};
+
+/// The subcommand that `tournament {typed}` asks for, and its arguments.
+fn read(typed: &str) -> (&'static str, Args) {
+    let command = &super::super::COMMAND;
+    let (chosen, values) = select(command, parse(command, typed, Source::Typed).unwrap()).unwrap();
+    (
+        chosen.verb(),
+        Args::check(command, chosen, values, &Directory::Anyone).unwrap(),
+    )
+}
 
 #[test]
 fn a_new_tournament_is_read_as_people_type_it() {
@@ -37,8 +49,9 @@ fn a_new_tournament_is_read_as_people_type_it() {
         ),
         ("create 2nd Open", None, None, Some("2nd Open")),
     ] {
-        let order = Order::of_words(typed).unwrap();
-        let read = (order.format, order.time.as_deref(), order.name.as_deref());
+        let (_, args) = read(typed);
+        let named = args.text(FORMAT).map(|typed| Format::read(typed).unwrap());
+        let read = (named, args.text(TIME), args.text(NAME));
         assert_eq!(read, (format, time, name), "{typed}");
     }
 }
@@ -53,9 +66,9 @@ fn whether_it_is_rated_is_read_in_any_letter_case() {
         ("create rated Casual Cup", Some(true), Some("Casual Cup")),
         ("create Underrated Cup", None, Some("Underrated Cup")),
     ] {
-        let order = Order::of_words(typed).unwrap();
+        let (_, args) = read(typed);
         assert_eq!(
-            (order.rated, order.name.as_deref()),
+            (args.yes_no(RATED), args.text(NAME)),
             (rated, name),
             "{typed}"
         );
@@ -64,13 +77,23 @@ fn whether_it_is_rated_is_read_in_any_letter_case() {
 
 #[test]
 fn another_action_takes_a_number_or_a_name() {
-    let read = |typed| {
-        let order = Order::of_words(typed).unwrap();
-        (order.action, order.number, order.name)
-    };
-    assert_eq!(read(""), (Action::Show, None, None));
-    assert_eq!(read("#3"), (Action::Show, Some(3), None));
-    assert_eq!(read("export CSV 3"), (Action::Export, Some(3), None));
-    let name = Some("Open 2026".into());
-    assert_eq!(read("leave Open 2026"), (Action::Withdraw, None, name));
+    for (typed, expected) in [
+        ("", ("show", None, None)),
+        ("#3", ("show", Some(3), None)),
+        ("export CSV 3", ("export", Some(3), None)),
+        ("enter Open 2026", ("join", None, Some("Open 2026"))),
+        ("2026 Open", ("show", None, Some("2026 Open"))),
+        ("1 cancel", ("cancel", Some(1), None)),
+        ("extend 2 weeks", ("extend", None, None)),
+        ("extend 1 7d", ("extend", Some(1), None)),
+        ("round 2", ("pairings", None, None)),
+        ("action:list", ("list", None, None)),
+    ] {
+        let (verb, args) = read(typed);
+        assert_eq!(
+            (verb, args.number(NUMBER), args.text(NAME)),
+            expected,
+            "{typed}"
+        );
+    }
 }

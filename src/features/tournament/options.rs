@@ -1,0 +1,80 @@
+//! The options of `tournament`, and how each is known when it is typed with no key.
+
+#[cfg(test)]
+mod tests;
+
+use super::format;
+use crate::game::Control;
+use crate::protocol::words::is_number;
+use crate::protocol::{Found, Opt, OptSpec};
+
+pub const NAME: Opt<String> = Opt::text("name", "What it is called");
+/// Only a number alone is one: `Open 2026` is a name.
+pub const NUMBER: Opt<i64> = Opt::number("number", "Which tournament, if there could be any doubt")
+    .recognised_by(is_number)
+    .found_by(|words| matches!(words, [word] if is_number(word)).then(|| Found::at(words, 0..1)));
+pub const PAGE: Opt<i64> = Opt::number("page", "Which page");
+pub const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Do it without being asked again");
+
+pub const FORMAT: Opt<String> = Opt::text(
+    "format",
+    "swiss, round robin, double round robin or knockout",
+)
+.suggested()
+.found_by(format::find);
+pub const TIME: Opt<String> = Opt::text("time", "The time control, such as 3d or 10+5")
+    .suggested()
+    .recognised_by(|word| {
+        let is_control = word.contains('+') || matches!(Control::parse(word), Ok(Some(_)));
+        is_control && word.starts_with(char::is_numeric)
+    });
+pub const ROUNDS: Opt<i64> = Opt::number("rounds", "How many rounds a Swiss has");
+pub const GROUP: Opt<i64> = Opt::number("group", "The most players in one group of a round robin");
+pub const ENDS: Opt<String> =
+    Opt::text("ends", "How long a round may last, such as 14d, or a date");
+pub const RATED: Opt<bool> =
+    Opt::yes_no("rated", "Whether its games are rated").found_by(|words| {
+        let (at, rated) = find_rated(words.iter().map(|&word| word.into()))?;
+        Some(Found::new(at..at + 1, rated))
+    });
+
+/// With a capital it still counts, but stays in a name such as "Casual Cup".
+const RATED_BY_NAME: Opt<bool> = RATED.hidden().found_by(|words| {
+    let (_, rated) = find_rated(words.iter().map(|word| word.to_lowercase()))?;
+    Some(Found::new(0..usize::from(words.len() == 1), rated))
+});
+
+/// Those of `create`. What they leave of `double round robin 10+5 Winter Cup` is the name.
+pub const RULES: &[OptSpec] = &[
+    ROUNDS.found_by(find_rounds).spec,
+    TIME.spec,
+    RATED.spec,
+    FORMAT.spec,
+    RATED_BY_NAME.spec,
+    GROUP.spec,
+    ENDS.spec,
+];
+
+fn find_rated(words: impl Iterator<Item = String>) -> Option<(usize, &'static str)> {
+    words
+        .enumerate()
+        .find_map(|(at, word)| match word.as_str() {
+            "rated" => Some((at, "yes")),
+            "unrated" | "casual" => Some((at, "no")),
+            _ => None,
+        })
+}
+
+/// `5 rounds` or `1 round`, but not the start of `1 round robin`.
+fn find_rounds(words: &[&str]) -> Option<Found> {
+    let is = |at: usize, word| {
+        words
+            .get(at)
+            .is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    let at = (0..words.len()).find(|&at| {
+        let is_one = is(at, "1") && is(at + 1, "round") && !is(at + 2, "robin");
+        is_one || words[at].parse::<i64>().is_ok() && is(at + 1, "rounds")
+    })?;
+    Some(Found::new(at..at + 2, words[at]))
+}

@@ -1,0 +1,52 @@
+//! The standings cut into pages.
+
+use std::ops::Range;
+
+use super::event::{Event, State};
+use crate::pairing::standings::Standing;
+
+/// With names of up to 32 characters, a page is one message on Discord.
+const LENGTH: usize = 20;
+
+/// Part of one group's table.
+pub struct Page {
+    /// From 1.
+    pub number: usize,
+    pub pages: usize,
+    /// From 1, if there are several.
+    pub group: Option<usize>,
+    /// The group's whole table.
+    pub table: Vec<Standing>,
+    pub rows: Range<usize>,
+}
+
+pub fn pages(event: &Event) -> Vec<Page> {
+    let groups = match event.state {
+        State::Open => std::iter::once(0..event.entrants.len()).collect(),
+        _ => event.groups(),
+    };
+    let total = groups
+        .iter()
+        .map(|group| group.len().div_ceil(LENGTH).max(1))
+        .sum();
+    let mut pages = Vec::new();
+    for (number, group) in (1..).zip(&groups) {
+        let table = event.standings(group.clone());
+        for first in (0..table.len().max(1)).step_by(LENGTH) {
+            pages.push(Page {
+                number: pages.len() + 1,
+                pages: total,
+                group: (groups.len() > 1).then_some(number),
+                table: table.clone(),
+                rows: first..table.len().min(first + LENGTH),
+            });
+        }
+    }
+    pages
+}
+
+impl Page {
+    pub fn shown(&self) -> &[Standing] {
+        &self.table[self.rows.clone()]
+    }
+}

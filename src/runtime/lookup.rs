@@ -1,0 +1,136 @@
+//! Finding the command that a request names, and its arguments.
+
+use super::registry::Handlers;
+use super::{Call, Command, Context, Registry};
+use crate::identity::Player;
+use crate::protocol::{
+    Access, Args, Code, Directory, Error, File, Input, Invocation, Kind, Result, Source, Text,
+    Value, Values, closest, parse, select, text,
+};
+
+/// The longest typed command, in bytes: room for a pasted game.
+const LONGEST_LINE: usize = 16 * 1024;
+
+/// Sets the command, its arguments and the people whom they may name in `call`, and gives its
+/// handlers. Talk names no command.
+pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Handlers>> {
+    let (command, values) = match input {
+        Input::Talk(_) => return Ok(None),
+        Input::Press(id) => pressed(cx.registry, &id).ok_or_else(unknown_button)?,
+        Input::Line { text, people, file } => {
+            call.people = people;
+            typed(cx.registry, &text, file)?
+        }
+        Input::Command(invocation) => invoked(cx, call, invocation)?,
+    };
+    if command.access == Access::Admin && !call.admin {
+        let cause = text!(
+            "Only those who manage a server or room can use `/{}`, and only there.",
+            command.name
+        );
+        return Err(Code::NotAllowed.because(cause));
+    }
+    let (chosen, values) = select(command, values)?;
+    call.args = Args::check(command, chosen, values, &call.people)?;
+    call.command = Some(chosen);
+    Ok(chosen.handler)
+}
+
+/// A command that the platform has split into options. Names within its main argument are only
+/// text to the platform, so we look them up ourselves.
+fn invoked(
+    cx: &Context,
+    call: &mut Call,
+    invocation: Invocation,
+) -> Result<(&'static Command, Values)> {
+    let Invocation {
+        name,
+        subcommand,
+        mut values,
+        mut mentioned,
+    } = invocation;
+    let command = public(cx.registry, &name).ok_or_else(|| unknown(cx.registry, &name))?;
+    let Some(main) = command.main else {
+        return Ok((command, values));
+    };
+    if let Some(subcommand) = subcommand {
+        values.set(main.key, subcommand);
+    } else if let Some(words) = values.text(main.key).filter(|words| words.contains(' '))
+        && (command.line_options()).any(|option| option.kind == Kind::Person)
+    {
+        let mut known = Player::named_in(cx.db, call.place.platform, call.place.community, words)?;
+        known.retain(|person| mentioned.iter().all(|it| it.id != person.id));
+        mentioned.extend(known);
+    }
+    call.people = Directory::Among(mentioned);
+    Ok((command, values))
+}
+
+fn split(line: &str) -> (&str, &str) {
+    line.split_once(char::is_whitespace).unwrap_or((line, ""))
+}
+
+fn pressed(registry: &Registry, id: &str) -> Option<(&'static Command, Values)> {
+    let (name, rest) = split(id);
+    let command = registry
+        .command(name)
+        .filter(|_| id.len() <= LONGEST_LINE)?;
+    Some((command, parse(command, rest, Source::Button).ok()?))
+}
+
+fn unknown_button() -> Error {
+    Code::Stale.because(text!(
+        "I don't know that button. `/games` shows where things stand."
+    ))
+}
+
+fn typed(
+    registry: &Registry,
+    line: &str,
+    file: Option<File>,
+) -> Result<(&'static Command, Values)> {
+    if line.len() > LONGEST_LINE {
+        let cause = text!(
+            "That is longer than {} KB. A long game can be attached as a file.",
+            LONGEST_LINE / 1024
+        );
+        return Err(Code::Limit.because(cause));
+    }
+    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+    let (name, rest) = split(if line.is_empty() { "help" } else { line });
+    let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':']);
+    let implied = || {
+        let mut commands = registry.features().flat_map(|feature| feature.commands);
+        commands.find(|command| (command.is_implied_by)(line))
+    };
+    let (command, rest) = (public(registry, name).map(|command| (command, rest)))
+        .or_else(|| Some((implied()?, line)))
+        .ok_or_else(|| unknown(registry, name))?;
+    let mut values = parse(command, rest, Source::Typed)?;
+    if let Some(file) = file {
+        let Some(option) = command
+            .all_options()
+            .find(|option| option.kind == Kind::File)
+        else {
+            return Err(Code::BadArgument.because(text!("`/{}` takes no file.", command.name)));
+        };
+        values.push(option.key, Value::File(file));
+    }
+    Ok((command, values))
+}
+
+fn public(registry: &Registry, name: &str) -> Option<&'static Command> {
+    (registry.command(name)).filter(|command| command.is_public())
+}
+
+fn unknown(registry: &Registry, name: &str) -> Error {
+    let advice = match closest(name, registry.public_commands().map(|spec| spec.name)) {
+        Some(near) => text!("Did you mean `/{}`?", near),
+        None => text!("`/help` lists them all."),
+    };
+    Code::UnknownCommand.because(text!(
+        "I have no command `{}`. {}",
+        Text::quoted(name),
+        advice
+    ))
+}
