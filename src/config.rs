@@ -5,8 +5,8 @@ mod discord;
 mod engine;
 mod limits;
 mod matrix;
+mod monitoring;
 mod secret;
-mod watching;
 
 use std::path::{Path, PathBuf};
 
@@ -16,9 +16,9 @@ pub use discord::Discord;
 pub use engine::Engine;
 pub use limits::Limits;
 pub use matrix::Matrix;
+pub use monitoring::{Log, LogFormat, Monitor};
 pub use secret::Secret;
 use serde::Deserialize;
-pub use watching::{Log, LogFormat, Monitor};
 
 use crate::decode;
 
@@ -56,8 +56,8 @@ impl Config {
             let value = std::env::var(name).ok()?;
             (!value.trim().is_empty()).then_some(value)
         };
-        config.discord.take_from(env);
-        config.matrix.take_from(env);
+        config.discord.apply_env(env);
+        config.matrix.apply_env(env);
         Ok(config)
     }
 

@@ -28,7 +28,7 @@ pub struct Game {
     pub begun: bool,
     /// Played under tournament rules: it cannot be called off, no move is taken back, and a
     /// missed first move is a forfeit.
-    pub strict: bool,
+    pub tournament_rules: bool,
     pub offers: Offers,
     pub clock: Option<Clock>,
     pub ending: Option<Ending>,
@@ -38,7 +38,7 @@ pub struct Game {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Denied {
     /// Tournament rules forbid it.
-    Strict,
+    TournamentRules,
     TooLateToAbort,
     NothingToTakeBack,
     AlreadyOffered(OfferKind),
@@ -56,7 +56,7 @@ impl Game {
             inherited,
             revision: 0,
             begun: false,
-            strict: false,
+            tournament_rules: false,
             offers,
             clock,
             ending: None,
@@ -64,9 +64,9 @@ impl Game {
     }
 
     /// A game under tournament rules, in which no timeout waits for a claim.
-    pub fn strict(line: Line, control: Option<Control>, now: Moment) -> Self {
+    pub fn with_tournament_rules(line: Line, control: Option<Control>, now: Moment) -> Self {
         Self {
-            strict: true,
+            tournament_rules: true,
             ..Self::new(line, control, false, now)
         }
     }
@@ -113,8 +113,8 @@ impl Game {
 
     /// A game that an outage paused may be called off too, since one of the two may be gone.
     pub fn abort(&self) -> Result<Ending, Denied> {
-        if self.strict {
-            Err(Denied::Strict)
+        if self.tournament_rules {
+            Err(Denied::TournamentRules)
         } else if self.begun && !self.is_paused() {
             Err(Denied::TooLateToAbort)
         } else {
@@ -126,7 +126,7 @@ impl Game {
     /// for the one who came back, or else a draw.
     pub fn never_resumed(&self) -> Ending {
         let pause = self.clock.as_ref().and_then(|clock| clock.pause);
-        match pause.filter(|_| self.strict) {
+        match pause.filter(|_| self.tournament_rules) {
             Some(pause) => Ending {
                 winner: pause.back.find(|&back| back),
                 reason: Reason::Adjudicated,
@@ -137,7 +137,7 @@ impl Game {
 
     /// How the game ends if the side to move fails to make their first move.
     pub fn no_show(&self) -> Ending {
-        if self.strict {
+        if self.tournament_rules {
             Ending::win(!self.turn(), Reason::Timeout)
         } else {
             Ending::ABORTED
@@ -145,8 +145,8 @@ impl Game {
     }
 
     pub fn offer(&mut self, kind: OfferKind, by: Color) -> Result<Offer, Denied> {
-        if kind == OfferKind::Takeback && self.strict {
-            return Err(Denied::Strict);
+        if kind == OfferKind::Takeback && self.tournament_rules {
+            return Err(Denied::TournamentRules);
         }
         if kind == OfferKind::Takeback && self.plies_to_take_back(by) > self.own_plies() {
             return Err(Denied::NothingToTakeBack);

@@ -25,17 +25,17 @@ pub struct Pair {
 
 /// A pair in its place in an event, with what came of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meeting {
+pub struct Pairing {
     /// From 1.
     pub round: usize,
     /// From 0. The games of one knockout tie share it.
     pub board: usize,
     pub pair: Pair,
-    pub score: Score,
+    pub score: PairingResult,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
+pub enum PairingResult {
     Running,
     Win(Color),
     /// A win with no game played, as a bye is.
@@ -83,9 +83,9 @@ impl Pair {
     }
 }
 
-impl Meeting {
+impl Pairing {
     pub fn winner(&self) -> Option<Seed> {
-        let (Score::Win(side) | Score::Forfeit(side)) = self.score else {
+        let (PairingResult::Win(side) | PairingResult::Forfeit(side)) = self.score else {
             return None;
         };
         side.pick(Some(self.pair.white), self.pair.black)
@@ -95,7 +95,7 @@ impl Meeting {
     pub fn points_for(&self, seed: Seed) -> Points {
         if self.winner() == Some(seed) {
             Points::ONE
-        } else if self.score == Score::Draw && self.pair.side_of(seed).is_some() {
+        } else if self.score == PairingResult::Draw && self.pair.side_of(seed).is_some() {
             Points::HALF
         } else {
             Points::default()
@@ -108,7 +108,7 @@ impl Points {
     const ONE: Self = Self(4);
 
     /// What `seed` has scored in these meetings.
-    pub fn of<'a>(seed: Seed, meetings: impl IntoIterator<Item = &'a Meeting>) -> Self {
+    pub fn of<'a>(seed: Seed, meetings: impl IntoIterator<Item = &'a Pairing>) -> Self {
         let each = meetings.into_iter().map(|meeting| meeting.points_for(seed));
         each.sum()
     }

@@ -16,10 +16,10 @@ mod player;
 mod puzzles;
 mod replay;
 mod review;
+mod room;
 mod rooms;
 mod sessions;
 mod synapse;
-mod table;
 
 use std::time::{Duration, Instant};
 

@@ -1,7 +1,7 @@
 //! The names of openings. They belong to positions, so the order of the moves does not matter.
 
+mod file;
 mod import;
-mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +21,7 @@ pub use import::import;
 const MOST_PLIES: usize = 60;
 
 static BUILT_IN: LazyLock<HashMap<String, Opening>> = LazyLock::new(|| {
-    let rows = sheet::read(include_bytes!("../../assets/openings.tsv"));
+    let rows = file::read(include_bytes!("../../assets/openings.tsv"));
     HashMap::from_iter(rows.expect("a test reads the built-in table"))
 });
 

@@ -15,8 +15,8 @@ pub use change::Change;
 pub use ledger::{backdate, rebuild, record};
 pub use placings::close_season;
 pub use ranks::{Measure, is_listed, set_listed};
-pub use sheet::{ALL_TIME, Pool, Sheet, closing_of, current_season};
-pub use standing::{FREE_WINS, GAMES_TO_RANK, Standing, WIDEST_LEAD};
+pub use sheet::{ALL_TIME, Pool, RatingList, closing_of, current_season};
+pub use standing::{FREE_WINS, GAMES_TO_RANK, RatingStanding, WIDEST_LEAD};
 
 use crate::db::Sql;
 use crate::protocol::{AccountId, CommunityId, PlayerId, Result};
@@ -58,7 +58,7 @@ pub fn rating_of(
     player: PlayerId,
     live: bool,
 ) -> Result<i64> {
-    let rating = match Sheet::find(cx, community, ALL_TIME, Some(Pool::new(live)))? {
+    let rating = match RatingList::find(cx, community, ALL_TIME, Some(Pool::new(live)))? {
         Some(sheet) => sheet.standing(cx, player)?.rating,
         None => Rating::NEW,
     };
@@ -76,7 +76,7 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<Account
         // standing on each sheet.
         let sql = "UPDATE placings SET player = ?2 WHERE player = ?1";
         cx.db.run(sql, (from, to))?;
-        for sheet in Sheet::of_player(cx, from)? {
+        for sheet in RatingList::of_player(cx, from)? {
             sheet.hand_over(cx, from, to)?;
         }
     }

@@ -29,7 +29,7 @@ impl Discord {
         (!token.is_empty()).then(|| token.to_owned().into())
     }
 
-    pub(super) fn take_from(&mut self, env: impl Fn(&str) -> Option<String>) {
+    pub(super) fn apply_env(&mut self, env: impl Fn(&str) -> Option<String>) {
         self.token = env("DISCORD_TOKEN").map(Secret::from).or(self.token.take());
     }
 }
@@ -40,7 +40,7 @@ mod tests {
 
     fn pasted(token: &str) -> Discord {
         let mut config = Discord::default();
-        config.take_from(|_| Some(token.into()));
+        config.apply_env(|_| Some(token.into()));
         config
     }
 

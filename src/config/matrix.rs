@@ -33,7 +33,7 @@ impl Matrix {
         self.password.is_some() || self.token.is_some()
     }
 
-    pub(super) fn take_from(&mut self, env: impl Fn(&str) -> Option<String>) {
+    pub(super) fn apply_env(&mut self, env: impl Fn(&str) -> Option<String>) {
         let text = |name, old: Option<String>| {
             let value = env(name).or(old)?.trim().to_owned();
             (!value.is_empty()).then_some(value)
@@ -119,7 +119,7 @@ mod tests {
 
     fn read(text: &str) -> Matrix {
         let mut config: Matrix = toml::from_str(text).unwrap();
-        config.take_from(|_| None);
+        config.apply_env(|_| None);
         config
     }
 

@@ -38,7 +38,7 @@ impl Database {
 
     /// If `failure` shows the file to be damaged: makes sure that closing it writes nothing more,
     /// and says what to do.
-    pub fn condemn(&self, failure: &anyhow::Error) -> Option<String> {
+    pub fn stop_writing_if_damaged(&self, failure: &anyhow::Error) -> Option<String> {
         damage::is_damage(failure).then(|| {
             // This fails only for an option that SQLite does not have.
             let _ = damage::keep_wal_on_close(&self.connection, true);

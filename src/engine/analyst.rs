@@ -107,7 +107,7 @@ impl Analyst {
 impl Pool {
     fn analyse(&self, line: &Line, budget: Budget) -> Result<Analysis, UciError> {
         let attempt = |idle: Option<uci::Engine>| {
-            let start = || uci::Engine::start(&self.program, uci::PATIENCE);
+            let start = || uci::Engine::start(&self.program, uci::TIMEOUT);
             let mut engine = idle.map_or_else(start, Ok)?;
             let analysis = Analysis {
                 evaluation: ended(line).map_or_else(|| engine.evaluate(line, budget), Ok)?,

@@ -22,7 +22,7 @@ use super::{Budget, Evaluation};
 use crate::chess::{Line, Variant};
 
 /// How long an engine may take to start, or to answer once its time is up.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The most characters that are kept of anything an engine says.
 const LONGEST_QUOTE: usize = 40;

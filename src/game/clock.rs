@@ -87,7 +87,7 @@ impl Clock {
     }
 
     /// The moment up to which all time has been accounted for.
-    pub fn settled(&self) -> Moment {
+    pub fn charged_until(&self) -> Moment {
         self.turn.since
     }
 
@@ -100,7 +100,7 @@ impl Clock {
 
     /// The same, if the clock is to stand still until the end of an absence.
     pub fn deadline_after(&self, absence: Option<Moment>) -> Option<Moment> {
-        Some(self.deadline()? + absence.unwrap_or_default().since(self.settled()))
+        Some(self.deadline()? + absence.unwrap_or_default().since(self.charged_until()))
     }
 
     pub fn has_run_out(&self, now: Moment) -> bool {
@@ -109,7 +109,7 @@ impl Clock {
 
     /// Charges nothing for the time between two moments. Give such stretches in the order of
     /// their starts; they may overlap, and one that is given again changes nothing.
-    pub fn excuse(&mut self, from: Moment, until: Moment) {
+    pub fn credit(&mut self, from: Moment, until: Moment) {
         self.turn.left = self.left(from);
         self.turn.since = self.turn.since.max(until);
     }
@@ -118,7 +118,7 @@ impl Clock {
     pub fn give(&mut self, side: Color, running: bool, extra: Duration, now: Moment) {
         self.banks[side] += extra;
         if running {
-            self.excuse(now, now);
+            self.credit(now, now);
             self.turn.left += extra;
             self.turn.allotted += extra;
             self.claim_announced = false;
@@ -126,7 +126,7 @@ impl Clock {
     }
 
     pub fn pause(&mut self, now: Moment) {
-        self.excuse(now, now);
+        self.credit(now, now);
         self.pause = Some(Pause {
             since: now,
             back: ByColor::default(),
@@ -138,7 +138,7 @@ impl Clock {
         let Some(pause) = &mut self.pause else { return };
         pause.back[side] = true;
         if pause.back[!side] {
-            self.excuse(now, now);
+            self.credit(now, now);
             self.pause = None;
         }
     }

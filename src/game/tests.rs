@@ -107,7 +107,7 @@ fn a_missing_first_move_is_an_abort_and_a_bare_king_cannot_win_on_time() {
 fn time_that_is_excused_twice_is_given_back_once() {
     let mut clock = game("3d").clock.unwrap();
     for (from, until) in [(1, 5), (1, 5), (3, 8), (4, 6)] {
-        clock.excuse(START + from * HOUR, START + until * HOUR);
+        clock.credit(START + from * HOUR, START + until * HOUR);
     }
     assert_eq!(clock.deadline(), Some(START + 3 * DAY + 7 * HOUR));
 }
@@ -124,22 +124,25 @@ fn a_paused_clock_waits_for_both() {
     assert_eq!(clock.deadline(), Some(START + 2 * HOUR + 4 * MINUTE));
 }
 
-fn strict(control: &str) -> Game {
-    Game::strict(line(""), Control::parse(control).unwrap(), START)
+fn with_tournament_rules(control: &str) -> Game {
+    Game::with_tournament_rules(line(""), Control::parse(control).unwrap(), START)
 }
 
 #[test]
 fn a_strict_game_has_no_abort_and_no_takeback() {
-    let mut game = strict("3d");
+    let mut game = with_tournament_rules("3d");
     play(&mut game, "e2e4", START);
-    assert_eq!(game.abort(), Err(Denied::Strict));
-    assert_eq!(game.offer(OfferKind::Takeback, White), Err(Denied::Strict));
+    assert_eq!(game.abort(), Err(Denied::TournamentRules));
+    assert_eq!(
+        game.offer(OfferKind::Takeback, White),
+        Err(Denied::TournamentRules)
+    );
     assert!(game.offer(OfferKind::Draw, White).is_ok());
 }
 
 #[test]
 fn a_missed_first_move_forfeits_a_strict_game() {
-    let (mut game, late) = (strict("3d"), START + 3 * DAY);
+    let (mut game, late) = (with_tournament_rules("3d"), START + 3 * DAY);
     assert_eq!(game.flag(late), Some(Ending::win(Black, Reason::Timeout)));
     play(&mut game, "e2e4", START);
     assert_eq!(game.flag(late), Some(Ending::win(White, Reason::Timeout)));
@@ -147,12 +150,12 @@ fn a_missed_first_move_forfeits_a_strict_game() {
 
 #[test]
 fn a_strict_game_that_is_never_resumed_goes_to_whoever_came_back() {
-    let mut game = strict("10+5");
+    let mut game = with_tournament_rules("10+5");
     game.clock.as_mut().unwrap().pause(START);
     assert_eq!(game.never_resumed().result(), "1/2-1/2");
     game.clock.as_mut().unwrap().resume(Black, START);
     assert_eq!(game.never_resumed().result(), "0-1");
-    game.strict = false;
+    game.tournament_rules = false;
     assert_eq!(game.never_resumed(), Ending::ABORTED);
 }
 

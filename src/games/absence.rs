@@ -22,10 +22,10 @@ pub fn credit_absences(
     player: PlayerId,
     platform: Platform,
 ) -> Result<Absence> {
-    let mut absences = cx.outages_since(platform, clock.settled())?;
+    let mut absences = cx.outages_since(platform, clock.charged_until())?;
     let mut until = None;
     if !clock.control.is_live() {
-        let vacations = vacations::taken_since(cx, player, clock.settled())?;
+        let vacations = vacations::taken_since(cx, player, clock.charged_until())?;
         until = vacations.iter().map(|&(_, until)| until).max();
         absences.extend(vacations);
     }
@@ -33,7 +33,7 @@ pub fn credit_absences(
     absences.extend(current.map(|outage| (outage.from, outage.until)));
     absences.sort();
     for &(from, until) in absences.iter().filter(|(from, _)| *from <= cx.now) {
-        clock.excuse(from, until.min(cx.now));
+        clock.credit(from, until.min(cx.now));
     }
     Ok(Absence {
         // A vacation does not shelter a clock that had already run out.

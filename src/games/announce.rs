@@ -184,7 +184,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
     let imposed = line.verdict().is_some();
     let cause = match reason {
         Reason::Checkmate => text!("*Checkmate!* {} beats {}", winner_name, loser),
-        Reason::Resignation if stored.game.strict && !stored.game.begun => {
+        Reason::Resignation if stored.game.tournament_rules && !stored.game.begun => {
             text!("{} wins by forfeit against {}, unrated", winner_name, loser)
         }
         Reason::Resignation => text!("{} resigned, so {} wins", loser, winner_name),

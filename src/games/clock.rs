@@ -44,7 +44,7 @@ pub fn ensure_running(cx: &Context, stored: &mut StoredGame, side: Color) -> Res
 
 /// What comes of a pause in a game that cannot be aborted.
 pub fn at_stake(stored: &StoredGame) -> Option<Text> {
-    stored.game.strict.then(|| {
+    stored.game.tournament_rules.then(|| {
         text!(
             "After {} it is won by whoever alone is back, or else drawn.",
             in_words(StoredGame::LONGEST_PAUSE)

@@ -119,7 +119,7 @@ fn post_result(
         let pgn = Button::shortcut("PGN", format!("pgn game:{}", stored.id));
         Message::from(text)
             .scene(view.scene())
-            .buttons((!stored.game.strict && !stored.has_channel()).then_some(rematch))
+            .buttons((!stored.game.tournament_rules && !stored.has_channel()).then_some(rematch))
             .buttons([pgn])
             .buttons(buttons.concat())
     })

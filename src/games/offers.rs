@@ -167,7 +167,7 @@ pub fn settle(
 
 pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
     match denied {
-        Denied::Strict => Code::NotAllowed.because(text!(
+        Denied::TournamentRules => Code::NotAllowed.because(text!(
             "Game {} is a tournament game, so it has no takeback and no abort. \
              You can offer a `/draw` or `/resign`.",
             stored.id

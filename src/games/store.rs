@@ -97,7 +97,7 @@ impl StoredGame {
             inherited: row.next()?,
             revision: row.next()?,
             begun: row.next()?,
-            strict: row.next()?,
+            tournament_rules: row.next()?,
             offers: row.next::<Json<_>>()?.0,
             clock: row.next::<Option<Json<_>>>()?.map(|clock| clock.0),
             ending: match (row.next()?, row.next()?) {
@@ -186,7 +186,7 @@ impl StoredGame {
         self.seats[side].place = place.clone();
         // Outages of the new platform from before the move are not this player's.
         if let Some(clock) = &mut self.game.clock {
-            clock.excuse(cx.now, cx.now);
+            clock.credit(cx.now, cx.now);
         }
         Ok(())
     }
@@ -225,7 +225,7 @@ fn write(cx: &Context, id: GameId, game: &Game, deadline: Option<Moment>) -> Res
             ":moves": write_moves(&game.line, 0),
             ":revision": game.revision,
             ":begun": game.begun,
-            ":strict": game.strict,
+            ":strict": game.tournament_rules,
             ":offers": Json(&game.offers),
             ":clock": game.clock.as_ref().map(Json),
             ":turn": game.turn(),

@@ -73,7 +73,7 @@ impl StoredGame {
 
     /// Whether it is a tournament game in which a side has yet to move. Those are never rated.
     pub fn is_forfeit(&self) -> bool {
-        self.game.strict && !self.game.begun
+        self.game.tournament_rules && !self.game.begun
     }
 
     /// When the side to move runs out of time, if nothing more stops their clock.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Meeting, Pair, Seed};
+use super::{Pair, Pairing, Seed};
 use crate::chess::{ByColor, Color};
 
 /// A player's colour preference, and its strength.
@@ -28,7 +28,7 @@ pub enum Strength {
 }
 
 impl Preference {
-    pub fn after(seed: Seed, history: &[Meeting]) -> Self {
+    pub fn after(seed: Seed, history: &[Pairing]) -> Self {
         let games = history
             .iter()
             .filter(|meeting| meeting.pair.black.is_some());

@@ -1,7 +1,7 @@
 //! Seeded brackets, and what decides a tie.
 
 use super::colors::Preference;
-use super::{Meeting, Pair, Score, Seed};
+use super::{Pair, Pairing, PairingResult, Seed};
 
 /// The most games in one tie.
 const GAMES: usize = 2;
@@ -35,12 +35,12 @@ pub fn first_round(players: usize) -> Vec<Pair> {
 }
 
 /// The round that follows one with these `winners`, given from the top of the bracket down.
-pub fn next_round(winners: &[Seed], history: &[Meeting]) -> Vec<Pair> {
+pub fn next_round(winners: &[Seed], history: &[Pairing]) -> Vec<Pair> {
     let pair = |(board, &[one, other]): (usize, &[Seed; 2])| seat(one, other, board, history);
     winners.as_chunks().0.iter().enumerate().map(pair).collect()
 }
 
-fn seat(one: Seed, other: Seed, board: usize, history: &[Meeting]) -> Pair {
+fn seat(one: Seed, other: Seed, board: usize, history: &[Pairing]) -> Pair {
     Preference::after(one.min(other), history)
         .seat(Preference::after(one.max(other), history), board)
 }
@@ -49,16 +49,16 @@ fn seat(one: Seed, other: Seed, board: usize, history: &[Meeting]) -> Pair {
 /// replayed once with colours reversed, if `may_replay`, and then the higher seed goes through.
 /// A level tie is never given to somebody who is `gone` while the other is still there.
 pub fn decide(
-    first: &Meeting,
-    later: &[Meeting],
+    first: &Pairing,
+    later: &[Pairing],
     may_replay: bool,
     gone: impl Fn(Seed) -> bool,
 ) -> Tie {
     let games = || std::iter::once(first).chain(later);
-    if games().any(|game| game.score == Score::Running) {
+    if games().any(|game| game.score == PairingResult::Running) {
         return Tie::Running;
     }
-    if let Some(winner) = games().find_map(Meeting::winner) {
+    if let Some(winner) = games().find_map(Pairing::winner) {
         return Tie::Won(winner);
     }
     let Pair { white, black } = first.pair;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Meeting, Points, Score, Seed};
+use super::{Pairing, PairingResult, Points, Seed};
 
 /// What separates players on equal points. Direct encounter comes last in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum TieBreaks {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Standing {
+pub struct StandingsRow {
     /// From 1, and shared by those whom nothing separates.
     pub rank: usize,
     pub seed: Seed,
@@ -29,15 +29,17 @@ pub struct Standing {
 }
 
 /// The table of `players`, from the top.
-pub fn table(players: Range<Seed>, meetings: &[Meeting], breaks: TieBreaks) -> Vec<Standing> {
+pub fn table(players: Range<Seed>, meetings: &[Pairing], breaks: TieBreaks) -> Vec<StandingsRow> {
     let over: Vec<_> = (meetings.iter().copied())
-        .filter(|meeting| meeting.score != Score::Running && players.contains(&meeting.pair.white))
+        .filter(|meeting| {
+            meeting.score != PairingResult::Running && players.contains(&meeting.pair.white)
+        })
         .collect();
     let totals: Vec<_> = (0..players.end)
         .map(|seed| Points::of(seed, &over))
         .collect();
     let mut table: Vec<_> = players.map(|seed| tally(seed, &over, &totals)).collect();
-    let key = |row: &Standing| {
+    let key = |row: &StandingsRow| {
         let buchholz = (breaks == TieBreaks::Swiss).then_some(row.buchholz);
         Reverse((row.points, buchholz, row.sonneborn_berger, row.direct))
     };
@@ -50,7 +52,7 @@ pub fn table(players: Range<Seed>, meetings: &[Meeting], breaks: TieBreaks) -> V
 }
 
 /// Sorts a table by `key`, the least first, and gives equal keys the same rank.
-pub fn rank_by<K: Ord>(table: &mut [Standing], key: impl Fn(&Standing) -> K) {
+pub fn rank_by<K: Ord>(table: &mut [StandingsRow], key: impl Fn(&StandingsRow) -> K) {
     table.sort_by_key(|row| (key(row), row.seed));
     let mut rank = 1;
     for level in table.chunk_by_mut(|one, other| key(one) == key(other)) {
@@ -59,12 +61,12 @@ pub fn rank_by<K: Ord>(table: &mut [Standing], key: impl Fn(&Standing) -> K) {
     }
 }
 
-fn tally(seed: Seed, meetings: &[Meeting], totals: &[Points]) -> Standing {
+fn tally(seed: Seed, meetings: &[Pairing], totals: &[Points]) -> StandingsRow {
     let own = (meetings.iter()).filter(|meeting| meeting.pair.side_of(seed).is_some());
     // A bye counts as a win over somebody with the player's own score.
-    let theirs = |meeting: &Meeting| totals[meeting.pair.opponent_of(seed).unwrap_or(seed)];
-    let share = |meeting: &Meeting| Points(theirs(meeting).0 * meeting.points_for(seed).0 / 4);
-    Standing {
+    let theirs = |meeting: &Pairing| totals[meeting.pair.opponent_of(seed).unwrap_or(seed)];
+    let share = |meeting: &Pairing| Points(theirs(meeting).0 * meeting.points_for(seed).0 / 4);
+    StandingsRow {
         rank: 0,
         seed,
         points: totals[seed],
@@ -74,7 +76,7 @@ fn tally(seed: Seed, meetings: &[Meeting], totals: &[Points]) -> Standing {
     }
 }
 
-fn score_direct_encounters(level: &mut [Standing], meetings: &[Meeting]) {
+fn score_direct_encounters(level: &mut [StandingsRow], meetings: &[Pairing]) {
     let seeds: Vec<_> = level.iter().map(|row| row.seed).collect();
     let among: Vec<_> = (meetings.iter())
         .filter(|meeting| seeds.contains(&meeting.pair.white))

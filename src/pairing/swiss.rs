@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::colors::{Preference, Strength};
-use super::{Meeting, Pair, Points, Seed};
+use super::{Pair, Pairing, Points, Seed};
 
 /// The cost of each fault in a pair, the worst first. Below them all, each place by which an
 /// opponent is away from the ideal one costs 1.
@@ -43,7 +43,7 @@ pub fn usual_rounds(players: usize) -> usize {
 
 /// The next round for `seeds`, from the top board down and with any bye last. `None` if every
 /// way to pair them repeats a pairing or a bye.
-pub fn pair(seeds: &[Seed], history: &[Meeting]) -> Option<Vec<Pair>> {
+pub fn pair(seeds: &[Seed], history: &[Pairing]) -> Option<Vec<Pair>> {
     let field = ranked(seeds, history);
     let edges = edges(&field, history);
     let mates = cheapest_matching(field.len().next_multiple_of(2), &edges)?;
@@ -58,7 +58,7 @@ pub fn pair(seeds: &[Seed], history: &[Meeting]) -> Option<Vec<Pair>> {
     Some(pairs)
 }
 
-fn ranked(seeds: &[Seed], history: &[Meeting]) -> Vec<Player> {
+fn ranked(seeds: &[Seed], history: &[Pairing]) -> Vec<Player> {
     let player = |&seed| Player {
         seed,
         half_points: (Points::of(seed, history).0 / 2) as usize,
@@ -81,8 +81,8 @@ fn ranked(seeds: &[Seed], history: &[Meeting]) -> Vec<Player> {
 pub(super) type Edge = (usize, usize, usize);
 
 /// Each pair that is allowed. In an odd field the bye is one more player.
-fn edges(field: &[Player], history: &[Meeting]) -> Vec<Edge> {
-    let both_ways = |meeting: &Meeting| [meeting.pair, meeting.pair.reversed()];
+fn edges(field: &[Player], history: &[Pairing]) -> Vec<Edge> {
+    let both_ways = |meeting: &Pairing| [meeting.pair, meeting.pair.reversed()];
     let past: HashSet<_> = (history.iter().flat_map(both_ways))
         .map(|pair| (pair.white, pair.black))
         .collect();

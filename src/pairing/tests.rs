@@ -16,8 +16,8 @@ fn game(white: Seed, black: Seed) -> Pair {
     Pair::game(ByColor { white, black })
 }
 
-fn meeting(pair: Pair, score: Score) -> Meeting {
-    Meeting {
+fn meeting(pair: Pair, score: PairingResult) -> Pairing {
+    Pairing {
         round: 1,
         board: 0,
         pair,

@@ -89,7 +89,7 @@ impl Picture {
     }
 
     /// What follows the message's text where the file is missing or may not be sent.
-    pub fn stand_in(&self) -> Text {
+    pub fn fallback_text(&self) -> Text {
         let board = Span::Block(self.text.clone());
         match self.subject {
             Subject::Board(_) => board.into(),

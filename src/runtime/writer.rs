@@ -114,7 +114,9 @@ fn serve(
         };
         let failure = commit(&cx, shared, overdue, tasks, &mut reports).err();
         failed = failure.is_some();
-        let damage = failure.as_ref().and_then(|it| database.condemn(it));
+        let damage = failure
+            .as_ref()
+            .and_then(|it| database.stop_writing_if_damaged(it));
         patience = match &failure {
             None => {
                 shared.committed.send_replace(());

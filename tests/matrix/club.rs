@@ -5,7 +5,7 @@ use resvg::tiny_skia::Pixmap;
 use serde_json::{Value, json};
 
 use super::player::{Event, Player};
-use super::table::{Table, encrypted};
+use super::room::{TestRoom, encrypted};
 
 const ODD: &str = "**x** <b>y</b> @everyone @room 棋";
 const ODD_HTML: &str = "**x** &lt;b&gt;y&lt;/b&gt; @everyone @\u{2060}room 棋";
@@ -23,8 +23,8 @@ async fn assert_has_card(reader: &Player, event: &Event) {
 }
 
 /// Ann's room, with a third member who has the odd name.
-async fn club(options: Value) -> (Table, Player) {
-    let table = Table::new(options).await;
+async fn club(options: Value) -> (TestRoom, Player) {
+    let table = TestRoom::new(options).await;
     let odd = Player::new(&table.synapse, "Odd").await;
     let path = format!("profile/{}/displayname", odd.id());
     odd.call(Method::PUT, &path, json!({"displayname": ODD}))
@@ -36,13 +36,13 @@ async fn club(options: Value) -> (Table, Player) {
     (table, odd)
 }
 
-async fn post(table: &Table, words: &str) -> Event {
+async fn post(table: &TestRoom, words: &str) -> Event {
     let says = |event: &Event| event.sender == table.bot.id() && event.body().contains(words);
     table.ann.sees(words, says).await
 }
 
 /// Ann enters three wins by `odd` over Bob.
-async fn record_wins(table: &Table, odd: &Player) {
+async fn record_wins(table: &TestRoom, odd: &Player) {
     for game in 1..=3 {
         let line = format!("!chess admin record {0} vs Bob {0}", odd.id());
         table.ann.say(&table.room, &line).await;
@@ -76,7 +76,7 @@ async fn cards_reach_an_encrypted_room_with_a_text_version() {
 #[ignore = "needs Synapse"]
 async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_crosstable() {
     let (table, odd) = club(json!({})).await;
-    let Table { ann, bob, room, .. } = &table;
+    let TestRoom { ann, bob, room, .. } = &table;
     bob.say(room, "!chess tournament create round robin Cup")
         .await;
     let invitation = post(&table, "for entries").await;
@@ -114,7 +114,7 @@ async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_cross
 #[ignore = "needs Synapse"]
 async fn an_admin_has_power_level_50_and_rules_only_in_that_room() {
     let (table, odd) = club(json!({})).await;
-    let Table {
+    let TestRoom {
         ann,
         bob,
         bot,
@@ -170,7 +170,7 @@ async fn an_admin_has_power_level_50_and_rules_only_in_that_room() {
 #[ignore = "needs Synapse"]
 async fn a_copy_of_ones_data_comes_in_a_direct_chat_and_deletion_removes_the_name() {
     let (table, odd) = club(json!({})).await;
-    let Table { bob, room, .. } = &table;
+    let TestRoom { bob, room, .. } = &table;
     record_wins(&table, &odd).await;
     odd.say(room, "!chess privacy export").await;
     let chat = odd.invitation().await;

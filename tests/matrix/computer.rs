@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::player::Event;
-use super::table::{Table, is_board};
+use super::room::{TestRoom, is_board};
 use crate::support::votes::age_round;
 
 fn says(words: &str) -> impl Fn(&Event) -> bool {
@@ -15,7 +15,7 @@ fn says(words: &str) -> impl Fn(&Event) -> bool {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn the_computer_replies_and_hints_through_a_restart() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     let challenge = "!chess challenge computer level:1 color:white";
     table.ann.say(&table.room, challenge).await;
     table.ann.sees("a board", is_board).await;
@@ -34,7 +34,7 @@ async fn the_computer_replies_and_hints_through_a_restart() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_room_plays_one_of_its_members_by_vote_through_a_restart() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     let room = &table.room.clone();
     let start = format!("!chess vote start {} time:30s", table.bob.id());
     table.ann.say(room, &start).await;

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::bot::Bot;
 use super::player::Player;
+use super::room::{encrypted, is_board, viewer_of};
 use super::synapse::Synapse;
-use super::table::{encrypted, is_board, viewer_of};
 use crate::discord::stand_in::{StandIn, TOKEN, User};
 
 struct BothPlatforms {

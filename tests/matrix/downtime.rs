@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::bot::{Bot, READY};
+use super::room::{TestRoom, encrypted};
 use super::synapse::Synapse;
-use super::table::{Table, encrypted};
 
 /// The knights move out and back, so a move that was repeated would be legal.
 const MOVES: [&str; 8] = [
@@ -12,7 +12,7 @@ const MOVES: [&str; 8] = [
 ];
 
 /// Sends `moves`, White's first, each followed by `chatter` lines of talk.
-async fn send_moves(table: &Table, moves: &[&str], chatter: usize) -> Vec<String> {
+async fn send_moves(table: &TestRoom, moves: &[&str], chatter: usize) -> Vec<String> {
     let mut sent = Vec::new();
     for (uci, player) in moves.iter().zip([&table.ann, &table.bob].iter().cycle()) {
         sent.push(player.say(&table.room, &format!("!chess {uci}")).await);
@@ -26,7 +26,7 @@ async fn send_moves(table: &Table, moves: &[&str], chatter: usize) -> Vec<String
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn moves_sent_while_the_bot_was_down_are_played_once_and_in_order() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     table.start_game().await;
     table.bot.kill().await;
     // More than a sync returns, and more than a page of history.
@@ -55,7 +55,7 @@ async fn moves_sent_while_the_bot_was_down_are_played_once_and_in_order() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn an_encrypted_game_goes_on_past_a_kill_and_past_a_gap_in_the_timeline() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     table.bot.kill().await;
     let mut sent = send_moves(&table, &MOVES[..4], 6).await;
@@ -79,7 +79,7 @@ async fn an_encrypted_game_goes_on_past_a_kill_and_past_a_gap_in_the_timeline() 
 async fn a_homeserver_that_is_down_is_waited_for() {
     let synapse = Synapse::own(|_| ()).await;
     let bot = Bot::new(&synapse).await;
-    let mut table = Table::with(synapse, bot, json!({})).await;
+    let mut table = TestRoom::with(synapse, bot, json!({})).await;
     table.start_game().await;
 
     table.synapse.kill();
@@ -103,7 +103,7 @@ async fn a_homeserver_that_is_down_is_waited_for() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_move_waits_for_a_database_that_cannot_be_written_to() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     table.start_game().await;
     let lock = rusqlite::Connection::open(table.bot.data().join("rookery.db")).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
@@ -119,7 +119,7 @@ async fn a_move_waits_for_a_database_that_cannot_be_written_to() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_backlog_is_played_in_order_when_the_players_are_in_two_rooms() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     table.start_game().await;
     let (ann, bob) = (&table.ann, &table.bob);
     let direct = json!({"invite": [table.bot.id()], "is_direct": true});

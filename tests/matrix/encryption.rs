@@ -5,12 +5,12 @@ use serde_json::json;
 
 use super::late_keys::Withheld;
 use super::player::Event;
-use super::table::{Table, encrypted};
+use super::room::{TestRoom, encrypted};
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_game_in_an_encrypted_room_has_boards_that_the_players_decrypt() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     let mut boards = vec![table.start_game().await];
     for uci in ["e2e4", "e7e5", "f1c4", "b8c6", "d1h5", "g8f6", "h5f7"] {
         let last = &boards[boards.len() - 1];
@@ -32,7 +32,7 @@ async fn a_game_in_an_encrypted_room_has_boards_that_the_players_decrypt() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_file_is_read_from_its_caption_or_from_a_reply_to_it() {
-    let Table { ann, room, .. } = &Table::new(encrypted()).await;
+    let TestRoom { ann, room, .. } = &TestRoom::new(encrypted()).await;
     // Only a bot that has decrypted the file can say which of its moves is wrong.
     let captioned = ann.attach(room, "1. e4 e5 2. Ke3 *", Some("!chess import"));
     let answer = ann.answer_to(&captioned.await).await;
@@ -51,7 +51,7 @@ async fn a_file_is_read_from_its_caption_or_from_a_reply_to_it() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_move_whose_key_comes_late_is_played_and_one_whose_key_never_comes_is_reported() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     let room = &table.room.clone();
 
@@ -77,8 +77,8 @@ async fn a_move_whose_key_comes_late_is_played_and_one_whose_key_never_comes_is_
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_secret_goes_only_to_a_direct_chat_with_nobody_else_in_it() {
-    let table = Table::new(json!({})).await;
-    let Table { ann, bob, room, .. } = &table;
+    let table = TestRoom::new(json!({})).await;
+    let TestRoom { ann, bob, room, .. } = &table;
     let has_code = |event: &Event| event.body().contains("code:");
     let notice = ann.ask(room, "!chess challenge invite:yes").await;
     assert!(notice.body().contains("direct chat"), "{notice:?}");

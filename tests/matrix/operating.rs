@@ -5,8 +5,8 @@ use matrix_sdk::ruma::RoomId;
 use serde_json::{Value, json};
 
 use super::bot::Bot;
+use super::room::{TestRoom, encrypted};
 use super::synapse::{PASSWORD, Synapse};
-use super::table::{Table, encrypted};
 
 async fn devices(synapse: &Synapse, bot: &Bot) -> Vec<Value> {
     let list = synapse.call(&bot.account.token, Method::GET, "devices", json!({}));
@@ -60,7 +60,7 @@ async fn the_doctor_tries_each_credential_and_leaves_no_device_behind() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn an_encrypted_game_goes_on_from_a_backup_older_than_the_devices_keys() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     table.play("e2e4").await;
     let made = table.bot.operate(&["backup", "saved"]).await;
@@ -100,7 +100,7 @@ async fn with_a_token_a_restored_bot_keeps_its_device_and_warns() {
     let synapse = Synapse::shared().await;
     let mut bot = Bot::new(&synapse).await;
     bot.config = format!("token = '{}'", bot.account.token);
-    let mut table = Table::with(synapse, bot, encrypted()).await;
+    let mut table = TestRoom::with(synapse, bot, encrypted()).await;
     table.start_game().await;
     table.play("e2e4").await;
     table.bot.kill().await;

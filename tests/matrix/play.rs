@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::bot::Bot;
 use super::player::Player;
+use super::room::TestRoom;
 use super::synapse::Synapse;
-use super::table::Table;
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is_ignored() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     let room = &table.room.clone();
     let cy = Player::new(&table.synapse, "Cy").await;
     table.ann.manage(room, "invite", cy.id()).await;
@@ -80,7 +80,7 @@ async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn only_the_player_who_was_asked_can_tick_a_resignation() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     assert_eq!(table.start_game().await.thread(), None);
     table.play("e2e4").await;
     table.play("e7e5").await;
@@ -102,8 +102,8 @@ async fn every_board_arrives_as_text_despite_rate_and_upload_limits() {
     });
     let synapse = synapse.await;
     let bot = Bot::new(&synapse).await;
-    let table = Table::with(synapse, bot, json!({})).await;
-    let Table { ann, bob, room, .. } = &table;
+    let table = TestRoom::with(synapse, bot, json!({})).await;
+    let TestRoom { ann, bob, room, .. } = &table;
     ann.say(room, "!chess challenge Bob color:white").await;
     bob.say(room, "!chess accept").await;
     // With the hello and the challenge, these make more events than the burst of ten.

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::player::Event;
-use super::table::Table;
+use super::room::TestRoom;
 use crate::puzzles::{STARTERS, solution};
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn the_daily_puzzle_is_solved_in_a_direct_chat_and_a_rated_one_by_replies() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     let room = &table.room.clone();
     table.ann.say(room, "!chess puzzle daily:yes").await;
     let is_daily = |event: &Event| event.body().contains("Daily puzzle");

@@ -6,14 +6,14 @@ use rookery::render::Theme;
 use serde_json::json;
 
 use super::player::Event;
-use super::table::{Table, encrypted};
+use super::room::{TestRoom, encrypted};
 use crate::replay::gif_of;
 use crate::support::outbox::queue_in_slot;
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_replay_is_an_image_with_its_size_and_its_opening() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     table.play("e2e4").await;
     assert!(table.play("c7c5").await.body().contains("Sicilian Defense"));
@@ -29,7 +29,7 @@ async fn a_replay_is_an_image_with_its_size_and_its_opening() {
     }
 }
 
-impl Table {
+impl TestRoom {
     /// Queues `texts` in one slot while the bot is stopped, and returns the event with the last.
     async fn tally(&mut self, texts: &[&str]) -> Event {
         self.bot.signal("TERM").await;
@@ -44,7 +44,7 @@ impl Table {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_post_in_a_slot_edits_the_one_before_unless_that_was_deleted() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     let board = table.start_game().await;
     let first = table.tally(&["Tally 1"]).await;
     assert_eq!(first.thread(), board.thread());

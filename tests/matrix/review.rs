@@ -1,19 +1,19 @@
 //! A review, in an encrypted room.
 
 use super::player::Event;
-use super::table::{Table, encrypted};
+use super::room::{TestRoom, encrypted};
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_review_brings_a_graph_a_file_and_a_board() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     for uci in ["f2f3", "e7e5", "g2g4"] {
         table.play(uci).await;
     }
     let result = table.play("d8h4").await;
     assert!(result.body().contains("!chess review game:1"), "{result:?}");
-    let Table { ann, bob, room, .. } = &table;
+    let TestRoom { ann, bob, room, .. } = &table;
     ann.say(room, "!chess review game:1").await;
 
     let saying = |words: &'static str| move |event: &Event| event.body().contains(words);

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::bot::Bot;
 use super::player::Player;
+use super::room::TestRoom;
 use super::synapse::Synapse;
-use super::table::Table;
 
 async fn rooms_of(bot: &Bot, synapse: &Synapse) -> serde_json::Value {
     let rooms = synapse.call(&bot.account.token, Method::GET, "joined_rooms", json!({}));
@@ -56,9 +56,9 @@ async fn it_accepts_only_allowed_invitations_and_leaves_an_empty_room() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_game_continues_after_the_bot_is_kicked_and_invited_back() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     table.start_game().await;
-    let Table { ann, bot, room, .. } = &table;
+    let TestRoom { ann, bot, room, .. } = &table;
     ann.manage(room, "kick", bot.id()).await;
     bot.logs(&format!("{} removed us", ann.id())).await;
     let missed = ann.say(room, "!chess d4").await;
@@ -69,14 +69,14 @@ async fn a_game_continues_after_the_bot_is_kicked_and_invited_back() {
 }
 
 /// Ann upgrades the room to version 12, and Bob follows her.
-async fn upgrade(table: &mut Table) {
+async fn upgrade(table: &mut TestRoom) {
     let (path, version) = (
         format!("rooms/{}/upgrade", table.room),
         json!({"new_version": "12"}),
     );
     let upgraded = table.ann.call(Method::POST, &path, version).await;
     table.room = upgraded["replacement_room"].as_str().unwrap().to_owned();
-    let Table { ann, bob, room, .. } = &table;
+    let TestRoom { ann, bob, room, .. } = &table;
     ann.manage(room, "invite", bob.id()).await;
     bob.join(room).await;
 }
@@ -84,7 +84,7 @@ async fn upgrade(table: &mut Table) {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_game_follows_its_room_through_upgrades() {
-    let mut table = Table::new(json!({"preset": "public_chat", "room_version": "10"})).await;
+    let mut table = TestRoom::new(json!({"preset": "public_chat", "room_version": "10"})).await;
     table.start_game().await;
     table.play("e2e4").await;
 
@@ -102,7 +102,7 @@ async fn a_game_follows_its_room_through_upgrades() {
     upgrade(&mut table).await;
     table.bot.start().await;
     table.bot.logs("cannot join the new one").await;
-    let Table { ann, bot, room, .. } = &table;
+    let TestRoom { ann, bot, room, .. } = &table;
     ann.manage(room, "invite", bot.id()).await;
     assert_eq!(table.board_after("g1f3").await.room, table.room);
     table.play("b8c6").await;
@@ -114,8 +114,8 @@ async fn a_game_follows_its_room_through_upgrades() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn in_room_version_12_games_are_played_and_the_creator_is_an_admin() {
-    let mut table = Table::new(json!({"room_version": "12"})).await;
-    let Table { ann, bob, room, .. } = &table;
+    let mut table = TestRoom::new(json!({"room_version": "12"})).await;
+    let TestRoom { ann, bob, room, .. } = &table;
     assert!(!room.contains(':'));
     let is_admin = async |player: &Player| {
         let answer = player.ask(room, "!chess admin").await;
@@ -134,9 +134,9 @@ async fn in_room_version_12_games_are_played_and_the_creator_is_an_admin() {
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_room_cannot_hand_its_games_to_one_that_does_not_claim_to_replace_it() {
-    let mut table = Table::new(json!({})).await;
+    let mut table = TestRoom::new(json!({})).await;
     table.start_game().await;
-    let Table { ann, bot, room, .. } = &table;
+    let TestRoom { ann, bot, room, .. } = &table;
     let other = ann.create_room(json!({"invite": [bot.id()]})).await;
     ann.sees_nth("a hello", 1, |it| table.is_hello(it)).await;
     let path = format!("rooms/{room}/state/m.room.tombstone");
@@ -151,7 +151,7 @@ async fn a_room_cannot_hand_its_games_to_one_that_does_not_claim_to_replace_it()
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn a_post_for_one_person_opens_a_direct_chat_but_not_again_after_they_leave_it() {
-    let Table { ann, bot, room, .. } = &Table::new(json!({})).await;
+    let TestRoom { ann, bot, room, .. } = &TestRoom::new(json!({})).await;
     ann.ask(room, "!chess settings reminders:dm").await;
     let chat = ann.invitation().await;
     ann.join(&chat).await;

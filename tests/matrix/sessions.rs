@@ -5,15 +5,15 @@ use serde_json::json;
 
 use super::bot::{Bot, READY};
 use super::player::Player;
+use super::room::{TestRoom, encrypted};
 use super::synapse::{PASSWORD, Synapse};
-use super::table::{Table, encrypted};
 
 const SIGNED: &str = "device is cross-signed";
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
 async fn with_a_password_a_revoked_session_is_replaced_and_signed_again() {
-    let mut table = Table::new(encrypted()).await;
+    let mut table = TestRoom::new(encrypted()).await;
     table.start_game().await;
     table.play("e2e4").await;
     let token = &table.bot.account.token;
@@ -38,7 +38,7 @@ async fn with_a_token_it_plays_until_that_is_revoked_and_then_says_so() {
     let mut bot = Bot::new(&synapse).await;
     let token = bot.account.token.clone();
     bot.config = format!("token = '{token}'");
-    let mut table = Table::with(synapse, bot, encrypted()).await;
+    let mut table = TestRoom::with(synapse, bot, encrypted()).await;
     table.start_game().await;
     table.bot.kill().await;
     table.bot.start().await;

@@ -111,7 +111,7 @@ impl Screen {
         });
         let mut text = message.text;
         let unsaved = picture.as_ref().filter(|_| board.is_none());
-        text.push(unsaved.map(Picture::stand_in));
+        text.push(unsaved.map(Picture::fallback_text));
 
         let choices = message.menu.into_iter().flat_map(|menu| menu.choices);
         let buttons: Vec<_> = choices.chain(message.buttons).collect();

@@ -45,7 +45,7 @@ pub fn pages(rendered: &RenderedMessage, files: FileMode) -> Vec<Page<'_>> {
                 bytes,
                 alt: Some(&picture.alt),
             }),
-            _ => spans.extend_from_slice(picture.stand_in().spans()),
+            _ => spans.extend_from_slice(picture.fallback_text().spans()),
         }
     }
     if let Some(document) = &message.document {

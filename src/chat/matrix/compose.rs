@@ -40,7 +40,7 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
         }
         match media {
             Some(_) => alt = Some(&*picture.alt),
-            None => text.push(picture.stand_in()),
+            None => text.push(picture.fallback_text()),
         }
     }
     let mut second = None;

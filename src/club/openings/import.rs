@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::Connection;
 
-use super::{Opening, sheet};
+use super::{Opening, file};
 use crate::db::{Sql, atomically, value};
 use crate::protocol::counted;
 
@@ -89,5 +89,5 @@ fn read(path: &Path) -> Result<Vec<(String, Opening)>> {
         bytes.len() as u64 <= largest,
         "{name} is larger than the limit of {LARGEST_MIB} MiB. Split it into several files"
     );
-    sheet::read(&bytes).map_err(|fault| anyhow!("{name}, {fault}"))
+    file::read(&bytes).map_err(|fault| anyhow!("{name}, {fault}"))
 }

@@ -19,7 +19,7 @@ fn name(line: &Line) -> String {
 }
 
 fn fault(text: &str) -> String {
-    sheet::read(text.as_bytes()).unwrap_err().to_string()
+    file::read(text.as_bytes()).unwrap_err().to_string()
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn only_a_game_from_the_standard_start_has_an_opening() {
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
-    let clean = sheet::read(TABLE.as_bytes()).unwrap();
+    let clean = file::read(TABLE.as_bytes()).unwrap();
     assert_eq!(clean[1].1.name, "Grünfeld, Main");
     let quoted = TABLE.replace("Grünfeld, Main", "\"Grünfeld, Main\"");
     let texts = [
@@ -97,7 +97,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         encoding_rs::WINDOWS_1252.encode(TABLE).0.into_owned(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain(encoded) {
-        let found = sheet::read(&bytes).map_err(|fault| fault.to_string());
+        let found = file::read(&bytes).map_err(|fault| fault.to_string());
         assert_eq!(found.as_ref(), Ok(&clean), "{}", bytes.escape_ascii());
     }
 }

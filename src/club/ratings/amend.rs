@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ledger::ENROL;
 use super::ledger::{Draft, Played};
 use super::sheet::read_rating;
-use super::{ALL_TIME, Pool, Sheet, Standing, current_season};
+use super::{ALL_TIME, Pool, RatingList, RatingStanding, current_season};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, GameId, PlayerId, Result};
 use crate::rating::Score;
@@ -23,7 +23,7 @@ pub fn after_ruling(cx: &Context, community: CommunityId, game: GameId) -> Resul
     let players = cx.db.all(sql, [game], value)?;
     let running = (season == current_season(cx, community)?).then_some(season);
     for season in [ALL_TIME].into_iter().chain(running) {
-        let sheet = Sheet::open(cx, community, season, Pool::new(live))?;
+        let sheet = RatingList::open(cx, community, season, Pool::new(live))?;
         replay(cx, sheet, &players, position)?;
     }
     Ok(())
@@ -35,9 +35,9 @@ pub fn after_transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> 
                WHERE player = ? AND running = 0 AND rated_in IS NOT NULL";
     for (community, live) in cx.db.all(sql, [to], tuple)? {
         for season in [ALL_TIME, current_season(cx, community)?] {
-            let sheet = Sheet::open(cx, community, season, Pool::new(live))?;
-            let giver = Turns::of(cx, &sheet, from)?;
-            let taker = Turns::of(cx, &sheet, to)?;
+            let sheet = RatingList::open(cx, community, season, Pool::new(live))?;
+            let giver = Positions::of(cx, &sheet, from)?;
+            let taker = Positions::of(cx, &sheet, to)?;
             let Some(&since) = giver.changes().chain(taker.changes()).min() else {
                 continue;
             };
@@ -52,13 +52,13 @@ pub fn after_transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> 
 }
 
 /// The positions of a player's games on a sheet: as its ledger has them, and as it should.
-struct Turns {
+struct Positions {
     entered: BTreeSet<i64>,
     due: BTreeSet<i64>,
 }
 
-impl Turns {
-    fn of(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Self> {
+impl Positions {
+    fn of(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Self> {
         let sql = "SELECT position FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ?";
         let games = Played::by(cx, sheet, player)?;
@@ -75,7 +75,7 @@ impl Turns {
 
 /// A whole record passes to somebody who has none, as when a new account is linked to an old one.
 /// That changes no figure.
-fn rename(cx: &Context, sheet: &Sheet, from: PlayerId, to: PlayerId) -> Result<()> {
+fn rename(cx: &Context, sheet: &RatingList, from: PlayerId, to: PlayerId) -> Result<()> {
     let sql = "UPDATE ledger INDEXED BY ledger_by_player SET player = ?3
                WHERE sheet = ?1 AND player = ?2";
     cx.db.run(sql, (sheet.id, from, to))?;
@@ -91,7 +91,7 @@ fn rename(cx: &Context, sheet: &Sheet, from: PlayerId, to: PlayerId) -> Result<(
 }
 
 /// Rates again all that follows from the games of `players` at position `since` and after.
-fn replay(cx: &Context, sheet: Sheet, players: &[PlayerId], since: i64) -> Result<()> {
+fn replay(cx: &Context, sheet: RatingList, players: &[PlayerId], since: i64) -> Result<()> {
     let (mut draft, mut ahead, mut struck) = (Draft::of(sheet), BTreeMap::new(), BTreeSet::new());
     // Only these players can have gained or lost a game. Others' rows are just overwritten.
     for &player in players {
@@ -122,7 +122,7 @@ fn rewind(
 ) -> Result<impl Iterator<Item = (i64, Played)> + use<>> {
     let mut games = Played::by(cx, &draft.sheet, player)?;
     let later = games.split_off(games.partition_point(|game| game.position < position));
-    let mut standing = Standing::new(player);
+    let mut standing = RatingStanding::new(player);
     for game in &games {
         let score = Score::of(player, game.winner);
         standing.count(game.opponent_of(player), score, game.ended);

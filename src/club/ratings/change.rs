@@ -3,7 +3,7 @@
 use rusqlite::Row;
 
 use super::sheet::read_rating;
-use super::{ALL_TIME, Sheet};
+use super::{ALL_TIME, RatingList};
 use crate::db::Sql;
 use crate::protocol::{GameId, PlayerId, Result};
 use crate::rating::Rating;
@@ -28,7 +28,7 @@ impl Change {
     }
 
     /// All of a player's on a sheet, the oldest first.
-    pub fn history(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Vec<Self>> {
+    pub fn history(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
         let sql = "SELECT * FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ? ORDER BY position";
         Ok(cx.db.all(sql, (sheet.id, player), Self::from_row)?)

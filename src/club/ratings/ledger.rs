@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 
 use rusqlite::Row;
 
-use super::{ALL_TIME, Pool, Sheet, Standing, current_season};
+use super::{ALL_TIME, Pool, RatingList, RatingStanding, current_season};
 use crate::chess::Color;
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, GameId, PlayerId, Result, Text, text};
@@ -62,7 +62,7 @@ pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
     let sql = format!("{ENROL} AND rated_in = ? ORDER BY ended, id");
     cx.db.run(&sql, [community])?;
     for season in [ALL_TIME, current_season(cx, community)?] {
-        for sheet in Sheet::all(cx, community, season)? {
+        for sheet in RatingList::all(cx, community, season)? {
             sheet.clear(cx)?;
         }
     }
@@ -81,9 +81,9 @@ fn enter(cx: &Context, community: CommunityId, condition: &str, subject: i64) ->
         for season in [ALL_TIME].into_iter().chain(running) {
             let draft = match drafts.entry((season, game.pool)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    new.insert(Draft::of(Sheet::open(cx, community, season, game.pool)?))
-                }
+                Entry::Vacant(new) => new.insert(Draft::of(RatingList::open(
+                    cx, community, season, game.pool,
+                )?)),
             };
             draft.sheet.games += 1;
             draft.enter(cx, &game)?;
@@ -104,7 +104,7 @@ pub(super) struct Played {
 
 impl Played {
     /// Those of `player` that belong on `sheet`, in order, whatever its ledger says.
-    pub fn by(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Vec<Self>> {
+    pub fn by(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
         // The plus keeps SQLite from going through all the community's games.
         let sql = format!(
             "{COUNTED} AND games.id IN (SELECT game FROM seats WHERE player = ?3 AND running = 0)
@@ -136,12 +136,12 @@ impl Played {
 
 /// A sheet's changed standings, held back so that each is written only once.
 pub(super) struct Draft {
-    pub sheet: Sheet,
-    pub standings: BTreeMap<PlayerId, Standing>,
+    pub sheet: RatingList,
+    pub standings: BTreeMap<PlayerId, RatingStanding>,
 }
 
 impl Draft {
-    pub fn of(sheet: Sheet) -> Self {
+    pub fn of(sheet: RatingList) -> Self {
         let standings = BTreeMap::new();
         Self { sheet, standings }
     }
@@ -149,7 +149,7 @@ impl Draft {
     pub fn enter(&mut self, cx: &Context, game: &Played) -> Result<()> {
         let [white, black] = game.players;
         let mut both = [self.take(cx, white)?, self.take(cx, black)?];
-        let changes = Standing::play(both.each_mut(), game.winner, game.ended);
+        let changes = RatingStanding::play(both.each_mut(), game.winner, game.ended);
         for (standing, change) in both.into_iter().zip(changes) {
             let row = (
                 self.sheet.id,
@@ -170,7 +170,7 @@ impl Draft {
         Ok(())
     }
 
-    fn take(&mut self, cx: &Context, player: PlayerId) -> Result<Standing> {
+    fn take(&mut self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let changed = self.standings.remove(&player);
         changed.map_or_else(|| self.sheet.standing(cx, player), Ok)
     }
@@ -178,7 +178,7 @@ impl Draft {
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE sheets SET games = ? WHERE id = ?";
         cx.db.run(sql, (self.sheet.games, self.sheet.id))?;
-        let (playing, gone): (Vec<&Standing>, _) =
+        let (playing, gone): (Vec<&RatingStanding>, _) =
             (self.standings.values()).partition(|standing| standing.games > 0);
         for standing in gone {
             self.sheet.remove(cx, standing.player)?;

@@ -1,12 +1,12 @@
 //! A closed season's table, whose places stay as they were announced whoever leaves or links.
 
 use super::sheet::read_standing;
-use super::{Sheet, Standing};
+use super::{RatingList, RatingStanding};
 use crate::db::{Sql, value};
 use crate::protocol::{CommunityId, PlayerId, Result};
 use crate::runtime::Context;
 
-impl Sheet {
+impl RatingList {
     /// Fixes the present order for good.
     fn close(&self, cx: &Context) -> Result<()> {
         let sql = "INSERT INTO placings
@@ -31,7 +31,7 @@ impl Sheet {
         skipped: usize,
         most: usize,
         asker: Option<PlayerId>,
-    ) -> Result<Vec<(usize, Standing)>> {
+    ) -> Result<Vec<(usize, RatingStanding)>> {
         let sql = "SELECT * FROM placings WHERE sheet = ?1 AND rank > ?2 AND rank <= ?3
                    UNION SELECT * FROM placings WHERE sheet = ?1 AND player = ?4 ORDER BY rank";
         let wanted = (self.id, skipped, skipped + most, asker);
@@ -45,6 +45,6 @@ impl Sheet {
 pub fn close_season(cx: &Context, community: CommunityId, season: i64, by: PlayerId) -> Result<()> {
     let sql = "INSERT INTO seasons VALUES (?, ?, ?, ?)";
     cx.db.run(sql, (community, season, cx.now, by))?;
-    let sheets = Sheet::all(cx, community, season)?;
+    let sheets = RatingList::all(cx, community, season)?;
     sheets.iter().try_for_each(|sheet| sheet.close(cx))
 }

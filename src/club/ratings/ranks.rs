@@ -1,7 +1,7 @@
 //! A sheet's players in order. A place or a page is found from the counts that triggers keep in
 //! `rank_counts`, so neither grows dearer with the number of players above it.
 
-use super::{ALL_TIME, Sheet, Standing};
+use super::{ALL_TIME, RatingList, RatingStanding};
 use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{PlayerId, Result};
 use crate::runtime::Context;
@@ -20,7 +20,7 @@ pub enum Measure {
 }
 
 impl Measure {
-    fn key(self, standing: &Standing) -> i64 {
+    fn key(self, standing: &RatingStanding) -> i64 {
         let count = match self {
             Self::Rating => 0,
             Self::Wins => standing.wins.counted,
@@ -31,12 +31,12 @@ impl Measure {
     }
 }
 
-impl Sheet {
+impl RatingList {
     /// Puts players where they now belong, which may be nowhere.
     ///
     /// It takes two statements for any number of them. After each statement that fires a trigger,
     /// SQLite walks the journal of all that the request has changed, which a rebuild makes long.
-    pub(super) fn rank(&self, cx: &Context, standings: &[&Standing]) -> Result<()> {
+    pub(super) fn rank(&self, cx: &Context, standings: &[&RatingStanding]) -> Result<()> {
         let players = Vec::from_iter(standings.iter().map(|standing| standing.player));
         self.unrank(cx, &players)?;
         // A season's table has one order, and keeps everyone who qualified.
@@ -163,7 +163,7 @@ pub fn set_listed(cx: &Context, player: PlayerId, listed: bool) -> Result<()> {
         false => "INSERT OR IGNORE INTO unlisted VALUES (?)",
     };
     cx.db.run(sql, [player])?;
-    for sheet in Sheet::of_player(cx, player)? {
+    for sheet in RatingList::of_player(cx, player)? {
         sheet.rank(cx, &[&sheet.standing(cx, player)?])?;
     }
     Ok(())

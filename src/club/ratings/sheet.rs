@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::Row;
 
-use super::Standing;
+use super::RatingStanding;
 use crate::db::{Json, Sql, value};
 use crate::protocol::{CommunityId, PlayerId, Result};
 use crate::rating::Rating;
@@ -58,7 +58,7 @@ impl Pool {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Sheet {
+pub struct RatingList {
     pub id: i64,
     pub community: CommunityId,
     pub pool: Pool,
@@ -66,7 +66,7 @@ pub struct Sheet {
     pub games: usize,
 }
 
-impl Sheet {
+impl RatingList {
     /// The sheets on which a game has been played, the busier pool first.
     pub fn all(cx: &Context, community: CommunityId, season: i64) -> Result<Vec<Self>> {
         let sql = "SELECT * FROM sheets WHERE community = ? AND season = ? AND games > 0
@@ -105,13 +105,13 @@ impl Sheet {
     }
 
     /// A newcomer's, if they have not played here.
-    pub fn standing(&self, cx: &Context, player: PlayerId) -> Result<Standing> {
+    pub fn standing(&self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let sql = "SELECT * FROM standings WHERE player = ? AND sheet = ?";
         let found = cx.db.maybe(sql, (player, self.id), read_standing)?;
-        Ok(found.unwrap_or_else(|| Standing::new(player)))
+        Ok(found.unwrap_or_else(|| RatingStanding::new(player)))
     }
 
-    pub(super) fn save(&self, cx: &Context, standings: &[&Standing]) -> Result<()> {
+    pub(super) fn save(&self, cx: &Context, standings: &[&RatingStanding]) -> Result<()> {
         for standing in standings {
             let row = (
                 self.id,
@@ -143,7 +143,7 @@ impl Sheet {
 
     /// Makes `from`'s standing `to`'s, unless they have one from more games.
     pub(super) fn hand_over(&self, cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
-        let standing = Standing {
+        let standing = RatingStanding {
             player: to,
             ..self.standing(cx, from)?
         };
@@ -196,8 +196,8 @@ pub(super) fn read_rating(row: &Row) -> rusqlite::Result<Rating> {
     })
 }
 
-pub(super) fn read_standing(row: &Row) -> rusqlite::Result<Standing> {
-    Ok(Standing {
+pub(super) fn read_standing(row: &Row) -> rusqlite::Result<RatingStanding> {
+    Ok(RatingStanding {
         player: row.get("player")?,
         rating: read_rating(row)?,
         played: row.get("played")?,

@@ -16,7 +16,7 @@ pub const FREE_WINS: u32 = 3;
 pub const WIDEST_LEAD: i64 = 200;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
+pub struct RatingStanding {
     pub player: PlayerId,
     /// As it was when they last `played`.
     pub rating: Rating,
@@ -60,7 +60,7 @@ impl Wins {
     }
 }
 
-impl Standing {
+impl RatingStanding {
     pub fn new(player: PlayerId) -> Self {
         Self {
             player,
@@ -123,13 +123,13 @@ mod tests {
     use super::*;
     use crate::time::DAY;
 
-    fn players<const N: usize>() -> [Standing; N] {
-        std::array::from_fn(|index| Standing::new(PlayerId(index as i64)))
+    fn players<const N: usize>() -> [RatingStanding; N] {
+        std::array::from_fn(|index| RatingStanding::new(PlayerId(index as i64)))
     }
 
-    fn beat(winner: &mut Standing, loser: &mut Standing) -> [Option<i64>; 2] {
+    fn beat(winner: &mut RatingStanding, loser: &mut RatingStanding) -> [Option<i64>; 2] {
         let (id, at) = (winner.player, winner.played + 30 * DAY);
-        Standing::play([winner, loser], Some(id), at)
+        RatingStanding::play([winner, loser], Some(id), at)
     }
 
     #[test]

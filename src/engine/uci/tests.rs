@@ -142,7 +142,7 @@ fn an_engine_that_hangs_at_any_stage_is_given_up() {
 #[test]
 fn an_engine_that_does_not_read_cannot_block_a_write() {
     let fake = Fake::running("echo uciok; exec sleep 600");
-    let mut engine = Engine::start(&fake.program(), PATIENCE).unwrap();
+    let mut engine = Engine::start(&fake.program(), TIMEOUT).unwrap();
     engine.timeout = Duration::from_millis(50);
     engine.set("Overflow", "x".repeat(1 << 20));
     assert!(matches!(
@@ -154,7 +154,7 @@ fn an_engine_that_does_not_read_cannot_block_a_write() {
 #[test]
 fn an_engine_that_ignores_its_limits_is_told_to_stop() {
     let fake = Fake::going(&format!("read -r word; [ $word = stop ] || exit; {ANSWER}"));
-    let mut engine = Engine::start(&fake.program(), PATIENCE).unwrap();
+    let mut engine = Engine::start(&fake.program(), TIMEOUT).unwrap();
     let found = engine.evaluate(&line(""), BUDGET).unwrap();
     assert_eq!(found.score, Score::Centipawns(31));
 }
@@ -226,11 +226,11 @@ fn stockfish_is_found_and_analyses_both_variants() {
 #[ignore = "needs Stockfish"]
 fn stockfish_follows_a_whole_game_of_chess960() {
     let program = find("stockfish".as_ref()).unwrap();
-    let mut stockfish = Engine::start(&program, PATIENCE).unwrap();
+    let mut stockfish = Engine::start(&program, TIMEOUT).unwrap();
     let budget = Budget {
         depth: 4,
         nodes: 2_000,
-        time: PATIENCE,
+        time: TIMEOUT,
     };
     let mut game = Line::new(Position::chess960(709));
     while game.verdict().is_none() {

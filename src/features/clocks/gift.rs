@@ -19,7 +19,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = call.args.text(AMOUNT);
     let command = format!("moretime {}", typed.unwrap_or_default());
     pick::act(cx, call, Want::Any, command.trim(), |mut stored, side| {
-        if stored.game.strict {
+        if stored.game.tournament_rules {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is a tournament game, so its clock is the same for everyone.",
                 stored.id

@@ -1,6 +1,6 @@
 //! Keeping plans in step with the game, and playing their replies.
 
-use super::store::{self, Plan, Standing};
+use super::store::{self, Plan, PlanState};
 use crate::chess::{Color, Move};
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
@@ -41,9 +41,9 @@ pub fn after_move(cx: &Context, &Turn { id, .. }: &Turn) -> Result<Outcome> {
 fn catch_up(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<Move>> {
     let line = &stored.game.line;
     let cause = match Plan::find(cx, stored, side)? {
-        None | Some(Standing::Current(_)) => return Ok(None),
-        Some(Standing::TakenBack) => text!("a move was taken back"),
-        Some(Standing::Behind(mut plan)) => {
+        None | Some(PlanState::Current(_)) => return Ok(None),
+        Some(PlanState::TakenBack) => text!("a move was taken back"),
+        Some(PlanState::Behind(mut plan)) => {
             if plan.lines.follow(&line.moves()[plan.plies..]) {
                 plan.save(cx, stored)?;
                 return Ok(plan.lines.reply());

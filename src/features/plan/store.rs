@@ -17,7 +17,7 @@ pub struct Plan {
 }
 
 /// How a stored plan stands to its game.
-pub enum Standing {
+pub enum PlanState {
     Current(Plan),
     /// Moves have been played since.
     Behind(Plan),
@@ -28,7 +28,7 @@ impl Plan {
     /// The plan for the game as it stands, which may have no lines.
     pub fn load(cx: &Context, stored: &StoredGame, side: Color) -> Result<Self> {
         Ok(match Self::find(cx, stored, side)? {
-            Some(Standing::Current(plan)) => plan,
+            Some(PlanState::Current(plan)) => plan,
             _ => Self::empty(stored, side),
         })
     }
@@ -41,7 +41,7 @@ impl Plan {
         }
     }
 
-    pub fn find(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<Standing>> {
+    pub fn find(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<PlanState>> {
         let sql = "SELECT revision, plies, lines FROM plans WHERE game = ? AND color = ?";
         let row: Option<(i64, usize, String)> = cx.db.maybe(sql, (stored.id, side), tuple)?;
         let Some((revision, plies, saved)) = row else {
@@ -50,7 +50,7 @@ impl Plan {
         // A move adds one to both the revision and the length. A takeback parts them.
         let changes = usize::try_from(stored.game.revision - revision)?;
         if plies + changes != stored.game.line.moves().len() {
-            return Ok(Some(Standing::TakenBack));
+            return Ok(Some(PlanState::TakenBack));
         }
         let mut start = stored.game.line.clone();
         start.truncate(plies);
@@ -63,9 +63,9 @@ impl Plan {
             lines.insert(line.moves()[plies..].to_vec());
         }
         let standing = if changes == 0 {
-            Standing::Current
+            PlanState::Current
         } else {
-            Standing::Behind
+            PlanState::Behind
         };
         Ok(Some(standing(Self { side, plies, lines })))
     }

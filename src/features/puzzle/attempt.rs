@@ -1,6 +1,6 @@
 //! One player's go at one puzzle. A player has at most one open; others wait aside.
 
-use super::standing::{self, Change, Standing};
+use super::standing::{self, Change, SolverRating};
 use super::stock::{self, Audience, Puzzle};
 use crate::chess::{Line, Move};
 use crate::club::bars;
@@ -46,7 +46,7 @@ impl Attempt {
         }
         let sql = "SELECT coalesce(max(id), 0) + 1 FROM puzzle_attempts";
         let seed = cx.db.one(sql, [], value)?;
-        let rating = Standing::load(cx, player)?.rating.points();
+        let rating = SolverRating::load(cx, player)?.rating.points();
         let puzzle = stock::pick(cx, Audience::Player(player), rating, seed)?;
         let rated = !has_tried(cx, player, &puzzle)?;
         Self::begin(cx, call, &puzzle, rated)

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::standing::Standing;
+use super::standing::SolverRating;
 use crate::club::leaderboard::{self, HAS_LEFT};
 use crate::club::{access, bars, ratings};
 use crate::db::{Sql, value};
@@ -15,9 +15,9 @@ const TITLE: &str = "Puzzle leaderboard";
 const COMMAND: &str = "puzzle leaderboard";
 const PUZZLES_TO_RANK: u32 = 3;
 
-type Line = leaderboard::Line<Standing>;
+type Line = leaderboard::Line<SolverRating>;
 
-const FIGURES: [leaderboard::Figure<Standing>; 3] = [
+const FIGURES: [leaderboard::Figure<SolverRating>; 3] = [
     ("Rating", |line| line.rating.to_string()),
     ("Solved", |line| line.standing.solved.to_string()),
     ("Tried", |line| line.standing.tried.to_string()),
@@ -38,7 +38,7 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let shown = (ranked.iter().enumerate())
         .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
     let line = |(index, &player)| {
-        let standing = Standing::load(cx, player)?;
+        let standing = SolverRating::load(cx, player)?;
         Ok(Line {
             rank: index + 1,
             name: Player::load(cx.db, player)?.name,
@@ -73,7 +73,7 @@ fn ranked(cx: &Context, community: CommunityId) -> Result<Vec<PlayerId>> {
 }
 
 fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Text> {
-    let tried = Standing::load(cx, call.player.id)?.tried;
+    let tried = SolverRating::load(cx, call.player.id)?.tried;
     Ok(if !ratings::is_listed(cx, call.player.id)? {
         Text::markup(HAS_LEFT)
     } else if bars::is_barred(cx, community, &call.player)? {
@@ -87,7 +87,7 @@ fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Tex
 }
 
 fn in_words(line: &Line) -> Text {
-    let (rating, Standing { solved, tried, .. }) = (line.rating.to_string(), &line.standing);
+    let (rating, SolverRating { solved, tried, .. }) = (line.rating.to_string(), &line.standing);
     line.in_words(text!("rating {}, solved {} of {}", rating, *solved, *tried))
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::STEP;
 use super::attempt::Attempt;
-use super::standing::Standing;
+use super::standing::SolverRating;
 use super::stock::{self, Puzzle};
 use crate::chess::{Line, Move};
 use crate::club::preferences::Preferences;
@@ -38,7 +38,7 @@ impl<'a> View<'a> {
             attempt,
             prefs: Preferences::load(cx, call.player.id)?,
             is_secret: stock::is_daily(cx, &attempt.puzzle)?,
-            player_rating: Standing::load(cx, call.player.id)?.rating.points(),
+            player_rating: SolverRating::load(cx, call.player.id)?.rating.points(),
         })
     }
 

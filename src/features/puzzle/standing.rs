@@ -12,7 +12,7 @@ use crate::time::Moment;
 /// In the order of their half points.
 const SCORES: [Score; 3] = [Score::Loss, Score::Draw, Score::Win];
 
-pub struct Standing {
+pub struct SolverRating {
     pub rating: Rating,
     /// When the last rated puzzle was scored.
     played: Moment,
@@ -26,7 +26,7 @@ pub struct Change {
     after: Rating,
 }
 
-impl Standing {
+impl SolverRating {
     const NEW: Self = Self {
         rating: Rating::NEW,
         played: Moment(0),
@@ -97,7 +97,7 @@ pub fn half_points(score: Score) -> Option<usize> {
 }
 
 pub fn record(cx: &Context, player: PlayerId, puzzle: Rating, score: Score) -> Result<Change> {
-    let before = Standing::load(cx, player)?;
+    let before = SolverRating::load(cx, player)?;
     let after = before.after(puzzle, score, cx.now);
     after.save(cx, player)?;
     Ok(Change {
@@ -118,7 +118,7 @@ pub fn enrol(cx: &Context, call: &Call) -> Result<()> {
 }
 
 pub fn describe(cx: &Context, call: &Call) -> Result<Outcome> {
-    let standing = Standing::load(cx, call.player.id)?;
+    let standing = SolverRating::load(cx, call.player.id)?;
     let rating = standing.rating_at(cx.now);
     let text = match standing.tried {
         0 => text!("You have tried no rated puzzle yet. Everyone starts at 1500."),
@@ -167,7 +167,7 @@ fn rebuild(cx: &Context, player: PlayerId) -> Result<()> {
                WHERE player = ? AND rated AND score IS NOT NULL
                ORDER BY scored, puzzle_attempts.id";
     let results = cx.db.all(sql, [player], tuple::<(_, _, usize, _)>)?;
-    let mut standing = Standing::NEW;
+    let mut standing = SolverRating::NEW;
     for (value, deviation, half_points, at) in results {
         let puzzle = Rating {
             value,

@@ -2,7 +2,7 @@
 
 use super::page::{Page, View};
 use crate::club::leaderboard::HAS_LEFT;
-use crate::club::ratings::{self, ALL_TIME, GAMES_TO_RANK, Pool, Sheet};
+use crate::club::ratings::{self, ALL_TIME, GAMES_TO_RANK, Pool, RatingList};
 use crate::protocol::{
     Button, Code, CommunityId, Opt, Outcome, PlayerId, Result, Text, counted, paging, text,
 };
@@ -34,7 +34,7 @@ pub fn show(
     view: View,
     command: &str,
 ) -> Result<Outcome> {
-    let sheets = Sheet::all(cx, community, view.season())?;
+    let sheets = RatingList::all(cx, community, view.season())?;
     let asked = pool_in(call);
     let sheet = (sheets.iter()).find(|sheet| asked.is_none_or(|pool| pool == sheet.pool));
     let Some(sheet) = sheet else {
@@ -94,7 +94,7 @@ fn nothing_played(
 }
 
 /// Why the asker has no row, and what would give them one.
-fn why_unranked(cx: &Context, sheet: &Sheet, player: PlayerId) -> Result<Text> {
+fn why_unranked(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Text> {
     if !ratings::is_listed(cx, player)? {
         return Ok(Text::markup(HAS_LEFT));
     }

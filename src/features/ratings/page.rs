@@ -4,7 +4,9 @@
 use serde_json::json;
 
 use crate::club::leaderboard;
-use crate::club::ratings::{ALL_TIME, Measure, Pool, Sheet, Standing, closing_of, is_listed};
+use crate::club::ratings::{
+    ALL_TIME, Measure, Pool, RatingList, RatingStanding, closing_of, is_listed,
+};
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::paging::{LENGTH, Paging};
@@ -46,8 +48,8 @@ pub struct Page {
     pub is_final: bool,
 }
 
-type Line = leaderboard::Line<Standing>;
-type Figure = leaderboard::Figure<Standing>;
+type Line = leaderboard::Line<RatingStanding>;
+type Figure = leaderboard::Figure<RatingStanding>;
 
 const RATING: Figure = ("Rating", |line| line.rating.to_string());
 const GAMES: Figure = ("Games", |line| line.standing.games.to_string());
@@ -59,7 +61,7 @@ impl Page {
     /// The page nearest to `number`, with the asker's own row added if it is on another.
     pub fn load(
         cx: &Context,
-        sheet: &Sheet,
+        sheet: &RatingList,
         view: View,
         number: usize,
         asker: Option<PlayerId>,
@@ -94,7 +96,7 @@ impl Page {
             }
         };
 
-        let line = |(rank, standing): (usize, Standing)| {
+        let line = |(rank, standing): (usize, RatingStanding)| {
             Ok(Line {
                 rank,
                 name: shown_name(cx, standing.player)?,

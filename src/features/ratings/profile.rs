@@ -2,7 +2,7 @@
 
 use super::record::{self, Finished};
 use crate::chess::Color;
-use crate::club::ratings::{self, ALL_TIME, Change, Measure, Sheet};
+use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList};
 use crate::games::StoredGame;
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, counted, text};
@@ -51,7 +51,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let (mut lines, mut series) = (vec![text!("*{}*", name)], Vec::new());
     match call.place.community {
         Some(community) => {
-            for sheet in Sheet::all(cx, community, ALL_TIME)? {
+            for sheet in RatingList::all(cx, community, ALL_TIME)? {
                 let history = Change::history(cx, &sheet, player.id)?;
                 if !history.is_empty() {
                     lines.push(rating_in_words(cx, &sheet, player, &history)?);
@@ -119,7 +119,12 @@ fn ensure_open(cx: &Context, call: &Call, player: &Player, versus: Option<&Playe
 }
 
 /// "Live: *1720?* after 4 games, peak 1753, ranked 2 of 9."
-fn rating_in_words(cx: &Context, sheet: &Sheet, player: &Player, all: &[Change]) -> Result<Text> {
+fn rating_in_words(
+    cx: &Context,
+    sheet: &RatingList,
+    player: &Player,
+    all: &[Change],
+) -> Result<Text> {
     let standing = sheet.standing(cx, player.id)?;
     let ranking = sheet.ranking(cx, Measure::Rating)?;
     let rank = match (ranking.place_of(cx, player.id)?, standing.games_to_rank()) {
@@ -138,7 +143,7 @@ fn rating_in_words(cx: &Context, sheet: &Sheet, player: &Player, all: &[Change])
 }
 
 /// A long history is thinned from the end, so that the line finishes at today's rating.
-fn plot(sheet: &Sheet, history: &[Change], today: Rating) -> Series {
+fn plot(sheet: &RatingList, history: &[Change], today: Rating) -> Series {
     let step = history.len().div_ceil(PLOTTED).max(1);
     // One game makes no line, so it is drawn from where everyone starts.
     let start = match history {

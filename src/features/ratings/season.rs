@@ -6,7 +6,7 @@ use super::listing::{self, POOL};
 use super::page::{Page, View};
 use crate::club::access;
 use crate::club::preferences::Preferences;
-use crate::club::ratings::{self, Sheet};
+use crate::club::ratings::{self, RatingList};
 use crate::protocol::paging::{self, LENGTH, PAGE, Paging};
 use crate::protocol::{
     Button, Code, CommunityId, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
@@ -83,18 +83,18 @@ fn in_brief(cx: &Context, community: CommunityId, number: i64, zone: &TimeZone) 
 }
 
 /// The first page of each of a season's tables.
-fn tables(cx: &Context, community: CommunityId, number: i64) -> Result<Vec<(Sheet, Page)>> {
+fn tables(cx: &Context, community: CommunityId, number: i64) -> Result<Vec<(RatingList, Page)>> {
     let top = |sheet| {
         Ok((
             sheet,
             Page::load(cx, &sheet, View::Season(number), 1, None)?,
         ))
     };
-    let sheets = Sheet::all(cx, community, number)?;
+    let sheets = RatingList::all(cx, community, number)?;
     sheets.into_iter().map(top).collect()
 }
 
-fn winners(tables: &[(Sheet, Page)]) -> Text {
+fn winners(tables: &[(RatingList, Page)]) -> Text {
     let winners = tables.iter().filter_map(|(sheet, page)| {
         Some(text!(
             "{} won the {} table",
@@ -109,7 +109,7 @@ fn winners(tables: &[(Sheet, Page)]) -> Text {
 
 fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
     let community = access::managed_by(call, "close a season")?;
-    let sheets = Sheet::all(cx, community, number)?;
+    let sheets = RatingList::all(cx, community, number)?;
     let games: usize = sheets.iter().map(|sheet| sheet.games).sum();
     if games == 0 {
         return Err(Code::NotAllowed.because(text!(

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::page::{Page, View};
 use crate::club::access;
-use crate::club::ratings::{ALL_TIME, Measure, Sheet};
+use crate::club::ratings::{ALL_TIME, Measure, RatingList};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, Message, Outcome, PlaceId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -54,7 +54,7 @@ pub fn post(cx: &Context, community: i64) -> Result<Outcome> {
         due = due + WEEK;
     }
     let mut outcome = schedule(cx, community, place, due)?;
-    for sheet in Sheet::all(cx, community, ALL_TIME)? {
+    for sheet in RatingList::all(cx, community, ALL_TIME)? {
         if let Some(summary) = summary(cx, &sheet, covered)? {
             outcome = outcome.post(place, summary);
         }
@@ -62,7 +62,7 @@ pub fn post(cx: &Context, community: i64) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn summary(cx: &Context, sheet: &Sheet, covered: i64) -> Result<Option<Message>> {
+fn summary(cx: &Context, sheet: &RatingList, covered: i64) -> Result<Option<Message>> {
     let week = (sheet.id, covered);
     let sql = "SELECT count(DISTINCT position) FROM ledger WHERE sheet = ? AND position > ?";
     let games: usize = cx.db.one(sql, week, value)?;

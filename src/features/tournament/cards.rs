@@ -3,8 +3,8 @@
 use super::event::{Event, State};
 use super::format::Format;
 use super::page::Page;
-use crate::pairing::standings::Standing;
-use crate::pairing::{Meeting, Points, Score, Seed};
+use crate::pairing::standings::StandingsRow;
+use crate::pairing::{Pairing, PairingResult, Points, Seed};
 use crate::protocol::PlayerId;
 use crate::render::{Align, Card, Column, Row, Side, Tie};
 
@@ -34,7 +34,7 @@ pub fn crosstable(event: &Event, page: &Page, viewer: Option<PlayerId>) -> Card 
         .chain(swiss.then(|| column("Buch", Align::Center)))
         .chain([column("SB", Align::Center)]);
 
-    let row = |row: &Standing| {
+    let row = |row: &StandingsRow| {
         let result = |index: usize| match swiss {
             true => in_round(event, row.seed, index + 1, line_of),
             false => against(event, row.seed, table[index].seed),
@@ -75,7 +75,7 @@ fn subtitle(event: &Event, page: &Page) -> String {
 
 /// `seed`'s results in a round, each as opponent, colour and score: "12w1".
 pub fn in_round(event: &Event, seed: Seed, round: usize, number: impl Fn(Seed) -> usize) -> String {
-    let result = |meeting: &Meeting| {
+    let result = |meeting: &Pairing| {
         let game = (meeting.pair.opponent_of(seed)).zip(meeting.pair.side_of(seed));
         game.map_or("bye".into(), |(opponent, side)| {
             format!(
@@ -103,14 +103,14 @@ fn against(event: &Event, seed: Seed, opponent: Seed) -> String {
         .join(" ")
 }
 
-fn mark(meeting: &Meeting, seed: Seed) -> &'static str {
+fn mark(meeting: &Pairing, seed: Seed) -> &'static str {
     match (meeting.score, meeting.winner() == Some(seed)) {
-        (Score::Running, _) => "*",
-        (Score::Draw, _) => "½",
-        (Score::Win(_), true) => "1",
-        (Score::Win(_) | Score::Void, _) => "0",
-        (Score::Forfeit(_), true) => "+",
-        (Score::Forfeit(_), false) => "-",
+        (PairingResult::Running, _) => "*",
+        (PairingResult::Draw, _) => "½",
+        (PairingResult::Win(_), true) => "1",
+        (PairingResult::Win(_) | PairingResult::Void, _) => "0",
+        (PairingResult::Forfeit(_), true) => "+",
+        (PairingResult::Forfeit(_), false) => "-",
     }
 }
 
@@ -162,10 +162,10 @@ pub fn bracket(event: &Event) -> Card {
     }
 }
 
-fn tie_score(games: &[Meeting], seed: Seed) -> String {
+fn tie_score(games: &[Pairing], seed: Seed) -> String {
     match games {
         [] => String::new(),
-        [only] if only.score == Score::Running => String::new(),
+        [only] if only.score == PairingResult::Running => String::new(),
         [only] => mark(only, seed).into(),
         _ => Points::of(seed, games).to_string(),
     }

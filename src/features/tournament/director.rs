@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::games::Seat;
 use crate::games::store::NewGame;
 use crate::pairing::knockout::{self, Tie};
-use crate::pairing::{Meeting, Pair, Score, Seed, berger, swiss};
+use crate::pairing::{Pair, Pairing, PairingResult, Seed, berger, swiss};
 use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::Context;
 
@@ -123,7 +123,7 @@ fn next_rounds(event: &Event) -> Result<Vec<Vec<Pair>>, Text> {
             Ok(vec![knockout::first_round(event.entrants.len())])
         }
         Format::Knockout => {
-            let winner = |games: &Vec<Meeting>| match event.verdict(games, false) {
+            let winner = |games: &Vec<Pairing>| match event.verdict(games, false) {
                 Tie::Won(seed) => Some(seed),
                 Tie::Running | Tie::Replay(_) => None,
             };
@@ -170,18 +170,20 @@ fn seat(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Out
         white: !event.is_gone(pair.white),
         black: pair.black.is_some_and(|black| !event.is_gone(black)),
     };
-    let mut meeting = Meeting {
+    let mut meeting = Pairing {
         round: event.round,
         board,
         pair,
-        score: here.find(|&here| here).map_or(Score::Void, Score::Forfeit),
+        score: here
+            .find(|&here| here)
+            .map_or(PairingResult::Void, PairingResult::Forfeit),
     };
     let Some(sides) = pair.sides().filter(|_| here.white && here.black) else {
         event.record(cx, meeting, None)?;
         return Ok(Outcome::default());
     };
     let stored = new_game(cx, event, sides)?.insert(cx)?;
-    meeting.score = Score::Running;
+    meeting.score = PairingResult::Running;
     event.record(cx, meeting, Some(stored.id))?;
     let round =
         (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(event.round)));
@@ -196,7 +198,11 @@ fn new_game(cx: &Context, event: &Event, sides: ByColor<Seed>) -> Result<NewGame
         .place
         .branch(cx.db, &NewGame::next_title(cx, names)?)?;
     Ok(NewGame {
-        game: Game::strict(Line::new(Position::start()), event.rules.control, cx.now),
+        game: Game::with_tournament_rules(
+            Line::new(Position::start()),
+            event.rules.control,
+            cx.now,
+        ),
         seats: ByColor::from_fn(|side| Seat {
             player: entrant(side).player.clone(),
             account: entrant(side).account,

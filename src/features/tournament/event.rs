@@ -10,8 +10,8 @@ use super::rules::Rules;
 use super::term::{JOB, Term, WARNING, WARNING_JOB};
 use crate::identity::{Place, Player};
 use crate::pairing::knockout::{self, Tie};
-use crate::pairing::standings::{self, Standing, TieBreaks};
-use crate::pairing::{Meeting, Score, Seed};
+use crate::pairing::standings::{self, StandingsRow, TieBreaks};
+use crate::pairing::{Pairing, PairingResult, Seed};
 use crate::protocol::{
     AccountId, Button, CommunityId, GameId, Outcome, PlayerId, Result, Text, text,
 };
@@ -56,7 +56,7 @@ pub struct Entrant {
 
 #[derive(Clone, Copy)]
 pub struct Fixture {
-    pub meeting: Meeting,
+    pub meeting: Pairing,
     pub game: Option<GameId>,
     /// It was lost for want of a first move.
     pub no_show: bool,
@@ -153,26 +153,26 @@ impl Event {
         }
     }
 
-    pub fn meetings(&self) -> Vec<Meeting> {
+    pub fn meetings(&self) -> Vec<Pairing> {
         self.fixtures
             .iter()
             .map(|fixture| fixture.meeting)
             .collect()
     }
 
-    pub fn meetings_of(&self, seed: Seed) -> impl Iterator<Item = &Meeting> {
+    pub fn meetings_of(&self, seed: Seed) -> impl Iterator<Item = &Pairing> {
         let all = self.fixtures.iter().map(|fixture| &fixture.meeting);
         all.filter(move |meeting| meeting.pair.side_of(seed).is_some())
     }
 
-    pub fn running(&self) -> impl Iterator<Item = (GameId, &Meeting)> {
+    pub fn running(&self) -> impl Iterator<Item = (GameId, &Pairing)> {
         (self.fixtures.iter())
-            .filter(|fixture| fixture.meeting.score == Score::Running)
+            .filter(|fixture| fixture.meeting.score == PairingResult::Running)
             .filter_map(|fixture| Some((fixture.game?, &fixture.meeting)))
     }
 
     /// The games of each tie in a round of a knockout, from the top of the bracket down.
-    pub fn ties(&self, round: usize) -> Vec<Vec<Meeting>> {
+    pub fn ties(&self, round: usize) -> Vec<Vec<Pairing>> {
         let mut games = self.meetings();
         games.retain(|game| game.round == round);
         games.sort_by_key(|game| game.board);
@@ -182,7 +182,7 @@ impl Event {
 
     /// Where one of those ties stands. Once the next round is paired it is settled for good,
     /// whatever becomes of its results.
-    pub fn verdict(&self, games: &[Meeting], may_replay: bool) -> Tie {
+    pub fn verdict(&self, games: &[Pairing], may_replay: bool) -> Tie {
         let first = &games[0];
         let mut players = [Some(first.pair.white), first.pair.black]
             .into_iter()
@@ -194,7 +194,7 @@ impl Event {
     }
 
     /// Who has come through a tie so far.
-    pub fn winner_of(&self, games: &[Meeting]) -> Option<Seed> {
+    pub fn winner_of(&self, games: &[Pairing]) -> Option<Seed> {
         match self.verdict(games, self.state != State::Finished) {
             Tie::Won(seed) => Some(seed),
             Tie::Running | Tie::Replay(_) => None,
@@ -206,7 +206,7 @@ impl Event {
     }
 
     /// The table of one of its groups. A knockout's is in the order of how far each has come.
-    pub fn standings(&self, group: Range<Seed>) -> Vec<Standing> {
+    pub fn standings(&self, group: Range<Seed>) -> Vec<StandingsRow> {
         let breaks = match self.rules.format {
             Format::Swiss => TieBreaks::Swiss,
             _ => TieBreaks::RoundRobin,

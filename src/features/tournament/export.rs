@@ -7,7 +7,7 @@ use super::pick::{self, Purpose};
 use super::{cards, report};
 use crate::games::StoredGame;
 use crate::games::pgn::PGN_TYPE;
-use crate::pairing::standings::Standing;
+use crate::pairing::standings::StandingsRow;
 use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -69,7 +69,7 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
 }
 
 /// A column's heading, and how to fill it.
-type Figure = (&'static str, fn(&Event, &Standing) -> String);
+type Figure = (&'static str, fn(&Event, &StandingsRow) -> String);
 
 const POINTS: Figure = ("Points", |_, row| row.points.as_f64().to_string());
 const BUCHHOLZ: Figure = ("Buchholz", |_, row| row.buchholz.as_f64().to_string());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::event::{Event, State};
-use crate::pairing::standings::Standing;
+use crate::pairing::standings::StandingsRow;
 
 /// With names of up to 32 characters, a page is one message on Discord.
 const LENGTH: usize = 20;
@@ -16,7 +16,7 @@ pub struct Page {
     /// From 1, if there are several.
     pub group: Option<usize>,
     /// The group's whole table.
-    pub table: Vec<Standing>,
+    pub table: Vec<StandingsRow>,
     pub rows: Range<usize>,
 }
 
@@ -46,7 +46,7 @@ pub fn pages(event: &Event) -> Vec<Page> {
 }
 
 impl Page {
-    pub fn shown(&self) -> &[Standing] {
+    pub fn shown(&self) -> &[StandingsRow] {
         &self.table[self.rows.clone()]
     }
 }

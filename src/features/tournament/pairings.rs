@@ -4,7 +4,7 @@ use super::event::{Event, Fixture};
 use super::notices::versus;
 use super::options::{NAME, NUMBER, PAGE};
 use super::pick::{self, Purpose};
-use crate::pairing::Score;
+use crate::pairing::PairingResult;
 use crate::protocol::{Code, Message, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -86,11 +86,11 @@ fn line(event: &Event, fixture: &Fixture) -> Text {
     }
     // A word comes first, or a name that is written from right to left would turn the score round.
     let result = match fixture.meeting.score {
-        Score::Running => "still playing",
-        Score::Draw => "result ½-½",
-        Score::Win(side) => side.pick("result 1-0", "result 0-1"),
-        Score::Forfeit(side) => side.pick("forfeit 1-0", "forfeit 0-1"),
-        Score::Void => "no result",
+        PairingResult::Running => "still playing",
+        PairingResult::Draw => "result ½-½",
+        PairingResult::Win(side) => side.pick("result 1-0", "result 0-1"),
+        PairingResult::Forfeit(side) => side.pick("forfeit 1-0", "forfeit 0-1"),
+        PairingResult::Void => "no result",
     };
     let game = (fixture.game).map_or_else(|| text!("No game"), |game| text!("Game {}", game));
     text!("{}: {}, {}", game, versus(event, pair), result)

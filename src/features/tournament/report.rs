@@ -8,7 +8,7 @@ use super::options::{NAME, NUMBER, PAGE};
 use super::page::{Page, pages};
 use super::pick::{self, Purpose};
 use super::{cards, notices, term};
-use crate::pairing::standings::Standing;
+use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Points, Seed};
 use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
@@ -138,7 +138,7 @@ impl Page {
     }
 
     fn winners(&self, event: &Event) -> Text {
-        let has_earned_it = |row: &&Standing| match event.is_knockout() {
+        let has_earned_it = |row: &&StandingsRow| match event.is_knockout() {
             true => !event.is_gone(row.seed) || has_won_last_game(event, row.seed),
             false => row.points > Points::default(),
         };
@@ -163,7 +163,7 @@ impl Page {
         }
     }
 
-    fn row(&self, event: &Event, row: &Standing) -> Value {
+    fn row(&self, event: &Event, row: &StandingsRow) -> Value {
         let entrant = &event.entrants[row.seed];
         json!({
             "rank": row.rank, "name": entrant.player.name, "seed": row.seed + 1,
@@ -179,7 +179,7 @@ fn has_won_last_game(event: &Event, seed: Seed) -> bool {
 }
 
 /// "1. alice 3½ (Buchholz 9, SB 7¼)".
-fn line(event: &Event, row: &Standing) -> Text {
+fn line(event: &Event, row: &StandingsRow) -> Text {
     let name = event.player(row.seed);
     if event.round == 0 {
         return name.into();

@@ -10,7 +10,7 @@ use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
-use crate::pairing::{Meeting, Pair, Score, Seed};
+use crate::pairing::{Pair, Pairing, PairingResult, Seed};
 use crate::protocol::{GameId, Outcome, Result};
 use crate::runtime::{Call, Context, Turn};
 
@@ -101,9 +101,9 @@ impl Event {
         Ok(())
     }
 
-    pub fn record(&mut self, cx: &Context, meeting: Meeting, game: Option<GameId>) -> Result<()> {
+    pub fn record(&mut self, cx: &Context, meeting: Pairing, game: Option<GameId>) -> Result<()> {
         let awarded = match meeting.score {
-            Score::Forfeit(side) => Some(side),
+            PairingResult::Forfeit(side) => Some(side),
             _ => None,
         };
         let sql = "INSERT INTO pairings (tournament, round, board, white, black, game, awarded)
@@ -141,16 +141,17 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
     let reason: Option<Reason> = row.get("reason")?;
     let unplayed = row.get::<_, Option<bool>>("begun")? == Some(false);
     let score = match (game, reason, winner) {
-        (None, ..) => (row.get::<_, Option<Color>>("awarded")?).map_or(Score::Void, Score::Forfeit),
-        (_, None, _) => Score::Running,
-        (_, Some(reason), _) if Ending { winner, reason }.result() == "*" => Score::Void,
-        (.., None) => Score::Draw,
+        (None, ..) => (row.get::<_, Option<Color>>("awarded")?)
+            .map_or(PairingResult::Void, PairingResult::Forfeit),
+        (_, None, _) => PairingResult::Running,
+        (_, Some(reason), _) if Ending { winner, reason }.result() == "*" => PairingResult::Void,
+        (.., None) => PairingResult::Draw,
         (_, Some(Reason::Timeout | Reason::Resignation), Some(side)) if unplayed => {
-            Score::Forfeit(side)
+            PairingResult::Forfeit(side)
         }
-        (.., Some(side)) => Score::Win(side),
+        (.., Some(side)) => PairingResult::Win(side),
     };
-    let meeting = Meeting {
+    let meeting = Pairing {
         round: row.get("round")?,
         board: row.get("board")?,
         pair: Pair {
@@ -167,7 +168,7 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
 }
 
 pub fn note_first_move(cx: &Context, turn: &Turn) -> Result<Outcome> {
-    if turn.game.strict && !turn.game.line.moves().is_empty() {
+    if turn.game.tournament_rules && !turn.game.line.moves().is_empty() {
         let sql = "UPDATE pairings SET first_move = ?2 WHERE game = ?1 AND first_move IS NULL";
         cx.db.run(sql, (turn.id, cx.now))?;
     }

@@ -4,12 +4,12 @@ use super::*;
 use crate::pairing::standings::{TieBreaks, table};
 
 /// Reads `a>b a=c`, where the players are letters, and `a+` is a bye.
-fn meetings(results: &str) -> Vec<Meeting> {
+fn meetings(results: &str) -> Vec<Pairing> {
     let seed = |letter: u8| usize::from(letter - b'a');
     let read = |result: &str| match *result.as_bytes() {
-        [white, b'+'] => meeting(Pair::bye(seed(white)), Score::Forfeit(White)),
-        [white, b'>', black] => meeting(game(seed(white), seed(black)), Score::Win(White)),
-        [white, b'=', black] => meeting(game(seed(white), seed(black)), Score::Draw),
+        [white, b'+'] => meeting(Pair::bye(seed(white)), PairingResult::Forfeit(White)),
+        [white, b'>', black] => meeting(game(seed(white), seed(black)), PairingResult::Win(White)),
+        [white, b'=', black] => meeting(game(seed(white), seed(black)), PairingResult::Draw),
         _ => panic!("what is {result}?"),
     };
     results.split(' ').map(read).collect()

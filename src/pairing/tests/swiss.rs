@@ -44,20 +44,24 @@ fn the_matching_is_as_cheap_as_brute_force_finds() {
 }
 
 /// Checks the rules that no round may break, and plays it with random results.
-fn play(round: &[Pair], seeds: &[Seed], history: &mut Vec<Meeting>, rng: &mut StdRng) {
+fn play(round: &[Pair], seeds: &[Seed], history: &mut Vec<Pairing>, rng: &mut StdRng) {
     assert_eq!(seeds_in(round), seeds);
     assert_eq!(round.len(), seeds.len().div_ceil(2));
     for &pair in round {
         assert!(!has_been(pair, history), "{pair:?} again");
         let score = match pair.black {
-            Some(_) => [Score::Win(White), Score::Win(Black), Score::Draw][rng.random_range(0..3)],
-            None => Score::Forfeit(White),
+            Some(_) => [
+                PairingResult::Win(White),
+                PairingResult::Win(Black),
+                PairingResult::Draw,
+            ][rng.random_range(0..3)],
+            None => PairingResult::Forfeit(White),
         };
         history.push(meeting(pair, score));
     }
 }
 
-fn has_been(pair: Pair, history: &[Meeting]) -> bool {
+fn has_been(pair: Pair, history: &[Pairing]) -> bool {
     (history.iter()).any(|past| past.pair == pair || past.pair == pair.reversed())
 }
 
@@ -123,10 +127,10 @@ fn the_top_half_meets_the_bottom_half_and_the_last_seed_has_the_bye() {
 #[test]
 fn winners_meet_winners_with_colours_swapped() {
     let history = [
-        meeting(game(0, 4), Score::Win(White)),
-        meeting(game(5, 1), Score::Win(Black)),
-        meeting(game(2, 6), Score::Win(White)),
-        meeting(game(7, 3), Score::Win(Black)),
+        meeting(game(0, 4), PairingResult::Win(White)),
+        meeting(game(5, 1), PairingResult::Win(Black)),
+        meeting(game(2, 6), PairingResult::Win(White)),
+        meeting(game(7, 3), PairingResult::Win(Black)),
     ];
     let round = pair(&[0, 1, 2, 3, 4, 5, 6, 7], &history).unwrap();
     assert!(round[..2].iter().all(|&pair| seeds_in(&[pair])[1] < 4));

@@ -11,7 +11,7 @@ use super::bot::Bot;
 use super::player::{Event, Player};
 use super::synapse::Synapse;
 
-pub struct Table {
+pub struct TestRoom {
     pub bot: Bot,
     pub ann: Player,
     pub bob: Player,
@@ -27,7 +27,7 @@ pub fn encrypted() -> Value {
     json!({"initial_state": [{"type": "m.room.encryption", "state_key": "", "content": content}]})
 }
 
-impl Table {
+impl TestRoom {
     /// In a room that Ann makes with these `options`.
     pub async fn new(options: Value) -> Self {
         let synapse = Synapse::shared().await;
