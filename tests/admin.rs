@@ -102,3 +102,11 @@ fn the_log_is_paged() {
         assert_eq!(list(&console.ok(line)["rows"]).count(), 1, "{line}");
     }
 }
+
+#[test]
+fn a_record_of_thousands_of_words_is_refused_unread() {
+    let mut console = Console::new();
+    console.ok("/admin olga");
+    let reply = console.say(&format!("olga: admin record {}", "a ".repeat(8000)));
+    assert_eq!(reply["error"], "limit");
+}

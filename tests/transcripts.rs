@@ -185,6 +185,7 @@ transcripts! {
     openings,
     replays,
     settings,
+    subcommands,
     which_game,
     quiet_hours,
     reminders,

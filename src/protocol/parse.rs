@@ -204,7 +204,7 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 /// The key of the first word that looks like an option, as `N:e5`, a link and a Matrix id do not.
 pub(super) fn stray_key(words: &str) -> Option<&str> {
     words.split_whitespace().find_map(|word| {
-        let (key, value) = word.split_once(':')?;
+        let (key, value) = word.split_once([':', '='])?;
         let is_key = !key.is_empty() && key.chars().all(char::is_alphabetic);
         let is_value = !value.is_empty() && !value.starts_with("//");
         let is_move = || notation::looks_like_move(word, Letters::default());

@@ -21,77 +21,66 @@ const MOST_WORDS: usize = 128;
 /// A command with a handler of its own keeps any words that do not wholly fit a subcommand, so
 /// `note clear the h-file` is a note. A group refuses them.
 pub fn select<H>(command: &Spec<H>, mut values: Values) -> Result<(&Spec<H>, Values), Refusal> {
+    let key = command.main.map_or("", |main| main.key);
     // A main argument that is given twice is left for `Args::check` to refuse.
-    let is_single = |main: &OptSpec| values.keys().filter(|&key| key == main.key).count() < 2;
-    let Some(main) = command
-        .main
-        .filter(|main| !command.subcommands.is_empty() && is_single(main))
-    else {
+    if command.subcommands.is_empty() || values.keys().filter(|&it| it == key).count() > 1 {
         return Ok((command, values));
-    };
-    let is_keyed = |it: &&Spec<H>| {
-        it.chosen_by_options && it.options.iter().any(|option| values.has(option.key))
-    };
-    if let Some(subcommand) = command.subcommands.iter().find(is_keyed) {
+    }
+    let is_given = |option: &OptSpec| values.has(option.key);
+    let is_chosen = |it: &&Spec<H>| it.chosen_by_options && it.options.iter().any(is_given);
+    if let Some(subcommand) = command.subcommands.iter().find(is_chosen) {
         return Ok((subcommand, values));
     }
-    let typed = values.text(main.key).unwrap_or_default().to_owned();
+    let typed = values.text(key).unwrap_or_default().to_owned();
     let typed = match command.is_group() {
         true => &typed,
         false => typed.trim_end_matches(['.', '!']),
     };
     let mut words = Vec::from_iter(typed.split_whitespace());
     let mut named = named_by(command, &words);
-    if let (Some(lead), Some(first)) = (command.lead, words.first().map(|word| bare(word)))
-        && named.is_empty()
-        && (lead.recognises)(&first)
-    {
+    let starts_with = |lead: &OptSpec| named.is_empty() && (lead.recognises)(&first_of(&words));
+    if let Some(lead) = command.lead.filter(starts_with) {
         named = named_by(command, &words[1..]);
         if named.is_empty() && command.is_group() {
             // The words are a name that begins with a number.
             named = named_by(command, &[]);
         } else {
-            words.remove(0);
-            values.set(main.key, words.join(" "));
+            let value = Value::Text(bare(words.remove(0)));
+            values.set(key, words.join(" "));
             if !(command.keys_overrule && values.has(lead.key)) {
-                values.push(lead.key, Value::Text(first));
+                values.push(lead.key, value);
             }
         }
     }
-    let fill = |&(subcommand, verb_length)| {
-        Ok((
-            subcommand,
-            place(command, subcommand, &words, verb_length, values.clone())?,
-        ))
-    };
-    let mut filled = named.iter().map(fill);
-    if command.is_group() {
-        return (filled.next())
-            .unwrap_or_else(|| Err(unknown(command, words.first().unwrap_or(&""))));
+    for (subcommand, verb_length) in named {
+        let takes = |key: &str| accepted(command, subcommand).any(|option| option.key == key);
+        match place(command, subcommand, &words, verb_length, values.clone()) {
+            placed if command.is_group() => return Ok((subcommand, placed?)),
+            Ok(placed) if placed.keys().all(takes) => return Ok((subcommand, placed)),
+            _ => {}
+        }
     }
-    let fits = |(subcommand, values): &(&Spec<H>, Values)| {
-        (values.keys()).all(|key| accepted(command, subcommand).any(|option| option.key == key))
-    };
-    Ok(filled.flatten().find(fits).unwrap_or((command, values)))
+    match command.is_group() {
+        true => Err(unknown(command, words.first().unwrap_or(&""))),
+        false => Ok((command, values)),
+    }
+}
+
+fn first_of(words: &[&str]) -> String {
+    bare(words.first().unwrap_or(&""))
 }
 
 /// The subcommands with whose name or alias `words` begin, and how many words that takes. The
 /// longest come first.
 fn named_by<'a, H>(command: &'a Spec<H>, words: &[&str]) -> Vec<(&'a Spec<H>, usize)> {
     let is_prose = command.main.is_some_and(|it| it.extent == Extent::Prose);
-    let plain = |word: &&str| {
-        if is_prose {
-            word.to_lowercase()
-        } else {
-            bare(word)
-        }
-    };
+    let plain = if is_prose { str::to_lowercase } else { bare };
     let mut named = Vec::new();
     for subcommand in command.subcommands {
         for name in [subcommand.verb()].iter().chain(subcommand.aliases) {
             let name = Vec::from_iter(name.split_whitespace());
             let start = words.iter().take(name.len().max(1));
-            if start.map(plain).eq(name.iter().copied()) {
+            if start.copied().map(plain).eq(name.iter().copied()) {
                 named.push((subcommand, name.len()));
             }
         }
@@ -120,8 +109,8 @@ fn place<H>(
     let options = Vec::from_iter(shared.chain(subcommand.options));
     // A verb may also begin a value, as in `tournament round 2` and `tournament csv`.
     let takes_verb = |option: &&OptSpec| match option.kind {
-        _ if option.finder.is_some() || words.is_empty() => false,
-        Kind::Choice(_) if option.cues.contains(&&*bare(words[0])) => true,
+        _ if option.finder.is_some() => false,
+        Kind::Choice(_) if option.cues.contains(&&*first_of(words)) => true,
         _ => find(option, words).is_some_and(|it| it.used.start == 0),
     };
     let skipped = if options.iter().any(takes_verb) {
