@@ -4,7 +4,6 @@ mod allowance;
 mod export;
 mod import;
 mod listing;
-
 mod upload;
 
 use crate::runtime::{Feature, Section};
@@ -12,8 +11,10 @@ use crate::runtime::{Feature, Section};
 pub const FEATURE: Feature = Feature {
     section: Section::Files,
     commands: &[export::PGN, import::IMPORT],
-    export: allowance::EXPORT,
-
-    erase: allowance::ERASE,
+    export: &[(
+        "import_allowance",
+        "SELECT at AS used_at, cost FROM imports JOIN accounts ON id = account WHERE player = ?1",
+    )],
+    erase: &["DELETE FROM imports WHERE account IN (SELECT id FROM accounts WHERE player = ?1)"],
     ..Feature::NONE
 };

@@ -20,10 +20,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let words = typed.split(|c: char| !c.is_alphanumeric());
     let mut words = words.filter(|word| !word.is_empty());
-    let (name, verb) = (
-        words.next().unwrap_or_default(),
-        words.next().unwrap_or_default(),
-    );
+    let name = words.next().unwrap_or_default();
+    let verb = words.next().unwrap_or_default();
     let specs = || cx.registry.public_commands();
     if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
         let subcommand = (spec.listed()).find(|it| it.verb().eq_ignore_ascii_case(verb));
@@ -50,11 +48,8 @@ fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Command>> {
 
 fn overview(registry: &Registry) -> Text {
     let section = |(section, specs): (Section, Vec<&Command>)| {
-        text!(
-            "*{}*: {}",
-            section.title(),
-            Text::join(specs.iter().map(|spec| text!("`/{}`", spec.name)), " ")
-        )
+        let names = specs.iter().map(|spec| text!("`/{}`", spec.name));
+        text!("*{}*: {}", section.title(), Text::join(names, " "))
     };
     text!(
         "Start a game with `/challenge` and a friend's name. They `/accept`, and you take turns \
@@ -65,16 +60,12 @@ fn overview(registry: &Registry) -> Text {
 
 fn suggest(cx: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase();
-    let fitting = cx
-        .registry
-        .public_commands()
-        .filter(|spec| spec.name.contains(&typed));
-    Ok(fitting
-        .map(|spec| Suggestion {
-            label: format!("{}: {}", spec.name, spec.summary),
-            value: spec.name.into(),
-        })
-        .collect())
+    let fitting = (cx.registry.public_commands()).filter(|spec| spec.name.contains(&typed));
+    let suggestions = fitting.map(|spec| Suggestion {
+        label: format!("{}: {}", spec.name, spec.summary),
+        value: spec.name.into(),
+    });
+    Ok(suggestions.collect())
 }
 
 #[cfg(test)]
@@ -98,22 +89,13 @@ This page is made from the declarations in the code. After changing one, run
         let mut page = HEAD.to_owned();
         for (section, specs) in sections(&REGISTRY) {
             writeln!(page, "\n## {}", section.title())?;
-            for spec in specs
-                .into_iter()
-                .flat_map(|it| [it].into_iter().chain(it.listed()))
-            {
+            let with_subcommands = |it: &'static Command| [it].into_iter().chain(it.listed());
+            for spec in specs.into_iter().flat_map(with_subcommands) {
                 let explained = spec.explain().plain();
-                let level = if spec.name == spec.verb() {
-                    "###"
-                } else {
-                    "####"
-                };
-                writeln!(page, "\n{level} {}\n", spec.name)?;
-                writeln!(
-                    page,
-                    "{}",
-                    explained.lines().take(2).collect::<Vec<_>>().join("\n\n")
-                )?;
+                let is_command = spec.name == spec.verb();
+                let level = if is_command { "###" } else { "####" };
+                let about = Vec::from_iter(explained.lines().take(2)).join("\n\n");
+                writeln!(page, "\n{level} {}\n\n{about}", spec.name)?;
                 for (index, option) in explained.lines().skip(2).enumerate() {
                     writeln!(page, "{}- {option}", if index == 0 { "\n" } else { "" })?;
                 }
@@ -163,12 +145,8 @@ This page is made from the declarations in the code. After changing one, run
             assert!(names.insert(spec.name), "{} is declared twice", spec.name);
             for option in spec.line_options().filter(|option| option.suggested) {
                 let mut suggesters = REGISTRY.features().flat_map(|feature| feature.suggesters);
-                assert!(
-                    suggesters.any(|(key, _)| *key == option.key),
-                    "{} {}",
-                    spec.name,
-                    option.key
-                );
+                let has_suggester = suggesters.any(|(key, _)| *key == option.key);
+                assert!(has_suggester, "{} {}", spec.name, option.key);
             }
         }
     }

@@ -62,7 +62,7 @@ fn with_notes(
     action: impl FnOnce(&StoredGame, Color, &[Note]) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let typed = on_one_line(call.args.text(TEXT).unwrap_or_default());
-    // Given again for one game, a note must not seem to name another.
+    // A "which game?" button repeats the command, so the note must not read as a `game` option.
     let needs_quotes = typed.contains([':', '=']) && typed.to_lowercase().contains(GAME.spec.key);
     let command = match needs_quotes && !typed.contains(['"', '”']) {
         true => format!("note \"{typed}\""),
@@ -98,28 +98,21 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
         if notes.len() >= MOST_NOTES {
             return Err(Code::Limit.because(text!(
                 "You have {} notes on game {}, which is all that it can hold. `/note remove 1` \
-             drops the oldest.",
+                 drops the oldest.",
                 MOST_NOTES,
                 stored.id
             )));
         }
         let sql = "INSERT INTO notes (game, color, move, text) VALUES (?, ?, ?, ?)";
-        cx.db.run(
-            sql,
-            (
-                stored.id,
-                side,
-                stored.game.line.position().move_number(),
-                text,
-            ),
-        )?;
-        Ok(Outcome::answer(text!(
+        let (id, number) = (stored.id, stored.game.line.position().move_number());
+        cx.db.run(sql, (id, side, number, text))?;
+        let done = text!(
             "Noted for game {} against {}, where only you can read it: `/note game:{}`",
-            stored.id,
+            id,
             stored.player(!side),
-            stored.id
-        ))
-        .then(call.warn_if_public()))
+            id
+        );
+        Ok(Outcome::answer(done).then(call.warn_if_public()))
     })
 }
 
@@ -153,10 +146,7 @@ fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
                 "Which note? `/note` lists them, and `/note remove 1` drops the first."
             )));
         };
-        let Some(note) = usize::try_from(number - 1)
-            .ok()
-            .and_then(|index| notes.get(index))
-        else {
+        let Some((_, note)) = (1..).zip(notes).find(|&(at, _)| at == number) else {
             return Err(Code::BadArgument.because(text!(
                 "You have no note {} on game {}. `/note` lists them with their numbers.",
                 number,
@@ -164,20 +154,15 @@ fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
             )));
         };
         cx.db.run("DELETE FROM notes WHERE id = ?", [note.id])?;
-        Ok(Outcome::answer(text!(
-            "Removed from game {}: {}",
-            stored.id,
-            &note.text
-        )))
+        let done = text!("Removed from game {}: {}", stored.id, &note.text);
+        Ok(Outcome::answer(done))
     })
 }
 
 fn clear(cx: &Context, call: &Call) -> Result<Outcome> {
     with_notes(cx, call, |stored, side, notes| {
-        cx.db.run(
-            "DELETE FROM notes WHERE game = ? AND color = ?",
-            (stored.id, side),
-        )?;
+        let sql = "DELETE FROM notes WHERE game = ? AND color = ?";
+        cx.db.run(sql, (stored.id, side))?;
         Ok(Outcome::answer(match notes {
             [] => text!("You have no notes on game {}.", stored.id),
             _ => text!("Your notes on game {} are cleared.", stored.id),

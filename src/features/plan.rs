@@ -1,5 +1,5 @@
-//! Thinking ahead in private: `plan` for conditional moves, which are played when the opponent's move
-//! matches, and `explore` for a board on which to try them.
+//! Thinking ahead in private: `plan` for conditional moves, which are played when the opponent's
+//! move matches, and `explore` for a board on which to try them.
 
 mod edit;
 mod explore;
@@ -36,16 +36,12 @@ pub const FEATURE: Feature = Feature {
         .main(MOVES.spec)
         .options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec])
         .subcommands(&[
-            Command::new("plan list", "", |cx, call| {
-                act(cx, call, Want::Any, |stored, side| list(cx, stored, side))
-            })
-            .aliases(&["", "show"]),
-            Command::new("plan clear", "", |cx, call| {
-                act(cx, call, Want::Any, |stored, side| {
-                    edit::clear(cx, stored, side)
-                })
-            })
-            .aliases(&["clear all", "remove all", "delete all"]),
+            Command::new("plan list", "", list).aliases(&["", "show"]),
+            Command::new("plan clear", "", clear).aliases(&[
+                "clear all",
+                "remove all",
+                "delete all",
+            ]),
             Command::new("plan remove", "", remove)
                 .aliases(&["delete", "clear"])
                 .main(words::REMARK.spec)
@@ -59,8 +55,7 @@ pub const FEATURE: Feature = Feature {
     export: &[
         (
             "explorations",
-            "SELECT game, moves FROM seats JOIN explorations USING (game, color)
-         WHERE player = ?1",
+            "SELECT game, moves FROM seats JOIN explorations USING (game, color) WHERE player = ?1",
         ),
         (
             "plans",
@@ -100,10 +95,8 @@ const LINE: Opt<i64> = Opt::number("line", "")
 fn as_typed(call: &Call) -> (String, &'static str) {
     let typed = call.args.text(MOVES).unwrap_or_default();
     let replace = call.args.is_yes(REPLACE).then_some(" replace:yes");
-    (
-        typed.replace(['\r', '\n'], ";"),
-        replace.unwrap_or_default(),
-    )
+    let line = typed.replace(['\r', '\n'], ";");
+    (line, replace.unwrap_or_default())
 }
 
 /// Runs `action` on the caller's game if it may have a plan, and keeps the answer private.
@@ -115,16 +108,11 @@ fn act(
 ) -> Result<Outcome> {
     let (typed, replace) = as_typed(call);
     let command = format!("plan {typed}{replace}");
-    keep_secret(pick::act(
-        cx,
-        call,
-        want,
-        command.trim_end(),
-        |stored, side| {
-            ensure_allowed(&stored)?;
-            action(&stored, side)
-        },
-    ))
+    let checked = |stored, side| {
+        ensure_allowed(&stored)?;
+        action(&stored, side)
+    };
+    keep_secret(pick::act(cx, call, want, command.trim_end(), checked))
 }
 
 fn add(cx: &Context, call: &Call) -> Result<Outcome> {
@@ -137,9 +125,9 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
         };
         let prefs = Preferences::load(cx, call.player.id)?;
         let lines = written::read(&typed, stored, side, &prefs, &button)?;
-        let overrule = Button::new("Replace", format!("{} replace:yes", again(&typed)))
+        let replace_button = Button::new("Replace", format!("{} replace:yes", again(&typed)))
             .guard(AT, stored.game.revision);
-        let added = edit::add(cx, call, stored, side, lines, overrule)?;
+        let added = edit::add(cx, call, stored, side, lines, replace_button)?;
         Ok(added.then(call.warn_if_public()))
     })
 }
@@ -148,6 +136,18 @@ fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
     let line = call.args.number(LINE).and_then(|line| line.try_into().ok());
     act(cx, call, Want::Any, |stored, side| {
         edit::remove(cx, stored, side, line)
+    })
+}
+
+fn clear(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, Want::Any, |stored, side| {
+        let done = match Plan::load(cx, stored, side)?.lines.is_empty() {
+            true => text!("You have no plan in game {}.", stored.id),
+            false => text!("Your plan in game {} is cleared.", stored.id),
+        };
+        Plan::empty(stored, side).save(cx, stored)?;
+        let news = store::read_news(cx, stored.id, side)?;
+        Ok(Outcome::answer(Text::join([news.into(), done], "\n")))
     })
 }
 
@@ -170,19 +170,21 @@ pub fn ensure_allowed(stored: &StoredGame) -> Result<()> {
     )))
 }
 
-fn list(cx: &Context, stored: &StoredGame, side: Color) -> Result<Outcome> {
-    let plan = Plan::load(cx, stored, side)?;
-    let news = store::read_news(cx, stored.id, side)?;
-    if plan.lines.is_empty() {
-        let none = text!(
-            "You have no plan in game {}. To make one, give {}'s move and your reply: \
-             `/plan if e5 then Nf3`",
-            stored.id,
-            stored.player(!side)
-        );
-        return Ok(Outcome::answer(Text::join([news.into(), none], "\n")));
-    }
-    show(cx, stored, &plan, news.into())
+fn list(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, Want::Any, |stored, side| {
+        let plan = Plan::load(cx, stored, side)?;
+        let news = store::read_news(cx, stored.id, side)?;
+        if plan.lines.is_empty() {
+            let none = text!(
+                "You have no plan in game {}. To make one, give {}'s move and your reply: \
+                 `/plan if e5 then Nf3`",
+                stored.id,
+                stored.player(!side)
+            );
+            return Ok(Outcome::answer(Text::join([news.into(), none], "\n")));
+        }
+        show(cx, stored, &plan, news.into())
+    })
 }
 
 /// `lead`, and then the lines of `plan`, of which there is at least one.

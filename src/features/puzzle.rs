@@ -1,23 +1,22 @@
 //! `puzzle`: positions to solve move by move, with a rating of their own.
 
 mod attempt;
+mod collection;
 mod daily;
 mod file;
 mod import;
 mod leaderboard;
+mod rating;
 mod routing;
 mod show;
 mod solve;
-mod standing;
-mod stock;
 #[cfg(test)]
 mod tests;
 
 pub use import::import;
 
 use self::attempt::Attempt;
-use self::stock::Puzzle;
-use crate::games::seats;
+use self::collection::Puzzle;
 use crate::protocol::paging::PAGE;
 use crate::protocol::{Code, Extent, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Intent, Section, Suggestion};
@@ -30,12 +29,12 @@ pub const FEATURE: Feature = Feature {
     overhear: Some(routing::overhear),
     intercept: Some(|cx, call, intent| match intent {
         Intent::Move(written) => routing::take_move(cx, call, written),
-        Intent::Hint => hint(cx, call),
+        Intent::Hint if routing::is_hint_for_puzzle(cx, call)? => hint(cx, call).map(Some),
         Intent::Leaderboard("puzzles") => leaderboard::show(cx, call).map(Some),
         _ => Ok(None),
     }),
     after_move: Some(routing::focus_game),
-    transfer: Some(standing::transfer),
+    transfer: Some(rating::transfer),
     export: &[
         (
             "puzzle_attempts",
@@ -70,34 +69,23 @@ const COMMAND: Command = Command::new(
 )
 .details(
     "Answer move by move, in any notation: `/puzzle Nf3`. Only your first try is rated. With \
-         a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
-         skipping counts as a loss. The daily puzzle, and any that you choose by id, is unrated.",
+     a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
+     skipping counts as a loss. The daily puzzle, and any that you choose by id, is unrated.",
 )
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
 .lead(TODAY.spec)
 .subcommands(&[
-    Command::new("puzzle show", "", |cx, call| {
-        solve::pose(cx, call, meant(cx, call)?.attempt)
-    })
-    .aliases(&["", "board"]),
-    Command::new(
-        "puzzle hint",
-        "which piece to move, and then where",
-        |cx, call| act(cx, call, "hint", solve::hint),
-    ),
-    Command::new(
-        "puzzle solution",
-        "give up and see the moves",
-        |cx, call| act(cx, call, "solution", solve::give_up),
-    )
-    .aliases(&["give up", "giveup", "give-up", "resign"]),
+    Command::new("puzzle show", "", show).aliases(&["", "board"]),
+    Command::new("puzzle hint", "which piece to move, and then where", hint),
+    Command::new("puzzle solution", "give up and see the moves", give_up)
+        .aliases(&["give up", "giveup", "give-up", "resign"]),
     Command::new("puzzle next", "skip to another puzzle", next)
         .aliases(&["skip", "new", "another"]),
     Command::new("puzzle tap", "", |cx, call| {
         act(cx, call, "tap", solve::tap)
     }),
-    Command::new("puzzle rating", "your puzzle rating", standing::describe).aliases(&["stats"]),
+    Command::new("puzzle rating", "your puzzle rating", rating::describe).aliases(&["stats"]),
     Command::new(
         "puzzle leaderboard",
         "the best solvers here",
@@ -105,12 +93,8 @@ const COMMAND: Command = Command::new(
     )
     .aliases(&["top"]),
     Command::new("puzzle daily on", "", |cx, call| {
-        daily::switch(
-            cx,
-            call,
-            call.args.yes_no(DAILY) != Some(false),
-            call.args.number(HOUR),
-        )
+        let on = call.args.yes_no(DAILY) != Some(false);
+        daily::switch(cx, call, on, call.args.number(HOUR))
     })
     .aliases(&["daily yes"])
     .chosen_by_options()
@@ -150,16 +134,16 @@ const STEP: Opt<i64> = Opt::number("step", "").hidden();
 const FROM: Opt<String> = Opt::text("from", "").hidden();
 
 /// The attempt that a command is about.
-struct Meant {
+struct Target {
     attempt: Option<Attempt>,
-    /// The command names it, or was a button under it, so it cannot be for the daily puzzle instead.
+    /// The command names it, or was a button under it, so it cannot be for the daily puzzle.
     is_certain: bool,
     /// The command was a button under an earlier state of it.
     is_stale: bool,
 }
 
-fn meant(cx: &Context, call: &Call) -> Result<Meant> {
-    stock::ensure_starters(cx)?;
+fn target(cx: &Context, call: &Call) -> Result<Target> {
+    collection::ensure_starters(cx)?;
     let named = match (call.args.text(TODAY), call.args.text(ID)) {
         (Some(_), _) => Some(daily::nearest(cx, call)?),
         (None, Some(id)) => Some(Puzzle::named(cx, id)?.ok_or_else(|| {
@@ -176,81 +160,75 @@ fn meant(cx: &Context, call: &Call) -> Result<Meant> {
         None => Attempt::open(cx, call.player.id)?,
     };
     let step = call.args.number(STEP);
-    let is_stale = step.is_some() && step != attempt.as_ref().map(Attempt::step);
-    Ok(Meant {
+    Ok(Target {
+        is_stale: step.is_some() && step != attempt.as_ref().map(Attempt::step),
         attempt,
         is_certain,
-        is_stale,
     })
 }
 
-impl Meant {
-    fn fresh(self) -> Result<Self> {
-        if !self.is_stale {
-            return Ok(self);
-        }
-        Err(Code::Stale.because(text!(
+/// The same, but a button that is out of date is refused.
+fn fresh_target(cx: &Context, call: &Call) -> Result<Target> {
+    let target = target(cx, call)?;
+    if target.is_stale {
+        return Err(Code::Stale.because(text!(
             "That button is out of date, so nothing was changed. `/puzzle` shows where you are."
-        )))
+        )));
     }
+    Ok(target)
 }
 
 /// Words that are no subcommand: a move, or else a puzzle's id.
 fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
-    let (meant, typed) = (
-        meant(cx, call)?.fresh()?,
-        call.args.text(ANSWER).unwrap_or_default(),
-    );
-    if !meant.is_certain
+    let target = fresh_target(cx, call)?;
+    let typed = call.args.text(ANSWER).unwrap_or_default();
+    if !target.is_certain
         && !routing::could_be_move(typed)
         && let Some(puzzle) = Puzzle::named(cx, typed)?
     {
-        return solve::pose(cx, call, Some(Attempt::choose(cx, call, puzzle)?));
+        return solve::present(cx, call, Some(Attempt::choose(cx, call, puzzle)?));
     }
-    match meant.attempt {
-        Some(attempt) if meant.is_certain => solve::answer(cx, call, attempt, typed),
+    match target.attempt {
+        Some(attempt) if target.is_certain => solve::answer(cx, call, attempt, typed),
         open => routing::answer(cx, call, open, typed),
     }
 }
 
+fn show(cx: &Context, call: &Call) -> Result<Outcome> {
+    solve::present(cx, call, target(cx, call)?.attempt)
+}
+
+fn hint(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, "hint", solve::hint)
+}
+
+fn give_up(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, "solution", solve::give_up)
+}
+
 fn next(cx: &Context, call: &Call) -> Result<Outcome> {
-    let meant = meant(cx, call)?;
-    match meant.attempt {
-        Some(attempt) if !meant.is_stale => solve::skip(cx, call, attempt),
-        open => solve::pose(cx, call, open),
+    let target = target(cx, call)?;
+    match target.attempt {
+        Some(attempt) if !target.is_stale => solve::skip(cx, call, attempt),
+        open => solve::present(cx, call, open),
     }
 }
 
-/// Runs `action` on the attempt that is meant. `verb` asks for it again, if that is in doubt.
+/// Runs `action` on the attempt that is meant. If that is unclear, buttons repeat `verb`.
 fn act(
     cx: &Context,
     call: &Call,
     verb: &str,
     action: fn(&Context, &Call, Attempt) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let meant = meant(cx, call)?.fresh()?;
-    let Some(attempt) = meant.attempt else {
-        return action(cx, call, daily::in_view(cx, call)?);
+    let target = fresh_target(cx, call)?;
+    let Some(attempt) = target.attempt else {
+        return action(cx, call, daily::attempt_here(cx, call)?);
     };
-    if !meant.is_certain {
+    if !target.is_certain {
         routing::ensure_not_for_daily(cx, call, &attempt, verb)?;
     }
     action(cx, call, attempt)
-}
-
-/// A hint at the caller's open puzzle, unless they have none or must mean a game.
-fn hint(cx: &Context, call: &Call) -> Result<Option<Outcome>> {
-    match Attempt::open(cx, call.player.id)? {
-        Some(attempt) if routing::has_focus(cx, call, &attempt)? => {
-            act(cx, call, "hint", solve::hint).map(Some)
-        }
-        None if daily::untried_here(cx, call)?.is_some()
-            && seats::running_of(cx, call.player.id)?.is_empty() =>
-        {
-            act(cx, call, "hint", solve::hint).map(Some)
-        }
-        _ => Ok(None),
-    }
 }
 
 /// Moves are not suggested, since the sign for mate would give the answer away.
@@ -258,15 +236,12 @@ fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase();
     // One letter may be the start of a move, which a suggestion must not replace.
     let fits = |verb: &str| typed.len() != 1 && verb.starts_with(&typed);
-    let verbs = COMMAND.subcommands.iter().map(|it| (it.verb(), it.summary));
-    let verbs = verbs
-        .filter(|(_, summary)| !summary.is_empty())
-        .chain([("daily", "today's puzzle")]);
-    let fitting = verbs.filter(|(verb, _)| fits(verb));
-    Ok(fitting
-        .map(|(verb, meaning)| Suggestion {
-            label: format!("{verb}: {meaning}"),
-            value: verb.into(),
-        })
-        .collect())
+    let verbs = (COMMAND.subcommands.iter().map(|it| (it.verb(), it.summary)))
+        .chain([("daily", "today's puzzle")])
+        .filter(|(verb, summary)| !summary.is_empty() && fits(verb));
+    let suggestion = |(verb, summary): (&str, &str)| Suggestion {
+        label: format!("{verb}: {summary}"),
+        value: verb.into(),
+    };
+    Ok(verbs.map(suggestion).collect())
 }

@@ -29,7 +29,6 @@ pub const FEATURE: Feature = Feature {
             ratings::rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
         }),
     ],
-
     ..Feature::NONE
 };
 

@@ -64,7 +64,6 @@ fn schedule(cx: &Context, turn: &Turn) -> Result<Outcome> {
     if turn.game.is_live() || turn.game.ending.is_some() {
         return Ok(Outcome::default());
     }
-    let player = turn.player;
-    let prefs = Preferences::load(cx, player)?;
-    Ok(turn::schedule(cx, turn, &prefs)?.then(digest::schedule(cx, player, &prefs)?))
+    let prefs = Preferences::load(cx, turn.player)?;
+    Ok(turn::schedule(cx, turn, &prefs)?.then(digest::schedule(cx, turn.player, &prefs)?))
 }

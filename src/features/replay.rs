@@ -35,9 +35,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         let side = stored.side_of(call.player.id).unwrap_or(Color::White);
         let prefs = Preferences::load(cx, call.player.id)?;
         let replay = prefs.replay(line, if flip { !side } else { side });
-        Ok(Outcome::answer(
-            Message::from(caption(cx, &stored)?).replay(replay),
-        ))
+        let message = Message::from(caption(cx, &stored)?);
+        Ok(Outcome::answer(message.replay(replay)))
     })
 }
 
@@ -54,16 +53,10 @@ fn caption(cx: &Context, stored: &StoredGame) -> Result<Text> {
             stored.id
         )
     });
-    let footer = [
-        text!("Game {}", stored.id),
-        openings::of(cx.db, line)?.into(),
-    ];
-    let lines = [
-        text!("*{}*. {}", stored.title(), state),
-        skipping.into(),
-        Text::join(footer, " · "),
-    ];
-    Ok(Text::join(lines, "\n"))
+    let heading = text!("*{}*. {}", stored.title(), state);
+    let opening = openings::of(cx.db, line)?;
+    let footer = Text::join([text!("Game {}", stored.id), opening.into()], " · ");
+    Ok(Text::join([heading, skipping.into(), footer], "\n"))
 }
 
 /// A game that was given up before Black had moved leaves nothing to watch.

@@ -1,7 +1,7 @@
-//! An engine's review of a finished game: accuracy, slips, a graph, boards and annotated PGN.
+//! An engine's review of a finished game: accuracy, mistakes, a graph, boards and annotated PGN.
 //!
 //! `request` queues one, `work` has the engine evaluate each position, `judgement` applies the
-//! `measures` to what it found, and `report` says it.
+//! `measures` to what it found, and `report` writes the posts.
 
 mod annotate;
 mod judgement;

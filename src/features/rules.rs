@@ -11,7 +11,9 @@ mod topic;
 
 use self::diagram::Diagram;
 use crate::club::preferences::Preferences;
-use crate::protocol::{Button, Code, Menu, Message, Opt, Outcome, Result, Style, Text, text};
+use crate::protocol::{
+    Button, Code, Error, Menu, Message, Opt, Outcome, Result, Style, Text, text,
+};
 use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
@@ -64,21 +66,9 @@ static COURSE: [Lesson; 19] = [
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let at = match call.args.text(TOPIC) {
         None => 0,
-        Some(typed) => topic::find(typed).ok_or_else(|| {
-            let cause = text!(
-                "I have no lesson on `{}`. {}",
-                Text::quoted(typed),
-                topics()
-            );
-            Code::BadArgument.because(Message {
-                menu: Some(menu()),
-                ..cause.into()
-            })
-        })?,
+        Some(typed) => topic::find(typed).ok_or_else(|| no_such_lesson(typed))?,
     };
-    let lesson = &COURSE[at];
-    let previous = COURSE[..at].last();
-    let next = COURSE.get(at + 1);
+    let (previous, lesson, next) = (COURSE[..at].last(), &COURSE[at], COURSE.get(at + 1));
     let closing = match (previous, next) {
         (None, _) => topics(),
         (_, None) => text!("That is the last lesson, and you are ready to `/challenge` someone."),
@@ -96,6 +86,14 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         .buttons(next.map(|lesson| Button::new("Next", lesson.command()).style(Style::Primary)))
         .buttons(previous.map(|_| Button::shortcut("All lessons", "rules")));
     Ok(Outcome::answer(message))
+}
+
+fn no_such_lesson(typed: &str) -> Error {
+    let typed = Text::quoted(typed);
+    Code::BadArgument.because(Message {
+        menu: Some(menu()),
+        ..text!("I have no lesson on `{}`. {}", typed, topics()).into()
+    })
 }
 
 impl Lesson {

@@ -6,15 +6,6 @@ use crate::protocol::{Code, Result, Text, text};
 use crate::runtime::{Call, Context};
 use crate::time::DAY;
 
-pub const EXPORT: &[(&str, &str)] = &[(
-    "import_allowance",
-    "SELECT at AS used_at, cost FROM imports JOIN accounts ON id = account
-         WHERE player = ?1",
-)];
-
-pub const ERASE: &[&str] =
-    &["DELETE FROM imports WHERE account IN (SELECT id FROM accounts WHERE player = ?1)"];
-
 /// This much text counts as one game, however few it holds.
 const BYTES_A_GAME: usize = 4 << 10;
 

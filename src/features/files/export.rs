@@ -12,7 +12,7 @@ use crate::runtime::{Call, Command, Context};
 pub const PGN: Command = Command::new("pgn", "Save a game, or all of yours, as a PGN file", run)
     .details(
         "Other chess programs can open it. `/pgn all` gives the games that you have played, \
-             up to 500 in a file.",
+         up to 500 in a file.",
     )
     .options(&[GAME.spec, ALL.spec, BEFORE.spec]);
 
@@ -29,9 +29,7 @@ const SHORT: usize = 800;
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let before = call.args.number(BEFORE);
     if !call.args.is_yes(ALL) && before.is_none() {
-        return pick::view(cx, call, "pgn", |stored| {
-            Ok(Outcome::answer(one(cx, &stored)?))
-        });
+        return pick::view(cx, call, "pgn", |stored| one(cx, &stored));
     }
     if let Some(game) = call.args.number(GAME) {
         return Err(Code::BadArgument.because(text!(
@@ -42,12 +40,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     all(cx, call, before)
 }
 
-fn one(cx: &Context, stored: &StoredGame) -> Result<Message> {
+fn one(cx: &Context, stored: &StoredGame) -> Result<Outcome> {
     let pgn = stored.pgn_record(cx)?.to_pgn();
     let so_far = stored.game.ending.is_none().then_some(", so far");
     let shown = (pgn.len() <= SHORT).then(|| Span::Block(pgn.trim_end().to_owned()));
     let text = text!("Game {}, {}{}.{}", stored.id, stored.title(), so_far, shown);
-    Ok(attach(text, format!("game-{}.pgn", stored.id), pgn))
+    let name = format!("game-{}.pgn", stored.id);
+    Ok(Outcome::answer(attach(text, name, pgn)))
 }
 
 /// As many of the caller's latest games as a file holds, in the order in which they began.
@@ -74,12 +73,11 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
         }));
     };
 
+    let is_all = left.is_empty() && before.is_none();
     let mut text = match taken.len() {
         1 => text!("Here is game {}.", first),
-        2 if left.is_empty() && before.is_none() => text!("Here are both of your games."),
-        count if left.is_empty() && before.is_none() => {
-            text!("Here are all {} of your games.", count)
-        }
+        2 if is_all => text!("Here are both of your games."),
+        count if is_all => text!("Here are all {} of your games.", count),
         count => text!(
             "Here are {} of your games, from game {} to game {}.",
             count,

@@ -1,7 +1,7 @@
 //! `import`: games from elsewhere, kept as finished games that only their importer can see.
 
 use super::allowance;
-use super::listing::{self, Report};
+use super::listing::{self, ImportSummary};
 use super::upload::{MOST_BYTES, MOST_GAMES, Upload, unwrapped};
 use crate::chess::pgn::{Record, Score};
 use crate::chess::{ByColor, Color};
@@ -11,7 +11,7 @@ use crate::games::pgn::score;
 use crate::games::store::NewGame;
 use crate::games::{Seat, StoredGame, board};
 use crate::identity::Player;
-use crate::protocol::{Code, Extent, File, Opt, Outcome, Result, Text, amend_answer, text};
+use crate::protocol::{Code, Extent, File, Message, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Deferred};
 
 pub const IMPORT: Command = Command::new(
@@ -22,7 +22,7 @@ pub const IMPORT: Command = Command::new(
 .prepared_by(read)
 .details(
     "Step through them, save them or play on unrated. PGN and bare moves both work, in \
-             algebraic or descriptive notation. Alone, it lists your latest imports.",
+     algebraic or descriptive notation. Alone, it lists your latest imports.",
 )
 .main(PASTED.spec)
 .options(&[FILE.spec]);
@@ -62,7 +62,7 @@ fn import(cx: &Context, call: &Call, (bytes, upload): (usize, Option<Upload>)) -
     let (games, outcome) = match upload {
         None => (0, over_limit(too_much())),
         Some(upload) if upload.games.len() > left => (0, over_limit(allowance::exceeded(cx, left))),
-        Some(upload) => (upload.games.len(), take_in(cx, call, upload)?),
+        Some(upload) => (upload.games.len(), store_all(cx, call, upload)?),
     };
     allowance::charge(cx, call, bytes, games)?;
     Ok(outcome)
@@ -77,7 +77,7 @@ fn too_much() -> Text {
     )
 }
 
-fn take_in(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
+fn store_all(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
     let (mut games, mut warnings) = (Vec::new(), upload.warnings);
     for record in upload.games {
         let stated = record.result;
@@ -86,46 +86,45 @@ fn take_in(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
         games.push(stored);
     }
 
-    let mut report = Report::default();
+    let mut summary = ImportSummary::default();
     let listed = listing::latest(cx, call, games.len())?;
     match &games[..] {
-        [] => report.say(text!("Nothing was imported.")),
-        [only] => report.say(text!("Imported as game {}.", only.id)),
+        [] => summary.say(text!("Nothing was imported.")),
+        [only] => summary.say(text!("Imported as game {}.", only.id)),
         several => {
-            report.say(text!("Imported {} games:", several.len()));
-            report.games(listed.iter().rev());
+            summary.say(text!("Imported {} games:", several.len()));
+            summary.games(listed.iter().rev());
         }
     }
     if !games.is_empty() && !upload.faults.is_empty() {
-        report.say(text!("*Left out* (games are counted as in the file):"));
+        summary.say(text!("*Left out* (games are counted as in the file):"));
     }
-    report.remarks(&upload.faults);
+    summary.remarks(&upload.faults);
     if !warnings.is_empty() {
-        report.say(text!(
-            "*Worth checking* (games are counted as in the file):"
-        ));
+        let heading = text!("*Worth checking* (games are counted as in the file):");
+        summary.say(heading);
     }
-    report.remarks(&warnings);
+    summary.remarks(&warnings);
 
     match &games[..] {
         [] => Ok(Outcome {
             code: Some(Code::BadArgument),
-            ..report.finish()
+            ..summary.finish()
         }),
         [only] => {
             let board = board::show(cx, call, only, only.game.line.moves().len())?;
-            Ok(report.above(board).about(only.id))
+            Ok(summary.above(board).about(only.id))
         }
         [first, ..] => {
-            report.say(listing::uses(first.id));
-            Ok(report.finish())
+            summary.say(listing::uses(first.id));
+            Ok(summary.finish())
         }
     }
 }
 
 fn introduce(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut report = Report::default();
-    report.say(text!(
+    let mut summary = ImportSummary::default();
+    summary.say(text!(
         "Attach a file of up to {} games to `/import`, or paste one: `/import 1. e4 e5 2. Nf3`\n\
          I read PGN or bare moves, algebraic or descriptive. Only you can call up what you \
          import, to step through it or play on unrated.",
@@ -133,13 +132,11 @@ fn introduce(cx: &Context, call: &Call) -> Result<Outcome> {
     ));
     let latest = listing::latest(cx, call, MOST_GAMES)?;
     if let Some(newest) = latest.first() {
-        report.say(text!("*Your latest imports*"));
-        report.games(&latest);
-        report.say(listing::uses(newest.id));
+        summary.say(text!("*Your latest imports*"));
+        summary.games(&latest);
+        summary.say(listing::uses(newest.id));
     }
-    amend_answer(Ok(report.finish()), |answer| {
-        answer.secret_if(!latest.is_empty())
-    })
+    Ok(summary.above(Message::default().secret_if(!latest.is_empty())))
 }
 
 fn store(cx: &Context, call: &Call, record: Record) -> Result<StoredGame> {

@@ -11,7 +11,7 @@ use crate::runtime::{Call, Context};
 const ROOM_FOR_GAMES: usize = 700;
 const ROOM_FOR_REMARKS: usize = 400;
 
-pub struct Entry {
+pub struct ImportedGame {
     pub id: GameId,
     white: String,
     black: String,
@@ -21,7 +21,7 @@ pub struct Entry {
 }
 
 /// The caller's imports, the latest first.
-pub fn latest(cx: &Context, call: &Call, most: usize) -> Result<Vec<Entry>> {
+pub fn latest(cx: &Context, call: &Call, most: usize) -> Result<Vec<ImportedGame>> {
     let sql = "SELECT games.id, white.name, black.name, winner, reason, tags
                FROM games
                JOIN seats AS w ON w.game = games.id AND w.color = 'white'
@@ -37,7 +37,7 @@ pub fn latest(cx: &Context, call: &Call, most: usize) -> Result<Vec<Entry>> {
         let date = (tags.iter().find(|(name, _)| name == "Date"))
             .map(|(_, date)| date.trim_end_matches(['?', '.']).to_owned())
             .filter(|date| !date.is_empty());
-        Ok(Entry {
+        Ok(ImportedGame {
             id,
             white,
             black,
@@ -60,36 +60,30 @@ pub fn uses(id: GameId) -> Text {
 
 /// An answer whose lists are cut short where they are long. It then comes with all of it as a file.
 #[derive(Default)]
-pub struct Report {
+pub struct ImportSummary {
     shown: Vec<Text>,
     whole: String,
     is_cut: bool,
     rows: Vec<serde_json::Value>,
 }
 
-impl Report {
+impl ImportSummary {
     pub fn say(&mut self, line: Text) {
         self.whole.extend([&line.plain(), "\n"]);
         self.shown.push(line);
     }
 
-    pub fn games<'a>(&mut self, entries: impl IntoIterator<Item = &'a Entry>) {
+    pub fn games<'a>(&mut self, entries: impl IntoIterator<Item = &'a ImportedGame>) {
         let mut lines = Vec::new();
         for entry in entries {
-            let Entry {
-                id,
-                white,
-                black,
-                result,
-                date,
-            } = entry;
-            self.rows
-                .push(json!({"id": id, "white": white, "black": black, "result": result}));
+            let (id, white, black, result) = (entry.id, &entry.white, &entry.black, entry.result);
+            let row = json!({"id": id, "white": white, "black": black, "result": result});
+            self.rows.push(row);
             let parts = [
-                text!("*{}*", *id),
+                text!("*{}*", id),
                 text!("{} vs {}", white, black),
-                date.as_deref().map(Text::quoted).into(),
-                match *result {
+                entry.date.as_deref().map(Text::quoted).into(),
+                match result {
                     "*" => "unfinished".into(),
                     result => result.replace("1/2", "½").into(),
                 },
@@ -123,7 +117,7 @@ impl Report {
         }
     }
 
-    /// The report, and then `message`.
+    /// The summary, and then `message`.
     pub fn above(self, message: Message) -> Outcome {
         let document = self.is_cut.then(|| Document {
             name: "imports.txt".into(),

@@ -26,10 +26,10 @@ impl Upload {
         if own.faults.is_empty() || letters == Letters::default() {
             return Some(own);
         }
-        let english = Self::read_with(bytes, Letters::default());
-        english
-            .filter(|english| english.games.len() > own.games.len())
-            .or(Some(own))
+        match Self::read_with(bytes, Letters::default()) {
+            Some(english) if english.games.len() > own.games.len() => Some(english),
+            _ => Some(own),
+        }
     }
 
     fn read_with(bytes: &[u8], letters: Letters) -> Option<Self> {

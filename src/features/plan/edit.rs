@@ -9,15 +9,15 @@ use crate::games::StoredGame;
 use crate::protocol::{Button, Code, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
 
-/// Adds all of `new`, each of which continues the game, or none. `overrule` repeats the command
-/// with `replace:yes`.
+/// Adds all of `new`, each of which continues the game, or none. `replace_button` repeats the
+/// command with `replace:yes`.
 pub fn add(
     cx: &Context,
     call: &Call,
     stored: &StoredGame,
     side: Color,
     new: Vec<Line>,
-    overrule: Button,
+    replace_button: Button,
 ) -> Result<Outcome> {
     let prefs = Preferences::load(cx, call.player.id)?;
     let mut plan = Plan::load(cx, stored, side)?;
@@ -64,10 +64,10 @@ pub fn add(
                 known,
                 new
             );
-            let buttons = Some(overrule).filter(Button::fits);
+            let buttons = Some(replace_button).filter(Button::fits);
             return Err(Code::BadArgument.because(Message::from(question).buttons(buttons)));
         }
-        replaced += plan.lines.make_way(moves, own_first);
+        replaced += plan.lines.remove_clashing(moves, own_first);
         changed |= plan.lines.insert(moves.to_vec());
     }
     ensure_room(plan.lines.len())?;
@@ -120,7 +120,7 @@ fn ensure_complete(
     Err(Code::BadArgument.because(cause))
 }
 
-pub(super) fn ensure_room(lines: usize) -> Result<()> {
+pub fn ensure_room(lines: usize) -> Result<()> {
     if lines <= MOST_LINES {
         return Ok(());
     }
@@ -131,7 +131,7 @@ pub(super) fn ensure_room(lines: usize) -> Result<()> {
     )))
 }
 
-pub(super) fn remove(
+pub fn remove(
     cx: &Context,
     stored: &StoredGame,
     side: Color,
@@ -156,21 +156,8 @@ pub(super) fn remove(
     let line = lines::after(&stored.game.line, &moves);
     let done = text!("Removed {}.", prefs.moves(&line, plan.plies));
     if plan.lines.is_empty() {
-        return Ok(Outcome::answer(text!(
-            "{} You have no plan left in game {}.",
-            done,
-            stored.id
-        )));
+        let none_left = text!("{} You have no plan left in game {}.", done, stored.id);
+        return Ok(Outcome::answer(none_left));
     }
     show(cx, stored, &plan, done)
-}
-
-pub(super) fn clear(cx: &Context, stored: &StoredGame, side: Color) -> Result<Outcome> {
-    let done = match Plan::load(cx, stored, side)?.lines.is_empty() {
-        true => text!("You have no plan in game {}.", stored.id),
-        false => text!("Your plan in game {} is cleared.", stored.id),
-    };
-    Plan::empty(stored, side).save(cx, stored)?;
-    let news = store::read_news(cx, stored.id, side)?;
-    Ok(Outcome::answer(Text::join([news.into(), done], "\n")))
 }

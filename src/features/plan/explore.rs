@@ -23,7 +23,7 @@ pub const EXPLORE: Command = Command::new(
 )
 .details(
     "It starts from your game's position, has no engine, and never changes the \
-                 game. `/explore keep` makes a plan of the line.",
+     game. `/explore keep` makes a plan of the line.",
 )
 .main(MOVES.spec)
 .options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec, SEEN.spec])
@@ -50,9 +50,10 @@ const PLIES: Opt<i64> = Opt::number("plies", "")
 const MOST_PLIES: usize = 60;
 
 /// One player's private board.
-struct Study<'a> {
+struct Exploration<'a> {
     stored: &'a StoredGame,
     side: Color,
+    prefs: Preferences,
     /// The game, and then the moves being tried.
     line: Line,
     /// The game has left the moves that were being tried.
@@ -60,10 +61,9 @@ struct Study<'a> {
 }
 
 fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
-    with_study(cx, call, |mut study, prefs| {
-        study.try_moves(call.args.text(MOVES).unwrap_or_default(), prefs)?;
-        study.save(cx)?;
-        Ok(Outcome::answer(study.show(prefs)).then(call.warn_if_public()))
+    with_exploration(cx, call, |mut board| {
+        board.try_moves(call.args.text(MOVES).unwrap_or_default())?;
+        Ok(board.save_and_show(cx)?.then(call.warn_if_public()))
     })
 }
 
@@ -73,22 +73,22 @@ fn back(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
-    with_study(cx, call, |mut study, prefs| {
-        study.take_back(plies);
-        study.save(cx)?;
-        Ok(Outcome::answer(study.show(prefs)))
+    with_exploration(cx, call, |mut board| {
+        let kept = board.played() + board.tried().saturating_sub(plies);
+        board.line.truncate(kept);
+        board.save_and_show(cx)
     })
 }
 
 fn keep(cx: &Context, call: &Call) -> Result<Outcome> {
-    with_study(cx, call, |study, prefs| study.keep(cx, call, prefs))
+    with_exploration(cx, call, |board| board.keep(cx, call))
 }
 
 /// Runs `action` on the caller's private board, and keeps the answer private.
-fn with_study(
+fn with_exploration(
     cx: &Context,
     call: &Call,
-    action: impl FnOnce(Study, &Preferences) -> Result<Outcome>,
+    action: impl FnOnce(Exploration) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let typed = call.args.text(MOVES).unwrap_or_default();
     let command = format!("explore {typed}");
@@ -100,25 +100,20 @@ fn with_study(
                 stored.id
             )));
         }
-        let prefs = Preferences::load(cx, call.player.id)?;
-        let study = Study::load(cx, &stored, side)?;
-        if call
-            .args
-            .number(SEEN)
-            .is_some_and(|seen| seen != study.fingerprint())
-        {
+        let board = Exploration::load(cx, &stored, side)?;
+        if (call.args.number(SEEN)).is_some_and(|seen| seen != board.fingerprint()) {
             return Err(Code::Stale.because(text!(
                 "That button is out of date, so nothing was changed. `/explore game:{}` shows \
                  your board as it is now.",
                 stored.id
             )));
         }
-        action(study, &prefs)
+        action(board)
     });
     keep_secret(result)
 }
 
-impl<'a> Study<'a> {
+impl<'a> Exploration<'a> {
     /// The moves being tried are kept for as long as the game follows them.
     fn load(cx: &Context, stored: &'a StoredGame, side: Color) -> Result<Self> {
         let game = &stored.game.line;
@@ -135,26 +130,22 @@ impl<'a> Study<'a> {
         Ok(Self {
             stored,
             side,
+            prefs: Preferences::load(cx, stored.player(side).id)?,
             line,
             overtaken,
         })
     }
 
-    fn save(&self, cx: &Context) -> Result<()> {
+    fn save_and_show(&self, cx: &Context) -> Result<Outcome> {
         let (id, side) = (self.stored.id, self.side);
         if self.tried() == 0 {
-            cx.db.run(
-                "DELETE FROM explorations WHERE game = ? AND color = ?",
-                (id, side),
-            )?;
+            let sql = "DELETE FROM explorations WHERE game = ? AND color = ?";
+            cx.db.run(sql, (id, side))?;
         } else {
-            let moves = movetext::write_moves(&self.line, 0);
-            cx.db.run(
-                "REPLACE INTO explorations VALUES (?, ?, ?)",
-                (id, side, moves),
-            )?;
+            let sql = "REPLACE INTO explorations VALUES (?, ?, ?)";
+            (cx.db).run(sql, (id, side, movetext::write_moves(&self.line, 0)))?;
         }
-        Ok(())
+        Ok(Outcome::answer(self.show()))
     }
 
     /// How many plies the game itself has.
@@ -177,12 +168,8 @@ impl<'a> Study<'a> {
         format!("explore game:{} {words}", self.stored.id)
     }
 
-    fn take_back(&mut self, plies: usize) {
-        self.line
-            .truncate(self.played() + self.tried().saturating_sub(plies));
-    }
-
-    fn try_moves(&mut self, typed: &str, prefs: &Preferences) -> Result<()> {
+    fn try_moves(&mut self, typed: &str) -> Result<()> {
+        let prefs = &self.prefs;
         let button = |label, moves: &str| {
             Button::shortcut(label, self.command(moves)).guard(SEEN, self.fingerprint())
         };
@@ -213,7 +200,7 @@ impl<'a> Study<'a> {
         (length >= 2).then_some(line)
     }
 
-    fn keep(&self, cx: &Context, call: &Call, prefs: &Preferences) -> Result<Outcome> {
+    fn keep(&self, cx: &Context, call: &Call) -> Result<Outcome> {
         ensure_allowed(self.stored)?;
         let opponent = self.stored.player(!self.side);
         let Some(line) = self.as_plan() else {
@@ -223,10 +210,10 @@ impl<'a> Study<'a> {
             );
             return Err(Code::BadArgument.because(Text::join([self.notice(), cause], " ")));
         };
-        let left_out = prefs.moves(&self.line, line.moves().len());
-        let overrule = Button::new("Replace", self.command("keep replace:yes"))
+        let left_out = self.prefs.moves(&self.line, line.moves().len());
+        let replace_button = Button::new("Replace", self.command("keep replace:yes"))
             .guard(SEEN, self.fingerprint());
-        let kept = edit::add(cx, call, self.stored, self.side, vec![line], overrule)?;
+        let kept = edit::add(cx, call, self.stored, self.side, vec![line], replace_button)?;
         if left_out.is_empty() {
             return Ok(kept);
         }
@@ -238,7 +225,7 @@ impl<'a> Study<'a> {
         Ok(kept.then(Outcome::answer(why)))
     }
 
-    fn show(&self, prefs: &Preferences) -> Message {
+    fn show(&self) -> Message {
         let (stored, turn, tried) = (self.stored, self.line.position().turn(), self.tried());
         let heading = text!(
             "Your private board for game {} against {}. Nothing here is played.",
@@ -251,20 +238,16 @@ impl<'a> Study<'a> {
             Some(_) => text!("That would be a draw."),
             None => text!("{} to move: give `/explore` one move or several.", turn),
         };
-        let moves = prefs.moves(&self.line, self.played());
+        let moves = self.prefs.moves(&self.line, self.played());
         let text = Text::join([self.notice(), heading, moves.into(), state], "\n");
 
         let step = |label, verb| Button::new(label, self.command(verb));
         let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
-        let keep = can_keep.then(|| {
-            step("Keep as plan", "keep")
-                .guard(SEEN, self.fingerprint())
-                .style(Style::Primary)
-        });
+        let keep = step("Keep as plan", "keep").guard(SEEN, self.fingerprint());
         Message::from(text)
-            .scene(prefs.scene(&self.line, self.side))
+            .scene(self.prefs.scene(&self.line, self.side))
             .buttons((tried > 0).then(|| step("Back", "back")))
             .buttons((tried > 0).then(|| step("Reset", "reset")))
-            .buttons(keep)
+            .buttons(can_keep.then_some(keep.style(Style::Primary)))
     }
 }

@@ -8,7 +8,7 @@ use crate::games::{StoredGame, progress};
 use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::{Call, Context, Turn};
 
-/// A reply comes back here as any move does, which is how two plans answer each other.
+/// A planned reply runs this hook again, as any move does, so two plans can answer each other.
 pub fn after_move(cx: &Context, &Turn { id, .. }: &Turn) -> Result<Outcome> {
     if !store::exist(cx, id)? {
         return Ok(Outcome::default());
@@ -19,10 +19,8 @@ pub fn after_move(cx: &Context, &Turn { id, .. }: &Turn) -> Result<Outcome> {
     let Some(reply) = catch_up(cx, stored, turn)?.filter(|_| !stored.game.is_paused()) else {
         return Ok(Outcome::default());
     };
-    let (prefs, line) = (
-        Preferences::load(cx, stored.player(turn).id)?,
-        &stored.game.line,
-    );
+    let prefs = Preferences::load(cx, stored.player(turn).id)?;
+    let line = &stored.game.line;
     let news = text!(
         "Your plan in game {} answered {} with {}.",
         id,

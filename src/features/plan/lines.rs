@@ -36,9 +36,8 @@ impl Lines {
 
     /// Takes out the line with this number, counting from 1.
     pub fn remove(&mut self, number: usize) -> Option<Vec<Move>> {
-        (1..=self.len())
-            .contains(&number)
-            .then(|| self.0.remove(number - 1))
+        let index = number.checked_sub(1)?;
+        (index < self.len()).then(|| self.0.remove(index))
     }
 
     /// A line with another reply than `new` has to the same moves, and the index of that reply.
@@ -49,7 +48,7 @@ impl Lines {
     }
 
     /// Drops the lines that clash with `new`, and says how many there were.
-    pub fn make_way(&mut self, new: &[Move], own_first: bool) -> usize {
+    pub fn remove_clashing(&mut self, new: &[Move], own_first: bool) -> usize {
         let before = self.len();
         self.0
             .retain(|known| clash(known, new, own_first).is_none());
@@ -74,10 +73,7 @@ impl Lines {
 }
 
 fn clash(known: &[Move], new: &[Move], own_first: bool) -> Option<usize> {
-    let fork = known
-        .iter()
-        .zip(new)
-        .position(|(known, new)| known != new)?;
+    let fork = std::iter::zip(known, new).position(|(known, new)| known != new)?;
     (fork > 0 && fork.is_multiple_of(2) == own_first).then_some(fork)
 }
 

@@ -15,9 +15,9 @@ use crate::protocol::{Button, Code, Refusal, Result, Text, text};
 const LONGEST_MOVE: usize = 14;
 
 /// Words that stand between moves and are never part of one.
-const JOINTS: &str = ", ; if then -> => →";
+const SEPARATORS: &str = ", ; if then -> => →";
 /// Words that may lead up to a move.
-const PATTER: &str = "and i i'll i’ll you he she they play plays reply answer with";
+const FILLERS: &str = "and i i'll i’ll you he she they play plays reply answer with";
 
 /// A word, and where it stands in what was typed.
 #[derive(Clone, Debug)]
@@ -54,14 +54,8 @@ pub fn words(typed: &str) -> Vec<Word<'_>> {
     let gaps = typed.match_indices(|c: char| c.is_whitespace() || c == ',' || c == ';');
     let (mut words, mut at) = (Vec::new(), 0);
     for (end, gap) in gaps.chain([(typed.len(), "")]) {
-        words.push(Word {
-            text: &typed[at..end],
-            at,
-        });
-        words.push(Word {
-            text: gap.trim(),
-            at: end,
-        });
+        let pair = [(&typed[at..end], at), (gap.trim(), end)];
+        words.extend(pair.map(|(text, at)| Word { text, at }));
         at = end + gap.len();
     }
     words.retain(|word| !word.text.is_empty());
@@ -94,14 +88,11 @@ pub fn read(
 ) -> Result<Line, SequenceError> {
     while let [first, rest @ ..] = words {
         // A wrong number means that the writer has another position in mind.
-        if first
-            .move_number()
-            .is_some_and(|number| number != line.position().move_number())
-        {
+        if (first.move_number()).is_some_and(|number| number != line.position().move_number()) {
             let (span, cause) = (first.at..first.at + first.text.len(), Cause::Misnumbered);
             return Err(SequenceError { line, span, cause });
         }
-        if first.is_among(JOINTS) || first.is_among(PATTER) || first.is_only_a_number() {
+        if first.is_among(SEPARATORS) || first.is_among(FILLERS) || first.is_only_a_number() {
             words = rest;
             continue;
         }
@@ -125,11 +116,8 @@ pub fn read(
 
 /// The longest run of `words` that reads as a move: its length, and what it comes to.
 fn next_move(words: &[Word], line: &Line, letters: Letters) -> (usize, Result<Move, Unplayable>) {
-    let run = words
-        .iter()
-        .take(LONGEST_MOVE)
-        .take_while(|word| !word.is_among(JOINTS));
-    let run: Vec<_> = run.map(|word| word.text).collect();
+    let run = (words.iter().take(LONGEST_MOVE)).take_while(|word| !word.is_among(SEPARATORS));
+    let run = Vec::from_iter(run.map(|word| word.text));
     let mut best = (1, Err(Unplayable::Unreadable));
     for length in (1..=run.len()).rev() {
         let text = run[..length].join(" ");
@@ -146,7 +134,7 @@ fn next_move(words: &[Word], line: &Line, letters: Letters) -> (usize, Result<Mo
     best
 }
 
-/// Whether `text` says where a man goes, as opposed to where one stands or only that it captures.
+/// Whether `text` says where a piece goes, as opposed to where one stands or only that it captures.
 fn is_whole(text: &str, line: &Line, letters: Letters) -> bool {
     let position = line.position();
     let mut own = position.board().by_color(position.turn()).into_iter();
@@ -155,7 +143,7 @@ fn is_whole(text: &str, line: &Line, letters: Letters) -> bool {
 }
 
 impl SequenceError {
-    /// Names the move and its fault to `side`. `button` offers `typed` again with that move mended.
+    /// Names the move and its fault to `side`. `button` offers `typed` again with that move fixed.
     pub fn refusal(
         self,
         typed: &str,
@@ -166,6 +154,7 @@ impl SequenceError {
     ) -> Refusal {
         let Self { line, span, cause } = self;
         let written = &typed[span.clone()];
+        let quoted = Text::quoted(written);
         let (base, plies) = (stored.game.line.moves().len(), line.moves().len());
         let so_far = prefs.moves(&line, base.max(plies.saturating_sub(6)));
         let after = (plies > base).then(|| text!(" after {}", so_far));
@@ -175,7 +164,7 @@ impl SequenceError {
                 let cause = text!(
                     "I stopped at `{}`, since it is move {} in game {}{}. Give every move from \
                      the position on the board.",
-                    Text::quoted(written),
+                    quoted,
                     line.position().move_number(),
                     stored.id,
                     after
@@ -186,7 +175,7 @@ impl SequenceError {
                 let cause = text!(
                     "The game would be over{}, so `{}` cannot follow. End the line there.",
                     after,
-                    Text::quoted(written)
+                    quoted
                 );
                 return Refusal::new(Code::IllegalMove, cause);
             }
@@ -194,32 +183,26 @@ impl SequenceError {
                 let cause = text!(
                     "A line can have {} moves, counting both sides'. End it before `{}`.",
                     most,
-                    Text::quoted(written)
+                    quoted
                 );
                 return Refusal::new(Code::Limit, cause);
             }
         };
         let mover = line.position().turn();
         let lead = if mover == side {
-            text!(
-                "I stopped at `{}`, your move{}.",
-                Text::quoted(written),
-                after
-            )
+            text!("I stopped at `{}`, your move{}.", quoted, after)
         } else {
             text!(
                 "I stopped at `{}`, which would be {}'s move{}. From their side of the board:",
-                Text::quoted(written),
+                quoted,
                 stored.player(mover),
                 after
             )
         };
         let mut refusal = moves::refusal(problem, written, &line, side, prefs, |label, choice| {
             let (before, rest) = (&typed[..span.start], &typed[span.end..]);
-            button(
-                label,
-                &format!("{before}{}{rest}", line.position().uci(choice)),
-            )
+            let uci = line.position().uci(choice);
+            button(label, &format!("{before}{uci}{rest}"))
         });
         let message = &mut refusal.message;
         message.text = text!("{} {}", lead, std::mem::take(&mut message.text));

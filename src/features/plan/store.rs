@@ -16,7 +16,7 @@ pub struct Plan {
     pub lines: Lines,
 }
 
-/// How a stored plan stands to its game.
+/// Whether a stored plan is up to date with its game.
 pub enum PlanState {
     Current(Plan),
     /// Moves have been played since.
@@ -47,7 +47,7 @@ impl Plan {
         let Some((revision, plies, saved)) = row else {
             return Ok(None);
         };
-        // A move adds one to both the revision and the length. A takeback parts them.
+        // A move adds one to both the revision and the length. A takeback makes them differ.
         let changes = usize::try_from(stored.game.revision - revision)?;
         if plies + changes != stored.game.line.moves().len() {
             return Ok(Some(PlanState::TakenBack));
@@ -56,28 +56,22 @@ impl Plan {
         start.truncate(plies);
         let mut lines = Lines::default();
         for moves in saved.lines() {
-            let line = start
-                .clone()
-                .followed_by(moves)
-                .context("a planned move is not legal")?;
+            let line = (start.clone().followed_by(moves)).context("a planned move is not legal")?;
             lines.insert(line.moves()[plies..].to_vec());
         }
-        let standing = if changes == 0 {
-            PlanState::Current
-        } else {
-            PlanState::Behind
-        };
-        Ok(Some(standing(Self { side, plies, lines })))
+        let plan = Self { side, plies, lines };
+        Ok(Some(match changes {
+            0 => PlanState::Current(plan),
+            _ => PlanState::Behind(plan),
+        }))
     }
 
     /// Stores the lines, which must begin where the game stands.
     pub fn save(&self, cx: &Context, stored: &StoredGame) -> Result<()> {
         let (id, game) = (stored.id, &stored.game);
         if self.lines.is_empty() {
-            cx.db.run(
-                "DELETE FROM plans WHERE game = ? AND color = ?",
-                (id, self.side),
-            )?;
+            let sql = "DELETE FROM plans WHERE game = ? AND color = ?";
+            cx.db.run(sql, (id, self.side))?;
             return Ok(());
         }
         let plies = game.line.moves().len();
@@ -91,34 +85,26 @@ impl Plan {
 }
 
 pub fn exist(cx: &Context, game: GameId) -> Result<bool> {
-    Ok(cx.db.one(
-        "SELECT EXISTS (SELECT 1 FROM plans WHERE game = ?)",
-        [game],
-        value,
-    )?)
+    let sql = "SELECT EXISTS (SELECT 1 FROM plans WHERE game = ?)";
+    Ok(cx.db.one(sql, [game], value)?)
 }
 
 pub fn write_news(cx: &Context, game: GameId, side: Color, news: Text) -> Result<()> {
-    cx.db.run(
-        "REPLACE INTO plan_news VALUES (?, ?, ?)",
-        (game, side, Json(news)),
-    )?;
+    let sql = "REPLACE INTO plan_news VALUES (?, ?, ?)";
+    cx.db.run(sql, (game, side, Json(news)))?;
     Ok(())
 }
 
 /// What last became of `side`'s plan, if they have not been told. It is told once.
 pub fn read_news(cx: &Context, game: GameId, side: Color) -> Result<Option<Text>> {
     let sql = "DELETE FROM plan_news WHERE game = ? AND color = ? RETURNING news";
-    Ok(cx
-        .db
-        .maybe(sql, (game, side), value)?
-        .map(|Json(news)| news))
+    let news = cx.db.maybe(sql, (game, side), value)?;
+    Ok(news.map(|Json(news)| news))
 }
 
-pub fn forget(cx: &Context, Ended { id: game, .. }: Ended) -> Result<Outcome> {
-    cx.db
-        .run("DELETE FROM explorations WHERE game = ?", [game])?;
-    cx.db.run("DELETE FROM plans WHERE game = ?", [game])?;
-    cx.db.run("DELETE FROM plan_news WHERE game = ?", [game])?;
+pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
+    cx.db.run("DELETE FROM explorations WHERE game = ?", [id])?;
+    cx.db.run("DELETE FROM plans WHERE game = ?", [id])?;
+    cx.db.run("DELETE FROM plan_news WHERE game = ?", [id])?;
     Ok(Outcome::default())
 }

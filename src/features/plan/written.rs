@@ -2,7 +2,7 @@
 
 use super::edit::ensure_room;
 use super::lines::MOST_PLIES;
-use super::sequence::{self, SequenceError, Word};
+use super::sequence::{self, Word};
 use crate::chess::{Color, Line};
 use crate::club::preferences::Preferences;
 use crate::games::StoredGame;
@@ -20,14 +20,9 @@ pub fn read(
     button: &dyn Fn(String, &str) -> Button,
 ) -> Result<Vec<Line>> {
     let game = &stored.game.line;
-    let read = |words: &[Word]| {
-        sequence::read(
-            words,
-            game.clone(),
-            prefs.letters,
-            (game.moves().len(), MOST_PLIES),
-        )
-    };
+    let plies = game.moves().len();
+    let read =
+        |words: &[Word]| sequence::read(words, game.clone(), prefs.letters, (plies, MOST_PLIES));
     let words = sequence::words(typed);
     // The brackets of `e8(Q)` hold no whole move.
     let opens_a_branch = |word: &Word| {
@@ -40,26 +35,17 @@ pub fn read(
     let mut after_or = false;
     for part in words.split_inclusive(|word| word.is_among(BREAKS)) {
         // After "e5 Nf3 Nc6 Bb5", "or Nf6" could stand for e5 or for Nc6.
-        if after_or
-            && lines
-                .last()
-                .is_some_and(|line| line.moves().len() > game.moves().len() + 3)
-        {
+        if after_or && (lines.last()).is_some_and(|line| line.moves().len() > plies + 3) {
             return Err(unclear_branch());
         }
         let ends = part.split_last().filter(|(last, _)| last.is_among(BREAKS));
         after_or = ends.is_some_and(|(last, _)| !last.is(";"));
         let part = ends.map_or(part, |(_, part)| part);
         // In "if e5 then Nf3, if d5 then exd5", the second "if" may go on or start afresh.
-        let ifs = doubtful_ifs(part);
+        let ifs = ambiguous_ifs(part);
         ensure_room(ifs.len())?;
-        let apart = (!ifs.is_empty()).then(|| {
-            let clauses = part.chunk_by(|_, next| !ifs.contains(&next.at));
-            clauses
-                .map(read)
-                .collect::<Result<Vec<_>, SequenceError>>()
-                .ok()
-        });
+        let clauses = part.chunk_by(|_, next| !ifs.contains(&next.at)).map(read);
+        let apart = (!ifs.is_empty()).then(|| clauses.collect::<Result<Vec<_>, _>>().ok());
         match (read(part), apart.flatten()) {
             (Ok(_), Some(_)) => return Err(ask(typed, &ifs, button)),
             (Ok(line), None) => lines.push(line),
@@ -68,7 +54,7 @@ pub fn read(
                 return Err(error.refusal(typed, stored, side, prefs, button).into());
             }
         }
-        lines.retain(|line| line.moves().len() > game.moves().len());
+        lines.retain(|line| line.moves().len() > plies);
         ensure_room(lines.len())?;
     }
     Ok(lines)
@@ -82,22 +68,19 @@ fn unclear_branch() -> Error {
 }
 
 /// Where each "if" stands that neither opens the line nor has a "then" beside it.
-fn doubtful_ifs(words: &[Word]) -> Vec<usize> {
-    let doubtful = |three: &&[Word]| three[1].is("if") && !three.iter().any(|word| word.is("then"));
-    words
-        .windows(3)
-        .filter(doubtful)
-        .map(|three| three[1].at)
-        .collect()
+fn ambiguous_ifs(words: &[Word]) -> Vec<usize> {
+    let has_then = |three: &[Word]| three.iter().any(|word| word.is("then"));
+    let found = (words.windows(3)).filter(|three| three[1].is("if") && !has_then(three));
+    found.map(|three| three[1].at).collect()
 }
 
 fn ask(typed: &str, ifs: &[usize], button: &dyn Fn(String, &str) -> Button) -> Error {
-    let choice = |label: &str, joint| {
-        let mut mended = typed.to_owned();
+    let choice = |label: &str, separator| {
+        let mut fixed = typed.to_owned();
         ifs.iter()
             .rev()
-            .for_each(|&at| mended.insert_str(at, joint));
-        button(label.into(), &mended)
+            .for_each(|&at| fixed.insert_str(at, separator));
+        button(label.into(), &fixed)
     };
     let choices = [choice("One line", "then "), choice("Separate lines", "; ")];
     let question = text!(

@@ -22,27 +22,20 @@ const PLY: Opt<i64> = Opt::number(
 const HERE: Opt<bool> = Opt::yes_no("here", "Post your boards of this game here from now on");
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let switches = [(HERE, " here:yes"), (FLIP, " flip:yes")].into_iter();
-    let command = (switches
-        .filter_map(|(option, typed)| call.args.is_yes(option).then(|| typed.to_owned())))
-    .chain(call.args.number(PLY).map(|ply| format!(" ply:{ply}")))
-    .fold("board".to_owned(), |command, option| {
-        command + option.as_str()
-    });
+    let (here, asked) = (call.args.is_yes(HERE), call.args.number(PLY));
+    let mut command = "board".to_owned();
+    command.extend(here.then_some(" here:yes"));
+    command.extend(call.args.is_yes(FLIP).then_some(" flip:yes"));
+    command.extend(asked.map(|ply| format!(" ply:{ply}")));
     view(cx, call, &command, |stored| {
-        if call.args.is_yes(HERE) {
+        if here {
             return bring_here(cx, call, stored);
         }
-        let (plies, asked) = (stored.game.line.moves().len(), call.args.number(PLY));
-        let ply = asked
-            .and_then(|ply| usize::try_from(ply).ok())
-            .unwrap_or(plies);
+        let plies = stored.game.line.moves().len();
+        let ply = asked.and_then(|ply| ply.try_into().ok()).unwrap_or(plies);
         if ply > plies && !call.pressed {
-            return Err(Code::BadArgument.because(text!(
-                "`ply` goes from 0 to {} in game {}.",
-                plies,
-                stored.id
-            )));
+            let cause = text!("`ply` goes from 0 to {} in game {}.", plies, stored.id);
+            return Err(Code::BadArgument.because(cause));
         }
         Ok(Outcome::answer(show(cx, call, &stored, ply.min(plies))?))
     })
@@ -63,20 +56,10 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
         )));
     }
     let theirs = stored.seats[!side].place.clone();
-    stored.reseat(
-        cx,
-        side,
-        if theirs.is_same_as(&call.place) {
-            &theirs
-        } else {
-            &call.place
-        },
-    )?;
+    let is_shared = theirs.is_same_as(&call.place);
+    stored.reseat(cx, side, if is_shared { &theirs } else { &call.place })?;
     let mut board = show(cx, call, &stored, stored.game.line.moves().len())?;
-    board.text = text!(
-        "{}'s boards of this game come here now.\n{}",
-        &call.player,
-        board.text
-    );
+    let news = text!("{}'s boards of this game come here now.\n", &call.player);
+    board.text = news.and(board.text);
     Ok(stored.save(cx)?.post(call.place.id, board))
 }

@@ -1,10 +1,11 @@
 //! `resign` and `abort`.
 
+use crate::chess::Color;
 use crate::game::{Ending, Reason};
 use crate::games::ending::{finish, finish_after};
-use crate::games::offers;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
+use crate::games::{StoredGame, offers};
 use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -23,62 +24,47 @@ const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Resign without being asked ag
     .recognised_by(|word| ["yes", "no"].contains(&word));
 
 fn resign(cx: &Context, call: &Call) -> Result<Outcome> {
-    let confirm = call.args.yes_no(CONFIRM);
-    act(
-        cx,
-        call,
-        Want::Any,
-        "resign",
-        |stored, side| match confirm {
-            Some(true) => {
-                let receipt = stored.receipt(call, side, text!("You resigned."));
-                Ok(receipt.then(finish(
-                    cx,
-                    stored,
-                    Ending::win(!side, Reason::Resignation),
-                    Some(side),
-                )?))
-            }
-            Some(false) => Ok(Outcome::answer(text!("Game {} goes on.", stored.id))),
-            None => {
-                let button = |label, answer, style| {
-                    let command = format!("resign game:{} confirm:{answer}", stored.id);
-                    Button::new(label, command)
-                        .guard(AT, stored.game.revision)
-                        .style(style)
-                };
-                let instead = stored
-                    .game
-                    .abort()
-                    .is_ok()
-                    .then(|| text!(" You can still `/abort` it instead, with no result."));
-                let question = text!(
-                    "Resign game {} against {}? That cannot be undone.{}",
-                    stored.id,
-                    stored.player(!side),
-                    instead
-                );
-                let buttons = [
-                    button("Resign", "yes", Style::Yes),
-                    button("Keep playing", "no", Style::No),
-                ];
-                Ok(Outcome::answer(Message::from(question).buttons(buttons)))
-            }
-        },
-    )
+    act(cx, call, Want::Any, "resign", |stored, side| {
+        match call.args.yes_no(CONFIRM) {
+            Some(true) => {}
+            Some(false) => return Ok(Outcome::answer(text!("Game {} goes on.", stored.id))),
+            None => return Ok(Outcome::answer(ask(&stored, side))),
+        }
+        let receipt = stored.receipt(call, side, text!("You resigned."));
+        let ending = Ending::win(!side, Reason::Resignation);
+        Ok(receipt.then(finish(cx, stored, ending, Some(side))?))
+    })
+}
+
+fn ask(stored: &StoredGame, side: Color) -> Message {
+    let button = |label, answer, style| {
+        let command = format!("resign game:{} confirm:{answer}", stored.id);
+        Button::new(label, command)
+            .guard(AT, stored.game.revision)
+            .style(style)
+    };
+    let instead = (stored.game.abort().is_ok())
+        .then(|| text!(" You can still `/abort` it instead, with no result."));
+    let question = text!(
+        "Resign game {} against {}? That cannot be undone.{}",
+        stored.id,
+        stored.player(!side),
+        instead
+    );
+    Message::from(question).buttons([
+        button("Resign", "yes", Style::Yes),
+        button("Keep playing", "no", Style::No),
+    ])
 }
 
 fn abort(cx: &Context, call: &Call) -> Result<Outcome> {
     act(cx, call, Want::Any, "abort", |stored, side| {
-        let ending = stored
-            .game
-            .abort()
-            .map_err(|denied| offers::refusal(denied, &stored, side))?;
+        let ending =
+            (stored.game.abort()).map_err(|denied| offers::refusal(denied, &stored, side))?;
         let receipt = stored.receipt(call, side, text!("You aborted it."));
-        Ok(
-            receipt.then(finish_after(cx, stored, ending, Some(side), |view| {
-                text!("{} called it off.", view.name(side))
-            })?),
-        )
+        let ended = finish_after(cx, stored, ending, Some(side), |view| {
+            text!("{} called it off.", view.name(side))
+        })?;
+        Ok(receipt.then(ended))
     })
 }

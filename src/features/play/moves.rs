@@ -9,13 +9,13 @@ use crate::games::pick::{self, Want, act};
 use crate::games::progress::make_move;
 use crate::games::{StoredGame, clock, fair_play, vacation};
 use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
-use crate::render::{Arrow, Scene, Tone};
+use crate::render::{Arrow, Tone};
 use crate::runtime::{Call, Command, Context, Intent, Suggestion};
 
 pub const MOVE: Command = Command::new("move", "Play a move, written any way you like", run)
     .details(
         "`Nf3`, `g1f3`, `knight to f3` and `N-KB3` all work. If it could mean two moves, I \
-             ask.",
+         ask.",
     )
     .implied_by(is_bare_move)
     .main(WRITTEN.spec)
@@ -36,21 +36,19 @@ const CONFIRM: Opt<bool> = Opt::yes_no(
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let written = call.args.text(WRITTEN).unwrap_or_default();
+    let confirmed = call.args.is_yes(CONFIRM).then_some(" confirm:yes");
+    let command = format!("move {written}{}", confirmed.unwrap_or_default());
+    route(cx, call, written, &command)
+}
+
+/// Gives the move to a feature that claims it, or else to a game. `command` repeats it.
+fn route(cx: &Context, call: &Call, written: &str, command: &str) -> Result<Outcome> {
     if let Some(answered) = cx.intercept(call, Intent::Move(written))? {
         return Ok(answered);
     }
-    let confirmed = if call.args.is_yes(CONFIRM) {
-        " confirm:yes"
-    } else {
-        ""
-    };
-    act(
-        cx,
-        call,
-        Want::MyTurn,
-        &format!("move {written}{confirmed}"),
-        |stored, side| attempt(cx, call, stored, side, written),
-    )
+    act(cx, call, Want::MyTurn, command, |stored, side| {
+        attempt(cx, call, stored, side, written)
+    })
 }
 
 fn attempt(
@@ -63,31 +61,25 @@ fn attempt(
     ensure_turn(&stored, side)?;
     clock::ensure_running(cx, &mut stored, side)?;
     let prefs = Preferences::load(cx, call.player.id)?;
-    let line = &stored.game.line;
-    let id = stored.id;
+    let (id, line) = (stored.id, &stored.game.line);
 
     let exact = line.position().parse_uci(written).filter(|_| call.pressed);
+    let button = |label, choice| choice_button(&stored, label, choice);
     let played = exact
         .map_or_else(|| notation::read(written, line, prefs.letters), Ok)
-        .map_err(|problem| {
-            refusal(problem, written, line, side, &prefs, |label, choice| {
-                choice_button(&stored, label, choice)
-            })
-        })?;
+        .map_err(|problem| refusal(problem, written, line, side, &prefs, button))?;
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;
     let shown = prefs.numbered(line, played);
     if prefs.confirm && !call.args.is_yes(CONFIRM) {
-        let arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
+        let mut scene = prefs.scene(line, side);
+        scene.arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
         let question = text!(
             "Play *{}* against {}? Nothing is sent until you confirm.",
             shown,
             stored.player(!side)
         );
-        let message = Message::from(question).scene(Scene {
-            arrows,
-            ..prefs.scene(line, side)
-        });
+        let message = Message::from(question).scene(scene);
         let command = format!("move {} game:{id} confirm:yes", line.position().uci(played));
         let confirm = Button::new("Confirm", command)
             .guard(AT, stored.game.revision)
@@ -105,25 +97,16 @@ fn attempt(
 
 /// A line that is no command is a move if it reads as one, or is a short attempt at one (`e9`).
 fn is_bare_move(line: &str) -> bool {
-    let options = MOVE
-        .options
-        .iter()
-        .filter_map(|option| line.find(&format!(" {}:", option.key)));
+    let options = (MOVE.options.iter()).filter_map(|it| line.find(&format!(" {}:", it.key)));
     let written = &line[..options.min().unwrap_or(line.len())];
     let attempt = written.chars().count() <= 6 && written.contains(|c: char| c.is_ascii_digit());
-    let reads = Letters::ALL
-        .into_iter()
-        .any(|letters| notation::looks_like_move(written, letters));
-    attempt || reads
+    attempt || (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(written, letters))
 }
 
 /// Plays a line said in a game's thread or in reply to its board, if the player to move said it
 /// and it is nothing but a move.
 pub fn overhear(cx: &Context, call: &Call, said: &str) -> Result<Outcome> {
-    let stored = pick::named(cx, call)?
-        .map(|id| StoredGame::find(cx, id))
-        .transpose()?
-        .flatten();
+    let stored = pick::named(cx, call)?.map_or(Ok(None), |id| StoredGame::find(cx, id))?;
     let is_mover = |stored: &StoredGame| {
         stored.game.ending.is_none() && stored.player(stored.game.turn()).id == call.player.id
     };
@@ -132,12 +115,7 @@ pub fn overhear(cx: &Context, call: &Call, said: &str) -> Result<Outcome> {
     {
         return Ok(Outcome::default());
     }
-    if let Some(answered) = cx.intercept(call, Intent::Move(said))? {
-        return Ok(answered);
-    }
-    act(cx, call, Want::MyTurn, "", |stored, side| {
-        attempt(cx, call, stored, side, said)
-    })
+    route(cx, call, said, "")
 }
 
 /// Suggests the legal moves that the half-typed text could become.
@@ -152,15 +130,11 @@ pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>
         return Ok(Vec::new());
     }
     let (prefs, line) = (Preferences::load(cx, call.player.id)?, &stored.game.line);
-    let suggestion = |choice| {
-        let written = prefs.write(line, choice);
-        Suggestion {
-            label: written.clone(),
-            value: written,
-        }
-    };
-    Ok(notation::suggest(typed, line, prefs.letters)
-        .into_iter()
-        .map(suggestion)
-        .collect())
+    let moves = notation::suggest(typed, line, prefs.letters).into_iter();
+    let written = moves.map(|choice| prefs.write(line, choice));
+    let suggestions = written.map(|value| Suggestion {
+        label: value.clone(),
+        value,
+    });
+    Ok(suggestions.collect())
 }

@@ -10,35 +10,34 @@ use crate::games::pick::{Want, act};
 use crate::protocol::{Message, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context, Response};
 
-pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", |cx, call| {
-    act(cx, call, Want::Any, "draw", |stored, side| {
-        draw(cx, call, stored, side)
-    })
-})
-.details(
-    "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
-             and else offers one. An offer lapses when your opponent moves instead.",
-)
-.options(&[GAME.spec, AT.spec]);
-
-pub const TAKEBACK: Command =
-    Command::new("takeback", "Ask to take your last move back", |cx, call| {
-        act(cx, call, Want::Any, "takeback", |stored, side| {
-            propose(cx, call, stored, side, OfferKind::Takeback)
-        })
-    })
+pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", draw)
     .details(
-        "If your opponent agrees, it is your move again. If they have asked first, this \
-             agrees.",
+        "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
+         and else offers one. An offer lapses when your opponent moves instead.",
     )
     .options(&[GAME.spec, AT.spec]);
 
-fn draw(cx: &Context, call: &Call, stored: StoredGame, side: Color) -> Result<Outcome> {
-    let Some(claim) = stored.game.line.claim() else {
-        return propose(cx, call, stored, side, OfferKind::Draw);
-    };
-    let receipt = stored.receipt(call, side, text!("You claimed the draw."));
-    Ok(receipt.then(finish(cx, stored, claim.into(), Some(side))?))
+pub const TAKEBACK: Command = Command::new("takeback", "Ask to take your last move back", takeback)
+    .details(
+        "If your opponent agrees, it is your move again. If they have asked first, this \
+         agrees.",
+    )
+    .options(&[GAME.spec, AT.spec]);
+
+fn draw(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, Want::Any, "draw", |stored, side| {
+        let Some(claim) = stored.game.line.claim() else {
+            return propose(cx, call, stored, side, OfferKind::Draw);
+        };
+        let receipt = stored.receipt(call, side, text!("You claimed the draw."));
+        Ok(receipt.then(finish(cx, stored, claim.into(), Some(side))?))
+    })
+}
+
+fn takeback(cx: &Context, call: &Call) -> Result<Outcome> {
+    act(cx, call, Want::Any, "takeback", |stored, side| {
+        propose(cx, call, stored, side, OfferKind::Takeback)
+    })
 }
 
 /// Makes an offer, or accepts the opponent's if the two cross.
@@ -52,14 +51,11 @@ fn propose(
     if let Some(theirs) = stored.game.offers.find(kind, !side) {
         return answer(cx, call, stored, side, theirs, Response::Accept);
     }
-    let offer = stored
-        .game
-        .offer(kind, side)
-        .map_err(|denied| refusal(denied, &stored, side))?;
+    let offer = (stored.game.offer(kind, side)).map_err(|denied| refusal(denied, &stored, side))?;
+    let receipt = stored.receipt(call, side, text!("I have asked."));
     if !stored.is_person(!side) {
         let saved = stored.save(cx)?;
         let reactions = cx.notify(|feature| feature.after_offer, |react| react(cx, stored.id))?;
-        let receipt = stored.receipt(call, side, text!("I have asked."));
         return Ok(receipt.then(saved).then(reactions));
     }
     let posts = stored.announce(cx, |view| {
@@ -67,10 +63,8 @@ fn propose(
         let text = match kind {
             OfferKind::Draw => text!("{} offers {} a draw in game {}.", asker, other, stored.id),
             OfferKind::Takeback => {
-                let moves = view.prefs.moves(
-                    line,
-                    line.moves().len() - stored.game.plies_to_take_back(side),
-                );
+                let kept = line.moves().len() - stored.game.plies_to_take_back(side);
+                let moves = view.prefs.moves(line, kept);
                 text!(
                     "{} asks {} for a takeback of *{}* in game {}.",
                     asker,
@@ -89,8 +83,5 @@ fn propose(
         });
         Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!side]))
     })?;
-    Ok(stored
-        .receipt(call, side, text!("I have asked."))
-        .then(stored.save(cx)?)
-        .then(posts))
+    Ok(receipt.then(stored.save(cx)?).then(posts))
 }

@@ -11,17 +11,14 @@ pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
     let Some(&(game, place)) = held.first() else {
         return Ok(None);
     };
-    let place = Place::load(cx.db, place)?;
+    let reason = Place::load(cx.db, place)?.parked;
     let others = (held.len() > 1).then(|| text!(" and {} more", held.len() - 1));
     Ok(Some(text!(
         "I can't post game {}{} in its channel: {}. Nothing is lost. Once that is mended, any \
          command there sends the boards on; or bring the game here with `/board game:{} here:yes`.",
         game,
         others,
-        place
-            .parked
-            .as_deref()
-            .map(|reason| reason.trim_end_matches('.')),
+        reason.as_deref().map(|reason| reason.trim_end_matches('.')),
         game,
     )))
 }

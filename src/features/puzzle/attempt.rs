@@ -1,11 +1,11 @@
-//! One player's go at one puzzle. A player has at most one open; others wait aside.
+//! One player's attempt at one puzzle. A player has at most one open; others are set aside.
 
-use super::standing::{self, Change, SolverRating};
-use super::stock::{self, Audience, Puzzle};
+use super::collection::{self, Puzzle};
+use super::rating::{self, SolverRating};
 use crate::chess::{Line, Move};
 use crate::club::bars;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Code, PlaceId, PlayerId, Result, text};
+use crate::protocol::{Code, PlaceId, PlayerId, Result, Text, text};
 use crate::rating::Score;
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
@@ -23,8 +23,8 @@ pub struct Attempt {
     pub is_scored: bool,
     pub place: PlaceId,
     pub shown: Moment,
-    /// Its player has moved in a game since it was shown.
-    pub strayed: bool,
+    /// Its player has begun a game or moved in one since it was shown. The column is `strayed`.
+    pub lost_focus: bool,
 }
 
 impl Attempt {
@@ -47,7 +47,7 @@ impl Attempt {
         let sql = "SELECT coalesce(max(id), 0) + 1 FROM puzzle_attempts";
         let seed = cx.db.one(sql, [], value)?;
         let rating = SolverRating::load(cx, player)?.rating.points();
-        let puzzle = stock::pick(cx, Audience::Player(player), rating, seed)?;
+        let puzzle = collection::pick(cx, Some(player), rating, seed)?;
         let rated = !has_tried(cx, player, &puzzle)?;
         Self::begin(cx, call, &puzzle, rated)
     }
@@ -89,7 +89,7 @@ impl Attempt {
         let sql = "SELECT player, puzzle, rated, plies, hinted, score IS NOT NULL, place, shown,
                           strayed
                    FROM puzzle_attempts WHERE id = ?";
-        let (player, puzzle, rated, plies, hinted, is_scored, place, shown, strayed) =
+        let (player, puzzle, rated, plies, hinted, is_scored, place, shown, lost_focus) =
             cx.db.one(sql, [id], tuple)?;
         Ok(Self {
             id,
@@ -101,7 +101,7 @@ impl Attempt {
             is_scored,
             place,
             shown,
-            strayed,
+            lost_focus,
         })
     }
 
@@ -120,23 +120,23 @@ impl Attempt {
                    WHERE id = ?";
         let (plies, hinted, place) = (self.plies, self.hinted, call.place.id);
         (cx.db).run(sql, (state, plies, hinted, place, cx.now, self.id))?;
-        standing::enrol(cx, call)
+        rating::register_solver(cx, call)
     }
 
-    pub fn note_straying(&self, cx: &Context) -> Result<()> {
+    pub fn mark_focus_lost(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE id = ?";
         cx.db.run(sql, [self.id])?;
         Ok(())
     }
 
     /// Sets its result, unless it has one, and says what that did to the player's rating.
-    pub fn score(&mut self, cx: &Context, score: Score) -> Result<Option<Change>> {
+    pub fn score(&mut self, cx: &Context, score: Score) -> Result<Option<Text>> {
         if std::mem::replace(&mut self.is_scored, true) {
             return Ok(None);
         }
         let sql = "UPDATE puzzle_attempts SET score = ?, scored = ? WHERE id = ?";
-        (cx.db).run(sql, (standing::half_points(score), cx.now, self.id))?;
-        let record = || standing::record(cx, self.player, self.puzzle.rating, score);
+        (cx.db).run(sql, (rating::half_points(score), cx.now, self.id))?;
+        let record = || rating::record(cx, self.player, self.puzzle.rating, score);
         self.rated.then(record).transpose()
     }
 
@@ -161,7 +161,7 @@ impl Attempt {
     }
 
     /// A number that every move and every first hint changes, so that a second press of one button
-    /// costs nothing more. It rests on there being fewer than 500 plies.
+    /// costs nothing more. It assumes that there are fewer than 500 plies.
     pub fn step(&self) -> i64 {
         self.id * 1000 + self.plies as i64 * 2 + i64::from(self.knows_piece())
     }

@@ -3,8 +3,8 @@
 use jiff::civil::Time;
 
 use super::attempt::{Attempt, has_tried};
+use super::collection::{self, Puzzle, day};
 use super::show;
-use super::stock::{self, Audience, Puzzle, day};
 use crate::club::access;
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple, value};
@@ -22,7 +22,7 @@ const RATINGS: [i64; 7] = [1000, 1150, 1300, 1400, 1500, 1650, 1800];
 
 pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<Outcome> {
     access::managed_by(call, "turn its daily puzzle on or off")?;
-    stock::ensure_starters(cx)?;
+    collection::ensure_starters(cx)?;
     let place = &call.place;
     if !on {
         let sql = "DELETE FROM daily_places WHERE place = ?";
@@ -32,9 +32,8 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
             )));
         }
         let news = text!("{} turned off the daily puzzle.", &call.player);
-        return Ok(Outcome::default()
-            .job(JOB, place.id.0, None)
-            .post(place.id, news));
+        let stopped = Outcome::default().job(JOB, place.id.0, None);
+        return Ok(stopped.post(place.id, news));
     }
     let prefs = Preferences::load(cx, call.player.id)?;
     let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &prefs))?;
@@ -78,8 +77,8 @@ pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
 
 /// Posts today's puzzle, unless `place` has had it, and sets the next for `due`.
 fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
-    let (puzzle, outcome) = (today(cx)?, Outcome::default());
-    let outcome = outcome.job(JOB, place.id.0, Some(due));
+    let puzzle = today(cx)?;
+    let outcome = Outcome::default().job(JOB, place.id.0, Some(due));
     let sql = "UPDATE daily_places SET due = ? WHERE place = ? RETURNING puzzle";
     let last: Option<i64> = cx.db.maybe(sql, (due, place.id), value)?;
     if last == Some(puzzle.id) {
@@ -100,13 +99,13 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
     let sql = "SELECT count(DISTINCT player) FROM puzzle_solvers CROSS JOIN puzzle_attempts
                USING (account) WHERE community = ? AND puzzle = ? AND score > 0";
     let solvers: usize = cx.db.one(sql, (place.community, last), value)?;
-    let tally = (solvers > 0).then(|| {
+    let solved = (solvers > 0).then(|| {
         let solvers = counted(solvers, "member");
         text!("{} solved the last one at the first try.", solvers)
     });
     let task = show::task(&puzzle, 1, &prefs);
     let lead = text!("*Daily puzzle* {}. {}", &puzzle.name, task);
-    let message = Message::from(Text::join([lead, how, tally.into()], "\n"))
+    let message = Message::from(Text::join([lead, how, solved.into()], "\n"))
         .scene(show::scene(&puzzle, &puzzle.up_to(1), &prefs))
         .buttons([Button::shortcut("Solve", command).style(Style::Primary)]);
     Ok(outcome.post(place.id, message))
@@ -120,7 +119,7 @@ fn today(cx: &Context) -> Result<Puzzle> {
     }
     // Day 0 was a Thursday.
     let rating = RATINGS[(day + 3).rem_euclid(7) as usize];
-    let puzzle = stock::pick(cx, Audience::Daily, rating, day)?;
+    let puzzle = collection::pick(cx, None, rating, day)?;
     (cx.db).run("INSERT INTO daily_puzzles VALUES (?, ?)", (day, puzzle.id))?;
     Ok(puzzle)
 }
@@ -132,14 +131,9 @@ pub fn nearest(cx: &Context, call: &Call) -> Result<Puzzle> {
                ORDER BY channel = ?3 DESC,
                    community IN (SELECT community FROM puzzle_solvers WHERE account = ?4) DESC,
                    posted DESC";
-    let Place {
-        community,
-        platform,
-        address,
-        ..
-    } = &call.place;
-    let since = cx.now - DAY * 2;
-    let here = (community, platform, &address.channel, call.account, since);
+    let (place, since) = (&call.place, cx.now - DAY * 2);
+    let (channel, account) = (&place.address.channel, call.account);
+    let here = (place.community, place.platform, channel, account, since);
     match cx.db.maybe(sql, here, value)? {
         Some(id) => Puzzle::load(cx, id),
         None => today(cx),
@@ -156,8 +150,8 @@ pub fn untried_here(cx: &Context, call: &Call) -> Result<Option<(Puzzle, Moment)
     Ok((!has_tried(cx, call.player.id, &puzzle)?).then_some((puzzle, posted)))
 }
 
-/// What a caller with no puzzle open must be speaking of.
-pub fn in_view(cx: &Context, call: &Call) -> Result<Attempt> {
+/// An attempt at this channel's daily puzzle, which a caller with no puzzle open must mean.
+pub fn attempt_here(cx: &Context, call: &Call) -> Result<Attempt> {
     let Some((puzzle, _)) = untried_here(cx, call)? else {
         return Err(Code::NoGame.because(text!(
             "You have no puzzle open. `/puzzle` gives you one, and `/puzzle daily` today's."

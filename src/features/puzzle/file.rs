@@ -5,7 +5,7 @@ mod row;
 use std::io::{self, BufReader, Cursor, Read};
 
 use self::row::Columns;
-pub use self::row::Entry;
+pub use self::row::PuzzleRow;
 use crate::decode::{HEAD, Line, Lines};
 
 /// The longest line, in bytes. A real row has about 200.
@@ -21,7 +21,7 @@ pub struct Reader<'a> {
 }
 
 /// A line's number, and its puzzle or why it has none.
-pub type Row = (u64, Result<Entry, String>);
+pub type NumberedRow = (u64, Result<PuzzleRow, String>);
 
 impl<'a> Reader<'a> {
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn next_row(&mut self) -> io::Result<Option<Row>> {
+    pub fn next_row(&mut self) -> io::Result<Option<NumberedRow>> {
         while let Some(line) = self.lines.next_line()? {
             self.number += 1;
             let Line::Text { text, is_ended } = line else {
@@ -64,8 +64,7 @@ impl<'a> Reader<'a> {
                 None => self.columns.read(&fields),
             };
             if entry.is_ok() {
-                self.fewest_fields =
-                    Some(self.fewest_fields.map_or(width, |least| least.min(width)));
+                self.fewest_fields = Some(width.min(self.fewest_fields.unwrap_or(width)));
             }
             return Ok(Some((self.number, entry)));
         }

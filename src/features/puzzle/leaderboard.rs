@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::standing::SolverRating;
+use super::rating::SolverRating;
 use crate::club::leaderboard::{self, HAS_LEFT};
 use crate::club::{access, bars, ratings};
 use crate::db::{Sql, value};

@@ -1,8 +1,8 @@
 //! Which board a move is meant for: the open puzzle, the daily one, or a game. A mistake either way
-//! cannot be taken back, so when in doubt we ask.
+//! cannot be taken back, so we ask whenever it is unclear.
 
 use super::attempt::Attempt;
-use super::{daily, solve, stock};
+use super::{STEP, collection, daily, solve};
 use crate::chess::Line;
 use crate::chess::notation::{self, Letters, Unplayable};
 use crate::club::preferences::Preferences;
@@ -32,17 +32,20 @@ pub fn take_move(cx: &Context, call: &Call, written: &str) -> Result<Option<Outc
         return (is_for_daily.then(|| answer(cx, call, None, written))).transpose();
     };
     if is_at_game(cx, call, &attempt)? || !is_for_puzzle(cx, call, &attempt, written)? {
-        attempt.note_straying(cx)?;
+        attempt.mark_focus_lost(cx)?;
         return Ok(None);
     }
     answer(cx, call, Some(attempt), written).map(Some)
 }
 
-/// Whether a command that games have too, and that has no move to tell by, is about `attempt`.
-pub fn has_focus(cx: &Context, call: &Call, attempt: &Attempt) -> Result<bool> {
-    Ok(!is_at_game(cx, call, attempt)?
-        && (focus(cx, call, attempt)? == Focus::Puzzle
-            || seats::running_of(cx, call.player.id)?.is_empty()))
+/// Whether a plain `hint` is about a puzzle and not about a game.
+pub fn is_hint_for_puzzle(cx: &Context, call: &Call) -> Result<bool> {
+    let has_no_game = || seats::running_of(cx, call.player.id).map(|games| games.is_empty());
+    let Some(attempt) = Attempt::open(cx, call.player.id)? else {
+        return Ok(daily::untried_here(cx, call)?.is_some() && has_no_game()?);
+    };
+    Ok(!is_at_game(cx, call, &attempt)?
+        && (focus(cx, call, &attempt)? == Focus::Puzzle || has_no_game()?))
 }
 
 /// Asks which is meant by `typed`, if a daily puzzle has been posted here since `open` was shown.
@@ -84,6 +87,7 @@ fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) ->
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let (focus, games) = (focus(cx, call, attempt)?, pick::awaiting(cx, call)?);
     let fits_puzzle = fits(written, &attempt.line(), letters);
+    let ask_which = |games: &[StoredGame]| Err(puzzle_or_game(cx, call, attempt, games, written)?);
     if games.is_empty() {
         // It may still be a move out of turn, or a vote.
         let other = seats::running_of(cx, call.player.id)?.into_iter().next();
@@ -93,16 +97,8 @@ fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) ->
         if !fits_puzzle {
             return Ok(false);
         }
-        let other = other
-            .map(|seat| StoredGame::load(cx, seat.game))
-            .transpose()?;
-        return Err(puzzle_or_game(
-            cx,
-            call,
-            attempt,
-            other.as_slice(),
-            written,
-        )?);
+        let other = other.map(|seat| StoredGame::load(cx, seat.game));
+        return ask_which(other.transpose()?.as_slice());
     }
     let mut fitting = Vec::new();
     for &id in &games {
@@ -114,11 +110,8 @@ fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) ->
     match (focus, fits_puzzle, !fitting.is_empty()) {
         (Focus::Puzzle, _, false) => Ok(true),
         (Focus::Game, false, _) | (Focus::Unknown, false, false) => Ok(false),
-        (.., false) => {
-            let first = StoredGame::load(cx, games[0])?;
-            Err(puzzle_or_game(cx, call, attempt, &[first], written)?)
-        }
-        _ => Err(puzzle_or_game(cx, call, attempt, &fitting, written)?),
+        (.., false) => ask_which(&[StoredGame::load(cx, games[0])?]),
+        _ => ask_which(&fitting),
     }
 }
 
@@ -126,7 +119,7 @@ fn focus(cx: &Context, call: &Call, attempt: &Attempt) -> Result<Focus> {
     // A direct chat is where a puzzle from a public room goes on.
     let has_left = call.place.community.is_some()
         && !Place::load(cx.db, attempt.place)?.shares_channel_with(&call.place);
-    Ok(if attempt.strayed || has_left {
+    Ok(if attempt.lost_focus || has_left {
         Focus::Game
     } else if cx.now.since(attempt.shown) < HOUR {
         Focus::Puzzle
@@ -144,35 +137,26 @@ fn puzzle_or_game(
 ) -> Result<Error> {
     let games = &games[..games.len().min(MOST_GAMES)];
     let puzzle = Button::new("The puzzle", format!("puzzle {written}"));
-    let game = |stored: &StoredGame| {
-        let id = stored.id;
-        Button::new(format!("Game {id}"), format!("move {written} game:{id}"))
-            .guard(AT, stored.game.revision)
-    };
-    let choices = [puzzle.guard(super::STEP, attempt.step())];
-    let vote =
-        channel::vote_advice(cx, call)?.map(|_| Button::new("The vote", format!("vote {written}")));
-    let channels = vote.as_ref().map(|_| text!("the channel's vote"));
-    let choices = choices
-        .into_iter()
-        .chain(games.iter().map(game))
-        .chain(vote);
-    let titles = (games.iter()).map(|stored| text!("game {} ({})", stored.id, stored.title()));
-    let boards = Text::list(
-        [text!("your puzzle")]
-            .into_iter()
-            .chain(titles)
-            .chain(channels),
-        "or",
-    );
-    let is_secret = stock::is_daily(cx, &attempt.puzzle)?
+    let mut choices = vec![puzzle.guard(STEP, attempt.step())];
+    let mut boards = vec![text!("your puzzle")];
+    for stored @ StoredGame { id, game, .. } in games {
+        let button = Button::new(format!("Game {id}"), format!("move {written} game:{id}"));
+        choices.push(button.guard(AT, game.revision));
+        boards.push(text!("game {} ({})", *id, stored.title()));
+    }
+    if channel::vote_advice(cx, call)?.is_some() {
+        choices.push(Button::new("The vote", format!("vote {written}")));
+        boards.push(text!("the channel's vote"));
+    }
+    let is_secret = collection::is_daily(cx, &attempt.puzzle)?
         || games.iter().any(|stored| stored.is_secret_for(call));
-    Ok(ask(written, boards, choices.collect(), is_secret))
+    Ok(ask(written, Text::list(boards, "or"), choices, is_secret))
 }
 
 fn ask(written: &str, boards: Text, mut choices: Vec<Button>, is_secret: bool) -> Error {
     choices.retain(Button::fits);
-    let commands = choices.iter().filter_map(|choice| choice.typed.as_ref());
+    // Taken from the buttons, so that a platform with no buttons does not list them twice.
+    let commands = choices.iter_mut().filter_map(|choice| choice.typed.take());
     let commands = Text::list(commands.map(|typed| text!("`/{}`", typed)), "or");
     let how = (!commands.is_empty()).then(|| text!(" Say {}.", commands));
     let question = text!(
@@ -181,22 +165,14 @@ fn ask(written: &str, boards: Text, mut choices: Vec<Button>, is_secret: bool) -
         boards,
         how
     );
-    // The question has the commands in it already.
-    let buttons = choices.into_iter().map(|choice| Button {
-        typed: None,
-        ..choice
-    });
-    Code::WhichGame.because(
-        Message::from(question)
-            .buttons(buttons)
-            .secret_if(is_secret),
-    )
+    let message = Message::from(question).buttons(choices);
+    Code::WhichGame.because(message.secret_if(is_secret))
 }
 
 /// Answers the `open` puzzle, or a daily one that has been posted here since that was shown.
 pub fn answer(cx: &Context, call: &Call, open: Option<Attempt>, written: &str) -> Result<Outcome> {
     let Some(open) = open else {
-        return solve::answer(cx, call, daily::in_view(cx, call)?, written);
+        return solve::answer(cx, call, daily::attempt_here(cx, call)?, written);
     };
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let newer = daily::untried_here(cx, call)?
@@ -235,7 +211,7 @@ fn fits(written: &str, line: &Line, letters: Letters) -> bool {
     )
 }
 
-/// A game that has just begun is on its players' minds, more than any puzzle that they have open.
+/// When a game begins, it takes its players' focus from any puzzle that they have open.
 pub fn focus_game(cx: &Context, turn: &Turn) -> Result<Outcome> {
     if turn.game.revision == 0 {
         let sql = "UPDATE puzzle_attempts SET strayed = 1 WHERE state = 'open'

@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::STEP;
 use super::attempt::Attempt;
-use super::standing::SolverRating;
-use super::stock::{self, Puzzle};
+use super::collection::{self, Puzzle};
+use super::rating::SolverRating;
 use crate::chess::{Line, Move};
 use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
@@ -24,7 +24,7 @@ pub enum Status {
     GivenUp,
 }
 
-pub struct View<'a> {
+pub struct PuzzleView<'a> {
     attempt: &'a Attempt,
     pub prefs: Preferences,
     /// Others are working on the same puzzle.
@@ -32,12 +32,12 @@ pub struct View<'a> {
     player_rating: i64,
 }
 
-impl<'a> View<'a> {
+impl<'a> PuzzleView<'a> {
     pub fn new(cx: &Context, call: &Call, attempt: &'a Attempt) -> Result<Self> {
         Ok(Self {
             attempt,
             prefs: Preferences::load(cx, call.player.id)?,
-            is_secret: stock::is_daily(cx, &attempt.puzzle)?,
+            is_secret: collection::is_daily(cx, &attempt.puzzle)?,
             player_rating: SolverRating::load(cx, call.player.id)?.rating.points(),
         })
     }
@@ -68,24 +68,21 @@ impl<'a> View<'a> {
     }
 
     /// An answer that leaves the solver with a move to find.
-    pub fn going_on(&self, status: Status, text: Text, scene: Scene) -> Outcome {
+    pub fn in_progress(&self, status: Status, text: Text, scene: Scene) -> Outcome {
         let attempt = self.attempt;
         let pick = |is_first, first, second| if is_first { first } else { second };
-        let buttons = [
-            (
-                pick(attempt.knows_piece(), "Show the move", "Hint"),
-                "puzzle hint",
-            ),
-            (
-                pick(attempt.is_scored, "Solution", "Give up"),
-                "puzzle solution",
-            ),
-            (pick(attempt.counts(), "Skip", "Next puzzle"), "puzzle next"),
-        ];
+        let hint = pick(attempt.knows_piece(), "Show the move", "Hint");
+        let solution = pick(attempt.is_scored, "Solution", "Give up");
+        let next = pick(attempt.counts(), "Skip", "Next puzzle");
+        let button = |label, command| self.guarded(Button::new(label, command));
         let message = Message::from(text)
             .scene(scene)
             .buttons([self.tap_button("Move".into()).style(Style::Primary)])
-            .buttons(buttons.map(|(label, command)| self.guarded(Button::new(label, command))));
+            .buttons([
+                button(hint, "puzzle hint"),
+                button(solution, "puzzle solution"),
+                button(next, "puzzle next"),
+            ]);
         self.outcome(status, message, &attempt.line())
     }
 

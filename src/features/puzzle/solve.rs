@@ -1,20 +1,20 @@
 //! What a solver can do: look, answer, take a hint, give up or skip.
 
 use super::attempt::Attempt;
-use super::show::{self, Status, View};
-use super::{FROM, stock};
+use super::show::{self, PuzzleView, Status};
+use super::{FROM, collection};
 use crate::chess::{Square, notation};
 use crate::games::moves;
 use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, keep_secret, text};
 use crate::rating::Score;
-use crate::render::{Scene, Tone};
+use crate::render::Tone;
 use crate::runtime::{Call, Context};
 
 /// Shows the `open` attempt, or else the caller's next.
-pub fn pose(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome> {
+pub fn present(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome> {
     let attempt = open.map_or_else(|| Attempt::next(cx, call), Ok)?;
     attempt.keep(cx, call)?;
-    let view = View::new(cx, call, &attempt)?;
+    let view = PuzzleView::new(cx, call, &attempt)?;
     let stakes = if attempt.counts() {
         text!("With a hint it counts as a draw, and skipped as a loss.")
     } else {
@@ -26,53 +26,47 @@ pub fn pose(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome>
         show::task(&attempt.puzzle, attempt.plies, &view.prefs),
         stakes
     );
-    Ok(view.going_on(Status::Open, text, view.scene()))
+    Ok(view.in_progress(Status::Open, text, view.scene()))
 }
 
 pub fn answer(cx: &Context, call: &Call, attempt: Attempt, written: &str) -> Result<Outcome> {
-    if !stock::is_daily(cx, &attempt.puzzle)? {
+    if !collection::is_daily(cx, &attempt.puzzle)? {
         return judge(cx, call, attempt, written);
     }
     keep_secret(judge(cx, call, attempt, written).map(|done| done.then(call.warn_if_public())))
 }
 
 fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Result<Outcome> {
-    let (view, mut line) = (View::new(cx, call, &attempt)?, attempt.line());
+    let (view, mut line) = (PuzzleView::new(cx, call, &attempt)?, attempt.line());
     let (prefs, position) = (&view.prefs, *line.position());
     let exact = position.parse_uci(written).filter(|_| call.pressed);
-    let played = exact
-        .map_or_else(|| notation::read(written, &line, prefs.letters), Ok)
-        .map_err(|problem| {
-            let side = attempt.puzzle.solver();
-            let button = |label, choice| view.move_button(label, choice);
-            hide_mates(
-                moves::refusal(problem, written, &line, side, prefs, button),
-                written,
-            )
-        })?;
-    let (shown, mates) = (
-        prefs.numbered(&line, played),
-        position.after(played).is_checkmate(),
-    );
-    let prefs = view.prefs;
+    let read = exact.map_or_else(|| notation::read(written, &line, prefs.letters), Ok);
+    let played = read.map_err(|problem| {
+        let side = attempt.puzzle.solver();
+        let button = |label, choice| view.move_button(label, choice);
+        let refusal = moves::refusal(problem, written, &line, side, prefs, button);
+        hide_mates(refusal, written)
+    })?;
+    let shown = prefs.numbered(&line, played);
+    let mates = position.after(played).is_checkmate();
 
     if played != attempt.wanted() && !mates {
         let change = attempt.score(cx, Score::Loss)?;
         attempt.keep(cx, call)?;
-        let view = View::new(cx, call, &attempt)?;
+        let view = PuzzleView::new(cx, call, &attempt)?;
         let verdict = text!("*{}* is not the move.", shown);
         let advice = text!("You can try again, or see the solution.");
         let text = Text::join([verdict, change.into(), advice], " ");
         let scene = view.scene_with(played, Tone::Bad);
-        return Ok(view.going_on(Status::Wrong, text, scene));
+        return Ok(view.in_progress(Status::Wrong, text, scene));
     }
     if !mates && attempt.plies + 1 < attempt.puzzle.line.moves().len() {
         attempt.plies += 2;
         attempt.keep(cx, call)?;
-        let view = View::new(cx, call, &attempt)?;
-        let task = show::task(&attempt.puzzle, attempt.plies, &prefs);
+        let view = PuzzleView::new(cx, call, &attempt)?;
+        let task = show::task(&attempt.puzzle, attempt.plies, &view.prefs);
         let text = text!("*{}* is right. {}", shown, task);
-        return Ok(view.going_on(Status::Correct, text, view.scene()));
+        return Ok(view.in_progress(Status::Correct, text, view.scene()));
     }
 
     let helped = attempt.hinted.is_some();
@@ -82,7 +76,7 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
     let verdict = text!("*{}* solves it.", shown);
     let why = (helped && change.is_some()).then(|| text!("With the hint, that counts as a draw."));
     let text = Text::join([verdict, why.into(), change.into()], " ");
-    Ok(View::new(cx, call, &attempt)?.ended(Status::Solved, text, &line))
+    Ok(PuzzleView::new(cx, call, &attempt)?.ended(Status::Solved, text, &line))
 }
 
 /// A refusal lists moves, and must not say which of them mates.
@@ -109,28 +103,28 @@ pub fn hint(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
     };
     attempt.hinted = Some(attempt.plies);
     attempt.keep(cx, call)?;
-    let view = View::new(cx, call, &attempt)?;
+    let view = PuzzleView::new(cx, call, &attempt)?;
     let (hint, scene) = if tells_move {
         let written = view.prefs.write(&attempt.line(), wanted);
         let hint = text!("The move is *{}*: play it to go on.", written);
         (hint, view.scene_with(wanted, Tone::Good))
     } else {
         let hint = text!("Move the {} on {}.", wanted.role.name(), wanted.from);
-        let marks = wanted.from.into();
-        let scene = view.scene();
-        (hint, Scene { marks, ..scene })
+        let mut scene = view.scene();
+        scene.marks = wanted.from.into();
+        (hint, scene)
     };
     let cost = attempt
         .counts()
         .then(|| text!("Solving it now counts as a draw, and being shown the move as a loss."));
     let text = Text::join([hint, change.into(), cost.into()], " ");
-    Ok(view.going_on(Status::Open, text, scene))
+    Ok(view.in_progress(Status::Open, text, scene))
 }
 
 pub fn give_up(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> {
     let change = attempt.score(cx, Score::Loss)?;
     attempt.close(cx, call)?;
-    let (view, line) = (View::new(cx, call, &attempt)?, &attempt.puzzle.line);
+    let (view, line) = (PuzzleView::new(cx, call, &attempt)?, &attempt.puzzle.line);
     let solution = text!("The solution is *{}*.", view.prefs.moves(line, 1));
     let text = Text::join([solution, change.into()], " ");
     Ok(view.ended(Status::GivenUp, text, line))
@@ -140,11 +134,11 @@ pub fn give_up(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcom
 pub fn skip(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> {
     let change = attempt.score(cx, Score::Loss)?;
     attempt.close(cx, call)?;
-    let mut next = pose(cx, call, None)?;
+    let mut next = present(cx, call, None)?;
     if let (Some(change), Some(answer)) = (change, next.answers.first_mut()) {
-        let posed = std::mem::take(&mut answer.text);
         let name = &attempt.puzzle.name;
-        answer.text = text!("You skipped puzzle {}. {}\n{}", name, change, posed);
+        let skipped = text!("You skipped puzzle {}. {}\n", name, change);
+        answer.text = skipped.and(answer.text.clone());
     }
     Ok(next)
 }
@@ -152,11 +146,10 @@ pub fn skip(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
 /// Tap-to-move: a menu of pieces, and then of squares.
 pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
     attempt.keep(cx, call)?;
-    let view = View::new(cx, call, &attempt)?;
+    let view = PuzzleView::new(cx, call, &attempt)?;
     let legal = attempt.line().position().legal_moves();
     let from = call.args.text(FROM).and_then(Square::from_name);
-    let moves = legal.iter().copied();
-    let moves: Vec<_> = moves.filter(|legal| Some(legal.from) == from).collect();
+    let moves = Vec::from_iter(legal.iter().copied().filter(|it| Some(it.from) == from));
     let mut scene = view.scene();
     let (text, menu) = match moves.first().copied() {
         None => {

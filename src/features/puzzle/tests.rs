@@ -23,12 +23,12 @@ fn all_about_the_daily_puzzle_is_secret_and_ones_own_is_not() {
 #[test]
 fn the_daily_puzzle_is_not_dealt_even_when_no_other_is_unseen() {
     let bot = Bot::new();
-    let posed = |name, line| bot.ok(name, line).1.remove(0);
-    let daily = posed("bob", "puzzle daily");
+    let presented = |name, line| bot.ok(name, line).1.remove(0);
+    let daily = presented("bob", "puzzle daily");
     assert_eq!(daily["rated"], false);
-    let others = super::stock::STARTERS.lines().skip(1).count() - 1;
+    let others = super::collection::STARTERS.lines().skip(1).count() - 1;
     for number in 0..others + 2 {
-        let dealt = posed("ann", "puzzle next");
+        let dealt = presented("ann", "puzzle next");
         assert_ne!(dealt["id"], daily["id"], "puzzle {number}");
         assert_eq!(dealt["rated"], number < others, "puzzle {number}");
     }

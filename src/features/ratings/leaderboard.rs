@@ -40,7 +40,7 @@ const WEEKLY: Opt<bool> = Opt::yes_no(
 );
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let listing = (call.args.yes_no(LISTED)).map(|listed| list(cx, call, listed));
+    let listing = (call.args.yes_no(LISTED)).map(|listed| set_listed(cx, call, listed));
     let weekly = (call.args.yes_no(WEEKLY)).map(|on| weekly::switch(cx, call, on));
     if let Some(changed) = (listing.into_iter().chain(weekly)).reduce(|a, b| Ok(a?.then(b?))) {
         return changed;
@@ -79,7 +79,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     Ok(shown)
 }
 
-fn list(cx: &Context, call: &Call, listed: bool) -> Result<Outcome> {
+fn set_listed(cx: &Context, call: &Call, listed: bool) -> Result<Outcome> {
     ratings::set_listed(cx, call.player.id, listed)?;
     Ok(Outcome::answer(match listed {
         true => text!(

@@ -34,30 +34,25 @@ pub fn show(
     view: View,
     command: &str,
 ) -> Result<Outcome> {
-    let sheets = RatingList::all(cx, community, view.season())?;
+    let lists = RatingList::all(cx, community, view.season())?;
     let asked = pool_in(call);
-    let sheet = (sheets.iter()).find(|sheet| asked.is_none_or(|pool| pool == sheet.pool));
-    let Some(sheet) = sheet else {
+    let list = (lists.iter()).find(|list| asked.is_none_or(|pool| pool == list.pool));
+    let Some(list) = list else {
         return nothing_played(cx, community, view, asked);
     };
-    let page = Page::load(
-        cx,
-        sheet,
-        view,
-        paging::asked(&call.args),
-        Some(call.player.id),
-    )?;
+    let number = paging::asked(&call.args);
+    let page = Page::load(cx, list, view, number, Some(call.player.id))?;
     let in_pool = |pool: Pool| format!("{command} pool:{}", pool.name());
-    page.paging
-        .ensure_as_asked(call.pressed, &in_pool(sheet.pool))?;
+    let same_pool = in_pool(list.pool);
+    page.paging.ensure_as_asked(call.pressed, &same_pool)?;
 
-    let other_pool = (sheets.iter().map(|other| other.pool))
-        .find(|&pool| pool != sheet.pool)
+    let other_pool = (lists.iter().map(|other| other.pool))
+        .find(|&pool| pool != list.pool)
         .map(|pool| Button::new(pool.title(), format!("{} page:1", in_pool(pool))));
-    let buttons = page.paging.buttons(&in_pool(sheet.pool)).chain(other_pool);
+    let buttons = page.paging.buttons(&same_pool).chain(other_pool);
     let mut message = page.message().buttons(buttons);
     if !page.has_asker() && !page.is_final {
-        let absence = why_unranked(cx, sheet, call.player.id)?;
+        let absence = why_unranked(cx, list, call.player.id)?;
         message.text.push(text!("\n{}", absence));
     }
     Ok(Outcome {
@@ -81,34 +76,32 @@ fn nothing_played(
         View::Season(number) if number < ratings::current_season(cx, community)? => {
             text!("Season {} had no rated{} game.", number, pool)
         }
-        View::Season(number) => {
-            text!(
-                "Season {} has had no rated{} game yet. {}",
-                number,
-                pool,
-                advice
-            )
-        }
+        View::Season(number) => text!(
+            "Season {} has had no rated{} game yet. {}",
+            number,
+            pool,
+            advice
+        ),
         View::AllTime(_) => text!("No rated{} game has ended here yet. {}", pool, advice),
     }))
 }
 
 /// Why the asker has no row, and what would give them one.
-fn why_unranked(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Text> {
+fn why_unranked(cx: &Context, list: &RatingList, player: PlayerId) -> Result<Text> {
     if !ratings::is_listed(cx, player)? {
         return Ok(Text::markup(HAS_LEFT));
     }
-    let pool = sheet.pool.name();
-    Ok(match sheet.standing(cx, player)?.games_to_rank() {
+    let pool = list.pool.name();
+    Ok(match list.standing(cx, player)?.games_to_rank() {
         0 => text!(
             "You dropped off after {} without a rated {} game. One more brings you back.",
-            in_words(sheet.pool.longest_idle()),
+            in_words(list.pool.longest_idle()),
             pool
         ),
         left => text!(
             "You need {}{} to be ranked.",
             counted(left, &format!("more rated {pool} game")),
-            (sheet.season != ALL_TIME).then_some(" this season")
+            (list.season != ALL_TIME).then_some(" this season")
         ),
     })
 }

@@ -40,7 +40,7 @@ impl View {
 
 pub struct Page {
     view: View,
-    pool: Pool,
+    pub pool: Pool,
     lines: Vec<Line>,
     players: usize,
     pub paging: Paging,
@@ -61,16 +61,16 @@ impl Page {
     /// The page nearest to `number`, with the asker's own row added if it is on another.
     pub fn load(
         cx: &Context,
-        sheet: &RatingList,
+        list: &RatingList,
         view: View,
         number: usize,
         asker: Option<PlayerId>,
     ) -> Result<Self> {
-        let closed = closing_of(cx, sheet.community, sheet.season)?;
-        let ranking = (closed.is_none().then(|| sheet.ranking(cx, view.measure()))).transpose()?;
+        let closed = closing_of(cx, list.community, list.season)?;
+        let ranking = (closed.is_none().then(|| list.ranking(cx, view.measure()))).transpose()?;
         let players = match &ranking {
             Some(ranking) => ranking.players,
-            None => sheet.placed(cx)?,
+            None => list.placed(cx)?,
         };
         let paging = Paging::nearest(number, players);
         let skipped = paging.skipped();
@@ -80,18 +80,17 @@ impl Page {
             _ => None,
         };
         let places = match ranking {
-            None => sheet.placings(cx, skipped, LENGTH, asker)?,
+            None => list.placings(cx, skipped, LENGTH, asker)?,
             Some(ranking) => {
-                let mut places: Vec<_> = (skipped + 1..)
-                    .zip(ranking.page(cx, skipped, LENGTH)?)
-                    .collect();
+                let players = ranking.page(cx, skipped, LENGTH)?;
+                let mut places = Vec::from_iter((skipped + 1..).zip(players));
                 if let Some(asker) = asker
                     && let Some(rank) = ranking.place_of(cx, asker)?
                     && let Err(gap) = places.binary_search(&(rank, asker))
                 {
                     places.insert(gap, (rank, asker));
                 }
-                let standing = |(rank, player)| Ok((rank, sheet.standing(cx, player)?));
+                let standing = |(rank, player)| Ok((rank, list.standing(cx, player)?));
                 places.into_iter().map(standing).collect::<Result<_>>()?
             }
         };
@@ -107,7 +106,7 @@ impl Page {
         };
         Ok(Self {
             view,
-            pool: sheet.pool,
+            pool: list.pool,
             lines: places.into_iter().map(line).collect::<Result<_>>()?,
             players,
             paging,

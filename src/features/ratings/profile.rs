@@ -1,8 +1,8 @@
 //! `profile`: one player's ratings and results in this community.
 
-use super::record::{self, Finished};
+use super::record::{self, FinishedGame};
 use crate::chess::Color;
-use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList};
+use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList, RatingStanding};
 use crate::games::StoredGame;
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, counted, text};
@@ -51,12 +51,12 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let (mut lines, mut series) = (vec![text!("*{}*", name)], Vec::new());
     match call.place.community {
         Some(community) => {
-            for sheet in RatingList::all(cx, community, ALL_TIME)? {
-                let history = Change::history(cx, &sheet, player.id)?;
+            for list in RatingList::all(cx, community, ALL_TIME)? {
+                let history = Change::history(cx, &list, player.id)?;
                 if !history.is_empty() {
-                    lines.push(rating_in_words(cx, &sheet, player, &history)?);
-                    let rating = sheet.standing(cx, player.id)?.rating_at(cx.now);
-                    series.push(plot(&sheet, &history, rating));
+                    let standing = list.standing(cx, player.id)?;
+                    lines.push(rating_in_words(cx, &list, &standing, &history)?);
+                    series.push(plot(&list, &history, standing.rating_at(cx.now)));
                 }
             }
         }
@@ -76,19 +76,20 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         lines.push(text!("Against {}: {}.", rival, tally));
     }
 
-    let of_interest = |game: &&Finished| versus.as_ref().is_none_or(|it| it.id == game.opponent);
+    let of_interest =
+        |game: &&FinishedGame| versus.as_ref().is_none_or(|it| it.id == game.opponent);
     let recent = recent(cx, call, games.iter().rev().filter(of_interest))?;
     let secret = recent.secret || !ratings::is_listed(cx, player.id)?;
     lines.push(recent.text);
-    let profile = Message::from(Text::join(lines, "\n")).secret_if(secret);
-    Ok(Outcome::answer(match series.is_empty() {
-        true => profile,
-        false => profile.card(Card::Chart {
+    let mut profile = Message::from(Text::join(lines, "\n")).secret_if(secret);
+    if !series.is_empty() {
+        profile = profile.card(Card::Chart {
             title: name.clone(),
             subtitle: "Rating after each game".into(),
             series,
-        }),
-    }))
+        });
+    }
+    Ok(Outcome::answer(profile))
 }
 
 /// Refuses what is not the caller's to see. Their own games always are.
@@ -121,20 +122,20 @@ fn ensure_open(cx: &Context, call: &Call, player: &Player, versus: Option<&Playe
 /// "Live: *1720?* after 4 games, peak 1753, ranked 2 of 9."
 fn rating_in_words(
     cx: &Context,
-    sheet: &RatingList,
-    player: &Player,
+    list: &RatingList,
+    standing: &RatingStanding,
     all: &[Change],
 ) -> Result<Text> {
-    let standing = sheet.standing(cx, player.id)?;
-    let ranking = sheet.ranking(cx, Measure::Rating)?;
-    let rank = match (ranking.place_of(cx, player.id)?, standing.games_to_rank()) {
+    let ranking = list.ranking(cx, Measure::Rating)?;
+    let place = ranking.place_of(cx, standing.player)?;
+    let rank = match (place, standing.games_to_rank()) {
         (Some(rank), _) => text!("ranked {} of {}", rank, ranking.players),
         (None, 0) => text!("not on the leaderboard"),
         (None, left) => text!("{} from being ranked", counted(left, "game")),
     };
     Ok(text!(
         "{}: *{}* after {}, peak {}, {}.",
-        sheet.pool.title(),
+        list.pool.title(),
         standing.rating_at(cx.now).to_string(),
         counted(standing.games, "rated game"),
         all.iter().map(|change| change.rating.points()).max(),
@@ -143,7 +144,7 @@ fn rating_in_words(
 }
 
 /// A long history is thinned from the end, so that the line finishes at today's rating.
-fn plot(sheet: &RatingList, history: &[Change], today: Rating) -> Series {
+fn plot(list: &RatingList, history: &[Change], today: Rating) -> Series {
     let step = history.len().div_ceil(PLOTTED).max(1);
     // One game makes no line, so it is drawn from where everyone starts.
     let start = match history {
@@ -153,7 +154,7 @@ fn plot(sheet: &RatingList, history: &[Change], today: Rating) -> Series {
     let later = history.iter().rev().step_by(step).rev();
     let later = later.map(|change| (change.ended.0, change.rating.points() as f64));
     Series {
-        label: sheet.pool.title().into(),
+        label: list.pool.title().into(),
         points: start.into_iter().chain(later).collect(),
         uncertain: today.is_uncertain(),
     }
@@ -163,7 +164,7 @@ fn plot(sheet: &RatingList, history: &[Change], today: Rating) -> Series {
 fn recent<'a>(
     cx: &Context,
     call: &Call,
-    games: impl Iterator<Item = &'a Finished>,
+    games: impl Iterator<Item = &'a FinishedGame>,
 ) -> Result<Message> {
     let (mut lines, mut secret) = (Vec::new(), false);
     for game in games.take(SEARCHED) {

@@ -8,7 +8,7 @@ use crate::runtime::Context;
 
 /// A game with a result, as one of its players had it.
 #[derive(Clone, Copy)]
-pub struct Finished {
+pub struct FinishedGame {
     pub game: GameId,
     pub side: Color,
     pub score: Score,
@@ -16,7 +16,11 @@ pub struct Finished {
 }
 
 /// Rated or not, the oldest first: those in one community, or with none given, all of them.
-pub fn of(cx: &Context, player: PlayerId, within: Option<CommunityId>) -> Result<Vec<Finished>> {
+pub fn of(
+    cx: &Context,
+    player: PlayerId,
+    within: Option<CommunityId>,
+) -> Result<Vec<FinishedGame>> {
     let sql = "SELECT games.id, mine.color, winner, theirs.player FROM seats AS mine
                JOIN games ON games.id = mine.game
                JOIN seats AS theirs ON theirs.game = mine.game AND theirs.player != mine.player
@@ -31,7 +35,7 @@ pub fn of(cx: &Context, player: PlayerId, within: Option<CommunityId>) -> Result
                ORDER BY ended, games.id";
     Ok(cx.db.all(sql, (player, within), |row| {
         let (game, side, winner, opponent) = tuple(row)?;
-        Ok(Finished {
+        Ok(FinishedGame {
             game,
             side,
             score: Score::of(side, winner),
@@ -41,9 +45,9 @@ pub fn of(cx: &Context, player: PlayerId, within: Option<CommunityId>) -> Result
 }
 
 /// "won 3, drew 1, lost 0", of the games that are `wanted`.
-pub fn tally(games: &[Finished], wanted: impl Fn(&Finished) -> bool) -> Text {
+pub fn tally(games: &[FinishedGame], wanted: impl Fn(&FinishedGame) -> bool) -> Text {
     let [won, drew, lost] = [Score::Win, Score::Draw, Score::Loss].map(|score| {
-        let counts = |game: &&Finished| game.score == score && wanted(game);
+        let counts = |game: &&FinishedGame| game.score == score && wanted(game);
         games.iter().filter(counts).count()
     });
     match won + drew + lost {
@@ -53,7 +57,7 @@ pub fn tally(games: &[Finished], wanted: impl Fn(&Finished) -> bool) -> Text {
 }
 
 /// The wins in a row at the end of `games`, and the most anywhere in them.
-pub fn streaks(games: &[Finished]) -> (usize, usize) {
+pub fn streaks(games: &[FinishedGame]) -> (usize, usize) {
     let runs = games.split(|game| game.score != Score::Win).map(<[_]>::len);
     runs.fold((0, 0), |(_, best), run| (run, best.max(run)))
 }

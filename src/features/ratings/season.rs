@@ -1,7 +1,5 @@
 //! `season`: a second table, in which everyone starts level each time an admin closes it.
 
-use jiff::tz::TimeZone;
-
 use super::listing::{self, POOL};
 use super::page::{Page, View};
 use crate::club::access;
@@ -20,7 +18,7 @@ pub const SEASON: Command = Command::new(
 )
 .details(
     "Everyone starts a season's table at 1500, while their lasting rating carries on. \
-             Only those who manage the server or room can close one.",
+     Only those who manage the server or room can close one.",
 )
 .main(ACTION.spec)
 .options(&[NUMBER.spec, POOL.spec, PAGE.spec, CONFIRM.spec]);
@@ -40,7 +38,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let number = call.args.number(NUMBER).unwrap_or(current);
     listing::ensure_exists(number, current)?;
     match call.args.text(ACTION) {
-        Some("list") => list(cx, call, community, current),
+        Some("list") => list_past(cx, call, community, current),
         Some("close") if number < current => Err(Code::Stale.because(text!(
             "Season {} is already closed. `/season {}` shows its final table.",
             number,
@@ -51,7 +49,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
 }
 
-fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
+fn list_past(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Result<Outcome> {
     let past = current - 1;
     let paging = Paging::nearest(paging::asked(&call.args), past as usize);
     paging.ensure_as_asked(call.pressed, "season list")?;
@@ -66,51 +64,39 @@ fn list(cx: &Context, call: &Call, community: CommunityId, current: i64) -> Resu
         ),
     }];
     for number in (1..=newest).rev().take(LENGTH) {
-        lines.push(in_brief(cx, community, number, &zone)?);
+        let day = ratings::closing_of(cx, community, number)?.map(|closed| {
+            let day = closed.timestamp().to_zoned(zone.clone());
+            day.strftime("%-d %b %Y").to_string()
+        });
+        let winners = winners(&tables(cx, community, number)?);
+        lines.push(text!("Season {}, closed {}: {}.", number, day, winners));
     }
     let list = Message::from(Text::join(lines, "\n"));
     Ok(Outcome::answer(list.buttons(paging.buttons("season list"))))
 }
 
-/// "Season 2, closed 5 Jan 2026: alice won the live table."
-fn in_brief(cx: &Context, community: CommunityId, number: i64, zone: &TimeZone) -> Result<Text> {
-    let day = ratings::closing_of(cx, community, number)?.map(|closed| {
-        let day = closed.timestamp().to_zoned(zone.clone());
-        day.strftime("%-d %b %Y").to_string()
-    });
-    let winners = winners(&tables(cx, community, number)?);
-    Ok(text!("Season {}, closed {}: {}.", number, day, winners))
-}
-
 /// The first page of each of a season's tables.
-fn tables(cx: &Context, community: CommunityId, number: i64) -> Result<Vec<(RatingList, Page)>> {
-    let top = |sheet| {
-        Ok((
-            sheet,
-            Page::load(cx, &sheet, View::Season(number), 1, None)?,
-        ))
-    };
-    let sheets = RatingList::all(cx, community, number)?;
-    sheets.into_iter().map(top).collect()
+fn tables(cx: &Context, community: CommunityId, number: i64) -> Result<Vec<Page>> {
+    let top = |list| Page::load(cx, list, View::Season(number), 1, None);
+    let lists = RatingList::all(cx, community, number)?;
+    lists.iter().map(top).collect()
 }
 
-fn winners(tables: &[(RatingList, Page)]) -> Text {
-    let winners = tables.iter().filter_map(|(sheet, page)| {
-        Some(text!(
-            "{} won the {} table",
-            page.leader()?,
-            sheet.pool.name()
-        ))
-    });
-    Some(Text::list(winners, "and"))
-        .filter(|winners| !winners.is_empty())
-        .unwrap_or_else(|| text!("nobody was ranked"))
+fn winners(tables: &[Page]) -> Text {
+    let winner = |page: &Page| {
+        let pool = page.pool.name();
+        Some(text!("{} won the {} table", page.leader()?, pool))
+    };
+    match Text::list(tables.iter().filter_map(winner), "and") {
+        none if none.is_empty() => text!("nobody was ranked"),
+        winners => winners,
+    }
 }
 
 fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
     let community = access::managed_by(call, "close a season")?;
-    let sheets = RatingList::all(cx, community, number)?;
-    let games: usize = sheets.iter().map(|sheet| sheet.games).sum();
+    let lists = RatingList::all(cx, community, number)?;
+    let games: usize = lists.iter().map(|list| list.games).sum();
     if games == 0 {
         return Err(Code::NotAllowed.because(text!(
             "Season {} has had no rated game, so there is nothing to close yet.",
@@ -136,8 +122,8 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
         number + 1
     );
     let mut outcome = Outcome::default().post(call.place.id, news);
-    for (sheet, page) in tables.iter().filter(|(_, page)| page.leader().is_some()) {
-        let rest = format!("season {number} pool:{} page:2", sheet.pool.name());
+    for page in tables.iter().filter(|page| page.leader().is_some()) {
+        let rest = format!("season {number} pool:{} page:2", page.pool.name());
         let more = (page.paging.pages > 1).then(|| Button::new("More", rest));
         outcome = outcome.post(call.place.id, page.message().buttons(more));
     }

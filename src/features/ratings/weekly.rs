@@ -54,16 +54,16 @@ pub fn post(cx: &Context, community: i64) -> Result<Outcome> {
         due = due + WEEK;
     }
     let mut outcome = schedule(cx, community, place, due)?;
-    for sheet in RatingList::all(cx, community, ALL_TIME)? {
-        if let Some(summary) = summary(cx, &sheet, covered)? {
+    for list in RatingList::all(cx, community, ALL_TIME)? {
+        if let Some(summary) = summary(cx, &list, covered)? {
             outcome = outcome.post(place, summary);
         }
     }
     Ok(outcome)
 }
 
-fn summary(cx: &Context, sheet: &RatingList, covered: i64) -> Result<Option<Message>> {
-    let week = (sheet.id, covered);
+fn summary(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Message>> {
+    let week = (list.id, covered);
     let sql = "SELECT count(DISTINCT position) FROM ledger WHERE sheet = ? AND position > ?";
     let games: usize = cx.db.one(sql, week, value)?;
     if games == 0 {
@@ -81,11 +81,11 @@ fn summary(cx: &Context, sheet: &RatingList, covered: i64) -> Result<Option<Mess
         best_at("sum(change)")?.map(|(name, gain)| text!("{} gained the most (+{}).", name, gain));
     let busiest =
         best_at("count(*)")?.map(|(name, games)| text!("{} played the most ({}).", name, games));
-    let games = counted(games, &format!("rated {} game", sheet.pool.name()));
+    let games = counted(games, &format!("rated {} game", list.pool.name()));
     let lead = text!("*This week*: {}.", games);
     let news = Text::join([lead, climber.into(), busiest.into()], " ");
 
-    let table = Page::load(cx, sheet, View::AllTime(Measure::Rating), 1, None)?.message();
+    let table = Page::load(cx, list, View::AllTime(Measure::Rating), 1, None)?.message();
     Ok(Some(Message {
         text: text!("{}\n{}", news, table.text),
         ..table

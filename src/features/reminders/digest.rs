@@ -17,18 +17,17 @@ pub const JOB: &str = "digest";
 /// A digest that an outage has held up for longer is left to the next day.
 const STALE_AFTER: Duration = HOUR.saturating_mul(6);
 
-/// Sets the timer, unless it has already rung. It runs only while games wait.
+/// Schedules the next digest, unless one is already due. None is scheduled while no game waits.
 pub fn schedule(cx: &Context, player: PlayerId, prefs: &Preferences) -> Result<Outcome> {
     if prefs.reminders != Reminders::Digest {
         return Ok(Outcome::default());
     }
     match state(cx, player)? {
         (Some(due), _) if due <= cx.now => Ok(Outcome::default()),
-        (_, sent) => set(cx, player, Some(next(cx, prefs, sent)), sent),
+        (_, sent) => set_next(cx, player, prefs, sent),
     }
 }
 
-/// The job.
 pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     let player = PlayerId(player);
     let (prefs, (due, sent)) = (Preferences::load(cx, player)?, state(cx, player)?);
@@ -43,13 +42,13 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     let games = games.collect::<Result<Vec<_>>>()?;
     let reader = games[0].player(games[0].game.turn());
     let stale = cx.now.since(due.unwrap_or(cx.now)) > STALE_AFTER;
-    let resting = timing::quiet_spell(cx.now, prefs.quiet, &prefs.zone()).is_some()
+    let is_away = timing::quiet_period(cx.now, prefs.quiet, &prefs.zone()).is_some()
         || vacations::current(cx, player)?.is_some();
     let chat = Place::direct_chat(cx.db, reader)?.filter(|chat| chat.parked.is_none());
-    let Some(chat) = chat.filter(|_| !stale && !resting) else {
-        return set(cx, player, Some(next(cx, &prefs, sent)), sent);
+    let Some(chat) = chat.filter(|_| !stale && !is_away) else {
+        return set_next(cx, player, &prefs, sent);
     };
-    // Held back while the platform is down, and only for as long as it is fresh.
+    // Retried while the platform is down, until it is stale.
     if cx.outage(chat.platform)?.is_some() {
         return Ok(Outcome::default().job(JOB, player.0, Some(cx.now + HOUR / 4)));
     }
@@ -60,12 +59,17 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     };
     let heading = text!("*Daily digest*: {}, {} for you.", reader.ping(), count);
     let message = list(cx, heading, &games, waiting.len(), &prefs);
-    let sent = Some(cx.now);
-    Ok(set(cx, player, Some(next(cx, &prefs, sent)), sent)?.post(chat.id, message))
+    Ok(set_next(cx, player, &prefs, Some(cx.now))?.post(chat.id, message))
 }
 
-fn next(cx: &Context, prefs: &Preferences, sent: Option<Moment>) -> Moment {
-    timing::next_digest(cx.now, sent, prefs.quiet, &prefs.zone())
+fn set_next(
+    cx: &Context,
+    player: PlayerId,
+    prefs: &Preferences,
+    sent: Option<Moment>,
+) -> Result<Outcome> {
+    let due = timing::next_digest(cx.now, sent, prefs.quiet, &prefs.zone());
+    set(cx, player, Some(due), sent)
 }
 
 /// When the next digest is due, and when the last was sent.

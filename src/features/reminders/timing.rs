@@ -1,4 +1,4 @@
-//! Fitting reminders to the clock on a player's wall, through changes of summer time too.
+//! Fitting reminders to a player's local time, across changes of summer time too.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -22,25 +22,25 @@ pub fn around_quiet(
     zone: &TimeZone,
 ) -> Moment {
     let at = mark.max(earliest);
-    match quiet_spell(at, quiet, zone) {
+    match quiet_period(at, quiet, zone) {
         None => at,
-        Some(spell) if earliest < spell.start => earliest.max(spell.start - LEAD),
-        Some(spell) => spell.end,
+        Some(period) if earliest < period.start => earliest.max(period.start - LEAD),
+        Some(period) => period.end,
     }
 }
 
 /// The quiet hours that `at` falls in. Where the clocks skip or repeat one of their ends, the
-/// longer reading holds.
-pub fn quiet_spell(at: Moment, quiet: Option<Quiet>, zone: &TimeZone) -> Option<Range<Moment>> {
+/// longer period is taken.
+pub fn quiet_period(at: Moment, quiet: Option<Quiet>, zone: &TimeZone) -> Option<Range<Moment>> {
     let Quiet { start, end } = quiet?;
-    let spell = |first: Date| {
+    let period = |first: Date| {
         let last = first.checked_add(i32::from(end < start).days()).ok()?;
         let start = zone.to_ambiguous_timestamp(first.to_datetime(start));
         let end = zone.to_ambiguous_timestamp(last.to_datetime(end));
         Some(Moment::from(start.earlier().ok()?)..Moment::from(end.later().ok()?))
     };
     let days = date_of(at - 2 * DAY, zone).series(1.day()).take(4);
-    days.filter_map(spell).find(|spell| spell.contains(&at))
+    days.filter_map(period).find(|period| period.contains(&at))
 }
 
 /// The first digest hour after `now`, on a later day than the digest that was last `sent`.
@@ -51,17 +51,10 @@ pub fn next_digest(
     zone: &TimeZone,
 ) -> Moment {
     let (hour, served) = (digest_hour(quiet), sent.map(|sent| date_of(sent, zone)));
-    date_of(now, zone)
-        .series(1.day())
-        .filter(|&day| Some(day) > served)
-        .filter_map(|day| {
-            zone.to_ambiguous_timestamp(day.to_datetime(hour))
-                .later()
-                .ok()
-        })
-        .map(Moment::from)
-        .find(|&at| at > now)
-        .unwrap_or(now + DAY)
+    let on = |day: Date| zone.to_ambiguous_timestamp(day.to_datetime(hour)).later();
+    let days = (date_of(now, zone).series(1.day())).filter(|&day| Some(day) > served);
+    let mut times = days.flat_map(on).map(Moment::from);
+    times.find(|&at| at > now).unwrap_or(now + DAY)
 }
 
 fn date_of(at: Moment, zone: &TimeZone) -> Date {

@@ -13,10 +13,10 @@ use crate::time::{HOUR, MINUTE, Moment, in_words};
 
 pub const JOB: &str = "reminder";
 
-/// The least wait after a game has changed, and between looks at one whose platform is down.
-const BREATHER: Duration = MINUTE.saturating_mul(5);
+/// The least wait after a game has changed, and between checks of one whose platform is down.
+const LEAST_DELAY: Duration = MINUTE.saturating_mul(5);
 /// The most by which a reminder is brought forward to join another.
-const TOGETHER: Duration = HOUR;
+const MERGE_WINDOW: Duration = HOUR;
 
 pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
     cx.db.run("DELETE FROM reminders WHERE game = ?", [id])?;
@@ -24,7 +24,7 @@ pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
 }
 
 pub fn schedule(cx: &Context, turn: &Turn, prefs: &Preferences) -> Result<Outcome> {
-    set(cx, turn.id, due(cx, turn, prefs, cx.now + BREATHER)?)
+    set(cx, turn.id, due(cx, turn, prefs, cx.now + LEAST_DELAY)?)
 }
 
 fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
@@ -45,7 +45,7 @@ fn due(cx: &Context, turn: &Turn, prefs: &Preferences, earliest: Moment) -> Resu
         return Ok(None);
     }
     let back = match turn.unreachable {
-        true => cx.now + BREATHER,
+        true => cx.now + LEAST_DELAY,
         false => turn.away_until.unwrap_or(earliest),
     };
     let (mark, earliest) = (deadline - clock.allotted() / 5, earliest.max(back));
@@ -53,7 +53,7 @@ fn due(cx: &Context, turn: &Turn, prefs: &Preferences, earliest: Moment) -> Resu
     Ok(Some(at))
 }
 
-/// The job. It may come early, since outages move a deadline without touching its jobs.
+/// It may run early, since outages move a deadline without touching its jobs.
 pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
     let stored = StoredGame::load(cx, GameId(id))?;
     let seat = stored.seats[stored.game.turn()].clone();
@@ -75,7 +75,7 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
         return set(cx, stored.id, None);
     }
 
-    let mut games = companions(cx, &stored, &prefs, |other| {
+    let mut games = due_together(cx, &stored, &prefs, |other| {
         direct.is_some() || other.shares_channel_with(place) && other.is_visible_from(place)
     })?;
     games.push(stored);
@@ -94,7 +94,7 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
 }
 
 /// The same player's other games whose reminders are nearly due, in the places that `may_join`.
-fn companions(
+fn due_together(
     cx: &Context,
     first: &StoredGame,
     prefs: &Preferences,
@@ -105,10 +105,10 @@ fn companions(
     let player = first.player(first.game.turn()).id;
     let mut games = Vec::new();
     // A vacation or an outage leaves `due` early, never late, so none is missed here.
-    for id in (cx.db).all(sql, (player, first.id, cx.now + TOGETHER), value)? {
+    for id in (cx.db).all(sql, (player, first.id, cx.now + MERGE_WINDOW), value)? {
         let stored = StoredGame::load(cx, id)?;
         let allotted = stored.game.clock.as_ref().map(|clock| clock.allotted());
-        let soon = cx.now + TOGETHER.min(allotted.unwrap_or_default() / 20);
+        let soon = cx.now + MERGE_WINDOW.min(allotted.unwrap_or_default() / 20);
         if !stored.unreachable
             && may_join(&stored.seats[stored.game.turn()].place)
             && due(cx, &stored.turn(), prefs, cx.now)?.is_some_and(|at| at <= soon)

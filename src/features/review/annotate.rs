@@ -1,6 +1,6 @@
-//! A judgement as PGN: an evaluation after each move, and a glyph and a better line for each slip.
+//! A judgement as PGN: each move's evaluation, and a glyph and a better line for each marked one.
 
-use super::judgement::{Judgement, Reading};
+use super::judgement::{Judgement, PositionScore};
 use crate::chess::Line;
 use crate::chess::pgn::{Note, Record};
 use crate::engine::Score;
@@ -12,24 +12,22 @@ pub fn pgn(mut record: Record, judgement: &Judgement, engine: &str) -> String {
     (record.tags).push((TAG.into(), format!("Rookery, with {engine}")));
 
     let mut notes = Vec::new();
-    let steps = judgement.line.steps();
-    let first = judgement.readings.first().map_or(0, |first| first.ply);
-    for ((position, _), judged) in steps.skip(first).zip(&judgement.moves) {
+    for judged in &judgement.moves {
         let mut note = |note| notes.push((judged.after.ply, note));
-        let Some(slip) = judged.slip() else {
+        let Some(marked) = judged.as_marked() else {
             if let Some(eval) = eval(judged.after) {
                 note(Note::Comment(eval));
             }
             continue;
         };
-        let (kind, better) = (capitalised(slip.grade.noun(1)), position.san(slip.better));
+        let kind = capitalised(marked.grade.noun(1));
+        let better = judged.position.san(marked.better);
         let eval = eval(judged.after).unwrap_or_default();
-        let mut instead = Line::new(*position);
+        let mut instead = Line::new(judged.position);
         judged.best.iter().for_each(|&next| instead.push(next));
-        note(Note::Glyph(slip.grade.glyph()));
-        note(Note::Comment(format!(
-            "{eval} {kind}. {better} was better."
-        )));
+        note(Note::Glyph(marked.grade.glyph()));
+        let comment = format!("{eval} {kind}. {better} was better.");
+        note(Note::Comment(comment));
         note(Note::Variation(instead, Vec::new()));
     }
     record.to_pgn_with(&notes)
@@ -37,7 +35,7 @@ pub fn pgn(mut record: Record, judgement: &Judgement, engine: &str) -> String {
 
 /// The command that other programs read an evaluation from, which is always White's. It has no way
 /// to say who has given a mate that is on the board.
-fn eval(Reading { turn, score, .. }: Reading) -> Option<String> {
+fn eval(PositionScore { turn, score, .. }: PositionScore) -> Option<String> {
     let for_white = |value: i32| turn.pick(value, value.saturating_neg());
     match score {
         Score::Centipawns(cp) => Some(format!("[%eval {:.2}]", f64::from(for_white(cp)) / 100.0)),

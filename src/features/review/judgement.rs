@@ -1,30 +1,30 @@
 //! What a game's evaluations say about its moves.
 
 use super::measures::{self, Grade};
-use crate::chess::{Color, Line, Move};
+use crate::chess::{Color, Line, Move, Position};
 use crate::engine::{Evaluation, Score};
 
 const MOST_TURNING_POINTS: usize = 3;
 
 pub struct Judgement<'a> {
     pub line: &'a Line,
-    /// The position before the first move that was judged, and then the one after each.
-    pub readings: Vec<Reading>,
-    pub moves: Vec<Judged>,
+    pub moves: Vec<JudgedMove>,
 }
 
 /// The evaluation of the position after `ply` plies, in which it is `turn`'s move.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct PositionScore {
     pub ply: usize,
     pub turn: Color,
     pub score: Score,
 }
 
-pub struct Judged {
+pub struct JudgedMove {
+    /// The position in which it was played.
+    pub position: Position,
     pub played: Move,
-    pub before: Reading,
-    pub after: Reading,
+    pub before: PositionScore,
+    pub after: PositionScore,
     /// The winning chances that it cost.
     pub drop: f64,
     /// The engine's line in its place.
@@ -33,13 +33,13 @@ pub struct Judged {
 
 /// A move that cost enough to be marked.
 #[derive(Clone, Copy)]
-pub struct Slip<'a> {
-    pub judged: &'a Judged,
+pub struct MarkedMove<'a> {
+    pub judged: &'a JudgedMove,
     pub grade: Grade,
     pub better: Move,
 }
 
-impl Reading {
+impl PositionScore {
     pub fn chances(self, side: Color) -> f64 {
         match measures::chances(self.score) {
             own if side == self.turn => own,
@@ -48,13 +48,13 @@ impl Reading {
     }
 }
 
-impl Judged {
+impl JudgedMove {
     pub fn side(&self) -> Color {
         self.before.turn
     }
 
-    pub fn slip(&self) -> Option<Slip<'_>> {
-        Some(Slip {
+    pub fn as_marked(&self) -> Option<MarkedMove<'_>> {
+        Some(MarkedMove {
             judged: self,
             grade: Grade::of(self.drop)?,
             better: *self.best.first()?,
@@ -62,14 +62,14 @@ impl Judged {
     }
 }
 
-/// Where the game went on by the engine's own choices, the score at the end of that run has seen
-/// further. A move is blamed for no more than that score bears out.
-fn forgive_with_hindsight(moves: &mut [Judged]) {
+/// Where the game continued with the engine's own choices, the score at the end of that run comes
+/// from a deeper search. A move is blamed for no more than that score confirms.
+fn forgive_with_hindsight(moves: &mut [JudgedMove]) {
     let mut further = None;
     for judged in moves.iter_mut().rev() {
         let (side, end) = (judged.side(), further.unwrap_or(judged.after));
-        let borne_out = judged.before.chances(side) - end.chances(side);
-        judged.drop = judged.drop.min(borne_out.max(0.0));
+        let confirmed = judged.before.chances(side) - end.chances(side);
+        judged.drop = judged.drop.min(confirmed.max(0.0));
         further = (judged.best.first() == Some(&judged.played)).then_some(end);
     }
 }
@@ -78,39 +78,33 @@ impl<'a> Judgement<'a> {
     /// `evaluations` are of one position after another, from the one after `first` plies.
     pub fn new(line: &'a Line, first: usize, evaluations: Vec<Evaluation>) -> Self {
         let opener = line.start().turn();
-        let reading = |(ply, evaluation): (usize, &Evaluation)| Reading {
+        let score = |(ply, evaluation): (usize, &Evaluation)| PositionScore {
             ply,
             turn: if ply % 2 == 0 { opener } else { !opener },
             score: evaluation.score,
         };
-        let readings: Vec<_> = (first..).zip(&evaluations).map(reading).collect();
+        let scores: Vec<_> = (first..).zip(&evaluations).map(score).collect();
 
         let steps = line.steps().skip(first).zip(evaluations);
-        let mut moves: Vec<_> = (steps.zip(readings.windows(2)))
+        let mut moves: Vec<_> = (steps.zip(scores.windows(2)))
             .map(|(((position, played), Evaluation { best, .. }), pair)| {
                 let (before, after, side) = (pair[0], pair[1], position.turn());
                 // The next search sees further, but may not blame the move that this one chose,
                 // which the only legal move always is.
                 let blameless = best.first().is_none_or(|&choice| choice == played);
-                let drop = match blameless {
-                    true => 0.0,
-                    false => (before.chances(side) - after.chances(side)).max(0.0),
-                };
-                Judged {
+                let lost = (before.chances(side) - after.chances(side)).max(0.0);
+                JudgedMove {
+                    position: *position,
                     played,
                     before,
                     after,
-                    drop,
+                    drop: if blameless { 0.0 } else { lost },
                     best,
                 }
             })
             .collect();
         forgive_with_hindsight(&mut moves);
-        Self {
-            line,
-            readings,
-            moves,
-        }
+        Self { line, moves }
     }
 
     /// `None` for a side that made no move.
@@ -119,28 +113,28 @@ impl<'a> Judgement<'a> {
         measures::game_accuracy(&own.map(|judged| judged.drop).collect::<Vec<_>>())
     }
 
-    pub fn slips(&self) -> impl Iterator<Item = Slip<'_>> {
-        self.moves.iter().filter_map(Judged::slip)
+    pub fn marked_moves(&self) -> impl Iterator<Item = MarkedMove<'_>> {
+        self.moves.iter().filter_map(JudgedMove::as_marked)
     }
 
     pub fn count(&self, side: Color, grade: Grade) -> usize {
-        let fits = |slip: &Slip| slip.judged.side() == side && slip.grade == grade;
-        self.slips().filter(fits).count()
+        let fits = |marked: &MarkedMove| marked.judged.side() == side && marked.grade == grade;
+        self.marked_moves().filter(fits).count()
     }
 
     /// The costliest mistakes and blunders, in the order in which they were played.
-    pub fn turning_points(&self) -> Vec<Slip<'_>> {
-        let mut slips = Vec::from_iter(self.slips().filter(|slip| slip.grade >= Grade::Mistake));
-        slips.sort_by(|a, b| b.judged.drop.total_cmp(&a.judged.drop));
-        slips.truncate(MOST_TURNING_POINTS);
-        slips.sort_by_key(|slip| slip.judged.before.ply);
-        slips
+    pub fn turning_points(&self) -> Vec<MarkedMove<'_>> {
+        let mut worst = Vec::from_iter(self.marked_moves().filter(|it| it.grade >= Grade::Mistake));
+        worst.sort_by(|a, b| b.judged.drop.total_cmp(&a.judged.drop));
+        worst.truncate(MOST_TURNING_POINTS);
+        worst.sort_by_key(|it| it.judged.before.ply);
+        worst
     }
 
-    /// The game as far as `reading`.
-    pub fn line_to(&self, reading: Reading) -> Line {
+    /// The game up to the move, which it leaves out.
+    pub fn line_before(&self, judged: &JudgedMove) -> Line {
         let mut line = self.line.clone();
-        line.truncate(reading.ply);
+        line.truncate(judged.before.ply);
         line
     }
 }

@@ -1,4 +1,4 @@
-//! The arithmetic of a review. Winning chances, a move's accuracy and the three grades of slip are
+//! The arithmetic of a review. Winning chances, a move's accuracy and the three grades of error are
 //! Lichess's published measures.
 
 use crate::engine::Score;
@@ -29,7 +29,7 @@ pub fn game_accuracy(drops: &[f64]) -> Option<f64> {
     (!drops.is_empty()).then(|| arithmetic.midpoint(harmonic))
 }
 
-/// How bad a slip is.
+/// How bad a marked move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
     Inaccuracy,
@@ -51,14 +51,12 @@ impl Grade {
 
     /// Its name when there are `count` of them.
     pub fn noun(self, count: usize) -> &'static str {
-        match (self, count) {
-            (Self::Inaccuracy, 1) => "inaccuracy",
-            (Self::Inaccuracy, _) => "inaccuracies",
-            (Self::Mistake, 1) => "mistake",
-            (Self::Mistake, _) => "mistakes",
-            (Self::Blunder, 1) => "blunder",
-            (Self::Blunder, _) => "blunders",
-        }
+        let (one, several) = match self {
+            Self::Inaccuracy => ("inaccuracy", "inaccuracies"),
+            Self::Mistake => ("mistake", "mistakes"),
+            Self::Blunder => ("blunder", "blunders"),
+        };
+        if count == 1 { one } else { several }
     }
 
     /// What follows the move in print.

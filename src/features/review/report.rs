@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::annotate;
-use super::judgement::{Judgement, Slip};
+use super::judgement::{Judgement, MarkedMove, PositionScore};
 use super::measures::Grade;
 use super::store::{self, Review};
 use crate::chess::{ByColor, Color};
@@ -36,14 +36,14 @@ pub fn progress(stored: &StoredGame, review: &Review) -> Message {
     (Message::from(text).about(stored.id)).in_slot(format!("review:{}", stored.id))
 }
 
-pub struct Report<'a> {
+pub struct ReviewReport<'a> {
     stored: &'a StoredGame,
     judgement: Judgement<'a>,
     engine: String,
     fell_back: bool,
 }
 
-impl<'a> Report<'a> {
+impl<'a> ReviewReport<'a> {
     pub fn new(cx: &Context, stored: &'a StoredGame, review: Review) -> Result<Self> {
         let (line, first) = (&stored.game.line, store::plies(stored).start);
         Ok(Self {
@@ -58,9 +58,9 @@ impl<'a> Report<'a> {
     /// All of it, as `reader` likes moves and boards to be shown.
     pub fn post(&self, cx: &Context, place: PlaceId, reader: PlayerId) -> Result<Outcome> {
         let prefs = Preferences::load(cx, reader)?;
-        let blunders: Vec<_> = (self.judgement.slips())
-            .filter(|slip| slip.grade == Grade::Blunder)
-            .map(|slip| self.blunder(slip, &prefs))
+        let blunders: Vec<_> = (self.judgement.marked_moves())
+            .filter(|marked| marked.grade == Grade::Blunder)
+            .map(|marked| self.blunder(marked, &prefs))
             .collect();
         let mut lists = (blunders.chunks(BLUNDERS_IN_A_POST))
             .map(|some| Text::join(some.iter().cloned(), ", "));
@@ -68,11 +68,11 @@ impl<'a> Report<'a> {
         let mut messages = vec![self.summary(cx, lists.next())?];
         messages.extend(lists.map(|list| Message::from(text!("*More blunders:* {}.", list))));
         let (points, own) = (self.judgement.turning_points(), self.stored.side_of(reader));
-        for (number, &slip) in (1usize..).zip(&points) {
+        for (number, &marked) in (1usize..).zip(&points) {
             let count = (points.len() > 1).then(|| text!(" {} of {}", number, points.len()));
-            let told = self.story(slip, &prefs);
-            let board = self.board(slip, &prefs, own.unwrap_or(slip.judged.side()));
-            messages.push(Message::from(text!("*Turning point{}.* {}", count, told)).scene(board));
+            let why = self.explain(marked, &prefs);
+            let board = self.board(marked, &prefs, own.unwrap_or(marked.judged.side()));
+            messages.push(Message::from(text!("*Turning point{}.* {}", count, why)).scene(board));
         }
         let post = |all: Outcome, message: Message| all.post(place, message.about(self.stored.id));
         Ok(messages.into_iter().fold(Outcome::default(), post))
@@ -161,25 +161,23 @@ impl<'a> Report<'a> {
     }
 
     /// "3... Nf6?? (better: g6)".
-    fn blunder(&self, slip: Slip, prefs: &Preferences) -> Text {
-        let line = self.judgement.line_to(slip.judged.before);
-        let played = prefs.numbered(&line, slip.judged.played);
-        let better = prefs.write(&line, slip.better);
-        text!("{}{} (better: {})", played, slip.grade.sign(), better)
+    fn blunder(&self, marked: MarkedMove, prefs: &Preferences) -> Text {
+        let line = self.judgement.line_before(marked.judged);
+        let played = prefs.numbered(&line, marked.judged.played);
+        let better = prefs.write(&line, marked.better);
+        text!("{}{} (better: {})", played, marked.grade.sign(), better)
     }
 
-    fn story(&self, slip: Slip, prefs: &Preferences) -> Text {
-        let (judged, grade) = (slip.judged, slip.grade);
-        let (mut line, side) = (self.judgement.line_to(judged.before), judged.side());
-        let (played, better) = (
-            prefs.numbered(&line, judged.played),
-            prefs.write(&line, slip.better),
-        );
+    fn explain(&self, marked: MarkedMove, prefs: &Preferences) -> Text {
+        let (judged, grade) = (marked.judged, marked.grade);
+        let (mut line, side) = (self.judgement.line_before(judged), judged.side());
+        let played = prefs.numbered(&line, judged.played);
+        let better = prefs.write(&line, marked.better);
         judged.best.iter().for_each(|&next| line.push(next));
-        let sequel = (judged.best.len() > 1)
+        let continuation = (judged.best.len() > 1)
             .then(|| text!(", as in {}", prefs.moves(&line, judged.before.ply)));
         let [before, after] =
-            [judged.before, judged.after].map(|reading| format!("{:.0}%", reading.chances(side)));
+            [judged.before, judged.after].map(|score| format!("{:.0}%", score.chances(side)));
         text!(
             "{} played *{}{}* (red), a {} that took {}'s winning chances from {} to {}. Better \
              was *{}* (green){}.",
@@ -191,43 +189,32 @@ impl<'a> Report<'a> {
             before,
             after,
             better,
-            sequel
+            continuation
         )
     }
 
-    fn board(&self, slip: Slip, prefs: &Preferences, viewer: Color) -> Scene {
-        let line = self.judgement.line_to(slip.judged.before);
-        let arrow = |shown, tone| Arrow::of(shown, line.position(), tone);
-        Scene {
-            arrows: vec![
-                arrow(slip.judged.played, Tone::Bad),
-                arrow(slip.better, Tone::Good),
-            ],
-            ..prefs.scene(&line, viewer)
-        }
+    fn board(&self, marked: MarkedMove, prefs: &Preferences, viewer: Color) -> Scene {
+        let judged = marked.judged;
+        let played = Arrow::of(judged.played, &judged.position, Tone::Bad);
+        let better = Arrow::of(marked.better, &judged.position, Tone::Good);
+        let mut scene = prefs.scene(&self.judgement.line_before(judged), viewer);
+        scene.arrows = vec![played, better];
+        scene
     }
 
     fn graph(&self) -> Graph {
-        let Judgement {
-            line,
-            readings,
-            moves,
-        } = &self.judgement;
-        let start = readings.first().map(|first| (*first, None, None));
-        let steps = line.steps().skip(store::plies(self.stored).start);
-        let rest = steps.zip(moves).map(|((position, _), judged)| {
-            let number = (judged.side() == Color::White).then(|| position.move_number());
-            let mark = judged.slip().map(|slip| slip.grade as usize);
-            (judged.after, number, mark)
+        let point = |score: PositionScore, number, mark| Point {
+            share: (score.chances(Color::White) / 100.0) as f32,
+            number,
+            mark,
+        };
+        let moves = &self.judgement.moves;
+        let start = moves.first().map(|first| point(first.before, None, None));
+        let rest = moves.iter().map(|judged| {
+            let number = (judged.side() == Color::White).then(|| judged.position.move_number());
+            let mark = judged.as_marked().map(|it| it.grade as usize);
+            point(judged.after, number, mark)
         });
-        let points = start
-            .into_iter()
-            .chain(rest)
-            .map(|(reading, number, mark)| Point {
-                share: (reading.chances(Color::White) / 100.0) as f32,
-                number,
-                mark,
-            });
         Graph {
             title: format!("Review of game {}", self.stored.id),
             subtitle: format!("Winning chances by move, from {}", self.engine),
@@ -236,7 +223,7 @@ impl<'a> Report<'a> {
                 accuracy: self.accuracy(side).unwrap_or_else(|| "–".into()),
                 slips: self.counts(side),
             }),
-            points: points.collect(),
+            points: start.into_iter().chain(rest).collect(),
         }
     }
 }

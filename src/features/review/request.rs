@@ -1,6 +1,6 @@
 //! `review`: which game, whether it may be reviewed, and where its review is to go.
 
-use super::report::{self, Report};
+use super::report::{self, ReviewReport};
 use super::store::{self, Review};
 use super::work::TASK;
 use crate::db::{Sql, value};
@@ -18,8 +18,8 @@ pub const REVIEW: Command = Command::new(
 )
 .details(
     "It gives each side's accuracy and blunders, a graph, the turning points and \
-         annotated PGN. Alone, it takes the last game that you finished or imported here. \
-         The review is posted here, or sent to you directly if the game is private.",
+     annotated PGN. Alone, it takes the last game that you finished or imported here. \
+     The review is posted here, or sent to you directly if the game is private.",
 )
 .options(&[GAME.spec]);
 
@@ -67,7 +67,7 @@ fn request(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
     let (place, receipt) = destination(cx, call, stored)?;
     let (review, queued) = match Review::find(cx, stored.id)? {
         Some(review) if review.finished => {
-            let report = Report::new(cx, stored, review)?;
+            let report = ReviewReport::new(cx, stored, review)?;
             return Ok(Outcome {
                 rows: report.rows(),
                 ..receipt.then(report.post(cx, place, call.player.id)?)
@@ -80,7 +80,7 @@ fn request(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
             (Review::create(cx, stored.id)?, queued)
         }
     };
-    let news = match review.promise(cx, place, call.account)? {
+    let news = match review.subscribe(cx, place, call.account)? {
         true => Outcome::default().post(place, report::progress(stored, &review)),
         false => Outcome::answer(text!(
             "I am already reviewing game {}, and will post the result when it is ready.",
@@ -139,8 +139,6 @@ fn destination(cx: &Context, call: &Call, stored: &StoredGame) -> Result<(PlaceI
         "Not everyone here can see game {}, so its review goes to your direct chat with me.",
         stored.id
     );
-    Ok((
-        Place::of_person(cx.db, account)?.id,
-        Outcome::answer(receipt),
-    ))
+    let place = Place::of_person(cx.db, account)?;
+    Ok((place.id, Outcome::answer(receipt)))
 }

@@ -108,18 +108,17 @@ impl Review {
             let best = best.context("a stored line is not legal")?.moves().to_vec();
             Ok(Evaluation { score, best })
         };
-        (cx.db.all(sql, [self.game], tuple)?.into_iter())
-            .map(read)
-            .collect()
+        let rows = cx.db.all(sql, [self.game], tuple)?;
+        rows.into_iter().map(read).collect()
     }
 
     /// Has it sent to `place` when it is finished, and says whether that is new.
-    pub fn promise(&self, cx: &Context, place: PlaceId, account: AccountId) -> Result<bool> {
+    pub fn subscribe(&self, cx: &Context, place: PlaceId, account: AccountId) -> Result<bool> {
         let sql = "INSERT OR IGNORE INTO review_requests VALUES (?, ?, ?)";
         Ok(cx.db.run(sql, (self.game, place, account))? > 0)
     }
 
-    /// Each place that it is promised to, and who asked there.
+    /// Each place that it is to be sent to, and who asked there.
     pub fn readers(&self, cx: &Context) -> Result<Vec<(PlaceId, PlayerId)>> {
         let sql = "SELECT place, player FROM review_requests JOIN accounts ON id = account
                    WHERE game = ? ORDER BY place";

@@ -12,23 +12,20 @@ use crate::engine::Score::{self, Centipawns, Mate};
 use crate::testing::Room;
 
 /// Takes the engine's score and line for each position.
-fn judge<'a>(game: &'a Line, opinions: &[(Score, &str)]) -> Judgement<'a> {
+fn judge<'a>(game: &'a Line, engine_lines: &[(Score, &str)]) -> Judgement<'a> {
     let evaluation = |(ply, &(score, best)): (usize, &(Score, &str))| {
         let mut line = game.clone();
         line.truncate(ply);
         let best = line.followed_by(best).unwrap().moves()[ply..].to_vec();
         Evaluation { score, best }
     };
-    Judgement::new(
-        game,
-        0,
-        opinions.iter().enumerate().map(evaluation).collect(),
-    )
+    let evaluations = engine_lines.iter().enumerate().map(evaluation);
+    Judgement::new(game, 0, evaluations.collect())
 }
 
 fn marks(judgement: &Judgement) -> Vec<(usize, Grade)> {
-    let slips = judgement.slips();
-    Vec::from_iter(slips.map(|slip| (slip.judged.after.ply, slip.grade)))
+    let marked_moves = judgement.marked_moves();
+    Vec::from_iter(marked_moves.map(|marked| (marked.judged.after.ply, marked.grade)))
 }
 
 fn movetext(judgement: &Judgement) -> String {
@@ -45,14 +42,14 @@ fn movetext(judgement: &Judgement) -> String {
 #[test]
 fn fools_mate_is_marked_and_annotated() {
     let game = line("f2f3 e7e5 g2g4 d8h4");
-    let opinions = [
+    let engine_lines = [
         (Centipawns(30), "e2e4 e7e5"),
         (Centipawns(60), "e7e5"),
         (Centipawns(-70), "b1c3"),
         (Mate(1), "d8h4"),
         (Mate(0), ""),
     ];
-    let judgement = judge(&game, &opinions);
+    let judgement = judge(&game, &engine_lines);
     assert_eq!(
         movetext(&judgement),
         "1. f3 $6 { [%eval -0.60] Inaccuracy. e4 was better. } (1. e4 e5) \
@@ -76,17 +73,17 @@ fn the_engines_own_choice_is_never_marked() {
 }
 
 #[test]
-fn a_move_is_blamed_for_no_more_than_the_engines_own_sequel_bears_out() {
+fn a_move_is_blamed_for_no_more_than_the_engines_own_continuation_confirms() {
     let game = line("e2e4 e7e5 g1f3");
     // 1. e4 seems to lose three pawns, and both sides then do as the engine would.
     let marks_if_black_ends_with = |lead| {
-        let opinions = [
+        let engine_lines = [
             (Centipawns(0), "d2d4"),
             (Centipawns(300), "e7e5"),
             (Centipawns(-300), "g1f3"),
             (Centipawns(lead), "b8c6"),
         ];
-        marks(&judge(&game, &opinions))
+        marks(&judge(&game, &engine_lines))
     };
     assert_eq!(marks_if_black_ends_with(300), [(1, Grade::Blunder)]);
     assert_eq!(marks_if_black_ends_with(150), [(1, Grade::Mistake)]);
@@ -94,15 +91,15 @@ fn a_move_is_blamed_for_no_more_than_the_engines_own_sequel_bears_out() {
 }
 
 #[test]
-fn hindsight_adds_no_blame_and_a_slip_in_reply_takes_none_away() {
+fn hindsight_adds_no_blame_and_a_mistake_in_reply_takes_none_away() {
     let game = line("e2e4 e7e5");
     let marks_given = |first, reply, last| {
-        let opinions = [
+        let engine_lines = [
             (Centipawns(0), "d2d4"),
             (Centipawns(first), reply),
             (Centipawns(last), "g1f3"),
         ];
-        marks(&judge(&game, &opinions))
+        marks(&judge(&game, &engine_lines))
     };
     assert_eq!(marks_given(0, "e7e5", -900), []);
     let both = [(1, Grade::Blunder), (2, Grade::Blunder)];
@@ -143,11 +140,11 @@ fn black_may_move_first() {
 fn the_turning_points_are_the_three_costliest_in_order_of_play() {
     let game = line("e2e4 e7e5 d2d4 d7d5 c2c4");
     let scores = [0, 200, 300, -180, 700, 900].map(Centipawns);
-    let opinions: Vec<_> = (scores.into_iter())
+    let engine_lines: Vec<_> = (scores.into_iter())
         .zip(["a2a3", "a7a6"].into_iter().cycle())
         .collect();
-    let judgement = judge(&game, &opinions);
-    let plies = (judgement.turning_points().into_iter()).map(|slip| slip.judged.after.ply);
+    let judgement = judge(&game, &engine_lines);
+    let plies = (judgement.turning_points().into_iter()).map(|marked| marked.judged.after.ply);
     assert_eq!(Vec::from_iter(plies), [2, 4, 5]);
 }
 

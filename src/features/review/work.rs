@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::report::{self, Report};
+use super::report::{self, ReviewReport};
 use super::store::{self, Review};
 use crate::chess::{Line, Verdict};
 use crate::engine::{Analysis, Analyst, Evaluation, Score};
@@ -25,11 +25,11 @@ struct Slice {
     claimed: bool,
     analyst: Analyst,
     built_in: bool,
-    /// Whose the earlier evaluations are.
+    /// The engine that made the earlier evaluations.
     engine: Option<String>,
 }
 
-struct Findings {
+struct SliceResult {
     /// `None` while the rules have decided every position.
     engine: Option<String>,
     evaluations: Vec<Evaluation>,
@@ -52,10 +52,9 @@ pub fn prepare(cx: &Context, game: i64) -> Result<Option<BackgroundTask>> {
         built_in: review.fell_back,
         engine: review.engine,
     };
-    Ok(Some(BackgroundTask::new(
-        move || slice.evaluate(),
-        move |cx, found| record(cx, game, found),
-    )))
+    let evaluate = move || slice.evaluate();
+    let task = BackgroundTask::new(evaluate, move |cx, found| record(cx, game, found));
+    Ok(Some(task))
 }
 
 /// Progress is shown after every so many positions: at most three times in a review.
@@ -64,34 +63,30 @@ fn stride(positions: usize) -> usize {
 }
 
 impl Slice {
-    fn evaluate(self) -> anyhow::Result<Findings> {
+    fn evaluate(self) -> anyhow::Result<SliceResult> {
         let started = Instant::now();
-        let mut found = Findings {
+        let mut found = SliceResult {
             engine: self.engine.clone(),
             evaluations: Vec::new(),
         };
         for ply in self.plies.clone() {
             let mut line = self.line.clone();
             line.truncate(ply);
-            let evaluation = match self.by_the_rules(&line) {
-                Some(score) => Evaluation {
-                    score,
-                    best: Vec::new(),
-                },
-                None => {
-                    let Analysis { engine, evaluation } = match self.built_in {
-                        true => self.analyst.analyse_built_in(&line),
-                        false => self.analyst.analyse(&line)?,
-                    };
-                    // Two engines' scores cannot be compared.
-                    if let Some(earlier) = found.engine.filter(|earlier| *earlier != engine) {
-                        anyhow::bail!("{engine} would have followed {earlier}");
-                    }
-                    found.engine = Some(engine);
-                    evaluation
+            if let Some(score) = self.by_the_rules(&line) {
+                let best = Vec::new();
+                found.evaluations.push(Evaluation { score, best });
+            } else {
+                let Analysis { engine, evaluation } = match self.built_in {
+                    true => self.analyst.analyse_built_in(&line),
+                    false => self.analyst.analyse(&line)?,
+                };
+                // Two engines' scores cannot be compared.
+                if let Some(earlier) = found.engine.filter(|earlier| *earlier != engine) {
+                    anyhow::bail!("{engine} would have followed {earlier}");
                 }
-            };
-            found.evaluations.push(evaluation);
+                found.engine = Some(engine);
+                found.evaluations.push(evaluation);
+            }
             if started.elapsed() >= SLICE {
                 break;
             }
@@ -110,7 +105,7 @@ impl Slice {
     }
 }
 
-fn record(cx: &Context, game: GameId, found: anyhow::Result<Findings>) -> Result<Outcome> {
+fn record(cx: &Context, game: GameId, found: anyhow::Result<SliceResult>) -> Result<Outcome> {
     // An imported game may have been deleted meanwhile.
     let Some(mut review) = Review::find(cx, game)? else {
         return Ok(Outcome::default());
@@ -141,7 +136,7 @@ fn record(cx: &Context, game: GameId, found: anyhow::Result<Findings>) -> Result
     if !review.finished {
         return Ok(outcome.task(TASK, game.0));
     }
-    let report = Report::new(cx, &stored, review)?;
+    let report = ReviewReport::new(cx, &stored, review)?;
     for (place, reader) in readers {
         outcome = outcome.then(report.post(cx, place, reader)?);
     }

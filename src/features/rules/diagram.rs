@@ -17,7 +17,7 @@ pub struct Diagram {
     pub red: &'static [(Square, Square)],
     /// Attacks, or the move just played.
     pub blue: &'static [(Square, Square)],
-    /// For squares whose own colour must stay in sight.
+    /// For squares whose own colour must stay visible.
     pub rings: &'static [Square],
     pub tinted: &'static [Square],
     pub coordinates: Coordinates,
@@ -50,18 +50,12 @@ impl Diagram {
         let dots = (line.position().legal_moves().into_iter())
             .filter(|legal| self.movers.contains(&legal.from))
             .map(|legal| legal.to);
-        let rings: Vec<_> = self.rings.iter().map(|&square| (square, square)).collect();
-        let arrows = [
-            (self.blue, Tone::Neutral),
-            (&rings, Tone::Neutral),
-            (self.green, Tone::Good),
-            (self.red, Tone::Bad),
-        ];
-        let arrows = arrows.into_iter().flat_map(|(moves, tone)| {
-            moves
-                .iter()
-                .map(move |&(from, to)| Arrow { from, to, tone })
-        });
+        let arrow = |tone| move |&(from, to): &(Square, Square)| Arrow { from, to, tone };
+        let ring = |&square: &Square| arrow(Tone::Neutral)(&(square, square));
+        let arrows = (self.blue.iter().map(arrow(Tone::Neutral)))
+            .chain(self.rings.iter().map(ring))
+            .chain(self.green.iter().map(arrow(Tone::Good)))
+            .chain(self.red.iter().map(arrow(Tone::Bad)));
         Ok(Scene {
             diagram: true,
             coordinates: self.coordinates,

@@ -1,4 +1,4 @@
-//! What the lessons say and show, held against the rules core.
+//! What the lessons say and show, checked against the rules core.
 
 use super::*;
 use crate::chess::Square::{self, *};
@@ -78,9 +78,7 @@ fn each_ending_is_what_its_lesson_calls_it() {
         };
         assert_eq!(line(lesson).verdict(), verdict);
     }
-    let checks = COURSE
-        .iter()
-        .filter(|each| line(each).position().is_check());
+    let checks = (COURSE.iter()).filter(|each| line(each).position().is_check());
     assert!(checks.map(|lesson| lesson.name).eq(["check", "checkmate"]));
 }
 
@@ -92,12 +90,8 @@ fn the_refused_castling_is_refused_for_crossing_an_attacked_square() {
         panic!("{refusal:?}");
     };
     assert!(format!("{fault:?}").starts_with("ThroughCheck"));
-    assert!(
-        line.position()
-            .board()
-            .attackers(C1, Color::Black)
-            .is_empty()
-    );
+    let board = line.position().board();
+    assert!(board.attackers(C1, Color::Black).is_empty());
 }
 
 #[test]

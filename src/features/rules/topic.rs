@@ -18,7 +18,7 @@ pub fn find(typed: &str) -> Option<usize> {
         .or_else(|| words.iter().rev().find_map(|word| misspelt(word)))
 }
 
-/// The lessons that half-typed text could be the way to, the likeliest first.
+/// The lessons that half-typed text could mean, the likeliest first.
 pub fn complete(typed: &str) -> Vec<&'static Lesson> {
     let (best, start) = (find(typed), words(typed).concat());
     let fits = |lesson: &Lesson| {
@@ -26,10 +26,8 @@ pub fn complete(typed: &str) -> Vec<&'static Lesson> {
             || keys(lesson).any(|key| key.starts_with(&start))
     };
     let others = (0..COURSE.len()).filter(|&at| Some(at) != best && fits(&COURSE[at]));
-    best.into_iter()
-        .chain(others)
-        .map(|at| &COURSE[at])
-        .collect()
+    let places = best.into_iter().chain(others);
+    places.map(|at| &COURSE[at]).collect()
 }
 
 fn words(typed: &str) -> Vec<String> {
@@ -53,7 +51,7 @@ fn index() -> impl Iterator<Item = (usize, String)> {
     lessons.flat_map(|(at, lesson)| keys(lesson).map(move |key| (at, key)))
 }
 
-/// Of the lessons that are named, the latest is the most particular: "pawn promotion" is not
+/// Of the lessons that are named, the latest is the most specific: "pawn promotion" is not
 /// about pawns, nor "castling out of check" about check.
 fn named(words: &[String]) -> Option<usize> {
     let phrases: Vec<_> = (1..=words.len().min(5))
@@ -73,7 +71,7 @@ fn begun(start: &str) -> Option<usize> {
 }
 
 fn misspelt(word: &str) -> Option<usize> {
-    // Short words are one slip away from too many others.
+    // Short words are one typo away from too many others.
     let long: Vec<_> = index().filter(|(_, key)| key.len() >= 5).collect();
     let near = closest(word, long.iter().map(|(_, key)| key.as_str()))?;
     let meant = |key: &str| key == near && word.chars().next() == key.chars().next();

@@ -6,7 +6,7 @@ use crate::chess::testing::line;
 use crate::games::movetext;
 
 /// The moves that `typed` gives after `start`, or the words at which it stops.
-fn reading(start: &str, typed: &str) -> Result<String, String> {
+fn read_after(start: &str, typed: &str) -> Result<String, String> {
     let start = line(start);
     let base = start.moves().len();
     read(&words(typed), start, Letters::English, (base, 30))
@@ -33,7 +33,7 @@ fn one_line_reads_the_same_however_it_is_written() {
         "e5 → ♘f3 → ♞c6 → ♗b5",
     ] {
         assert_eq!(
-            reading("e2e4", typed).as_deref(),
+            read_after("e2e4", typed).as_deref(),
             Ok("e7e5 g1f3 b8c6 f1b5"),
             "{typed}"
         );
@@ -43,14 +43,14 @@ fn one_line_reads_the_same_however_it_is_written() {
 #[test]
 fn two_moves_are_not_taken_for_the_ends_of_one() {
     assert_eq!(
-        reading("e2e4", "c5 d4 Nf6 e5 d5 exd6 e.p. e6").as_deref(),
+        read_after("e2e4", "c5 d4 Nf6 e5 d5 exd6 e.p. e6").as_deref(),
         Ok("c7c5 d2d4 g8f6 e4e5 d7d5 e5d6 e7e6")
     );
 }
 
 #[test]
 fn a_refusal_names_the_whole_move_and_no_more() {
-    for (typed, culprit) in [
+    for (typed, named) in [
         ("e4 d4", "e4"),
         ("e7 e4 d4", "e7 e4"),
         ("e5 knight to f4 Nc6", "knight to f4"),
@@ -58,7 +58,7 @@ fn a_refusal_names_the_whole_move_and_no_more() {
         ("e5 banana Nc6", "banana"),
         ("2...Nc6 3.Bb5", "2...Nc6"),
     ] {
-        assert_eq!(reading("e2e4", typed), Err(culprit.into()), "{typed}");
+        assert_eq!(read_after("e2e4", typed), Err(named.into()), "{typed}");
     }
 }
 

@@ -18,7 +18,7 @@ const DEVIATION: i64 = 100;
 
 /// A row of the table `puzzles`.
 #[derive(Debug)]
-pub struct Entry {
+pub struct PuzzleRow {
     pub name: String,
     pub fen: String,
     pub moves: String,
@@ -75,7 +75,7 @@ impl Columns {
         Some(columns().ok_or_else(lacking))
     }
 
-    pub fn read(&self, fields: &[Cow<str>]) -> Result<Entry, String> {
+    pub fn read(&self, fields: &[Cow<str>]) -> Result<PuzzleRow, String> {
         let optional = |at: Option<usize>| fields.get(at?).filter(|field| !field.is_empty());
         let required =
             |at, name| optional(Some(at)).ok_or_else(|| format!("the {name} field is missing"));
@@ -93,7 +93,7 @@ impl Columns {
         let (start, _) = Position::from_fen(required(self.fen, "FEN")?, Variant::Standard)
             .map_err(|error| format!("the FEN is wrong: {error}"))?;
         let line = solution(start, required(self.moves, "Moves")?)?;
-        Ok(Entry {
+        Ok(PuzzleRow {
             name: name.to_string(),
             fen: start.fen(),
             moves: movetext::write_moves(&line, 0),

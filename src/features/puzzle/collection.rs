@@ -1,13 +1,12 @@
-//! The puzzles that there are, and picking one of about the right difficulty.
+//! The stored puzzles, and picking one of about the right difficulty.
 
 use anyhow::anyhow;
 
 use super::file::Reader;
-use super::import::{Tally, store};
+use super::import::{ImportCounts, store};
 use crate::chess::{Color, Line, Variant};
 use crate::db::{Sql, tuple, value};
 use crate::games::movetext;
-use crate::identity::Player;
 use crate::protocol::{PlayerId, Result};
 use crate::rating::Rating;
 use crate::runtime::Context;
@@ -78,35 +77,28 @@ pub fn ensure_starters(cx: &Context) -> Result<()> {
     while let Some((line, entry)) = reader.next_row()? {
         let entry = entry.map_err(|cause| anyhow!("line {line} of the starter set: {cause}"))?;
         // An operator's own puzzle that has the same id stays.
-        let _clash = store(cx.db, &entry, &mut Tally::default())?;
+        let _clash = store(cx.db, &entry, &mut ImportCounts::default())?;
     }
     Ok(())
 }
 
-/// Whom a puzzle should be new to.
-#[derive(Clone, Copy)]
-pub enum Audience {
-    Player(PlayerId),
-    Daily,
-}
-
-/// The unseen puzzle that is nearest to a rating a little either side of `rating`, or once all have
-/// been seen, one of the least seen. The same `seed` gives the same puzzle.
+/// The puzzle nearest to a rating a little either side of `rating` that `player` has not seen, or
+/// with no player, that has not been a daily puzzle. Once all have been seen, one of the least
+/// seen. The same `seed` gives the same puzzle.
 ///
-/// It is never one of the last two daily puzzles, whose answers may be going round.
-pub fn pick(cx: &Context, audience: Audience, rating: i64, seed: i64) -> Result<Puzzle> {
+/// It is never one of the last two daily puzzles, whose answers may be known.
+pub fn pick(cx: &Context, player: Option<PlayerId>, rating: i64, seed: i64) -> Result<Puzzle> {
     const SPREAD: i64 = 100;
     const NOT_DAILY: &str =
         "id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)";
     // Fibonacci hashing: neighbouring seeds land far apart.
-    let noise = (seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-    let noise = noise as i64;
+    let noise = ((seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as i64;
     let target = rating - SPREAD + noise % (2 * SPREAD + 1);
     // Thousands of puzzles may share a rating, and not everyone should get the first of them.
     let count: i64 = cx.db.one("SELECT max(id) FROM puzzles", [], value)?;
-    let (seen, player) = match audience {
-        Audience::Player(player) => ("puzzle_attempts WHERE player = ?3", Some(player)),
-        Audience::Daily => ("daily_puzzles WHERE ?3 IS NULL", None),
+    let seen = match player {
+        Some(_) => "puzzle_attempts WHERE player = ?3",
+        None => "daily_puzzles WHERE ?3 IS NULL",
     };
     let around = (target, noise % count, player);
 

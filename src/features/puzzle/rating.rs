@@ -21,11 +21,6 @@ pub struct SolverRating {
     pub solved: u32,
 }
 
-pub struct Change {
-    before: Rating,
-    after: Rating,
-}
-
 impl SolverRating {
     const NEW: Self = Self {
         rating: Rating::NEW,
@@ -53,7 +48,7 @@ impl SolverRating {
         Ok(stored.unwrap_or(Self::NEW))
     }
 
-    /// With the doubt that idleness has added.
+    /// With the deviation that inactivity has added.
     pub fn rating_at(&self, now: Moment) -> Rating {
         self.rating.after_idling(now.since(self.played))
     }
@@ -68,12 +63,8 @@ impl SolverRating {
     }
 
     fn save(&self, cx: &Context, player: PlayerId) -> Result<()> {
-        let Rating {
-            value,
-            deviation,
-            volatility,
-        } = self.rating;
-        let (played, tried, solved) = (self.played, self.tried, self.solved);
+        let (rating, played, tried, solved) = (self.rating, self.played, self.tried, self.solved);
+        let (value, deviation, volatility) = (rating.value, rating.deviation, rating.volatility);
         let row = (player, value, deviation, volatility, played, tried, solved);
         let sql = "REPLACE INTO puzzle_ratings VALUES (?, ?, ?, ?, ?, ?, ?)";
         cx.db.run(sql, row)?;
@@ -81,33 +72,25 @@ impl SolverRating {
     }
 }
 
-impl From<Change> for Text {
-    fn from(Change { before, after }: Change) -> Self {
-        let points = match after.points() - before.points() {
-            0 => "±0".into(),
-            points => format!("{points:+}"),
-        };
-        let after = after.to_string();
-        text!("Your puzzle rating is now *{}* ({}).", after, points)
-    }
-}
-
 pub fn half_points(score: Score) -> Option<usize> {
     SCORES.iter().position(|&known| known == score)
 }
 
-pub fn record(cx: &Context, player: PlayerId, puzzle: Rating, score: Score) -> Result<Change> {
+/// Rates one result, and tells the player what that changed.
+pub fn record(cx: &Context, player: PlayerId, puzzle: Rating, score: Score) -> Result<Text> {
     let before = SolverRating::load(cx, player)?;
     let after = before.after(puzzle, score, cx.now);
     after.save(cx, player)?;
-    Ok(Change {
-        before: before.rating,
-        after: after.rating,
-    })
+    let change = match after.rating.points() - before.rating.points() {
+        0 => "±0".into(),
+        points => format!("{points:+}"),
+    };
+    let now = after.rating.to_string();
+    Ok(text!("Your puzzle rating is now *{}* ({}).", now, change))
 }
 
 /// Puts the caller among the solvers of the community in which they spoke.
-pub fn enrol(cx: &Context, call: &Call) -> Result<()> {
+pub fn register_solver(cx: &Context, call: &Call) -> Result<()> {
     if let Some(community) = call.place.community
         && !bars::is_barred(cx, community, &call.player)?
     {
@@ -118,21 +101,21 @@ pub fn enrol(cx: &Context, call: &Call) -> Result<()> {
 }
 
 pub fn describe(cx: &Context, call: &Call) -> Result<Outcome> {
-    let standing = SolverRating::load(cx, call.player.id)?;
-    let rating = standing.rating_at(cx.now);
-    let text = match standing.tried {
+    let solver = SolverRating::load(cx, call.player.id)?;
+    let rating = solver.rating_at(cx.now);
+    let text = match solver.tried {
         0 => text!("You have tried no rated puzzle yet. Everyone starts at 1500."),
         tried => text!(
             "Your puzzle rating is *{}*, and you have solved {} of {}.",
             rating.to_string(),
-            standing.solved,
+            solver.solved,
             counted(tried, "rated puzzle")
         ),
     };
     let row = json!({
         "rating": rating.points(),
-        "games": standing.tried,
-        "solved": standing.solved,
+        "games": solver.tried,
+        "solved": solver.solved,
     });
     Ok(Outcome {
         rows: vec![row],
@@ -167,17 +150,17 @@ fn rebuild(cx: &Context, player: PlayerId) -> Result<()> {
                WHERE player = ? AND rated AND score IS NOT NULL
                ORDER BY scored, puzzle_attempts.id";
     let results = cx.db.all(sql, [player], tuple::<(_, _, usize, _)>)?;
-    let mut standing = SolverRating::NEW;
+    let mut solver = SolverRating::NEW;
     for (value, deviation, half_points, at) in results {
         let puzzle = Rating {
             value,
             deviation,
             ..Rating::NEW
         };
-        standing = standing.after(puzzle, SCORES[half_points], at);
+        solver = solver.after(puzzle, SCORES[half_points], at);
     }
-    if standing.tried > 0 {
-        return standing.save(cx, player);
+    if solver.tried > 0 {
+        return solver.save(cx, player);
     }
     (cx.db).run("DELETE FROM puzzle_ratings WHERE player = ?", [player])?;
     Ok(())
