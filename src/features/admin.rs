@@ -1,4 +1,4 @@
-//! `admin`: a community's defaults, channels, results and bars. Each act is announced and recorded.
+//! `admin`: changing a community's defaults, channels, results and bars, and the log of that.
 
 mod bars;
 mod channels;
@@ -6,8 +6,8 @@ mod defaults;
 mod log;
 mod options;
 mod over_the_board;
+mod result_line;
 mod results;
-mod written;
 
 use self::options::REASON;
 use crate::protocol::{Access, Opt, Outcome, words};
@@ -16,7 +16,6 @@ use crate::runtime::{Command, Feature, Section};
 pub const FEATURE: Feature = Feature {
     section: Section::Club,
     commands: &[COMMAND],
-
     export: &[log::EXPORT],
     erase: &[log::ERASE],
     ..Feature::NONE

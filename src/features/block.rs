@@ -18,7 +18,6 @@ pub const FEATURE: Feature = Feature {
         .main(PLAYER.spec),
         Command::new("unblock", "Let someone challenge you again", unblock).main(UNBLOCKED.spec),
     ],
-
     ..Feature::NONE
 };
 
@@ -36,16 +35,14 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
     let names = blocks::names(cx, call.player.id)?;
     let Some((other, _)) = call.player_in(cx, PLAYER)? else {
         let list = Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and");
-        return Ok(secretly(if names.is_empty() {
-            text!("You have blocked nobody.")
-        } else {
-            text!("You have blocked {}. `/unblock` undoes that.", list)
+        return Ok(secretly(match names.is_empty() {
+            true => text!("You have blocked nobody."),
+            false => text!("You have blocked {}. `/unblock` undoes that.", list),
         }));
     };
     if other.id == call.player.id {
-        return Err(
-            Code::BadArgument.because(text!("You can't block yourself. Name someone else."))
-        );
+        let cause = text!("You can't block yourself. Name someone else.");
+        return Err(Code::BadArgument.because(cause));
     }
     if call.args.person(PLAYER).is_some_and(Person::is_computer) {
         return Err(Code::BadArgument.because(text!(
@@ -69,10 +66,9 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
 fn unblock(cx: &Context, call: &Call) -> Result<Outcome> {
     let other = call.player_in(cx, UNBLOCKED)?.map(|(other, _)| other);
     let remove = |other: &Player| blocks::remove(cx, call.player.id, other.id);
-    Ok(secretly(
-        match other.as_ref().map_or(Ok(false), remove)? {
-            false => text!("You had not blocked {}.", other.as_ref()),
-            true => text!("{} can challenge you again.", other.as_ref()),
-        },
-    ))
+    let removed = other.as_ref().map_or(Ok(false), remove)?;
+    Ok(secretly(match removed {
+        false => text!("You had not blocked {}.", other.as_ref()),
+        true => text!("{} can challenge you again.", other.as_ref()),
+    }))
 }

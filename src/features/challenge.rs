@@ -2,7 +2,6 @@
 
 mod answer;
 mod create;
-
 mod rematch;
 mod start;
 mod terms;

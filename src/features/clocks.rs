@@ -17,7 +17,6 @@ pub const FEATURE: Feature = Feature {
     jobs: &[(DEADLINE_JOB, flag::check)],
     suggesters: &[("time", suggest)],
     after_command: Some(downtime::news),
-
     export: &[(
         "outage_notices",
         "SELECT ended AS ended_at FROM outages_told WHERE player = ?1",
@@ -32,11 +31,8 @@ fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let own = [typed.to_owned(), format!("{typed}d"), format!("{typed}+0")];
     let common = ["3d", "1d", "7d", "10d+1d", "15+10", "10+5", "none"].map(String::from);
     let mut suggestions: Vec<Suggestion> = Vec::new();
-    for value in own.into_iter().chain(
-        common
-            .into_iter()
-            .filter(|common| common.starts_with(typed)),
-    ) {
+    let common = common.into_iter().filter(|it| it.starts_with(typed));
+    for value in own.into_iter().chain(common) {
         let Ok(control) = Control::parse(&value) else {
             continue;
         };

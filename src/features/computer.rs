@@ -11,7 +11,7 @@ pub const FEATURE: Feature = Feature {
     commands: &[hint::HINT],
     tasks: &[
         (computer::MOVE_TASK, reply::think),
-        (reply::DRAW_TASK, reply::weigh_draw),
+        (reply::DRAW_TASK, reply::consider_draw),
         (hint::TASK, hint::think),
     ],
     after_move: Some(reply::after_move),

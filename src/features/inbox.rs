@@ -7,7 +7,7 @@ use crate::games::challenge::Challenge;
 use crate::games::seats::{self, ActiveSeat};
 use crate::games::{StoredGame, board};
 use crate::protocol::paging::{self, LENGTH, Paging};
-use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, Text, text};
+use crate::protocol::{Button, GameId, Message, Opt, Outcome, Result, Style, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -51,20 +51,13 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     lines.extend((pages > 1).then(|| text!("Page {} of {}.", number, pages)));
 
     let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
-    let secret = shown
-        .iter()
-        .any(|seat| !seat.place.is_visible_from(&call.place));
+    let is_private = |seat: &ActiveSeat| !seat.place.is_visible_from(&call.place);
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
-        .secret_if(secret);
-    let challenges = open_challenges(cx, call)?
-        .map(Outcome::answer)
-        .unwrap_or_default();
-    Ok(Outcome {
-        rows: shown.iter().map(row).collect(),
-        ..Outcome::answer(list)
-    }
-    .then(challenges))
+        .secret_if(shown.iter().any(is_private));
+    let mut outcome = Outcome::answer(list);
+    outcome.rows = shown.iter().map(row).collect();
+    Ok(outcome.then(open_challenges(cx, call)?))
 }
 
 /// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
@@ -97,13 +90,9 @@ fn row(seat: &ActiveSeat) -> serde_json::Value {
 fn next(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut waiting = in_order(cx, call)?;
     waiting.retain(|seat| seat.my_turn);
-    let passed = waiting
-        .iter()
-        .position(|seat| Some(seat.game.0) == call.args.number(AFTER));
-    let Some(seat) = passed
-        .and_then(|passed| waiting.get(passed + 1))
-        .or(waiting.first())
-    else {
+    let after = call.args.number(AFTER).map(GameId);
+    let mut rest = waiting.iter().skip_while(|seat| Some(seat.game) != after);
+    let Some(seat) = rest.nth(1).or(waiting.first()) else {
         return Ok(Outcome::answer(text!("No game is waiting for your move.")));
     };
     let stored = StoredGame::load(cx, seat.game)?;
@@ -114,26 +103,24 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
             "\nTo move in this one by typing: `/move … game:{}`",
             stored.id
         ));
-        board
-            .buttons
-            .push(Button::new("Next", format!("next after:{}", stored.id)));
+        board = board.buttons([Button::new("Next", format!("next after:{}", stored.id))]);
     }
     Ok(Outcome::answer(board).about(stored.id))
 }
 
 /// The caller's open challenges, made and received, for their inbox.
-fn open_challenges(cx: &Context, call: &Call) -> Result<Option<Message>> {
+fn open_challenges(cx: &Context, call: &Call) -> Result<Outcome> {
     const MOST: usize = 4;
     let me = call.player.id;
     let mut open = Challenge::made_to(cx, me)?;
     open.extend(Challenge::made_by(cx, me)?);
+    if open.is_empty() {
+        return Ok(Outcome::default());
+    }
     let line = |challenge: &Challenge| {
-        let command = if challenge.is_by(me) {
-            "cancel"
-        } else {
-            "accept"
-        };
-        let code = challenge.code.as_ref().filter(|_| challenge.is_by(me));
+        let is_mine = challenge.is_by(me);
+        let command = if is_mine { "cancel" } else { "accept" };
+        let code = challenge.code.as_ref().filter(|_| is_mine);
         let code = code.map(|code| text!(" for the code `{}`", code));
         let (what, terms) = (challenge.in_words(), challenge.terms.in_brief());
         text!(
@@ -150,5 +137,5 @@ fn open_challenges(cx: &Context, call: &Call) -> Result<Option<Message>> {
     let is_private =
         |challenge: &Challenge| challenge.code.is_some() || !challenge.is_visible_from(&call.place);
     let secret = open.iter().any(is_private);
-    Ok((!open.is_empty()).then(|| Message::from(text).secret_if(secret)))
+    Ok(Outcome::answer(Message::from(text).secret_if(secret)))
 }

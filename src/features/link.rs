@@ -3,11 +3,11 @@
 mod merge;
 mod pending;
 
-use self::pending::Pending;
+use self::pending::PendingLink;
 use crate::club::codes;
 use crate::identity::{Account, Player};
 use crate::protocol::{
-    Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text,
+    AccountId, Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text,
 };
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
@@ -21,8 +21,8 @@ pub const FEATURE: Feature = Feature {
         )
         .details(
             "Alone, it gives you a code that works once, for 10 minutes. Enter that from \
-                     your other account, then confirm from both. Your games and settings then \
-                     follow you.",
+             your other account, then confirm from both. Your games and settings then \
+             follow you.",
         )
         .main(CODE.spec)
         .options(&[WITH.spec]),
@@ -56,16 +56,11 @@ const PLATFORM: Opt<String> = Opt::choice(
 );
 
 fn link(cx: &Context, call: &Call) -> Result<Outcome> {
-    let pending = Pending::of(cx, call.account)?;
-    let partner = pending
-        .as_ref()
-        .and_then(|pending| pending.other_than(call.account));
+    let pending = PendingLink::of(cx, call.account)?;
+    let partner = pending.as_ref().and_then(|it| it.other_than(call.account));
     // A button confirms the account that its message named, and no other.
-    if call
-        .args
-        .number(WITH)
-        .is_some_and(|named| partner.is_none_or(|partner| partner.0 != named))
-    {
+    let named = call.args.number(WITH).map(AccountId);
+    if named.is_some() && named != partner {
         return Err(Code::Stale.because(text!(
             "That link is no longer waiting. `/link` starts again."
         )));
@@ -75,7 +70,7 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
         (None, _, Some(partner)) => Ok(Outcome::answer(question(&Player::behind(cx.db, partner)?))),
         (None, _, None) => issue(cx, call),
         (Some("cancel" | "no"), ..) => {
-            Pending::forget(cx, call.account)?;
+            PendingLink::forget(cx, call.account)?;
             Ok(Outcome::answer(text!(
                 "No link is waiting now, and nothing was changed."
             )))
@@ -94,7 +89,7 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn issue(cx: &Context, call: &Call) -> Result<Outcome> {
-    let code = Pending::start(cx, call.account)?;
+    let code = PendingLink::start(cx, call.account)?;
     let others = call.player.accounts.iter().skip(1).map(in_words);
     let already = (call.player.accounts.len() > 1).then(|| {
         text!(
@@ -112,15 +107,12 @@ fn issue(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn redeem(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
     codes::ensure_tries_left(cx, call)?;
-    let Some(pending) = Pending::with_code(cx, code)? else {
-        return codes::wrong(
-            cx,
-            call,
-            text!(
-                "No link has that code. Each works once, for 10 minutes; `/link` on your other \
-                 account gives a new one."
-            ),
+    let Some(pending) = PendingLink::with_code(cx, code)? else {
+        let cause = text!(
+            "No link has that code. Each works once, for 10 minutes; `/link` on your other \
+             account gives a new one."
         );
+        return codes::wrong(cx, call, cause);
     };
     let issuer = Player::behind(cx.db, pending.issuer)?;
     merge::ensure_possible(cx, &call.player, &issuer)?;
@@ -132,23 +124,19 @@ fn redeem(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
 /// a link with a stranger.
 fn question(other: &Player) -> Message {
     let account = &other.accounts[0];
-    let button = |label, command, style| {
-        Button::new(label, command)
-            .guard(WITH, account.id)
-            .style(style)
-    };
+    let button = |label, command| Button::new(label, command).guard(WITH, account.id);
     let text = text!(
         "Link this account with {}? Confirm only if that is you: each could then move and resign \
          for the other.",
         in_words(account)
     );
     Message::from(text).buttons([
-        button("Confirm", "link confirm", Style::Yes),
-        button("Cancel", "link cancel", Style::No),
+        button("Confirm", "link confirm").style(Style::Yes),
+        button("Cancel", "link cancel").style(Style::No),
     ])
 }
 
-fn confirm(cx: &Context, call: &Call, pending: &Pending, other: &Player) -> Result<Outcome> {
+fn confirm(cx: &Context, call: &Call, pending: &PendingLink, other: &Player) -> Result<Outcome> {
     let there = in_words(&other.accounts[0]);
     if !pending.confirm(cx, call.account)? {
         return Ok(Outcome::answer(text!(
@@ -156,11 +144,10 @@ fn confirm(cx: &Context, call: &Call, pending: &Pending, other: &Player) -> Resu
             there
         )));
     }
-    Pending::forget(cx, call.account)?;
-    let (stays, joins) = if pending.issuer == call.account {
-        (&call.player, other)
-    } else {
-        (other, &call.player)
+    PendingLink::forget(cx, call.account)?;
+    let (stays, joins) = match pending.issuer == call.account {
+        true => (&call.player, other),
+        false => (other, &call.player),
     };
     let done = text!(
         "This account is now linked with {}. Your games and settings are the same from both; \
@@ -173,27 +160,21 @@ fn confirm(cx: &Context, call: &Call, pending: &Pending, other: &Player) -> Resu
 fn unlink(cx: &Context, call: &Call) -> Result<Outcome> {
     let accounts = &call.player.accounts;
     let platform = call.args.text(PLATFORM);
-    let leaving = accounts
-        .iter()
-        .find(|account| platform.is_none_or(|platform| platform == account.platform.name()));
+    let is_meant = |it: &&Account| platform.is_none_or(|name| name == it.platform.name());
+    let leaving = accounts.iter().find(is_meant);
     let Some(leaving) = leaving.filter(|_| accounts.len() > 1) else {
-        return Err(
-            Code::NotAllowed.because(text!("You have no such linked account. `/link` joins two."))
-        );
+        let cause = text!("You have no such linked account. `/link` joins two.");
+        return Err(Code::NotAllowed.because(cause));
     };
     let done = text!(
         "{} now stands alone, with the games that it started or accepted.",
         in_words(leaving)
     );
-    Ok(Outcome::answer(done).then(merge::part(cx, &call.player, leaving)?))
+    Ok(Outcome::answer(done).then(merge::split(cx, &call.player, leaving)?))
 }
 
 /// "Ann (`@ann:example.org`) on Matrix". A display name alone is easily copied.
 fn in_words(account: &Account) -> Text {
-    text!(
-        "{} (`{}`) on {}",
-        &account.name,
-        &account.key,
-        account.platform.title()
-    )
+    let platform = account.platform.title();
+    text!("{} (`{}`) on {}", &account.name, &account.key, platform)
 }

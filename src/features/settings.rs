@@ -4,14 +4,13 @@ use crate::chess::{Color, Line, Position};
 use crate::club::preferences::{Preferences, Reminders, digest_hour};
 use crate::games::progress;
 use crate::identity::Place;
-use crate::protocol::{Code, Kind, Message, Opt, OptSpec, Outcome, Result, Text, text};
+use crate::protocol::{Code, Message, Opt, OptSpec, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
     commands: &[COMMAND],
     suggesters: &[("timezone", suggest_zones)],
-
     ..Feature::NONE
 };
 
@@ -68,29 +67,23 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         let Some(typed) = call.args.as_typed(option) else {
             continue;
         };
-        prefs
-            .set(key, &typed)
-            .map_err(|cause| Code::BadArgument.because(cause))?;
+        let refuse = |cause| Code::BadArgument.because(cause);
+        prefs.set(key, &typed).map_err(refuse)?;
         prefs.save(cx, call.player.id, key)?;
         changed.push(*key);
     }
     let setting = |key: &str| text!("`{}:{}`", key, prefs.get(key));
     if changed.is_empty() {
-        let lines = COMMAND
-            .options
-            .iter()
-            .map(|option| text!("{} {}", setting(option.key), option.summary));
+        let line = |option: &OptSpec| text!("{} {}", setting(option.key), option.summary);
         let text = text!(
             "*Your settings*\n{}\nTo change one: `/settings theme:green`",
-            Text::join(lines, "\n")
+            Text::join(COMMAND.options.iter().map(line), "\n")
         );
         return Ok(Outcome::answer(Message::from(text).secret_if(true)));
     }
 
-    let mut answer = Message::from(text!(
-        "Saved: {}.",
-        Text::list(changed.iter().map(|key| setting(key)), "and")
-    ));
+    let saved = Text::list(changed.iter().map(|key| setting(key)), "and");
+    let mut answer = Message::from(text!("Saved: {}.", saved));
     let touched = |keys: &[&str]| keys.iter().any(|key| changed.contains(key));
     if touched(&["theme", "coordinates"]) {
         let start = Line::new(Position::start());
@@ -100,29 +93,25 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     if touched(&["reminders"]) {
         outcome = outcome.then(try_direct_messages(cx, call, &prefs)?);
     }
-    Ok(if touched(&["reminders", "timezone", "quiet"]) {
-        outcome.then(progress::reset_timers(cx, call.player.id, None)?)
-    } else {
-        outcome
-    })
+    if touched(&["reminders", "timezone", "quiet"]) {
+        outcome = outcome.then(progress::reset_timers(cx, call.player.id, None)?);
+    }
+    Ok(outcome)
 }
 
 fn suggest_zones(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().to_lowercase().replace(' ', "_");
     let names = jiff::tz::db().available().map(|name| name.to_string());
-    let fitting = names
-        .filter(|name| name.to_lowercase().contains(&typed))
-        .take(25);
-    Ok(fitting
-        .map(|name| Suggestion {
-            label: name.clone(),
-            value: name,
-        })
-        .collect())
+    let fitting = names.filter(|name| name.to_lowercase().contains(&typed));
+    let suggestion = |value: String| Suggestion {
+        label: value.clone(),
+        value,
+    };
+    Ok(fitting.take(25).map(suggestion).collect())
 }
 
-/// Sends a first direct message to a player who has just asked for them, so that a refusal comes
-/// to light before a reminder depends on it.
+/// Sends a first direct message to a player who has just asked for them, so that a refusal is
+/// noticed before a reminder depends on it.
 fn try_direct_messages(cx: &Context, call: &Call, prefs: &Preferences) -> Result<Outcome> {
     let greeting = match prefs.reminders {
         Reminders::Direct => text!("Your reminders will come here."),
@@ -143,6 +132,7 @@ fn try_direct_messages(cx: &Context, call: &Call, prefs: &Preferences) -> Result
 mod tests {
     use super::*;
     use crate::chess::notation::{Letters, Notation};
+    use crate::protocol::Kind;
     use crate::render::Theme;
 
     #[test]

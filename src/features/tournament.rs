@@ -1,7 +1,6 @@
-//! `tournament`: round robins, Swiss events and knockouts, from the first entry to the last table.
+//! `tournament`: round robins, Swiss events and knockouts, from the first entry to the standings.
 
 mod cards;
-mod director;
 mod end_date;
 mod entry;
 mod event;
@@ -12,13 +11,14 @@ mod options;
 mod organise;
 mod page;
 mod pairings;
+mod period;
 mod personal;
 mod pick;
-mod report;
+mod rounds;
 mod rules;
 mod rulings;
+mod standings;
 mod store;
-mod term;
 #[cfg(test)]
 mod tests;
 
@@ -30,9 +30,9 @@ pub const FEATURE: Feature = Feature {
     section: Section::Club,
     commands: &[COMMAND],
     jobs: &[
-        (director::JOB, director::resume),
-        (term::WARNING_JOB, end_date::warn),
-        (term::JOB, end_date::enforce),
+        (rounds::JOB, rounds::run_job),
+        (period::WARNING_JOB, end_date::warn),
+        (period::JOB, end_date::enforce),
     ],
     suggesters: &[("format", format::suggest)],
     after_move: Some(store::note_first_move),
@@ -61,7 +61,7 @@ const COMMAND: Command = Command::group(
     entry::JOIN,
     organise::START,
     entry::WITHDRAW,
-    report::SHOW,
+    standings::SHOW,
     pairings::PAIRINGS,
     pick::LIST,
     organise::EXTEND,
@@ -79,7 +79,7 @@ const COMMAND: Command = Command::group(
 
 const ACTION: Opt<String> = Opt::text("action", "");
 
-/// Answers a format that lacks its `create`.
+/// Answers `tournament swiss` and the like, in which `create` was left out.
 fn suggest_create(_: &Context, call: &Call) -> Result<Outcome> {
     let typed = Text::quoted(call.args.text(ACTION).unwrap_or_default());
     Err(Code::BadArgument.because(text!(
@@ -89,7 +89,7 @@ fn suggest_create(_: &Context, call: &Call) -> Result<Outcome> {
     )))
 }
 
-/// What opens or ends a whole round of games is not about the first of them.
+/// An outcome that opens or ends many games would otherwise name the first as its game.
 fn about_no_game(outcome: Outcome) -> Outcome {
     Outcome {
         game: None,

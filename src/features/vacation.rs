@@ -2,6 +2,7 @@
 
 use crate::club::preferences::Preferences;
 use crate::club::vacations;
+use crate::game::Clock;
 use crate::games::vacation::{END_JOB, end, is_back, tell};
 use crate::games::{StoredGame, seats};
 use crate::identity::Player;
@@ -12,8 +13,7 @@ use crate::time::{DAY, HOUR, in_words, parse_length};
 pub const FEATURE: Feature = Feature {
     section: Section::Time,
     commands: &[COMMAND],
-    jobs: &[(END_JOB, run_out)],
-
+    jobs: &[(END_JOB, expire)],
     ..Feature::NONE
 };
 
@@ -24,7 +24,7 @@ const COMMAND: Command = Command::new(
 )
 .details(
     "It comes out of an allowance for each calendar year. Your opponents are told. Moving \
-         ends it, and what you did not use is returned.",
+     ends it, and what you did not use is returned.",
 )
 .main(LENGTH.spec);
 
@@ -38,9 +38,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let prefs = Preferences::load(cx, me.id)?;
     let until = vacations::current(cx, me.id)?.map(|until| prefs.time(until));
     let typed = call.args.text(LENGTH).map(str::to_lowercase);
-    let typed = typed
-        .as_deref()
-        .map(|typed| typed.trim_end_matches(['.', '!']));
+    let typed = typed.as_deref().map(|it| it.trim_end_matches(['.', '!']));
     let ending = matches!(typed, Some("end" | "off" | "stop" | "cancel"));
     match (typed, until) {
         (None, None) => {
@@ -76,11 +74,10 @@ fn begin(cx: &Context, me: &Player, typed: &str, prefs: &Preferences) -> Result<
         )));
     };
     if length > vacations::left(cx, me.id)? {
-        let cause = text!(
+        return Err(Code::Limit.because(text!(
             "That is more than your allowance. {}",
             vacations::balance(cx, me.id)?
-        );
-        return Err(Code::Limit.because(cause));
+        )));
     }
     let until = cx.now + length;
     vacations::begin(cx, me.id, until)?;
@@ -90,11 +87,10 @@ fn begin(cx: &Context, me: &Player, typed: &str, prefs: &Preferences) -> Result<
         vacations::balance(cx, me.id)?
     );
     let told = tell(cx, me, None, |prefs| {
-        let until = prefs.time(until);
         text!(
             "{} is on vacation until {}, with their clock stopped.",
             me,
-            until
+            prefs.time(until)
         )
     })?;
     Ok(Outcome::answer(answer)
@@ -102,8 +98,8 @@ fn begin(cx: &Context, me: &Player, typed: &str, prefs: &Preferences) -> Result<
         .job(END_JOB, me.id.0, Some(until)))
 }
 
-/// A game whose reminder went out before the vacation gets no second one, so it is named now.
-fn run_out(cx: &Context, player: i64) -> Result<Outcome> {
+/// Warns of a game that is low on time, since a reminder sent before the vacation is not repeated.
+fn expire(cx: &Context, player: i64) -> Result<Outcome> {
     let player = Player::load(cx.db, PlayerId(player))?;
     if vacations::current(cx, player.id)?.is_some() {
         return Ok(Outcome::default());
@@ -114,21 +110,15 @@ fn run_out(cx: &Context, player: i64) -> Result<Outcome> {
         return Ok(told);
     };
     let stored = StoredGame::load(cx, first.seat.game)?;
-    let clock = stored.game.clock.as_ref();
-    let Some(clock) = clock
-        .filter(|clock| !clock.has_run_out(cx.now) && clock.left(cx.now) < clock.allotted() / 5)
-    else {
+    let is_low = |it: &&Clock| !it.has_run_out(cx.now) && it.left(cx.now) < it.allotted() / 5;
+    let Some(clock) = stored.game.clock.as_ref().filter(is_low) else {
         return Ok(told);
     };
-    let (me, left) = (
-        stored.player(first.seat.side).ping(),
-        in_words(clock.left(cx.now)),
-    );
     let warning = text!(
         "{}, your vacation is over, and game {} has only {} on its clock.",
-        me,
+        stored.player(first.seat.side).ping(),
         stored.id,
-        left
+        in_words(clock.left(cx.now))
     );
     Ok(told.post(first.seat.place.id, warning))
 }

@@ -2,11 +2,11 @@
 
 mod ballot;
 mod choice;
+mod options;
 mod round;
 mod setup;
 mod store;
 mod tally;
-mod terms;
 
 use self::store::VoteGame;
 use crate::games::options::{AT, GAME};
@@ -24,8 +24,8 @@ pub const FEATURE: Feature = Feature {
     suggesters: &[(CHOICE.spec.key, ballot::suggest)],
     intercept: Some(setup::answer_invitation),
     after_move: Some(round::open),
-    after_offer: Some(round::hear_offer),
-    after_end: Some(round::wind_up),
+    after_offer: Some(round::after_offer),
+    after_end: Some(round::after_end),
     export: &[
         (
             "votes",
@@ -54,10 +54,10 @@ const VOTE: Command = Command::new(
 )
 .details(
     "`/vote start` has this channel play the computer, or the `opponent` that you name. \
-             Then `/vote e4` is your vote, written any way you like, and you may change it. The \
-             leading move is played at the deadline; of moves that tie, the one with the oldest \
-             vote. If nobody has voted, the first vote starts a new countdown, and after 7 days \
-             with none the channel loses on time. The opponent cannot vote.",
+     Then `/vote e4` is your vote, written any way you like, and you may change it. The \
+     leading move is played at the deadline; of moves that tie, the one with the oldest \
+     vote. If nobody has voted, the first vote starts a new countdown, and after 7 days \
+     with none the channel loses on time. The opponent cannot vote.",
 )
 .main(CHOICE.spec)
 .options(&[GAME.recognised_by(|_| false).spec, AT.spec, INVITATION.spec])
@@ -68,9 +68,9 @@ const VOTE: Command = Command::new(
         .main(REMARK.spec),
     Command::new("vote start", "", setup::start)
         .aliases(&["", "new"])
-        .main(terms::OPPONENT.spec)
-        .options(terms::OPTIONS)
-        .fillers(terms::FILLERS),
+        .main(options::OPPONENT.spec)
+        .options(options::OPTIONS)
+        .fillers(options::FILLERS),
     Command::new("vote accept", "", accept).main(REMARK.spec),
     Command::new("vote decline", "", |cx, call| {
         setup::respond(cx, call, VoteGame::meant_by(cx, call)?, Response::Decline)

@@ -1,11 +1,10 @@
 //! `admin bar` and `admin unbar`.
 
-use super::log::{Act, Entry};
+use super::log::{AdminAction, announce};
 use super::options::REASON;
-use crate::club::access;
-use crate::club::bars;
+use crate::club::{access, bars};
 use crate::identity::Player;
-use crate::protocol::{AccountId, Code, Opt, Outcome, Person, Result, Text, text};
+use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const BAR: Command = Command::new("admin bar", "Stop someone from starting games", bar)
@@ -40,28 +39,19 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
     bars::add(cx, community, &player)?;
     let consequence =
         text!("Their running games go on, unless an admin adjudicates or voids them.");
-    announce(cx, call, Act::Bar, account, consequence)
+    announce(cx, call, vec![AdminAction::Bar], Some(account), consequence)
 }
 
 fn unbar(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
     let (player, account) = Player::meet(cx.db, call.place.platform, subject(call)?)?;
     if !bars::is_barred(cx, community, &player)? {
-        let cause = text!(
+        return Err(Code::BadArgument.because(text!(
             "{} is not barred here. `/admin defaults` shows who is.",
             &player
-        );
-        return Err(Code::BadArgument.because(cause));
+        )));
     }
     bars::remove(cx, community, &player)?;
-    announce(cx, call, Act::Unbar, account, Text::default())
-}
-
-fn announce(cx: &Context, call: &Call, act: Act, who: AccountId, more: Text) -> Result<Outcome> {
-    let entry = Entry {
-        subject: Some(who),
-        ..Entry::new(cx, call, act)?
-    };
-    let news = Text::join([entry.record(cx, call)?, more], "\n");
-    Ok(Outcome::default().post(call.place.id, news))
+    let actions = vec![AdminAction::Unbar];
+    announce(cx, call, actions, Some(account), Text::default())
 }

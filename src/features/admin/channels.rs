@@ -1,6 +1,6 @@
 //! `admin open`, `close`, `only` and `everywhere`.
 
-use super::log::{Act, Entry};
+use super::log::{AdminAction, announce};
 use super::options::REASON;
 use crate::club::access;
 use crate::club::channels::{self, Rule};
@@ -42,11 +42,11 @@ fn set(cx: &Context, call: &Call, rule: Rule) -> Result<Outcome> {
     }
     let here = &call.place;
     channels::set(cx, access::community_of(call)?, here, rule)?;
-    let news = Entry::new(cx, call, Act::Channel(here.id, rule))?.record(cx, call)?;
+    let actions = vec![AdminAction::Channel(here.id, rule)];
     let consequence = match rule {
         Rule::Closed => text!("Running games go on. `/admin open` undoes it."),
         Rule::Only => text!("Running games go on. `/admin open` adds another channel."),
         Rule::Open | Rule::Everywhere => Text::default(),
     };
-    Ok(Outcome::default().post(here.id, Text::join([news, consequence], "\n")))
+    announce(cx, call, actions, None, consequence)
 }

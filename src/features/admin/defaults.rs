@@ -1,10 +1,9 @@
 //! Setting the defaults, and the overview that `admin` alone gives.
 
-use super::log::{Act, Entry, claim_in_words, rated_in_words, time_in_words};
+use super::log::{AdminAction, announce, claim_in_words, rated_in_words, time_in_words};
 use super::options::REASON;
-use crate::club::access;
 use crate::club::defaults::{Defaults, store};
-use crate::club::{bars, channels};
+use crate::club::{access, bars, channels};
 use crate::games::terms::read_control;
 use crate::protocol::{Found, Opt, Outcome, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};
@@ -36,44 +35,36 @@ const TIMEOUT: Opt<String> = Opt::choice(
 .cued_by(&["timeout"]);
 
 fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
-    let (community, mut acts) = (access::community_of(call)?, Vec::new());
+    let (community, mut actions) = (access::community_of(call)?, Vec::new());
     if let Some(typed) = call.args.text(TIME) {
         let control = read_control(typed)?;
         store(cx, community, "time", control)?;
-        acts.push(Act::Time(control));
+        actions.push(AdminAction::Time(control));
     }
     if let Some(rated) = call.args.yes_no(RATED) {
         store(cx, community, "rated", rated)?;
-        acts.push(Act::Rated(rated));
+        actions.push(AdminAction::Rated(rated));
     }
     if let Some(claim) = call.args.text(TIMEOUT).map(|timeout| timeout == "claim") {
         store(cx, community, "claim", claim)?;
-        acts.push(Act::Claim(claim));
+        actions.push(AdminAction::Claim(claim));
     }
-    if acts.is_empty() {
+    if actions.is_empty() {
         return overview(cx, call).map(Outcome::answer);
     }
-    let mut news = Vec::new();
-    for act in acts {
-        news.push(Entry::new(cx, call, act)?.record(cx, call)?);
-    }
-    Ok(Outcome::default().post(call.place.id, Text::join(news, "\n")))
+    announce(cx, call, actions, None, Text::default())
 }
 
 fn overview(cx: &Context, call: &Call) -> Result<Text> {
-    let Defaults {
-        control,
-        rated,
-        claim,
-    } = Defaults::of(cx, &call.place)?;
+    let (community, defaults) = (access::community_of(call)?, Defaults::of(cx, &call.place)?);
     Ok(text!(
         "*Defaults*: {}; {}; {}. To change them: `/admin defaults time:5d rated:no timeout:claim`\n\
          *Channels*: {}\n*Barred*: {}\n\
          `/admin log` lists what admins have done, and `/help admin` what they can do.",
-        time_in_words(control),
-        rated_in_words(rated),
-        claim_in_words(claim),
-        channels::in_words(cx, access::community_of(call)?)?,
-        bars::in_words(cx, access::community_of(call)?)?,
+        time_in_words(defaults.control),
+        rated_in_words(defaults.rated),
+        claim_in_words(defaults.claim),
+        channels::in_words(cx, community)?,
+        bars::in_words(cx, community)?,
     ))
 }

@@ -1,4 +1,4 @@
-//! The record of admins' acts. An act is announced in the words in which it is later listed.
+//! The log of what admins have done. An announcement and its line in the log have the same words.
 
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
@@ -46,7 +46,7 @@ const PAGE: Opt<i64> = paging::PAGE.recognised_by(|word| words::is_number(&bare(
 /// Stored as JSON, so a variant is never renamed.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Act {
+pub enum AdminAction {
     Time(Option<Control>),
     Rated(bool),
     Claim(bool),
@@ -62,59 +62,39 @@ pub enum Act {
     },
     Record {
         result: String,
-        /// In words, if it was not the day of the act.
+        /// In words, if it was not the day on which it was recorded.
         date: Option<String>,
     },
     Bar,
     Unbar,
 }
 
-pub struct Entry {
-    pub at: Moment,
+pub struct LogEntry {
+    at: Moment,
     /// Like `subject`, it is `None` once its owner has had their data deleted.
-    pub admin: Option<AccountId>,
-    pub act: Act,
-    pub game: Option<GameId>,
-    pub subject: Option<AccountId>,
-    pub reason: Option<String>,
+    admin: Option<AccountId>,
+    pub action: AdminAction,
+    game: Option<GameId>,
+    subject: Option<AccountId>,
+    reason: Option<String>,
 }
 
-impl Entry {
-    pub fn new(cx: &Context, call: &Call, act: Act) -> Result<Self> {
-        Ok(Self {
-            at: cx.now,
-            admin: Some(call.account),
-            act,
-            game: None,
-            subject: None,
-            reason: options::reason(call)?,
-        })
-    }
-
-    /// Writes it down, and gives its announcement. What could not be announced is not done.
-    pub fn record(&self, cx: &Context, call: &Call) -> Result<Text> {
+impl LogEntry {
+    /// Logs the caller's `action`. Refuses if it could not be announced here.
+    pub fn record(
+        cx: &Context,
+        call: &Call,
+        action: AdminAction,
+        game: Option<GameId>,
+        subject: Option<AccountId>,
+    ) -> Result<Self> {
+        let (community, why) = (access::community_of(call)?, options::reason(call)?);
         call.ensure_we_can_post()?;
         let sql = "INSERT INTO admin_acts (community, at, admin, act, game, subject, reason)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)";
-        let Self {
-            at,
-            admin,
-            act,
-            game,
-            subject,
-            reason,
-        } = self;
-        let row = (
-            access::community_of(call)?,
-            at,
-            admin,
-            Json(act),
-            game,
-            subject,
-            reason,
-        );
-        cx.db.run(sql, row)?;
-        self.in_words(cx, &call.place)
+                   VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *";
+        let (admin, action) = (call.account, Json(action));
+        let row = (community, cx.now, admin, action, game, subject, why);
+        Ok(cx.db.one(sql, row, Self::from_row)?)
     }
 
     /// The latest about `game`.
@@ -142,11 +122,15 @@ impl Entry {
         let game = text!("game {}{}", self.game, title.clone());
         let ruling = |result| Text::join([game.clone(), shown(result)], " as ");
 
-        let action = match &self.act {
-            Act::Time(control) => text!("set the default time to {}", time_in_words(*control)),
-            Act::Rated(rated) => text!("made games {} by default", rated_in_words(*rated)),
-            Act::Claim(claim) => text!("made it the default that {}", claim_in_words(*claim)),
-            Act::Channel(place, rule) => {
+        let action = match &self.action {
+            AdminAction::Time(control) => {
+                text!("set the default time to {}", time_in_words(*control))
+            }
+            AdminAction::Rated(rated) => text!("made games {} by default", rated_in_words(*rated)),
+            AdminAction::Claim(claim) => {
+                text!("made it the default that {}", claim_in_words(*claim))
+            }
+            AdminAction::Channel(place, rule) => {
                 let channel = channels::link(&Place::load(cx.db, *place)?);
                 match rule {
                     Rule::Open => text!("opened {} to new games", channel),
@@ -155,16 +139,16 @@ impl Entry {
                     Rule::Everywhere => text!("opened every channel to new games"),
                 }
             }
-            Act::Adjudicate { result, was } => {
+            AdminAction::Adjudicate { result, was } => {
                 text!("adjudicated {}{}", ruling(result), before(was))
             }
-            Act::Void { was, .. } => text!("voided {}{}", game.clone(), before(was)),
-            Act::Record { result, date } => {
+            AdminAction::Void { was, .. } => text!("voided {}{}", game.clone(), before(was)),
+            AdminAction::Record { result, date } => {
                 let day = date.as_ref().map(|date| text!(" on {}", date));
                 text!("recorded {}, played over the board{}", ruling(result), day)
             }
-            Act::Bar => text!("barred {} from new games here", name(self.subject)?),
-            Act::Unbar => text!("lifted the bar on {}", name(self.subject)?),
+            AdminAction::Bar => text!("barred {} from new games here", name(self.subject)?),
+            AdminAction::Unbar => text!("lifted the bar on {}", name(self.subject)?),
         };
         let reason = (self.reason.as_ref()).map(|reason| text!(" Reason: “{}”", reason));
         Ok(text!("{} {}.{}", name(self.admin)?, action, reason))
@@ -174,12 +158,29 @@ impl Entry {
         Ok(Self {
             at: row.get("at")?,
             admin: row.get("admin")?,
-            act: row.get::<_, Json<_>>("act")?.0,
+            action: row.get::<_, Json<_>>("act")?.0,
             game: row.get("game")?,
             subject: row.get("subject")?,
             reason: row.get("reason")?,
         })
     }
+}
+
+/// Logs `actions`, and posts them here with their `consequence`.
+pub fn announce(
+    cx: &Context,
+    call: &Call,
+    actions: Vec<AdminAction>,
+    subject: Option<AccountId>,
+    consequence: Text,
+) -> Result<Outcome> {
+    let mut lines = Vec::new();
+    for action in actions {
+        let entry = LogEntry::record(cx, call, action, None, subject)?;
+        lines.push(entry.in_words(cx, &call.place)?);
+    }
+    lines.push(consequence);
+    Ok(Outcome::default().post(call.place.id, Text::join(lines, "\n")))
 }
 
 fn result_in_words(result: &str) -> Text {
@@ -198,21 +199,15 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
             "No admin has done anything here yet."
         )));
     }
-
     if !(1..=pages).contains(&page) {
-        let cause = text!(
+        return Err(Code::BadArgument.because(text!(
             "There is no such page of the log. The last is page {}.",
             pages
-        );
-        return Err(Code::BadArgument.because(cause));
+        )));
     }
 
     let sql = "SELECT * FROM admin_acts WHERE community = ? ORDER BY id DESC LIMIT ? OFFSET ?";
-    let entries = (cx.db).all(
-        sql,
-        (community, LENGTH, (page - 1) * LENGTH),
-        Entry::from_row,
-    )?;
+    let params = (community, LENGTH, (page - 1) * LENGTH);
     let prefs = Preferences::load(cx, call.player.id)?;
     let mut text = text!(
         "*What admins have done*, latest first (page {} of {})",
@@ -220,7 +215,7 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
         pages
     );
     let mut rows = Vec::new();
-    for entry in entries {
+    for entry in cx.db.all(sql, params, LogEntry::from_row)? {
         let words = entry.in_words(cx, &call.place)?;
         rows.push(json!({"at": entry.at.timestamp(), "game": entry.game, "text": words.plain()}));
         text.push(text!("\n{}: {}", prefs.time(entry.at), words));

@@ -8,9 +8,8 @@ const LONGEST_REASON: usize = 200;
 pub const REASON: Opt<String> = Opt::text("reason", "Why; it is announced and recorded")
     .extent(Extent::Prose)
     .found_by(|words| {
-        let at = words
-            .iter()
-            .position(|it| it.eq_ignore_ascii_case("because"))?;
+        let is_because = |word: &&str| word.eq_ignore_ascii_case("because");
+        let at = words.iter().position(is_because)?;
         let reason = words[at + 1..].join(" ");
         (!reason.is_empty()).then(|| Found::new(at..words.len(), reason))
     });

@@ -3,16 +3,15 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::log::Act;
+use super::log::AdminAction;
 use super::options::REASON;
+use super::result_line;
 use super::results::{RESULT, announce, read_ending};
-use super::written;
 use crate::chess::{ByColor, Line, Position};
-use crate::club::access;
 use crate::club::bars::is_barred;
 use crate::club::defaults::Defaults;
 use crate::club::preferences::Preferences;
-use crate::club::ratings;
+use crate::club::{access, ratings};
 use crate::game::Game;
 use crate::games::store::NewGame;
 use crate::games::terms::read_control;
@@ -29,9 +28,10 @@ pub const RECORD: Command =
         .example("white:ann black:bob result:1-0")
         .main(RESULT.spec)
         .options(&[
-            // Words are given out from the end of the line, and Discord shows White before Black.
+            // Hidden copies come first, since the date and Black must take their words before
+            // White does, while Discord must list White first.
             DATE.found_by(find_date).hidden().spec,
-            BLACK.found_by(written::black).hidden().spec,
+            BLACK.found_by(result_line::black).hidden().spec,
             WHITE.spec,
             BLACK.spec,
             DATE.spec,
@@ -40,13 +40,13 @@ pub const RECORD: Command =
             REASON.spec,
         ]);
 
-const WHITE: Opt<Person> = Opt::person("white", "Who had White").found_by(written::white);
+const WHITE: Opt<Person> = Opt::person("white", "Who had White").found_by(result_line::white);
 const BLACK: Opt<Person> = Opt::person("black", "Who had Black");
 const DATE: Opt<String> = Opt::text("date", "When it was played, if not today");
 const TIME: Opt<String> = Opt::text("time", "Its time control").suggested();
 const RATED: Opt<bool> = Opt::yes_no("rated", "Whether it is rated");
 
-/// Moments count from here.
+/// A `Moment` counts from the start of this year.
 const FIRST_YEAR: i16 = 1970;
 
 fn record(cx: &Context, call: &Call) -> Result<Outcome> {
@@ -81,7 +81,7 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let that_day = &Context { now, ..*cx };
     let stored = new.insert(that_day)?;
-    let late = match date.filter(|_| rated) {
+    let backdated = match date.filter(|_| rated) {
         Some(date) => {
             let midnight = date.tomorrow()?.to_zoned(zone)?.timestamp();
             ratings::backdate(cx, community, stored.id, midnight.into())?
@@ -89,15 +89,15 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
         None => Text::default(),
     };
 
-    let act = Act::Record {
+    let action = AdminAction::Record {
         result: ending.result().into(),
         date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
     };
     let unrated = (!rated).then(|| text!("The game is unrated, so no rating changes."));
     let rated_in = stored.rated_in;
     ending::end(that_day, stored, ending, rated_in, |stored, notes| {
-        let more = Text::join([notes, unrated.into(), late], " ");
-        announce(cx, call, stored, act, more)
+        let more = Text::join([notes, unrated.into(), backdated], " ");
+        announce(cx, call, stored, action, more)
     })
 }
 

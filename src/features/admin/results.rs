@@ -1,8 +1,8 @@
 //! Results that an admin decides: adjudicating a game, and voiding one.
 
-use super::log::{Act, Entry};
+use super::log::{AdminAction, LogEntry};
 use super::options::REASON;
-use super::written::{score, winner_name};
+use super::result_line::{score, winner_name};
 use crate::chess::{ByColor, Color};
 use crate::club::access;
 use crate::game::{Ending, Reason};
@@ -53,8 +53,8 @@ fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(Code::BadArgument.because(cause));
     }
     // Giving a voided game a result is how a void is undone.
-    let rated_in = match Entry::last_on(cx, stored.id)?.map(|entry| entry.act) {
-        Some(Act::Void { rated: true, .. }) => Some(access::community_of(call)?),
+    let rated_in = match LogEntry::last_on(cx, stored.id)?.map(|entry| entry.action) {
+        Some(AdminAction::Void { rated: true, .. }) => Some(access::community_of(call)?),
         _ => stored.rated_in,
     };
     let is_forfeit = stored.is_forfeit();
@@ -67,79 +67,64 @@ fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
         None if was.is_some() => text!("The game stays unrated, so no rating changes."),
         None => text!("The game is unrated, so no rating changes."),
     };
-    let act = Act::Adjudicate {
+    let action = AdminAction::Adjudicate {
         result: ending.result().into(),
         was: was.map(Into::into),
     };
-    if was.is_some() {
-        return overrule(cx, call, stored, act, ending, rated_in, note);
-    }
-    let news = announce(cx, call, &stored, act, note)?;
-    Ok(news.then(ending::finish(cx, stored, ending, None)?))
+    apply_ruling(cx, call, stored, action, ending, rated_in, note)
 }
 
 fn void(cx: &Context, call: &Call) -> Result<Outcome> {
     let stored = game(cx, call)?;
-
     if stored.game.ending == Some(Ending::ABORTED) {
-        let cause = text!(
+        return Err(Code::BadArgument.because(text!(
             "Game {} has no result, so there is nothing to void.",
             stored.id
-        );
-        return Err(Code::BadArgument.because(cause));
+        )));
     }
     let visible = stored.is_visible_from(&call.place);
-    let act = Act::Void {
+    let action = AdminAction::Void {
         was: stored.game.ending.map(|ending| ending.result().into()),
         rated: stored.rated_in.is_some(),
     };
     let note = Text::default();
-    let outcome = match stored.game.ending {
-        Some(_) => overrule(cx, call, stored, act, Ending::ABORTED, None, note)?,
-        None => {
-            let news = announce(cx, call, &stored, act, note)?;
-            news.then(ending::cut_short(
-                cx,
-                stored,
-                Ending::ABORTED,
-                &Text::default(),
-            )?)
-        }
-    };
+    let outcome = apply_ruling(cx, call, stored, action, Ending::ABORTED, None, note)?;
     Ok(Outcome {
         game: outcome.game.filter(|_| visible),
         ..outcome
     })
 }
 
-/// Gives a finished game another ending, and works out again all that followed from it.
-fn overrule(
+/// Ends a running game. A finished one gets another ending, and its ratings are worked out again.
+fn apply_ruling(
     cx: &Context,
     call: &Call,
-    stored: StoredGame,
-    act: Act,
+    mut stored: StoredGame,
+    action: AdminAction,
     ending: Ending,
     rated_in: Option<CommunityId>,
     note: Text,
 ) -> Result<Outcome> {
+    if stored.game.ending.is_none() {
+        let news = announce(cx, call, &stored, action, note)?;
+        stored.rated_in = rated_in;
+        let result = ending::finish_after(cx, stored, ending, None, |_| Text::default())?;
+        return Ok(news.then(result));
+    }
     ending::end(cx, stored, ending, rated_in, |stored, notes| {
-        announce(cx, call, stored, act, Text::join([note, notes], "\n"))
+        announce(cx, call, stored, action, Text::join([note, notes], "\n"))
     })
 }
 
-/// Records `act`, and says it here and wherever the players sit.
+/// Logs `action`, and announces it here and wherever the players sit.
 pub fn announce(
     cx: &Context,
     call: &Call,
     stored: &StoredGame,
-    act: Act,
+    action: AdminAction,
     more: Text,
 ) -> Result<Outcome> {
-    let entry = Entry {
-        game: Some(stored.id),
-        ..Entry::new(cx, call, act)?
-    };
-    entry.record(cx, call)?;
+    let entry = LogEntry::record(cx, call, action, Some(stored.id), None)?;
     let mut places = Vec::from(Color::ALL.map(|side| &stored.seats[side].place));
     places.dedup_by_key(|place| place.id);
     if !places.iter().any(|place| place.is_same_as(&call.place)) {
@@ -152,10 +137,10 @@ pub fn announce(
             .filter(|seat| stored.game.ending.is_some() && seat.place.id == place.id)
             .filter(|seat| seat.player.id != call.player.id && seat.account.is_some());
         let pings = Text::list(seated.map(|seat| seat.player.ping()), "and");
-        let heads_up =
+        let notice =
             (!pings.is_empty()).then(|| text!("For {}: if that is wrong, tell an admin.", pings));
-        let lines = [entry.in_words(cx, place)?, more.clone(), heads_up.into()];
-        outcome = outcome.post(place.id, Message::from(Text::join(lines, "\n")));
+        let lines = [entry.in_words(cx, place)?, more.clone(), notice.into()];
+        outcome = outcome.post(place.id, Text::join(lines, "\n"));
     }
     Ok(outcome)
 }
@@ -163,8 +148,7 @@ pub fn announce(
 /// The game that the command is about, if it is this community's to rule on.
 fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
     let id = pick::named(cx, call)?.ok_or_else(|| call.misused(text!("Say which game.")))?;
-
-    // What counts in a community's ratings is its business, even if it was played in private.
+    // Admins may rule on any game that their community rates, even one played in private.
     let ours = Some(access::community_of(call)?);
     let rated_here = |stored: &StoredGame| stored.rated_in == ours;
     let known = |stored: &StoredGame| rated_here(stored) || stored.may_be_seen_by(call);
@@ -174,11 +158,11 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
             id
         )));
     };
-    let abroad = stored.seats.find(|seat| seat.place.community != ours);
+    let elsewhere = stored.seats.find(|seat| seat.place.community != ours);
     let cause = match () {
         () if stored.import.is_some() => "is an imported record, which belongs to its owner",
         () if rated_here(&stored) => return Ok(stored),
-        () if abroad.is_some() || stored.rated_in.is_some() => {
+        () if elsewhere.is_some() || stored.rated_in.is_some() => {
             "is not played wholly in this server or room, and an admin's power ends there"
         }
         () if stored.is_visible_from(&call.place) => return Ok(stored),

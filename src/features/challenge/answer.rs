@@ -53,7 +53,7 @@ fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
     if let Some(code) = call.args.text(CODE) {
         by_code(cx, call, code)
     } else if let Some(id) = call.args.number(NUMBER) {
-        settle(cx, call, &by_number(cx, call, id, response)?, response)
+        apply(cx, call, &by_number(cx, call, id, response)?, response)
     } else if let Some(id) = call.args.number(GAME) {
         offers::respond(cx, call, GameId(id), response)
     } else {
@@ -68,31 +68,28 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
     let mut challenges = candidates(cx, call, response, other)?;
     let is_here = |place: &Place| place.shares_channel_with(&call.place);
     let challenge_is_here = |challenge: &Challenge| challenge.is_in_channel_of(&call.place);
+    let is_mine_here = |it: &Challenge| it.is_for(call.player.id) && challenge_is_here(it);
     if pick::named(cx, call)?.is_some() {
         // In a game's thread it is about that game: its offer, or else its rematch.
         challenges.retain(|challenge| offers.is_empty() && challenge.is_at(&call.place));
-    } else if challenges
-        .iter()
-        .any(|challenge| challenge.is_for(call.player.id) && challenge_is_here(challenge))
-    {
+    } else if challenges.iter().any(is_mine_here) {
         offers.clear();
     } else if offers.iter().any(|(seat, _)| is_here(&seat.place)) {
         offers.retain(|(seat, _)| is_here(&seat.place));
         challenges.retain(challenge_is_here);
     }
-    // An offer can end a game, so one from elsewhere is answered unasked only in a direct chat.
-    let is_at_hand = |place: &Place| is_here(place) || call.place.community.is_none();
+    // An offer can end a game, so outside a direct chat we ask before answering one from elsewhere.
+    let is_nearby = |place: &Place| is_here(place) || call.place.community.is_none();
 
     match (&challenges[..], &offers[..]) {
         ([], []) => {
             if let Some(answered) = cx.intercept(call, Intent::Respond(response))? {
                 return Ok(answered);
             }
-            let next = if response == Response::Accept {
-                channel::vote_advice(cx, call)?
-                    .unwrap_or_else(|| text!("`/challenge` starts a game."))
-            } else {
-                text!("`/games` shows what is open.")
+            let next = match response {
+                Response::Accept => channel::vote_advice(cx, call)?
+                    .unwrap_or_else(|| text!("`/challenge` starts a game.")),
+                _ => text!("`/games` shows what is open."),
             };
             Err(Code::NoGame.because(text!(
                 "There is no challenge or offer here for you to {}. {}",
@@ -100,9 +97,9 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
                 next
             )))
         }
-        ([only], []) => settle(cx, call, only, response),
+        ([only], []) => apply(cx, call, only, response),
         ([], [(first, _), rest @ ..])
-            if is_at_hand(&first.place)
+            if is_nearby(&first.place)
                 && rest.iter().all(|(other, _)| other.game == first.game) =>
         {
             offers::respond(cx, call, first.game, response)
@@ -150,15 +147,12 @@ fn candidates(
     let involves_other = |challenge: &Challenge| {
         other.is_none_or(|other| challenge.is_by(other) || challenge.is_for(other))
     };
-    let mut found = if response == Response::Cancel {
-        Challenge::made_by(cx, me)?
-    } else {
-        Challenge::made_to(cx, me)?
+    let mut found = match response {
+        Response::Cancel => Challenge::made_by(cx, me)?,
+        _ => Challenge::made_to(cx, me)?,
     };
-    found.retain(|challenge| {
-        involves_other(challenge)
-            && (response == Response::Cancel || is_within_reach(challenge, call))
-    });
+    found.retain(involves_other);
+    found.retain(|challenge| response == Response::Cancel || is_in_this_community(challenge, call));
     if found.is_empty() && response == Response::Accept {
         found = Challenge::open_in(cx, &call.place)?;
         found.retain(|challenge| !challenge.is_by(me) && involves_other(challenge));
@@ -171,13 +165,9 @@ fn candidates(
 }
 
 /// A bare `accept` in one community is never taken for a challenge in another.
-fn is_within_reach(challenge: &Challenge, call: &Call) -> bool {
-    let here = call.place.community;
-    here.is_none()
-        || challenge
-            .their_place
-            .as_ref()
-            .is_none_or(|there| there.community == here)
+fn is_in_this_community(challenge: &Challenge, call: &Call) -> bool {
+    let (here, there) = (call.place.community, challenge.their_place.as_ref());
+    here.is_none() || there.is_none_or(|there| there.community == here)
 }
 
 fn by_number(cx: &Context, call: &Call, id: i64, response: Response) -> Result<Challenge> {
@@ -188,10 +178,9 @@ fn by_number(cx: &Context, call: &Call, id: i64, response: Response) -> Result<C
             || challenge.code.is_none() && challenge.is_visible_from(&call.place)
     };
     let Some(challenge) = Challenge::find(cx, id)?.filter(known) else {
-        let code = if call.pressed {
-            Code::Stale
-        } else {
-            Code::NoGame
+        let code = match call.pressed {
+            true => Code::Stale,
+            false => Code::NoGame,
         };
         return Err(code.because(text!(
             "That challenge is no longer open. `/challenge` makes a new one."
@@ -224,18 +213,17 @@ fn by_code(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
         Some(challenge) if challenge.opponent.is_none() || challenge.is_for(call.player.id) => {
             start(cx, call, &challenge)
         }
-        _ => codes::wrong(
-            cx,
-            call,
-            text!(
+        _ => {
+            let cause = text!(
                 "No invitation for you has that code. Check it, or ask for a new one: each works \
                  once, for 7 days."
-            ),
-        ),
+            );
+            codes::wrong(cx, call, cause)
+        }
     }
 }
 
-fn settle(cx: &Context, call: &Call, challenge: &Challenge, response: Response) -> Result<Outcome> {
+fn apply(cx: &Context, call: &Call, challenge: &Challenge, response: Response) -> Result<Outcome> {
     let news = match response {
         Response::Accept => return start(cx, call, challenge),
         Response::Decline => text!(
@@ -246,9 +234,8 @@ fn settle(cx: &Context, call: &Call, challenge: &Challenge, response: Response) 
         Response::Cancel => text!("{} was withdrawn.", challenge.in_words()),
     };
     let closed = challenge.close_with(cx, &news)?;
-    Ok(if challenge.is_at(&call.place) {
-        closed
-    } else {
-        Outcome::answer(text!("Done: that challenge is closed.")).then(closed)
-    })
+    if challenge.is_at(&call.place) {
+        return Ok(closed);
+    }
+    Ok(Outcome::answer(text!("Done: that challenge is closed.")).then(closed))
 }

@@ -51,16 +51,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return Ok(computer::start(cx, call, &call.place, level, &terms)?.1);
     }
     let opponent = call.player_in(cx, OPPONENT)?;
-    if opponent
-        .as_ref()
-        .is_some_and(|(opponent, _)| opponent.id == call.player.id)
-    {
+    if matches!(&opponent, Some((opponent, _)) if opponent.id == call.player.id) {
         return Err(Code::BadArgument.because(text!(
             "You can't play yourself. Name someone else, or nobody to let anyone accept."
         )));
     }
     let (terms, words) = terms::read(cx, call)?;
-    // Nobody else can see a direct chat, so a challenge from one needs a code to travel.
+    // Nobody else can see a direct chat, so a challenge from one needs a code.
     let by_code = call.args.is_yes(INVITE) || call.place.community.is_none();
     let mut challenge = Challenge {
         id: 0,
@@ -96,8 +93,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let mut message = Message::from(lead.and(words));
     // The missing piece would give away colours that were drawn by lot.
-    let telltale = challenge.terms.odds && call.args.text(COLOR) == Some("random");
-    if challenge.terms.line != Line::new(Position::start()) && !telltale {
+    let reveals_colors = challenge.terms.odds && call.args.text(COLOR) == Some("random");
+    if challenge.terms.line != Line::new(Position::start()) && !reveals_colors {
         // From White's side, so as not to give away colours that were drawn by lot.
         let prefs = Preferences::load(cx, call.player.id)?;
         message = message.scene(prefs.scene(&challenge.terms.line, Color::White));
@@ -106,7 +103,6 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(_) => Outcome::answer(message.secret_if(true)),
         None => Outcome::default().post(call.place.id, message.buttons(challenge.buttons())),
     };
-    Ok(opened
-        .then(said)
-        .then(start::warn_of_missing_permissions(call)))
+    let warning = start::warn_of_missing_permissions(call);
+    Ok(opened.then(said).then(warning))
 }

@@ -17,15 +17,12 @@ pub const REMATCH: Command = Command::new(
 .options(&[GAME.spec]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let none = || {
-        Code::NoGame.because(text!(
-            "You have no finished game to play again. `/challenge` starts one."
-        ))
-    };
     let id = match pick::named(cx, call)? {
-        Some(id) => id,
-        None => pick::last_finished(cx, call, false)?.ok_or_else(none)?,
+        Some(id) => Some(id),
+        None => pick::last_finished(cx, call, false)?,
     };
+    let none = text!("You have no finished game to play again. `/challenge` starts one.");
+    let id = id.ok_or_else(|| Code::NoGame.because(none))?;
     let stored = pick::visible(cx, call, id)?;
     let asked = ask(cx, call, &stored);
     if stored.is_secret_for(call) {
@@ -67,21 +64,17 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
         store::set_rematch(cx, stored.id, next)?;
         return Ok(started);
     }
-    let Some(opponent) = theirs
-        .account
-        .filter(|_| theirs.player.id != mine.player.id)
-    else {
+    let is_another = theirs.player.id != mine.player.id;
+    let Some(opponent) = theirs.account.filter(|_| is_another) else {
         return Err(Code::NotAllowed.because(text!(
             "There is nobody to ask for a rematch of game {}.",
             stored.id
         )));
     };
     let is_this = |challenge: &Challenge| challenge.rematch_of == Some(stored.id);
-    if let Some(crossing) = Challenge::made_to(cx, call.player.id)?
-        .into_iter()
-        .find(is_this)
-    {
-        return start(cx, call, &crossing);
+    let received = Challenge::made_to(cx, call.player.id)?;
+    if let Some(challenge) = received.into_iter().find(is_this) {
+        return start(cx, call, &challenge);
     }
     if Challenge::made_by(cx, call.player.id)?.iter().any(is_this) {
         return Err(Code::Limit.because(text!(
@@ -108,14 +101,10 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
         terms.time_in_words(),
         (!terms.rated).then_some(" It is unrated.")
     );
-    let opened = opened.post(
-        theirs.place.id,
-        Message::from(text).buttons(challenge.buttons()),
-    );
-    let seen = theirs.place.is_same_as(&call.place);
-    Ok(if seen {
-        opened
-    } else {
-        Outcome::answer(text!("I have asked {} for a rematch.", &theirs.player)).then(opened)
-    })
+    let message = Message::from(text).buttons(challenge.buttons());
+    let opened = opened.post(theirs.place.id, message);
+    if theirs.place.is_same_as(&call.place) {
+        return Ok(opened);
+    }
+    Ok(Outcome::answer(text!("I have asked {} for a rematch.", &theirs.player)).then(opened))
 }

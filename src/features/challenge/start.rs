@@ -35,15 +35,14 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     let names = ByColor::from_fn(|side| player(side).name.as_str());
     let title = NewGame::next_title(cx, names)?;
     let home = challenger.place.branch(cx.db, &title)?;
-    let away = if branch_alike(their_place, &challenger.place) {
+    let away = if leads_to_same_place(their_place, &challenger.place) {
         home.clone()
     } else {
         their_place.branch(cx.db, &title)?
     };
 
-    let rated_in = home
-        .community
-        .filter(|_| terms.rated && home.community == away.community);
+    let is_rated = terms.rated && home.community == away.community;
+    let rated_in = home.community.filter(|_| is_rated);
     let acceptor = Seat {
         player: call.player.clone(),
         account: Some(call.account),
@@ -53,16 +52,12 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
         place: home,
         ..challenger.clone()
     };
-    let seats = ByColor::from_fn(|side| {
-        if side == terms.color {
-            challenger.clone()
-        } else {
-            acceptor.clone()
-        }
+    let seats = ByColor::from_fn(|side| match side == terms.color {
+        true => challenger.clone(),
+        false => acceptor.clone(),
     });
-    let game = Game::new(terms.line.clone(), terms.control, terms.claim, cx.now);
     let stored = NewGame {
-        game,
+        game: Game::new(terms.line.clone(), terms.control, terms.claim, cx.now),
         seats,
         rated_in,
         odds: terms.odds,
@@ -72,7 +67,6 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     if let Some(earlier) = challenge.rematch_of {
         store::set_rematch(cx, earlier, stored.id)?;
     }
-
     pings::note_acceptance(cx, &challenger.player, &call.player)?;
 
     let receipt = stored.receipt(call, !terms.color, text!("You accepted."));
@@ -83,10 +77,9 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
         .then(started))
 }
 
-/// Whether a game started from either place would land in the same one.
-fn branch_alike(one: &Place, other: &Place) -> bool {
-    let in_foreign_thread = one.kind == PlaceKind::Thread || other.kind == PlaceKind::Thread;
-    if in_foreign_thread {
+/// Whether a game would be played in the same place, whichever of these it started from.
+fn leads_to_same_place(one: &Place, other: &Place) -> bool {
+    if one.kind == PlaceKind::Thread || other.kind == PlaceKind::Thread {
         one.is_same_as(other)
     } else {
         one.shares_channel_with(other)

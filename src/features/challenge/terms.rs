@@ -1,7 +1,5 @@
 //! What a challenge proposes, read from its options.
 
-use rand::Rng;
-
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
 use crate::club::defaults::Defaults;
 use crate::game::Control;
@@ -47,9 +45,8 @@ pub const INVITE: Opt<bool> =
 /// The terms, and what the challenge should say of them.
 pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
     let args = &call.args;
-    let odds = args
-        .text(ODDS)
-        .and_then(|name| Role::ALL.into_iter().find(|role| role.name() == name));
+    let is_given = |role: &Role| args.text(ODDS) == Some(role.name());
+    let odds = Role::ALL.into_iter().find(is_given);
     let chosen = match args.text(COLOR) {
         Some("white") => Some(Color::White),
         Some("black") => Some(Color::Black),
@@ -57,12 +54,12 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         None if odds.is_some() => Some(Color::White),
         _ => None,
     };
-    let color = chosen.unwrap_or_else(|| Color::ALL[rand::rng().random_range(0..2)]);
+    let color = chosen.unwrap_or_else(|| Color::ALL[rand::random_range(0..2)]);
     let (line, setting) = start(cx, call, odds.map(|role| role.of(color)))?;
     if line.verdict().is_some() {
         return Err(refuse(text!(
             "The game would already be over in that position. Choose one in which there is \
-                 still play."
+             still play."
         )));
     }
 
@@ -81,18 +78,13 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         }
         _ => Text::default(),
     };
-    let control = match args.text(TIME) {
-        Some(typed) => read_control(typed)?,
-        None => defaults.control,
-    };
-    let claim = args
-        .text(TIMEOUT)
-        .map_or(defaults.claim, |timeout| timeout == "claim");
+    let control = args.text(TIME).map_or(Ok(defaults.control), read_control)?;
+    let timeout = args.text(TIMEOUT);
     let terms = Terms {
         color,
         line,
         control,
-        claim,
+        claim: timeout.map_or(defaults.claim, |timeout| timeout == "claim"),
         rated,
         odds: odds.is_some(),
     };
@@ -101,15 +93,8 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         Some(color) => text!("{} plays {}", &call.player, color),
         None => text!("Colours are drawn by lot"),
     };
-    let words = Text::join(
-        [
-            text!("{}; {}.", sides, terms.time_in_words()),
-            setting,
-            unrated,
-        ],
-        " ",
-    );
-    Ok((terms, words))
+    let summary = text!("{}; {}.", sides, terms.time_in_words());
+    Ok((terms, Text::join([summary, setting, unrated], " ")))
 }
 
 fn refuse(cause: Text) -> Error {
@@ -119,10 +104,9 @@ fn refuse(cause: Text) -> Error {
 /// Where the game starts, and a sentence on that if it is unusual.
 fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)> {
     let args = &call.args;
-    let variant = if args.text(VARIANT) == Some("chess960") {
-        Variant::Chess960
-    } else {
-        Variant::Standard
+    let variant = match args.text(VARIANT) {
+        Some("chess960") => Variant::Chess960,
+        _ => Variant::Standard,
     };
     let named = (variant == Variant::Chess960).then(|| text!("It is Chess960."));
     if args.number(PLY).is_some() && args.number(FROM).is_none() {
@@ -134,42 +118,15 @@ fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)>
         (None, Some(game), None) if args.text(VARIANT).is_none() => {
             return continued(cx, call, GameId(game));
         }
-        (Some(fen), None, None) => {
-            let (position, dropped) = Position::from_fen(fen, variant).map_err(|error| {
-                refuse(text!(
-                    "I can't play from that FEN: {}. Mend it and challenge again.",
-                    error.to_string()
-                ))
-            })?;
-            let shuffled = Position::from_fen(fen, Variant::Chess960)
-                .is_ok_and(|(_, lost)| lost.len() < dropped.len());
-            let hint = shuffled.then(|| text!("With `variant:chess960` such rights are kept."));
-            let notes = dropped
-                .iter()
-                .take(5)
-                .map(|note| note.to_string().into())
-                .chain(hint);
-            (
-                position,
-                Text::join(
-                    [text!("It starts from a set position.")]
-                        .into_iter()
-                        .chain(notes),
-                    " ",
-                ),
-            )
-        }
+        (Some(fen), None, None) => from_fen(fen, variant)?,
         (None, None, odds) => {
             let start = match variant {
-                Variant::Chess960 => Position::chess960(rand::rng().random_range(0..960)),
+                Variant::Chess960 => Position::chess960(rand::random_range(0..960)),
                 Variant::Standard => Position::start(),
             };
             let given = odds.and_then(|piece| start.with_odds(piece.color, piece.role));
-            (
-                given.unwrap_or(start),
-                odds.map(|piece| text!("{} gives {} odds.", &call.player, piece.role.name()))
-                    .into(),
-            )
+            let words = odds.map(|it| text!("{} gives {} odds.", &call.player, it.role.name()));
+            (given.unwrap_or(start), words.into())
         }
         _ => {
             return Err(refuse(text!(
@@ -179,6 +136,22 @@ fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)>
         }
     };
     Ok((Line::new(position), Text::join([named.into(), words], " ")))
+}
+
+fn from_fen(fen: &str, variant: Variant) -> Result<(Position, Text)> {
+    let (position, dropped) = Position::from_fen(fen, variant).map_err(|error| {
+        refuse(text!(
+            "I can't play from that FEN: {}. Mend it and challenge again.",
+            error.to_string()
+        ))
+    })?;
+    let mut sentences = vec![text!("It starts from a set position.")];
+    sentences.extend(dropped.iter().take(5).map(|note| note.to_string().into()));
+    let as_chess960 = Position::from_fen(fen, Variant::Chess960);
+    if as_chess960.is_ok_and(|(_, lost)| lost.len() < dropped.len()) {
+        sentences.push(text!("With `variant:chess960` such rights are kept."));
+    }
+    Ok((position, Text::join(sentences, " ")))
 }
 
 fn continued(cx: &Context, call: &Call, id: GameId) -> Result<(Line, Text)> {
@@ -191,16 +164,9 @@ fn continued(cx: &Context, call: &Call, id: GameId) -> Result<(Line, Text)> {
     }
     let mut line = stored.game.line;
     let plies = line.moves().len();
-    match call.args.number(PLY).map_or(Ok(plies), usize::try_from) {
-        Ok(ply) if ply <= plies => line.truncate(ply),
-        _ => {
-            return Err(refuse(text!(
-                "`ply` goes from 0 to {} in game {}.",
-                plies,
-                id
-            )));
-        }
-    }
+    let ply = call.args.number(PLY).map_or(Ok(plies), usize::try_from);
+    let too_many = || refuse(text!("`ply` goes from 0 to {} in game {}.", plies, id));
+    line.truncate(ply.ok().filter(|&ply| ply <= plies).ok_or_else(too_many)?);
     let words = text!(
         "It plays on from move {} of game {}.",
         line.position().move_number(),

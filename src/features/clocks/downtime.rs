@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use crate::chess::Color;
 use crate::db::{Sql, tuple, value};
+use crate::game::Clock;
 use crate::games::StoredGame;
+use crate::games::announce::View;
 use crate::games::clock::at_stake;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
@@ -23,30 +25,29 @@ pub const RESUME: Command = Command::new(
 )
 .details(
     "The clock starts again once both have said so. Either may `/abort` instead, and \
-             after a day I do.",
+     after a day I do.",
 )
 .options(&[GAME.spec, AT.spec]);
 
 /// A longer outage pauses live games.
 const PAUSE_AFTER: Duration = MINUTE.saturating_mul(10);
-/// A shorter outage is credited to live games without a word.
-const WORTH_A_WORD: Duration = SECOND.saturating_mul(10);
+/// A shorter outage is credited to live games with no post.
+const POST_IN_LIVE_GAME_AFTER: Duration = SECOND.saturating_mul(10);
 /// A longer outage is posted in each channel that has a correspondence game. Players hear of a
 /// shorter one, down to a minute, with their next command.
-const WORTH_A_POST: Duration = HOUR;
+const POST_AFTER: Duration = HOUR;
 
 /// Pauses live games after a long outage, and tells those whose clocks were running.
 pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
     let length = outage.until.since(outage.from);
     let mut outcome = Outcome::default();
-
     let sql = "SELECT DISTINCT game
                FROM games CROSS JOIN seats ON game = games.id JOIN places ON places.id = place
                WHERE live AND reason IS NULL AND platform = ?";
     for id in cx.db.all(sql, [outage.platform], value)? {
-        outcome = outcome.then(interrupt(cx, id, length)?);
+        outcome = outcome.then(credit_live_game(cx, id, length)?);
     }
-    if length >= WORTH_A_POST {
+    if length >= POST_AFTER {
         // One post for each channel, however many games it has, and not in any one's thread.
         let sql = "SELECT coalesce(
                        (SELECT min(id) FROM places AS own
@@ -57,13 +58,13 @@ pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
                    JOIN games ON games.id = game
                    WHERE platform = ?1 AND clock IS NOT NULL AND NOT live GROUP BY channel";
         for place in cx.db.all(sql, [outage.platform], value::<PlaceId>)? {
-            outcome = outcome.post(place, apology(length));
+            outcome = outcome.post(place, outage_notice(length));
         }
     }
     Ok(outcome)
 }
 
-fn apology(length: Duration) -> Text {
+fn outage_notice(length: Duration) -> Text {
     text!(
         "I was out of reach for {}. That time has been credited back to the clocks that \
          were running.",
@@ -71,52 +72,41 @@ fn apology(length: Duration) -> Text {
     )
 }
 
-fn interrupt(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
+fn credit_live_game(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
     let mut stored = StoredGame::load(cx, id)?;
-    let was_paused = stored.game.is_paused();
-    if let Some(clock) = stored.game.clock.as_mut().filter(|_| length > PAUSE_AFTER) {
-        clock.pause(cx.now);
-        if let Some((computer, _)) = stored.computer {
-            clock.resume(computer, cx.now);
-        }
-    }
     let posts = if length > PAUSE_AFTER {
+        if let Some(clock) = &mut stored.game.clock {
+            clock.pause(cx.now);
+            if let Some((computer, _)) = stored.computer {
+                clock.resume(computer, cx.now);
+            }
+        }
+        stored.announce(cx, |view| pause_notice(view, length))?
+    } else if length >= POST_IN_LIVE_GAME_AFTER && !stored.game.is_paused() {
         stored.announce(cx, |view| {
-            let awaited = match stored.computer {
-                Some((computer, _)) => text!("{} is", view.ping(!computer)),
-                None => text!(
-                    "{} and {} are both",
-                    view.ping(Color::White),
-                    view.ping(Color::Black)
-                ),
-            };
-            let text = text!(
-                "{} Game {} is paused until {} back.",
-                apology(length),
-                id,
-                awaited
-            );
-            let button = |label, command| {
-                Button::new(label, format!("{command} game:{id}")).guard(AT, stored.game.revision)
-            };
-            Message::from(Text::join([text, at_stake(&stored).into()], " "))
-                .buttons([button("Resume", "resume").style(Style::Primary)])
-                .buttons(
-                    stored
-                        .game
-                        .abort()
-                        .is_ok()
-                        .then(|| button("Abort", "abort")),
-                )
-        })?
-    } else if length >= WORTH_A_WORD && !was_paused {
-        stored.announce(cx, |view| {
-            text!("{}\n{}", apology(length), view.footer()).into()
+            text!("{}\n{}", outage_notice(length), view.footer()).into()
         })?
     } else {
         Outcome::default()
     };
     Ok(stored.save(cx)?.then(posts))
+}
+
+fn pause_notice(view: &View, outage: Duration) -> Message {
+    let (id, game) = (view.stored.id, &view.stored.game);
+    let [white, black] = Color::ALL.map(|side| view.ping(side));
+    let awaited = match view.stored.computer {
+        Some((computer, _)) => text!("{} is", computer.pick(black, white)),
+        None => text!("{} and {} are both", white, black),
+    };
+    let paused = text!("Game {} is paused until {} back.", id, awaited);
+    let sentences = [outage_notice(outage), paused, at_stake(view.stored).into()];
+    let button = |label, command| {
+        Button::new(label, format!("{command} game:{id}")).guard(AT, game.revision)
+    };
+    Message::from(Text::join(sentences, " "))
+        .buttons([button("Resume", "resume").style(Style::Primary)])
+        .buttons(game.abort().is_ok().then(|| button("Abort", "abort")))
 }
 
 /// Tells a player with a correspondence game of outages too short to have been posted.
@@ -127,32 +117,20 @@ pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
                  AND EXISTS (SELECT 1 FROM seats JOIN games ON id = game
                              WHERE player = ?2 AND running = 1 AND clock IS NOT NULL AND NOT live
                                AND started < outages.ended)";
-    let params = (
-        call.place.platform,
-        call.player.id,
-        millis(MINUTE),
-        millis(WORTH_A_POST),
-    );
-    let (Some(last), Some(total)) =
-        cx.db
-            .one(sql, params, tuple::<(Option<Moment>, Option<u64>)>)?
-    else {
+    let (platform, player) = (call.place.platform, call.player.id);
+    let params = (platform, player, millis(MINUTE), millis(POST_AFTER));
+    let untold: (Option<Moment>, Option<u64>) = cx.db.one(sql, params, tuple)?;
+    let (Some(last), Some(total)) = untold else {
         return Ok(None);
     };
-    cx.db.run(
-        "REPLACE INTO outages_told VALUES (?, ?)",
-        (call.player.id, last),
-    )?;
-    Ok(Some(apology(Duration::from_millis(total))))
+    let sql = "REPLACE INTO outages_told VALUES (?, ?)";
+    cx.db.run(sql, (player, last))?;
+    Ok(Some(outage_notice(Duration::from_millis(total))))
 }
 
 fn resume(cx: &Context, call: &Call, mut stored: StoredGame, side: Color) -> Result<Outcome> {
-    let Some(clock) = stored
-        .game
-        .clock
-        .as_mut()
-        .filter(|clock| clock.pause.is_some_and(|pause| !pause.back[side]))
-    else {
+    let awaits_side = |clock: &&mut Clock| clock.pause.is_some_and(|pause| !pause.back[side]);
+    let Some(clock) = stored.game.clock.as_mut().filter(awaits_side) else {
         let cause = match stored.game.is_paused() {
             true => text!(
                 "I know that you are back. Game {} waits for {}.",
@@ -176,7 +154,6 @@ fn resume(cx: &Context, call: &Call, mut stored: StoredGame, side: Color) -> Res
         })?,
         false => stored.announce_turn(cx, |_| text!("Both are back, and the clock is running."))?,
     };
-    Ok(stored
-        .receipt(call, side, text!("Welcome back."))
-        .then(stored.save_and_notify(cx, posts)?))
+    let receipt = stored.receipt(call, side, text!("Welcome back."));
+    Ok(receipt.then(stored.save_and_notify(cx, posts)?))
 }

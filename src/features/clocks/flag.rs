@@ -18,20 +18,15 @@ pub const CLAIM: Command = Command::new(
 .details("Needed only in a game made with `timeout:claim`. Until you claim, they may still move.")
 .options(&[GAME.spec, AT.spec]);
 
-/// The deadline job. It may come early, since outages and vacations move a deadline without
-/// touching its job.
+/// The deadline job. It may run early: outages and vacations move the deadline but not the job.
 pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     let mut stored = StoredGame::load(cx, GameId(id))?;
     let (turn, overdue) = (stored.game.turn(), out_of_time(cx, &stored).is_some());
     if let Some(ending) = fallen_flag(cx, &stored) {
         return ending::finish(cx, stored, ending, None);
     }
-    let Some(clock) = stored
-        .game
-        .clock
-        .as_mut()
-        .filter(|_| stored.game.ending.is_none())
-    else {
+    let is_running = stored.game.ending.is_none();
+    let Some(clock) = stored.game.clock.as_mut().filter(|_| is_running) else {
         return Ok(Outcome::default());
     };
     let abandoned = |since| since + StoredGame::LONGEST_PAUSE <= cx.now && !stored.unreachable;
@@ -41,14 +36,12 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     }
     if !overdue {
         // A stopped clock with a second left would otherwise be looked at every second.
-        let awaits_a_sign = stored.game.flag(cx.now).is_some();
-        let soonest = cx.now + MINUTE * stored.unreachable.into() + SECOND * awaits_a_sign.into();
+        let awaits_platform = stored.game.flag(cx.now).is_some();
+        let soonest = cx.now + MINUTE * stored.unreachable.into() + SECOND * awaits_platform.into();
         let again = stored.next_check().map(|due| due.max(soonest));
-        return Ok(Outcome {
-            game: None,
-            ..stored.save(cx)?
-        }
-        .job(DEADLINE_JOB, id, again));
+        let mut saved = stored.save(cx)?;
+        saved.game = None;
+        return Ok(saved.job(DEADLINE_JOB, id, again));
     }
 
     clock.claim_announced = true;
@@ -59,15 +52,11 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
             stored.id,
             view.ping(!turn)
         );
-        let buttons = [
-            ("Claim", "claim", Style::Primary),
-            ("Give more time", "moretime", Style::Plain),
-        ]
-        .map(|(label, command, style)| {
-            Button::new(label, format!("{command} game:{}", stored.id))
-                .guard(AT, stored.game.revision)
-                .style(style)
-        });
+        let button = |label, command| {
+            Button::new(label, format!("{command} game:{id}")).guard(AT, stored.game.revision)
+        };
+        let claim = button("Claim", "claim").style(Style::Primary);
+        let buttons = [claim, button("Give more time", "moretime")];
         Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!turn]))
     })?;
     Ok(stored.save(cx)?.then(posts))
@@ -115,13 +104,13 @@ mod tests {
     use crate::time::{DAY, SECOND};
 
     #[test]
-    fn a_flag_waits_for_a_sign_that_the_platform_was_alive_at_the_deadline() {
+    fn a_flag_waits_until_the_platform_has_been_seen_alive_since_the_deadline() {
         let mut room = Room::new();
         room.say("bob", "e5");
         let deadline = room.now + 3 * DAY;
         room.now = deadline + 20 * SECOND;
-        let claim = |sign| {
-            room.last_seen.note(Platform::Matrix, sign);
+        let claim = |seen| {
+            room.last_seen.note(Platform::Matrix, seen);
             room.text("bob", "claim")
         };
         assert!(claim(deadline - SECOND).contains("their flag waits"));

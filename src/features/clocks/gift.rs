@@ -37,27 +37,22 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         } else {
             (DAY, HOUR, 365 * DAY)
         };
-        let (running, left) = (
-            stored.game.turn() != side,
-            stored.game.time_left(!side, cx.now),
-        );
+        let running = stored.game.turn() != side;
+        let left = stored.game.time_left(!side, cx.now);
         let Some((clock, left)) = stored.game.clock.as_mut().zip(left) else {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} has no clock, so nobody needs more time.",
                 stored.id
             )));
         };
-        let Some(extra) = typed
-            .map_or(Some(usual), |typed| parse_length(typed, None))
-            .filter(|&extra| extra >= least)
-        else {
-            let cause = text!(
+        let extra = typed.map_or(Some(usual), |typed| parse_length(typed, None));
+        let Some(extra) = extra.filter(|&extra| extra >= least) else {
+            return Err(Code::BadArgument.because(text!(
                 "`{}` is not a length of {} or more. Try `/moretime {}`.",
                 typed.map(Text::quoted),
                 in_words(least),
                 in_words(usual)
-            );
-            return Err(Code::BadArgument.because(cause));
+            )));
         };
         if left.saturating_add(extra) > most {
             return Err(Code::Limit.because(text!(
@@ -68,17 +63,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         clock.give(!side, running, extra, cx.now);
         stored.credit_absences(cx)?;
         let posts = stored.announce(cx, |view| {
-            text!(
-                "{} gave {} {} more.\n{}",
-                view.name(side),
-                view.name(!side),
-                in_words(extra),
-                view.footer()
-            )
-            .into()
+            let (giver, receiver) = (view.name(side), view.name(!side));
+            let news = text!("{} gave {} {} more.", giver, receiver, in_words(extra));
+            news.and("\n").and(view.footer()).into()
         })?;
-        Ok(stored
-            .receipt(call, side, text!("Done."))
-            .then(stored.save_and_notify(cx, posts)?))
+        let receipt = stored.receipt(call, side, text!("Done."));
+        Ok(receipt.then(stored.save_and_notify(cx, posts)?))
     })
 }

@@ -8,7 +8,7 @@ use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, computer, fair_play, moves};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, text};
-use crate::render::{Arrow, Scene, Tone};
+use crate::render::{Arrow, Tone};
 use crate::runtime::{BackgroundTask, Call, Command, Context, Intent};
 
 pub const HINT: Command = Command::new(
@@ -75,13 +75,10 @@ fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
             view.prefs.numbered(line, best),
             view.footer()
         );
-        let arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
+        let mut scene = view.scene();
+        scene.arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
         let label = format!("Play {}", view.prefs.write(line, best));
-        Message::from(hint)
-            .scene(Scene {
-                arrows,
-                ..view.scene()
-            })
-            .buttons([moves::choice_button(stored, label, best)])
+        let play = moves::choice_button(stored, label, best);
+        Message::from(hint).scene(scene).buttons([play])
     })
 }

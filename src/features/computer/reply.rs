@@ -11,7 +11,7 @@ use crate::runtime::{BackgroundTask, Context, Response, Turn};
 
 pub const DRAW_TASK: &str = "computer-draw";
 
-const GLANCE: Budget = Budget {
+const DRAW_BUDGET: Budget = Budget {
     depth: 6,
     nodes: 10_000,
     time: Duration::from_secs(2),
@@ -62,7 +62,7 @@ pub fn after_offer(cx: &Context, id: GameId) -> Result<Outcome> {
     }
 }
 
-pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
+pub fn consider_draw(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
     let stored = StoredGame::load(cx, GameId(id))?;
     let Some((side, _)) = stored.computer else {
         return Ok(None);
@@ -85,7 +85,7 @@ pub fn weigh_draw(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
 
 fn would_draw(line: &Line, side: Color) -> bool {
     let position = line.position();
-    let for_the_mover = match engine::search(line, GLANCE, &[]).score {
+    let for_the_mover = match engine::search(line, DRAW_BUDGET, &[]).score {
         Score::Centipawns(lead) => lead,
         Score::Mate(1..) => i32::MAX,
         Score::Mate(_) => -i32::MAX,

@@ -1,4 +1,4 @@
-//! Making two players one, and one two. Each feature moves its own rows, in its `transfer` hook.
+//! Merging two players, and splitting one. Each feature moves its own rows in its `transfer` hook.
 
 use crate::club;
 use crate::games::{personal, progress, seats};
@@ -21,10 +21,8 @@ pub fn ensure_possible(cx: &Context, caller: &Player, other: &Player) -> Result<
             MOST_ACCOUNTS
         )));
     }
-    match seats::running_of(cx, caller.id)?
-        .iter()
-        .find(|seat| seat.opponent == other.id)
-    {
+    let running = seats::running_of(cx, caller.id)?;
+    match running.iter().find(|seat| seat.opponent == other.id) {
         Some(seat) => Err(Code::NotAllowed.because(text!(
             "These two accounts are playing each other in game {}. Finish or abort it, then link \
              them.",
@@ -36,7 +34,6 @@ pub fn ensure_possible(cx: &Context, caller: &Player, other: &Player) -> Result<
 
 pub fn join(cx: &Context, stays: &Player, joins: &Player) -> Result<Outcome> {
     ensure_possible(cx, stays, joins)?;
-
     // Each clock is settled first, so that it is not credited with the other's past vacations.
     let settled = progress::reset_timers(cx, stays.id, None)?
         .then(progress::reset_timers(cx, joins.id, None)?);
@@ -48,7 +45,7 @@ pub fn join(cx: &Context, stays: &Player, joins: &Player) -> Result<Outcome> {
     Ok(settled.then(transfer(cx, joins.id, stays.id, None)?))
 }
 
-pub fn part(cx: &Context, player: &Player, leaving: &Account) -> Result<Outcome> {
+pub fn split(cx: &Context, player: &Player, leaving: &Account) -> Result<Outcome> {
     let new = Player::create(cx.db, &leaving.name)?;
     Player::assign(cx.db, leaving.id, new)?;
     Player::rename_after_an_account(cx.db, player.id)?;
@@ -63,9 +60,6 @@ fn transfer(
 ) -> Result<Outcome> {
     personal::transfer(cx, from, to, only)?;
     club::transfer(cx, from, to, only)?;
-    let moved = cx.notify(
-        |feature| feature.transfer,
-        |transfer| transfer(cx, from, to, only),
-    )?;
+    let moved = cx.notify(|it| it.transfer, |hook| hook(cx, from, to, only))?;
     Ok(moved.then(progress::reset_timers(cx, to, None)?))
 }

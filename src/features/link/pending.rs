@@ -1,4 +1,4 @@
-//! A link on its way: a code is issued, redeemed once, and then confirmed from both ends.
+//! A link in progress: a code is issued, redeemed once, and then confirmed from both ends.
 
 use std::time::Duration;
 
@@ -11,12 +11,12 @@ use crate::time::MINUTE;
 /// For the code, and then again for the confirmations.
 const LIFETIME: Duration = MINUTE.saturating_mul(10);
 
-pub struct Pending {
+pub struct PendingLink {
     pub issuer: AccountId,
     partner: Option<AccountId>,
 }
 
-impl Pending {
+impl PendingLink {
     /// Gives a code, in place of whatever link `account` had under way.
     pub fn start(cx: &Context, account: AccountId) -> Result<String> {
         Self::forget(cx, account)?;
@@ -39,18 +39,15 @@ impl Pending {
     }
 
     pub fn forget(cx: &Context, account: AccountId) -> Result<()> {
-        cx.db.run(
-            "DELETE FROM links WHERE account = ?1 OR partner = ?1",
-            [account],
-        )?;
+        let sql = "DELETE FROM links WHERE account = ?1 OR partner = ?1";
+        cx.db.run(sql, [account])?;
         Ok(())
     }
 
     pub fn other_than(&self, account: AccountId) -> Option<AccountId> {
-        if account == self.issuer {
-            self.partner
-        } else {
-            Some(self.issuer)
+        match account == self.issuer {
+            true => self.partner,
+            false => Some(self.issuer),
         }
     }
 
@@ -71,6 +68,6 @@ impl Pending {
     }
 }
 
-fn read(row: &rusqlite::Row) -> rusqlite::Result<Pending> {
-    tuple(row).map(|(issuer, partner)| Pending { issuer, partner })
+fn read(row: &rusqlite::Row) -> rusqlite::Result<PendingLink> {
+    tuple(row).map(|(issuer, partner)| PendingLink { issuer, partner })
 }

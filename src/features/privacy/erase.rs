@@ -21,10 +21,8 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     let outcome = cx.notify(|feature| feature.before_erase, |leave| leave(cx, player))?;
     let outcome = outcome.then(personal::before_erase(cx, player)?);
     let own = cx.registry.features().map(|feature| feature.erase);
-    for sql in own
-        .chain([personal::ERASE, club::ERASE, identity::ERASE])
-        .flatten()
-    {
+    let shared = [personal::ERASE, club::ERASE, identity::ERASE];
+    for sql in own.chain(shared).flatten() {
         cx.db.run(sql, [player.id])?;
     }
     for &chat in &chats {
@@ -65,12 +63,12 @@ fn direct_chats(cx: &Context, call: &Call) -> Result<Vec<PlaceId>> {
     Ok(cx.db.all(sql, (call.player.id, call.place.id), value)?)
 }
 
-/// An adapter's notes are its own, so they are known only by mentioning the account.
+/// Only an adapter knows what its memos mean, so we delete all that mention the account.
 fn forget_memos(cx: &Context, account: &Account) -> Result<()> {
     let sql = "SELECT key, value FROM memos
                WHERE platform = ? AND instr(lower(key || value), lower(?))";
-    let suspects = (account.platform, &account.key);
-    for (key, value) in cx.db.all(sql, suspects, tuple::<(String, String)>)? {
+    let params = (account.platform, &account.key);
+    for (key, value) in cx.db.all(sql, params, tuple::<(String, String)>)? {
         let mentions = |text: &String| posts::has_word(text, &account.key);
         if mentions(&key) || mentions(&value) {
             memos::forget(cx.db, account.platform, &key)?;

@@ -39,7 +39,7 @@ pub fn drop_waiting(cx: &Context, call: &Call, chats: &[PlaceId]) -> Result<()> 
     Ok(())
 }
 
-/// The news of their leaving, less what would go to them and the ids in pings of them.
+/// `posts` without those to the player's direct `chats`, and with pings of them made anonymous.
 pub fn without(player: &Player, mut posts: Vec<Post>, chats: &[PlaceId]) -> Vec<Post> {
     posts.retain(|post| !chats.contains(&post.place));
     for Post { message, .. } in &mut posts {

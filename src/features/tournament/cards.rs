@@ -2,7 +2,7 @@
 
 use super::event::{Event, State};
 use super::format::Format;
-use super::page::Page;
+use super::page::StandingsPage;
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Pairing, PairingResult, Points, Seed};
 use crate::protocol::PlayerId;
@@ -11,7 +11,7 @@ use crate::render::{Align, Card, Column, Row, Side, Tie};
 /// A larger round robin has no room for a column for each opponent.
 const MOST_COLUMNS: usize = 24;
 
-pub fn crosstable(event: &Event, page: &Page, viewer: Option<PlayerId>) -> Card {
+pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Card {
     let (table, swiss) = (&page.table, event.rules.format == Format::Swiss);
     let results = match table.len() {
         _ if swiss => event.round,
@@ -61,7 +61,7 @@ pub fn crosstable(event: &Event, page: &Page, viewer: Option<PlayerId>) -> Card 
     }
 }
 
-fn subtitle(event: &Event, page: &Page) -> String {
+fn subtitle(event: &Event, page: &StandingsPage) -> String {
     let stage = match event.state {
         State::Finished => "Final standings".into(),
         State::Cancelled => "Cancelled".into(),
@@ -75,36 +75,27 @@ fn subtitle(event: &Event, page: &Page) -> String {
 
 /// `seed`'s results in a round, each as opponent, colour and score: "12w1".
 pub fn in_round(event: &Event, seed: Seed, round: usize, number: impl Fn(Seed) -> usize) -> String {
-    let result = |meeting: &Pairing| {
-        let game = (meeting.pair.opponent_of(seed)).zip(meeting.pair.side_of(seed));
+    let result = |pairing: &Pairing| {
+        let game = (pairing.pair.opponent_of(seed)).zip(pairing.pair.side_of(seed));
         game.map_or("bye".into(), |(opponent, side)| {
-            format!(
-                "{}{}{}",
-                number(opponent),
-                side.pick('w', 'b'),
-                mark(meeting, seed)
-            )
+            let (color, score) = (side.pick('w', 'b'), mark(pairing, seed));
+            format!("{}{color}{score}", number(opponent))
         })
     };
-    let games = event
-        .meetings_of(seed)
-        .filter(|meeting| meeting.round == round);
-    games.map(result).collect::<Vec<_>>().join(" ")
+    let games = event.pairings_of(seed).filter(|it| it.round == round);
+    Vec::from_iter(games.map(result)).join(" ")
 }
 
 fn against(event: &Event, seed: Seed, opponent: Seed) -> String {
     if seed == opponent {
         return "×".into();
     }
-    let games = (event.meetings_of(seed)).filter(|it| it.pair.opponent_of(seed) == Some(opponent));
-    games
-        .map(|game| mark(game, seed))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let games = (event.pairings_of(seed)).filter(|it| it.pair.opponent_of(seed) == Some(opponent));
+    Vec::from_iter(games.map(|game| mark(game, seed))).join(" ")
 }
 
-fn mark(meeting: &Pairing, seed: Seed) -> &'static str {
-    match (meeting.score, meeting.winner() == Some(seed)) {
+fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
+    match (pairing.score, pairing.winner() == Some(seed)) {
         (PairingResult::Running, _) => "*",
         (PairingResult::Draw, _) => "½",
         (PairingResult::Win(_), true) => "1",
@@ -115,10 +106,6 @@ fn mark(meeting: &Pairing, seed: Seed) -> &'static str {
 }
 
 pub fn bracket(event: &Event) -> Card {
-    let named = |seed: Seed| Side {
-        name: event.player(seed).name.clone(),
-        ..Side::default()
-    };
     let mut rounds: Vec<Vec<Tie>> = Vec::new();
     // Who fills each slot of the next round, as far as that is known.
     let mut slots: Vec<Option<Seed>> = Vec::new();
@@ -135,22 +122,17 @@ pub fn bracket(event: &Event) -> Card {
             let is_bye = games.iter().any(|game| game.pair.black.is_none());
             let side = |seed: Option<Seed>| match seed {
                 Some(seed) => Side {
-                    score: if is_bye {
-                        String::new()
-                    } else {
-                        tie_score(games, seed)
-                    },
+                    name: event.player(seed).name.clone(),
+                    score: tie_score(games, seed),
                     won: winner == Some(seed),
-                    ..named(seed)
                 },
                 None => Side {
                     name: if is_bye { "bye" } else { "" }.into(),
                     ..Side::default()
                 },
             };
-            drawn.push(Tie {
-                sides: seeds.map(side),
-            });
+            let sides = seeds.map(side);
+            drawn.push(Tie { sides });
             winners.push(winner);
         }
         rounds.push(drawn);
@@ -166,6 +148,7 @@ fn tie_score(games: &[Pairing], seed: Seed) -> String {
     match games {
         [] => String::new(),
         [only] if only.score == PairingResult::Running => String::new(),
+        [bye] if bye.pair.black.is_none() => String::new(),
         [only] => mark(only, seed).into(),
         _ => Points::of(seed, games).to_string(),
     }

@@ -1,8 +1,8 @@
 //! The end date of a round: warning of it, and settling the games that outlast it.
 
 use super::event::Event;
-use super::term::{self, JOB, Term};
-use super::{about_no_game, director, notices};
+use super::period::{JOB, RoundPeriod};
+use super::{about_no_game, notices, rounds};
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, clock, ending};
@@ -13,7 +13,7 @@ use crate::time::{MINUTE, Moment};
 pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
     Ok(match event.due(cx)?.filter(|&due| due > cx.now) {
-        Some(due) => Outcome::default().post(event.place.id, notices::last_call(&event, due)),
+        Some(due) => Outcome::default().post(event.place.id, notices::end_warning(&event, due)),
         None => Outcome::default(),
     })
 }
@@ -21,7 +21,7 @@ pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
 pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
     let mut outcome = Outcome::default();
-    let Some((term, due)) = event.term.zip(event.due(cx)?) else {
+    let Some((period, due)) = event.period.zip(event.due(cx)?) else {
         return Ok(outcome);
     };
     if due > cx.now || cx.outage(event.place.platform)?.is_some() {
@@ -29,22 +29,22 @@ pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
         return Ok(outcome.job(JOB, id, Some(again)));
     }
     for (game, _) in event.running() {
-        outcome = outcome.then(settle(cx, StoredGame::load(cx, game)?, term)?);
+        outcome = outcome.then(end_unfinished(cx, StoredGame::load(cx, game)?, period)?);
     }
-    let next = director::advance(cx, Event::load(cx, id)?, false)?;
+    let next = rounds::advance(cx, Event::load(cx, id)?, false)?;
     Ok(about_no_game(outcome.then(next)))
 }
 
 /// An unfinished game is drawn. A first move is missed only by somebody who had half the round
 /// for it, so that nobody wins by opening in the last minute.
-fn settle(cx: &Context, stored: StoredGame, term: Term) -> Result<Outcome> {
+fn end_unfinished(cx: &Context, stored: StoredGame, period: RoundPeriod) -> Result<Outcome> {
     if let Some(ending) = clock::fallen_flag(cx, &stored) {
         return ending::finish(cx, stored, ending, None);
     }
     let sql = "SELECT first_move FROM pairings WHERE game = ?";
     let first_move: Option<Moment> = cx.db.one(sql, [stored.id], value)?;
     let waited = cx.now.since(first_move.unwrap_or(stored.started));
-    let (ending, cause) = if !stored.game.begun && 2 * waited >= cx.now.since(term.began) {
+    let (ending, cause) = if !stored.game.begun && 2 * waited >= cx.now.since(period.began) {
         (stored.game.no_show(), "The round has ended.")
     } else {
         let cause = "The round has ended, and an unfinished game is an unrated draw.";

@@ -5,7 +5,7 @@ use super::options::{CONFIRM, NAME, NUMBER};
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_PLAYERS;
-use super::{about_no_game, director, notices};
+use super::{about_no_game, notices, rounds};
 use crate::club::access;
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, ending, start};
@@ -56,15 +56,14 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
         event.title(),
         counted(event.entrants.len(), "player")
     );
-    Ok(notices::receipt(call, &event, text!("You are in.")).post(event.place.id, news))
+    Ok(notices::announce(call, &event, text!("You are in."), news))
 }
 
 /// Whoever leaves resigns their games. Whoever is taken out plays on in those that have begun, so
-/// that an organiser cannot win a rated game by decree.
+/// that an organiser cannot win a rated game by removing the opponent.
 fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
     let (mut event, named) = event_and_player(cx, call)?;
     ensure_state(call, &event, &[State::Open, State::Running])?;
-
     let leaver = named.as_ref().unwrap_or(&call.player);
     let own_choice = leaver.id == call.player.id;
     if !own_choice {
@@ -79,21 +78,21 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     };
     let mut games = Vec::new();
-    for (game, meeting) in event.running() {
-        if let Some(side) = meeting.pair.side_of(seed) {
+    for (game, pairing) in event.running() {
+        if let Some(side) = pairing.pair.side_of(seed) {
             games.push((StoredGame::load(cx, game)?, side));
         }
     }
     games.retain(|(stored, _)| own_choice || !stored.game.begun);
     let begun = games.iter().filter(|(stored, _)| stored.game.begun).count();
-    let stakes = (begun > 0).then(|| {
+    let warning = (begun > 0).then(|| {
         text!(
             "Leave {} and resign {}?",
             event.title(),
             counted(begun, "game")
         )
     });
-    if let Some(question) = confirmation(call, &event, "withdraw", stakes) {
+    if let Some(question) = confirmation(call, &event, "withdraw", warning) {
         return Ok(question);
     }
 
@@ -107,7 +106,7 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
             event.title()
         ),
     };
-    let mut outcome = notices::receipt(call, &event, text!("Done.")).post(event.place.id, news);
+    let mut outcome = notices::announce(call, &event, text!("Done."), news);
     let cause = text!("{} is out of {}.", leaver, event.title());
     for (stored, side) in games {
         let ending = Ending::win(!side, Reason::Resignation);
@@ -116,7 +115,8 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
             false => ending::cut_short(cx, stored, ending, &cause)?,
         });
     }
-    Ok(about_no_game(outcome.then(director::wake(cx, event.id))))
+    let next_round = rounds::schedule_advance(cx, event.id);
+    Ok(about_no_game(outcome.then(next_round)))
 }
 
 /// The tournament, and whom to withdraw if not the caller. `withdraw bob` must never take the
@@ -131,15 +131,21 @@ fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)
     {
         (player, either) = (Some(known), None);
     }
-    let purpose = if player.is_some() {
-        Purpose::Remove
-    } else {
-        Purpose::Leave
+    let purpose = match player {
+        Some(_) => Purpose::Remove,
+        None => Purpose::Leave,
     };
     let event = pick::event_named(cx, call, purpose, call.args.text(NAME).or(either))?;
     let spaced = |name: &str| format!(" {} ", name.to_lowercase());
-    match either.filter(|_| player.is_none()) {
-Some(typed) if !spaced(&event.name).contains(&spaced(typed)) => Err(Code::BadArgument.because(text!("I know no player called `{}`. To leave {} yourself: `/tournament withdraw number:{}`", Text::quoted(typed), event.title(), event.id))),
-_ => Ok((event, player)),
-}
+    if let (Some(typed), None) = (either, &player)
+        && !spaced(&event.name).contains(&spaced(typed))
+    {
+        return Err(Code::BadArgument.because(text!(
+            "I know no player called `{}`. To leave {} yourself: `/tournament withdraw number:{}`",
+            Text::quoted(typed),
+            event.title(),
+            event.id
+        )));
+    }
+    Ok((event, player))
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::format::Format;
+use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::rules::Rules;
-use super::term::{JOB, Term, WARNING, WARNING_JOB};
 use crate::identity::{Place, Player};
 use crate::pairing::knockout::{self, Tie};
 use crate::pairing::standings::{self, StandingsRow, TieBreaks};
@@ -22,18 +22,18 @@ pub struct Event {
     pub id: i64,
     pub name: String,
     pub community: CommunityId,
-    /// Where its news is posted, and its games' threads hang.
+    /// Where its news is posted and its games' threads are opened.
     pub place: Place,
     pub creator: Player,
     pub rules: Rules,
     pub state: State,
     /// The last round that has been paired.
     pub round: usize,
-    pub term: Option<Term>,
+    pub period: Option<RoundPeriod>,
     /// By seed, and until the start in the order of joining.
     pub entrants: Vec<Entrant>,
     /// In the order in which they were paired.
-    pub fixtures: Vec<Fixture>,
+    pub pairings: Vec<StoredPairing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -54,11 +54,12 @@ pub struct Entrant {
     pub withdrawn: bool,
 }
 
+/// A pairing with its game, if it has one.
 #[derive(Clone, Copy)]
-pub struct Fixture {
-    pub meeting: Pairing,
+pub struct StoredPairing {
+    pub pairing: Pairing,
     pub game: Option<GameId>,
-    /// It was lost for want of a first move.
+    /// It was lost by making no first move.
     pub no_show: bool,
 }
 
@@ -88,9 +89,9 @@ impl Event {
         Button::new(label, format!("tournament {action} number:{}", self.id))
     }
 
-    /// When the present round ends. An outage moves that, since it is ours; a vacation does not.
+    /// When the present round ends. Our outages move that, but vacations do not.
     pub fn due(&self, cx: &Context) -> Result<Option<Moment>> {
-        let Some(Term { began, ends }) = self.term else {
+        let Some(RoundPeriod { began, ends }) = self.period else {
             return Ok(None);
         };
         let mut outages = cx.outages_since(self.place.platform, began)?;
@@ -105,18 +106,15 @@ impl Event {
     pub fn set_timers(&self, cx: &Context) -> Result<Outcome> {
         let due = self.due(cx)?;
         let warning = due.filter(|due| due.since(cx.now) > 2 * WARNING);
-        Ok(Outcome::default().job(JOB, self.id, due).job(
-            WARNING_JOB,
-            self.id,
-            warning.map(|due| due - WARNING),
-        ))
+        let timer = Outcome::default().job(JOB, self.id, due);
+        Ok(timer.job(WARNING_JOB, self.id, warning.map(|due| due - WARNING)))
     }
 
     pub fn player(&self, seed: Seed) -> &Player {
         &self.entrants[seed].player
     }
 
-    pub fn is_gone(&self, seed: Seed) -> bool {
+    pub fn has_withdrawn(&self, seed: Seed) -> bool {
         self.entrants[seed].withdrawn
     }
 
@@ -125,14 +123,14 @@ impl Event {
     }
 
     /// Those who have not withdrawn.
-    pub fn present(&self) -> impl Iterator<Item = Seed> {
-        (0..self.entrants.len()).filter(|&seed| !self.is_gone(seed))
+    pub fn remaining(&self) -> impl Iterator<Item = Seed> {
+        (0..self.entrants.len()).filter(|&seed| !self.has_withdrawn(seed))
     }
 
     /// The seed of `player`, if they may yet have a game to play.
     pub fn seed_of(&self, player: PlayerId) -> Option<Seed> {
         let is_in = |seed| !self.is_knockout() || self.last_round_of(seed) == self.round;
-        (self.present()).find(|&seed| self.player(seed).id == player && is_in(seed))
+        (self.remaining()).find(|&seed| self.player(seed).id == player && is_in(seed))
     }
 
     pub fn rounds(&self) -> usize {
@@ -153,27 +151,24 @@ impl Event {
         }
     }
 
-    pub fn meetings(&self) -> Vec<Pairing> {
-        self.fixtures
-            .iter()
-            .map(|fixture| fixture.meeting)
-            .collect()
+    pub fn history(&self) -> Vec<Pairing> {
+        self.pairings.iter().map(|it| it.pairing).collect()
     }
 
-    pub fn meetings_of(&self, seed: Seed) -> impl Iterator<Item = &Pairing> {
-        let all = self.fixtures.iter().map(|fixture| &fixture.meeting);
-        all.filter(move |meeting| meeting.pair.side_of(seed).is_some())
+    pub fn pairings_of(&self, seed: Seed) -> impl Iterator<Item = &Pairing> {
+        let all = self.pairings.iter().map(|stored| &stored.pairing);
+        all.filter(move |pairing| pairing.pair.side_of(seed).is_some())
     }
 
     pub fn running(&self) -> impl Iterator<Item = (GameId, &Pairing)> {
-        (self.fixtures.iter())
-            .filter(|fixture| fixture.meeting.score == PairingResult::Running)
-            .filter_map(|fixture| Some((fixture.game?, &fixture.meeting)))
+        (self.pairings.iter())
+            .filter(|stored| stored.pairing.score == PairingResult::Running)
+            .filter_map(|stored| Some((stored.game?, &stored.pairing)))
     }
 
     /// The games of each tie in a round of a knockout, from the top of the bracket down.
     pub fn ties(&self, round: usize) -> Vec<Vec<Pairing>> {
-        let mut games = self.meetings();
+        let mut games = self.history();
         games.retain(|game| game.round == round);
         games.sort_by_key(|game| game.board);
         let ties = games.chunk_by(|one, other| one.board == other.board);
@@ -182,27 +177,26 @@ impl Event {
 
     /// Where one of those ties stands. Once the next round is paired it is settled for good,
     /// whatever becomes of its results.
-    pub fn verdict(&self, games: &[Pairing], may_replay: bool) -> Tie {
+    pub fn tie_state(&self, games: &[Pairing], may_replay: bool) -> Tie {
         let first = &games[0];
-        let mut players = [Some(first.pair.white), first.pair.black]
-            .into_iter()
-            .flatten();
+        let mut players = [first.pair.white].into_iter().chain(first.pair.black);
+        let has_withdrawn = |seed| self.has_withdrawn(seed);
         match players.find(|&seed| self.last_round_of(seed) > first.round) {
             Some(seed) => Tie::Won(seed),
-            None => knockout::decide(first, &games[1..], may_replay, |seed| self.is_gone(seed)),
+            None => knockout::decide(first, &games[1..], may_replay, has_withdrawn),
         }
     }
 
     /// Who has come through a tie so far.
     pub fn winner_of(&self, games: &[Pairing]) -> Option<Seed> {
-        match self.verdict(games, self.state != State::Finished) {
+        match self.tie_state(games, self.state != State::Finished) {
             Tie::Won(seed) => Some(seed),
             Tie::Running | Tie::Replay(_) => None,
         }
     }
 
     pub fn last_round_of(&self, seed: Seed) -> usize {
-        self.meetings_of(seed).last().map_or(0, |last| last.round)
+        self.pairings_of(seed).last().map_or(0, |last| last.round)
     }
 
     /// The table of one of its groups. A knockout's is in the order of how far each has come.
@@ -211,7 +205,7 @@ impl Event {
             Format::Swiss => TieBreaks::Swiss,
             _ => TieBreaks::RoundRobin,
         };
-        let mut table = standings::table(group, &self.meetings(), breaks);
+        let mut table = standings::table(group, &self.history(), breaks);
         if self.is_knockout() {
             let ties = self.ties(self.round);
             let through: Vec<_> = ties.iter().filter_map(|tie| self.winner_of(tie)).collect();

@@ -4,7 +4,7 @@ use super::event::Event;
 use super::format::Format;
 use super::options::{NAME, NUMBER};
 use super::pick::{self, Purpose};
-use super::{cards, report};
+use super::{cards, standings};
 use crate::games::StoredGame;
 use crate::games::pgn::PGN_TYPE;
 use crate::pairing::standings::StandingsRow;
@@ -53,13 +53,13 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn pgn(cx: &Context, event: &Event) -> Result<String> {
     let mut file = String::new();
-    for fixture in &event.fixtures {
-        let Some(game) = fixture.game else { continue };
+    for stored in &event.pairings {
+        let Some(game) = stored.game else { continue };
         let mut record = StoredGame::load(cx, game)?.pgn_record(cx)?;
         for (tag, value) in &mut record.tags {
             match tag.as_str() {
                 "Event" => value.clone_from(&event.name),
-                "Round" => *value = fixture.meeting.round.to_string(),
+                "Round" => *value = stored.pairing.round.to_string(),
                 _ => {}
             }
         }
@@ -69,14 +69,16 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
 }
 
 /// A column's heading, and how to fill it.
-type Figure = (&'static str, fn(&Event, &StandingsRow) -> String);
+type CsvColumn = (&'static str, fn(&Event, &StandingsRow) -> String);
 
-const POINTS: Figure = ("Points", |_, row| row.points.as_f64().to_string());
-const BUCHHOLZ: Figure = ("Buchholz", |_, row| row.buchholz.as_f64().to_string());
-const BERGER: Figure = ("Sonneborn-Berger", |_, row| {
+const POINTS: CsvColumn = ("Points", |_, row| row.points.as_f64().to_string());
+const BUCHHOLZ: CsvColumn = ("Buchholz", |_, row| row.buchholz.as_f64().to_string());
+const BERGER: CsvColumn = ("Sonneborn-Berger", |_, row| {
     row.sonneborn_berger.as_f64().to_string()
 });
-const FATE: Figure = ("Result", |event, row| report::fate(event, row.seed));
+const KNOCKOUT_RESULT: CsvColumn = ("Result", |event, row| {
+    standings::knockout_result(event, row.seed)
+});
 
 fn csv(event: &Event) -> anyhow::Result<String> {
     // Without a byte order mark, a spreadsheet may take the file for a local encoding.
@@ -84,14 +86,14 @@ fn csv(event: &Event) -> anyhow::Result<String> {
         .terminator(csv::Terminator::CRLF)
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(Vec::from("\u{feff}"));
-    let figures: &[Figure] = match event.rules.format {
+    let columns: &[CsvColumn] = match event.rules.format {
         Format::Swiss => &[POINTS, BUCHHOLZ, BERGER],
         Format::RoundRobin | Format::DoubleRoundRobin => &[POINTS, BERGER],
-        Format::Knockout => &[FATE],
+        Format::Knockout => &[KNOCKOUT_RESULT],
     };
     let headings = ["Group", "Rank", "Seed", "Name", "Rating"]
         .into_iter()
-        .chain(figures.iter().map(|&(heading, _)| heading))
+        .chain(columns.iter().map(|&(heading, _)| heading))
         .chain(["Withdrawn"]);
     let rounds = (1..=event.round).map(|round| format!("Round {round}"));
     file.write_record(headings.map(String::from).chain(rounds))?;
@@ -102,12 +104,12 @@ fn csv(event: &Event) -> anyhow::Result<String> {
                 group.to_string(),
                 row.rank.to_string(),
                 (row.seed + 1).to_string(),
-                defused(&entrant.player.name),
+                escape_formulas(&entrant.player.name),
                 entrant.rating.unwrap_or_default().to_string(),
             ];
             let result = |round| cards::in_round(event, row.seed, round, |seed| seed + 1);
             let cells = (who.into_iter())
-                .chain(figures.iter().map(|(_, cell)| cell(event, &row)))
+                .chain(columns.iter().map(|(_, cell)| cell(event, &row)))
                 .chain([if entrant.withdrawn { "yes" } else { "no" }.into()])
                 .chain((1..=event.round).map(result));
             file.write_record(cells)?;
@@ -117,8 +119,8 @@ fn csv(event: &Event) -> anyhow::Result<String> {
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits its cells at semicolons.
-fn defused(text: &str) -> String {
-    let defuse = |part: &str| {
+fn escape_formulas(text: &str) -> String {
+    let escape = |part: &str| {
         let visible = part.trim_start_matches(|c: char| {
             c.is_whitespace() || c.is_control() || matches!(c, '"' | '\u{200b}' | '\u{feff}')
         });
@@ -127,7 +129,7 @@ fn defused(text: &str) -> String {
             false => part.into(),
         }
     };
-    text.split(';').map(defuse).collect::<Vec<_>>().join(";")
+    text.split(';').map(escape).collect::<Vec<_>>().join(";")
 }
 
 #[cfg(test)]
@@ -140,6 +142,6 @@ mod tests {
         let safe = [
             "'=1+1", "'+1", "'-1", "'@A1", "'\t=1", "'＝1", "a;'=1", "Jean-Luc",
         ];
-        assert_eq!(names.map(defused), safe);
+        assert_eq!(names.map(escape_formulas), safe);
     }
 }

@@ -15,25 +15,6 @@ pub enum Format {
     Knockout,
 }
 
-/// Letters only, since people differ on spaces and hyphens.
-const SPELLINGS: [(&str, Format); 15] = [
-    ("swiss", Format::Swiss),
-    ("swisssystem", Format::Swiss),
-    ("roundrobin", Format::RoundRobin),
-    ("singleroundrobin", Format::RoundRobin),
-    ("allplayall", Format::RoundRobin),
-    ("robin", Format::RoundRobin),
-    ("rr", Format::RoundRobin),
-    ("doubleroundrobin", Format::DoubleRoundRobin),
-    ("doubleallplayall", Format::DoubleRoundRobin),
-    ("doublerr", Format::DoubleRoundRobin),
-    ("drr", Format::DoubleRoundRobin),
-    ("knockout", Format::Knockout),
-    ("singleelimination", Format::Knockout),
-    ("elimination", Format::Knockout),
-    ("ko", Format::Knockout),
-];
-
 /// Formats that we lack. They are refused, so that nobody gets another under that name.
 const LACKING: [&str; 10] = [
     "arena",
@@ -59,7 +40,7 @@ fn is_lacking(typed: &str) -> bool {
 /// The format among the words of `create`. It is used up only if it comes first, since
 /// "Winter Swiss" is a name as well.
 pub fn find(words: &[&str]) -> Option<Found> {
-    // A slip is forgiven only where it cannot be part of a name.
+    // A typo is forgiven only where it cannot be part of a name.
     let ours = Found::phrase(words, 3, |it| Format::spelt(it, words.len() == 1).is_some());
     let lacking = Found::phrase(words, 2, is_lacking).filter(|it| match &ours {
         // `double elimination` is no knockout, but `swiss Arena` is a Swiss.
@@ -67,10 +48,10 @@ pub fn find(words: &[&str]) -> Option<Found> {
         // With a capital, as in "Winter Arena", it is part of a name.
         None => it.used.start == 0 || !it.value.starts_with(char::is_uppercase),
     });
-    let first = ours
-        .as_ref()
-        .filter(|it| it.used.start == 0 && lacking.is_none());
-    let used = first.map_or(0..0, |it| it.used.clone());
+    let used = match &ours {
+        Some(it) if it.used.start == 0 && lacking.is_none() => it.used.clone(),
+        _ => 0..0,
+    };
     Some(Found::new(used, lacking.or(ours)?.value))
 }
 
@@ -91,19 +72,33 @@ impl Format {
         }
     }
 
+    /// Letters only, since people differ on spaces and hyphens.
+    fn spellings(self) -> &'static [&'static str] {
+        match self {
+            Self::Swiss => &["swiss", "swisssystem"],
+            Self::RoundRobin => &[
+                "roundrobin",
+                "singleroundrobin",
+                "allplayall",
+                "robin",
+                "rr",
+            ],
+            Self::DoubleRoundRobin => &["doubleroundrobin", "doubleallplayall", "doublerr", "drr"],
+            Self::Knockout => &["knockout", "singleelimination", "elimination", "ko"],
+        }
+    }
+
     pub fn is_round_robin(self) -> bool {
         matches!(self, Self::RoundRobin | Self::DoubleRoundRobin)
     }
 
-    /// The format that `typed` spells. With `slips`, a near miss of a long name will do.
-    fn spelt(typed: &str, slips: bool) -> Option<Self> {
+    /// The format that `typed` spells. Typos can be forgiven only in a long name.
+    fn spelt(typed: &str, allow_typos: bool) -> Option<Self> {
         let letters = letters(typed);
-        let long = (SPELLINGS.iter().map(|&(word, _)| word)).filter(|word| word.len() > 4);
-        let meant = closest(&letters, long.chain(LACKING))
-            .filter(|_| slips)
-            .unwrap_or(&letters);
-        let found = SPELLINGS.iter().find(|(word, _)| *word == meant);
-        found.map(|&(_, format)| format)
+        let all = Self::ALL.into_iter().flat_map(Self::spellings).copied();
+        let nearest = closest(&letters, all.filter(|word| word.len() > 4).chain(LACKING));
+        let meant = nearest.filter(|_| allow_typos).unwrap_or(&letters);
+        (Self::ALL.into_iter()).find(|format| format.spellings().contains(&meant))
     }
 
     pub fn read(typed: &str) -> Result<Self> {

@@ -1,7 +1,7 @@
 //! What a tournament's channel is told, apart from the standings.
 
-use super::event::{Event, Fixture};
-use super::{cards, term};
+use super::event::{Event, StoredPairing};
+use super::{cards, period};
 use crate::pairing::{Pair, Seed};
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -29,61 +29,46 @@ pub fn entry_buttons(event: &Event) -> [Button; 2] {
     ]
 }
 
-/// Tells the caller that their command worked, if its news goes where they are not looking.
-pub fn receipt(call: &Call, event: &Event, done: Text) -> Outcome {
-    if event.place.is_same_as(&call.place) {
-        return Outcome::default();
+/// Posts `news`, and tells the caller that it is `done` if they are somewhere else.
+pub fn announce(call: &Call, event: &Event, done: Text, news: Text) -> Outcome {
+    let receipt = text!("{} {} is in {}", done, event.title(), event.place.link());
+    match event.place.is_same_as(&call.place) {
+        true => Outcome::default().post(event.place.id, news),
+        false => Outcome::answer(receipt).post(event.place.id, news),
     }
-    Outcome::answer(text!(
-        "{} {} is in {}",
-        done,
-        event.title(),
-        event.place.link()
-    ))
 }
 
-/// The round that has just begun. Each game's thread pings its players, and this those with none.
+/// "Play ends …", if the round has an end date.
+pub fn play_ends(cx: &Context, event: &Event) -> Result<Text> {
+    let sentence = |due| text!("Play ends {}.", period::shown(due));
+    Ok(event.due(cx)?.map(sentence).into())
+}
+
+/// The round that has just begun. It pings only those with no game: threads ping the others.
 pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
-    let ends = event
-        .due(cx)?
-        .map(|due| text!(" Play ends {}.", term::shown(due)));
+    let ends = play_ends(cx, event)?;
     if event.rules.is_all_at_once() {
         let text = text!(
-            "{} has {} under way. `/games` lists yours.{}",
+            "{} has {} under way. `/games` lists yours.",
             event.title(),
-            counted(event.running().count(), "game"),
-            ends
+            counted(event.running().count(), "game")
         );
+        let text = Text::join([text, ends], " ");
         return Ok(Message::from(text).buttons([event.button("Standings", "show")]));
     }
-    let round = (event.fixtures.iter()).filter(|fixture| fixture.meeting.round == event.round);
-    let (games, others): (Vec<&Fixture>, _) = round.partition(|fixture| fixture.game.is_some());
-    let game = |fixture: &&Fixture| {
-        text!(
-            "Game {}: {}",
-            fixture.game,
-            versus(event, fixture.meeting.pair)
-        )
-    };
-    let more = (games.len() > MOST_BOARDS).then(|| {
-        text!(
-            "… and {} more. `/games` lists yours.",
-            games.len() - MOST_BOARDS
-        )
-    });
+    let round = (event.pairings.iter()).filter(|stored| stored.pairing.round == event.round);
+    let (games, others): (Vec<&StoredPairing>, _) = round.partition(|stored| stored.game.is_some());
+    let game = |it: &&StoredPairing| text!("Game {}: {}", it.game, versus(event, it.pairing.pair));
+    let unlisted = games.len().saturating_sub(MOST_BOARDS);
+    let more = (unlisted > 0).then(|| text!("… and {} more. `/games` lists yours.", unlisted));
     let unopposed = |label: &str, bye: bool| {
-        let alike = (others.iter()).filter(|it| it.meeting.pair.black.is_none() == bye);
-        let seeds: Vec<Seed> = alike.filter_map(|it| it.meeting.winner()).collect();
+        let alike = (others.iter()).filter(|it| it.pairing.pair.black.is_none() == bye);
+        let seeds: Vec<Seed> = alike.filter_map(|it| it.pairing.winner()).collect();
         let names = seeds.iter().map(|&seed| event.player(seed).ping());
         (!seeds.is_empty()).then(|| text!("{}: {}", label, some_of(names.collect())))
     };
-    let heading = text!(
-        "{}, {}.{}",
-        event.title(),
-        event.round_name(event.round),
-        ends
-    );
-    let lines = [heading]
+    let heading = text!("{}, {}.", event.title(), event.round_name(event.round));
+    let lines = [Text::join([heading, ends], " ")]
         .into_iter()
         .chain(games.iter().take(MOST_BOARDS).map(game))
         .chain(more)
@@ -107,12 +92,12 @@ pub fn replay(event: &Event, pair: Pair) -> Text {
     )
 }
 
-pub fn last_call(event: &Event, due: Moment) -> Text {
+pub fn end_warning(event: &Event, due: Moment) -> Text {
     text!(
         "{}: play ends {}. A game that is unfinished then is an unrated draw, unless an \
          organiser gives more time: `/tournament extend number:{} ends:7d`\n{}",
         event.title(),
-        term::shown(due),
+        period::shown(due),
         event.id,
         still_playing(event)
     )

@@ -56,22 +56,16 @@ pub const RULES: &[OptSpec] = &[
 ];
 
 fn find_rated(words: impl Iterator<Item = String>) -> Option<(usize, &'static str)> {
-    words
-        .enumerate()
-        .find_map(|(at, word)| match word.as_str() {
-            "rated" => Some((at, "yes")),
-            "unrated" | "casual" => Some((at, "no")),
-            _ => None,
-        })
+    (0..).zip(words).find_map(|(at, word)| match word.as_str() {
+        "rated" => Some((at, "yes")),
+        "unrated" | "casual" => Some((at, "no")),
+        _ => None,
+    })
 }
 
 /// `5 rounds` or `1 round`, but not the start of `1 round robin`.
 fn find_rounds(words: &[&str]) -> Option<Found> {
-    let is = |at: usize, word| {
-        words
-            .get(at)
-            .is_some_and(|it| it.eq_ignore_ascii_case(word))
-    };
+    let is = |at: usize, word| matches!(words.get(at), Some(it) if it.eq_ignore_ascii_case(word));
     let at = (0..words.len()).find(|&at| {
         let is_one = is(at, "1") && is(at + 1, "round") && !is(at + 2, "robin");
         is_one || words[at].parse::<i64>().is_ok() && is(at + 1, "rounds")

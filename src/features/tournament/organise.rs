@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 
 use super::event::{Event, State};
 use super::options::{CONFIRM, ENDS, GROUP, NAME, NUMBER, ROUNDS, RULES};
+use super::period::{self, Ends};
 use super::pick::{self, Purpose};
 use super::rules::Rules;
-use super::term::{self, Ends};
-use super::{about_no_game, director, notices};
+use super::{about_no_game, notices, rounds};
 use crate::club::{access, ratings};
 use crate::db::{Sql, tuple};
 use crate::game::Ending;
-use crate::games::start;
-use crate::games::{StoredGame, ending};
+use crate::games::{StoredGame, ending, start};
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
@@ -59,11 +58,10 @@ fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     call.ensure_we_can_post()?;
     let name = Player::tidy(call.args.text(NAME).unwrap_or_default());
     if name.chars().count() > LONGEST_NAME {
-        let cause = text!(
+        return Err(Code::Limit.because(text!(
             "A name has at most {} characters. Shorten it.",
             LONGEST_NAME
-        );
-        return Err(Code::Limit.because(cause));
+        )));
     }
     let event = Event::create(cx, call, &name, Rules::read(cx, call)?)?;
     Ok(start::warn_of_missing_permissions(call).post(event.place.id, notices::invitation(&event)))
@@ -105,10 +103,9 @@ pub fn ensure_state(call: &Call, event: &Event, wanted: &[State]) -> Result<()> 
         State::Finished => ("is over", "show"),
         State::Cancelled => ("was cancelled", "show"),
     };
-    let code = if call.pressed {
-        Code::Stale
-    } else {
-        Code::NotAllowed
+    let code = match call.pressed {
+        true => Code::Stale,
+        false => Code::NotAllowed,
     };
     Err(code.because(text!(
         "{} {}, so nothing was changed. Try `/tournament {} {}`.",
@@ -145,9 +142,7 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         let rating = ratings::rating_of(cx, event.community, entrant.player.id, asked.is_live())?;
         entrant.rating = Some(rating);
     }
-    event
-        .entrants
-        .sort_by_key(|entrant| Reverse(entrant.rating));
+    event.entrants.sort_by_key(|it| Reverse(it.rating));
     event.save_seeds(cx)?;
 
     let shortened = (asked.rounds != event.rules.rounds)
@@ -159,10 +154,9 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         event.rules.in_words(),
         shortened
     );
-    let begun = notices::receipt(call, &event, text!("It has started.")).post(event.place.id, news);
-    Ok(about_no_game(
-        begun.then(director::advance(cx, event, true)?),
-    ))
+    let begun = notices::announce(call, &event, text!("It has started."), news);
+    let first_round = rounds::advance(cx, event, true)?;
+    Ok(about_no_game(begun.then(first_round)))
 }
 
 /// A round is never made shorter, since that would let an organiser escape a lost game.
@@ -170,50 +164,49 @@ fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Extend)?;
     ensure_state(call, &event, &[State::Running])?;
     ensure_organiser(call, &event, "extend a round")?;
-    let Some((term, due)) = event.term.zip(event.due(cx)?) else {
-        let cause = text!(
+    let Some((period, due)) = event.period.zip(event.due(cx)?) else {
+        return Err(Code::NotAllowed.because(text!(
             "{} has no end date, so only its clocks limit it.",
             event.title()
-        );
-        return Err(Code::NotAllowed.because(cause));
+        )));
     };
     let ends = (call.args.text(ENDS)).map(|typed| Ends::read(cx, call, typed));
     let Some(extra) = ends.transpose()?.and_then(|ends| ends.beyond(due)) else {
         return Err(Code::BadArgument.because(text!(
             "Play now ends {}. Give a later date, or a length: `/tournament extend ends:7d`",
-            term::shown(due)
+            period::shown(due)
         )));
     };
-    event.term = Some(term.extended(extra));
+    event.period = Some(period.extended(extra));
     event.save(cx)?;
     let news = text!(
         "{} gave the running games of {} more time: until {}.",
         &call.player,
         event.title(),
-        event.due(cx)?.map(term::shown)
+        event.due(cx)?.map(period::shown)
     );
-    let done = notices::receipt(call, &event, text!("Done.")).post(event.place.id, news);
+    let done = notices::announce(call, &event, text!("Done."), news);
     Ok(done.then(event.set_timers(cx)?))
 }
 
-/// Games that have begun are played out, so that nobody sheds a loss by cancelling.
+/// Games that have begun are played out, so that nobody escapes a loss by cancelling.
 fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Cancel)?;
     ensure_state(call, &event, &[State::Open, State::Running])?;
     ensure_organiser(call, &event, "cancel it")?;
     let was_running = event.state == State::Running;
-    let stakes = was_running.then(|| text!("Cancel {} for all its players?", event.title()));
-    if let Some(question) = confirmation(call, &event, "cancel", stakes) {
+    let warning = was_running.then(|| text!("Cancel {} for all its players?", event.title()));
+    if let Some(question) = confirmation(call, &event, "cancel", warning) {
         return Ok(question);
     }
-    (event.state, event.term) = (State::Cancelled, None);
+    (event.state, event.period) = (State::Cancelled, None);
     event.save(cx)?;
 
     let cause = text!("{} cancelled {}.", &call.player, event.title());
     let rest = was_running.then_some(" Games in which both sides have moved are played out.");
-    let mut outcome = notices::receipt(call, &event, text!("It is cancelled."))
-        .post(event.place.id, cause.clone().and(rest))
-        .then(event.set_timers(cx)?);
+    let news = cause.clone().and(rest);
+    let done = notices::announce(call, &event, text!("It is cancelled."), news);
+    let mut outcome = done.then(event.set_timers(cx)?);
     for (game, _) in event.running() {
         let stored = StoredGame::load(cx, game)?;
         if !stored.game.begun {
@@ -223,8 +216,7 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     Ok(about_no_game(outcome))
 }
 
-/// What to answer in place of doing `action`: its question, if it has one that is still open, or
-/// that it is not done.
+/// Asks `question` before `action`, or says that nothing changed after a no. `None` means go ahead.
 pub fn confirmation(
     call: &Call,
     event: &Event,

@@ -9,7 +9,7 @@ use crate::pairing::standings::StandingsRow;
 const LENGTH: usize = 20;
 
 /// Part of one group's table.
-pub struct Page {
+pub struct StandingsPage {
     /// From 1.
     pub number: usize,
     pub pages: usize,
@@ -20,20 +20,18 @@ pub struct Page {
     pub rows: Range<usize>,
 }
 
-pub fn pages(event: &Event) -> Vec<Page> {
+pub fn pages(event: &Event) -> Vec<StandingsPage> {
     let groups = match event.state {
         State::Open => std::iter::once(0..event.entrants.len()).collect(),
         _ => event.groups(),
     };
-    let total = groups
-        .iter()
-        .map(|group| group.len().div_ceil(LENGTH).max(1))
-        .sum();
+    let length = |group: &Range<usize>| group.len().div_ceil(LENGTH).max(1);
+    let total = groups.iter().map(length).sum();
     let mut pages = Vec::new();
     for (number, group) in (1..).zip(&groups) {
         let table = event.standings(group.clone());
         for first in (0..table.len().max(1)).step_by(LENGTH) {
-            pages.push(Page {
+            pages.push(StandingsPage {
                 number: pages.len() + 1,
                 pages: total,
                 group: (groups.len() > 1).then_some(number),
@@ -45,7 +43,7 @@ pub fn pages(event: &Event) -> Vec<Page> {
     pages
 }
 
-impl Page {
+impl StandingsPage {
     pub fn shown(&self) -> &[StandingsRow] {
         &self.table[self.rows.clone()]
     }

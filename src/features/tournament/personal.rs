@@ -1,7 +1,7 @@
 //! A player's entries, when their accounts are linked or their data is exported or deleted.
 
-use super::director;
 use super::event::{Event, State};
+use super::rounds;
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::{AccountId, Code, Outcome, PlayerId, Result, text};
@@ -21,7 +21,7 @@ pub const EXPORT: &[(&str, &str)] = &[
 
 pub const ERASE: &[&str] = &["UPDATE entrants SET account = NULL WHERE player = ?1"];
 
-/// Withdraws from every tournament, and takes back the names that they gave, which may hold theirs.
+/// Withdraws from every tournament, and renames those that they created, in case one names them.
 pub fn leave_all(cx: &Context, player: &Player) -> Result<Outcome> {
     let sql = "UPDATE tournaments SET name = 'Tournament ' || id WHERE creator = ?";
     cx.db.run(sql, [player.id])?;
@@ -32,13 +32,13 @@ pub fn leave_all(cx: &Context, player: &Player) -> Result<Outcome> {
         let mut event = Event::load(cx, id)?;
         if let Some(seed) = event.seed_of(player.id) {
             event.withdraw(cx, seed)?;
-            outcome = outcome.then(director::wake(cx, id));
+            outcome = outcome.then(rounds::schedule_advance(cx, id));
         }
     }
     Ok(outcome)
 }
 
-/// Two entries that become one person's are made one before the start, and refused after it.
+/// If both players are in one tournament, one entry goes. After its start, the link is refused.
 pub fn transfer(
     cx: &Context,
     from: PlayerId,
@@ -53,7 +53,7 @@ pub fn transfer(
         match (event.seed_of(from).zip(event.seed_of(to)), event.state) {
             (None, _) => {}
             (Some((one, other)), State::Open) => event.withdraw(cx, one.max(other))?,
-            // Its name is not for whichever channel the link is made in.
+            // By number, since its name may be private.
             (Some(_), _) => {
                 return Err(Code::NotAllowed.because(text!(
                     "Both accounts are playing in tournament {}. Wait for its end, or take one \

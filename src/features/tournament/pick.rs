@@ -33,7 +33,7 @@ pub enum Purpose {
 }
 
 /// Enough of a tournament to choose it by.
-struct Listing {
+struct EventSummary {
     id: i64,
     name: String,
     state: State,
@@ -52,8 +52,8 @@ pub fn community(call: &Call) -> Result<CommunityId> {
     })
 }
 
-/// Those that are not over come first, and then the latest. One in a private channel stays there.
-fn visible(cx: &Context, call: &Call) -> Result<Vec<Listing>> {
+/// Unfinished ones come first, and then the latest. One in a private channel is seen only there.
+fn visible(cx: &Context, call: &Call) -> Result<Vec<EventSummary>> {
     let sql = "SELECT places.*, event.id AS event, name, state, rules, creator = ?2 AS created,
                       (SELECT count(*) FROM entrants WHERE tournament = event.id) AS players,
                       event.id IN (SELECT tournament FROM entrants
@@ -62,7 +62,7 @@ fn visible(cx: &Context, call: &Call) -> Result<Vec<Listing>> {
                WHERE event.community = ?1
                ORDER BY state IN ('finished', 'cancelled'), event.id DESC";
     let mut all = cx.db.all(sql, (community(call)?, call.player.id), |row| {
-        Ok(Listing {
+        Ok(EventSummary {
             id: row.get("event")?,
             name: row.get("name")?,
             state: row.get("state")?,
@@ -73,7 +73,7 @@ fn visible(cx: &Context, call: &Call) -> Result<Vec<Listing>> {
             entered_by_caller: row.get("entered")?,
         })
     })?;
-    all.retain(|listing| listing.place.is_visible_from(&call.place));
+    all.retain(|summary| summary.place.is_visible_from(&call.place));
     Ok(all)
 }
 
@@ -121,14 +121,14 @@ pub fn event_named(
 
 /// Whether a tournament here that is not over has just this name.
 pub fn is_a_name(cx: &Context, call: &Call, typed: &str) -> Result<bool> {
-    let is_named = |it: &Listing| it.name.to_lowercase() == typed.to_lowercase();
+    let is_named = |it: &EventSummary| it.name.to_lowercase() == typed.to_lowercase();
     Ok((visible(cx, call)?.iter()).any(|it| !it.state.is_over() && is_named(it)))
 }
 
-/// Keeps only the listings that pass `test`, if any does.
-fn prefer(listings: &mut Vec<Listing>, test: impl Fn(&Listing) -> bool) {
-    if listings.iter().any(&test) {
-        listings.retain(test);
+/// Keeps only the summaries that pass `test`, if any does.
+fn prefer(summaries: &mut Vec<EventSummary>, test: impl Fn(&EventSummary) -> bool) {
+    if summaries.iter().any(&test) {
+        summaries.retain(test);
     }
 }
 
@@ -136,20 +136,16 @@ fn nothing_yet() -> Text {
     text!("There is no tournament here yet. `/tournament create` makes one.")
 }
 
-fn which(listings: &[Listing], purpose: Purpose, call: &Call) -> Message {
-    let shown = &listings[..listings.len().min(MOST_CHOICES)];
-    let (name, options) = call
-        .command
-        .map_or(("", &[][..]), |it| (it.name, it.options));
-    let kept = options
-        .iter()
-        .filter(|it| ["format", "round"].contains(&it.key));
-    let kept: String = kept
+fn which(summaries: &[EventSummary], purpose: Purpose, call: &Call) -> Message {
+    let shown = &summaries[..summaries.len().min(MOST_CHOICES)];
+    let (name, options) = (call.command).map_or(("", &[][..]), |it| (it.name, it.options));
+    let kept: String = (options.iter())
+        .filter(|it| ["format", "round"].contains(&it.key))
         .filter_map(|it| Some(format!(" {}:{}", it.key, call.args.as_typed(it)?)))
         .collect();
-    let command = |it: &Listing| format!("{name}{kept} number:{}", it.id);
+    let command = |it: &EventSummary| format!("{name}{kept} number:{}", it.id);
     let names = shown.iter().map(|it| text!("{} ({})", &it.name, it.id));
-    let more = (listings.len() > shown.len()).then(|| text!("another in `/tournament list`"));
+    let more = (summaries.len() > shown.len()).then(|| text!("another in `/tournament list`"));
     let question = text!(
         "Which tournament do you mean: {}? Add its number, as in `/{}`",
         Text::list(names.chain(more), "or"),
@@ -160,37 +156,29 @@ fn which(listings: &[Listing], purpose: Purpose, call: &Call) -> Message {
     let is_bare = purpose != Purpose::Remove
         && args.text(ENDS).is_none()
         && args.number(ROUNDS).or(args.number(GROUP)).is_none();
-    let buttons = shown
-        .iter()
-        .map(|it| Button::shortcut(&it.name, command(it)));
-    Message::from(question).buttons(buttons.filter(|_| is_bare))
+    let button = |it: &EventSummary| Button::shortcut(&it.name, command(it));
+    Message::from(question).buttons(shown.iter().map(button).filter(|_| is_bare))
 }
 
 fn list(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut listings = visible(cx, call)?;
-    listings.truncate(MOST_LISTED);
-    let Some(first) = listings.first() else {
+    let mut summaries = visible(cx, call)?;
+    summaries.truncate(MOST_LISTED);
+    let Some(first) = summaries.first() else {
         return Ok(Outcome::answer(nothing_yet()));
     };
-    let line = |it: &Listing| {
+    let line = |it: &EventSummary| {
         let (format, players) = (it.rules.format.name(), counted(it.players, "player"));
-        text!(
-            "#{} *{}*: {}, {}, {}",
-            it.id,
-            &it.name,
-            format,
-            players,
-            it.state.name()
-        )
+        let details = text!("{}, {}, {}", format, players, it.state.name());
+        text!("#{} *{}*: {}", it.id, &it.name, details)
     };
-    let row = |it: &Listing| {
+    let row = |it: &EventSummary| {
         json!({"id": it.id, "name": it.name, "format": it.rules.format, "state": it.state,
                "players": it.players})
     };
-    let lines = Text::join(listings.iter().map(line), "\n");
+    let lines = Text::join(summaries.iter().map(line), "\n");
     let text = text!("{}\nTo see one: `/tournament show {}`", lines, first.id);
     Ok(Outcome {
-        rows: listings.iter().map(row).collect(),
+        rows: summaries.iter().map(row).collect(),
         ..Outcome::answer(text)
     })
 }

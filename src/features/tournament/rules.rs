@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::format::Format;
 use super::options::{ENDS, FORMAT, GROUP, RATED, ROUNDS, TIME};
-use super::term::Ends;
+use super::period::Ends;
 use crate::club::defaults::Defaults;
 use crate::game::Control;
 use crate::games::terms::read_control;
 use crate::pairing::{Seed, berger, knockout, swiss};
-use crate::protocol::{Code, Result, Text, counted, text};
+use crate::protocol::{Code, Opt, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::DAY;
 
@@ -41,10 +41,8 @@ impl Rules {
             None => Format::Swiss,
         };
         let defaults = Defaults::of(cx, &call.place)?;
-        let control = match call.args.text(TIME) {
-            Some(typed) => read_control(typed)?,
-            None => defaults.control,
-        };
+        let time = call.args.text(TIME);
+        let control = time.map_or(Ok(defaults.control), read_control)?;
         let rules = Self {
             format: call.args.text(FORMAT).map_or(Ok(implied), Format::read)?,
             control,
@@ -58,8 +56,9 @@ impl Rules {
 
     /// These, with the options that can wait until the size of the field is known.
     pub fn amended(self, cx: &Context, call: &Call) -> Result<Self> {
-        let within = |key, given: Option<i64>, (least, most), applies: bool, only: &str| {
-            let Some(number) = given else {
+        let within = |option: Opt<i64>, (least, most), applies: bool, only: &str| {
+            let key = option.spec.key;
+            let Some(number) = call.args.number(option) else {
                 return Ok(None);
             };
             let cause = match usize::try_from(number) {
@@ -70,19 +69,9 @@ impl Rules {
             Err(Code::BadArgument.because(cause))
         };
         let (swiss, robin) = (self.format == Format::Swiss, self.format.is_round_robin());
-        let rounds = within(
-            "rounds",
-            call.args.number(ROUNDS),
-            (1, MOST_SWISS_ROUNDS),
-            swiss,
-            "a Swiss",
-        )?;
-        let group = call.args.number(GROUP);
-        let group = within("group", group, (2, MOST_PLAYERS), robin, "a round robin")?;
-        let ends = call
-            .args
-            .text(ENDS)
-            .map(|typed| Ends::read(cx, call, typed));
+        let rounds = within(ROUNDS, (1, MOST_SWISS_ROUNDS), swiss, "a Swiss")?;
+        let group = within(GROUP, (2, MOST_PLAYERS), robin, "a round robin")?;
+        let ends = call.args.text(ENDS).map(|it| Ends::read(cx, call, it));
         Ok(Self {
             rounds: rounds.or(self.rounds),
             group: group.or(self.group),
@@ -141,15 +130,11 @@ impl Rules {
 
     /// "a Swiss of 5 rounds; 3 days a move; rated."
     pub fn in_words(&self) -> Text {
-        let rounds = self
-            .rounds
-            .map(|rounds| text!(" of {}", counted(rounds, "round")));
+        let rounds = self.rounds.map(|it| text!(" of {}", counted(it, "round")));
         let groups = self.group.map(|size| text!(" in groups of up to {}", size));
-        let at_once = self.is_all_at_once().then_some(", with all games at once");
-        let span = if self.is_all_at_once() {
-            "play"
-        } else {
-            "a round"
+        let (at_once, span) = match self.is_all_at_once() {
+            true => (", with all games at once", "play"),
+            false => ("", "a round"),
         };
         let parts = [
             text!("a {}{}{}{}", self.format.name(), rounds, groups, at_once),

@@ -1,31 +1,27 @@
 //! What the end of a game means for its tournament, or a new result that an admin gives it.
 
-use super::director;
 use super::event::{Event, State};
+use super::rounds;
 use crate::db::{Sql, value};
 use crate::game::Ending;
 use crate::protocol::{Code, Outcome, Result, text};
 use crate::runtime::{Context, Ended};
 
 /// Lets the tournament move on. If it is over, this refuses the ruling or gives a line for its
-/// announcement, which names the tournament by number, since its name is not for every channel.
+/// announcement, which names the tournament by number, since its name may be private.
 pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
-    let Ended {
-        id: game,
-        ending,
-        was,
-    } = ended;
+    let (game, ending, was) = (ended.id, ended.ending, ended.was);
     let sql = "SELECT tournament FROM pairings WHERE game = ?";
     let Some(id) = cx.db.maybe(sql, [game], value)? else {
         return Ok(Outcome::default());
     };
     let event = was.map(|_| Event::load(cx, id)).transpose()?;
     let Some(event) = event.filter(|event| event.state == State::Finished) else {
-        return Ok(director::wake(cx, id));
+        return Ok(rounds::schedule_advance(cx, id));
     };
-    let fixture = event.fixtures.iter().find(|it| it.game == Some(game));
-    let in_knockout = fixture.filter(|_| event.is_knockout());
-    let note = match in_knockout.map(|fixture| fixture.meeting) {
+    let stored = event.pairings.iter().find(|it| it.game == Some(game));
+    let in_knockout = stored.filter(|_| event.is_knockout());
+    let note = match in_knockout.map(|stored| stored.pairing) {
         Some(tie) if tie.round < event.round => text!(
             "Tournament {} is over, so its points change but not who went through.",
             id

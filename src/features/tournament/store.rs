@@ -3,9 +3,9 @@
 use rusqlite::Row;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::event::{Entrant, Event, Fixture, State};
+use super::event::{Entrant, Event, State, StoredPairing};
+use super::period::RoundPeriod;
 use super::rules::Rules;
-use super::term::{self, Term};
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::{Ending, Reason};
@@ -53,18 +53,18 @@ impl Event {
             rules,
             state,
             round,
-            term: Option::zip(began, ends).map(|(began, ends)| Term { began, ends }),
+            period: Option::zip(began, ends).map(|(began, ends)| RoundPeriod { began, ends }),
             entrants: entrants(cx, id)?,
-            fixtures: cx.db.all(sql, [id], fixture)?,
+            pairings: cx.db.all(sql, [id], read_pairing)?,
         })
     }
 
-    /// Writes all that can change, apart from its entrants and fixtures.
+    /// Writes all that can change, apart from its entrants and pairings.
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE tournaments
                    SET rules = ?, state = ?, round = ?, round_began = ?, round_ends = ?
                    WHERE id = ?";
-        let (began, ends) = self.term.map(|term| (term.began, term.ends)).unzip();
+        let (began, ends) = self.period.map(|it| (it.began, it.ends)).unzip();
         let (rules, state) = (Json(self.rules), self.state.name());
         cx.db
             .run(sql, (rules, state, self.round, began, ends, self.id))?;
@@ -101,18 +101,18 @@ impl Event {
         Ok(())
     }
 
-    pub fn record(&mut self, cx: &Context, meeting: Pairing, game: Option<GameId>) -> Result<()> {
-        let awarded = match meeting.score {
+    pub fn record(&mut self, cx: &Context, pairing: Pairing, game: Option<GameId>) -> Result<()> {
+        let awarded = match pairing.score {
             PairingResult::Forfeit(side) => Some(side),
             _ => None,
         };
         let sql = "INSERT INTO pairings (tournament, round, board, white, black, game, awarded)
                    VALUES (?, ?, ?, ?, ?, ?, ?)";
-        let (round, board, Pair { white, black }) = (meeting.round, meeting.board, meeting.pair);
+        let (round, board, Pair { white, black }) = (pairing.round, pairing.board, pairing.pair);
         cx.db
             .run(sql, (self.id, round, board, white, black, game, awarded))?;
-        self.fixtures.push(Fixture {
-            meeting,
+        self.pairings.push(StoredPairing {
+            pairing,
             game,
             no_show: false,
         });
@@ -136,7 +136,7 @@ fn entrants(cx: &Context, event: i64) -> Result<Vec<Entrant>> {
 }
 
 /// A result is read from its game each time, since an admin may have changed it.
-fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
+fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
     let (game, winner): (Option<GameId>, Option<Color>) = (row.get("game")?, row.get("winner")?);
     let reason: Option<Reason> = row.get("reason")?;
     let unplayed = row.get::<_, Option<bool>>("begun")? == Some(false);
@@ -151,7 +151,7 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
         }
         (.., Some(side)) => PairingResult::Win(side),
     };
-    let meeting = Pairing {
+    let pairing = Pairing {
         round: row.get("round")?,
         board: row.get("board")?,
         pair: Pair {
@@ -160,13 +160,14 @@ fn fixture(row: &Row) -> rusqlite::Result<Fixture> {
         },
         score,
     };
-    Ok(Fixture {
-        meeting,
+    Ok(StoredPairing {
+        pairing,
         game,
         no_show: unplayed && reason == Some(Reason::Timeout),
     })
 }
 
+/// Stores when White first moved, from which Black's wait for a first move is counted.
 pub fn note_first_move(cx: &Context, turn: &Turn) -> Result<Outcome> {
     if turn.game.tournament_rules && !turn.game.line.moves().is_empty() {
         let sql = "UPDATE pairings SET first_move = ?2 WHERE game = ?1 AND first_move IS NULL";

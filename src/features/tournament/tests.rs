@@ -66,10 +66,7 @@ fn swiss(rules: &str, players: usize) {
 fn round_robin(rules: &str, players: usize) {
     let (games, table) = run(rules, players);
     let cycles = 1 + usize::from(rules.contains("double"));
-    let seatings: HashSet<_> = games
-        .iter()
-        .map(|game| (&game.white, &game.black))
-        .collect();
+    let seatings: HashSet<_> = games.iter().map(|it| (&it.white, &it.black)).collect();
     assert_eq!(seatings.len(), games.len());
     for group in table.chunk_by(|one, other| one["group"] == other["group"]) {
         let stayed = || group.iter().filter(|row| row["withdrawn"] == false);

@@ -13,7 +13,7 @@ use crate::runtime::{Call, Context, Suggestion};
 
 pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
     let mut vote = VoteGame::meant_by(cx, call)?;
-    let stored = open_round(cx, call, &vote)?;
+    let stored = game_to_vote_in(cx, call, &vote)?;
     let prefs = Preferences::load(cx, call.player.id)?;
     let choice = read(call, &stored, &prefs, written).map_err(|error| match error {
         Error::Refused(refusal) => refusal.about(stored.id).into(),
@@ -29,15 +29,15 @@ pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
     let is_new = cx.db.run(sql, (vote.id, call.account, &key))? > 0;
 
     let verb = if changed { "now votes" } else { "votes" };
-    let wish = match choice {
+    let wording = match choice {
         Choice::Play(_) => text!("for *{}*", choice.label(&stored, &prefs)),
         Choice::Draw => text!("for a *draw*"),
         Choice::Resign => text!("to *resign*"),
     };
-    let receipt = Message::from(text!("{} {} {}.", &call.player, verb, wish));
+    let receipt = Message::from(text!("{} {} {}.", &call.player, verb, wording));
     let mut outcome = Outcome::answer(receipt.about(stored.id)).about(stored.id);
     if vote.idle {
-        outcome = outcome.then(vote.count_down(cx, false)?);
+        outcome = outcome.then(vote.restart_countdown(cx, false)?);
     }
     if is_new {
         outcome = outcome.then(tally::post(cx, &vote, &stored)?);
@@ -47,15 +47,14 @@ pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
 
 pub fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
     let vote = &VoteGame::meant_by(cx, call)?;
-    let stored = open_round(cx, call, vote)?;
+    let stored = game_to_vote_in(cx, call, vote)?;
     if !remove(cx, call, vote, None)? {
         let cause = text!("You have not voted in this round. Vote like this: `/vote e4`");
         return Err(Code::BadArgument.because(cause));
     }
     let receipt = Outcome::answer(text!("{} withdraws their vote.", &call.player));
-    Ok(receipt
-        .about(stored.id)
-        .then(tally::post(cx, vote, &stored)?))
+    let tally = tally::post(cx, vote, &stored)?;
+    Ok(receipt.about(stored.id).then(tally))
 }
 
 /// Removes the caller's vote unless it is for `kept`, and says whether there was one to remove.
@@ -66,13 +65,13 @@ fn remove(cx: &Context, call: &Call, vote: &VoteGame, kept: Option<&str>) -> Res
 }
 
 /// The game, if the caller may vote in it now.
-fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> {
+fn game_to_vote_in(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> {
     let stored = vote.load_game(cx)?;
     let at = call.args.number(AT);
     let (code, cause) = if stored.side_of(call.player.id).is_some() {
         let cause = text!("You are the channel's opponent, so you can't vote. Play with `/move`.");
         (Code::NotAllowed, cause)
-    } else if vote.bars(cx, &call.player)? {
+    } else if vote.is_barred(cx, &call.player)? {
         let cause = text!("An admin has barred you from play here, so you can't vote.");
         (Code::NotAllowed, cause)
     } else if at.is_some_and(|at| at != stored.game.revision) {
@@ -90,7 +89,6 @@ fn open_round(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredGame> 
 
 fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) -> Result<Choice> {
     let line = &stored.game.line;
-
     let is_exact = call.pressed && line.position().parse_uci(written).is_some();
     if is_exact || ["draw", "resign"].contains(&written) {
         return Choice::from_key(written, stored).ok_or_else(|| {
@@ -110,7 +108,7 @@ fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) ->
 pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let choices = match VoteGame::at(cx, &call.place)? {
         Some(vote) => {
-            let line = open_round(cx, call, &vote)?.game.line;
+            let line = game_to_vote_in(cx, call, &vote)?.game.line;
             let prefs = Preferences::load(cx, call.player.id)?;
             let moves = notation::suggest(typed, &line, prefs.letters).into_iter();
             moves.map(|played| prefs.write(&line, played)).collect()

@@ -25,14 +25,11 @@ impl VoteGame {
             false => self.length,
         };
         let outages = cx.outages_since(self.place.platform, self.since)?;
-        let lost = outages
-            .into_iter()
-            .map(|(from, until)| until.since(from.max(self.since)));
-        Ok(self.since + length + lost.sum::<Duration>())
+        let lost = |&(from, until): &(Moment, Moment)| until.since(from.max(self.since));
+        Ok(self.since + length + outages.iter().map(lost).sum::<Duration>())
     }
 
-    /// Starts the countdown afresh.
-    pub fn count_down(&mut self, cx: &Context, idle: bool) -> Result<Outcome> {
+    pub fn restart_countdown(&mut self, cx: &Context, idle: bool) -> Result<Outcome> {
         (self.since, self.idle) = (cx.now, idle);
         self.save(cx)?;
         Ok(Outcome::default().job(JOB, self.id, Some(self.deadline(cx)?)))
@@ -48,11 +45,11 @@ pub fn open(cx: &Context, turn: &Turn) -> Result<Outcome> {
         return Ok(Outcome::default());
     }
     vote.revision = Some(turn.game.revision);
-    let timer = vote.count_down(cx, false)?;
+    let timer = vote.restart_countdown(cx, false)?;
     Ok(timer.then(tally::post(cx, &vote, &vote.load_game(cx)?)?))
 }
 
-/// The job. It may come early, since an outage moves a deadline without touching it.
+/// The deadline job. It may run early, since an outage moves the deadline but not the job.
 pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     let Some(mut vote) = VoteGame::find(cx, id)? else {
         return Ok(Outcome::default());
@@ -69,7 +66,7 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     if let Some(leader) = tally.leader() {
         cx.db.run("DELETE FROM votes WHERE vote_game = ?", [id])?;
         let closed = Outcome::default().post(vote.place.id, tally.result(&stored));
-        return Ok(closed.then(carry_out(cx, stored, leader)?));
+        return Ok(closed.then(apply_choice(cx, stored, leader)?));
     }
     if vote.idle {
         let ending = stored.game.out_of_time();
@@ -84,10 +81,11 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
         in_words(LONGEST_SILENCE)
     );
     let notice = Message::from(notice).about(stored.id);
-    Ok(vote.count_down(cx, true)?.post(vote.place.id, notice))
+    let timer = vote.restart_countdown(cx, true)?;
+    Ok(timer.post(vote.place.id, notice))
 }
 
-fn carry_out(cx: &Context, stored: StoredGame, choice: Choice) -> Result<Outcome> {
+fn apply_choice(cx: &Context, stored: StoredGame, choice: Choice) -> Result<Outcome> {
     let side = stored.game.turn();
     let ending = match choice {
         Choice::Play(played) => return progress::make_move(cx, stored, played),
@@ -99,17 +97,13 @@ fn carry_out(cx: &Context, stored: StoredGame, choice: Choice) -> Result<Outcome
 }
 
 /// Puts a draw offer to the channel. A takeback would throw away a round's votes, so it is refused.
-pub fn hear_offer(cx: &Context, game: GameId) -> Result<Outcome> {
+pub fn after_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     let Some(vote) = VoteGame::of_game(cx, game)? else {
         return Ok(Outcome::default());
     };
     let (stored, asker) = (vote.load_game(cx)?, !vote.color);
-    if stored
-        .game
-        .offers
-        .find(OfferKind::Takeback, asker)
-        .is_some()
-    {
+    let offers = &stored.game.offers;
+    if offers.find(OfferKind::Takeback, asker).is_some() {
         let cause = text!("There are no takebacks against a channel. Play on, or offer a `/draw`.");
         return Err(Code::NotAllowed.because(cause));
     }
@@ -123,7 +117,7 @@ pub fn hear_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     Ok(Outcome::default().post(vote.place.id, offer))
 }
 
-pub fn wind_up(cx: &Context, ended: Ended) -> Result<Outcome> {
+pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
     let Some(vote) = VoteGame::of_game(cx, ended.id)? else {
         return Ok(Outcome::default());
     };

@@ -2,16 +2,14 @@
 
 use std::time::Duration;
 
-use super::INVITATION;
 use super::store::VoteGame;
-use super::terms::{Opponent, Terms};
+use super::{INVITATION, options};
 use crate::chess::{ByColor, Line, Position};
 use crate::club::{access, blocks, pings};
 use crate::game::{Control, Ending, Game};
 use crate::games::channel::CHANNEL;
-use crate::games::start;
 use crate::games::store::NewGame;
-use crate::games::{Seat, ending};
+use crate::games::{Seat, computer, ending, start};
 use crate::identity::{PlaceKind, Player};
 use crate::protocol::{AccountId, Button, Code, Message, Outcome, Result, Style, Text, text};
 use crate::runtime::{Call, Context, Intent, Response};
@@ -23,20 +21,15 @@ pub const EXPIRY_JOB: &str = "vote-invitation";
 const INVITATION_LASTS: Duration = DAY;
 
 pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
-    ensure_vacant(cx, call)?;
-    let Terms {
-        opponent,
-        color,
-        length,
-    } = Terms::read(call)?;
-    let mut vote = VoteGame::create(cx, call, color, length)?;
-    let person = match opponent {
-        Opponent::Computer(level) => {
-            return begin(cx, vote, Player::computer(cx.db, level.number())?, None);
-        }
-        Opponent::Person(person) => person,
+    ensure_can_start(cx, call)?;
+    let (named, level) = (options::opponent(call), call.args.text(options::LEVEL));
+    let person = computer::or_person(named.as_ref(), level)?;
+    let (level, color) = (computer::level(level)?, options::color(call));
+    let mut vote = VoteGame::create(cx, call, color, options::round_length(call)?)?;
+    let Some(person) = person else {
+        return begin(cx, vote, Player::computer(cx.db, level.number())?, None);
     };
-    let (opponent, account) = Player::meet(cx.db, call.place.platform, &person)?;
+    let (opponent, account) = Player::meet(cx.db, call.place.platform, person)?;
     start::ensure_room(cx, &opponent, &call.player)?;
     if opponent.id == call.player.id {
         return begin(cx, vote, opponent, Some(account));
@@ -66,7 +59,7 @@ pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         .job(EXPIRY_JOB, vote.id, Some(cx.now + INVITATION_LASTS)))
 }
 
-fn ensure_vacant(cx: &Context, call: &Call) -> Result<()> {
+fn ensure_can_start(cx: &Context, call: &Call) -> Result<()> {
     access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
     let cause = if call.place.community.is_none() {
@@ -186,18 +179,15 @@ pub fn stop(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
 }
 
 pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
-    match VoteGame::find(cx, id)? {
-        Some(vote) => {
-            let news = text!("The channel's invitation has lapsed. `/vote start` makes another.");
-            withdraw(cx, &vote, news)
-        }
-        None => Ok(Outcome::default()),
-    }
+    let Some(vote) = VoteGame::find(cx, id)? else {
+        return Ok(Outcome::default());
+    };
+    let news = text!("The channel's invitation has lapsed. `/vote start` makes another.");
+    withdraw(cx, &vote, news)
 }
 
 fn withdraw(cx: &Context, vote: &VoteGame, news: Text) -> Result<Outcome> {
     vote.delete(cx)?;
-    Ok(Outcome::default()
-        .post(vote.place.id, news)
-        .job(EXPIRY_JOB, vote.id, None))
+    let posted = Outcome::default().post(vote.place.id, news);
+    Ok(posted.job(EXPIRY_JOB, vote.id, None))
 }

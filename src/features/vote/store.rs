@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use rusqlite::Row;
+
 use crate::chess::Color;
 use crate::club::bars;
-use crate::db::{Sql, value};
+use crate::db::Sql;
 use crate::games::StoredGame;
 use crate::games::options::GAME;
 use crate::identity::{Place, Player};
@@ -34,44 +36,43 @@ pub struct VoteGame {
 impl VoteGame {
     pub fn create(cx: &Context, call: &Call, color: Color, length: Duration) -> Result<Self> {
         let sql = "INSERT INTO vote_games (place, starter, side, length) VALUES (?, ?, ?, ?)
-                   RETURNING id";
+                   RETURNING *";
         let row = (call.place.id, call.account, color, millis(length));
-        let created = Self::find(cx, cx.db.one(sql, row, value)?)?;
-        Ok(created.ok_or_else(|| anyhow::anyhow!("a new vote game is missing"))?)
+        Ok(cx.db.one(sql, row, |row| Self::from_row(cx, row))?)
     }
 
     pub fn find(cx: &Context, id: i64) -> Result<Option<Self>> {
         let sql = "SELECT * FROM vote_games WHERE id = ?";
-        Ok(cx.db.maybe(sql, [id], |row| {
-            Ok(Self {
-                id,
-                place: Place::load(cx.db, row.get("place")?)?,
-                starter: row.get("starter")?,
-                invited: row.get("invited")?,
-                game: row.get("game")?,
-                color: row.get("side")?,
-                length: Duration::from_millis(row.get("length")?),
-                revision: row.get("revision")?,
-                since: row.get("since")?,
-                idle: row.get("idle")?,
-            })
-        })?)
+        Ok(cx.db.maybe(sql, [id], |row| Self::from_row(cx, row))?)
+    }
+
+    fn from_row(cx: &Context, row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            place: Place::load(cx.db, row.get("place")?)?,
+            starter: row.get("starter")?,
+            invited: row.get("invited")?,
+            game: row.get("game")?,
+            color: row.get("side")?,
+            length: Duration::from_millis(row.get("length")?),
+            revision: row.get("revision")?,
+            since: row.get("since")?,
+            idle: row.get("idle")?,
+        })
     }
 
     pub fn of_game(cx: &Context, game: GameId) -> Result<Option<Self>> {
-        let sql = "SELECT id FROM vote_games WHERE game = ?";
-        let id = cx.db.maybe(sql, [game], value)?;
-        id.map_or(Ok(None), |id| Self::find(cx, id))
+        let sql = "SELECT * FROM vote_games WHERE game = ?";
+        Ok(cx.db.maybe(sql, [game], |row| Self::from_row(cx, row))?)
     }
 
     /// The one that those in `here` play: their thread's own, or else their channel's.
     pub fn at(cx: &Context, here: &Place) -> Result<Option<Self>> {
-        let sql = "SELECT vote_games.id FROM vote_games CROSS JOIN places ON places.id = place
+        let sql = "SELECT vote_games.* FROM vote_games CROSS JOIN places ON places.id = place
                    WHERE platform = ?1 AND channel = ?2 AND (thread IS NULL OR thread = ?3)
                    ORDER BY thread IS NULL";
         let address = (here.platform, &here.address.channel, &here.address.thread);
-        let id = cx.db.maybe(sql, address, value)?;
-        id.map_or(Ok(None), |id| Self::find(cx, id))
+        Ok(cx.db.maybe(sql, address, |row| Self::from_row(cx, row))?)
     }
 
     /// The one where `call` was made, unless the call names another game or invitation.
@@ -104,10 +105,9 @@ impl VoteGame {
     }
 
     /// Whether an admin has barred `player` from play where it is.
-    pub fn bars(&self, cx: &Context, player: &Player) -> Result<bool> {
-        (self.place.community).map_or(Ok(false), |community| {
-            bars::is_barred(cx, community, player)
-        })
+    pub fn is_barred(&self, cx: &Context, player: &Player) -> Result<bool> {
+        let is_barred = |community| bars::is_barred(cx, community, player);
+        self.place.community.map_or(Ok(false), is_barred)
     }
 
     pub fn save(&self, cx: &Context) -> Result<()> {

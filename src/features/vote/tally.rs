@@ -29,17 +29,15 @@ impl Tally {
                    FROM votes JOIN accounts ON accounts.id = account
                    WHERE vote_game = ? AND player != ? GROUP BY player ORDER BY cast_as";
         let opponent = stored.player(!vote.color).id;
-        let mut keys: Vec<String> = Vec::new();
-        for (key, voter, _) in (cx.db).all(sql, (vote.id, opponent), tuple::<(_, _, i64)>)? {
-            if !vote.bars(cx, &Player::load(cx.db, voter)?)? {
-                keys.push(key);
-            }
-        }
         let mut counts: Vec<(Choice, usize)> = Vec::new();
-        for choice in keys.iter().filter_map(|key| Choice::from_key(key, stored)) {
-            match counts.iter_mut().find(|(known, _)| *known == choice) {
-                Some((_, votes)) => *votes += 1,
-                None => counts.push((choice, 1)),
+        for (key, voter, _) in (cx.db).all(sql, (vote.id, opponent), tuple::<(String, _, i64)>)? {
+            if let Some(choice) = Choice::from_key(&key, stored)
+                && !vote.is_barred(cx, &Player::load(cx.db, voter)?)?
+            {
+                match counts.iter_mut().find(|(known, _)| *known == choice) {
+                    Some((_, votes)) => *votes += 1,
+                    None => counts.push((choice, 1)),
+                }
             }
         }
         // The sort is stable, so choices that tie stay in the order of their oldest votes.
@@ -51,7 +49,7 @@ impl Tally {
         self.0.first().map(|&(choice, _)| choice)
     }
 
-    /// The closed round, in the place of its running count.
+    /// The final count, which replaces the post with the running count.
     pub fn result(&self, stored: &StoredGame) -> Message {
         let is_tied = matches!(self.0[..], [(_, first), (_, second), ..] if first == second);
         let text = text!(
@@ -82,7 +80,7 @@ impl Tally {
     }
 
     /// The open round, with buttons for its leading moves.
-    fn standing(
+    fn status(
         &self,
         cx: &Context,
         vote: &VoteGame,
@@ -115,8 +113,8 @@ fn slot(stored: &StoredGame) -> String {
 /// Brings the channel's count up to date.
 pub fn post(cx: &Context, vote: &VoteGame, stored: &StoredGame) -> Result<Outcome> {
     let tally = Tally::count(cx, vote, stored)?;
-    let standing = tally.standing(cx, vote, stored, &Preferences::default())?;
-    Ok(Outcome::default().post(vote.place.id, standing.in_slot(slot(stored))))
+    let status = tally.status(cx, vote, stored, &Preferences::default())?;
+    Ok(Outcome::default().post(vote.place.id, status.in_slot(slot(stored))))
 }
 
 /// The board, with the leading moves as arrows, and the count.
@@ -127,10 +125,8 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         let board = board::show(cx, call, &stored, stored.game.line.moves().len())?;
         return Ok(Outcome::answer(board).about(stored.id));
     }
-    let (tally, prefs) = (
-        Tally::count(cx, vote, &stored)?,
-        Preferences::load(cx, call.player.id)?,
-    );
+    let tally = Tally::count(cx, vote, &stored)?;
+    let prefs = Preferences::load(cx, call.player.id)?;
     let mut scene = prefs.scene(&stored.game.line, vote.color);
     for (rank, &(choice, _)) in tally.0.iter().enumerate().take(MOST_BUTTONS) {
         if let Choice::Play(played) = choice {
@@ -143,6 +139,6 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         |&(choice, votes): &(Choice, usize)| json!({ "move": choice.key(&stored), "votes": votes });
     Ok(Outcome {
         rows: tally.0.iter().map(row).collect(),
-        ..Outcome::answer(tally.standing(cx, vote, &stored, &prefs)?.scene(scene)).about(stored.id)
+        ..Outcome::answer(tally.status(cx, vote, &stored, &prefs)?.scene(scene)).about(stored.id)
     })
 }

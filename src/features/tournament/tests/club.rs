@@ -16,7 +16,7 @@ pub struct Club {
     pub games: Vec<Game>,
     rng: StdRng,
     /// The time that a first move may take.
-    patience: Duration,
+    first_move_time: Duration,
     /// One game in this many is not played out.
     mishaps: u32,
 }
@@ -26,7 +26,7 @@ pub struct Game {
     id: String,
     pub white: String,
     pub black: String,
-    /// Nought where the game's first post gives it no number.
+    /// Zero where the game's first post gives it no number.
     pub round: usize,
     /// White's, as the players expect it.
     pub score: f64,
@@ -87,10 +87,9 @@ impl Club {
             bot: Bot::new(),
             games: Vec::new(),
             rng: StdRng::seed_from_u64((players * rules.len()) as u64),
-            patience: if rules.contains("10+5") {
-                30 * MINUTE
-            } else {
-                3 * DAY
+            first_move_time: match rules.contains("10+5") {
+                true => 30 * MINUTE,
+                false => 3 * DAY,
             },
             // Or hardly anybody would see the end of a large round robin.
             mishaps: 4 + u32::from(rules.contains("robin")) * players as u32,
@@ -104,7 +103,7 @@ impl Club {
         club
     }
 
-    /// Lets time pass, and reads of the games that have been opened.
+    /// Lets time pass, and notes the games that have been opened.
     fn wait(&mut self, length: Duration) {
         self.bot.wait(length);
         let posts = self.bot.posts();
@@ -118,7 +117,7 @@ impl Club {
             let new = Vec::from_iter((0..self.games.len()).filter(is_new));
             if new.is_empty() {
                 (self.games.iter_mut()).for_each(|game| game.stage = Stage::Over);
-                self.wait(self.patience);
+                self.wait(self.first_move_time);
                 continue;
             }
             // About one of each in a round, which may come between its last game and the next's
@@ -139,15 +138,9 @@ impl Club {
     }
 
     fn play(&mut self, index: usize) {
-        let Game {
-            id,
-            white,
-            black,
-            stage,
-            ..
-        } = self.games[index].clone();
-        let (w, b) = (white.as_str(), black.as_str());
-        if stage != Stage::New {
+        let game = self.games[index].clone();
+        let (id, w, b) = (game.id, game.white.as_str(), game.black.as_str());
+        if game.stage != Stage::New {
             return;
         }
         let (mishap, resign) = (self.rng.random_ratio(1, self.mishaps), "resign confirm:yes");
@@ -202,7 +195,7 @@ impl Club {
         answer.document.unwrap().content
     }
 
-    /// How many games the ratings have counted, by a season's own account.
+    /// How many games the ratings have counted, according to the question that `season close` asks.
     pub fn rated_games(&self) -> usize {
         let Ok(asked) = self.bot.say("host", "season close") else {
             return 0;

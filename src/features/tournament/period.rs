@@ -13,9 +13,7 @@ use crate::runtime::{Call, Context};
 use crate::time::{DAY, MINUTE, Moment, in_words, parse_date, parse_length};
 
 pub const JOB: &str = "round_ends";
-
 pub const WARNING_JOB: &str = "round_ends_soon";
-
 /// How long before its end the players are warned.
 pub const WARNING: Duration = DAY;
 
@@ -32,7 +30,7 @@ pub enum Ends {
 
 /// The time that the present round has, before any outage is added.
 #[derive(Clone, Copy)]
-pub struct Term {
+pub struct RoundPeriod {
     pub began: Moment,
     pub ends: Moment,
 }
@@ -96,7 +94,7 @@ impl Ends {
     }
 }
 
-impl Term {
+impl RoundPeriod {
     pub fn new(ends: Ends, began: Moment) -> Self {
         let ends = began + ends.beyond(began).unwrap_or_default();
         Self { began, ends }

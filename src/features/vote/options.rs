@@ -1,12 +1,9 @@
-//! What `vote start` asks for.
+//! The options of `vote start`.
 
 use std::time::Duration;
 
-use rand::Rng;
-
 use super::round::LONGEST_SILENCE;
 use crate::chess::Color;
-use crate::engine::Level;
 use crate::games::computer;
 use crate::protocol::words::bare;
 use crate::protocol::{Code, Found, Opt, OptSpec, Person, Result, Text, text};
@@ -20,7 +17,7 @@ pub const OPPONENT: Opt<Person> = Opt::person(
     "opponent",
     "With start: whom the channel plays, which may be you; the computer by default",
 );
-const LEVEL: Opt<String> =
+pub const LEVEL: Opt<String> =
     computer::LEVEL.recognised_by(|word| word.trim_end_matches(',').parse::<u8>().is_ok());
 const COLORS: &[&str] = &["white", "black", "random"];
 /// With a capital and no cue, White may be somebody's name.
@@ -39,48 +36,23 @@ const TIME: Opt<String> = Opt::text(
 /// The caller is the opponent.
 const ME: Opt<bool> = Opt::yes_no("me", "").hidden().found_by(|words| {
     let others = words.iter().filter(|it| !FILLERS.contains(&&*bare(it)));
-    others
-        .map(|word| bare(word))
-        .eq(["me"])
-        .then(|| Found::new(0..words.len(), "yes"))
+    let is_me = others.map(|word| bare(word)).eq(["me"]);
+    is_me.then(|| Found::new(0..words.len(), "yes"))
 });
 
 pub const OPTIONS: &[OptSpec] = &[TIME.spec, LEVEL.spec, COLOR.spec, ME.spec];
 pub const FILLERS: &[&str] = &["vs", "against", "level", "time", "as", "color", "colour"];
 
-pub struct Terms {
-    pub opponent: Opponent,
-    /// The channel's side.
-    pub color: Color,
-    /// How long a round lasts.
-    pub length: Duration,
-}
-
-pub enum Opponent {
-    Computer(Level),
-    Person(Person),
-}
-
-impl Terms {
-    pub fn read(call: &Call) -> Result<Self> {
-        let [time, level, color] = [TIME, LEVEL, COLOR].map(|option| call.args.text(option));
-        let named = opponent(call);
-        Ok(Self {
-            opponent: match computer::or_person(named.as_ref(), level)? {
-                Some(person) => Opponent::Person(person.clone()),
-                None => Opponent::Computer(computer::level(level)?),
-            },
-            color: match color {
-                Some("black") => Color::Black,
-                Some("random") => Color::ALL[rand::rng().random_range(0..2)],
-                _ => Color::White,
-            },
-            length: time.map_or(Ok(USUAL_ROUND), round_length)?,
-        })
+/// The channel's side.
+pub fn color(call: &Call) -> Color {
+    match call.args.text(COLOR) {
+        Some("black") => Color::Black,
+        Some("random") => Color::ALL[rand::random_range(0..2)],
+        _ => Color::White,
     }
 }
 
-fn opponent(call: &Call) -> Option<Person> {
+pub fn opponent(call: &Call) -> Option<Person> {
     match call.args.is_yes(ME) {
         true => call.player.accounts.first().map(|account| Person {
             id: account.key.clone(),
@@ -91,7 +63,10 @@ fn opponent(call: &Call) -> Option<Person> {
     }
 }
 
-fn round_length(typed: &str) -> Result<Duration> {
+pub fn round_length(call: &Call) -> Result<Duration> {
+    let Some(typed) = call.args.text(TIME) else {
+        return Ok(USUAL_ROUND);
+    };
     let length = parse_length(typed, None);
     (length.filter(|length| (SHORTEST_ROUND..=LONGEST_SILENCE).contains(length))).ok_or_else(|| {
         Code::BadArgument.because(text!(

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::event::{Event, State};
 use super::format::Format;
 use super::options::{NAME, NUMBER, PAGE};
-use super::page::{Page, pages};
+use super::page::{StandingsPage, pages};
 use super::pick::{self, Purpose};
-use super::{cards, notices, term};
+use super::{cards, notices};
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Points, Seed};
 use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
@@ -34,29 +34,20 @@ pub const SHOW: Command = Command::new(
 fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let event = &pick::event(cx, call, Purpose::Standings)?;
     let (pages, me) = (pages(event), call.player.id);
-    let is_mine = |page: &&Page| {
-        page.shown()
-            .iter()
-            .any(|row| event.player(row.seed).id == me)
-    };
+    let is_me = |row: &StandingsRow| event.player(row.seed).id == me;
+    // Of several groups, one's own is the one that matters.
+    let is_my_group =
+        |page: &&StandingsPage| page.group.is_some() && page.shown().iter().any(is_me);
     let page = match call.args.number(PAGE) {
-        Some(asked) => pages
-            .iter()
-            .find(|page| Ok(page.number) == asked.try_into()),
-        // Of several groups, one's own is the one that matters.
-        None => (pages
-            .iter()
-            .filter(|page| page.group.is_some())
-            .find(is_mine))
-        .or(pages.first()),
+        Some(asked) => pages.iter().find(|it| Ok(it.number) == asked.try_into()),
+        None => pages.iter().find(is_my_group).or(pages.first()),
     };
     let Some(page) = page else {
-        let cause = text!(
+        return Err(Code::BadArgument.because(text!(
             "`page:` goes from 1 to {} in {}.",
             pages.len(),
             event.title()
-        );
-        return Err(Code::BadArgument.because(cause));
+        )));
     };
     let status = match event.state {
         State::Open => text!(
@@ -67,18 +58,11 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         State::Finished => text!("It is over. {}", page.winners(event)),
         State::Cancelled => text!("It was cancelled."),
     };
-    let heading = text!(
-        "{} is {}\n{}",
-        event.title(),
-        event.rules.in_words(),
-        status
-    );
+    let (title, rules) = (event.title(), event.rules.in_words());
+    let heading = text!("{} is {}\n{}", title, rules, status);
+    let rows = page.shown().iter().map(|row| page.row(event, row));
     Ok(Outcome {
-        rows: page
-            .shown()
-            .iter()
-            .map(|row| page.row(event, row))
-            .collect(),
+        rows: rows.collect(),
         ..Outcome::answer(page.message(event, heading, Some(me)))
     })
 }
@@ -86,13 +70,9 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
 fn progress(cx: &Context, event: &Event) -> Result<Text> {
     let round = (!event.rules.is_all_at_once())
         .then(|| text!("It is in {}.", event.round_name(event.round)));
-    let ends = event
-        .due(cx)?
-        .map(|due| text!("Play ends {}.", term::shown(due)));
-    Ok(Text::join(
-        [round.into(), ends.into(), notices::still_playing(event)],
-        " ",
-    ))
+    let ends = notices::play_ends(cx, event)?;
+    let sentences = [round.into(), ends, notices::still_playing(event)];
+    Ok(Text::join(sentences, " "))
 }
 
 /// The top of the table between two rounds.
@@ -104,7 +84,7 @@ pub fn interim(event: &Event) -> Message {
 /// The top of each group's table at the end, with `why` if that came early.
 pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
     let tops = pages(event).into_iter().filter(|page| page.rows.start == 0);
-    let table = |page: Page| {
+    let table = |page: StandingsPage| {
         let over = text!("{} is over.", event.title());
         let heading = Text::join([over, why.clone(), page.winners(event)], " ");
         let files = [("PGN", "export pgn"), ("CSV", "export csv")];
@@ -114,15 +94,12 @@ pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
     tops.map(table).collect()
 }
 
-impl Page {
+impl StandingsPage {
     fn message(&self, event: &Event, heading: Text, viewer: Option<PlayerId>) -> Message {
         let lines = self.shown().iter().map(|row| line(event, row));
         let group = self.group.map(|group| text!("*Group {}*", group));
         let place = (self.pages > 1).then(|| text!("Page {} of {}", self.number, self.pages));
-        let parts = [heading, group.into()]
-            .into_iter()
-            .chain(lines)
-            .chain(place);
+        let parts = [heading].into_iter().chain(group).chain(lines).chain(place);
         let turn = |label: &str, page| event.button(label, &format!("show page:{page}"));
         let turns: [Option<Button>; 2] = [
             (self.number > 1).then(|| turn("Previous", self.number - 1)),
@@ -139,14 +116,11 @@ impl Page {
 
     fn winners(&self, event: &Event) -> Text {
         let has_earned_it = |row: &&StandingsRow| match event.is_knockout() {
-            true => !event.is_gone(row.seed) || has_won_last_game(event, row.seed),
+            true => !event.has_withdrawn(row.seed) || has_won_last_game(event, row.seed),
             false => row.points > Points::default(),
         };
-        let first = self
-            .table
-            .iter()
-            .filter(|row| row.rank == 1)
-            .filter(has_earned_it);
+        let top = self.table.iter().filter(|row| row.rank == 1);
+        let first = top.filter(has_earned_it);
         let names: Vec<Text> = first.map(|row| event.player(row.seed).into()).collect();
         let group = self.group.map(|group| text!(" group {}", group));
         let on_tie_break = match &self.table[..] {
@@ -175,7 +149,7 @@ impl Page {
 }
 
 fn has_won_last_game(event: &Event, seed: Seed) -> bool {
-    (event.meetings_of(seed).last()).is_some_and(|last| last.winner() == Some(seed))
+    (event.pairings_of(seed).last()).is_some_and(|last| last.winner() == Some(seed))
 }
 
 /// "1. alice 3½ (Buchholz 9, SB 7¼)".
@@ -188,20 +162,18 @@ fn line(event: &Event, row: &StandingsRow) -> Text {
     let result = match event.rules.format {
         Format::Swiss => format!("{points} (Buchholz {buchholz}, SB {berger})"),
         Format::RoundRobin | Format::DoubleRoundRobin => format!("{points} (SB {berger})"),
-        Format::Knockout => fate(event, row.seed),
+        Format::Knockout => knockout_result(event, row.seed),
     };
-    let gone = event.is_gone(row.seed).then_some(", withdrew");
+    let withdrew = event.has_withdrawn(row.seed).then_some(", withdrew");
     // A chat would take "1." for a list, and number a shared rank afresh.
-    text!("#{} {}: {}{}", row.rank, name, result, gone)
+    text!("#{} {}: {}{}", row.rank, name, result, withdrew)
 }
 
 /// How far a player has come in a knockout.
-pub fn fate(event: &Event, seed: Seed) -> String {
+pub fn knockout_result(event: &Event, seed: Seed) -> String {
     let round = event.last_round_of(seed);
     let ties = event.ties(round);
-    let own = ties
-        .iter()
-        .find(|games| games[0].pair.side_of(seed).is_some());
+    let own = ties.iter().find(|tie| tie[0].pair.side_of(seed).is_some());
     match own.and_then(|games| event.winner_of(games)) {
         None => format!("in {}", event.round_name(round)),
         Some(winner) if winner != seed => format!("out in {}", event.round_name(round)),

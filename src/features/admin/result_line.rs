@@ -34,7 +34,7 @@ pub fn black(words: &[&str]) -> Option<Found> {
     let is_result =
         |&at: &usize| score(&words[at..].join(" ")).is_some() || repeats_a_name(words.split_at(at));
     let end = (2..words.len()).find(is_result).unwrap_or(words.len());
-    let start = match words[..end].iter().position(|word| parts_names(word)) {
+    let start = match words[..end].iter().position(|word| separates_names(word)) {
         Some(at) => at + 1,
         None if end == 2 => 1,
         None => return None,
@@ -45,10 +45,10 @@ pub fn black(words: &[&str]) -> Option<Found> {
 
 /// White's name with any `vs` after it, once Black's has been taken out.
 pub fn white(words: &[&str]) -> Option<Found> {
-    let ends_name = |&at: &usize| parts_names(words[at]) || score(&words[at..].join(" ")).is_some();
-    let end = (1..words.len())
-        .find(ends_name)
-        .unwrap_or(words.len().min(1));
+    let ends_name =
+        |&at: &usize| separates_names(words[at]) || score(&words[at..].join(" ")).is_some();
+    let end = (1..words.len()).find(ends_name);
+    let end = end.unwrap_or(words.len().min(1));
     let versus = usize::from(words.get(end).is_some_and(|word| is_versus(word)));
     (end > 0).then(|| Found::new(0..end + versus, words[..end].join(" ")))
 }
@@ -57,7 +57,7 @@ fn is_versus(word: &str) -> bool {
     ["vs", "v", "versus", "-", "–"].contains(&&*bare(word))
 }
 
-fn parts_names(word: &str) -> bool {
+fn separates_names(word: &str) -> bool {
     is_versus(word) || is_score(word)
 }
 

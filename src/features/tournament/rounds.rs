@@ -1,9 +1,9 @@
-//! Keeping a tournament moving: each round is paired and opened when the last one is over.
+//! Pairing each round and opening its games, once the round before it is over.
 
 use super::event::{Event, State};
 use super::format::Format;
-use super::term::Term;
-use super::{about_no_game, notices, report};
+use super::period::RoundPeriod;
+use super::{about_no_game, notices, standings};
 use crate::chess::{ByColor, Color, Line, Position};
 use crate::club::bars;
 use crate::game::Game;
@@ -18,13 +18,13 @@ pub const JOB: &str = "tournament";
 /// Whoever misses this many first moves is not paired again.
 const NO_SHOWS: usize = 2;
 
-/// Moving on is a job, so that it runs once however many games end together, and so that no
+/// Advancing is a job, so that it runs once however many games end together, and so that no
 /// fault in it can keep a game from ending.
-pub fn wake(cx: &Context, event: i64) -> Outcome {
+pub fn schedule_advance(cx: &Context, event: i64) -> Outcome {
     Outcome::default().job(JOB, event, Some(cx.now))
 }
 
-pub fn resume(cx: &Context, id: i64) -> Result<Outcome> {
+pub fn run_job(cx: &Context, id: i64) -> Result<Outcome> {
     advance(cx, Event::load(cx, id)?, true).map(about_no_game)
 }
 
@@ -43,14 +43,14 @@ pub fn advance(cx: &Context, mut event: Event, may_replay: bool) -> Result<Outco
         if event.round == event.rounds() {
             return Ok(outcome.then(finish(cx, event, Text::default())?));
         }
-        let everyone = event.present().collect();
+        let everyone = event.remaining().collect();
         outcome = outcome.then(drop_absentees(cx, &mut event, everyone)?);
         let rounds = match next_rounds(&event) {
             Ok(rounds) => rounds,
             Err(why) => return Ok(outcome.then(finish(cx, event, why)?)),
         };
         if std::mem::take(&mut table_is_new) {
-            outcome = outcome.post(event.place.id, report::interim(&event));
+            outcome = outcome.post(event.place.id, standings::interim(&event));
         }
         outcome = outcome.then(begin(cx, &mut event, rounds)?);
     }
@@ -60,13 +60,13 @@ pub fn advance(cx: &Context, mut event: Event, may_replay: bool) -> Result<Outco
 fn replay_level_ties(cx: &Context, event: &mut Event) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for games in event.ties(event.round) {
-        if let Tie::Replay(Pair { white, black }) = event.verdict(&games, true) {
+        if let Tie::Replay(Pair { white, black }) = event.tie_state(&games, true) {
             let both = [white].into_iter().chain(black).collect();
             outcome = outcome.then(drop_absentees(cx, event, both)?);
         }
         // Asked again, since a withdrawal settles the tie.
-        if let Tie::Replay(pair) = event.verdict(&games, true) {
-            let opened = seat(cx, event, games[0].board, pair)?;
+        if let Tie::Replay(pair) = event.tie_state(&games, true) {
+            let opened = open_pairing(cx, event, games[0].board, pair)?;
             outcome = (outcome.post(event.place.id, notices::replay(event, pair))).then(opened);
         }
     }
@@ -77,9 +77,9 @@ fn replay_level_ties(cx: &Context, event: &mut Event) -> Result<Outcome> {
 fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for seed in among {
-        let no_shows = (event.fixtures.iter())
-            .filter(|fixture| fixture.no_show)
-            .filter_map(|it| it.meeting.pair.opponent_of(it.meeting.winner()?));
+        let no_shows = (event.pairings.iter())
+            .filter(|stored| stored.no_show)
+            .filter_map(|it| it.pairing.pair.opponent_of(it.pairing.winner()?));
         let player = event.player(seed);
         let news = if bars::is_barred(cx, event.community, player)? {
             text!(
@@ -105,16 +105,15 @@ fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<O
 
 /// The round or rounds that start now, or why the tournament must end early.
 fn next_rounds(event: &Event) -> Result<Vec<Vec<Pair>>, Text> {
-    let (rules, history) = (&event.rules, event.meetings());
+    let (rules, history) = (&event.rules, event.history());
     match rules.format {
         Format::Swiss => {
-            let present: Vec<_> = event.present().collect();
-            if present.len() < 2 {
-                return Err(text!(
-                    "It ends early, since fewer than two players are left."
-                ));
+            let remaining: Vec<_> = event.remaining().collect();
+            if remaining.len() < 2 {
+                let why = text!("It ends early, since fewer than two players are left.");
+                return Err(why);
             }
-            let round = swiss::pair(&present, &history).ok_or_else(|| {
+            let round = swiss::pair(&remaining, &history).ok_or_else(|| {
                 text!("It ends early, since another round would repeat a pairing or a bye.")
             })?;
             Ok(vec![round])
@@ -123,7 +122,7 @@ fn next_rounds(event: &Event) -> Result<Vec<Vec<Pair>>, Text> {
             Ok(vec![knockout::first_round(event.entrants.len())])
         }
         Format::Knockout => {
-            let winner = |games: &Vec<Pairing>| match event.verdict(games, false) {
+            let winner = |games: &Vec<Pairing>| match event.tie_state(games, false) {
                 Tie::Won(seed) => Some(seed),
                 Tie::Running | Tie::Replay(_) => None,
             };
@@ -152,10 +151,10 @@ fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outc
     for round in rounds {
         event.round += 1;
         for (board, pair) in round.into_iter().enumerate() {
-            games = games.then(seat(cx, event, board, pair)?);
+            games = games.then(open_pairing(cx, event, board, pair)?);
         }
     }
-    event.term = event.rules.ends.map(|ends| Term::new(ends, cx.now));
+    event.period = event.rules.ends.map(|ends| RoundPeriod::new(ends, cx.now));
     event.save(cx)?;
     let mut outcome = event.set_timers(cx)?;
     if event.running().next().is_some() {
@@ -165,26 +164,25 @@ fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outc
 }
 
 /// Records a pair in the latest round, and opens its game if both are there to play it.
-fn seat(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Outcome> {
+fn open_pairing(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Outcome> {
     let here = ByColor {
-        white: !event.is_gone(pair.white),
-        black: pair.black.is_some_and(|black| !event.is_gone(black)),
+        white: !event.has_withdrawn(pair.white),
+        black: pair.black.is_some_and(|black| !event.has_withdrawn(black)),
     };
-    let mut meeting = Pairing {
+    let winner = here.find(|&here| here);
+    let mut pairing = Pairing {
         round: event.round,
         board,
         pair,
-        score: here
-            .find(|&here| here)
-            .map_or(PairingResult::Void, PairingResult::Forfeit),
+        score: winner.map_or(PairingResult::Void, PairingResult::Forfeit),
     };
     let Some(sides) = pair.sides().filter(|_| here.white && here.black) else {
-        event.record(cx, meeting, None)?;
+        event.record(cx, pairing, None)?;
         return Ok(Outcome::default());
     };
     let stored = new_game(cx, event, sides)?.insert(cx)?;
-    meeting.score = PairingResult::Running;
-    event.record(cx, meeting, Some(stored.id))?;
+    pairing.score = PairingResult::Running;
+    event.record(cx, pairing, Some(stored.id))?;
     let round =
         (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(event.round)));
     let terms = text!("{}{}; {}", &event.name, round, event.rules.time_in_words());
@@ -194,15 +192,11 @@ fn seat(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Out
 fn new_game(cx: &Context, event: &Event, sides: ByColor<Seed>) -> Result<NewGame> {
     let entrant = |side: Color| &event.entrants[sides[side]];
     let names = ByColor::from_fn(|side| entrant(side).player.name.as_str());
-    let thread = event
-        .place
-        .branch(cx.db, &NewGame::next_title(cx, names)?)?;
+    let title = NewGame::next_title(cx, names)?;
+    let thread = event.place.branch(cx.db, &title)?;
+    let start = Line::new(Position::start());
     Ok(NewGame {
-        game: Game::with_tournament_rules(
-            Line::new(Position::start()),
-            event.rules.control,
-            cx.now,
-        ),
+        game: Game::with_tournament_rules(start, event.rules.control, cx.now),
         seats: ByColor::from_fn(|side| Seat {
             player: entrant(side).player.clone(),
             account: entrant(side).account,
@@ -215,9 +209,9 @@ fn new_game(cx: &Context, event: &Event, sides: ByColor<Seed>) -> Result<NewGame
 }
 
 fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
-    (event.state, event.term) = (State::Finished, None);
+    (event.state, event.period) = (State::Finished, None);
     event.save(cx)?;
-    let tables = report::final_tables(&event, &why).into_iter();
+    let tables = standings::final_tables(&event, &why).into_iter();
     let timers = event.set_timers(cx)?;
     Ok(tables.fold(timers, |all, table| all.post(event.place.id, table)))
 }
