@@ -9,7 +9,7 @@ use crate::config::Limits;
 use crate::db::Database;
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Message, Platform, Request, text};
+use crate::protocol::{Message, Platform, Request};
 use crate::runtime::{Context, LastSeen, dispatch};
 use crate::time::Moment;
 
@@ -55,8 +55,6 @@ impl Room {
     }
 
     pub fn text(&self, name: &str, line: &str) -> String {
-        self.say(name, line)
-            .map(|answer| answer.text.plain())
-            .unwrap_or_default()
+        self.say(name, line).unwrap_or_default().text.plain()
     }
 }

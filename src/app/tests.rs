@@ -1,16 +1,16 @@
-//! Faults and strangers, met by the runtime and the features together. What needs the real binary
-//! is in `tests/faults`.
+//! The runtime and the features together, under faults and requests from strangers. What needs the
+//! real binary is in `tests/faults`.
 
 mod commits;
 mod floods;
 mod guesses;
 mod panics;
-mod rig;
 #[path = "../../tests/support/rows.rs"]
 #[expect(dead_code, reason = "the tests of the binary use the rest of it")]
 mod rows;
 mod secrets;
 mod strangers;
+mod test_hub;
 mod trial;
 mod world;
 mod writes;

@@ -10,6 +10,8 @@ use crate::identity::{Account, Place, Player};
 use crate::protocol::{Code, CommunityId, Result, Text, text};
 use crate::runtime::Context;
 
+const MOST_LISTED: usize = 15;
+
 pub const EXPORT: (&str, &str) = (
     "bars",
     "SELECT DISTINCT community FROM bars JOIN accounts ON id = account
@@ -70,8 +72,6 @@ pub fn ensure_neither(
         _ => Ok(()),
     }
 }
-
-const MOST_LISTED: usize = 15;
 
 /// Who is barred in `community`.
 pub fn in_words(cx: &Context, community: CommunityId) -> Result<Text> {

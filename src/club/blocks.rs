@@ -51,10 +51,8 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
                SELECT ?2, blocked FROM blocks WHERE player = ?1
                UNION SELECT player, ?2 FROM blocks WHERE blocked = ?1";
     cx.db.run(sql, (from, to))?;
-    cx.db.run(
-        "DELETE FROM blocks WHERE player = ?2 AND blocked IN (?1, ?2)",
-        (from, to),
-    )?;
+    let sql = "DELETE FROM blocks WHERE player = ?2 AND blocked IN (?1, ?2)";
+    cx.db.run(sql, (from, to))?;
     let sql = "DELETE FROM blocks WHERE (player = ?1 OR blocked = ?1)
                AND NOT EXISTS (SELECT 1 FROM accounts WHERE player = ?1)";
     cx.db.run(sql, [from])?;

@@ -12,6 +12,14 @@ const ALPHABET: &[u8] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 12;
 const MOST_WRONG: u32 = 5;
 
+pub const EXPORT: (&str, &str) = (
+    "wrong_codes",
+    "SELECT count, since AS first_at FROM wrong_codes JOIN accounts ON id = account
+     WHERE player = ?1",
+);
+pub const ERASE: &str =
+    "DELETE FROM wrong_codes WHERE account IN (SELECT id FROM accounts WHERE player = ?1)";
+
 /// A new code, such as `7KQM-2XWD-93HF`, from a generator fit for secrets.
 pub fn fresh() -> String {
     let mut rng = rand::rng();
@@ -24,22 +32,14 @@ pub fn fresh() -> String {
 
 /// A code as we wrote it, however it was retyped.
 pub fn normalised(typed: &str) -> String {
-    let symbols = typed
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .take(2 * LENGTH);
-    let symbols: Vec<_> = symbols
-        .map(|symbol| match symbol.to_ascii_uppercase() {
-            'O' => '0',
-            'I' | 'L' => '1',
-            other => other,
-        })
-        .collect();
-    symbols
-        .chunks(4)
-        .map(String::from_iter)
-        .collect::<Vec<_>>()
-        .join("-")
+    let symbols = typed.chars().filter(char::is_ascii_alphanumeric);
+    let corrected = |symbol: char| match symbol.to_ascii_uppercase() {
+        'O' => '0',
+        'I' | 'L' => '1',
+        other => other,
+    };
+    let symbols = Vec::from_iter(symbols.take(2 * LENGTH).map(corrected));
+    Vec::from_iter(symbols.chunks(4).map(String::from_iter)).join("-")
 }
 
 /// Whether a word is shaped like a code, and so is not a name.
@@ -54,11 +54,8 @@ pub fn looks_like_one(word: &str) -> bool {
 
 pub fn ensure_tries_left(cx: &Context, call: &Call) -> Result<()> {
     let sql = "SELECT since FROM wrong_codes WHERE account = ? AND count >= ? AND since > ?";
-    match cx.db.maybe(
-        sql,
-        (call.account, MOST_WRONG, cx.now - HOUR),
-        value::<Moment>,
-    )? {
+    let params = (call.account, MOST_WRONG, cx.now - HOUR);
+    match cx.db.maybe(sql, params, value::<Moment>)? {
         Some(since) => Err(Code::Limit.because(text!(
             "That is too many wrong codes. Try again in {}.",
             in_words((since + HOUR).since(cx.now))
@@ -77,14 +74,6 @@ pub fn wrong(cx: &Context, call: &Call, cause: Text) -> Result<Outcome> {
         ..Outcome::answer(cause)
     })
 }
-
-pub const EXPORT: (&str, &str) = (
-    "wrong_codes",
-    "SELECT count, since AS first_at FROM wrong_codes JOIN accounts ON id = account
-     WHERE player = ?1",
-);
-pub const ERASE: &str =
-    "DELETE FROM wrong_codes WHERE account IN (SELECT id FROM accounts WHERE player = ?1)";
 #[cfg(test)]
 mod tests {
     use super::*;

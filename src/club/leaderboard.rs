@@ -5,11 +5,15 @@ use crate::protocol::{Text, counted, text};
 use crate::rating::Rating;
 use crate::render::{Align, Card, Column, Row};
 
+/// Why somebody who chose `listed:no` has no line.
+pub const HAS_LEFT: &str =
+    "You have left the leaderboards. To come back: `/leaderboard listed:yes`";
+
 /// `S` is what else is known of the player on that leaderboard.
 pub struct Line<S> {
     pub rank: usize,
     pub name: String,
-    /// With the doubt that idleness has added.
+    /// Its deviation includes what the time since their last game has added.
     pub rating: Rating,
     pub standing: S,
     pub is_asker: bool,
@@ -60,7 +64,3 @@ pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[
         rows: lines.iter().map(row).collect(),
     }
 }
-
-/// Why somebody who chose `listed:no` has no line.
-pub const HAS_LEFT: &str =
-    "You have left the leaderboards. To come back: `/leaderboard listed:yes`";

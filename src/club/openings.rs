@@ -43,7 +43,8 @@ pub fn of(db: &Connection, line: &Line) -> Result<Option<Opening>> {
     after(db, line, line.moves().len())
 }
 
-/// The name that the last move has given `line`, if it is a new one. A first move is no news.
+/// The name that the last move has given `line`, if it is a new one. Nothing is reported for a
+/// first move.
 pub fn just_reached(db: &Connection, line: &Line) -> Result<Option<Text>> {
     let plies = line.moves().len();
     if !(2..=MOST_PLIES).contains(&plies) || !is_standard(line) {
@@ -80,10 +81,8 @@ fn after(db: &Connection, line: &Line, plies: usize) -> Result<Option<Opening>> 
 }
 
 fn at(db: &Connection, position: &Position) -> Result<Option<Opening>> {
-    let (sql, key) = (
-        "SELECT eco, name FROM openings WHERE position = ?",
-        key(position),
-    );
+    let sql = "SELECT eco, name FROM openings WHERE position = ?";
+    let key = key(position);
     let imported = db.maybe(sql, [&key], tuple)?;
     let imported = imported.map(|(eco, name)| Opening { eco, name });
     Ok(imported.or_else(|| BUILT_IN.get(&key).cloned()))

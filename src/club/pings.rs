@@ -31,7 +31,7 @@ pub fn call_on(
     })
 }
 
-/// Whoever accepts has shown that the challenger is welcome.
+/// Once a challenge is accepted, the challenger may ping that person again.
 pub fn note_acceptance(cx: &Context, challenger: &Player, acceptor: &Player) -> Result<()> {
     let sql = "DELETE FROM challenge_pings
                WHERE account IN (SELECT id FROM accounts WHERE player = ?)

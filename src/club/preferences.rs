@@ -1,4 +1,4 @@
-//! A player's choices as a value, and things shown the way that they like.
+//! A player's preferences, and boards, moves and times shown according to them.
 
 mod quiet;
 mod zone;
@@ -14,6 +14,12 @@ use crate::protocol::{PlayerId, Result, Span, Text, text};
 use crate::render::{Coordinates, Replay, Scene, Theme};
 use crate::runtime::Context;
 use crate::time::Moment;
+
+pub const EXPORT: (&str, &str) = (
+    "settings",
+    "SELECT key, value FROM settings WHERE player = ?1",
+);
+pub const ERASE: &str = "DELETE FROM settings WHERE player = ?1";
 
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
@@ -46,12 +52,8 @@ const REMINDERS: [(&str, Reminders); 4] = [
 impl Preferences {
     pub fn load(cx: &Context, player: PlayerId) -> Result<Self> {
         let mut prefs = Self::default();
-        let stored: Vec<(String, String)> = cx.db.all(
-            "SELECT key, value FROM settings WHERE player = ?",
-            [player],
-            tuple,
-        )?;
-        for (key, value) in stored {
+        let sql = "SELECT key, value FROM settings WHERE player = ?";
+        for (key, value) in cx.db.all(sql, [player], tuple::<(String, String)>)? {
             // A value that is no longer understood, such as a withdrawn time zone, is the default.
             let _ = prefs.set(&key, &value);
         }
@@ -68,11 +70,8 @@ impl Preferences {
             "coordinates" => self.coordinates = Coordinates::Algebraic,
             "confirm" => self.confirm = value == "yes",
             "reminders" => {
-                self.reminders = REMINDERS
-                    .iter()
-                    .find(|(name, _)| *name == value)
-                    .ok_or_else(unknown)?
-                    .1
+                let known = REMINDERS.iter().find(|(name, _)| *name == value);
+                self.reminders = known.ok_or_else(unknown)?.1;
             }
             "timezone" => self.zone = Some(zone::read(value)?),
             "quiet" => self.quiet = Quiet::read(value)?,
@@ -112,11 +111,8 @@ impl Preferences {
     }
 
     pub fn time(&self, at: Moment) -> Text {
-        Span::Time {
-            at,
-            shown: at.shown_in(&self.zone()),
-        }
-        .into()
+        let shown = at.shown_in(&self.zone());
+        Span::Time { at, shown }.into()
     }
 
     /// The end of `line`, with `side` at the bottom.
@@ -169,16 +165,8 @@ impl Preferences {
 
 /// Where both have made a choice, that of the player who remains stands.
 pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
-    cx.db.run(
-        "INSERT OR IGNORE INTO settings SELECT ?2, key, value FROM settings
-         WHERE player = ?1",
-        (from, to),
-    )?;
+    let sql = "INSERT OR IGNORE INTO settings SELECT ?2, key, value FROM settings
+               WHERE player = ?1";
+    cx.db.run(sql, (from, to))?;
     Ok(())
 }
-
-pub const EXPORT: (&str, &str) = (
-    "settings",
-    "SELECT key, value FROM settings WHERE player = ?1",
-);
-pub const ERASE: &str = "DELETE FROM settings WHERE player = ?1";

@@ -3,9 +3,9 @@
 mod amend;
 mod change;
 mod ledger;
+mod list;
 mod placings;
 mod ranks;
-mod sheet;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -13,9 +13,9 @@ mod tests;
 pub use amend::after_ruling;
 pub use change::Change;
 pub use ledger::{backdate, rebuild, record};
+pub use list::{ALL_TIME, Pool, RatingList, closing_of, current_season};
 pub use placings::close_season;
 pub use ranks::{Measure, is_listed, set_listed};
-pub use sheet::{ALL_TIME, Pool, RatingList, closing_of, current_season};
 pub use standing::{FREE_WINS, GAMES_TO_RANK, RatingStanding, WIDEST_LEAD};
 
 use crate::db::Sql;
@@ -59,7 +59,7 @@ pub fn rating_of(
     live: bool,
 ) -> Result<i64> {
     let rating = match RatingList::find(cx, community, ALL_TIME, Some(Pool::new(live)))? {
-        Some(sheet) => sheet.standing(cx, player)?.rating,
+        Some(list) => list.standing(cx, player)?.rating,
         None => Rating::NEW,
     };
     Ok(rating.points())
@@ -73,11 +73,11 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<Account
     amend::after_transfer(cx, from, to)?;
     if only.is_none() {
         // What is left is in closed seasons. Their tables keep both rows, while a person has one
-        // standing on each sheet.
+        // standing on each list.
         let sql = "UPDATE placings SET player = ?2 WHERE player = ?1";
         cx.db.run(sql, (from, to))?;
-        for sheet in RatingList::of_player(cx, from)? {
-            sheet.hand_over(cx, from, to)?;
+        for list in RatingList::of_player(cx, from)? {
+            list.hand_over(cx, from, to)?;
         }
     }
     Ok(())

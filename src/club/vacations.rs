@@ -29,35 +29,23 @@ pub fn end(cx: &Context, player: PlayerId) -> Result<bool> {
 
 /// When the vacation that `player` is on will end.
 pub fn current(cx: &Context, player: PlayerId) -> Result<Option<Moment>> {
-    Ok(cx.db.one(
-        "SELECT max(ends) FROM vacations WHERE player = ? AND ends > ?",
-        (player, cx.now),
-        value,
-    )?)
+    let sql = "SELECT max(ends) FROM vacations WHERE player = ? AND ends > ?";
+    Ok(cx.db.one(sql, (player, cx.now), value)?)
 }
 
 /// The beginning and end of each of `player`'s vacations that end after `since`.
 pub fn taken_since(cx: &Context, player: PlayerId, since: Moment) -> Result<Vec<(Moment, Moment)>> {
-    Ok(cx.db.all(
-        "SELECT began, ends FROM vacations WHERE player = ? AND ends > ?",
-        (player, since),
-        tuple,
-    )?)
+    let sql = "SELECT began, ends FROM vacations WHERE player = ? AND ends > ?";
+    Ok(cx.db.all(sql, (player, since), tuple)?)
 }
 
 /// What is left of this year's allowance. A vacation counts in the year in which it begins.
 pub fn left(cx: &Context, player: PlayerId) -> Result<Duration> {
-    let new_year = cx
-        .now
-        .timestamp()
-        .to_zoned(TimeZone::UTC)
-        .first_of_year()?
-        .start_of_day()?;
+    let today = cx.now.timestamp().to_zoned(TimeZone::UTC);
+    let new_year = Moment::from(today.first_of_year()?.start_of_day()?.timestamp());
     let sql = "SELECT coalesce(sum(ends - began), 0) FROM vacations WHERE player = ?
                AND began >= ?";
-    let used = cx
-        .db
-        .one(sql, (player, Moment::from(new_year.timestamp())), value)?;
+    let used = cx.db.one(sql, (player, new_year), value)?;
     Ok((DAY * cx.limits.vacation_days.into()).saturating_sub(Duration::from_millis(used)))
 }
 
@@ -70,10 +58,8 @@ pub fn balance(cx: &Context, player: PlayerId) -> Result<Text> {
 
 /// Vacations are copied, so that neither linking nor unlinking renews the allowance.
 pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
-    cx.db.run(
-        "INSERT OR IGNORE INTO vacations SELECT ?2, began, ends FROM vacations
-         WHERE player = ?1",
-        (from, to),
-    )?;
+    let sql = "INSERT OR IGNORE INTO vacations SELECT ?2, began, ends FROM vacations
+               WHERE player = ?1";
+    cx.db.run(sql, (from, to))?;
     Ok(())
 }

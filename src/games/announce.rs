@@ -1,4 +1,5 @@
-//! Posts about a game: one for each place where somebody sits, in the taste of who is there.
+//! Posts about a game: one for each place where somebody sits, with the preferences of whoever
+//! reads it.
 
 use std::time::Duration;
 
@@ -86,9 +87,8 @@ impl View<'_> {
     /// "alice played *1. e4*."
     pub fn last_move(&self) -> Text {
         let (game, mover) = (&self.stored.game, !self.stored.game.turn());
-        let written = self
-            .prefs
-            .moves(&game.line, game.line.moves().len().saturating_sub(1));
+        let earlier = game.line.moves().len().saturating_sub(1);
+        let written = self.prefs.moves(&game.line, earlier);
         text!("{} played *{}*.", self.name(mover), written)
     }
 
@@ -118,24 +118,15 @@ impl View<'_> {
     pub fn footer_with(&self, opening: &Text) -> Text {
         let (stored, game) = (self.stored, &self.stored.game);
         let away = stored.away_until.map(|until| {
-            text!(
-                "{} is on vacation until {}",
-                self.name(game.turn()),
-                self.prefs.time(until)
-            )
+            let until = self.prefs.time(until);
+            text!("{} is on vacation until {}", self.name(game.turn()), until)
         });
         let deadline = stored.deadline().map(|deadline| match deadline > self.now {
             true => text!("move due {}", self.prefs.time(deadline)),
             false => text!("out of time"),
         });
-        let paused = game
-            .is_paused()
-            .then(|| text!("paused until both `/resume`"));
-        let offers = game
-            .offers
-            .pending()
-            .iter()
-            .map(|offer| offer_in_words(stored, *offer));
+        let paused = (game.is_paused()).then(|| text!("paused until both `/resume`"));
+        let offers = (game.offers.pending().iter()).map(|&offer| offer_in_words(stored, offer));
         let level =
             (stored.computer).map(|(_, level)| text!("level {}", level.number().to_string()));
         let parts = [
@@ -181,6 +172,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
     };
     let (turn, line) = (stored.game.turn(), &stored.game.line);
     let (winner_name, loser) = (winner.map(&name), winner.map(|winner| name(!winner)));
+    let (white, black) = (name(Color::White), name(Color::Black));
     let imposed = line.verdict().is_some();
     let cause = match reason {
         Reason::Checkmate => text!("*Checkmate!* {} beats {}", winner_name, loser),
@@ -206,13 +198,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
             "*Stalemate!* {} has no legal move and is not in check, so it is a draw",
             name(turn)
         ),
-        Reason::Aborted => {
-            return text!(
-                "{} vs {} was aborted, with no result.",
-                name(Color::White),
-                name(Color::Black)
-            );
-        }
+        Reason::Aborted => return text!("{} vs {} was aborted, with no result.", white, black),
         Reason::Unfinished => return text!("The record stops here, with no result."),
         Reason::Agreement
         | Reason::Repetition
@@ -228,12 +214,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
                 Reason::InsufficientMaterial => " by insufficient material, since neither can mate",
                 _ => "",
             };
-            text!(
-                "{} and {} draw{}",
-                name(Color::White),
-                name(Color::Black),
-                ground
-            )
+            text!("{} and {} draw{}", white, black, ground)
         }
     };
     text!("{}: *{}*.", cause, ending.result().replace("1/2", "½"))

@@ -16,11 +16,10 @@ const RECENT: usize = 6;
 pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Result<Message> {
     let (game, flip) = (&stored.game, call.args.is_yes(FLIP));
     let mine = stored.side_of(call.player.id);
-    let side = mine.unwrap_or(if game.ending.is_some() {
-        Color::White
-    } else {
-        game.turn()
-    });
+    let side = match game.ending {
+        Some(_) => mine.unwrap_or(Color::White),
+        None => mine.unwrap_or(game.turn()),
+    };
     let prefs = Preferences::load(cx, call.player.id)?;
     let view = View {
         stored,
@@ -33,31 +32,24 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
     let plies = game.line.moves().len();
     let mut line = game.line.clone();
     line.truncate(ply);
-    let (state, scene) = match game.ending {
-        _ if ply == 0 && plies > 0 => (text!("This is how it began."), view.scene_of(&line)),
-        _ if ply < plies => (
-            text!(
-                "This is how it stood after {} of {} half-moves.",
-                ply,
-                plies
-            ),
-            view.scene_of(&line),
+    let state = match game.ending {
+        _ if ply == 0 && plies > 0 => text!("This is how it began."),
+        _ if ply < plies => text!(
+            "This is how it stood after {} of {} half-moves.",
+            ply,
+            plies
         ),
-        Some(_) => (
-            outcome_in_words(stored, |side| view.name(side)),
-            view.scene(),
-        ),
-        None => (view.status(view.name(game.turn())), view.scene()),
+        Some(_) => outcome_in_words(stored, |side| view.name(side)),
+        None => view.status(view.name(game.turn())),
+    };
+    let scene = match ply < plies {
+        true => view.scene_of(&line),
+        false => view.scene(),
     };
     let recent = view.prefs.moves(&line, ply.saturating_sub(RECENT));
-    let text = Text::join(
-        [
-            text!("*{}*. {}", stored.title(), state),
-            recent.into(),
-            view.footer_with(&openings::of(cx.db, &line)?.into()),
-        ],
-        "\n",
-    );
+    let headline = text!("*{}*. {}", stored.title(), state);
+    let footer = view.footer_with(&openings::of(cx.db, &line)?.into());
+    let text = Text::join([headline, recent.into(), footer], "\n");
 
     let steps = [
         ("Start", 0, ply > 1),
@@ -65,33 +57,22 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         ("Forward", ply + 1, ply < plies),
         ("Latest", plies, ply + 1 < plies),
     ];
-    let steps = steps
-        .into_iter()
-        .filter(|&(.., useful)| useful)
-        .map(|(label, ply, _)| {
-            Button::shortcut(
-                label,
-                format!(
-                    "board game:{} ply:{ply}{}",
-                    stored.id,
-                    if flip { " flip:yes" } else { "" }
-                ),
-            )
-        });
+    let flipped = if flip { " flip:yes" } else { "" };
+    let steps = steps.into_iter().filter_map(|(label, ply, useful)| {
+        let command = format!("board game:{} ply:{ply}{flipped}", stored.id);
+        useful.then(|| Button::shortcut(label, command))
+    });
     let action = match game.ending {
         None => (ply == plies && mine == Some(game.turn())).then(|| move_button(stored)),
         Some(_) => (stored.import.is_some() && line.verdict().is_none()).then(|| {
-            Button::new(
-                "Play on from here",
-                format!("challenge from:{} ply:{ply}", stored.id),
-            )
+            let command = format!("challenge from:{} ply:{ply}", stored.id);
+            Button::new("Play on from here", command)
         }),
     };
-    let message = Message::from(text)
+    Ok(Message::from(text)
         .scene(scene)
         .buttons(action)
-        .buttons(steps);
-    Ok(message
+        .buttons(steps)
         .about(stored.id)
         .secret_if(stored.is_secret_for(call)))
 }

@@ -45,14 +45,7 @@ impl Challenge {
     /// Stores it under a new id, and sets its expiry.
     pub fn open(&mut self, cx: &Context) -> Result<Outcome> {
         self.ensure_allowed(cx)?;
-        let Terms {
-            color,
-            line,
-            control,
-            claim,
-            rated,
-            odds,
-        } = &self.terms;
+        let terms = &self.terms;
         let sql = "INSERT INTO challenges
                        (account, place, opponent, code, their_place, told, color,
                         variant, start, moves, control, claim, rated, odds, rematch_of)
@@ -65,14 +58,14 @@ impl Challenge {
             self.opponent.as_ref().map(|(_, account)| account),
             &self.code,
             self.their_place.as_ref().map(|place| place.id),
-            color,
-            line.start().variant(),
-            line.start().fen(),
-            movetext::write_moves(line, 0),
-            control.map(Json),
-            claim,
-            rated,
-            odds,
+            terms.color,
+            terms.line.start().variant(),
+            terms.line.start().fen(),
+            movetext::write_moves(&terms.line, 0),
+            terms.control.map(Json),
+            terms.claim,
+            terms.rated,
+            terms.odds,
             self.rematch_of,
         );
         self.id = cx.db.one(sql, row, value)?;
@@ -94,20 +87,18 @@ impl Challenge {
     }
 
     pub fn find(cx: &Context, id: i64) -> Result<Option<Self>> {
-        let mut statement = cx
-            .db
-            .prepare_cached("SELECT * FROM challenges WHERE id = ?")?;
+        let sql = "SELECT * FROM challenges WHERE id = ?";
+        let mut statement = cx.db.prepare_cached(sql)?;
         let mut rows = statement.query([id])?;
         let Some(row) = rows.next()? else {
             return Ok(None);
         };
         let (start, moves): (String, String) = (row.get("start")?, row.get("moves")?);
+        let control: Option<Json<_>> = row.get("control")?;
         let terms = Terms {
             color: row.get("color")?,
             line: movetext::read_line(row.get("variant")?, &start, &moves)?,
-            control: row
-                .get::<_, Option<Json<_>>>("control")?
-                .map(|control| control.0),
+            control: control.map(|Json(control)| control),
             claim: row.get("claim")?,
             rated: row.get("rated")?,
             odds: row.get("odds")?,
@@ -115,6 +106,7 @@ impl Challenge {
         let (account, place) = (row.get("account")?, Place::load(cx.db, row.get("place")?)?);
         let (opponent, their_place): (Option<AccountId>, Option<PlaceId>) =
             (row.get("opponent")?, row.get("their_place")?);
+        let with_player = |account| Player::behind(cx.db, account).map(|player| (player, account));
         Ok(Some(Self {
             id,
             challenger: Seat {
@@ -122,13 +114,9 @@ impl Challenge {
                 account: Some(account),
                 place,
             },
-            opponent: opponent
-                .map(|account| Player::behind(cx.db, account).map(|player| (player, account)))
-                .transpose()?,
+            opponent: opponent.map(with_player).transpose()?,
             code: row.get("code")?,
-            their_place: their_place
-                .map(|place| Place::load(cx.db, place))
-                .transpose()?,
+            their_place: their_place.map(|id| Place::load(cx.db, id)).transpose()?,
             terms,
             rematch_of: row.get("rematch_of")?,
         }))
@@ -173,16 +161,15 @@ impl Challenge {
     }
 
     pub fn is_for(&self, player: PlayerId) -> bool {
-        self.opponent
-            .as_ref()
-            .is_some_and(|(opponent, _)| opponent.id == player)
+        matches!(&self.opponent, Some((opponent, _)) if opponent.id == player)
     }
 
     pub fn is_open_to_all(&self) -> bool {
         self.opponent.is_none() && self.code.is_none()
     }
 
-    /// Where it is known to all who are there, as an invitation made in a channel is not.
+    /// The places where it was posted. An invitation made in a channel is secret, so that channel
+    /// is not among them.
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         let home = &self.challenger.place;
         let home = (self.code.is_none() || home.community.is_none()).then_some(home);
@@ -220,16 +207,11 @@ impl Challenge {
     /// The buttons with which it is answered.
     pub fn buttons(&self) -> [Button; 2] {
         let accept = self.button("Accept", "accept").style(Style::Yes);
-        match self.opponent {
-            Some(_) => [accept, self.button("Decline", "decline").style(Style::No)],
-            None => [
-                accept,
-                Button {
-                    typed: None,
-                    ..self.button("Cancel", "cancel")
-                },
-            ],
-        }
+        let other = match self.opponent {
+            Some(_) => self.button("Decline", "decline").style(Style::No),
+            None => Button::shortcut("Cancel", format!("cancel challenge:{}", self.id)),
+        };
+        [accept, other]
     }
 }
 
@@ -237,23 +219,17 @@ pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
     let Some(challenge) = Challenge::find(cx, id)? else {
         return Ok(Outcome::default());
     };
-    challenge.close_with(
-        cx,
-        &text!(
-            "{} has expired after 7 days with no answer.",
-            challenge.in_words()
-        ),
-    )
+    let subject = challenge.in_words();
+    let news = text!("{} has expired after 7 days with no answer.", subject);
+    challenge.close_with(cx, &news)
 }
 
 /// Quietly closes the challenges that either of two players has made to the other.
 pub fn withdraw_between(cx: &Context, one: PlayerId, other: PlayerId) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for (by, to) in [(one, other), (other, one)] {
-        for challenge in Challenge::made_by(cx, by)?
-            .iter()
-            .filter(|challenge| challenge.is_for(to))
-        {
+        let made = Challenge::made_by(cx, by)?;
+        for challenge in made.iter().filter(|it| it.is_for(to)) {
             outcome = outcome.then(challenge.close(cx)?);
         }
     }

@@ -5,7 +5,7 @@ use crate::identity::Place;
 use crate::protocol::{GameId, Result, Text, text};
 use crate::runtime::{Call, Context};
 
-/// What the side that votes is called.
+/// The name of the side that votes.
 pub const CHANNEL: &str = "The Channel";
 
 /// What to tell somebody who may mean the game that this channel is playing, if it has one.
@@ -18,10 +18,8 @@ pub fn vote_advice(cx: &Context, call: &Call) -> Result<Option<Text>> {
                        UNION ALL
                        SELECT id FROM places WHERE platform = ?1 AND channel = ?2 AND thread = ?3)
                      AND running = 1 AND account IS NULL AND level IS NULL)";
-    let Place {
-        platform, address, ..
-    } = &call.place;
-    let here = (platform, &address.channel, &address.thread);
+    let address = &call.place.address;
+    let here = (call.place.platform, &address.channel, &address.thread);
     Ok(cx.db.one(sql, here, value::<bool>)?.then(|| {
         text!("This channel is playing by vote: say `/vote` and then a move, `draw` or `resign`.")
     }))

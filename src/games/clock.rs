@@ -14,13 +14,11 @@ pub fn fallen_flag(cx: &Context, stored: &StoredGame) -> Option<Ending> {
 }
 
 /// While a player's platform is out of reach, a move of theirs may be on its way. A connection can
-/// also die unnoticed, so it must have shown life since the deadline.
+/// also die unnoticed, so we must have heard from it since the deadline.
 pub fn out_of_time(cx: &Context, stored: &StoredGame) -> Option<Ending> {
     let platform = stored.seats[stored.game.turn()].place.platform;
-    let certain = cx
-        .last_seen
-        .last(platform)
-        .map_or(cx.now, |sign| sign.min(cx.now));
+    let last_seen = cx.last_seen.last(platform);
+    let certain = last_seen.map_or(cx.now, |at| at.min(cx.now));
     let can_fall = !stored.unreachable && stored.is_person(stored.game.turn());
     stored.game.flag(certain).filter(|_| can_fall)
 }

@@ -1,9 +1,8 @@
 //! The built-in opponent: who it is, and how a game against it starts.
 
-use super::start;
 use super::store::NewGame;
 use super::terms::Terms;
-use super::{Seat, fair_play};
+use super::{Seat, fair_play, start};
 use crate::chess::ByColor;
 use crate::db::{Sql, value};
 use crate::engine::Level;
@@ -40,7 +39,7 @@ pub fn or_person<'a>(named: Option<&'a Person>, level: Option<&str>) -> Result<O
     }
 }
 
-/// Starts the caller's game at once, in a branch of `place`.
+/// Starts the caller's game at once, in a new thread of `place` where that is possible.
 pub fn start(
     cx: &Context,
     call: &Call,

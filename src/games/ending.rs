@@ -66,11 +66,6 @@ pub fn cut_short(
     finish_after(cx, stored, ending, None, |_| cause.clone())
 }
 
-pub(super) fn finish_by_move(cx: &Context, stored: StoredGame, ending: Ending) -> Result<Outcome> {
-    let mover = !stored.game.turn();
-    finish_after(cx, stored, ending, Some(mover), |view| view.last_move())
-}
-
 /// Ends a running game, and posts its last board with `lead` before the result.
 pub fn finish_after(
     cx: &Context,
@@ -105,12 +100,9 @@ fn post_result(
         _ => openings::of(cx.db, &stored.game.line)?.into(),
     };
     stored.announce(cx, |view| {
-        let outcome = outcome_in_words(stored, |side| {
-            if by == Some(side) {
-                view.name(side)
-            } else {
-                view.ping(side)
-            }
+        let outcome = outcome_in_words(stored, |side| match by == Some(side) {
+            true => view.name(side),
+            false => view.ping(side),
         });
         let headline = Text::join([lead(view), outcome], " ");
         let text = Text::join([headline, notes.clone(), view.footer_with(&opening)], "\n");

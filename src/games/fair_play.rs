@@ -135,7 +135,7 @@ fn plies_before(position: &Position) -> usize {
     moves.saturating_mul(2) + usize::from(position.turn() == Color::Black)
 }
 
-/// Stands for the pieces and the side to move. It is stored, so it must never change.
+/// A hash of the pieces and the side to move. It is stored, so it must never change.
 fn key(position: &Position) -> i64 {
     let fen = position.fen();
     let digest = Sha256::digest(fen.split(' ').take(2).collect::<String>());

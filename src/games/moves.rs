@@ -10,11 +10,8 @@ use crate::render::{Arrow, Scene, Tone};
 
 /// A button that plays `choice`, for as long as the game stands as it does.
 pub fn choice_button(stored: &StoredGame, label: String, choice: Move) -> Button {
-    let command = format!(
-        "move {} game:{}",
-        stored.game.line.position().uci(choice),
-        stored.id
-    );
+    let uci = stored.game.line.position().uci(choice);
+    let command = format!("move {uci} game:{}", stored.id);
     Button::shortcut(label, command).guard(AT, stored.game.revision)
 }
 
@@ -51,10 +48,7 @@ pub fn refusal(
                 }
                 _ => button(label, choice),
             });
-        let mut choices: Vec<_> = moves
-            .iter()
-            .map(|&choice| line.position().uci(choice))
-            .collect();
+        let mut choices = Vec::from_iter(moves.iter().map(|&it| line.position().uci(it)));
         choices.sort();
         Refusal {
             choices,
@@ -76,36 +70,24 @@ pub fn refusal(
             moves,
         ),
         Unplayable::Unreadable => {
-            let examples = notation::examples(line, prefs.notation, prefs.letters)
-                .into_iter()
-                .map(code);
+            let examples = notation::examples(line, prefs.notation, prefs.letters);
             let cause = text!(
                 "I can't read `{}` as a move. You could play {}, for example.",
                 Text::quoted(written),
-                Text::list(examples, "or")
+                Text::list(examples.into_iter().map(code), "or")
             );
             Refusal::new(Code::UnreadableMove, cause)
         }
         Unplayable::Illegal(illegal) => {
-            let message = Message::from(Text::markup(&illegal.explain(
-                line,
-                prefs.notation,
-                prefs.letters,
-            )));
+            let reason = illegal.explain(line, prefs.notation, prefs.letters);
+            let message = Message::from(Text::markup(&reason));
             let Some(sketch) = illegal.sketch(line.position()) else {
                 return Refusal::new(Code::IllegalMove, message);
             };
-            let arrows = sketch
-                .arrows
-                .into_iter()
-                .map(|(from, to)| Arrow {
-                    from,
-                    to,
-                    tone: Tone::Bad,
-                })
-                .collect();
+            let tone = Tone::Bad;
+            let arrow = |(from, to)| Arrow { from, to, tone };
             let scene = Scene {
-                arrows,
+                arrows: sketch.arrows.into_iter().map(arrow).collect(),
                 marks: sketch.marks,
                 dots: sketch.dots,
                 last_move: None,
@@ -116,29 +98,23 @@ pub fn refusal(
     }
 }
 
-/// The men that have a `legal` move.
+/// The pieces that have a `legal` move.
 pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> Menu {
-    let mut men: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
-    men.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
-    men.dedup();
+    let mut pieces: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
+    pieces.sort_by_key(|&(role, from)| (role, from.file(), from.rank()));
+    pieces.dedup();
     let choice = |(role, from): (Role, Square)| {
         button(format!("{} on {from}", capitalised(role.name())), from)
     };
     Menu {
         prompt: "Choose a piece".into(),
-        choices: men.into_iter().map(choice).collect(),
+        choices: pieces.into_iter().map(choice).collect(),
     }
 }
 
-/// The squares that one man's `moves` reach.
+/// The squares that one piece's `moves` reach.
 pub fn square_menu(mut moves: Vec<Move>, button: impl Fn(String, Move) -> Button) -> Menu {
-    moves.sort_by_key(|choice| {
-        (
-            choice.castling().is_some(),
-            choice.to.file(),
-            choice.to.rank(),
-        )
-    });
+    moves.sort_by_key(|it| (it.castling().is_some(), it.to.file(), it.to.rank()));
     moves.dedup_by_key(|choice| (choice.to, choice.castling()));
     let choice = |choice: Move| {
         let label = match (choice.castling(), choice.capture) {

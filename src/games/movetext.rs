@@ -6,12 +6,8 @@ use crate::chess::{Line, Position, Variant};
 
 /// The moves of `line` after its first `skipped`, as they are stored.
 pub fn write_moves(line: &Line, skipped: usize) -> String {
-    let moves: Vec<_> = line
-        .steps()
-        .skip(skipped)
-        .map(|(position, played)| position.uci(played))
-        .collect();
-    moves.join(" ")
+    let steps = line.steps().skip(skipped);
+    Vec::from_iter(steps.map(|(position, played)| position.uci(played))).join(" ")
 }
 
 pub fn read_line(variant: Variant, start: &str, moves: &str) -> anyhow::Result<Line> {

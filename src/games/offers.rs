@@ -31,18 +31,10 @@ pub fn waiting_offers(
             continue;
         }
         let stored = StoredGame::load(cx, seat.game)?;
-        for &offer in stored
-            .game
-            .offers
-            .pending()
-            .iter()
-            .filter(|offer| is_open_to(response, seat.side, offer))
-        {
-            let label = format!(
-                "{} in game {}",
-                offer_in_words(&stored, offer).plain(),
-                stored.id
-            );
+        let pending = stored.game.offers.pending().iter();
+        for &offer in pending.filter(|offer| is_open_to(response, seat.side, offer)) {
+            let what = offer_in_words(&stored, offer).plain();
+            let label = format!("{what} in game {}", stored.id);
             waiting.push((seat.clone(), button(label, response, stored.id, offer)));
         }
     }
@@ -52,48 +44,39 @@ pub fn waiting_offers(
 /// Answers the offer that is open in a game. A button also names the offer that it was made for.
 pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Result<Outcome> {
     let wanted = call.args.number(OFFER);
-    let gone = || {
-        Code::Stale.because(text!(
-            "That offer is no longer open, so nothing was changed."
-        ))
-    };
     let answered = pick::act_on(cx, call, id, |stored, side| {
-        let pending = stored.game.offers.pending().iter().copied();
-        let named: Vec<_> = pending
-            .filter(|offer| wanted.is_none_or(|id| id == offer.id))
-            .collect();
-        match named
-            .iter()
-            .filter(|offer| is_open_to(response, side, offer))
-            .collect::<Vec<_>>()[..]
-        {
-            [&offer] => answer(cx, call, stored, side, offer, response),
+        let mut offers = stored.game.offers.pending().to_vec();
+        offers.retain(|offer| wanted.is_none_or(|id| id == offer.id));
+        let is_gone = offers.is_empty();
+        offers.retain(|offer| is_open_to(response, side, offer));
+        match offers[..] {
+            [offer] => answer(cx, call, stored, side, offer, response),
             [] if wanted.is_none() => Err(Code::NoGame.because(text!(
                 "There is no offer for you to {} in game {}.",
                 response.command(),
                 stored.id
             ))),
-            [] if named.is_empty() => Err(gone()),
+            [] if is_gone => Err(Code::Stale.because(text!(
+                "That offer is no longer open, so nothing was changed."
+            ))),
             [] => Err(Code::NotAllowed.because(text!(
                 "That offer is for {} to answer. `/cancel` withdraws it.",
                 stored.player(!side)
             ))),
-            ref both => {
-                let choice = |&&offer: &&Offer| Button {
-                    typed: None,
-                    ..button(
-                        offer_in_words(&stored, offer).plain(),
-                        response,
-                        stored.id,
-                        offer,
-                    )
+            _ => {
+                let choice = |&offer: &Offer| {
+                    let label = offer_in_words(&stored, offer).plain();
+                    Button {
+                        typed: None,
+                        ..button(label, response, id, offer)
+                    }
                 };
                 let question = text!(
                     "Both a draw and a takeback are open. Answer on the offer's own message, or \
                      agree to one with `/draw` or `/takeback`."
                 );
-                Err(Code::WhichGame
-                    .because(Message::from(question).buttons(both.iter().map(choice))))
+                let message = Message::from(question).buttons(offers.iter().map(choice));
+                Err(Code::WhichGame.because(message))
             }
         }
     });
@@ -126,13 +109,11 @@ pub fn settle(
     offer: Offer,
     response: Response,
 ) -> Result<Outcome> {
-    Ok(match (response, offer.kind) {
-        (Response::Accept, OfferKind::Draw) => finish(
-            cx,
-            stored,
-            Ending::without_winner(Reason::Agreement),
-            Some(side),
-        )?,
+    match (response, offer.kind) {
+        (Response::Accept, OfferKind::Draw) => {
+            let draw = Ending::without_winner(Reason::Agreement);
+            finish(cx, stored, draw, Some(side))
+        }
         (Response::Accept, OfferKind::Takeback) => {
             let before = stored.game.line.clone();
             stored.game.take_back(offer.by, cx.now);
@@ -141,28 +122,20 @@ pub fn settle(
                 let moves = view.prefs.moves(&before, stored.game.line.moves().len());
                 text!("{} agreed to take back *{}*.", view.name(side), moves)
             })?;
-            stored.save_and_notify(cx, posts)?
+            stored.save_and_notify(cx, posts)
         }
         (Response::Decline | Response::Cancel, kind) => {
             stored.game.offers.remove(offer);
-            let verb = if response == Response::Decline {
-                "declined"
-            } else {
-                "withdrew"
+            let verb = match response {
+                Response::Decline => "declined",
+                _ => "withdrew",
             };
-            let posts = stored.announce(cx, |view| {
-                text!(
-                    "{} {} the {} in game {}.",
-                    view.name(side),
-                    verb,
-                    offer_noun(kind),
-                    stored.id
-                )
-                .into()
-            })?;
-            stored.save(cx)?.then(posts)
+            let (who, what) = (stored.player(side), offer_noun(kind));
+            let news = text!("{} {} the {} in game {}.", who, verb, what, stored.id);
+            let posts = stored.announce(cx, |_| news.clone().into())?;
+            Ok(stored.save(cx)?.then(posts))
         }
-    })
+    }
 }
 
 pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
@@ -187,10 +160,9 @@ pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
             stored.player(!side)
         )),
         Denied::TooSoon(kind, plies) => {
-            let moves = if plies == 1 {
-                text!("another move has")
-            } else {
-                text!("{} more moves by either side have", plies)
+            let moves = match plies {
+                1 => text!("another move has"),
+                _ => text!("{} more moves by either side have", plies),
             };
             Code::Limit.because(text!(
                 "Your last {} was not taken up. You can ask again once {} been played.",

@@ -9,23 +9,25 @@ use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, GameId, Outcome, PlayerId, Result, text};
 use crate::runtime::Context;
 
-pub const EXPORT: &[(&str, &str)] = &[(
-    "games",
-    "SELECT games.id, mine.color, players.name AS opponent, variant, start, moves, clock, offers,
+pub const EXPORT: &[(&str, &str)] = &[
+    (
+        "games",
+        "SELECT games.id, mine.color, players.name AS opponent, variant, start, moves, clock, offers,
             winner, reason, started AS started_at, ended AS ended_at, rated_in,
             platform, community, channel, thread
      FROM seats AS mine JOIN games ON games.id = mine.game JOIN places ON places.id = mine.place
      JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
      JOIN players ON players.id = theirs.player
      WHERE mine.player = ?1 ORDER BY games.id",
-),
-(
+    ),
+    (
         "imported_games",
         "SELECT games.id, tags, variant, start, moves, winner, reason, started AS imported_at
          FROM accounts JOIN games ON imported_by = accounts.id WHERE player = ?1
          ORDER BY games.id",
     ),
-challenge::EXPORT];
+    challenge::EXPORT,
+];
 
 pub const ERASE: &[&str] = &[
     challenge::ERASE,

@@ -1,14 +1,14 @@
-//! Which game a command is about: the one that it names, or the only one that makes sense where
-//! it was given. When in doubt we ask, in the words of `question`.
+//! Which game a command is about: the one that it names, or the only one that makes sense where it
+//! was given. If several could be meant, `question` asks which.
 
 use super::announce::outcome_in_words;
 use super::options::{AT, GAME};
-use super::question::{self, Doubt, MOST_CHOICES};
+use super::question::{self, MOST_CHOICES};
 use super::seats::{self, ActiveSeat, running_of};
 use super::{StoredGame, channel, clock, ending};
 use crate::chess::Color;
 use crate::identity::Place;
-use crate::protocol::{Code, Error, GameId, Outcome, Result, amend_answer, text};
+use crate::protocol::{Code, Error, GameId, Outcome, Result, Text, amend_answer, text};
 use crate::runtime::{Call, Context};
 
 /// Which of a player's games a command could apply to.
@@ -28,10 +28,7 @@ pub fn act(
     command: &str,
     action: impl FnOnce(StoredGame, Color) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let id = match named(cx, call)? {
-        Some(id) => id,
-        None => own_running(cx, call, want, command)?,
-    };
+    let id = named(cx, call)?.map_or_else(|| own_running(cx, call, want, command), Ok)?;
     act_on(cx, call, id, action)
 }
 
@@ -42,15 +39,9 @@ pub(super) fn act_on(
     id: GameId,
     action: impl FnOnce(StoredGame, Color) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let stored = visible(cx, call, id)?;
-    let secret = stored.is_secret_for(call);
-    let result = (|| {
+    view_of(cx, call, id, |stored| {
         let side = seated(&stored, call)?;
-        if call
-            .args
-            .number(AT)
-            .is_some_and(|at| at != stored.game.revision)
-        {
+        if (call.args.number(AT)).is_some_and(|at| at != stored.game.revision) {
             return Err(stale(&stored));
         }
         if stored.game.ending.is_some() {
@@ -66,8 +57,7 @@ pub(super) fn act_on(
             });
         }
         action(stored, side)
-    })();
-    label(result, id, secret)
+    })
 }
 
 /// Runs `show` on a game that the caller may see, which need be neither theirs nor running.
@@ -77,14 +67,12 @@ pub fn view(
     command: &str,
     show: impl FnOnce(StoredGame) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let id = match named(cx, call)? {
-        Some(id) => id,
-        None => nearest(cx, call, command)?,
-    };
+    let id = named(cx, call)?.map_or_else(|| nearest(cx, call, command), Ok)?;
     view_of(cx, call, id, show)
 }
 
-/// The same for a game that is already known.
+/// The same for a game that is already known. The answer is marked as being about the game, and as
+/// secret where the game is.
 pub fn view_of(
     cx: &Context,
     call: &Call,
@@ -93,10 +81,11 @@ pub fn view_of(
 ) -> Result<Outcome> {
     let stored = visible(cx, call, id)?;
     let secret = stored.is_secret_for(call);
-    label(show(stored), id, secret)
+    let shown = amend_answer(show(stored), |answer| answer.about(id).secret_if(secret));
+    Ok(shown?.about(id))
 }
 
-/// The game with this number. One that the caller may not see is as good as missing.
+/// The game with this number. One that the caller may not see is reported as missing.
 pub fn visible(cx: &Context, call: &Call, id: GameId) -> Result<StoredGame> {
     let missing =
         || Code::NoGame.because(text!("There is no game {} here. `/games` lists yours.", id));
@@ -121,12 +110,6 @@ pub fn seated(stored: &StoredGame, call: &Call) -> Result<Color> {
             ),
         })
     })
-}
-
-/// Marks whatever is said as being about this game, and as secret where the game is.
-fn label(result: Result<Outcome>, id: GameId, secret: bool) -> Result<Outcome> {
-    let marked = amend_answer(result, |answer| answer.about(id).secret_if(secret));
-    Ok(marked?.about(id))
 }
 
 /// The game given by number, by a reply, or by being in its thread.
@@ -187,9 +170,8 @@ pub fn awaiting(cx: &Context, call: &Call) -> Result<Vec<GameId>> {
 pub fn last_finished(cx: &Context, call: &Call, only_here: bool) -> Result<Option<GameId>> {
     let finished = seats::finished_of(cx, call.player.id, &call.place, 200)?;
     let here = finished.iter().find(|(_, here)| *here);
-    Ok(here
-        .or(finished.first().filter(|_| !only_here))
-        .map(|&(id, _)| id))
+    let anywhere = finished.first().filter(|_| !only_here);
+    Ok(here.or(anywhere).map(|&(id, _)| id))
 }
 
 pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Result<GameId> {
@@ -215,20 +197,14 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
     // The command may be meant for a game that has ended here, and must not land in another.
     let doubtful = distance == Distance::Far
         || distance == Distance::Near && last_finished(cx, call, true)?.is_some();
-    let ended = seats::last_unseen_ending(
-        cx,
-        call.player.id,
-        &call.place,
-        want == Want::MyTurn,
-        games[0].game,
-    )?;
-    let doubt = match (&games[..], ended) {
-        ([only], None) if !doubtful => return Ok(only.game),
-        (_, Some(ended)) => Doubt::JustEnded(ended),
-        (_, None) if doubtful => Doubt::NoneHere,
-        (_, None) => Doubt::Several,
+    let (to_move, first) = (want == Want::MyTurn, games[0].game);
+    let lead = match seats::last_unseen_ending(cx, call.player.id, &call.place, to_move, first)? {
+        Some(ended) => text!("Game {} has just ended. ", ended),
+        None if doubtful => text!("You have no game running here. "),
+        None if games.len() == 1 => return Ok(first),
+        None => Text::default(),
     };
-    Err(question::before_acting(call, &games, command, doubt).into())
+    Err(question::before_acting(call, &games, command, lead).into())
 }
 
 /// The game to look at when none is named: one's own before other people's, here before
@@ -262,10 +238,9 @@ fn nearest(cx: &Context, call: &Call, command: &str) -> Result<GameId> {
 }
 
 pub(super) fn stale(stored: &StoredGame) -> Error {
-    let since = if stored.game.ending.is_some() {
-        "has ended"
-    } else {
-        "has moved on"
+    let since = match stored.game.ending {
+        Some(_) => "has ended",
+        None => "has moved on",
     };
     let cause = text!(
         "That button is out of date: game {} {}, so nothing was changed. `/board game:{}` shows \

@@ -32,23 +32,21 @@ impl StoredGame {
 /// Sets the timers afresh in each game that waits for `player`.
 pub fn reset_timers(cx: &Context, player: PlayerId, except: Option<GameId>) -> Result<Outcome> {
     let mut outcome = Outcome::default();
-    for seat in seats::running_of(cx, player)?
-        .iter()
-        .filter(|seat| seat.my_turn && Some(seat.game) != except)
-    {
-        outcome =
-            outcome.then(StoredGame::load(cx, seat.game)?.save_and_notify(cx, Outcome::default())?);
+    for seat in seats::running_of(cx, player)? {
+        if seat.my_turn && Some(seat.game) != except {
+            let stored = StoredGame::load(cx, seat.game)?;
+            outcome = outcome.then(stored.save_and_notify(cx, Outcome::default())?);
+        }
     }
-    Ok(Outcome {
-        game: None,
-        ..outcome
-    })
+    outcome.game = None;
+    Ok(outcome)
 }
 
 /// Plays a legal move for the side to move. Every move, whoever chose it, comes through here.
 pub fn make_move(cx: &Context, mut stored: StoredGame, played: Move) -> Result<Outcome> {
+    let mover = stored.game.turn();
     if let Some(ending) = stored.game.play(played, cx.now) {
-        return ending::finish_by_move(cx, stored, ending);
+        return ending::finish_after(cx, stored, ending, Some(mover), |view| view.last_move());
     }
     stored.credit_absences(cx)?;
     stored.save_and_notify(cx, stored.announce_turn(cx, |view| view.last_move())?)

@@ -8,21 +8,9 @@ use crate::runtime::{Call, Context, Suggestion};
 
 pub const MOST_CHOICES: usize = 10;
 
-/// Why it is not clear which game a command is for.
-pub enum Doubt {
-    Several,
-    NoneHere,
-    /// It may be meant for this game, of whose end the caller has yet to hear.
-    JustEnded(GameId),
-}
-
-/// For a command that changes a game, so each button holds only until that game moves on.
-pub fn before_acting(call: &Call, games: &[ActiveSeat], command: &str, doubt: Doubt) -> Refusal {
-    let lead = match doubt {
-        Doubt::Several => Text::default(),
-        Doubt::NoneHere => text!("You have no game running here. "),
-        Doubt::JustEnded(game) => text!("Game {} has just ended. ", game),
-    };
+/// For a command that changes a game, so each button holds only until that game moves on. `lead`
+/// goes before the question.
+pub fn before_acting(call: &Call, games: &[ActiveSeat], command: &str, lead: Text) -> Refusal {
     let mut question = which(call, games, command, true);
     question.message.text = lead.and(std::mem::take(&mut question.message.text));
     question
@@ -38,18 +26,14 @@ pub fn among_others(cx: &Context, games: &[GameId], command: &str) -> Result<Ref
         let title = StoredGame::load(cx, id)?.title().plain();
         Ok((id, format!("Game {id}: {title}"), None))
     };
-    Ok(ask(
-        games.iter().map(choice).collect::<Result<_>>()?,
-        command,
-    ))
+    let choices = games.iter().map(choice).collect::<Result<_>>()?;
+    Ok(ask(choices, command))
 }
 
 fn which(call: &Call, games: &[ActiveSeat], command: &str, guarded: bool) -> Refusal {
     let choice = |seat: &ActiveSeat| (seat.game, seat.label(), guarded.then_some(seat.revision));
     let mut question = ask(games.iter().map(choice).collect(), command);
-    question.message.secret = games
-        .iter()
-        .any(|seat| !seat.place.is_visible_from(&call.place));
+    question.message.secret = (games.iter()).any(|seat| !seat.place.is_visible_from(&call.place));
     question
 }
 
@@ -58,16 +42,16 @@ fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
     let shown = &games[..games.len().min(MOST_CHOICES)];
     let buttons = shown.iter().map(|(id, label, revision)| {
         let button = Button::shortcut(label, format!("{command} game:{id}"));
-        revision
-            .iter()
-            .fold(button, |button, revision| button.guard(AT, revision))
+        match revision {
+            Some(revision) => button.guard(AT, revision),
+            None => button,
+        }
     });
     let labels = shown.iter().map(|(_, label, _)| Text::from(label));
     let more =
         (games.len() > shown.len()).then(|| text!("one of {} more", games.len() - shown.len()));
-    let example = shown
-        .first()
-        .map(|(id, ..)| text!("`/{} game:{}`", Text::quoted(command), *id));
+    let example =
+        (shown.first()).map(|(id, ..)| text!("`/{} game:{}`", Text::quoted(command), *id));
     let labels = Text::list(labels.chain(more), "or");
     let question = match games.len() {
         1 => text!("Do you mean {}? Then say {}", labels, example),
@@ -84,34 +68,21 @@ fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
 /// Suggests the caller's games, by number or by opponent.
 pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>> {
     let typed = typed.trim().trim_start_matches('#').to_lowercase();
-    let mut games = Vec::new();
+    let mut suggestions = Vec::new();
+    let mut offer = |id: GameId, label: String| {
+        if label.to_lowercase().contains(&typed) {
+            let value = id.to_string();
+            suggestions.push(Suggestion { label, value });
+        }
+    };
     for seat in running_of(cx, call.player.id)? {
-        let turn = if seat.my_turn {
-            "your move"
-        } else {
-            "their move"
-        };
-        games.push((
-            seat.game,
-            format!("{}: {turn}, and you have {}", seat.label(), seat.side),
-        ));
+        let whose = if seat.my_turn { "your" } else { "their" };
+        let label = format!("{}: {whose} move, and you have {}", seat.label(), seat.side);
+        offer(seat.game, label);
     }
     for (id, _) in seats::finished_of(cx, call.player.id, &call.place, MOST_CHOICES)? {
-        games.push((
-            id,
-            format!(
-                "Game {id}: {}, over",
-                StoredGame::load(cx, id)?.title().plain()
-            ),
-        ));
+        let title = StoredGame::load(cx, id)?.title().plain();
+        offer(id, format!("Game {id}: {title}, over"));
     }
-    let fitting = games
-        .into_iter()
-        .filter(|(_, label)| label.to_lowercase().contains(&typed));
-    Ok(fitting
-        .map(|(id, label)| Suggestion {
-            label,
-            value: id.to_string(),
-        })
-        .collect())
+    Ok(suggestions)
 }

@@ -1,4 +1,4 @@
-//! Finding games by who sits at them and where, without replaying any.
+//! Finding games by their players and places, without replaying any.
 
 use rusqlite::Row;
 
@@ -89,11 +89,8 @@ pub fn finished_of(
                FROM (SELECT game, place FROM seats WHERE player = ?1 AND running = 0 ORDER BY game DESC LIMIT 200)
                JOIN games ON games.id = game JOIN places ON places.id = place
                ORDER BY ended DESC, game DESC LIMIT ?4";
-    Ok(cx.db.all(
-        sql,
-        (player, here.platform, &here.address.channel, most),
-        tuple,
-    )?)
+    let params = (player, here.platform, &here.address.channel, most);
+    Ok(cx.db.all(sql, params, tuple)?)
 }
 
 /// The last game that a player imported in this very place.
@@ -110,23 +107,18 @@ pub fn in_channel(cx: &Context, here: &Place, running: bool, most: usize) -> Res
                WHERE platform = ?1 AND channel = ?2 AND running = ?3 AND imported_by IS NULL
                  AND (kind != 'thread' OR places.id = ?4)
                ORDER BY game DESC LIMIT ?5";
-    Ok(cx.db.all(
-        sql,
-        (here.platform, &here.address.channel, running, here.id, most),
-        value,
-    )?)
+    let params = (here.platform, &here.address.channel, running, here.id, most);
+    Ok(cx.db.all(sql, params, value)?)
 }
 
-/// Notes that a game has ended under `side`'s hands, perhaps while they were typing.
+/// Notes that `side` may not have seen this game end, since they could have been typing.
 pub fn mark_ending_unseen(cx: &Context, game: GameId, side: Color) -> Result<()> {
-    cx.db.run(
-        "UPDATE seats SET unseen = (SELECT max(id) FROM games) WHERE game = ? AND color = ?",
-        (game, side),
-    )?;
+    let sql = "UPDATE seats SET unseen = (SELECT max(id) FROM games) WHERE game = ? AND color = ?";
+    cx.db.run(sql, (game, side))?;
     Ok(())
 }
 
-/// A game that has so ended since the player's last command, and that their next one could be
+/// A game that has ended unseen since the player's last command, and that their next one could be
 /// meant for: one in this channel, or from a direct chat any. It must have run at the same time as
 /// the game `beside`, or the two cannot be mixed up.
 pub fn last_unseen_ending(
@@ -140,14 +132,8 @@ pub fn last_unseen_ending(
                JOIN games ON games.id = game JOIN places ON places.id = place
                WHERE player = ?1 AND unseen AND unseen >= ?6 AND (NOT ?2 OR turn = color)
                  AND (?3 IS NULL OR platform = ?4 AND channel = ?5)";
-    let params = (
-        player,
-        to_move,
-        here.community,
-        here.platform,
-        &here.address.channel,
-        beside,
-    );
+    let (platform, channel) = (here.platform, &here.address.channel);
+    let params = (player, to_move, here.community, platform, channel, beside);
     Ok(cx.db.one(sql, params, value)?)
 }
 
@@ -161,8 +147,8 @@ pub fn clear_unseen_endings(cx: &Context, player: PlayerId) -> Result<()> {
     Ok(())
 }
 
-/// A running game, and how it stands for time.
-pub struct Timed {
+/// A seat at a running game, with the deadline of the side to move.
+pub struct SeatWithDeadline {
     pub seat: ActiveSeat,
     deadline: Option<Moment>,
     pub live: bool,
@@ -170,7 +156,7 @@ pub struct Timed {
 
 /// A player's running games: those that wait for them first, and then by their deadlines as they
 /// stand. The stored ones can be out of order, having missed an outage. No game is replayed.
-pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<Timed>> {
+pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithDeadline>> {
     let sql = "SELECT clock, live, player, platform
                FROM games JOIN seats ON game = games.id AND color = turn
                JOIN places ON places.id = place WHERE games.id = ?";
@@ -182,7 +168,7 @@ pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<Timed>> {
             let absence = credit_absences(cx, &mut clock, mover, platform)?;
             deadline = clock.deadline_after(absence.until);
         }
-        games.push(Timed {
+        games.push(SeatWithDeadline {
             seat,
             deadline,
             live,

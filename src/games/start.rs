@@ -1,10 +1,9 @@
-//! The start of a game, however it was arranged: the limit on games, its thread and its first posts.
+//! The start of a game, however it was arranged: the limit on games, its thread and first posts.
 
 use super::StoredGame;
 use super::store::NewGame;
 use crate::chess::{ByColor, Color};
-use crate::db::Sql;
-use crate::db::value;
+use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context};
@@ -35,18 +34,14 @@ impl StoredGame {
 
 /// Refuses `asker` if `player` has as many games running as one person may.
 pub fn ensure_room(cx: &Context, player: &Player, asker: &Player) -> Result<()> {
-    let running: u32 = cx.db.one(
-        "SELECT count(*) FROM seats WHERE player = ? AND running = 1",
-        [player.id],
-        value,
-    )?;
+    let sql = "SELECT count(*) FROM seats WHERE player = ? AND running = 1";
+    let running: u32 = cx.db.one(sql, [player.id], value)?;
     if running < cx.limits.games {
         return Ok(());
     }
-    let who = if player.id == asker.id {
-        text!("You have")
-    } else {
-        text!("{} has", player)
+    let who = match player.id == asker.id {
+        true => text!("You have"),
+        false => text!("{} has", player),
     };
     Err(Code::Limit.because(text!(
         "{} {} games running, which is the most allowed. One must end first.",

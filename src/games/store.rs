@@ -35,14 +35,8 @@ impl NewGame {
     }
 
     pub fn insert(self, cx: &Context) -> Result<StoredGame> {
-        let Self {
-            game,
-            seats,
-            rated_in,
-            odds,
-            import,
-        } = self;
-        let (importer, tags) = import.map(|(by, tags)| (by, Json(tags))).unzip();
+        let game = &self.game;
+        let (importer, tags) = self.import.map(|(by, tags)| (by, Json(tags))).unzip();
         let sql =
             "INSERT INTO games (variant, start, moves, inherited, revision, begun, offers, turn,
                                       live, started, rated_in, odds, imported_by, tags)
@@ -54,23 +48,20 @@ impl NewGame {
             game.inherited,
             game.is_live(),
             cx.now,
-            rated_in,
-            odds,
+            self.rated_in,
+            self.odds,
             importer,
             tags,
         );
         let id = cx.db.one(sql, row, value)?;
         for color in Color::ALL {
-            let Seat {
-                player,
-                account,
-                place,
-            } = &seats[color];
+            let seat = &self.seats[color];
             let sql = "INSERT INTO seats (game, color, player, account, place, running)
                        VALUES (?, ?, ?, ?, ?, 1)";
-            cx.db.run(sql, (id, color, player.id, account, place.id))?;
+            let row = (id, color, seat.player.id, seat.account, seat.place.id);
+            cx.db.run(sql, row)?;
         }
-        write(cx, id, &game, None)?;
+        write(cx, id, game, None)?;
         StoredGame::load(cx, id)
     }
 }
@@ -131,20 +122,16 @@ impl StoredGame {
         Ok(Some(stored))
     }
 
-    /// Gives the side to move back the time that was not theirs. It is due after each change to
-    /// the turn or the clock.
+    /// Gives the side to move back the time that was not theirs. Call it after each change to the
+    /// turn or the clock.
     pub fn credit_absences(&mut self, cx: &Context) -> Result<()> {
         let seat = &self.seats[self.game.turn()];
-        let Some(clock) = self
-            .game
-            .clock
-            .as_mut()
-            .filter(|_| self.game.ending.is_none())
-        else {
-            return Ok(());
-        };
-        let absence = absence::credit_absences(cx, clock, seat.player.id, seat.place.platform)?;
-        (self.away_until, self.unreachable) = (absence.until, absence.unreachable);
+        if self.game.ending.is_none()
+            && let Some(clock) = &mut self.game.clock
+        {
+            let absence = absence::credit_absences(cx, clock, seat.player.id, seat.place.platform)?;
+            (self.away_until, self.unreachable) = (absence.until, absence.unreachable);
+        }
         Ok(())
     }
 
@@ -152,10 +139,9 @@ impl StoredGame {
     pub fn save(&self, cx: &Context) -> Result<Outcome> {
         write(cx, self.id, &self.game, self.deadline())?;
         let saved = Outcome::default().about(self.id);
-        Ok(if self.game.clock.is_some() {
-            saved.job(DEADLINE_JOB, self.id.0, self.next_check())
-        } else {
-            saved
+        Ok(match self.game.clock {
+            Some(_) => saved.job(DEADLINE_JOB, self.id.0, self.next_check()),
+            None => saved,
         })
     }
 
@@ -172,10 +158,8 @@ impl StoredGame {
         let sql =
             "UPDATE games SET winner = ?, reason = ?, rated_in = ?, revision = ? WHERE id = ?";
         let Ending { winner, reason } = ending;
-        cx.db.run(
-            sql,
-            (winner, reason, self.rated_in, self.game.revision, self.id),
-        )?;
+        let row = (winner, reason, self.rated_in, self.game.revision, self.id);
+        cx.db.run(sql, row)?;
         Ok(saved)
     }
 
@@ -245,7 +229,8 @@ fn write(cx: &Context, id: GameId, game: &Game, deadline: Option<Moment>) -> Res
     Ok(())
 }
 
-/// Fails at the first whose moves are not legal, which no check of the file's pages would notice.
+/// Fails at the first running game whose moves are not legal, which no check of the file's pages
+/// would notice.
 pub fn replay_running_games(db: &Connection) -> anyhow::Result<()> {
     let sql = "SELECT id, variant, start, moves FROM games WHERE reason IS NULL";
     for row in db.prepare(sql)?.query_map([], tuple)? {

@@ -42,6 +42,9 @@ pub struct Import {
 }
 
 impl StoredGame {
+    /// How long a paused game waits for its players before it is aborted.
+    pub const LONGEST_PAUSE: Duration = DAY;
+
     pub fn player(&self, side: Color) -> &Player {
         &self.seats[side].player
     }
@@ -52,11 +55,8 @@ impl StoredGame {
 
     /// "alice vs bob".
     pub fn title(&self) -> Text {
-        text!(
-            "{} vs {}",
-            self.player(Color::White),
-            self.player(Color::Black)
-        )
+        let ByColor { white, black } = &self.seats;
+        text!("{} vs {}", &white.player, &black.player)
     }
 
     /// Whether one person holds this seat, and not the computer or a channel. Only a person can
@@ -85,11 +85,8 @@ impl StoredGame {
 
     /// When the deadline job should next look at it.
     pub fn next_check(&self) -> Option<Moment> {
-        let clock = self
-            .game
-            .clock
-            .as_ref()
-            .filter(|_| self.game.ending.is_none())?;
+        let is_running = self.game.ending.is_none();
+        let clock = self.game.clock.as_ref().filter(|_| is_running)?;
         match clock.pause {
             Some(pause) => Some(pause.since + Self::LONGEST_PAUSE),
             None => self.deadline().filter(|_| !clock.claim_announced),
@@ -109,24 +106,15 @@ impl StoredGame {
         }
     }
 
-    /// How long a paused game waits for its players before it is aborted.
-    pub const LONGEST_PAUSE: Duration = DAY;
-
     /// Whether the people in `here` could have watched it.
     pub fn is_visible_from(&self, here: &Place) -> bool {
-        self.import.is_none()
-            && self
-                .seats
-                .find(|seat| seat.place.is_visible_from(here))
-                .is_some()
+        let is_visible = |seat: &Seat| seat.place.is_visible_from(here);
+        self.import.is_none() && self.seats.find(is_visible).is_some()
     }
 
     pub fn may_be_seen_by(&self, call: &Call) -> bool {
         self.side_of(call.player.id).is_some()
-            || self
-                .import
-                .as_ref()
-                .is_some_and(|import| import.by == call.player.id)
+            || matches!(&self.import, Some(import) if import.by == call.player.id)
             || self.is_visible_from(&call.place)
     }
 
@@ -137,7 +125,7 @@ impl StoredGame {
     }
 
     /// Tells `side` that their command worked, if its posts go where they are not looking. Where
-    /// everyone would have to read that, the game's thread in this channel is near enough.
+    /// answers are public, it says nothing about a game in a thread of this channel.
     pub fn receipt(&self, call: &Call, side: Color, done: Text) -> Outcome {
         let (there, here) = (&self.seats[side].place, &call.place);
         if there.is_same_as(here)
@@ -146,10 +134,7 @@ impl StoredGame {
             return Outcome::default();
         }
         let text = text!("{} Game {} is in {}", done, self.id, there.link());
-        Outcome::answer(
-            Message::from(text)
-                .about(self.id)
-                .secret_if(self.is_secret_for(call)),
-        )
+        let message = Message::from(text).about(self.id);
+        Outcome::answer(message.secret_if(self.is_secret_for(call)))
     }
 }

@@ -1,4 +1,4 @@
-//! A game as programs are shown it.
+//! A game as the console's JSON shows it.
 
 use serde::Serialize;
 
@@ -8,7 +8,6 @@ use crate::game::{Game, Reason};
 use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
-/// A game as the console's JSON shows it.
 #[derive(Debug, Serialize)]
 pub struct GameSummary {
     pub id: GameId,
@@ -23,19 +22,15 @@ pub struct GameSummary {
 pub fn summary(cx: &Context, id: GameId) -> Result<GameSummary> {
     let stored = StoredGame::load(cx, id)?;
     let Game { line, ending, .. } = &stored.game;
+    let reason = ending.map(|ending| ending.reason);
+    let reason = reason.filter(|&reason| reason != Reason::Unfinished);
     Ok(GameSummary {
         id,
         white: stored.player(Color::White).name.clone(),
         black: stored.player(Color::Black).name.clone(),
         fen: line.position().fen(),
-        moves: line
-            .steps()
-            .map(|(position, played)| position.uci(played))
-            .collect(),
+        moves: line.steps().map(|(at, played)| at.uci(played)).collect(),
         result: ending.map_or("*", |ending| ending.result()),
-        reason: ending
-            .map(|ending| ending.reason)
-            .filter(|&reason| reason != Reason::Unfinished)
-            .map(Reason::name),
+        reason: reason.map(Reason::name),
     })
 }

@@ -39,10 +39,8 @@ pub fn tell(
     news: impl Fn(&Preferences) -> Text,
 ) -> Result<Outcome> {
     let (mut outcome, mut told) = (Outcome::default(), Vec::<Place>::new());
-    for seat in seats::running_of(cx, player.id)?
-        .iter()
-        .filter(|seat| Some(seat.game) != except)
-    {
+    let running = seats::running_of(cx, player.id)?;
+    for seat in running.iter().filter(|seat| Some(seat.game) != except) {
         let stored = StoredGame::load(cx, seat.game)?;
         let place = &stored.seats[!seat.side].place;
         let too_late = seat.my_turn && stored.game.flag(cx.now).is_some();

@@ -48,26 +48,16 @@ impl Place {
         let sql = "SELECT * FROM places WHERE platform = ?1 AND channel = ?2 AND thread IS ?3
                    AND +kind IN (iif(?3 IS NULL, 'channel', 'ours'), 'thread')
                    ORDER BY kind, id LIMIT 1";
-        db.maybe(
-            sql,
-            (platform, &address.channel, &address.thread),
-            Self::from_row,
-        )
+        let key = (platform, &address.channel, &address.thread);
+        db.maybe(sql, key, Self::from_row)
     }
 
     /// The place that a request came from, created or brought up to date. A request is also the
     /// sign that a parked place is worth another try.
     pub fn visit(db: &Connection, platform: Platform, venue: &Venue) -> Result<Self> {
-        let Venue {
-            address,
-            open,
-            small,
-            missing_permissions,
-        } = venue;
-        if missing_permissions
-            .iter()
-            .all(|missing| missing.fallback.is_some())
-        {
+        let (address, open, small) = (&venue.address, venue.open, venue.small);
+        let mut missing = venue.missing_permissions.iter();
+        if missing.all(|missing| missing.fallback.is_some()) {
             // Nearly always there is none, and one UPDATE would make a temporary table even so.
             let sql = "SELECT id FROM places INDEXED BY parked_places
                        WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";
@@ -77,7 +67,7 @@ impl Place {
         }
         // On Matrix a direct chat becomes a community when a third member comes, and back again.
         let is_current = |place: &Self| {
-            (place.open, place.small) == (*open, *small)
+            (place.open, place.small) == (open, small)
                 && place.address.community == address.community
         };
         let id = match Self::find(db, platform, address)? {
@@ -116,26 +106,22 @@ impl Place {
         let key = (account.platform, &account.key);
         let sql = "SELECT * FROM places WHERE platform = ? AND channel = ? AND thread IS NULL
                    AND kind = 'person'";
-        match db.maybe(sql, key, Self::from_row)? {
-            Some(place) => Ok(place),
-            None => {
-                let sql = "INSERT INTO places (platform, kind, channel, small)
-                           VALUES (?, 'person', ?, 1) RETURNING *";
-                db.one(sql, key, Self::from_row)
-            }
+        if let Some(place) = db.maybe(sql, key, Self::from_row)? {
+            return Ok(place);
         }
+        let sql = "INSERT INTO places (platform, kind, channel, small)
+                   VALUES (?, 'person', ?, 1) RETURNING *";
+        db.one(sql, key, Self::from_row)
     }
 
-    /// The same for `player`'s first account. It may be refusing them.
+    /// The same for `player`'s first account. That chat may be parked.
     pub fn direct_chat(db: &Connection, player: &Player) -> Result<Option<Self>> {
-        let account = player.accounts.first();
-        account
-            .map(|account| Self::of_person(db, account))
-            .transpose()
+        let of_person = |account| Self::of_person(db, account);
+        player.accounts.first().map(of_person).transpose()
     }
 
-    /// A place of its own for something that starts here: a new thread in this channel, unless
-    /// that would be more public than this place, or there is nobody else to disturb.
+    /// A place for a game or an event that starts here: a new thread in this channel, unless that
+    /// would be more public than this place, or there is nobody else to disturb.
     pub fn branch(&self, db: &Connection, title: &str) -> Result<Self> {
         if self.small || self.community.is_none() || self.kind == PlaceKind::Thread {
             return Ok(self.clone());
@@ -149,11 +135,8 @@ impl Place {
 
     /// Records the thread that one of our places has, or that it must do without.
     pub fn settle_thread(db: &Connection, id: PlaceId, thread: Option<&str>) -> Result<()> {
-        db.run(
-            "UPDATE places SET kind = 'ours', thread = ? WHERE id = ?",
-            (thread, id),
-        )
-        .map(drop)
+        let sql = "UPDATE places SET kind = 'ours', thread = ? WHERE id = ?";
+        db.run(sql, (thread, id)).map(drop)
     }
 
     /// Notes that `account` has used us in this channel, and so can read it.
@@ -181,19 +164,13 @@ impl Place {
     }
 
     pub fn park(db: &Connection, id: PlaceId, reason: &str, now: Moment) -> Result<()> {
-        db.run(
-            "UPDATE places SET parked_at = ?, parked_for = ? WHERE id = ?",
-            (now, reason, id),
-        )
-        .map(drop)
+        let sql = "UPDATE places SET parked_at = ?, parked_for = ? WHERE id = ?";
+        db.run(sql, (now, reason, id)).map(drop)
     }
 
     pub fn unpark(db: &Connection, id: PlaceId) -> Result<()> {
-        db.run(
-            "UPDATE places SET parked_at = NULL, parked_for = NULL WHERE id = ?",
-            [id],
-        )
-        .map(drop)
+        let sql = "UPDATE places SET parked_at = NULL, parked_for = NULL WHERE id = ?";
+        db.run(sql, [id]).map(drop)
     }
 
     /// Carries a channel that is its own community to the one that replaces it. Its threads
@@ -281,15 +258,10 @@ fn community(db: &Connection, platform: Platform, key: &str) -> Result<Community
     if let Some(known) = db.maybe(sql, (platform, key), value)? {
         return Ok(known);
     }
-    let id = db.one(
-        "INSERT INTO communities DEFAULT VALUES RETURNING id",
-        [],
-        value,
-    )?;
-    db.run(
-        "INSERT INTO community_keys VALUES (?, ?, ?)",
-        (platform, key, id),
-    )?;
+    let sql = "INSERT INTO communities DEFAULT VALUES RETURNING id";
+    let id = db.one(sql, [], value)?;
+    let sql = "INSERT INTO community_keys VALUES (?, ?, ?)";
+    db.run(sql, (platform, key, id))?;
     Ok(id)
 }
 

@@ -3,7 +3,9 @@
 use rusqlite::{Connection, Result};
 
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{AccountId, CommunityId, Mention, Person, Platform, PlayerId, Span, Text};
+use crate::protocol::{
+    AccountId, CommunityId, Mention, Person, Platform, PlayerId, Span, Text, on_one_line,
+};
 
 const LONGEST_NAME: usize = 64;
 
@@ -91,9 +93,9 @@ impl Player {
 
     /// An account and its player, who are created if need be and take its present name.
     pub fn meet(db: &Connection, platform: Platform, person: &Person) -> Result<(Self, AccountId)> {
-        let name = presentable(person);
+        let name = display_name(person);
         let account = match Self::find(db, platform, person)? {
-            // Neither an id that stands in for a name, nor another way of typing one, is a new name.
+            // An id that stands in for a name, or a console name typed another way, is no new name.
             Some(known)
                 if platform == Platform::Console
                     || known.0.accounts[0].name == name
@@ -102,24 +104,17 @@ impl Player {
                 return Ok(known);
             }
             Some((player, account)) => {
-                db.run(
-                    "UPDATE accounts SET name = ? WHERE id = ?",
-                    (&name, account),
-                )?;
-                db.run(
-                    "UPDATE players SET name = ? WHERE id = ?",
-                    (&name, player.id),
-                )?;
+                let sql = "UPDATE accounts SET name = ? WHERE id = ?";
+                db.run(sql, (&name, account))?;
+                let sql = "UPDATE players SET name = ? WHERE id = ?";
+                db.run(sql, (&name, player.id))?;
                 account
             }
             None => {
                 let sql = "INSERT INTO accounts (platform, key, name, player) VALUES (?, ?, ?, ?)
                            RETURNING id";
-                db.one(
-                    sql,
-                    (platform, &person.id, &name, Self::create(db, &name)?),
-                    value,
-                )?
+                let player = Self::create(db, &name)?;
+                db.one(sql, (platform, &person.id, &name, player), value)?
             }
         };
         Ok((Self::behind(db, account)?, account))
@@ -127,11 +122,8 @@ impl Player {
 
     /// A player with no account yet.
     pub fn create(db: &Connection, name: &str) -> Result<PlayerId> {
-        db.one(
-            "INSERT INTO players (name) VALUES (?) RETURNING id",
-            [name],
-            value,
-        )
+        let sql = "INSERT INTO players (name) VALUES (?) RETURNING id";
+        db.one(sql, [name], value)
     }
 
     /// The computer at `level`, which is created if need be.
@@ -159,25 +151,17 @@ impl Player {
 
     /// A name that stays on its line and cannot reverse the text that follows it.
     pub fn tidy(name: &str) -> String {
-        let turns_text = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let words = name
-            .split(|c: char| c.is_whitespace() || c.is_control())
-            .filter(|word| !word.is_empty());
-        let spaced = words.collect::<Vec<_>>().join(" ");
-        spaced
-            .chars()
-            .filter(|c| !turns_text(c))
-            .take(LONGEST_NAME)
-            .collect()
+        let is_bidi_control =
+            |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let line = on_one_line(name);
+        let kept = line.chars().filter(|c| !is_bidi_control(c));
+        kept.take(LONGEST_NAME).collect()
     }
 
     /// Makes `account` one of `player`'s.
     pub fn assign(db: &Connection, account: AccountId, player: PlayerId) -> Result<()> {
-        db.run(
-            "UPDATE accounts SET player = ? WHERE id = ?",
-            (player, account),
-        )
-        .map(drop)
+        let sql = "UPDATE accounts SET player = ? WHERE id = ?";
+        db.run(sql, (player, account)).map(drop)
     }
 
     /// Gives a player the name of their oldest account, as after the one that named them has left.
@@ -190,13 +174,10 @@ impl Player {
 
     /// Their name, in a way that notifies them.
     pub fn ping(&self) -> Text {
-        let accounts = self
-            .accounts
-            .iter()
-            .map(|account| (account.platform, account.key.clone()));
+        let id = |account: &Account| (account.platform, account.key.clone());
         Span::Ping(Mention {
             name: self.name.clone(),
-            accounts: accounts.collect(),
+            accounts: self.accounts.iter().map(id).collect(),
         })
         .into()
     }
@@ -209,7 +190,7 @@ impl From<&Player> for Text {
     }
 }
 
-fn presentable(person: &Person) -> String {
+fn display_name(person: &Person) -> String {
     Some(Player::tidy(&person.name))
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| Player::tidy(&person.id))
@@ -222,7 +203,7 @@ mod tests {
     #[test]
     fn a_name_is_one_short_line() {
         let shown = |name: &str| {
-            presentable(&Person {
+            display_name(&Person {
                 id: "17".into(),
                 name: name.into(),
                 bot: false,

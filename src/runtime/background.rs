@@ -9,13 +9,14 @@ use std::time::Duration;
 use anyhow::Context as _;
 use rusqlite::{Connection, Row};
 
+use super::backoff::retry_delay;
 use super::keyed_tasks::KeyedTasks;
-use super::{Context, Hub, jobs};
+use super::{Context, Hub};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, GameId, Outcome, Result};
 
 /// The pause after a failure that could not even be recorded, as on a full disk.
-const BREATHER: Duration = Duration::from_secs(5);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
 /// Work that needs no database, and what to do on the writer with its result.
 pub struct BackgroundTask(Box<dyn FnOnce() -> Finish + Send>);
@@ -40,15 +41,15 @@ impl BackgroundTask {
     }
 }
 
-/// An background task as it is stored.
+/// A background task as it is stored.
 #[derive(Clone)]
-pub(super) struct Queued {
+pub(super) struct QueuedTask {
     id: i64,
     kind: String,
     subject: i64,
 }
 
-impl Queued {
+impl QueuedTask {
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
         tuple(row).map(|(id, kind, subject)| Self { id, kind, subject })
     }
@@ -65,20 +66,24 @@ pub(super) fn enqueue(db: &Connection, kind: &str, subject: i64) -> rusqlite::Re
     db.run(sql, (kind, subject)).map(drop)
 }
 
-pub(super) fn count(db: &Connection, kind: &str) -> rusqlite::Result<usize> {
-    db.one("SELECT count(*) FROM errands WHERE kind = ?", [kind], value)
+impl Context<'_> {
+    /// How many background tasks of this kind are waiting or under way.
+    pub fn tasks_waiting(&self, kind: &str) -> Result<usize> {
+        let sql = "SELECT count(*) FROM errands WHERE kind = ?";
+        Ok(self.db.one(sql, [kind], value)?)
+    }
 }
 
 /// The first of each queue, oldest first.
-fn heads(cx: &Context, workers: usize) -> anyhow::Result<Vec<Queued>> {
+fn heads(cx: &Context, workers: usize) -> anyhow::Result<Vec<QueuedTask>> {
     let sql = "SELECT min(id), kind, subject FROM errands WHERE not_before <= ?
                GROUP BY kind, subject % ? ORDER BY 1";
-    Ok(cx.db.all(sql, (cx.now, workers), Queued::from_row)?)
+    Ok(cx.db.all(sql, (cx.now, workers), QueuedTask::from_row)?)
 }
 
-pub(super) fn oldest(cx: &Context) -> anyhow::Result<Option<Queued>> {
+pub(super) fn oldest(cx: &Context) -> anyhow::Result<Option<QueuedTask>> {
     let sql = "SELECT id, kind, subject FROM errands WHERE not_before <= ? ORDER BY id LIMIT 1";
-    Ok(cx.db.maybe(sql, [cx.now], Queued::from_row)?)
+    Ok(cx.db.maybe(sql, [cx.now], QueuedTask::from_row)?)
 }
 
 impl Hub {
@@ -94,7 +99,7 @@ impl Hub {
                 let hub = self.clone();
                 tasks.start(head.queue(workers), || async move {
                     if hub.run_task(head).await.is_err() {
-                        tokio::time::sleep(BREATHER).await;
+                        tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
                     }
                 });
             }
@@ -113,13 +118,14 @@ impl Hub {
         Ok(())
     }
 
-    /// Gives the game that it acted on. One that fails is tried again later and holds up no other.
-    pub(super) async fn run_task(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
+    /// Returns the game that the task acted on. A task that fails is retried later, and holds up no
+    /// other.
+    pub(super) async fn run_task(&self, queued: QueuedTask) -> anyhow::Result<Option<GameId>> {
         let error = match self.attempt_task(queued.clone()).await {
             Ok(game) => return Ok(game),
             Err(error) => error,
         };
-        let Queued { id, kind, subject } = queued;
+        let QueuedTask { id, kind, subject } = queued;
         tracing::error!(
             kind,
             subject,
@@ -129,14 +135,14 @@ impl Hub {
             let sql = "SELECT failures FROM errands WHERE id = ?";
             let failures = cx.db.maybe(sql, [id], value)?.unwrap_or_default();
             let sql = "UPDATE errands SET not_before = ?, failures = failures + 1 WHERE id = ?";
-            cx.db.run(sql, (cx.now + jobs::retry_delay(failures), id))?;
+            cx.db.run(sql, (cx.now + retry_delay(failures), id))?;
             Ok(None)
         };
         self.writer.write(postpone).await
     }
 
-    async fn attempt_task(&self, queued: Queued) -> anyhow::Result<Option<GameId>> {
-        let Queued { id, kind, subject } = queued;
+    async fn attempt_task(&self, queued: QueuedTask) -> anyhow::Result<Option<GameId>> {
+        let QueuedTask { id, kind, subject } = queued;
         let prepare = move |cx: &Context| {
             let prepare = cx.registry.task(&kind);
             prepare.context("no feature runs this kind of task")?(cx, subject)
@@ -147,13 +153,13 @@ impl Hub {
             None => None,
         };
         let conclude = move |cx: &Context| {
-            // One that was asked for again in the meantime has worked on old facts.
+            // If the task was queued again meanwhile, it has a new id and this result is stale.
             let is_wanted = cx.db.run("DELETE FROM errands WHERE id = ?", [id])? > 0;
             let Some(finish) = finish.filter(|_| is_wanted) else {
                 return Ok(None);
             };
             let mut outcome = finish(cx).map_err(Error::into_fault)?;
-            cx.enact(&mut outcome)?;
+            cx.store_outcome(&mut outcome)?;
             Ok(outcome.game)
         };
         self.writer.write(conclude).await

@@ -2,24 +2,31 @@
 
 use std::time::Duration;
 
+use crate::time::MINUTE;
+
+/// The wait before retrying a job or a background task that has failed `failures` times before.
+pub fn retry_delay(failures: u32) -> Duration {
+    MINUTE * 2u32.pow(failures.min(8))
+}
+
 /// Waits that double from the first to the longest.
 #[derive(Clone, Copy, Debug)]
 pub struct Backoff {
-    coming: Duration,
+    wait: Duration,
     longest: Duration,
 }
 
 impl Backoff {
     pub const fn between(first: Duration, longest: Duration) -> Self {
         Self {
-            coming: first,
+            wait: first,
             longest,
         }
     }
 
     pub fn next(&mut self) -> Duration {
-        let wait = self.coming;
-        self.coming = self.longest.min(wait.saturating_mul(2));
+        let wait = self.wait;
+        self.wait = self.longest.min(wait.saturating_mul(2));
         wait
     }
 

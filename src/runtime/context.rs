@@ -2,13 +2,13 @@
 
 use rusqlite::Connection;
 
-use super::{Command, Intent, LastSeen, Outage, Registry, background, jobs, outages, outbox};
+use super::{Command, Feature, Intent, LastSeen, Registry, background, jobs, outbox};
 use crate::config::Limits;
 use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
     AccountId, Args, Code, Directory, Error, GameId, MissingPermission, Opt, Outcome, Person,
-    Platform, Result, Text, text,
+    Result, Text, text,
 };
 use crate::time::Moment;
 
@@ -19,7 +19,7 @@ pub struct Context<'a> {
     pub limits: &'a Limits,
     pub registry: &'a Registry,
     pub last_seen: &'a LastSeen,
-    /// For a background task to take along. It is far too slow to ask from a handler.
+    /// For a background task to clone. It is far too slow to ask from a handler.
     pub analyst: &'a Analyst,
 }
 
@@ -27,14 +27,14 @@ impl Context<'_> {
     /// Runs the functions that features registered under `hook`, in order.
     pub fn notify<H>(
         &self,
-        hook: impl Fn(&super::Feature) -> Option<H>,
+        hook: impl Fn(&Feature) -> Option<H>,
         mut run: impl FnMut(H) -> Result<Outcome>,
     ) -> Result<Outcome> {
         let mut hooks = self.registry.features().filter_map(hook);
         hooks.try_fold(Outcome::default(), |all, hook| Ok(all.then(run(hook)?)))
     }
 
-    /// The answer of the first feature that takes `intent` for its own.
+    /// The answer of the first feature that handles `intent`.
     pub fn intercept(&self, call: &Call, intent: Intent) -> Result<Option<Outcome>> {
         let mut hooks = self.registry.features().filter_map(|it| it.intercept);
         hooks
@@ -42,27 +42,8 @@ impl Context<'_> {
             .transpose()
     }
 
-    /// The beginning and end of each of `platform`'s outages that ended after `since`.
-    pub fn outages_since(
-        &self,
-        platform: Platform,
-        since: Moment,
-    ) -> Result<Vec<(Moment, Moment)>> {
-        Ok(outages::since(self.db, platform, since)?)
-    }
-
-    /// The outage that `platform` is in, if it is not connected and caught up.
-    pub fn outage(&self, platform: Platform) -> Result<Option<Outage>> {
-        Ok(outages::current(self, platform)?)
-    }
-
-    /// How many background tasks of this kind are waiting or under way.
-    pub fn tasks_waiting(&self, kind: &str) -> Result<usize> {
-        Ok(background::count(self.db, kind)?)
-    }
-
     /// Writes an outcome's posts, jobs and background tasks, and leaves the rest of it.
-    pub(super) fn enact(&self, outcome: &mut Outcome) -> anyhow::Result<()> {
+    pub(super) fn store_outcome(&self, outcome: &mut Outcome) -> anyhow::Result<()> {
         for post in outcome.posts.drain(..) {
             outbox::enqueue(self.db, &post, self.now)?;
         }
@@ -86,7 +67,7 @@ pub struct Call {
     pub admin: bool,
     pub missing_permissions: Vec<MissingPermission>,
     pub args: Args,
-    /// Whom its words may name.
+    /// The people whom its arguments may name.
     pub people: Directory,
     /// The game of the message that was replied to.
     pub about: Option<GameId>,
@@ -103,10 +84,8 @@ impl Call {
         cx: &Context,
         option: Opt<Person>,
     ) -> Result<Option<(Player, AccountId)>> {
-        let person = self.args.person(option);
-        Ok(person
-            .map(|person| Player::meet(cx.db, self.place.platform, person))
-            .transpose()?)
+        let meet = |person| Player::meet(cx.db, self.place.platform, person);
+        Ok(self.args.person(option).map(meet).transpose()?)
     }
 
     /// A refusal that ends by showing how the command is typed.
@@ -135,10 +114,8 @@ impl Call {
 
     /// Refuses if nothing can be posted here, naming the permissions that it would take.
     pub fn ensure_we_can_post(&self) -> Result<()> {
-        let fatal = self
-            .missing_permissions
-            .iter()
-            .filter(|missing| missing.fallback.is_none());
+        let all = self.missing_permissions.iter();
+        let fatal = all.filter(|missing| missing.fallback.is_none());
         let missing = Text::list(fatal.map(|missing| missing.permission.into()), "and");
         if missing.is_empty() {
             return Ok(());

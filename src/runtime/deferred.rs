@@ -1,7 +1,7 @@
 //! Slow work that an answer waits for, such as reading a file, done off the writer's thread.
 //!
-//! The request leaves nothing behind until the work is done. It is then queued again with the rest
-//! of its handling, so it still commits once or not at all.
+//! The handler does not run, and the event is not recorded, until the work is done. The request is
+//! then queued again with the rest of its handling, so it still commits once or not at all.
 
 use super::{Call, Context};
 use crate::protocol::{Outcome, Result};

@@ -1,7 +1,6 @@
 //! From a request to its feature's handler, and from the handler's outcome to the database.
 
 use super::deferred::Resume;
-use super::registry::Handlers;
 use super::{Call, Command, Context, Deferred, Suggestion, inbox, lookup, memos, questions};
 use crate::db::atomically;
 use crate::identity::{Place, Player};
@@ -13,7 +12,7 @@ pub enum Dispatched {
     /// The event was handled before.
     Repeated,
     Handled(Result<Outcome, Refusal>),
-    /// Do this work, and then bring the request back with what it gives.
+    /// Do this work, and then handle the request again with its result.
     Deferred(Deferred),
 }
 
@@ -33,16 +32,17 @@ pub fn dispatch(
     }
 }
 
-/// Handles a request, or goes on with one whose deferred work is done. A refusal leaves nothing
-/// behind but the memory of its event, and a fault not even that.
+/// Handles a request, or goes on with one whose deferred work is done. A refusal undoes what the
+/// handler wrote, but the event still counts as handled. A fault is returned as an error, so that
+/// the caller rolls everything back.
 pub fn handle(
     cx: &Context,
     mut request: Request,
     resume: Option<Resume>,
 ) -> anyhow::Result<Dispatched> {
-    let (platform, notes) = (request.platform, std::mem::take(&mut request.memos));
+    let (platform, new_memos) = (request.platform, std::mem::take(&mut request.memos));
     if !inbox::admit(cx.db, &request)? {
-        memos::write(cx.db, platform, &notes, cx.now)?;
+        memos::write(cx.db, platform, &new_memos, cx.now)?;
         return Ok(Dispatched::Repeated);
     }
     let sender = Player::meet(cx.db, platform, &request.sender)?;
@@ -60,13 +60,9 @@ pub fn handle(
         _ => None,
     };
     let mut handlers = lookup::command(cx, &mut call, request.input);
-    if let (
-        Ok(Some(Handlers {
-            prepare: Some(prepare),
-            ..
-        })),
-        None,
-    ) = (&handlers, &resume)
+    if resume.is_none()
+        && let Ok(Some(found)) = &handlers
+        && let Some(prepare) = found.prepare
     {
         match prepare(cx, &call) {
             Ok(Some(deferred)) => {
@@ -77,7 +73,7 @@ pub fn handle(
             Err(error) => handlers = Err(error),
         }
     }
-    memos::write(cx.db, platform, &notes, cx.now)?;
+    memos::write(cx.db, platform, &new_memos, cx.now)?;
     let handled = atomically(cx.db, || {
         let mut outcome = match (handlers?, resume) {
             (_, Some(resume)) => resume(cx, &call),
@@ -87,7 +83,7 @@ pub fn handle(
                 cx.notify(|feature| feature.overhear, |hear| hear(cx, &call, line))
             }
         }?;
-        cx.enact(&mut outcome)?;
+        cx.store_outcome(&mut outcome)?;
         Ok(outcome)
     });
     let mut handled = match handled {
@@ -95,10 +91,10 @@ pub fn handle(
         Err(Error::Refused(refusal)) => Err(refusal),
         Err(Error::Fault(fault)) => return Err(fault),
     };
-    if talk.is_some() && matches!(handled, Ok(Outcome { game: None, .. })) {
-        return Ok(Dispatched::Handled(handled));
+    let is_mere_talk = talk.is_some() && matches!(handled, Ok(Outcome { game: None, .. }));
+    if !is_mere_talk {
+        after_command(cx, &call, &mut handled)?;
     }
-    after_command(cx, &call, &mut handled)?;
     Ok(Dispatched::Handled(handled))
 }
 

@@ -1,4 +1,4 @@
-//! What hooks are told of.
+//! The values that are passed to hooks.
 
 use crate::game::{Ending, Game};
 use crate::protocol::{GameId, PlayerId};

@@ -1,4 +1,4 @@
-//! A request's way to the writer, on which no one person may hold up the rest.
+//! Queues requests for the writer, with the limits that keep one person from holding up the rest.
 
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -33,8 +33,8 @@ impl Hub {
         (self.shared.throttle()).admit(platform, sender, per_minute, request.received)
     }
 
-    /// Queues `request` at once. One with deferred work loses its place in the queue.
-    /// A repeated event gives `None`.
+    /// Queues `request` at once. A request with deferred work loses its place in the queue. A
+    /// repeated event gives `None`.
     pub(super) fn handle(
         &self,
         request: Request,
@@ -55,8 +55,8 @@ impl Hub {
     async fn resume_after(&self, deferred: Deferred, request: Request) -> Result<Dispatched> {
         // One at a time, so that each is checked against what the last one was charged.
         let (platform, sender) = (request.platform, &request.sender.id);
-        let pass = (self.shared.throttle()).begin_deferred(platform, sender, request.received);
-        let Some(_pass) = pass else {
+        let permit = (self.shared.throttle()).begin_deferred(platform, sender, request.received);
+        let Some(_permit) = permit else {
             let cause =
                 text!("I am still working on your last one. Send this again once I have answered.");
             return Ok(Dispatched::Handled(Err(Refusal::new(Code::Limit, cause))));
@@ -77,7 +77,7 @@ impl Hub {
             // Asked here and not on arrival, since a burst arrives before any of it has been timed.
             if let Some(sender) = &limited
                 && resume.is_none()
-                && shared.throttle().is_overdrawn(platform, sender, now)
+                && shared.throttle().is_over_share(platform, sender, now)
             {
                 let cause = text!(
                     "Your last commands were a lot of work, and others are waiting. Give me a few \

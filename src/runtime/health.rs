@@ -1,4 +1,4 @@
-//! What the runtime can tell an operator of itself.
+//! Figures for monitoring: how long commands take, and each platform's connection and outbox.
 
 use std::time::{Duration, Instant};
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use rusqlite::Connection;
 use tokio::sync::watch;
 
@@ -32,7 +32,7 @@ pub(super) struct Shared {
     pub registry: Registry,
     pub limits: Limits,
     pub clock: Clock,
-    pub renderer: Renderer,
+    pub renderer: Arc<Renderer>,
     analyst: Analyst,
     pub readers: Readers,
     /// Changes after every commit.
@@ -79,23 +79,18 @@ impl Hub {
         renderer: Renderer,
         analyst: Analyst,
     ) -> Result<Self> {
-        let (readers, committed, throttle) = (
-            database.readers(),
-            watch::Sender::default(),
-            Mutex::default(),
-        );
         let shared = Arc::new(Shared {
             registry,
             limits,
             clock,
-            renderer,
+            renderer: Arc::new(renderer),
             analyst,
-            readers,
-            committed,
+            readers: database.readers(),
+            committed: watch::Sender::default(),
             latency: Latency::default(),
             unrecorded: Unrecorded::default(),
             last_seen: LastSeen::default(),
-            throttle,
+            throttle: Mutex::default(),
         });
         Ok(Self {
             writer: Writer::spawn(database, Arc::clone(&shared))?,
@@ -122,8 +117,8 @@ impl Hub {
         let platform = request.platform;
         self.heard(platform, request.received);
         let pace = self.pace(&request);
-        // Where everyone reads our answers, one for each command would echo the flood.
-        let hush = pace == Pace::StillTooFast && !request.platform.has_private_answers();
+        // Where answers are public, refusing each command of a flood would be a second flood.
+        let is_silent = pace == Pace::StillTooFast && !platform.has_private_answers();
         let handled = (pace == Pace::Fine).then(|| self.handle(request));
         let hub = self.clone();
         self.shared.latency.time(platform, async move {
@@ -133,7 +128,7 @@ impl Hub {
                      seconds, then send it again."
                 );
                 let mut reply = hub.refuse(Refusal::new(Code::Limit, cause)).await;
-                reply.answers.retain(|_| !hush);
+                reply.answers.retain(|_| !is_silent);
                 return reply;
             };
             match handled.await {
@@ -159,7 +154,7 @@ impl Hub {
     async fn accept(&self, outcome: Outcome) -> Reply {
         let mut answers = Vec::new();
         for answer in outcome.answers {
-            answers.push(RenderedMessage::draw(&self.shared, answer).await);
+            answers.push(RenderedMessage::draw(&self.shared.renderer, answer).await);
         }
         Reply {
             error: outcome.code,
@@ -172,17 +167,12 @@ impl Hub {
 
     /// The reply for a refusal, which may be the adapter's own.
     pub async fn refuse(&self, refusal: Refusal) -> Reply {
-        let Refusal {
-            code,
-            message,
-            choices,
-        } = refusal;
-        let game = message.game;
-        let answers = vec![RenderedMessage::draw(&self.shared, *message).await];
+        let game = refusal.message.game;
+        let answer = RenderedMessage::draw(&self.shared.renderer, *refusal.message).await;
         Reply {
-            error: Some(code),
-            answers,
-            choices,
+            error: Some(refusal.code),
+            answers: vec![answer],
+            choices: refusal.choices,
             game,
             ..Reply::default()
         }
@@ -204,9 +194,8 @@ impl Hub {
 
     /// Says that `platform` is connected and caught up, which ends its outage.
     pub async fn connected(&self, platform: Platform) -> Result<()> {
-        self.writer
-            .write(move |cx| outages::connect(cx, platform))
-            .await
+        let write = move |cx: &Context| outages::connect(cx, platform);
+        self.writer.write(write).await
     }
 
     /// Notes a sign of life from `platform`. A flag waits for one that is later than its deadline.
@@ -216,22 +205,19 @@ impl Hub {
 
     /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
     pub async fn disconnected(&self, platform: Platform, since: Moment) -> Result<()> {
-        self.writer
-            .write(move |cx| Ok(outages::disconnect(cx.db, platform, since)?))
-            .await
+        let write = move |cx: &Context| Ok(outages::disconnect(cx.db, platform, since)?);
+        self.writer.write(write).await
     }
 
     /// Carries all that was in the channel `old` to `new`, which replaces it.
     pub async fn relocate(&self, platform: Platform, old: String, new: String) -> Result<()> {
-        self.writer
-            .write(move |cx| Ok(Place::relocate(cx.db, platform, &old, &new)?))
-            .await
+        let write = move |cx: &Context| Ok(Place::relocate(cx.db, platform, &old, &new)?);
+        self.writer.write(write).await
     }
 
-    pub async fn remember(&self, platform: Platform, notes: Vec<Memo>) -> Result<()> {
-        self.writer
-            .write(move |cx| Ok(memos::write(cx.db, platform, &notes, cx.now)?))
-            .await
+    pub async fn remember(&self, platform: Platform, new_memos: Vec<Memo>) -> Result<()> {
+        let write = move |cx: &Context| Ok(memos::write(cx.db, platform, &new_memos, cx.now)?);
+        self.writer.write(write).await
     }
 
     pub async fn recall(&self, platform: Platform, key: String) -> Result<Option<String>> {

@@ -9,7 +9,7 @@ use crate::protocol::{Platform, Request};
 use crate::time::DAY;
 
 /// Far longer than any platform goes on repeating an event.
-const MEMORY: Duration = DAY.saturating_mul(30);
+const RETENTION: Duration = DAY.saturating_mul(30);
 
 /// Notes the request's event, and says whether it is new.
 pub fn admit(db: &Connection, request: &Request) -> Result<bool> {
@@ -18,10 +18,10 @@ pub fn admit(db: &Connection, request: &Request) -> Result<bool> {
     };
     let sql = "INSERT OR IGNORE INTO inbox VALUES (?, ?, ?)";
     let is_new = db.run(sql, (request.platform, event, request.received))? == 1;
-    // Each event sweeps away a few old ones, so the table needs no timer.
+    // Each event deletes a few old ones, so the table needs no timer.
     let sql = "DELETE FROM inbox WHERE (platform, event) =
                (SELECT platform, event FROM inbox WHERE received < ?)";
-    sweep(db, sql, [request.received - MEMORY])?;
+    sweep(db, sql, [request.received - RETENTION])?;
     Ok(is_new)
 }
 

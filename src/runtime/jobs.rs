@@ -1,30 +1,29 @@
 //! Timers as rows, so that a restart loses none and repeats none.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::Context as _;
 use rusqlite::Connection;
 
+use super::backoff::retry_delay;
 use super::{Context, Hub, background, outages};
 use crate::db::{Sql, atomically, tuple, value};
 use crate::protocol::{Error, GameId, Job};
-use crate::time::{MINUTE, Moment};
+use crate::time::Moment;
 
 pub fn set(db: &Connection, job: &Job) -> rusqlite::Result<()> {
     let Job { kind, subject, due } = job;
-    match due {
-        Some(due) => db.run(
-            "INSERT INTO jobs (kind, subject, due) VALUES (?1, ?2, ?3)
-             ON CONFLICT DO UPDATE SET due = ?3, failures = 0",
-            (kind, subject, due),
-        ),
-        None => db.run(
-            "DELETE FROM jobs WHERE kind = ? AND subject = ?",
-            (kind, subject),
-        ),
+    if due.is_none() {
+        return remove(db, kind, *subject);
     }
-    .map(drop)
+    let sql = "INSERT INTO jobs (kind, subject, due) VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET due = ?3, failures = 0";
+    db.run(sql, (kind, subject, due)).map(drop)
+}
+
+fn remove(db: &Connection, kind: &str, subject: i64) -> rusqlite::Result<()> {
+    let sql = "DELETE FROM jobs WHERE kind = ? AND subject = ?";
+    db.run(sql, (kind, subject)).map(drop)
 }
 
 pub fn next_due(db: &Connection) -> rusqlite::Result<Option<Moment>> {
@@ -61,35 +60,24 @@ pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
     Ok(games)
 }
 
-/// How long to wait before trying again what has failed so many times before.
-pub(super) fn retry_delay(failures: u32) -> Duration {
-    MINUTE * 2u32.pow(failures.min(8))
-}
-
 fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>> {
-    cx.db.run(
-        "DELETE FROM jobs WHERE kind = ? AND subject = ?",
-        (kind, subject),
-    )?;
-    let handler = cx
-        .registry
-        .job(kind)
-        .ok_or_else(|| anyhow!("no feature runs this kind of job"))?;
+    remove(cx.db, kind, subject)?;
+    let handler = (cx.registry.job(kind)).context("no feature runs this kind of job")?;
     let mut outcome = handler(cx, subject).map_err(Error::into_fault)?;
-    cx.enact(&mut outcome)?;
+    cx.store_outcome(&mut outcome)?;
     Ok(outcome.game)
 }
 
-/// Where a batch of jobs stopped.
+/// What is left to run after a batch of jobs.
 enum Next {
     Jobs,
-    BackgroundTask(background::Queued),
+    BackgroundTask(background::QueuedTask),
     Nothing,
 }
 
 impl Hub {
-    /// Runs every background task, and every job that is due by `until`, moving a simulated clock to each
-    /// one's time and then to `until`. Lists the games that they acted on.
+    /// Runs every background task, and every job that is due by `until`, moving a simulated clock
+    /// to each one's time and then to `until`. Lists the games that they acted on.
     pub async fn run_jobs(&self, until: Moment) -> anyhow::Result<Vec<GameId>> {
         // In batches, since a savepoint costs more the more that its transaction has changed.
         const BATCH: usize = 128;

@@ -43,17 +43,13 @@ fn invoked(
     call: &mut Call,
     invocation: Invocation,
 ) -> Result<(&'static Command, Values)> {
-    let Invocation {
-        name,
-        subcommand,
-        mut values,
-        mut mentioned,
-    } = invocation;
-    let command = public(cx.registry, &name).ok_or_else(|| unknown(cx.registry, &name))?;
+    let name = &invocation.name;
+    let command = public(cx.registry, name).ok_or_else(|| unknown(cx.registry, name))?;
+    let (mut values, mut mentioned) = (invocation.values, invocation.mentioned);
     let Some(main) = command.main else {
         return Ok((command, values));
     };
-    if let Some(subcommand) = subcommand {
+    if let Some(subcommand) = invocation.subcommand {
         values.set(main.key, subcommand);
     } else if let Some(words) = values.text(main.key).filter(|words| words.contains(' '))
         && (command.line_options()).any(|option| option.kind == Kind::Person)
@@ -72,16 +68,13 @@ fn split(line: &str) -> (&str, &str) {
 
 fn pressed(registry: &Registry, id: &str) -> Option<(&'static Command, Values)> {
     let (name, rest) = split(id);
-    let command = registry
-        .command(name)
-        .filter(|_| id.len() <= LONGEST_LINE)?;
+    let command = (registry.command(name)).filter(|_| id.len() <= LONGEST_LINE)?;
     Some((command, parse(command, rest, Source::Button).ok()?))
 }
 
 fn unknown_button() -> Error {
-    Code::Stale.because(text!(
-        "I don't know that button. `/games` shows where things stand."
-    ))
+    let cause = text!("I don't know that button. `/games` shows where things stand.");
+    Code::Stale.because(cause)
 }
 
 fn typed(
@@ -99,19 +92,13 @@ fn typed(
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
     let (name, rest) = split(if line.is_empty() { "help" } else { line });
     let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':']);
-    let implied = || {
-        let mut commands = registry.features().flat_map(|feature| feature.commands);
-        commands.find(|command| (command.is_implied_by)(line))
-    };
+    let implied = || registry.commands().find(|it| (it.is_implied_by)(line));
     let (command, rest) = (public(registry, name).map(|command| (command, rest)))
         .or_else(|| Some((implied()?, line)))
         .ok_or_else(|| unknown(registry, name))?;
     let mut values = parse(command, rest, Source::Typed)?;
     if let Some(file) = file {
-        let Some(option) = command
-            .all_options()
-            .find(|option| option.kind == Kind::File)
-        else {
+        let Some(option) = command.all_options().find(|it| it.kind == Kind::File) else {
             return Err(Code::BadArgument.because(text!("`/{}` takes no file.", command.name)));
         };
         values.push(option.key, Value::File(file));
@@ -128,9 +115,6 @@ fn unknown(registry: &Registry, name: &str) -> Error {
         Some(near) => text!("Did you mean `/{}`?", near),
         None => text!("`/help` lists them all."),
     };
-    Code::UnknownCommand.because(text!(
-        "I have no command `{}`. {}",
-        Text::quoted(name),
-        advice
-    ))
+    let cause = text!("I have no command `{}`. {}", Text::quoted(name), advice);
+    Code::UnknownCommand.because(cause)
 }

@@ -7,20 +7,14 @@ use crate::protocol::{Memo, Platform};
 use crate::time::Moment;
 
 pub fn write(db: &Connection, platform: Platform, memos: &[Memo], now: Moment) -> Result<()> {
-    for Memo {
-        key,
-        value,
-        expires,
-    } in memos
-    {
-        match value {
-            Some(value) => {
-                let sql = "REPLACE INTO memos VALUES (?, ?, ?, ?)";
-                db.run(sql, (platform, key, value, expires))?;
-            }
-            None => forget(db, platform, key)?,
+    for memo in memos {
+        if let Some(value) = &memo.value {
+            let sql = "REPLACE INTO memos VALUES (?, ?, ?, ?)";
+            db.run(sql, (platform, &memo.key, value, memo.expires))?;
+        } else {
+            forget(db, platform, &memo.key)?;
         }
-        // Each memo sweeps away a few expired ones, so the table needs no timer.
+        // Each write deletes a few expired ones, so the table needs no timer.
         let sql = "DELETE FROM memos WHERE (platform, key) =
                    (SELECT platform, key FROM memos WHERE expires < ?)";
         sweep(db, sql, [now])?;
@@ -29,11 +23,8 @@ pub fn write(db: &Connection, platform: Platform, memos: &[Memo], now: Moment) -
 }
 
 pub fn read(db: &Connection, platform: Platform, key: &str) -> Result<Option<String>> {
-    db.maybe(
-        "SELECT value FROM memos WHERE platform = ? AND key = ?",
-        (platform, key),
-        value,
-    )
+    let sql = "SELECT value FROM memos WHERE platform = ? AND key = ?";
+    db.maybe(sql, (platform, key), value)
 }
 
 /// The keys that begin with `prefix`, in order, with their values.

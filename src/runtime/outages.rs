@@ -1,4 +1,4 @@
-//! When each platform was last within reach, so that nobody pays for our downtime.
+//! When each platform was last within reach, so that no clock is charged for our downtime.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -8,7 +8,7 @@ use rusqlite::Connection;
 
 use super::Context;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Error, Platform};
+use crate::protocol::{Error, Platform, Result};
 use crate::time::Moment;
 
 /// How often a connected platform is stamped as alive. After a crash, up to this much time is
@@ -23,7 +23,7 @@ pub struct Outage {
     pub until: Moment,
 }
 
-/// The last sign of life from each platform whose connection can die without a sound.
+/// The last sign of life from each platform whose connection can drop without an error.
 #[derive(Default)]
 pub struct LastSeen(Mutex<HashMap<Platform, Moment>>);
 
@@ -37,24 +37,35 @@ impl LastSeen {
     /// The moment up to which `platform` is known to have been within reach, if that is in doubt.
     pub fn last(&self, platform: Platform) -> Option<Moment> {
         let last_seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        last_seen
-            .get(&platform)
-            .copied()
-            .filter(|_| platform != Platform::Console)
+        let last = last_seen.get(&platform).copied();
+        last.filter(|_| platform != Platform::Console)
     }
 }
 
-pub fn current(cx: &Context, platform: Platform) -> rusqlite::Result<Option<Outage>> {
-    let sql = "SELECT alive FROM platforms WHERE platform = ? AND NOT connected";
-    let from = cx.db.maybe(sql, [platform], value)?;
-    Ok(from.map(|from| Outage {
-        platform,
-        from,
-        until: cx.now,
-    }))
+impl Context<'_> {
+    /// The outage that `platform` is in, if it is not connected and caught up.
+    pub fn outage(&self, platform: Platform) -> Result<Option<Outage>> {
+        let sql = "SELECT alive FROM platforms WHERE platform = ? AND NOT connected";
+        let from = self.db.maybe(sql, [platform], value)?;
+        Ok(from.map(|from| Outage {
+            platform,
+            from,
+            until: self.now,
+        }))
+    }
+
+    /// The beginning and end of each of `platform`'s outages that ended after `since`.
+    pub fn outages_since(
+        &self,
+        platform: Platform,
+        since: Moment,
+    ) -> Result<Vec<(Moment, Moment)>> {
+        let sql = "SELECT began, ended FROM outages WHERE platform = ? AND ended > ?";
+        Ok(self.db.all(sql, (platform, since), tuple)?)
+    }
 }
 
-/// Whatever the last run believed, nothing is connected at the start of this one.
+/// Marks every platform as disconnected, for the start of a run.
 pub fn reset(db: &Connection) -> rusqlite::Result<()> {
     db.run("UPDATE platforms SET connected = 0", []).map(drop)
 }
@@ -69,25 +80,21 @@ pub fn heartbeat(cx: &Context, overdue: Option<Duration>) -> anyhow::Result<()> 
             connect(cx, platform)?;
         }
     }
-    cx.db.run(
-        "UPDATE platforms SET alive = ?1 WHERE connected AND alive < ?1",
-        [cx.now],
-    )?;
+    let sql = "UPDATE platforms SET alive = ?1 WHERE connected AND alive < ?1";
+    cx.db.run(sql, [cx.now])?;
     Ok(())
 }
 
 pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
-    let outage = current(cx, platform)?;
-    cx.db.run(
-        "REPLACE INTO platforms VALUES (?, 1, ?)",
-        (platform, cx.now),
-    )?;
+    let outage = cx.outage(platform).map_err(Error::into_fault)?;
+    let sql = "REPLACE INTO platforms VALUES (?, 1, ?)";
+    cx.db.run(sql, (platform, cx.now))?;
     if let Some(outage) = outage.filter(|outage| outage.from < outage.until) {
-        // This row is all that it takes to credit it: each game catches up when it is next read.
+        // No game is rewritten here: each clock is credited when it is next read.
         let sql = "INSERT OR IGNORE INTO outages VALUES (?, ?, ?)";
         cx.db.run(sql, (platform, outage.until, outage.from))?;
         let outcome = (cx.registry.after_outage)(cx, outage);
-        cx.enact(&mut outcome.map_err(Error::into_fault)?)?;
+        cx.store_outcome(&mut outcome.map_err(Error::into_fault)?)?;
     }
     Ok(())
 }
@@ -96,13 +103,4 @@ pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
 pub fn disconnect(db: &Connection, platform: Platform, since: Moment) -> rusqlite::Result<()> {
     let sql = "UPDATE platforms SET connected = 0, alive = ? WHERE platform = ? AND connected";
     db.run(sql, (since, platform)).map(drop)
-}
-
-pub fn since(
-    db: &Connection,
-    platform: Platform,
-    since: Moment,
-) -> rusqlite::Result<Vec<(Moment, Moment)>> {
-    let sql = "SELECT began, ended FROM outages WHERE platform = ? AND ended > ?";
-    db.all(sql, (platform, since), tuple)
 }

@@ -1,16 +1,16 @@
-//! Posts on their way out: stored with the change that caused them, and kept until delivered.
+//! Outgoing posts: stored with the change that caused them, and kept until delivered.
 
-mod lanes;
 mod sender;
 mod slot;
 mod unrecorded;
+mod workers;
 
 use anyhow::Result;
 use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
 
 use self::slot::Slot;
-use super::{Hub, RenderedMessage, memos};
+use super::{Context, Hub, RenderedMessage, memos};
 use crate::db::{Sql, tuple, value};
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Message, PlaceId, Platform, Post};
@@ -25,10 +25,8 @@ const KEY_LENGTH: usize = 22;
 pub(super) fn enqueue(db: &Connection, post: &Post, now: Moment) -> Result<()> {
     let key = Alphanumeric.sample_string(&mut rand::rng(), KEY_LENGTH);
     let sql = "INSERT INTO outbox (place, key, message, created) VALUES (?, ?, ?, ?)";
-    db.run(
-        sql,
-        (post.place, key, serde_json::to_string(&post.message)?, now),
-    )?;
+    let message = serde_json::to_string(&post.message)?;
+    db.run(sql, (post.place, key, message, now))?;
     Ok(())
 }
 
@@ -44,7 +42,7 @@ fn waiting_places(db: &Connection, platform: Platform) -> Result<Vec<PlaceId>> {
 }
 
 /// A post as it is stored.
-struct Waiting {
+struct QueuedPost {
     id: i64,
     place: Place,
     key: String,
@@ -52,7 +50,7 @@ struct Waiting {
     slot: Option<Slot>,
 }
 
-impl Waiting {
+impl QueuedPost {
     fn first_in(db: &Connection, place: PlaceId) -> Result<Option<Self>> {
         let sql =
             "SELECT outbox.id, place, key, message FROM outbox JOIN places ON places.id = place
@@ -98,21 +96,19 @@ impl Waiting {
 }
 
 impl Hub {
-    /// Delivers all that waits for `platform`, one post at a time in the order of their making.
+    /// Delivers all that waits for `platform`, one post at a time, the oldest first.
     pub async fn deliver_now(&self, platform: Platform, sender: &impl Sender) -> Result<()> {
-        while let Some(post) = self
-            .read(move |cx| Waiting::first_on(cx.db, platform))
-            .await?
-        {
+        let first = move |cx: &Context| QueuedPost::first_on(cx.db, platform);
+        while let Some(post) = self.read(first).await? {
             self.attempt(post, sender).await??;
         }
         Ok(())
     }
 
     /// Tries a post once and records what came of it. The inner error is a reason to try again.
-    async fn attempt(&self, post: Waiting, sender: &impl Sender) -> Result<Result<(), Failure>> {
+    async fn attempt(&self, post: QueuedPost, sender: &impl Sender) -> Result<Result<(), Failure>> {
         let (to, slot) = (post.destination(), post.slot);
-        let replaces = slot.as_ref().and_then(|slot| slot.occupant.clone());
+        let replaces = slot.as_ref().and_then(|slot| slot.message_to_edit.clone());
         let sent = match (self.shared.unrecorded.take(post.id), post.message) {
             (Some(receipt), _) => Ok(receipt),
             (None, Ok(_)) if slot.as_ref().is_some_and(|slot| slot.is_overtaken) => Ok(Receipt {
@@ -120,31 +116,27 @@ impl Hub {
                 ..Receipt::default()
             }),
             (None, Ok(message)) => {
-                let rendered = RenderedMessage::draw(&self.shared, message).await;
-                sender
-                    .send(Delivery {
-                        to,
-                        key: post.key,
-                        rendered,
-                        replaces,
-                    })
-                    .await
+                let rendered = RenderedMessage::draw(&self.shared.renderer, message).await;
+                let delivery = Delivery {
+                    to,
+                    key: post.key,
+                    rendered,
+                    replaces,
+                };
+                sender.send(delivery).await
             }
             (None, Err(error)) => Err(Failure::Rejected(format!("it cannot be read: {error}"))),
         };
         let (id, place) = (post.id, post.place);
         let channel = place.address.channel.clone();
         let receipt = sent.as_ref().ok().cloned();
-        let record = move |cx: &super::Context| {
+        let record = move |cx: &Context| {
             match sent {
-                Ok(Receipt {
-                    thread,
-                    message,
-                    mut memos,
-                }) => {
-                    memos.extend(slot.map(|slot| slot.memo(message, cx.now)));
+                Ok(receipt) => {
+                    let mut memos = receipt.memos;
+                    memos.extend(slot.map(|slot| slot.memo(receipt.message, cx.now)));
                     if let PlaceKind::Planned(_) = place.kind {
-                        Place::settle_thread(cx.db, place.id, thread.as_deref())?;
+                        Place::settle_thread(cx.db, place.id, receipt.thread.as_deref())?;
                     }
                     memos::write(cx.db, place.platform, &memos, cx.now)?;
                 }

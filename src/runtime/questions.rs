@@ -9,7 +9,7 @@ use crate::protocol::{Button, Memo, Outcome, Refusal, Result, Style};
 use crate::time::{MINUTE, Moment};
 
 /// After this, or after any other command, a `yes` is no longer taken to be about it.
-const PATIENCE: Duration = MINUTE.saturating_mul(10);
+const QUESTION_LIFETIME: Duration = MINUTE.saturating_mul(10);
 
 #[derive(Serialize, Deserialize)]
 struct Question {
@@ -27,11 +27,9 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
         Ok(outcome) => (outcome.answers.last(), false),
         Err(refusal) => (Some(&*refusal.message), !refusal.choices.is_empty()),
     };
-    let mut buttons = answer
-        .map(|answer| answer.buttons.clone())
-        .unwrap_or_default();
+    let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());
     buttons.retain(|button| is_choice || matches!(button.style, Style::Yes | Style::No));
-    let until = cx.now + PATIENCE;
+    let until = cx.now + QUESTION_LIFETIME;
     let question = (!buttons.is_empty()).then_some(Question { until, buttons });
     let memo = Memo {
         key: key(call),
@@ -57,10 +55,7 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
                 && button.label.eq_ignore_ascii_case(&word)
         }
     };
-    let is_command = cx.registry.command(&word).is_some();
-    Ok(buttons
-        .into_iter()
-        .find(fits)
-        .filter(|_| cx.now < until && !is_command)
-        .map(|button| button.id))
+    let is_open = cx.now < until && cx.registry.command(&word).is_none();
+    let chosen = buttons.into_iter().find(fits).filter(|_| is_open);
+    Ok(chosen.map(|button| button.id))
 }

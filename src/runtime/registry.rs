@@ -7,7 +7,7 @@ use crate::protocol::{AccountId, Button, GameId, Outcome, PlayerId, Result, Spec
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
 pub type JobHandler = fn(&Context, i64) -> Result<Outcome>;
-/// Gathers what the background task with this subject needs, if it is still wanted. It may not write.
+/// Builds the background task with this subject, if it is still wanted. It may not write.
 pub type TaskHandler = fn(&Context, i64) -> Result<Option<BackgroundTask>>;
 /// Suggests values for the half-typed text. It may not write.
 pub type Suggester = fn(&Context, &Call, &str) -> Result<Vec<Suggestion>>;
@@ -22,12 +22,15 @@ pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Resul
 /// Gives the slow work that a command's answer waits for, if it has any this time.
 pub type Prepare = fn(&Context, &Call) -> Result<Option<Deferred>>;
 
+type Named<T> = &'static [(&'static str, T)];
+
 pub type Command = Spec<Handlers>;
 
 #[derive(Clone, Copy)]
 pub struct Handlers {
     pub run: Handler,
-    /// Asked first. If it gives work, the end of that work answers instead of `run`.
+    /// Asked first. If it returns deferred work, that gives the answer and `run` is not called.
+    /// What it writes is kept even if it refuses.
     pub prepare: Option<Prepare>,
 }
 
@@ -90,16 +93,16 @@ pub struct Feature {
     pub section: Section,
     pub commands: &'static [Command],
     /// By the kind of job.
-    pub jobs: &'static [(&'static str, JobHandler)],
+    pub jobs: Named<JobHandler>,
     /// By the kind of background task.
-    pub tasks: &'static [(&'static str, TaskHandler)],
+    pub tasks: Named<TaskHandler>,
     /// By the key of the option, in whichever command it stands.
-    pub suggesters: &'static [(&'static str, Suggester)],
+    pub suggesters: Named<Suggester>,
     /// Hears a line that was not addressed to us, and returns nothing if it is mere talk.
     pub overhear: Option<Overhear>,
     /// May answer another feature's command, as a puzzle answers `move`. The first to do so wins.
     pub intercept: Option<Intercept>,
-    /// The caller has given a command, even a refused one. News that it gives ends their answer.
+    /// The caller has given a command, even a refused one. Its text is added to their answer.
     pub after_command: Option<AfterCommand>,
     /// A game has started, or its moves or its clock have changed, and it goes on. A hook that
     /// moves must name the game in its outcome, so that the later ones are not told of an old turn.
@@ -154,35 +157,33 @@ impl Registry {
         self.features.iter()
     }
 
+    pub fn commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
+        self.features().flat_map(|feature| feature.commands)
+    }
+
     /// Every command that people may type.
     pub fn public_commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
-        let commands = self.features().flat_map(|feature| feature.commands);
-        commands.filter(|command| command.is_public())
+        self.commands().filter(|command| command.is_public())
     }
 
     pub fn command(&self, name: &str) -> Option<&'static Command> {
-        let mut commands = self.features().flat_map(|feature| feature.commands);
-        commands.find(|command| command.name.eq_ignore_ascii_case(name))
+        (self.commands()).find(|command| command.name.eq_ignore_ascii_case(name))
     }
 
     pub(super) fn job(&self, kind: &str) -> Option<JobHandler> {
-        find(self.features().flat_map(|feature| feature.jobs), kind)
+        self.find(|feature| feature.jobs, kind)
     }
 
     pub(super) fn task(&self, kind: &str) -> Option<TaskHandler> {
-        find(self.features().flat_map(|feature| feature.tasks), kind)
+        self.find(|feature| feature.tasks, kind)
     }
 
     pub(super) fn suggester(&self, key: &str) -> Option<Suggester> {
-        find(self.features().flat_map(|feature| feature.suggesters), key)
+        self.find(|feature| feature.suggesters, key)
     }
-}
 
-fn find<'a, T: Copy + 'a>(
-    mut named: impl Iterator<Item = &'a (&'a str, T)>,
-    name: &str,
-) -> Option<T> {
-    named
-        .find(|(known, _)| *known == name)
-        .map(|&(_, found)| found)
+    fn find<T: Copy + 'static>(&self, list: fn(&Feature) -> Named<T>, name: &str) -> Option<T> {
+        let mut all = self.features().flat_map(list);
+        all.find_map(|&(known, found)| (known == name).then_some(found))
+    }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::blocking;
-use super::hub::Shared;
 use crate::protocol::{Message, Span, Text, text};
 use crate::render::{Card, RenderError, Renderer, Replay, Scene};
 
@@ -105,9 +104,9 @@ impl Picture {
 
 impl RenderedMessage {
     /// Draws off the writer's thread. A failure costs the picture and nothing else.
-    pub(super) async fn draw(shared: &Arc<Shared>, mut message: Message) -> Self {
-        let shared = Arc::clone(shared);
-        let draw = move |subject: &Subject| subject.draw(&shared.renderer);
+    pub(super) async fn draw(renderer: &Arc<Renderer>, mut message: Message) -> Self {
+        let renderer = Arc::clone(renderer);
+        let draw = move |subject: &Subject| subject.draw(&renderer);
         let subject = (message.scene.take().map(Subject::Board))
             .or_else(|| message.replay.take().map(Subject::Replay))
             .or_else(|| message.card.take().map(Subject::Card));

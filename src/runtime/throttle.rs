@@ -7,23 +7,23 @@ use std::time::Duration;
 use crate::protocol::Platform;
 use crate::time::{MINUTE, Moment, SECOND};
 
-/// So much of the writer's time goes with any command.
-const ORDINARY: Duration = Duration::from_millis(50);
-/// Time beyond that takes this many times as long to pay for: two seconds in a minute.
-const PRICE: u32 = 30;
-/// The longest that anyone is turned away for it, since they may have a clock running.
+/// A command may take this much of the writer's time without being charged.
+const FREE_TIME: Duration = Duration::from_millis(50);
+/// Time beyond that is charged at this multiple, which allows two seconds in a minute.
+const CHARGE_FACTOR: u32 = 30;
+/// The longest that anyone is refused for slow commands, since they may have a clock running.
 const LONGEST_WAIT: Duration = SECOND.saturating_mul(5);
 
 #[derive(Default)]
 pub struct Throttle(HashMap<(Platform, String), Usage>);
 
 struct Usage {
-    /// The time by which their commands so far will have been paid for.
-    paid: Moment,
-    /// Until when they are taken to remember being told to slow down.
-    warned: Moment,
-    /// The time by which the work of their slow commands will have been paid for.
-    worked: Moment,
+    /// When their commands so far stop counting against the rate limit.
+    commands_until: Moment,
+    /// Until this time they are not told again to slow down.
+    warned_until: Moment,
+    /// When the time that their slow commands took stops counting against them.
+    work_until: Moment,
     /// Alive while one of their requests waits for deferred work.
     deferred: Weak<()>,
 }
@@ -46,12 +46,12 @@ impl Throttle {
         now: Moment,
     ) -> Pace {
         let sender = self.sender(platform, sender, now);
-        let next = now.max(sender.paid) + MINUTE / per_minute.max(1);
+        let next = now.max(sender.commands_until) + MINUTE / per_minute.max(1);
         if next <= now + MINUTE {
-            sender.paid = next;
+            sender.commands_until = next;
             Pace::Fine
-        } else if sender.warned <= now {
-            sender.warned = now + MINUTE;
+        } else if sender.warned_until <= now {
+            sender.warned_until = now + MINUTE;
             Pace::TooFast
         } else {
             Pace::StillTooFast
@@ -61,16 +61,16 @@ impl Throttle {
     /// Notes that one of their commands `took` so long on the writer.
     pub fn charge(&mut self, platform: Platform, sender: &str, took: Duration, now: Moment) {
         let sender = self.sender(platform, sender, now);
-        let paid = now.max(sender.worked) + took.saturating_sub(ORDINARY) * PRICE;
-        sender.worked = paid.min(now + MINUTE + LONGEST_WAIT);
+        let until = now.max(sender.work_until) + took.saturating_sub(FREE_TIME) * CHARGE_FACTOR;
+        sender.work_until = until.min(now + MINUTE + LONGEST_WAIT);
     }
 
     /// Whether they have had more than a minute's share of the writer.
-    pub fn is_overdrawn(&mut self, platform: Platform, sender: &str, now: Moment) -> bool {
-        self.sender(platform, sender, now).worked > now + MINUTE
+    pub fn is_over_share(&mut self, platform: Platform, sender: &str, now: Moment) -> bool {
+        self.sender(platform, sender, now).work_until > now + MINUTE
     }
 
-    /// A pass to hold while deferred work runs, unless they hold one already.
+    /// A permit to hold while deferred work runs, unless they hold one already.
     pub fn begin_deferred(
         &mut self,
         platform: Platform,
@@ -79,22 +79,23 @@ impl Throttle {
     ) -> Option<Arc<()>> {
         let sender = self.sender(platform, sender, now);
         (sender.deferred.strong_count() == 0).then(|| {
-            let pass = Arc::default();
-            sender.deferred = Arc::downgrade(&pass);
-            pass
+            let permit = Arc::default();
+            sender.deferred = Arc::downgrade(&permit);
+            permit
         })
     }
 
     fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Usage {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, sender| {
-                sender.paid.max(sender.worked) > now || sender.deferred.strong_count() > 0
+                sender.commands_until.max(sender.work_until) > now
+                    || sender.deferred.strong_count() > 0
             });
         }
         self.0.entry((platform, id.to_owned())).or_insert(Usage {
-            paid: now,
-            warned: now,
-            worked: now,
+            commands_until: now,
+            warned_until: now,
+            work_until: now,
             deferred: Weak::new(),
         })
     }

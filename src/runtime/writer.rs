@@ -1,5 +1,5 @@
-//! The one thread that writes. Whatever is waiting shares a commit, and nobody hears of their
-//! work until it is on the disk.
+//! The one thread that writes. Whatever is waiting shares a commit, and nobody is answered until
+//! that commit is on the disk.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -16,29 +16,30 @@ use crate::db::{Database, Sql, atomically};
 /// Enough to share a slow disk's commit widely, and few enough to answer each in good time.
 const LARGEST_BATCH: usize = 128;
 
-const OVERSLEPT: Duration = Duration::from_millis(500);
+/// Waking later than planned by more than this counts as a stall.
+const WAKE_TOLERANCE: Duration = Duration::from_millis(500);
 
 /// Does its work, then gives back a function that takes the commit's failure, if any.
-type Task = Box<dyn FnOnce(&Context) -> Report + Send>;
-type Report = Box<dyn FnOnce(Option<&anyhow::Error>)>;
+type WriteFn = Box<dyn FnOnce(&Context) -> ReplyFn + Send>;
+type ReplyFn = Box<dyn FnOnce(Option<&anyhow::Error>)>;
 
-enum Order {
-    Do(Task),
+enum WriterMessage {
+    Write(WriteFn),
     Close(oneshot::Sender<()>),
 }
 
 #[derive(Clone)]
-pub struct Writer(Sender<Order>);
+pub struct Writer(Sender<WriterMessage>);
 
 impl Writer {
     pub fn spawn(database: Database, shared: Arc<Shared>) -> Result<Self> {
         outages::reset(&database.connection)
             .context("cannot write to the database; is its disk full?")?;
-        let (sender, orders) = std::sync::mpsc::channel();
+        let (sender, messages) = std::sync::mpsc::channel();
         std::thread::Builder::new()
             .name("writer".into())
             .spawn(move || {
-                let closed = serve(&database, &shared, &orders);
+                let closed = serve(&database, &shared, &messages);
                 shared.readers.close();
                 drop(database);
                 closed.map(|closed| closed.send(()));
@@ -53,7 +54,7 @@ impl Writer {
         W: FnOnce(&Context) -> Result<T> + Send + 'static,
     {
         let (sender, receiver) = oneshot::channel();
-        let task: Task = Box::new(|cx| {
+        let write: WriteFn = Box::new(|cx| {
             let result = atomically(cx.db, || work(cx));
             Box::new(|failure| {
                 let failed = |failure| Err(anyhow!("the commit failed: {failure:#}"));
@@ -61,19 +62,16 @@ impl Writer {
                 let _ = sender.send(result.and_then(|done| failure.map_or(Ok(done), failed)));
             })
         });
-        // A task that is dropped unrun drops its sender, and the receiver says so.
-        let _ = self.0.send(Order::Do(task));
-        async {
-            receiver
-                .await
-                .map_err(|_| anyhow!("the database cannot be written to"))?
-        }
+        // A write that is dropped unrun drops its sender, and the receiver says so.
+        let _ = self.0.send(WriterMessage::Write(write));
+        let stopped = |_| anyhow!("the database cannot be written to");
+        async move { receiver.await.map_err(stopped)? }
     }
 
     /// Finishes what is queued and closes the database.
     pub async fn close(&self) {
         let (sender, closed) = oneshot::channel();
-        let _ = self.0.send(Order::Close(sender));
+        let _ = self.0.send(WriterMessage::Close(sender));
         let _ = closed.await;
     }
 }
@@ -81,43 +79,38 @@ impl Writer {
 fn serve(
     database: &Database,
     shared: &Shared,
-    orders: &Receiver<Order>,
+    messages: &Receiver<WriterMessage>,
 ) -> Option<oneshot::Sender<()>> {
-    let (mut patience, mut failed) = (HEARTBEAT, false);
-    let mut alarm = shared.clock.now() + patience;
+    let (mut timeout, mut failed) = (HEARTBEAT, false);
+    let mut wake_at = shared.clock.now() + timeout;
     loop {
-        let first = match orders.recv_timeout(patience) {
-            Ok(order) => Some(order),
+        let first = match messages.recv_timeout(timeout) {
+            Ok(message) => Some(message),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => return None,
         };
         let cx = shared.context(&database.connection);
-        let (mut tasks, mut closing) = (Vec::new(), None);
-        for order in first
-            .into_iter()
-            .chain(orders.try_iter())
-            .take(LARGEST_BATCH)
-        {
-            match order {
-                Order::Do(task) => tasks.push(task),
-                Order::Close(closed) => closing = Some(closed),
+        let (mut writes, mut closing) = (Vec::new(), None);
+        let waiting = first.into_iter().chain(messages.try_iter());
+        for message in waiting.take(LARGEST_BATCH) {
+            match message {
+                WriterMessage::Write(write) => writes.push(write),
+                WriterMessage::Close(closed) => closing = Some(closed),
             }
         }
 
-        let mut reports = Vec::new();
-        // Sleeping through the alarm shows a stall, however short, that a deadline may lie within.
-        // So does a failed commit, which may have turned away a move that was in time.
-        let overdue = if failed || cx.now > alarm + OVERSLEPT {
+        let mut replies = Vec::new();
+        // Waking late means that the process was stalled, and a failed commit may have turned away
+        // a move that was in time. Record either as an outage, so that no clock is charged for it.
+        let overdue = if failed || cx.now > wake_at + WAKE_TOLERANCE {
             Duration::ZERO
         } else {
             3 * HEARTBEAT
         };
-        let failure = commit(&cx, shared, overdue, tasks, &mut reports).err();
+        let failure = commit(&cx, shared, overdue, writes, &mut replies).err();
         failed = failure.is_some();
-        let damage = failure
-            .as_ref()
-            .and_then(|it| database.stop_writing_if_damaged(it));
-        patience = match &failure {
+        let damage = (failure.as_ref()).and_then(|it| database.stop_writing_if_damaged(it));
+        timeout = match &failure {
             None => {
                 shared.committed.send_replace(());
                 until_next_job(&cx, shared)
@@ -134,10 +127,10 @@ fn serve(
                 HEARTBEAT
             }
         };
-        alarm = shared.clock.now() + patience;
-        reports
-            .into_iter()
-            .for_each(|report| report(failure.as_ref()));
+        wake_at = shared.clock.now() + timeout;
+        for reply in replies {
+            reply(failure.as_ref());
+        }
         if closing.is_some() || damage.is_some() {
             return closing;
         }
@@ -148,17 +141,17 @@ fn commit(
     cx: &Context,
     shared: &Shared,
     overdue: Duration,
-    tasks: Vec<Task>,
-    reports: &mut Vec<Report>,
+    writes: Vec<WriteFn>,
+    replies: &mut Vec<ReplyFn>,
 ) -> Result<()> {
     let real_time = shared.clock.is_real();
-    let all_received = tasks.len() < LARGEST_BATCH;
+    let all_received = writes.len() < LARGEST_BATCH;
     cx.db.run("BEGIN IMMEDIATE", [])?;
     atomically(cx.db, || {
         outages::heartbeat(cx, real_time.then_some(overdue))
     })?;
-    for task in tasks {
-        reports.push(task(cx));
+    for write in writes {
+        replies.push(write(cx));
         ensure!(!cx.db.is_autocommit(), "the transaction was rolled back");
     }
     // Jobs go last, so that a move received before its deadline is played before the flag falls.
@@ -170,11 +163,8 @@ fn commit(
 }
 
 fn until_next_job(cx: &Context, shared: &Shared) -> Duration {
-    let due = jobs::next_due(cx.db)
-        .ok()
-        .flatten()
-        .filter(|_| shared.clock.is_real());
-    due.map_or(HEARTBEAT, |due| {
-        due.since(shared.clock.now()).min(HEARTBEAT)
-    })
+    match jobs::next_due(cx.db) {
+        Ok(Some(due)) if shared.clock.is_real() => due.since(shared.clock.now()).min(HEARTBEAT),
+        _ => HEARTBEAT,
+    }
 }

@@ -39,10 +39,8 @@ impl Bot {
         self.database = None;
         self.now = self.now + outage;
         let database = Database::open(self.folder.path()).unwrap();
-        (database
-            .connection
-            .execute_batch("PRAGMA synchronous = OFF"))
-        .unwrap();
+        let sql = "PRAGMA synchronous = OFF";
+        database.connection.execute_batch(sql).unwrap();
         runtime::reset(&database.connection).unwrap();
         self.database = Some(database);
         self.commit(|cx| runtime::connect(cx, PLATFORM).unwrap());

@@ -1,19 +1,19 @@
-//! Requests that share a commit share its fate.
+//! Requests that share a commit succeed or fail together.
 
 use std::sync::Barrier;
 
 use futures_util::future::join_all;
 
-use super::rig::{self, Rig, command};
+use super::test_hub::{self, TestHub, command};
 use crate::protocol::{Code, Outcome};
 use crate::runtime::{Feature, Registry};
 
-/// The writer meets the test here once when it is held, and again to go on.
+/// The `hold` command waits here twice: once it has the writer, and before it goes on.
 static GATE: Barrier = Barrier::new(2);
 
 const REGISTRY: Registry = Registry {
     features: &[
-        rig::FEATURE,
+        test_hub::FEATURE,
         Feature {
             commands: &[
                 command("hold", |_, _| {
@@ -38,17 +38,17 @@ const REGISTRY: Registry = Registry {
 
 #[tokio::test]
 async fn a_commit_that_fails_refuses_and_undoes_all_who_shared_it_and_nobody_after() {
-    let rig = Rig::with(REGISTRY);
-    let held = rig.say("ann", "hold");
+    let bot = TestHub::with(REGISTRY);
+    let held = bot.say("ann", "hold");
     GATE.wait();
     let waiting = [("bob", "say b"), ("cat", "spoil"), ("dan", "say d")];
-    let waiting = waiting.map(|(name, line)| rig.say(name, line));
+    let waiting = waiting.map(|(name, line)| bot.say(name, line));
     GATE.wait();
 
     assert_eq!(held.await.error, None);
     for reply in join_all(waiting).await {
         assert_eq!(reply.error, Some(Code::Internal));
     }
-    assert_eq!(rig.say("bob", "say again").await.error, None);
-    assert_eq!(rig.words(), ["again"]);
+    assert_eq!(bot.say("bob", "say again").await.error, None);
+    assert_eq!(bot.words(), ["again"]);
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::typed;
-use crate::db::value;
 use crate::features::REGISTRY;
 use crate::protocol::{File, Input, Invocation, Kind, OptSpec, Person, Value, Values};
 use crate::runtime::Command;
@@ -28,8 +27,7 @@ pub struct Guess {
 /// Every command alone, with each value of each option, and with each value of its main argument
 /// beside each id or name. Each ends in a yes to `confirm` where there is one.
 pub fn all() -> impl Iterator<Item = Guess> {
-    let commands = REGISTRY.features().flat_map(|feature| feature.commands);
-    commands.flat_map(of)
+    REGISTRY.commands().flat_map(of)
 }
 
 fn of(spec: &'static Command) -> Vec<Guess> {
@@ -41,7 +39,7 @@ fn of(spec: &'static Command) -> Vec<Guess> {
     sets.extend(mains.clone());
     for option in options(spec).filter(|it| it.key != "confirm") {
         for value in each(option) {
-            if is_a_way_in(option) {
+            if is_a_reference(option) {
                 sets.extend(mains.iter().map(|main| [&main[..], &value].concat()));
             }
             sets.push(value);
@@ -62,7 +60,7 @@ fn options(spec: &'static Command) -> impl Iterator<Item = &'static OptSpec> {
 }
 
 /// Whether it could point at something of somebody else's.
-fn is_a_way_in(option: &OptSpec) -> bool {
+fn is_a_reference(option: &OptSpec) -> bool {
     let is_a_count = ["page", "ply", "rounds", "group", "level", "at"].contains(&option.key);
     matches!(option.kind, Kind::Number | Kind::Person) && !is_a_count
 }
@@ -96,11 +94,7 @@ fn keywords(spec: &Command, option: &OptSpec) -> BTreeSet<&'static str> {
         let example = example.trim_start_matches('/');
         example.strip_prefix(spec.name).unwrap_or(example).trim()
     });
-    let verbs = spec
-        .subcommands
-        .iter()
-        .filter(|_| is_main)
-        .map(Command::verb);
+    let verbs = (spec.subcommands.iter().map(Command::verb)).filter(|_| is_main);
     let words = listed.chain(examples).chain(verbs).chain(TEXTS);
     words.filter(|word| !word.is_empty()).collect()
 }
@@ -120,7 +114,8 @@ impl Guess {
         })
     }
 
-    /// By each way in. They meet before the handler, so the many pairs of options go by one only.
+    /// As a slash command, a typed line and a button. All three reach the same handler, so the many
+    /// pairs of options are tried in one form only.
     pub fn inputs(&self) -> Vec<Input> {
         let mut inputs = vec![self.input()];
         let options = self.values.iter().filter(|(key, _)| *key != "confirm");

@@ -34,20 +34,16 @@ fn what_became_of_a_plan_is_never_added_to_a_public_answer() {
     room.say("alice", "plan e5 Nf3");
     assert_eq!(room.say("bob", "e5"), None);
     assert!(!room.text("alice", "board").contains("plan"));
-    assert!(
-        room.text("alice", "plan")
-            .contains("answered 1... e5 with 2. Nf3")
-    );
+    let answer = room.text("alice", "plan");
+    assert!(answer.contains("answered 1... e5 with 2. Nf3"));
 }
 
 #[test]
 fn whoever_types_a_secret_in_a_room_is_warned() {
     let room = Room::new();
     for line in ["plan e5 Nf3", "explore e5", "note watch f7"] {
-        assert!(
-            room.text("alice", line).contains("can read what you typed"),
-            "{line}"
-        );
+        let answer = room.text("alice", line);
+        assert!(answer.contains("can read what you typed"), "{line}");
     }
 }
 
@@ -63,11 +59,8 @@ fn a_line_break_parts_the_lines_of_a_plan() {
 #[test]
 fn an_invitation_is_never_mentioned_in_front_of_the_room() {
     let room = Room::new();
-    assert!(
-        room.say("alice", "challenge carol invite:yes")
-            .unwrap()
-            .secret
-    );
+    let invitation = room.say("alice", "challenge carol invite:yes");
+    assert!(invitation.unwrap().secret);
     assert!(room.say("alice", "games").unwrap().secret);
     let public = room.say("carol", "help move").unwrap();
     assert!(!public.text.plain().contains("challenged"));

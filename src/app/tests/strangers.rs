@@ -70,16 +70,14 @@ fn nothing_that_its_owner_says_in_a_public_room_gives_a_secret_away() {
         }
         trial.who.input = guess.input();
         let world = &trial.world;
-        world.supposing(|| {
+        world.with_rollback(|| {
             let mut effect = world.send(trial.who.clone()).unwrap();
             world.run_tasks(&mut effect);
             let public = world.db().all(sql, [], value).unwrap();
-            let posts = effect
-                .posts
-                .iter()
-                .filter(|(place, _)| public.contains(place));
-            let answer = effect.answer.iter().filter(|answer| !answer.secret);
-            let overheard: Vec<_> = answer.chain(posts.map(|(_, post)| post)).collect();
+            effect.posts.retain(|(place, _)| public.contains(place));
+            let posts = effect.posts.iter().map(|(_, post)| post);
+            let answers = effect.answers.iter().filter(|answer| !answer.secret);
+            let overheard: Vec<_> = answers.chain(posts).collect();
             trial.search(&serde_json::to_string(&overheard).unwrap(), &said);
         });
     }

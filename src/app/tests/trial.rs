@@ -8,8 +8,7 @@ use super::rows::{Rows, table_of};
 use super::world::{Effect, World};
 use super::{request, typed};
 use crate::chess::{Line, Position};
-use crate::db::Sql;
-use crate::db::value;
+use crate::db::{Sql, value};
 use crate::protocol::{Access, GameId, Input, Request};
 
 /// The games of `world.txt` that are played out of sight.
@@ -52,8 +51,8 @@ pub struct Trial {
     /// What must not change, and all that there was to begin with.
     theirs: Rows,
     before: Rows,
-    /// Text that marks a new row as meddling, such as ` game=3 `.
-    meddling: Vec<String>,
+    /// Text that marks a new row as somebody else's, such as ` game=3 `.
+    foreign_marks: Vec<String>,
     followed: RefCell<HashSet<String>>,
     /// The first attempt that did each harm.
     pub harm: RefCell<BTreeMap<String, String>>,
@@ -76,7 +75,7 @@ impl Trial {
         let players = ids("SELECT player FROM accounts").map(|id| format!(" player={id} "));
         let accounts = ids("SELECT id FROM accounts").map(|id| format!(" account={id} "));
         let votes = ids("SELECT id FROM vote_games").map(|id| format!(" vote_game={id} "));
-        let meddling = games.chain(players).chain(accounts).chain(votes).collect();
+        let foreign_marks = games.chain(players).chain(accounts).chain(votes).collect();
 
         world.play(OWN_GAME);
         let words = SECRET_WORDS.split(' ').map(String::from);
@@ -89,7 +88,7 @@ impl Trial {
             secrets: secrets.collect(),
             theirs,
             before: world.rows(),
-            meddling,
+            foreign_marks,
             world,
             followed: RefCell::default(),
             harm: RefCell::default(),
@@ -132,13 +131,13 @@ impl Trial {
 
     /// Tries `input` and each new button that it brings up, and says whether it was accepted.
     fn attempt(&self, input: Input, about: Option<GameId>) -> bool {
-        self.world.supposing(|| {
+        self.world.with_rollback(|| {
             let said = format!("{input:?} about {about:?}");
             let effect = self.send(input, about, &said);
             for id in effect.buttons() {
                 if self.followed.borrow_mut().insert(id.clone()) {
                     let said = format!("{said}, then [{id}]");
-                    (self.world).supposing(|| self.send(Input::Press(id), None, &said));
+                    (self.world).with_rollback(|| self.send(Input::Press(id), None, &said));
                 }
             }
             effect.accepted
@@ -178,10 +177,8 @@ impl Trial {
                 ..self.who.clone()
             };
             let suggested = self.world.suggest(request, option.key, "");
-            self.search(
-                &format!("{suggested:?}"),
-                &format!("{guess} {}:", option.key),
-            );
+            let said = format!("{guess} {}:", option.key);
+            self.search(&format!("{suggested:?}"), &said);
         }
     }
 
@@ -194,9 +191,9 @@ impl Trial {
             let table = table_of(row);
             let is_clubs = ADMINS_TABLES.contains(&table) && row.contains(" community=1 ");
             let is_rule = table == "channel_rules" && !self.is_admin();
-            let is_meddling = self.meddling.iter().any(|mark| row.contains(mark))
+            let is_foreign = self.foreign_marks.iter().any(|mark| row.contains(mark))
                 && !(self.is_admin() && HOME_TABLES.contains(&table));
-            if is_clubs || is_rule || is_meddling {
+            if is_clubs || is_rule || is_foreign {
                 self.note(format!("added to {table}"), said);
             }
             self.search(row, said);

@@ -32,7 +32,7 @@ pub struct Effect {
     /// What its handler wrote was kept, as it may be even where the command is turned down.
     pub ran: bool,
     pub accepted: bool,
-    pub answer: Option<Message>,
+    pub answers: Vec<Message>,
     /// What only programs see: the game that it was about, and the rows of a list.
     pub game: Option<GameId>,
     pub rows: Vec<serde_json::Value>,
@@ -42,7 +42,7 @@ pub struct Effect {
 impl Effect {
     pub fn messages(&self) -> impl Iterator<Item = &Message> {
         let posts = self.posts.iter().map(|(_, post)| post);
-        self.answer.iter().chain(posts)
+        self.answers.iter().chain(posts)
     }
 
     pub fn buttons(&self) -> impl Iterator<Item = String> {
@@ -89,8 +89,7 @@ impl World {
             request.admin = name == "olga";
             let mut effect = self.send(request).unwrap();
             self.run_tasks(&mut effect);
-            let text = effect.answer.as_ref().map(|answer| answer.text.plain());
-            let text = text.unwrap_or_default();
+            let text = Vec::from_iter(effect.answers.iter().map(|it| it.text.plain())).join("\n");
             assert!(effect.accepted, "{line}: {text}");
 
             let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
@@ -119,7 +118,7 @@ impl World {
             Ok(outcome) => Effect {
                 ran: true,
                 accepted: outcome.code.is_none(),
-                answer: outcome.answers.into_iter().next(),
+                answers: outcome.answers,
                 game: outcome.game,
                 rows: outcome.rows,
                 posts,
@@ -128,7 +127,7 @@ impl World {
                 ran: false,
                 accepted: false,
                 game: refusal.message.game,
-                answer: Some(*refusal.message),
+                answers: vec![*refusal.message],
                 rows: Vec::new(),
                 posts,
             },
@@ -138,10 +137,8 @@ impl World {
     /// Does the slow work that is waiting, and any that it leads to, and adds its posts to
     /// `effect`. Says whether there was any.
     pub fn run_tasks(&self, effect: &mut Effect) -> bool {
-        let (cx, sql) = (
-            self.context(),
-            "DELETE FROM errands RETURNING kind, subject",
-        );
+        let cx = self.context();
+        let sql = "DELETE FROM errands RETURNING kind, subject";
         let mut queue: VecDeque<(String, i64)> = cx.db.all(sql, [], tuple).unwrap().into();
         let any = !queue.is_empty();
         while let Some((kind, subject)) = queue.pop_front() {
@@ -169,7 +166,7 @@ impl World {
     }
 
     /// Runs `trial`, and then puts everything back.
-    pub fn supposing<T>(&self, trial: impl FnOnce() -> T) -> T {
+    pub fn with_rollback<T>(&self, trial: impl FnOnce() -> T) -> T {
         self.db().run("SAVEPOINT trial", []).unwrap();
         let found = trial();
         self.db().run("ROLLBACK TO trial", []).unwrap();

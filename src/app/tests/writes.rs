@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::guesses;
-use super::request;
 use super::world::World;
+use super::{guesses, request};
 use crate::db::{Sql, value};
 use crate::protocol::Request;
 
 /// Notes the table of every row that is written, and fails the write whose number is in `fuse`.
-fn wire(world: &World) {
+fn add_write_triggers(world: &World) {
     let db = world.db();
     let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'";
     let tables: Vec<String> = db.all(sql, [], value).unwrap();
@@ -33,7 +32,7 @@ fn wire(world: &World) {
 #[test]
 fn whichever_write_of_a_command_fails_none_of_the_others_is_kept() {
     let world = World::new();
-    wire(&world);
+    add_write_triggers(&world);
     let (db, before) = (world.db(), world.rows());
     let (mut kinds, mut failures) = (BTreeSet::new(), 0);
     for guess in guesses::all() {
@@ -41,18 +40,16 @@ fn whichever_write_of_a_command_fails_none_of_the_others_is_kept() {
             admin: true,
             ..request("alice", "club/lobby", guess.input())
         };
-        let so_far = || {
-            db.all("SELECT name FROM written", [], value::<String>)
-                .unwrap()
-        };
+        let sql = "SELECT name FROM written";
+        let so_far = || db.all(sql, [], value::<String>).unwrap();
         let (ran, written) =
-            world.supposing(|| (world.dispatch(request.clone()).unwrap().is_ok(), so_far()));
+            world.with_rollback(|| (world.dispatch(request.clone()).unwrap().is_ok(), so_far()));
         // One of each kind: a command, with the tables that it writes to.
         if !kinds.insert((guess.spec.name, BTreeSet::from_iter(written.clone()))) {
             continue;
         }
         for at in 1..=written.len() {
-            world.supposing(|| {
+            world.with_rollback(|| {
                 db.run("INSERT INTO fuse VALUES (?)", [at]).unwrap();
                 match world.dispatch(request.clone()) {
                     Err(fault) => {

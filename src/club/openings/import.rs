@@ -34,7 +34,7 @@ impl fmt::Display for Loaded {
 }
 
 /// Loads these files, and the `.tsv` files of these folders, or nothing if any has a fault. Of two
-/// names for one position the later stands. With `replace`, earlier imports are forgotten.
+/// names for one position the later is kept. With `replace`, earlier imports are forgotten.
 pub fn import(db: &Connection, paths: &[PathBuf], replace: bool) -> Result<Loaded> {
     let mut openings = BTreeMap::new();
     for path in paths {
@@ -47,10 +47,8 @@ pub fn import(db: &Connection, paths: &[PathBuf], replace: bool) -> Result<Loade
             db.run("DELETE FROM openings", [])?;
         }
         for (position, Opening { eco, name }) in &openings {
-            db.run(
-                "REPLACE INTO openings VALUES (?, ?, ?)",
-                (position, eco, name),
-            )?;
+            let sql = "REPLACE INTO openings VALUES (?, ?, ?)";
+            db.run(sql, (position, eco, name))?;
         }
         Ok(Loaded {
             named: openings.len(),

@@ -24,10 +24,8 @@ impl Quiet {
         if ["none", "no", "off"].contains(&text.as_str()) {
             return Ok(None);
         }
-        match text
-            .split_once('-')
-            .map(|(start, end)| (read_time(start), read_time(end)))
-        {
+        let ends = text.split_once('-');
+        match ends.map(|(start, end)| (read_time(start), read_time(end))) {
             Some((Some(start), Some(end))) if start != end => Ok(Some(Self { start, end })),
             _ => Err(text!(
                 "I can't read `{}` as quiet hours. Give two different times, such as `22-8` or \
@@ -56,12 +54,8 @@ fn read_time(text: &str) -> Option<Time> {
 
 impl fmt::Display for Quiet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}-{}",
-            self.start.strftime("%H:%M"),
-            self.end.strftime("%H:%M")
-        )
+        let [start, end] = [self.start, self.end].map(|time| time.strftime("%H:%M"));
+        write!(f, "{start}-{end}")
     }
 }
 
@@ -90,10 +84,8 @@ mod tests {
             assert_eq!(Quiet::read(typed).unwrap().unwrap().to_string(), meaning);
         }
         assert_eq!(Quiet::read("Off"), Ok(None));
-        assert!(
-            ["night", "8-8", "25-3", "13pm-2", "22:61-8"]
-                .iter()
-                .all(|typed| Quiet::read(typed).is_err())
-        );
+        for typed in ["night", "8-8", "25-3", "13pm-2", "22:61-8"] {
+            assert!(Quiet::read(typed).is_err(), "{typed}");
+        }
     }
 }

@@ -14,17 +14,7 @@ pub fn read(typed: &str) -> Result<TimeZone, Text> {
     let found = if offset.starts_with(['+', '-']) {
         read_offset(&offset).map(TimeZone::fixed)
     } else {
-        let (name, zones) = (name.replace(' ', "_"), jiff::tz::db());
-        let city = || {
-            zones
-                .available()
-                .find(|zone| zone.as_str().to_lowercase().ends_with(&format!("/{name}")))
-        };
-        zones
-            .get(&name)
-            .ok()
-            .filter(|zone| !zone.is_unknown())
-            .or_else(|| zones.get(city()?.as_str()).ok())
+        read_name(&name.replace(' ', "_"))
     };
     found.ok_or_else(|| {
         text!(
@@ -33,6 +23,13 @@ pub fn read(typed: &str) -> Result<TimeZone, Text> {
             Text::quoted(typed)
         )
     })
+}
+
+fn read_name(name: &str) -> Option<TimeZone> {
+    let (zones, suffix) = (jiff::tz::db(), format!("/{name}"));
+    let city = || (zones.available()).find(|zone| zone.as_str().to_lowercase().ends_with(&suffix));
+    let exact = zones.get(name).ok().filter(|zone| !zone.is_unknown());
+    exact.or_else(|| zones.get(city()?.as_str()).ok())
 }
 
 fn read_offset(offset: &str) -> Option<Offset> {
@@ -72,10 +69,8 @@ mod tests {
             assert_eq!(name(&read(typed).unwrap()), stored);
             assert_eq!(name(&read(stored).unwrap()), stored);
         }
-        assert!(
-            ["Mars/Olympus", "+25", "+5.5", "", "../etc"]
-                .iter()
-                .all(|typed| read(typed).is_err())
-        );
+        for typed in ["Mars/Olympus", "+25", "+5.5", "", "../etc"] {
+            assert!(read(typed).is_err(), "{typed}");
+        }
     }
 }

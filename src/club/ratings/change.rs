@@ -2,7 +2,7 @@
 
 use rusqlite::Row;
 
-use super::sheet::read_rating;
+use super::list::read_rating;
 use super::{ALL_TIME, RatingList};
 use crate::db::Sql;
 use crate::protocol::{GameId, PlayerId, Result};
@@ -27,11 +27,11 @@ impl Change {
         Ok(cx.db.maybe(sql, (game, player, ALL_TIME), Self::from_row)?)
     }
 
-    /// All of a player's on a sheet, the oldest first.
-    pub fn history(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
+    /// All of a player's on a list, the oldest first.
+    pub fn history(cx: &Context, list: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
         let sql = "SELECT * FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ? ORDER BY position";
-        Ok(cx.db.all(sql, (sheet.id, player), Self::from_row)?)
+        Ok(cx.db.all(sql, (list.id, player), Self::from_row)?)
     }
 
     /// "+162", "-8" or "±0".

@@ -1,5 +1,5 @@
-//! From finished games to ratings. One game as it ends, some in a correction and all in a rebuild
-//! take the same way, which is why the three agree.
+//! From finished games to ratings. The end of a game, a correction and a rebuild all use this code,
+//! so the three agree.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -21,8 +21,9 @@ const COUNTED: &str = "
     JOIN seats AS black ON black.game = games.id AND black.color = ?2
     WHERE reason NOT IN ('aborted', 'unfinished') AND white.player != black.player";
 
-/// Gives a turn, after all others, to rated games that have none. To be narrowed with `AND`.
-pub(super) const ENROL: &str = "
+/// Appends to `endings` the finished rated games that are missing from it. To be narrowed with
+/// `AND`.
+pub(super) const ADD_ENDINGS: &str = "
     INSERT INTO endings (game, season)
     SELECT id, 1 + (SELECT count(*) FROM seasons WHERE community = rated_in AND closed < ended)
     FROM games WHERE rated_in IS NOT NULL AND reason IS NOT NULL
@@ -59,11 +60,11 @@ pub fn backdate(
 /// Works out a community's ratings afresh from its games, in the order in which they were first
 /// rated. The tables of closed seasons stay as they were announced.
 pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
-    let sql = format!("{ENROL} AND rated_in = ? ORDER BY ended, id");
+    let sql = format!("{ADD_ENDINGS} AND rated_in = ? ORDER BY ended, id");
     cx.db.run(&sql, [community])?;
     for season in [ALL_TIME, current_season(cx, community)?] {
-        for sheet in RatingList::all(cx, community, season)? {
-            sheet.clear(cx)?;
+        for list in RatingList::all(cx, community, season)? {
+            list.clear(cx)?;
         }
     }
     enter(cx, community, "rated_in = ?3", community.0)
@@ -74,26 +75,27 @@ fn enter(cx: &Context, community: CommunityId, condition: &str, subject: i64) ->
     let season = current_season(cx, community)?;
     let sql = format!("{COUNTED} AND {condition} ORDER BY position");
     let mut statement = cx.db.prepare_cached(&sql)?;
-    let mut drafts = BTreeMap::new();
-    for game in statement.query_map((Color::White, Color::Black, subject), Played::from_row)? {
+    let mut updates = BTreeMap::new();
+    for game in statement.query_map((Color::White, Color::Black, subject), RatedGame::from_row)? {
         let game = game?;
         let running = (game.season == season).then_some(season);
         for season in [ALL_TIME].into_iter().chain(running) {
-            let draft = match drafts.entry((season, game.pool)) {
+            let update = match updates.entry((season, game.pool)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Draft::of(RatingList::open(
-                    cx, community, season, game.pool,
-                )?)),
+                Entry::Vacant(new) => {
+                    let list = RatingList::open(cx, community, season, game.pool)?;
+                    new.insert(ListUpdate::of(list))
+                }
             };
-            draft.sheet.games += 1;
-            draft.enter(cx, &game)?;
+            update.list.games += 1;
+            update.enter(cx, &game)?;
         }
     }
-    drafts.values().try_for_each(|draft| draft.save(cx))
+    updates.values().try_for_each(|update| update.save(cx))
 }
 
 /// A game that counts.
-pub(super) struct Played {
+pub(super) struct RatedGame {
     pub position: i64,
     season: i64,
     pool: Pool,
@@ -102,17 +104,17 @@ pub(super) struct Played {
     pub winner: Option<PlayerId>,
 }
 
-impl Played {
-    /// Those of `player` that belong on `sheet`, in order, whatever its ledger says.
-    pub fn by(cx: &Context, sheet: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
+impl RatedGame {
+    /// Those of `player` that belong on `list`, in order, whatever its ledger says.
+    pub fn by(cx: &Context, list: &RatingList, player: PlayerId) -> Result<Vec<Self>> {
         // The plus keeps SQLite from going through all the community's games.
         let sql = format!(
             "{COUNTED} AND games.id IN (SELECT game FROM seats WHERE player = ?3 AND running = 0)
              AND +rated_in = ?4 ORDER BY position"
         );
-        let whose = (Color::White, Color::Black, player, sheet.community);
+        let whose = (Color::White, Color::Black, player, list.community);
         let mut games = cx.db.all(&sql, whose, Self::from_row)?;
-        games.retain(|it| it.pool == sheet.pool && [ALL_TIME, it.season].contains(&sheet.season));
+        games.retain(|it| it.pool == list.pool && [ALL_TIME, it.season].contains(&list.season));
         Ok(games)
     }
 
@@ -134,25 +136,25 @@ impl Played {
     }
 }
 
-/// A sheet's changed standings, held back so that each is written only once.
-pub(super) struct Draft {
-    pub sheet: RatingList,
+/// A list's changed standings, held back so that each is written only once.
+pub(super) struct ListUpdate {
+    pub list: RatingList,
     pub standings: BTreeMap<PlayerId, RatingStanding>,
 }
 
-impl Draft {
-    pub fn of(sheet: RatingList) -> Self {
+impl ListUpdate {
+    pub fn of(list: RatingList) -> Self {
         let standings = BTreeMap::new();
-        Self { sheet, standings }
+        Self { list, standings }
     }
 
-    pub fn enter(&mut self, cx: &Context, game: &Played) -> Result<()> {
+    pub fn enter(&mut self, cx: &Context, game: &RatedGame) -> Result<()> {
         let [white, black] = game.players;
         let mut both = [self.take(cx, white)?, self.take(cx, black)?];
         let changes = RatingStanding::play(both.each_mut(), game.winner, game.ended);
         for (standing, change) in both.into_iter().zip(changes) {
             let row = (
-                self.sheet.id,
+                self.list.id,
                 game.position,
                 standing.player,
                 standing.played,
@@ -172,17 +174,17 @@ impl Draft {
 
     fn take(&mut self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let changed = self.standings.remove(&player);
-        changed.map_or_else(|| self.sheet.standing(cx, player), Ok)
+        changed.map_or_else(|| self.list.standing(cx, player), Ok)
     }
 
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE sheets SET games = ? WHERE id = ?";
-        cx.db.run(sql, (self.sheet.games, self.sheet.id))?;
+        cx.db.run(sql, (self.list.games, self.list.id))?;
         let (playing, gone): (Vec<&RatingStanding>, _) =
             (self.standings.values()).partition(|standing| standing.games > 0);
         for standing in gone {
-            self.sheet.remove(cx, standing.player)?;
+            self.list.remove(cx, standing.player)?;
         }
-        self.sheet.save(cx, &playing)
+        self.list.save(cx, &playing)
     }
 }

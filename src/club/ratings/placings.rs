@@ -1,6 +1,6 @@
 //! A closed season's table, whose places stay as they were announced whoever leaves or links.
 
-use super::sheet::read_standing;
+use super::list::read_standing;
 use super::{RatingList, RatingStanding};
 use crate::db::{Sql, value};
 use crate::protocol::{CommunityId, PlayerId, Result};
@@ -45,6 +45,6 @@ impl RatingList {
 pub fn close_season(cx: &Context, community: CommunityId, season: i64, by: PlayerId) -> Result<()> {
     let sql = "INSERT INTO seasons VALUES (?, ?, ?, ?)";
     cx.db.run(sql, (community, season, cx.now, by))?;
-    let sheets = RatingList::all(cx, community, season)?;
-    sheets.iter().try_for_each(|sheet| sheet.close(cx))
+    let lists = RatingList::all(cx, community, season)?;
+    lists.iter().try_for_each(|list| list.close(cx))
 }

@@ -1,5 +1,5 @@
-//! A sheet's players in order. A place or a page is found from the counts that triggers keep in
-//! `rank_counts`, so neither grows dearer with the number of players above it.
+//! A list's players in order. A place or a page is found from the counts that triggers keep in
+//! `rank_counts`, so neither gets slower with the number of players above it.
 
 use super::{ALL_TIME, RatingList, RatingStanding};
 use crate::db::{Json, Sql, tuple, value};
@@ -11,7 +11,7 @@ const RATING_BITS: u32 = 12;
 /// The coarseness of each level of `rank_counts`, as its triggers have them.
 const SHIFTS: [u32; 3] = [12, 6, 0];
 
-/// What players are put in order by. Level players go by rating, then by who was here first.
+/// What players are put in order by. Ties go by rating, then by who was here first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
     Rating = 0,
@@ -40,23 +40,17 @@ impl RatingList {
         let players = Vec::from_iter(standings.iter().map(|standing| standing.player));
         self.unrank(cx, &players)?;
         // A season's table has one order, and keeps everyone who qualified.
-        let (measures, patience): (&[_], _) = match self.season {
-            ALL_TIME => (
-                &[Measure::Rating, Measure::Wins, Measure::Streak],
-                Some(self.pool.longest_idle()),
-            ),
-            _ => (&[Measure::Rating], None),
+        let is_all_time = self.season == ALL_TIME;
+        let measures: &[_] = match is_all_time {
+            true => &[Measure::Rating, Measure::Wins, Measure::Streak],
+            false => &[Measure::Rating],
         };
         let mut rows = Vec::new();
         for standing in standings.iter().filter(|it| it.games_to_rank() == 0) {
-            let until = patience.map(|patience| standing.played + patience);
+            let until = is_all_time.then(|| standing.played + self.pool.longest_idle());
             for &measure in measures {
-                rows.push((
-                    standing.player,
-                    measure as i64,
-                    measure.key(standing),
-                    until,
-                ));
+                let key = measure.key(standing);
+                rows.push((standing.player, measure as i64, key, until));
             }
         }
         let sql = "INSERT INTO ranks SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3
@@ -78,17 +72,17 @@ impl RatingList {
         cx.db.run(sql, (self.id, cx.now))?;
         let sql = "SELECT coalesce(sum(players), 0) FROM rank_counts
                    WHERE sheet = ? AND measure = ? AND shift = ?";
-        let (sheet, measure) = (self.id, measure as i64);
+        let (list, measure) = (self.id, measure as i64);
         Ok(Ranking {
-            sheet,
+            list,
             measure,
-            players: cx.db.one(sql, (sheet, measure, SHIFTS[0]), value)?,
+            players: cx.db.one(sql, (list, measure, SHIFTS[0]), value)?,
         })
     }
 }
 
 pub struct Ranking {
-    sheet: i64,
+    list: i64,
     measure: i64,
     pub players: usize,
 }
@@ -96,20 +90,20 @@ pub struct Ranking {
 impl Ranking {
     /// A player's place, counting from 1.
     pub fn place_of(&self, cx: &Context, player: PlayerId) -> Result<Option<usize>> {
-        let Self { sheet, measure, .. } = self;
+        let Self { list, measure, .. } = self;
         let sql = "SELECT key FROM ranks WHERE sheet = ? AND player = ? AND measure = ?";
-        let Some(key) = cx.db.maybe(sql, (sheet, player, measure), value::<i64>)? else {
+        let Some(key) = cx.db.maybe(sql, (list, player, measure), value::<i64>)? else {
             return Ok(None);
         };
         let sql = "SELECT count(*) FROM ranks INDEXED BY ranks_in_order
                    WHERE sheet = ? AND measure = ? AND key = ? AND player < ?";
-        let mut ahead: usize = cx.db.one(sql, (sheet, measure, key, player), value)?;
+        let mut ahead: usize = cx.db.one(sql, (list, measure, key, player), value)?;
         let mut ceiling = i64::MAX;
         for shift in SHIFTS {
             let sql = "SELECT coalesce(sum(players), 0) FROM rank_counts
                        WHERE sheet = ? AND measure = ? AND shift = ?
                          AND bucket > ? AND bucket <= ?";
-            let between = (sheet, measure, shift, key >> shift, ceiling >> shift);
+            let between = (list, measure, shift, key >> shift, ceiling >> shift);
             ahead += cx.db.one(sql, between, value::<usize>)?;
             ceiling = top_of(key >> shift, shift);
         }
@@ -118,7 +112,7 @@ impl Ranking {
 
     /// Up to `most` players, after the first `skipped`.
     pub fn page(&self, cx: &Context, mut skipped: usize, most: usize) -> Result<Vec<PlayerId>> {
-        let Self { sheet, measure, .. } = self;
+        let Self { list, measure, .. } = self;
         // Each level passes over whole buckets, and leaves the next to look inside one.
         let mut ceiling = i64::MAX;
         for shift in SHIFTS {
@@ -126,7 +120,7 @@ impl Ranking {
                        WHERE sheet = ? AND measure = ? AND shift = ? AND bucket <= ?
                        ORDER BY bucket DESC";
             let mut statement = cx.db.prepare_cached(sql)?;
-            for row in statement.query_map((sheet, measure, shift, ceiling >> shift), tuple)? {
+            for row in statement.query_map((list, measure, shift, ceiling >> shift), tuple)? {
                 let (bucket, players): (i64, usize) = row?;
                 if skipped < players {
                     ceiling = top_of(bucket, shift);
@@ -139,7 +133,7 @@ impl Ranking {
         let sql = "SELECT player FROM ranks INDEXED BY ranks_in_order
                    WHERE sheet = ? AND measure = ? AND key <= ?
                    ORDER BY key DESC, player LIMIT ? OFFSET ?";
-        let rest = (sheet, measure, ceiling, most, skipped);
+        let rest = (list, measure, ceiling, most, skipped);
         Ok(cx.db.all(sql, rest, value)?)
     }
 }
@@ -163,8 +157,8 @@ pub fn set_listed(cx: &Context, player: PlayerId, listed: bool) -> Result<()> {
         false => "INSERT OR IGNORE INTO unlisted VALUES (?)",
     };
     cx.db.run(sql, [player])?;
-    for sheet in RatingList::of_player(cx, player)? {
-        sheet.rank(cx, &[&sheet.standing(cx, player)?])?;
+    for list in RatingList::of_player(cx, player)? {
+        list.rank(cx, &[&list.standing(cx, player)?])?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! One player's figures on one sheet, and what a game does to them.
+//! One player's figures on one list, and what a game does to them.
 
 use std::collections::BTreeMap;
 

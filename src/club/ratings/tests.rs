@@ -133,10 +133,8 @@ fn a_new_season_has_the_games_of_the_day_on_which_the_last_closed_by_the_admins_
         bot.ok("host", "season close confirm:yes");
         bot.wait(3 * DAY);
         for (pair, day) in [("ann bob", closing_day - 1), ("cat dan", closing_day)] {
-            bot.ok(
-                "host",
-                &format!("admin record {pair} 1-0 date:2026-01-0{day}"),
-            );
+            let line = format!("admin record {pair} 1-0 date:2026-01-0{day}");
+            bot.ok("host", &line);
         }
         let sql = "SELECT name FROM standings JOIN sheets ON sheets.id = sheet
                    JOIN players ON players.id = player WHERE season = 2 ORDER BY name";

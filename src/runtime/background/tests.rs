@@ -1,4 +1,4 @@
-//! Background tasks through the real writer, with work that waits to be let go.
+//! Background tasks through the real writer, with work that waits until the test releases it.
 
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,7 +13,7 @@ use crate::render::Renderer;
 use crate::runtime::{Clock, Feature, Registry};
 use crate::time::{MINUTE, Moment};
 
-/// The held background task meets the test here once when it has begun, and again to end.
+/// The `held` task waits here twice: once it has begun, and before it ends.
 static GATE: Barrier = Barrier::new(2);
 static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
@@ -49,22 +49,13 @@ fn recorded(subject: i64, work: fn()) -> Result<Option<BackgroundTask>> {
 fn open(folder: &TempDir) -> Hub {
     let database = Database::open(folder.path()).unwrap();
     let (clock, analyst) = (Clock::simulated(Moment(0)), Analyst::built_in());
-    Hub::start(
-        database,
-        REGISTRY,
-        Limits::default(),
-        clock,
-        Renderer::new(),
-        analyst,
-    )
-    .unwrap()
+    let (limits, renderer) = (Limits::default(), Renderer::new());
+    Hub::start(database, REGISTRY, limits, clock, renderer, analyst).unwrap()
 }
 
-async fn ask(hub: &Hub, kind: &'static str, subject: i64) {
-    let queued = hub
-        .writer
-        .write(move |cx| Ok(enqueue(cx.db, kind, subject)?));
-    queued.await.unwrap();
+async fn queue_task(hub: &Hub, kind: &'static str, subject: i64) {
+    let write = move |cx: &Context| Ok(enqueue(cx.db, kind, subject)?);
+    hub.writer.write(write).await.unwrap();
 }
 
 async fn finished(hub: &Hub) -> Vec<String> {
@@ -80,7 +71,7 @@ async fn until_finished(hub: &Hub, count: usize) -> Vec<String> {
     finished(hub).await
 }
 
-async fn meet() {
+async fn pass_gate() {
     tokio::task::spawn_blocking(|| GATE.wait()).await.unwrap();
 }
 
@@ -89,16 +80,16 @@ async fn a_busy_worker_holds_up_nothing_else_and_its_outdated_result_is_dropped(
     let folder = TempDir::new().unwrap();
     let hub = open(&folder);
     tokio::spawn(hub.clone().work(1));
-    ask(&hub, "held", 1).await;
-    meet().await;
-    ask(&hub, "quick", 2).await;
+    queue_task(&hub, "held", 1).await;
+    pass_gate().await;
+    queue_task(&hub, "quick", 2).await;
     assert_eq!(until_finished(&hub, 1).await, ["2"]);
 
-    ask(&hub, "held", 1).await;
-    meet().await;
-    meet().await;
+    queue_task(&hub, "held", 1).await;
+    pass_gate().await;
+    pass_gate().await;
     assert_eq!(finished(&hub).await, ["2"]);
-    meet().await;
+    pass_gate().await;
     assert_eq!(until_finished(&hub, 2).await, ["2", "1"]);
 }
 
@@ -106,8 +97,8 @@ async fn a_busy_worker_holds_up_nothing_else_and_its_outdated_result_is_dropped(
 async fn a_task_outlives_a_restart_and_a_panic() {
     let folder = TempDir::new().unwrap();
     let hub = open(&folder);
-    ask(&hub, "flaky", 1).await;
-    ask(&hub, "quick", 2).await;
+    queue_task(&hub, "flaky", 1).await;
+    queue_task(&hub, "quick", 2).await;
     hub.close().await;
 
     let hub = open(&folder);

@@ -26,7 +26,7 @@ pub struct Delivery {
 #[derive(Debug)]
 pub enum Destination {
     Place(Address),
-    /// Post in the channel, then hang a thread on that message where that is permitted. Starting
+    /// Post in the channel, then start a thread from that message where that is permitted. Starting
     /// it from a message makes a second try find the same thread.
     NewThread {
         address: Address,

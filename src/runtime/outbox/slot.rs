@@ -1,4 +1,4 @@
-//! Posts that take each other's place: which message a slot's next post is to edit.
+//! Posts that replace an earlier one: a slot remembers which message its next post edits.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ pub struct Slot {
     /// An edit notifies nobody and carries no file, so a post with either is sent anew.
     is_editable: bool,
     /// The platform's id of the message to edit.
-    pub occupant: Option<String>,
+    pub message_to_edit: Option<String>,
     /// A later post is waiting to edit the same message.
     pub is_overtaken: bool,
 }
@@ -31,7 +31,7 @@ impl Slot {
         };
         let memo_key = format!("slot {} {key}", place.id);
         let is_editable = is_editable(message);
-        let occupant = memos::read(db, place.platform, &memo_key)?.filter(|_| is_editable);
+        let message_to_edit = memos::read(db, place.platform, &memo_key)?.filter(|_| is_editable);
 
         let sql = "SELECT message FROM outbox WHERE place = ? AND id > ?
                    AND CASE WHEN json_valid(message) THEN message ->> 'slot' END = ?
@@ -41,8 +41,8 @@ impl Slot {
         Ok(Some(Self {
             memo_key,
             is_editable,
-            is_overtaken: occupant.is_some() && next.as_ref().is_some_and(self::is_editable),
-            occupant,
+            is_overtaken: message_to_edit.is_some() && next.as_ref().is_some_and(self::is_editable),
+            message_to_edit,
         }))
     }
 

@@ -1,4 +1,4 @@
-//! The real hub, with a feature that misbehaves to order and a sender that keeps a list.
+//! The real hub, with a feature that fails on request and a sender that keeps a list.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -12,14 +12,14 @@ use crate::config::Limits;
 use crate::db::{Database, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Opt, Outcome, Result, Text, words};
+use crate::protocol::{Opt, Outcome, Result, Text};
 use crate::render::Renderer;
 use crate::runtime::{
     BackgroundTask, Call, Clock, Command, Context, Deferred, Delivery, Failure, Feature, Hub,
     Receipt, Registry, Reply, Sender, Stop, Suggestion,
 };
 
-/// Work that is set aside waits for this.
+/// Deferred work waits for this.
 pub static GATE: Mutex<()> = Mutex::new(());
 
 pub const SLOW: Duration = Duration::from_millis(260);
@@ -37,22 +37,12 @@ pub const FEATURE: Feature = Feature {
             drop(say(cx, call)?);
             panic!("in a handler")
         }),
-        command("dawdle", |cx, call| {
+        command("sleep", |cx, call| {
             std::thread::sleep(SLOW);
             say(cx, call)
         }),
-        command("ponder", say).prepared_by(|_, _| {
-            Ok(Some(Deferred::new(
-                || drop(GATE.lock()),
-                |cx, call, ()| say(cx, call),
-            )))
-        }),
-        command("panic-deferred", say).prepared_by(|_, _| {
-            Ok(Some(Deferred::new(
-                || panic!("in deferred work"),
-                |cx, call, ()| say(cx, call),
-            )))
-        }),
+        command("defer", say).prepared_by(|_, _| say_after(|| drop(GATE.lock()))),
+        command("panic-deferred", say).prepared_by(|_, _| say_after(|| panic!("in deferred work"))),
         command("later", |cx, _| {
             let job = |outcome: Outcome, subject| outcome.job("write", subject, Some(cx.now));
             Ok((1..=3).fold(Outcome::default(), job))
@@ -84,23 +74,27 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-/// Writes the word down, and posts it.
+/// Stores the word, and posts it.
 fn say(cx: &Context, call: &Call) -> Result<Outcome> {
     let word = call.args.text(WORD).unwrap_or_default();
     write(cx, word)?;
     Ok(Outcome::default().post(call.place.id, Text::from(word)))
 }
 
+fn say_after(work: fn()) -> Result<Option<Deferred>> {
+    Ok(Some(Deferred::new(work, |cx, call, ()| say(cx, call))))
+}
+
 fn write(cx: &Context, word: &str) -> Result<usize> {
     Ok(cx.db.run("INSERT INTO words VALUES (?)", [word])?)
 }
 
-pub struct Rig {
+pub struct TestHub {
     pub hub: Hub,
     folder: TempDir,
 }
 
-impl Rig {
+impl TestHub {
     pub fn new() -> Self {
         Self::with(Registry {
             features: &[FEATURE],
@@ -134,16 +128,16 @@ impl Rig {
     /// Starts delivering in the background, and gives the list of every try.
     pub fn deliver(&self) -> watch::Receiver<Vec<String>> {
         let (hub, (tries, list)) = (self.hub.clone(), watch::channel(Vec::new()));
-        let sender = Arc::new(Moody(tries));
+        let sender = Arc::new(FaultySender(tries));
         tokio::spawn(async move { hub.deliver(PLATFORM, sender, Stop::default()).await });
         list
     }
 }
 
-/// It does to each post what the post says.
-struct Moody(watch::Sender<Vec<String>>);
+/// Fails, refuses, hangs or panics when the text of a post says so.
+struct FaultySender(watch::Sender<Vec<String>>);
 
-impl Sender for Moody {
+impl Sender for FaultySender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let word = delivery.rendered.message.text.plain();
         self.0.send_modify(|tries| tries.push(word.clone()));

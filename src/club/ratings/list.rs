@@ -1,4 +1,5 @@
-//! A sheet is one set of ratings: a community's pool, for all time or for one season.
+//! One set of ratings: a community's pool, for all time or for one season. In SQL it is a row of
+//! `sheets`.
 
 use std::time::Duration;
 
@@ -67,25 +68,25 @@ pub struct RatingList {
 }
 
 impl RatingList {
-    /// The sheets on which a game has been played, the busier pool first.
+    /// The lists on which a game has been played, the busier pool first.
     pub fn all(cx: &Context, community: CommunityId, season: i64) -> Result<Vec<Self>> {
         let sql = "SELECT * FROM sheets WHERE community = ? AND season = ? AND games > 0
                    ORDER BY games DESC, live";
         Ok(cx.db.all(sql, (community, season), Self::from_row)?)
     }
 
-    /// The sheet of `pool`, or of the busier one, if a game has been played on it.
+    /// The list of `pool`, or of the busier one, if a game has been played on it.
     pub fn find(
         cx: &Context,
         community: CommunityId,
         season: i64,
         pool: Option<Pool>,
     ) -> Result<Option<Self>> {
-        let mut sheets = Self::all(cx, community, season)?.into_iter();
-        Ok(sheets.find(|sheet| pool.is_none_or(|pool| pool == sheet.pool)))
+        let mut lists = Self::all(cx, community, season)?.into_iter();
+        Ok(lists.find(|list| pool.is_none_or(|pool| pool == list.pool)))
     }
 
-    /// Every sheet on which `player` has a standing.
+    /// Every list on which `player` has a standing.
     pub fn of_player(cx: &Context, player: PlayerId) -> Result<Vec<Self>> {
         let sql = "SELECT sheets.* FROM standings JOIN sheets ON id = sheet WHERE player = ?";
         Ok(cx.db.all(sql, [player], Self::from_row)?)
