@@ -48,7 +48,7 @@ impl Player {
                 .parse()
                 .with_context(|| format!("{elo} is not a rating"))?;
             let program = uci::find("stockfish".as_ref()).context("Stockfish is not installed")?;
-            let mut stockfish = uci::Engine::start(&program, uci::PATIENCE)?;
+            let mut stockfish = uci::Engine::start(&program, uci::TIMEOUT)?;
             stockfish.set("UCI_LimitStrength", true);
             stockfish.set("UCI_Elo", elo);
             Ok(Self::Stockfish(stockfish, budget_at(elo)))

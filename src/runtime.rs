@@ -35,7 +35,7 @@ pub use deferred::Deferred;
 #[cfg(test)]
 pub use dispatch::{dispatch, suggest};
 pub use events::{Ended, Intent, Response, Turn};
-pub use health::{Link, PlatformHealth};
+pub use health::{ConnectionState, PlatformHealth};
 pub use hub::{Hub, Reply};
 #[cfg(test)]
 pub use jobs::{next_due, run_due};

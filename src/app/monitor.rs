@@ -20,7 +20,7 @@ use tokio::net::TcpListener;
 
 use super::backups::BackupMetrics;
 use crate::protocol::Platform;
-use crate::runtime::{Hub, Link, PlatformHealth};
+use crate::runtime::{ConnectionState, Hub, PlatformHealth};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -78,7 +78,7 @@ impl Monitor {
             registry.register(name, help, family);
         };
         gauge("platform_up", "1 if connected and caught up", |it| {
-            (it.link == Link::Up).into()
+            (it.connection == ConnectionState::Up).into()
         });
         gauge("outbox_depth", "Posts on their way out", |it| it.waiting);
         gauge("outbox_age_seconds", "The age of the oldest", |it| {
@@ -99,15 +99,17 @@ impl Monitor {
 async fn health(State(monitor): State<Arc<Monitor>>) -> Result<Response, Response> {
     let health = monitor.platform_health().await?;
     let state = |health: &PlatformHealth| {
-        let link = match health.link {
-            Link::Up => "up",
-            Link::Down => "down",
-            Link::Stalled => "stalled",
+        let connection = match health.connection {
+            ConnectionState::Up => "up",
+            ConnectionState::Down => "down",
+            ConnectionState::Stalled => "stalled",
         };
-        (health.platform.name().to_owned(), link.into())
+        (health.platform.name().to_owned(), connection.into())
     };
     let platforms: serde_json::Map<_, _> = health.iter().map(state).collect();
-    let ok = health.iter().all(|health| health.link == Link::Up);
+    let ok = health
+        .iter()
+        .all(|health| health.connection == ConnectionState::Up);
     let status = match ok {
         true => StatusCode::OK,
         false => StatusCode::SERVICE_UNAVAILABLE,

@@ -97,6 +97,13 @@ impl Line {
         self.positions.truncate(self.moves.len() + 1);
     }
 
+    /// A copy of its first `plies` moves.
+    pub(crate) fn up_to(&self, plies: usize) -> Self {
+        let mut line = self.clone();
+        line.truncate(plies);
+        line
+    }
+
     /// How the rules end the game here, if they do. Checkmate outranks every draw.
     pub fn verdict(&self) -> Option<Verdict> {
         let position = self.position();

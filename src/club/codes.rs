@@ -69,10 +69,7 @@ pub fn wrong(cx: &Context, call: &Call, cause: Text) -> Result<Outcome> {
     let sql = "INSERT INTO wrong_codes VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE
                SET count = iif(since > ?3, count + 1, 1), since = iif(since > ?3, since, ?2)";
     cx.db.run(sql, (call.account, cx.now, cx.now - HOUR))?;
-    Ok(Outcome {
-        code: Some(Code::BadArgument),
-        ..Outcome::answer(cause)
-    })
+    Ok(Outcome::answer(cause).refused(Code::BadArgument))
 }
 #[cfg(test)]
 mod tests {

@@ -147,8 +147,7 @@ impl Preferences {
 
     /// The moves of `line` after its first `skipped`: "11... e5 12. Nf3 Nc6".
     pub fn moves(&self, line: &Line, skipped: usize) -> String {
-        let mut before = line.clone();
-        before.truncate(skipped);
+        let mut before = line.up_to(skipped);
         let mut words = Vec::new();
         for &played in line.moves().iter().skip(skipped) {
             let with_number = words.is_empty() || before.position().turn() == Color::White;

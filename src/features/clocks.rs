@@ -36,7 +36,7 @@ fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
         let Ok(control) = Control::parse(&value) else {
             continue;
         };
-        let label = control.map_or("no clock".into(), |control| control.to_string());
+        let label = Control::in_words(control);
         if suggestions.iter().all(|known| known.label != label) {
             suggestions.push(Suggestion { label, value });
         }

@@ -132,10 +132,7 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
             text!("`/note remove 1` drops one, and `/note clear` all of them."),
             format!("notes-{}.txt", stored.id),
         );
-        Ok(Outcome {
-            rows: notes.iter().map(row).collect(),
-            ..Outcome::answer(message)
-        })
+        Ok(Outcome::answer(message).rows(notes.iter().map(row)))
     })
 }
 

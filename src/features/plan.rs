@@ -216,8 +216,5 @@ fn show(cx: &Context, stored: &StoredGame, plan: &Plan, lead: Text) -> Result<Ou
         Text::join([first.into(), advice], " "),
         format!("plan-{}.txt", stored.id),
     );
-    Ok(Outcome {
-        rows,
-        ..Outcome::answer(message)
-    })
+    Ok(Outcome::answer(message).rows(rows))
 }

@@ -90,10 +90,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn no_such_lesson(typed: &str) -> Error {
     let typed = Text::quoted(typed);
-    Code::BadArgument.because(Message {
-        menu: Some(menu()),
-        ..text!("I have no lesson on `{}`. {}", typed, topics()).into()
-    })
+    Code::BadArgument
+        .because(Message::from(text!("I have no lesson on `{}`. {}", typed, topics())).menu(menu()))
 }
 
 impl Lesson {

@@ -74,7 +74,8 @@ const COMMAND: Command = Command::group(
     .options(&[NUMBER.hidden().spec]),
     Command::new("tournament swiss", "", suggest_create)
         .aliases(&["knockout", "round robin", "double round robin", "rr", "ko"])
-        .main(words::REMARK.spec),
+        .main(NAME.spec)
+        .options(options::RULES),
 ]);
 
 const ACTION: Opt<String> = Opt::text("action", "");
@@ -87,12 +88,4 @@ fn suggest_create(_: &Context, call: &Call) -> Result<Outcome> {
         typed.clone(),
         typed
     )))
-}
-
-/// An outcome that opens or ends many games would otherwise name the first as its game.
-fn about_no_game(outcome: Outcome) -> Outcome {
-    Outcome {
-        game: None,
-        ..outcome
-    }
 }

@@ -112,6 +112,10 @@ impl Control {
         matches!(self, Self::Bank { initial, .. } if initial <= LONGEST_LIVE)
     }
 
+    pub fn in_words(control: Option<Self>) -> String {
+        control.map_or("no clock".into(), |control| control.to_string())
+    }
+
     /// What each side starts with.
     pub fn initial(self) -> Duration {
         match self {

@@ -30,8 +30,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
     };
 
     let plies = game.line.moves().len();
-    let mut line = game.line.clone();
-    line.truncate(ply);
+    let line = game.line.up_to(ply);
     let state = match game.ending {
         _ if ply == 0 && plies > 0 => text!("This is how it began."),
         _ if ply < plies => text!(

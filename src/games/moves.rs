@@ -98,6 +98,30 @@ pub fn refusal(
     }
 }
 
+/// The second step of tap-to-move: where the piece on `from` can go, as a menu and as dots on
+/// `scene`. `None` if that square has no piece that can move.
+pub fn ask_for_square(
+    legal: &[Move],
+    from: Option<&str>,
+    mut scene: Scene,
+    button: impl Fn(String, Move) -> Button,
+) -> Option<Message> {
+    let from = Square::from_name(from?)?;
+    let moves = Vec::from_iter(legal.iter().copied().filter(|it| it.from == from));
+    let question = text!(
+        "Where should the {} on {} go?",
+        moves.first()?.role.name(),
+        from
+    );
+    scene.marks = from.into();
+    scene.dots = moves.iter().map(|choice| choice.to).collect();
+    Some(
+        Message::from(question)
+            .scene(scene)
+            .menu(square_menu(moves, button)),
+    )
+}
+
 /// The pieces that have a `legal` move.
 pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> Menu {
     let mut pieces: Vec<_> = legal.iter().map(|legal| (legal.role, legal.from)).collect();
@@ -113,7 +137,7 @@ pub fn piece_menu(legal: &[Move], button: impl Fn(String, Square) -> Button) -> 
 }
 
 /// The squares that one piece's `moves` reach.
-pub fn square_menu(mut moves: Vec<Move>, button: impl Fn(String, Move) -> Button) -> Menu {
+fn square_menu(mut moves: Vec<Move>, button: impl Fn(String, Move) -> Button) -> Menu {
     moves.sort_by_key(|it| (it.castling().is_some(), it.to.file(), it.to.rank()));
     moves.dedup_by_key(|choice| (choice.to, choice.castling()));
     let choice = |choice: Move| {

@@ -51,10 +51,7 @@ pub(super) fn act_on(
             let too_late =
                 Outcome::answer(text!("Time ran out in game {} before that reached me.", id));
             let ended = ending::finish(cx, stored, ending, None)?;
-            return Ok(Outcome {
-                code: Some(Code::GameOver),
-                ..too_late.then(ended)
-            });
+            return Ok(too_late.then(ended).refused(Code::GameOver));
         }
         action(stored, side)
     })

@@ -1,8 +1,9 @@
 //! A command's arguments: as they arrive, and once checked against its declaration.
 
 use super::spelling::choose;
-use super::text;
-use super::{Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, closest};
+use super::{
+    Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, closest, text,
+};
 
 /// A command by name, with values that nothing has checked yet.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,7 +177,8 @@ pub(super) fn accepted<'a, H>(
 
 fn not_accepted<H>(command: &Spec<H>, chosen: &Spec<H>, key: &str) -> Refusal {
     let is_for = |it: &&Spec<H>| it.public_options().any(|option| option.key == key);
-    let others = command.subcommands.iter().filter(is_for);
+    let is_listed = |it: &&Spec<H>| !command.is_group() || !it.summary.is_empty();
+    let others = command.subcommands.iter().filter(is_listed).filter(is_for);
     let others = Text::list(others.map(|it| text!("`/{}`", it.name)), "or");
     if others.is_empty() {
         return chosen.misuse(text!(

@@ -45,35 +45,37 @@ impl Message {
             return Text::join([heading, list.into(), footer], "\n").into();
         }
         let attached = text!("All {} are in the attached file.", items.len());
-        Self {
-            document: Some(Document {
-                name,
-                media_type: "text/plain".into(),
-                content: format!("{list}\n"),
-            }),
-            ..Text::join([heading, attached, footer], "\n").into()
-        }
+        let document = Document {
+            name,
+            media_type: "text/plain".into(),
+            content: format!("{list}\n"),
+        };
+        Self::from(Text::join([heading, attached, footer], "\n")).document(document)
     }
 
-    pub fn scene(self, scene: Scene) -> Self {
-        Self {
-            scene: Some(Box::new(scene)),
-            ..self
-        }
+    pub fn scene(mut self, scene: Scene) -> Self {
+        self.scene = Some(Box::new(scene));
+        self
     }
 
-    pub fn replay(self, replay: Replay) -> Self {
-        Self {
-            replay: Some(Box::new(replay)),
-            ..self
-        }
+    pub fn replay(mut self, replay: Replay) -> Self {
+        self.replay = Some(Box::new(replay));
+        self
     }
 
-    pub fn card(self, card: Card) -> Self {
-        Self {
-            card: Some(Box::new(card)),
-            ..self
-        }
+    pub fn card(mut self, card: Card) -> Self {
+        self.card = Some(Box::new(card));
+        self
+    }
+
+    pub fn document(mut self, document: Document) -> Self {
+        self.document = Some(document);
+        self
+    }
+
+    pub fn menu(mut self, menu: Menu) -> Self {
+        self.menu = Some(menu);
+        self
     }
 
     pub fn buttons(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
@@ -81,20 +83,16 @@ impl Message {
         self
     }
 
-    pub fn about(self, game: GameId) -> Self {
-        Self {
-            game: Some(game),
-            ..self
-        }
+    pub fn about(mut self, game: GameId) -> Self {
+        self.game = Some(game);
+        self
     }
 
     /// As a post, it takes the place of the last one with the same `key` in the same place, where
     /// messages can be edited. For progress and tallies: text and buttons, with no ping or file.
-    pub fn in_slot(self, key: impl Into<String>) -> Self {
-        Self {
-            slot: Some(key.into()),
-            ..self
-        }
+    pub fn in_slot(mut self, key: impl Into<String>) -> Self {
+        self.slot = Some(key.into());
+        self
     }
 
     /// Makes `next` the last paragraph of this, with all that it carries. It is given back if there
@@ -137,11 +135,9 @@ impl Message {
         None
     }
 
-    pub fn secret_if(self, secret: bool) -> Self {
-        Self {
-            secret: self.secret || secret,
-            ..self
-        }
+    pub fn secret_if(mut self, secret: bool) -> Self {
+        self.secret = self.secret || secret;
+        self
     }
 }
 

@@ -60,6 +60,22 @@ impl Outcome {
         }
     }
 
+    /// For what acted on several games, and so is not about the first of them.
+    pub fn about_no_game(self) -> Self {
+        Self { game: None, ..self }
+    }
+
+    pub fn rows(mut self, rows: impl IntoIterator<Item = serde_json::Value>) -> Self {
+        self.rows.extend(rows);
+        self
+    }
+
+    /// Turns the command down, but keeps what it wrote.
+    pub fn refused(mut self, code: Code) -> Self {
+        self.code = Some(code);
+        self
+    }
+
     /// This, and then `next`. Two answers become the paragraphs of one, if it can hold them both.
     pub fn then(mut self, next: Self) -> Self {
         for answer in next.answers {

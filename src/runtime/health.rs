@@ -56,7 +56,7 @@ impl Latency {
 
 pub struct PlatformHealth {
     pub platform: Platform,
-    pub link: Link,
+    pub connection: ConnectionState,
     /// The posts that are being delivered.
     pub waiting: i64,
     /// The age of the oldest of those.
@@ -66,7 +66,7 @@ pub struct PlatformHealth {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Link {
+pub enum ConnectionState {
     /// Connected and caught up.
     Up,
     Down,
@@ -83,10 +83,10 @@ impl Hub {
     pub async fn health(&self, platform: Platform) -> Result<PlatformHealth> {
         self.read(move |cx| {
             let sql = "SELECT alive FROM platforms WHERE platform = ? AND connected";
-            let link = match cx.db.maybe(sql, [platform], value)? {
-                None => Link::Down,
-                Some(alive) if cx.now.since(alive) > 3 * HEARTBEAT => Link::Stalled,
-                Some(_) => Link::Up,
+            let connection = match cx.db.maybe(sql, [platform], value)? {
+                None => ConnectionState::Down,
+                Some(alive) if cx.now.since(alive) > 3 * HEARTBEAT => ConnectionState::Stalled,
+                Some(_) => ConnectionState::Up,
             };
             let sql = "SELECT count(*) - count(parked_at), count(parked_at),
                               min(outbox.created) FILTER (WHERE parked_at IS NULL)
@@ -95,7 +95,7 @@ impl Hub {
                 cx.db.one(sql, [platform], tuple)?;
             Ok(PlatformHealth {
                 platform,
-                link,
+                connection,
                 waiting,
                 oldest: first.map_or(Duration::ZERO, |first| cx.now.since(first)),
                 held,

@@ -24,7 +24,10 @@ fn key(call: &Call) -> String {
 /// Remembers what the caller has just been asked, or that they were asked nothing.
 pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> anyhow::Result<()> {
     let (answer, is_choice) = match handled {
-        Ok(outcome) => (outcome.answers.last(), false),
+        Ok(outcome) => (
+            outcome.answers.iter().rfind(|it| !it.buttons.is_empty()),
+            false,
+        ),
         Err(refusal) => (Some(&*refusal.message), !refusal.choices.is_empty()),
     };
     let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());

@@ -1,9 +1,10 @@
 //! Setting the defaults, and the overview that `admin` alone gives.
 
-use super::log::{AdminAction, announce, claim_in_words, rated_in_words, time_in_words};
+use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
 use super::options::REASON;
 use crate::club::defaults::{Defaults, store};
 use crate::club::{access, bars, channels};
+use crate::game::Control;
 use crate::games::terms::read_control;
 use crate::protocol::{Found, Opt, Outcome, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};
@@ -61,7 +62,7 @@ fn overview(cx: &Context, call: &Call) -> Result<Text> {
         "*Defaults*: {}; {}; {}. To change them: `/admin defaults time:5d rated:no timeout:claim`\n\
          *Channels*: {}\n*Barred*: {}\n\
          `/admin log` lists what admins have done, and `/help admin` what they can do.",
-        time_in_words(defaults.control),
+        Control::in_words(defaults.control),
         rated_in_words(defaults.rated),
         claim_in_words(defaults.claim),
         channels::in_words(cx, community)?,

@@ -124,7 +124,7 @@ impl LogEntry {
 
         let action = match &self.action {
             AdminAction::Time(control) => {
-                text!("set the default time to {}", time_in_words(*control))
+                text!("set the default time to {}", Control::in_words(*control))
             }
             AdminAction::Rated(rated) => text!("made games {} by default", rated_in_words(*rated)),
             AdminAction::Claim(claim) => {
@@ -222,14 +222,7 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let older =
         (page < pages).then(|| Button::new("Older", format!("admin log page:{}", page + 1)));
-    Ok(Outcome {
-        rows,
-        ..Outcome::answer(Message::from(text).buttons(older))
-    })
-}
-
-pub fn time_in_words(control: Option<Control>) -> String {
-    control.map_or("no clock".into(), |control| control.to_string())
+    Ok(Outcome::answer(Message::from(text).buttons(older)).rows(rows))
 }
 
 pub fn rated_in_words(rated: bool) -> &'static str {

@@ -47,8 +47,7 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
             next
         )));
     }
-    let mut line = game.line.clone();
-    line.truncate(game.inherited);
+    let line = game.line.up_to(game.inherited);
     let terms = Terms {
         // Swapping would hand the odds to the other player.
         color: if stored.odds { side } else { !side },

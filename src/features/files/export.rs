@@ -101,8 +101,5 @@ fn attach(text: Text, name: String, content: String) -> Message {
         media_type: PGN_TYPE.into(),
         content,
     };
-    Message {
-        document: Some(document),
-        ..text.into()
-    }
+    Message::from(text).document(document)
 }

@@ -55,10 +55,7 @@ fn import(cx: &Context, call: &Call, (bytes, upload): (usize, Option<Upload>)) -
     let left = allowance::admit(cx, call, bytes)?;
 
     // From here on a refusal is an outcome, so that the charge for reading is not undone.
-    let over_limit = |cause: Text| Outcome {
-        code: Some(Code::Limit),
-        ..Outcome::answer(cause)
-    };
+    let over_limit = |cause: Text| Outcome::answer(cause).refused(Code::Limit);
     let (games, outcome) = match upload {
         None => (0, over_limit(too_much())),
         Some(upload) if upload.games.len() > left => (0, over_limit(allowance::exceeded(cx, left))),
@@ -107,10 +104,7 @@ fn store_all(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
     summary.remarks(&warnings);
 
     match &games[..] {
-        [] => Ok(Outcome {
-            code: Some(Code::BadArgument),
-            ..summary.finish()
-        }),
+        [] => Ok(summary.finish().refused(Code::BadArgument)),
         [only] => {
             let board = board::show(cx, call, only, only.game.line.moves().len())?;
             Ok(summary.above(board).about(only.id))

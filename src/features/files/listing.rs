@@ -129,10 +129,7 @@ impl ImportSummary {
             document,
             ..message
         };
-        Outcome {
-            rows: self.rows,
-            ..Outcome::answer(answer)
-        }
+        Outcome::answer(answer).rows(self.rows)
     }
 
     pub fn finish(self) -> Outcome {

@@ -195,8 +195,7 @@ impl<'a> Exploration<'a> {
     fn as_plan(&self) -> Option<Line> {
         let unanswered = usize::from(self.line.position().turn() == self.side);
         let length = self.tried().saturating_sub(unanswered);
-        let mut line = self.line.clone();
-        line.truncate(self.played() + length);
+        let line = self.line.up_to(self.played() + length);
         (length >= 2).then_some(line)
     }
 
@@ -244,8 +243,10 @@ impl<'a> Exploration<'a> {
         let step = |label, verb| Button::new(label, self.command(verb));
         let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
         let keep = step("Keep as plan", "keep").guard(SEEN, self.fingerprint());
+        let mut scene = self.prefs.scene(&self.line, self.side);
+        scene.over = self.line.verdict().is_some();
         Message::from(text)
-            .scene(self.prefs.scene(&self.line, self.side))
+            .scene(scene)
             .buttons((tried > 0).then(|| step("Back", "back")))
             .buttons((tried > 0).then(|| step("Reset", "reset")))
             .buttons(can_keep.then_some(keep.style(Style::Primary)))

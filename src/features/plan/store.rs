@@ -52,8 +52,7 @@ impl Plan {
         if plies + changes != stored.game.line.moves().len() {
             return Ok(Some(PlanState::TakenBack));
         }
-        let mut start = stored.game.line.clone();
-        start.truncate(plies);
+        let start = stored.game.line.up_to(plies);
         let mut lines = Lines::default();
         for moves in saved.lines() {
             let line = (start.clone().followed_by(moves)).context("a planned move is not legal")?;

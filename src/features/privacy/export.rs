@@ -22,15 +22,15 @@ pub fn send(cx: &Context, player: &Player) -> Result<Outcome> {
     let text = text!(
         "Here is all that I keep about you. Moves are in UCI; `/pgn all` has your games as PGN."
     );
-    Ok(Outcome::answer(Message {
-        document: Some(Document {
-            name: "rookery-data.json".into(),
-            media_type: "application/json".into(),
-            content: serde_json::to_string_pretty(&all)? + "\n",
-        }),
-        secret: true,
-        ..text.into()
-    }))
+    Ok(Outcome::answer(
+        Message::from(text)
+            .document(Document {
+                name: "rookery-data.json".into(),
+                media_type: "application/json".into(),
+                content: serde_json::to_string_pretty(&all)? + "\n",
+            })
+            .secret_if(true),
+    ))
 }
 
 fn sections(registry: &Registry) -> impl Iterator<Item = &'static (&'static str, &'static str)> {

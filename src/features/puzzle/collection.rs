@@ -57,9 +57,7 @@ impl Puzzle {
 
     /// Its first `plies` moves.
     pub fn up_to(&self, plies: usize) -> Line {
-        let mut line = self.line.clone();
-        line.truncate(plies);
-        line
+        self.line.up_to(plies)
     }
 
     pub fn is_starter(&self) -> bool {

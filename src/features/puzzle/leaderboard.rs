@@ -54,10 +54,7 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let message = Message::from(Text::join(text.chain(absence), "\n"))
         .card(leaderboard::card(TITLE.into(), subtitle, &FIGURES, &lines))
         .buttons(paging.buttons(COMMAND));
-    Ok(Outcome {
-        rows: lines.iter().map(row).collect(),
-        ..Outcome::answer(message)
-    })
+    Ok(Outcome::answer(message).rows(lines.iter().map(row)))
 }
 
 fn ranked(cx: &Context, community: CommunityId) -> Result<Vec<PlayerId>> {

@@ -117,10 +117,10 @@ pub fn describe(cx: &Context, call: &Call) -> Result<Outcome> {
         "games": solver.tried,
         "solved": solver.solved,
     });
-    Ok(Outcome {
-        rows: vec![row],
-        ..Outcome::answer(Message::from(text).buttons([Button::new("Solve one", "puzzle")]))
-    })
+    Ok(
+        Outcome::answer(Message::from(text).buttons([Button::new("Solve one", "puzzle")]))
+            .rows([row]),
+    )
 }
 
 /// Attempts go with the account that made them, and both ratings are worked out afresh.

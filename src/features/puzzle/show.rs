@@ -109,10 +109,7 @@ impl<'a> PuzzleView<'a> {
             "rating": puzzle.rating.points(),
             "player_rating": self.player_rating,
         });
-        Outcome {
-            rows: vec![row],
-            ..Outcome::answer(message.secret_if(self.is_secret))
-        }
+        Outcome::answer(message.secret_if(self.is_secret)).rows([row])
     }
 }
 

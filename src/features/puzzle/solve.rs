@@ -148,28 +148,15 @@ pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
     attempt.keep(cx, call)?;
     let view = PuzzleView::new(cx, call, &attempt)?;
     let legal = attempt.line().position().legal_moves();
-    let from = call.args.text(FROM).and_then(Square::from_name);
-    let moves = Vec::from_iter(legal.iter().copied().filter(|it| Some(it.from) == from));
-    let mut scene = view.scene();
-    let (text, menu) = match moves.first().copied() {
-        None => {
-            let piece = |label, from| view.tap_button(label).guard(FROM, from);
-            let menu = moves::piece_menu(&legal, piece);
-            (text!("Which piece do you want to move?"), menu)
-        }
-        Some(first) => {
-            scene.marks = first.from.into();
-            scene.dots = moves.iter().map(|choice| choice.to).collect();
-            let menu = moves::square_menu(moves, |label, choice| view.move_button(label, choice));
-            let (role, from) = (first.role.name(), first.from);
-            (text!("Where should the {} on {} go?", role, from), menu)
-        }
-    };
-    let message = Message {
-        menu: Some(menu),
-        secret: view.is_secret,
-        ..Message::from(text).scene(scene)
-    };
+    let square = |label, choice| view.move_button(label, choice);
+    let asked = moves::ask_for_square(&legal, call.args.text(FROM), view.scene(), square);
+    let asked = asked.unwrap_or_else(|| {
+        let piece = |label, from| view.tap_button(label).guard(FROM, from);
+        let question = Message::from(text!("Which piece do you want to move?"));
+        (question.scene(view.scene())).menu(moves::piece_menu(&legal, piece))
+    });
     let back = Button::shortcut("Back", "puzzle");
-    Ok(Outcome::answer(message.buttons([back])))
+    Ok(Outcome::answer(
+        asked.secret_if(view.is_secret).buttons([back]),
+    ))
 }

@@ -55,10 +55,7 @@ pub fn show(
         let absence = why_unranked(cx, list, call.player.id)?;
         message.text.push(text!("\n{}", absence));
     }
-    Ok(Outcome {
-        rows: page.rows(),
-        ..Outcome::answer(message)
-    })
+    Ok(Outcome::answer(message).rows(page.rows()))
 }
 
 fn nothing_played(

@@ -133,8 +133,6 @@ impl<'a> Judgement<'a> {
 
     /// The game up to the move, which it leaves out.
     pub fn line_before(&self, judged: &JudgedMove) -> Line {
-        let mut line = self.line.clone();
-        line.truncate(judged.before.ply);
-        line
+        self.line.up_to(judged.before.ply)
     }
 }

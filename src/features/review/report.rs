@@ -118,10 +118,9 @@ impl<'a> ReviewReport<'a> {
             media_type: PGN_TYPE.into(),
             content: annotate::pgn(record, &self.judgement, &self.engine),
         };
-        Ok(Message {
-            document: Some(document),
-            ..Message::from(Text::join(lines, "\n")).card(Card::Graph(self.graph()))
-        })
+        Ok(Message::from(Text::join(lines, "\n"))
+            .card(Card::Graph(self.graph()))
+            .document(document))
     }
 
     fn counts(&self, side: Color) -> [usize; 3] {

@@ -68,10 +68,9 @@ fn request(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
     let (review, queued) = match Review::find(cx, stored.id)? {
         Some(review) if review.finished => {
             let report = ReviewReport::new(cx, stored, review)?;
-            return Ok(Outcome {
-                rows: report.rows(),
-                ..receipt.then(report.post(cx, place, call.player.id)?)
-            });
+            return Ok(receipt
+                .then(report.post(cx, place, call.player.id)?)
+                .rows(report.rows()));
         }
         Some(review) => (review, Outcome::default()),
         None => {

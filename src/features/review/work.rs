@@ -70,8 +70,7 @@ impl Slice {
             evaluations: Vec::new(),
         };
         for ply in self.plies.clone() {
-            let mut line = self.line.clone();
-            line.truncate(ply);
+            let line = self.line.up_to(ply);
             if let Some(score) = self.by_the_rules(&line) {
                 let best = Vec::new();
                 found.evaluations.push(Evaluation { score, best });

@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::period::{JOB, RoundPeriod};
-use super::{about_no_game, notices, rounds};
+use super::{notices, rounds};
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, clock, ending};
@@ -32,7 +32,7 @@ pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
         outcome = outcome.then(end_unfinished(cx, StoredGame::load(cx, game)?, period)?);
     }
     let next = rounds::advance(cx, Event::load(cx, id)?, false)?;
-    Ok(about_no_game(outcome.then(next)))
+    Ok(outcome.then(next).about_no_game())
 }
 
 /// An unfinished game is drawn. A first move is missed only by somebody who had half the round

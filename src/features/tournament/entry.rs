@@ -5,7 +5,7 @@ use super::options::{CONFIRM, NAME, NUMBER};
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_PLAYERS;
-use super::{about_no_game, notices, rounds};
+use super::{notices, rounds};
 use crate::club::access;
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, ending, start};
@@ -116,7 +116,7 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
         });
     }
     let next_round = rounds::schedule_advance(cx, event.id);
-    Ok(about_no_game(outcome.then(next_round)))
+    Ok(outcome.then(next_round).about_no_game())
 }
 
 /// The tournament, and whom to withdraw if not the caller. `withdraw bob` must never take the

@@ -43,10 +43,8 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
         media_type: media_type.into(),
         content,
     };
-    let message = Message {
-        document: Some(document),
-        ..text!("Here are the {} of {}.", what, event.title()).into()
-    };
+    let message =
+        Message::from(text!("Here are the {} of {}.", what, event.title())).document(document);
     let other = event.button(&other.to_uppercase(), &format!("export {other}"));
     Ok(Outcome::answer(message.buttons([other])))
 }

@@ -7,7 +7,7 @@ use super::options::{CONFIRM, ENDS, GROUP, NAME, NUMBER, ROUNDS, RULES};
 use super::period::{self, Ends};
 use super::pick::{self, Purpose};
 use super::rules::Rules;
-use super::{about_no_game, notices, rounds};
+use super::{notices, rounds};
 use crate::club::{access, ratings};
 use crate::db::{Sql, tuple};
 use crate::game::Ending;
@@ -156,7 +156,7 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     );
     let begun = notices::announce(call, &event, text!("It has started."), news);
     let first_round = rounds::advance(cx, event, true)?;
-    Ok(about_no_game(begun.then(first_round)))
+    Ok(begun.then(first_round).about_no_game())
 }
 
 /// A round is never made shorter, since that would let an organiser escape a lost game.
@@ -213,7 +213,7 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
             outcome = outcome.then(ending::cut_short(cx, stored, Ending::ABORTED, &cause)?);
         }
     }
-    Ok(about_no_game(outcome))
+    Ok(outcome.about_no_game())
 }
 
 /// Asks `question` before `action`, or says that nothing changed after a no. `None` means go ahead.

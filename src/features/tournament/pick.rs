@@ -177,8 +177,5 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let lines = Text::join(summaries.iter().map(line), "\n");
     let text = text!("{}\nTo see one: `/tournament show {}`", lines, first.id);
-    Ok(Outcome {
-        rows: summaries.iter().map(row).collect(),
-        ..Outcome::answer(text)
-    })
+    Ok(Outcome::answer(text).rows(summaries.iter().map(row)))
 }

@@ -3,7 +3,7 @@
 use super::event::{Event, State};
 use super::format::Format;
 use super::period::RoundPeriod;
-use super::{about_no_game, notices, standings};
+use super::{notices, standings};
 use crate::chess::{ByColor, Color, Line, Position};
 use crate::club::bars;
 use crate::game::Game;
@@ -25,7 +25,7 @@ pub fn schedule_advance(cx: &Context, event: i64) -> Outcome {
 }
 
 pub fn run_job(cx: &Context, id: i64) -> Result<Outcome> {
-    advance(cx, Event::load(cx, id)?, true).map(about_no_game)
+    advance(cx, Event::load(cx, id)?, true).map(Outcome::about_no_game)
 }
 
 /// Goes as far as the results allow. With `may_replay` there is time for a tie's second game.

@@ -125,7 +125,7 @@ impl Rules {
     }
 
     pub fn time_in_words(&self) -> String {
-        (self.control).map_or("no clock".into(), |control| control.to_string())
+        Control::in_words(self.control)
     }
 
     /// "a Swiss of 5 rounds; 3 days a move; rated."

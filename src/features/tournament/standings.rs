@@ -61,10 +61,7 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let (title, rules) = (event.title(), event.rules.in_words());
     let heading = text!("{} is {}\n{}", title, rules, status);
     let rows = page.shown().iter().map(|row| page.row(event, row));
-    Ok(Outcome {
-        rows: rows.collect(),
-        ..Outcome::answer(page.message(event, heading, Some(me)))
-    })
+    Ok(Outcome::answer(page.message(event, heading, Some(me))).rows(rows))
 }
 
 fn progress(cx: &Context, event: &Event) -> Result<Text> {

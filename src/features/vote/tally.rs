@@ -137,8 +137,9 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let row =
         |&(choice, votes): &(Choice, usize)| json!({ "move": choice.key(&stored), "votes": votes });
-    Ok(Outcome {
-        rows: tally.0.iter().map(row).collect(),
-        ..Outcome::answer(tally.status(cx, vote, &stored, &prefs)?.scene(scene)).about(stored.id)
-    })
+    Ok(
+        Outcome::answer(tally.status(cx, vote, &stored, &prefs)?.scene(scene))
+            .about(stored.id)
+            .rows(tally.0.iter().map(row)),
+    )
 }
