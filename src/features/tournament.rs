@@ -23,7 +23,7 @@ mod store;
 mod tests;
 
 use self::options::{CONFIRM, NAME, NUMBER};
-use crate::protocol::{Code, Opt, Outcome, Result, Text, text, words};
+use crate::protocol::{Code, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {

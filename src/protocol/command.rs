@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Button, Code, Kind, OptSpec, Refusal, Text, text};
+use super::{Code, Kind, OptSpec, Refusal, Text, text};
 
 /// A command or a subcommand, with a handler of type `H`.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{File, Found, Person, Text};
+use super::{File, Found, Person};
 
 /// An option whose values are of type `T`. A handler reads it through the constant that declares
 /// it, so neither its key nor its type can be mistaken.

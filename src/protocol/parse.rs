@@ -4,7 +4,7 @@
 pub(super) mod tests;
 
 use super::{
-    Button, Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
+    Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
 };
 use crate::chess::notation::{self, Letters};
 

@@ -1,6 +1,5 @@
 //! Tap-to-move, for phones: a menu of pieces, then of squares. Promotion is asked by `move`.
 
-use crate::chess::{Move, Square};
 use crate::club::preferences::Preferences;
 use crate::games::announce::move_button;
 use crate::games::moves::{ask_for_square, choice_button, ensure_turn, piece_menu};

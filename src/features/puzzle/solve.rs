@@ -3,7 +3,7 @@
 use super::attempt::Attempt;
 use super::show::{self, PuzzleView, Status};
 use super::{FROM, collection};
-use crate::chess::{Square, notation};
+use crate::chess::notation;
 use crate::games::moves;
 use crate::protocol::{Button, Message, Outcome, Refusal, Result, Span, Text, keep_secret, text};
 use crate::rating::Score;
