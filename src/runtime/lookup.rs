@@ -23,17 +23,22 @@ pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Han
         }
         Input::Command(invocation) => invoked(cx, call, invocation)?,
     };
-    if command.access == Access::Admin && !call.admin {
-        let cause = text!(
-            "Only those who manage a server or room can use `/{}`, and only there.",
-            command.name
-        );
-        return Err(Code::NotAllowed.because(cause));
-    }
+    ensure_access(command, call)?;
     let (chosen, values) = select(command, values)?;
+    ensure_access(chosen, call)?;
     call.args = Args::check(command, chosen, values, &call.people)?;
     call.command = Some(chosen);
     Ok(chosen.handler)
+}
+
+fn ensure_access(command: &Command, call: &Call) -> Result<()> {
+    if command.access != Access::Admin || call.admin {
+        return Ok(());
+    }
+    Err(Code::NotAllowed.because(text!(
+        "Only those who manage a server or room can use `/{}`, and only there.",
+        command.name
+    )))
 }
 
 /// A command that the platform has split into options. Names within its main argument are only

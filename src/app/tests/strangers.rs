@@ -1,8 +1,10 @@
 //! A stranger tries every declared command on other people's things, by every way in.
 
+use super::test_hub::TestHub;
 use super::trial::{ADMINS_TABLES, Trial, secret_boards};
 use super::{guesses, typed};
 use crate::db::{Sql, value};
+use crate::protocol::Code;
 
 fn assert_harmless(name: &str, place: &str, admin: bool) {
     let harm = Trial::new(name, place, admin).tries_everything();
@@ -83,4 +85,12 @@ fn nothing_that_its_owner_says_in_a_public_room_gives_a_secret_away() {
     }
     let harm = trial.harm.into_inner();
     assert!(harm.is_empty(), "{harm:#?}");
+}
+
+#[tokio::test]
+async fn a_subcommand_can_be_for_admins_although_its_command_is_not() {
+    let bot = TestHub::new();
+    assert_eq!(bot.say("ann", "rule mildly").await.error, None);
+    let refused = bot.say("ann", "rule strictly").await;
+    assert_eq!(refused.error, Some(Code::NotAllowed));
 }

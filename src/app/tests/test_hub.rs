@@ -12,7 +12,7 @@ use crate::config::Limits;
 use crate::db::{Database, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Opt, Outcome, Result, Text};
+use crate::protocol::{Access, Opt, Outcome, Result, Text};
 use crate::render::Renderer;
 use crate::runtime::{
     BackgroundTask, Call, Clock, Command, Context, Deferred, Delivery, Failure, Feature, Hub,
@@ -33,6 +33,8 @@ const WORD: Opt<String> = Opt::text("word", "");
 pub const FEATURE: Feature = Feature {
     commands: &[
         command("say", say),
+        command("rule", say)
+            .subcommands(&[Command::new("rule strictly", "", say).access(Access::Admin)]),
         command("panic", |cx, call| {
             drop(say(cx, call)?);
             panic!("in a handler")
