@@ -24,7 +24,7 @@ pub const FEATURE: Feature = Feature {
     ],
     jobs: &[
         (weekly::JOB, weekly::post),
-        // Set by a migration that changes what the games give.
+        // A migration queues this job when it changes how ratings are worked out.
         ("rebuild_ratings", |cx, community| {
             ratings::rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
         }),

@@ -67,8 +67,9 @@ const COMMAND: Command = Command::group(
     organise::EXTEND,
     organise::CANCEL,
     export::EXPORT,
-    Command::new("tournament help", "", |_, _| {
-        Ok(Outcome::answer(COMMAND.explain()))
+    Command::new("tournament help", "", |_, call| {
+        let asked = (COMMAND.listed()).find(|it| Some(it.verb()) == call.args.text(NAME));
+        Ok(Outcome::answer(asked.unwrap_or(&COMMAND).explain()))
     })
     .main(NAME.hidden().spec)
     .options(&[NUMBER.hidden().spec]),

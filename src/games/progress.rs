@@ -15,7 +15,7 @@ impl StoredGame {
             let reaction = react(cx, &turn)?;
             let has_acted = reaction.game.is_some();
             outcome = outcome.then(reaction);
-            // A reaction that moved, as a plan does, has already told the others of a later state.
+            // If the hook played a move, as a plan does, every hook has since run for the new turn.
             if has_acted && self.is_outdated(cx)? {
                 break;
             }

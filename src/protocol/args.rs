@@ -112,7 +112,7 @@ impl Args {
     }
 
     /// Keeps what can be made of half-typed `values`.
-    pub fn salvage<H>(spec: &Spec<H>, values: Values) -> Self {
+    pub fn partial<H>(spec: &Spec<H>, values: Values) -> Self {
         let nobody = Directory::Among(Vec::new());
         let checked = values.0.into_iter().filter_map(|(key, value)| {
             let option = spec.line_options().find(|option| option.key == key)?;

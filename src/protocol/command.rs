@@ -27,6 +27,8 @@ pub struct Spec<H: 'static> {
     pub subcommands: &'static [Self],
     /// An option whose value may stand before the subcommand, as in `tournament 1 cancel`.
     pub lead: Option<OptSpec>,
+    /// Punctuation that is ignored at the end of a subcommand. A group has no need of it.
+    pub stops: &'static [char],
     /// A value with a key overrules one without. Otherwise a line with both is refused.
     pub keys_overrule: bool,
     /// Other words for a subcommand. The empty one chooses it when no word does.
@@ -52,6 +54,7 @@ impl<H: Copy> Spec<H> {
             is_implied_by: |_| false,
             subcommands: &[],
             lead: None,
+            stops: &['.', '!'],
             keys_overrule: false,
             aliases: &[],
             chosen_by_options: false,
@@ -97,6 +100,11 @@ impl<H: Copy> Spec<H> {
 
     pub const fn lead(mut self, lead: OptSpec) -> Self {
         self.lead = Some(lead);
+        self
+    }
+
+    pub const fn stops(mut self, stops: &'static [char]) -> Self {
+        self.stops = stops;
         self
     }
 

@@ -40,7 +40,7 @@ pub enum Extent {
     Word,
     /// Up to the next option. One that the command does not have is refused.
     Phrase,
-    /// Up to the command's next option. Any other colon, and all punctuation, is part of it.
+    /// Up to the command's next option. Any other colon is part of it.
     Prose,
     /// The whole line, in which no quote or colon means anything. For a main argument.
     Line,

@@ -205,7 +205,9 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 pub(super) fn stray_key(words: &str) -> Option<&str> {
     words.split_whitespace().find_map(|word| {
         let (key, value) = word.split_once([':', '='])?;
-        let is_key = !key.is_empty() && key.chars().all(char::is_alphabetic);
+        let is_word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+        let is_formula = word[key.len()..].starts_with('=') && key.contains(char::is_uppercase);
+        let is_key = key.split(['-', '_']).all(is_word) && !is_formula;
         let is_value = !value.is_empty() && !value.starts_with("//");
         let is_move = || notation::looks_like_move(word, Letters::default());
         (is_key && is_value && !is_move()).then_some(key)

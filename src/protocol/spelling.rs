@@ -12,7 +12,7 @@ pub(super) fn choose(choices: &[&'static str], word: &str) -> Option<&'static st
         .or_else(|| only(&|choice| !word.is_empty() && choice.starts_with(word)))
 }
 
-/// The one of `known` that `word` is most likely a slip for.
+/// The one of `known` that `word` is most likely a typo for.
 pub fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(40).collect();
     let distances = known.map(|name| {

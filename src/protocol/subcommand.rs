@@ -15,6 +15,7 @@ use super::{
 
 /// The most words after a subcommand. Finding a value takes time for each pair of them.
 const MOST_WORDS: usize = 128;
+const MOST_BYTES: usize = 2 << 10;
 
 /// The subcommand that `values` ask for, or else `command` itself, and the values for it.
 ///
@@ -34,7 +35,7 @@ pub fn select<H>(command: &Spec<H>, mut values: Values) -> Result<(&Spec<H>, Val
     let typed = values.text(key).unwrap_or_default().to_owned();
     let typed = match command.is_group() {
         true => &typed,
-        false => typed.trim_end_matches(['.', '!']),
+        false => typed.trim_end_matches(command.stops),
     };
     let mut words = Vec::from_iter(typed.split_whitespace());
     let mut named = named_by(command, &words);
@@ -73,8 +74,12 @@ fn first_of(words: &[&str]) -> String {
 /// The subcommands with whose name or alias `words` begin, and how many words that takes. The
 /// longest come first.
 fn named_by<'a, H>(command: &'a Spec<H>, words: &[&str]) -> Vec<(&'a Spec<H>, usize)> {
-    let is_prose = command.main.is_some_and(|it| it.extent == Extent::Prose);
-    let plain = if is_prose { str::to_lowercase } else { bare };
+    // Elsewhere the words may be a note or a remark, and `stop?` is not `stop`.
+    let plain = if command.is_group() {
+        bare
+    } else {
+        str::to_lowercase
+    };
     let mut named = Vec::new();
     for subcommand in command.subcommands {
         for name in [subcommand.verb()].iter().chain(subcommand.aliases) {
@@ -97,11 +102,12 @@ fn place<H>(
     verb_length: usize,
     mut values: Values,
 ) -> Result<Values, Refusal> {
-    if words.len() > MOST_WORDS {
+    if words.len() > MOST_WORDS || words.concat().len() > MOST_BYTES {
         let cause = text!(
-            "`/{}` takes at most {} words. Say it in fewer.",
+            "`/{}` takes at most {} words and {} KB. Shorten it.",
             subcommand.name,
-            MOST_WORDS
+            MOST_WORDS,
+            MOST_BYTES >> 10
         );
         return Err(Refusal::new(Code::Limit, cause));
     }

@@ -9,7 +9,7 @@ use crate::time::Moment;
 /// Builds a [`Text`] from a template in the markup of [`Text::markup`], with `{}` for each value.
 macro_rules! text {
     ($template:literal $(, $value:expr)* $(,)?) => {{
-        // Has the compiler count the holes.
+        // Makes the compiler check that there is one value for each `{}`.
         let _ = format_args!($template $(, stringify!($value))*);
         $crate::protocol::Text::fill($template, [$($crate::protocol::Text::from($value)),*])
     }};

@@ -37,7 +37,7 @@ impl Found {
 
 /// A word in lower case, without the quotes or the punctuation round it.
 pub fn bare(word: &str) -> String {
-    let stray = |c: char| "\"'“”‘’.,!?:".contains(c);
+    let stray = |c: char| "\"'“”‘’.,!:".contains(c);
     word.trim_matches(stray).to_lowercase()
 }
 

@@ -146,7 +146,7 @@ pub fn suggest(
     let place = place.unwrap_or_else(|| Place::unknown(request.platform, &request.venue));
     let mut call = call(&mut request, sender, place);
     if let (Input::Command(Invocation { values, .. }), Some(command)) = (request.input, command) {
-        call.args = Args::salvage(command, values);
+        call.args = Args::partial(command, values);
     }
     suggester(cx, &call, typed)
 }

@@ -229,7 +229,7 @@ async fn a_flat_command_from_before_subcommands_is_understood_and_its_names_reso
         say(alice, "withdraw bob")
             .answer()
             .await
-            .says("no player called")
+            .says("may be a person")
     );
 
     bob.slash("tournament join", &[]).silence().await;

@@ -38,6 +38,12 @@ fn declare_subcommand(spec: &Command) -> CreateCommandOption {
 
 fn declare_options(spec: &Command) -> Vec<CreateCommandOption> {
     let mut options: Vec<_> = spec.public_options().collect();
+    // Discord offers the first for whatever is typed. A subcommand's main argument is the least
+    // likely, so it stands where it is listed among the options, or else last.
+    let listed_at = |key| (spec.options.iter()).position(|it| it.key == key && !it.hidden);
+    if spec.name != spec.verb() {
+        options.sort_by_key(|option| listed_at(option.key).unwrap_or(usize::MAX));
+    }
     options.sort_by_key(|option| !option.required);
     options.into_iter().map(declare_option).collect()
 }

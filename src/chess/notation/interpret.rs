@@ -47,7 +47,7 @@ fn words(text: &str) -> Option<Vec<Token>> {
     Some(words)
 }
 
-/// Text that plainly belongs to one family is not tried in the other, where a slip could turn
+/// Text that plainly belongs to one family is not tried in the other, where a typo could turn
 /// into quite another move.
 fn rule_out(algebraic: &mut Vec<Meaning>, descriptive: &mut Vec<Meaning>) {
     if descriptive.iter().any(|meaning| meaning.fit == Fit::Exact) {

@@ -71,7 +71,7 @@ impl Pattern {
     }
 
     /// Whether this is castling written as the king's move onto his rook. A bare `Kh1` is not:
-    /// it is more likely a slip.
+    /// it is more likely a typo.
     pub(super) fn takes_own_rook(&self, position: &Position, rook: Square) -> bool {
         let deliberate = self.mover.square().is_some()
             || self.action == Action::Takes && position.variant() == Variant::Chess960;

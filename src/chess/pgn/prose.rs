@@ -32,7 +32,7 @@ fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|entry| entry == word)
 }
 
-/// Whether `word` is ordinary language, which no slip in writing a move would give.
+/// Whether `word` is ordinary language, which no typo in writing a move would give.
 fn is_ordinary(word: &str) -> bool {
     let word = word.trim_matches(|c: char| !c.is_alphanumeric());
     if word.len() < 3 || word.contains(|c: char| c.is_numeric()) {

@@ -13,7 +13,7 @@ impl RatingList {
                    SELECT standings.*, row_number() OVER (ORDER BY key DESC, player)
                    FROM ranks JOIN standings USING (sheet, player) WHERE sheet = ?";
         cx.db.run(sql, [self.id])?;
-        // A season's ledger serves only to correct it while it runs.
+        // A closed season is never corrected, so its ledger is no longer needed.
         (cx.db).run("DELETE FROM ledger WHERE sheet = ?", [self.id])?;
         Ok(())
     }

@@ -34,6 +34,7 @@ pub const RECORD: Command =
             BLACK.found_by(result_line::black).hidden().spec,
             WHITE.spec,
             BLACK.spec,
+            RESULT.spec,
             DATE.spec,
             TIME.spec,
             RATED.spec,

@@ -17,7 +17,7 @@ pub const ADJUDICATE: Command =
         .aliases(&["decide", "result"])
         .example("game:3 result:1-0")
         .main(RESULT.spec)
-        .options(&[GAME.spec, REASON.spec])
+        .options(&[GAME.spec, RESULT.spec, REASON.spec])
         .fillers(FILLERS);
 
 pub const VOID: Command = Command::new("admin void", "Cancel a game", void)

@@ -25,6 +25,7 @@ pub const WITHDRAW: Command = Command::new(
 )
 .aliases(&["leave", "quit"])
 .main(EITHER.spec)
+.fillers(&["me", "myself"])
 .options(&[PLAYER.spec, NAME.spec, NUMBER.spec, CONFIRM.spec]);
 
 const PLAYER: Opt<Person> = Opt::person("player", "For its organiser: whom to withdraw");
@@ -120,32 +121,42 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// The tournament, and whom to withdraw if not the caller. `withdraw bob` must never take the
-/// caller out of "Bob's Cup", so a player's name comes first, and a part of a word is no name.
+/// caller out of "Bob's Cup", so words that could be a person's name do not choose a tournament.
 fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)> {
-    let mut player = call.player_in(cx, PLAYER)?.map(|(player, _)| player);
-    let mut either = call.args.text(EITHER);
-    if let (Some(typed), None) = (either, &player)
-        && !pick::is_a_name(cx, call, typed)?
-        && let Ok(person) = call.people.find(typed)
-        && let Some((known, _)) = Player::find(cx.db, call.place.platform, &person)?
-    {
-        (player, either) = (Some(known), None);
+    let (name, either) = (call.args.text(NAME), call.args.text(EITHER));
+    if let Some((player, _)) = call.player_in(cx, PLAYER)? {
+        return Ok((
+            pick::event_named(cx, call, Purpose::Remove, name.or(either))?,
+            Some(player),
+        ));
     }
-    let purpose = match player {
-        Some(_) => Purpose::Remove,
-        None => Purpose::Leave,
+    let typed = name.or(either).unwrap_or_default();
+    let known = match call.people.find(typed) {
+        Ok(person) if !pick::is_a_name(cx, call, typed)? => {
+            Player::find(cx.db, call.place.platform, &person)?
+        }
+        _ => None,
     };
-    let event = pick::event_named(cx, call, purpose, call.args.text(NAME).or(either))?;
-    let spaced = |name: &str| format!(" {} ", name.to_lowercase());
-    if let (Some(typed), None) = (either, &player)
-        && !spaced(&event.name).contains(&spaced(typed))
+    if let (Some((player, _)), None) = (&known, name)
+        && pick::has_entered(cx, call, player.id)?
+    {
+        return Ok((
+            pick::event(cx, call, Purpose::Remove)?,
+            Some(player.clone()),
+        ));
+    }
+    let event = pick::event_named(cx, call, Purpose::Leave, name.or(either))?;
+    let title = event.name.to_lowercase().replace('’', "'");
+    if known.is_some()
+        || !typed.is_empty() && title.contains(&format!("{}'s", typed.to_lowercase()))
     {
         return Err(Code::BadArgument.because(text!(
-            "I know no player called `{}`. To leave {} yourself: `/tournament withdraw number:{}`",
+            "Nothing was changed, since `{}` may be a person. To take a player out, name them \
+             with `player:`. To leave {} yourself: `/tournament withdraw number:{}`",
             Text::quoted(typed),
             event.title(),
             event.id
         )));
     }
-    Ok((event, player))
+    Ok((event, None))
 }

@@ -16,17 +16,21 @@ pub enum Format {
 }
 
 /// Formats that we lack. They are refused, so that nobody gets another under that name.
-const LACKING: [&str; 10] = [
+const LACKING: [&str; 14] = [
     "arena",
+    "doubleelim",
     "doubleelimination",
     "doubleknockout",
     "doubleko",
+    "doubleswiss",
     "gauntlet",
     "keizer",
     "ladder",
     "mcmahon",
+    "quadrupleroundrobin",
     "scheveningen",
     "simul",
+    "tripleroundrobin",
 ];
 
 fn letters(typed: &str) -> String {
@@ -42,7 +46,7 @@ fn is_lacking(typed: &str) -> bool {
 pub fn find(words: &[&str]) -> Option<Found> {
     // A typo is forgiven only where it cannot be part of a name.
     let ours = Found::phrase(words, 3, |it| Format::spelt(it, words.len() == 1).is_some());
-    let lacking = Found::phrase(words, 2, is_lacking).filter(|it| match &ours {
+    let lacking = Found::phrase(words, 3, is_lacking).filter(|it| match &ours {
         // `double elimination` is no knockout, but `swiss Arena` is a Swiss.
         Some(ours) => it.used.contains(&ours.used.start),
         // With a capital, as in "Winter Arena", it is part of a name.

@@ -8,7 +8,7 @@ use crate::game::Control;
 use crate::protocol::words::is_number;
 use crate::protocol::{Found, Opt, OptSpec};
 
-pub const NAME: Opt<String> = Opt::text("name", "What it is called");
+pub const NAME: Opt<String> = Opt::text("name", "The tournament's name");
 /// Only a number alone is one: `Open 2026` is a name.
 pub const NUMBER: Opt<i64> = Opt::number("number", "Which tournament, if there could be any doubt")
     .recognised_by(is_number)
@@ -22,38 +22,43 @@ pub const FORMAT: Opt<String> = Opt::text(
 )
 .suggested()
 .found_by(format::find);
-pub const TIME: Opt<String> = Opt::text("time", "The time control, such as 3d or 10+5")
-    .suggested()
-    .recognised_by(|word| {
-        let is_control = word.contains('+') || matches!(Control::parse(word), Ok(Some(_)));
-        is_control && word.starts_with(char::is_numeric)
-    });
+pub const TIME: Opt<String> = Opt::text("time", "The time control, such as 3d or 10+5").suggested();
 pub const ROUNDS: Opt<i64> = Opt::number("rounds", "How many rounds a Swiss has");
 pub const GROUP: Opt<i64> = Opt::number("group", "The most players in one group of a round robin");
 pub const ENDS: Opt<String> =
     Opt::text("ends", "How long a round may last, such as 14d, or a date");
-pub const RATED: Opt<bool> =
-    Opt::yes_no("rated", "Whether its games are rated").found_by(|words| {
-        let (at, rated) = find_rated(words.iter().map(|&word| word.into()))?;
-        Some(Found::new(at..at + 1, rated))
-    });
-
-/// With a capital it still counts, but stays in a name such as "Casual Cup".
-const RATED_BY_NAME: Opt<bool> = RATED.hidden().found_by(|words| {
-    let (_, rated) = find_rated(words.iter().map(|word| word.to_lowercase()))?;
-    Some(Found::new(0..usize::from(words.len() == 1), rated))
-});
+pub const RATED: Opt<bool> = Opt::yes_no("rated", "Whether its games are rated");
 
 /// Those of `create`. What they leave of `double round robin 10+5 Winter Cup` is the name.
 pub const RULES: &[OptSpec] = &[
-    ROUNDS.found_by(find_rounds).spec,
-    TIME.spec,
-    RATED.spec,
+    // These take their words first. The others are in the order in which they are shown.
+    ROUNDS.found_by(find_rounds).hidden().spec,
+    TIME.recognised_by(is_time_control).hidden().spec,
+    RATED.found_by(find_rated_word).hidden().spec,
     FORMAT.spec,
-    RATED_BY_NAME.spec,
+    NAME.spec,
+    TIME.spec,
+    RATED.found_by(find_rated_in_name).spec,
+    ROUNDS.spec,
     GROUP.spec,
     ENDS.spec,
 ];
+
+fn is_time_control(word: &str) -> bool {
+    let is_control = word.contains('+') || matches!(Control::parse(word), Ok(Some(_)));
+    is_control && word.starts_with(char::is_numeric)
+}
+
+fn find_rated_word(words: &[&str]) -> Option<Found> {
+    let (at, rated) = find_rated(words.iter().map(|&word| word.into()))?;
+    Some(Found::new(at..at + 1, rated))
+}
+
+/// With a capital it still counts, but stays in a name such as "Casual Cup".
+fn find_rated_in_name(words: &[&str]) -> Option<Found> {
+    let (_, rated) = find_rated(words.iter().map(|word| word.to_lowercase()))?;
+    Some(Found::new(0..usize::from(words.len() == 1), rated))
+}
 
 fn find_rated(words: impl Iterator<Item = String>) -> Option<(usize, &'static str)> {
     (0..).zip(words).find_map(|(at, word)| match word.as_str() {

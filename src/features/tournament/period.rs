@@ -50,7 +50,11 @@ impl Ends {
 
     /// A length or a date among words with no key.
     pub fn find(words: &[&str]) -> Option<Found> {
-        Found::phrase(words, 4, |it| Self::parse(it, TimeZone::UTC).is_some())
+        let mut found = Found::phrase(words, 4, |it| Self::parse(it, TimeZone::UTC).is_some())?;
+        if let [.., "by" | "to" | "until"] = words[..found.used.start] {
+            found.used.start -= 1;
+        }
+        Some(found)
     }
 
     /// A date with no time of day lasts until its last minute in `zone`.

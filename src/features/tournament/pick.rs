@@ -5,10 +5,10 @@ use serde_json::json;
 use super::event::{Event, State};
 use super::options::{ENDS, GROUP, NAME, NUMBER, ROUNDS};
 use super::rules::Rules;
-use crate::db::{Json, Sql};
+use crate::db::{Json, Sql, value};
 use crate::identity::Place;
 use crate::protocol::{
-    Button, Code, CommunityId, Message, Outcome, Result, Text, counted, text, words,
+    Button, Code, CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text, words,
 };
 use crate::runtime::{Call, Command, Context};
 
@@ -125,6 +125,13 @@ pub fn is_a_name(cx: &Context, call: &Call, typed: &str) -> Result<bool> {
     Ok((visible(cx, call)?.iter()).any(|it| !it.state.is_over() && is_named(it)))
 }
 
+/// Whether `player` has entered a tournament here that is not over.
+pub fn has_entered(cx: &Context, call: &Call, player: PlayerId) -> Result<bool> {
+    let sql = "SELECT tournament FROM entrants WHERE player = ?";
+    let entered: Vec<i64> = cx.db.all(sql, [player], value)?;
+    Ok((visible(cx, call)?.iter()).any(|it| !it.state.is_over() && entered.contains(&it.id)))
+}
+
 /// Keeps only the summaries that pass `test`, if any does.
 fn prefer(summaries: &mut Vec<EventSummary>, test: impl Fn(&EventSummary) -> bool) {
     if summaries.iter().any(&test) {
@@ -143,7 +150,12 @@ fn which(summaries: &[EventSummary], purpose: Purpose, call: &Call) -> Message {
         .filter(|it| ["format", "round"].contains(&it.key))
         .filter_map(|it| Some(format!(" {}:{}", it.key, call.args.as_typed(it)?)))
         .collect();
-    let command = |it: &EventSummary| format!("{name}{kept} number:{}", it.id);
+    let player = if purpose == Purpose::Remove {
+        " player:…"
+    } else {
+        ""
+    };
+    let command = |it: &EventSummary| format!("{name}{kept} number:{}{player}", it.id);
     let names = shown.iter().map(|it| text!("{} ({})", &it.name, it.id));
     let more = (summaries.len() > shown.len()).then(|| text!("another in `/tournament list`"));
     let question = text!(

@@ -124,7 +124,7 @@ fn guess(rng: &mut StdRng) -> String {
     .concat()
 }
 
-/// A move with a few slips in it, a jumble of the reader's own words, or noise.
+/// A move with a few typos in it, a jumble of the reader's own words, or noise.
 fn garble(rng: &mut StdRng, line: &Line) -> String {
     let scrap = |rng: &mut StdRng| match rng.random_range(0..8) {
         0 => rng.random::<char>().to_string(),
