@@ -72,9 +72,9 @@ impl App {
             }
             let mut failure = None;
             while let Some(ended) = adapters.join_next().await {
-                if let Err(error) =
-                    ended.unwrap_or_else(|panic| Err(anyhow!("an adapter crashed: {panic}")))
-                {
+                let ended =
+                    ended.unwrap_or_else(|panic| Err(anyhow!("an adapter crashed: {panic}")));
+                if let Err(error) = ended {
                     if !adapters.is_empty() {
                         tracing::error!("{error:#}");
                     }
@@ -159,12 +159,10 @@ impl App {
 }
 
 fn renderer(config: &Config) -> Result<Renderer> {
-    match &config.board.pieces {
-        Some(pieces) => {
-            Renderer::with_pieces(pieces).context("cannot use the folder that `board.pieces` names")
-        }
-        None => Ok(Renderer::new()),
-    }
+    let Some(pieces) = &config.board.pieces else {
+        return Ok(Renderer::new());
+    };
+    Renderer::with_pieces(pieces).context("cannot use the folder that `board.pieces` names")
 }
 
 /// The platforms that are set up.
@@ -186,10 +184,8 @@ fn not_in_this_build(platform: Platform) -> anyhow::Error {
 #[cfg(unix)]
 fn termination() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

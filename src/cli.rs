@@ -17,7 +17,7 @@ use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::app::{self, App, HOW_TO_CONNECT};
-use crate::chat::console;
+use crate::chat::console::Format;
 use crate::config::Config;
 use crate::runtime::Clock;
 
@@ -109,7 +109,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         }) => {
             let clock = start_time.map_or(Clock::Real, |start| Clock::simulated(start.into()));
             let config = Config::load(files.config.as_deref())?;
-            open_console(config, files.data, clock, json)?;
+            let format = if json { Format::Json } else { Format::Plain };
+            open_console(config, files.data, clock, format)?;
         }
         Some(Command::Convert(args)) => return convert::run(args),
         Some(Command::Import(collection)) => return import::run(collection),
@@ -135,18 +136,13 @@ fn serve(files: Files, or_console: bool) -> Result<()> {
         App::open(config, files.data, Clock::Real)?.serve()
     } else if or_console {
         eprintln!("No platform is set up, so this is the console. {HOW_TO_CONNECT}");
-        open_console(config, files.data, Clock::Real, false)
+        open_console(config, files.data, Clock::Real, Format::Plain)
     } else {
         bail!("no platform is set up. {HOW_TO_CONNECT}")
     }
 }
 
-fn open_console(config: Config, data: Option<PathBuf>, clock: Clock, json: bool) -> Result<()> {
+fn open_console(config: Config, data: Option<PathBuf>, clock: Clock, format: Format) -> Result<()> {
     app::logging::start("warn", config.log.format);
-    let format = if json {
-        console::Format::Json
-    } else {
-        console::Format::Plain
-    };
     App::open(config, data, clock)?.console(format)
 }

@@ -48,10 +48,7 @@ pub struct Board {
 impl Config {
     /// Reads `file`, or else `config.toml` if there is one. The environment wins over either.
     pub fn load(file: Option<&Path>) -> Result<Self> {
-        let mut config = Self::file(file)
-            .map(Self::read)
-            .transpose()?
-            .unwrap_or_default();
+        let mut config = Self::file(file).map_or_else(|| Ok(Self::default()), Self::read)?;
         let env = |name: &str| {
             let value = std::env::var(name).ok()?;
             (!value.trim().is_empty()).then_some(value)
@@ -105,9 +102,8 @@ impl Config {
         if plain != text {
             return Self::parse(plain.as_bytes());
         }
-        let before = text
-            .get(..error.span().map_or(0, |span| span.start))
-            .unwrap_or_default();
+        let start = error.span().map_or(0, |span| span.start);
+        let before = text.get(..start).unwrap_or_default();
         let number = before.matches('\n').count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default();
         let key = line
@@ -185,23 +181,16 @@ mod tests {
 
     #[test]
     fn the_example_is_valid_and_documents_every_key() {
-        assert_eq!(
-            Config::parse(example().as_bytes()).unwrap().limits,
-            Limits::default()
-        );
-        let engine = Config::parse(example().as_bytes()).unwrap().engine;
+        let Config { limits, engine, .. } = Config::parse(example().as_bytes()).unwrap();
+        assert_eq!(limits, Limits::default());
         assert_eq!(engine.settings().nodes, Engine::default().settings().nodes);
         let example: toml::Table = example().parse().unwrap();
         // The error for an unknown key lists all the known ones.
         let keys_of = |heading: &str| {
             let error = error(&format!("{heading}\nunknown = 1"));
             let (_, expected) = error.split_once("expected").unwrap();
-            expected
-                .split('`')
-                .skip(1)
-                .step_by(2)
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
+            let quoted = expected.split('`').skip(1).step_by(2);
+            quoted.map(str::to_owned).collect::<Vec<_>>()
         };
         for name in keys_of("") {
             if let Some(table) = example[&name].as_table() {

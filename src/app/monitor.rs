@@ -107,9 +107,7 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Result<Response, Respons
         (health.platform.name().to_owned(), connection.into())
     };
     let platforms: serde_json::Map<_, _> = health.iter().map(state).collect();
-    let ok = health
-        .iter()
-        .all(|health| health.connection == ConnectionState::Up);
+    let ok = health.iter().all(|it| it.connection == ConnectionState::Up);
     let status = match ok {
         true => StatusCode::OK,
         false => StatusCode::SERVICE_UNAVAILABLE,
@@ -119,10 +117,8 @@ async fn health(State(monitor): State<Arc<Monitor>>) -> Result<Response, Respons
 }
 
 async fn metrics(State(monitor): State<Arc<Monitor>>) -> Result<Response, Response> {
-    let (registry, mut text) = (
-        monitor.registry(&monitor.platform_health().await?),
-        String::new(),
-    );
+    let registry = monitor.registry(&monitor.platform_health().await?);
+    let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &registry)
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], text).into_response())

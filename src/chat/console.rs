@@ -39,7 +39,7 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
     hub.connected(PLATFORM).await?;
     let mut console = Console {
         screen: Screen::open(folder, &hub).await?,
-        hub,
+        hub: hub.clone(),
         admins: Vec::new(),
     };
     let mut keyboard = Keyboard::open(format == Format::Plain);
@@ -47,10 +47,7 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
         output::greet()?;
     }
     let result = console.read_lines(&mut keyboard, format, &stop).await;
-    console
-        .hub
-        .disconnected(PLATFORM, console.hub.now())
-        .await?;
+    hub.disconnected(PLATFORM, hub.now()).await?;
     // A closed pipe is a normal way to end.
     result.or_else(|error| match error.downcast_ref::<std::io::Error>() {
         Some(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
@@ -68,18 +65,18 @@ impl Console {
         keyboard.prompt();
         loop {
             let typed = tokio::select! {
-                biased;
-                () = stop.requested() => return Ok(()),
-                typed = keyboard.next() => typed,
-                () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
-                    self.run_tasks().await;
-                    let posts = self.posts().await;
-                    if !posts.is_empty() {
-                        output::print_over_prompt(&posts)?;
-                    }
-                    continue;
-                }
-            };
+                            biased;
+                            () = stop.requested() => return Ok(()),
+                            typed = keyboard.next() => typed,
+                            () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
+                                logged(self.hub.work_now().await);
+            let posts = self.posts().await;
+                                if !posts.is_empty() {
+                                    output::print_over_prompt(&posts)?;
+                                }
+                                continue;
+                            }
+                        };
             let Some(typed) = typed else { return Ok(()) };
             if let Some(line) = line::parse(&typed) {
                 self.answer(line).await.print(format)?;
@@ -91,7 +88,7 @@ impl Console {
     /// Handles a line, runs the jobs that are then due, and collects the resulting messages.
     async fn answer(&mut self, line: Result<ConsoleLine, Refusal>) -> Response {
         // Finish tasks left from before a restart, such as the computer's move, before this line.
-        self.run_tasks().await;
+        logged(self.hub.work_now().await);
         let mut messages = self.posts().await;
         let user_line = match &line {
             Ok(ConsoleLine::User(user_line)) => user_line.clone(),
@@ -125,25 +122,20 @@ impl Console {
             self.screen.answer(&user_line, answer).await;
         }
 
-        let mut timed = self
-            .hub
-            .run_jobs(until)
-            .await
-            .inspect_err(log)
-            .unwrap_or_default();
+        let mut timed = logged(self.hub.run_jobs(until).await).unwrap_or_default();
         timed.dedup();
-        let only_timed = timed
-            .first()
-            .copied()
-            .filter(|_| timed.len() == 1 && user_line.is_nobody());
+        let only_timed = match timed[..] {
+            [game] if user_line.is_nobody() => Some(game),
+            _ => None,
+        };
         messages.extend(self.posts().await);
         let game = match reply.game.or(only_timed) {
-            Some(game) => self
-                .hub
-                .read(move |cx| summary(cx, game).map_err(Error::into_fault))
-                .await
-                .inspect_err(log)
-                .ok(),
+            Some(game) => {
+                let read = self
+                    .hub
+                    .read(move |cx| summary(cx, game).map_err(Error::into_fault));
+                logged(read.await)
+            }
             None => None,
         };
         Response {
@@ -185,38 +177,28 @@ impl Console {
         Ok(self.hub.submit(request).await)
     }
 
-    /// Runs the background tasks that are waiting.
-    async fn run_tasks(&self) {
-        self.hub
-            .work_now()
-            .await
-            .unwrap_or_else(|error| log(&error));
-    }
-
     /// Delivers the waiting posts, and returns every message shown since the last call.
     async fn posts(&self) -> Vec<ShownMessage> {
-        self.hub
-            .deliver_now(PLATFORM, &self.screen)
-            .await
-            .unwrap_or_else(|error| log(&error));
+        logged(self.hub.deliver_now(PLATFORM, &self.screen).await);
         self.screen.take()
     }
 }
 
-fn log(error: &anyhow::Error) {
-    tracing::error!("{error:#}");
+/// Logs a failure that the console carries on after.
+fn logged<T>(result: Result<T>) -> Option<T> {
+    result
+        .inspect_err(|error| tracing::error!("{error:#}"))
+        .ok()
 }
 
 fn attach(path: &str) -> Result<File, Refusal> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path)
         .and_then(|file| file.take(File::LARGEST as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| {
-        Refusal::new(
-            Code::BadArgument,
-            text!("I can't read the file `{}`: {}.", path, error.to_string()),
-        )
-    })?;
+    if let Err(error) = read {
+        let cause = text!("I can't read the file `{}`: {}.", path, error.to_string());
+        return Err(line::bad_argument(cause));
+    }
     Ok(File {
         name: path.to_owned(),
         bytes,

@@ -62,10 +62,7 @@ fn puzzles(file: &Path, files: Files) -> Result<ExitCode> {
     progress.finish_and_clear();
     let tally = tally.with_context(|| format!("cannot import {}", file.display()))?;
     let _ = writeln!(io::stdout(), "{tally}");
-    Ok(match tally.rejected {
-        0 => ExitCode::SUCCESS,
-        _ => ExitCode::FAILURE,
-    })
+    Ok(ExitCode::from(u8::from(tally.rejected > 0)))
 }
 
 /// Takes the data folder's lock, so the bot must be stopped.

@@ -42,11 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
 fn squares(typed: &str) -> Result<(Square, Square), &'static str> {
     let uci = typed.trim().to_lowercase().replace(['-', ' '], "");
     let square = |range| uci.get(range).and_then(Square::from_name);
-    let promotion = uci
-        .get(4..)
-        .is_some_and(|rest| ["", "q", "r", "b", "n"].contains(&rest));
-    square(0..2)
-        .zip(square(2..4))
-        .filter(|_| promotion)
-        .ok_or("give two squares, such as e2e4")
+    match (square(0..2), square(2..4), uci.get(4..)) {
+        (Some(from), Some(to), Some("" | "q" | "r" | "b" | "n")) => Ok((from, to)),
+        _ => Err("give two squares, such as e2e4"),
+    }
 }

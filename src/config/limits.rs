@@ -36,9 +36,8 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let commands_per_minute = const { NonZeroU32::new(180).unwrap() };
         Self {
-            commands_per_minute,
+            commands_per_minute: const { NonZeroU32::new(180).unwrap() },
             throttle_console: false,
             challenges: 50,
             games: 500,

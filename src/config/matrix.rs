@@ -1,7 +1,7 @@
 //! The `[matrix]` table.
 
 #[cfg(feature = "matrix")]
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use super::Secret;
@@ -57,25 +57,21 @@ impl Matrix {
 impl Matrix {
     /// Names whatever is missing or malformed.
     pub fn check(&self) -> Result<()> {
-        let needs = [
-            (
-                self.homeserver.is_some(),
-                "`homeserver` (MATRIX_HOMESERVER)",
-            ),
-            (self.user.is_some(), "`user` (MATRIX_USER)"),
-            (
-                self.has_credential(),
-                "`password` (MATRIX_PASSWORD) or `token` (MATRIX_TOKEN)",
-            ),
-        ];
-        let missing = needs.iter().filter(|(given, _)| !given);
-        let missing: Vec<_> = missing.map(|(_, name)| *name).collect();
-        if !missing.is_empty() {
-            bail!(
-                "Matrix is only half set up: [matrix] also needs {}",
-                missing.join(", and ")
-            );
+        let mut missing = Vec::new();
+        if self.homeserver.is_none() {
+            missing.push("`homeserver` (MATRIX_HOMESERVER)");
         }
+        if self.user.is_none() {
+            missing.push("`user` (MATRIX_USER)");
+        }
+        if !self.has_credential() {
+            missing.push("`password` (MATRIX_PASSWORD) or `token` (MATRIX_TOKEN)");
+        }
+        ensure!(
+            missing.is_empty(),
+            "Matrix is only half set up: [matrix] also needs {}",
+            missing.join(", and ")
+        );
         ensure!(
             !self.prefix().is_empty() && !self.prefix().starts_with('/'),
             "`prefix` in [matrix] may not be empty or begin with `/`, which clients keep for \

@@ -29,17 +29,11 @@ impl fmt::Debug for Secret {
 /// Takes the value out of serde's "invalid type: string "…", expected …", since a secret that
 /// was put in the wrong place is still a secret.
 pub(super) fn without_values(message: &str) -> String {
-    match message
-        .strip_prefix("invalid type: ")
-        .and_then(|rest| rest.rsplit_once(", expected "))
-    {
-        Some((found, expected)) => {
-            let kind = found.split(['"', '`']).next().unwrap_or_default().trim();
-            format!(
-                "invalid type: {kind}, expected {}",
-                expected.replace("struct", "the table")
-            )
-        }
-        None => message.to_owned(),
-    }
+    let rest = message.strip_prefix("invalid type: ");
+    let Some((found, expected)) = rest.and_then(|rest| rest.rsplit_once(", expected ")) else {
+        return message.to_owned();
+    };
+    let kind = found.split(['"', '`']).next().unwrap_or_default().trim();
+    let expected = expected.replace("struct", "the table");
+    format!("invalid type: {kind}, expected {expected}")
 }

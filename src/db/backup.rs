@@ -82,14 +82,12 @@ fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Ve
     let names = copy(data, &copies)?;
     archive::pack(&copies, &names, &draft, now).with_context(cannot_write)?;
     fs::remove_dir_all(&copies)?;
-    let verified = (archive::unpack(&draft, &copies))
-        .and_then(|manifest| examine(manifest, &copies))
-        .with_context(|| {
-            format!(
-                "no backup was kept, since the copy of {} is not sound; run `rookery doctor`",
-                data.display()
-            )
-        })?;
+    let verified = unpack_and_examine(&draft, &copies).with_context(|| {
+        format!(
+            "no backup was kept, since the copy of {} is not sound; run `rookery doctor`",
+            data.display()
+        )
+    })?;
     (fs::rename(&draft, to).and_then(|()| folder::sync(parent))).with_context(cannot_write)?;
     Ok(verified)
 }
@@ -126,12 +124,12 @@ fn unpack(file: &Path, into: &Path) -> Result<Verified> {
         "{name} is a folder; name one backup in it, such as the newest"
     );
     File::open(file).with_context(|| format!("cannot read {name}"))?;
-    (archive::unpack(file, into))
-        .and_then(|manifest| examine(manifest, into))
+    unpack_and_examine(file, into)
         .with_context(|| format!("cannot use {name}, and nothing was changed"))
 }
 
-fn examine(manifest: Manifest, copies: &Path) -> Result<Verified> {
+fn unpack_and_examine(file: &Path, copies: &Path) -> Result<Verified> {
+    let manifest = archive::unpack(file, copies)?;
     let name_file = |error: anyhow::Error, name: &str| match is_damage(&error) {
         true => error.context(format!("{name} is damaged")),
         false => error.context(name.to_owned()),

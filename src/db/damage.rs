@@ -21,15 +21,13 @@ const SECTOR: u64 = 512;
 #[error("{0}")]
 struct Damage(String);
 
+pub fn sqlite_code(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
+}
+
 pub fn is_damage(error: &anyhow::Error) -> bool {
-    let code = error
-        .downcast_ref()
-        .and_then(rusqlite::Error::sqlite_error_code);
-    error.is::<Damage>()
-        || matches!(
-            code,
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
-        )
+    use ErrorCode::{DatabaseCorrupt, NotADatabase};
+    error.is::<Damage>() || matches!(sqlite_code(error), Some(DatabaseCorrupt | NotADatabase))
 }
 
 /// SQLite's errors give their cause twice, in words and by code. For damage, this keeps the words.
@@ -50,10 +48,6 @@ pub fn advice(path: &Path) -> String {
 
 /// Opens the file if it is new, or ours and sound. Otherwise neither it nor its log changes.
 pub fn open_if_sound(path: &Path) -> Result<Connection> {
-    open_and_check(path).map_err(without_repeated_cause)
-}
-
-fn open_and_check(path: &Path) -> Result<Connection> {
     let (size, has_wal) = (size_of(path), size_of(&wal_path(path)) > 0);
     // SQLite would take these for a new database, and delete the log.
     let is_complete = match has_wal {

@@ -1,6 +1,6 @@
 //! Reads a SQLite file without changing it, whether or not a bot has it open.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -100,9 +100,7 @@ pub fn read_only<T>(path: &Path, read: impl Fn(&Connection) -> Result<T>) -> Res
 }
 
 fn uri(path: &Path, query: &str) -> String {
-    let mut uri = String::from("file:");
-    for byte in path.as_os_str().as_encoded_bytes() {
-        let _ = write!(uri, "%{byte:02x}");
-    }
-    uri + query
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let path: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
+    format!("file:{path}{query}")
 }

@@ -48,7 +48,7 @@ impl Database {
 }
 
 fn connect(path: &Path) -> Result<Connection> {
-    let mut connection = damage::open_if_sound(path)?;
+    let mut connection = damage::open_if_sound(path).map_err(damage::without_repeated_cause)?;
     connection.busy_timeout(Duration::from_secs(2))?;
     super::cache_statements(&connection, 256)?;
     migrate::check(&connection)?;
@@ -70,8 +70,7 @@ fn connect(path: &Path) -> Result<Connection> {
 
 /// Says what a failure to open the database at `path` means for the operator.
 pub fn explain(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    let code = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error_code);
-    if code == Some(rusqlite::ErrorCode::CannotOpen) {
+    if damage::sqlite_code(&error) == Some(rusqlite::ErrorCode::CannotOpen) {
         return anyhow::anyhow!(
             "cannot open {}; it and its folder must belong to the user that runs the bot",
             path.display()
@@ -107,10 +106,8 @@ mod tests {
     use super::*;
 
     fn refusal(folder: &Path) -> String {
-        format!(
-            "{:#}",
-            Database::open(folder).err().expect("it should be refused")
-        )
+        let error = Database::open(folder).err().expect("it should be refused");
+        format!("{error:#}")
     }
 
     #[test]

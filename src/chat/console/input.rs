@@ -65,13 +65,8 @@ fn edited(editor: &mut rustyline::DefaultEditor) -> Option<String> {
 
 fn piped() -> Option<String> {
     let (mut stdin, mut bytes) = (std::io::stdin().lock(), Vec::new());
-    if stdin
-        .by_ref()
-        .take(LONGEST)
-        .read_until(b'\n', &mut bytes)
-        .ok()?
-        == 0
-    {
+    let read = stdin.by_ref().take(LONGEST).read_until(b'\n', &mut bytes);
+    if read.ok()? == 0 {
         return None;
     }
     if !bytes.ends_with(b"\n") {

@@ -49,10 +49,10 @@ impl UserLine {
 
 /// The channel `community/name`, or the direct chat `dm/name`.
 pub fn venue(channel: &str) -> Venue {
-    let community = channel
-        .split_once('/')
-        .map(|(community, _)| community)
-        .filter(|&community| community != "dm");
+    let community = match channel.split_once('/') {
+        Some(("dm", _)) | None => None,
+        Some((community, _)) => Some(community),
+    };
     let address = Address {
         community: community.map(str::to_owned),
         channel: channel.to_owned(),
@@ -80,26 +80,18 @@ fn parse_directive(directive: &str) -> Result<ConsoleLine, Refusal> {
         .split_once(char::is_whitespace)
         .unwrap_or((directive, ""));
     match (name.to_lowercase().as_str(), rest.trim()) {
-        ("admin", "") => Err(Refusal::new(
-            Code::BadArgument,
-            text!("Say who: `{}`", "/admin alice"),
-        )),
+        ("admin", "") => Err(bad_argument(text!("Say who: `{}`", "/admin alice"))),
         ("admin", who) => Ok(ConsoleLine::Admin(Person::named(
             who.trim_start_matches('@'),
         ))),
-        ("wait", length) => parse_length(length, None)
-            .filter(|&length| length <= LONGEST_WAIT)
-            .map(ConsoleLine::Wait)
-            .ok_or_else(|| {
-                Refusal::new(
-                    Code::BadArgument,
-                    text!(
-                        "Say how long, up to ten years: `{}` or `{}`",
-                        "/wait 3d",
-                        "/wait 90s"
-                    ),
-                )
-            }),
+        ("wait", length) => match parse_length(length, None) {
+            Some(length) if length <= LONGEST_WAIT => Ok(ConsoleLine::Wait(length)),
+            _ => Err(bad_argument(text!(
+                "Say how long, up to ten years: `{}` or `{}`",
+                "/wait 3d",
+                "/wait 90s"
+            ))),
+        },
         _ => Err(Refusal::new(
             Code::UnknownCommand,
             text!(
@@ -114,13 +106,10 @@ fn parse_directive(directive: &str) -> Result<ConsoleLine, Refusal> {
 
 fn parse_user_line(typed: &str) -> Result<UserLine, Refusal> {
     let no_speaker = || {
-        Refusal::new(
-            Code::BadArgument,
-            text!(
-                "Say who speaks, in one word and with a colon: `alice: {}`",
-                Text::quoted(typed)
-            ),
-        )
+        bad_argument(text!(
+            "Say who speaks, in one word and with a colon: `alice: {}`",
+            Text::quoted(typed)
+        ))
     };
     let (who, action) = typed.split_once([':', '：']).ok_or_else(no_speaker)?;
     let who = who.trim();
@@ -138,38 +127,37 @@ fn parse_user_line(typed: &str) -> Result<UserLine, Refusal> {
             place
         }
         _ => {
-            return Err(Refusal::new(
-                Code::BadArgument,
-                text!("Name the place like `alice@club/games:` or `alice@dm:`."),
-            ));
+            let advice = text!("Name the place like `alice@club/games:` or `alice@dm:`.");
+            return Err(bad_argument(advice));
         }
     };
 
-    let action = action.trim();
-    let action = match action
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'))
-    {
-        Some(button) => Action::Press(button.trim().to_owned()),
-        None => match action
-            .split_once(" <")
-            .filter(|(command, path)| !path.contains('>') && !command.contains(['"', '{']))
-        {
-            Some((text, path)) => Action::Command {
-                text: text.into(),
-                file: Some(path.trim().trim_matches(['"', '\'', '“', '”']).into()),
-            },
-            None => Action::Command {
-                text: action.into(),
-                file: None,
-            },
-        },
-    };
     Ok(UserLine {
         sender,
         venue: venue(&channel),
-        action,
+        action: parse_action(action.trim()),
     })
+}
+
+fn parse_action(typed: &str) -> Action {
+    if let Some(button) = typed.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+        return Action::Press(button.trim().to_owned());
+    }
+    let (text, file) = match typed.split_once(" <") {
+        Some((text, path)) if !path.contains('>') && !text.contains(['"', '{']) => (
+            text,
+            Some(path.trim().trim_matches(['"', '\'', '“', '”']).into()),
+        ),
+        _ => (typed, None),
+    };
+    Action::Command {
+        text: text.into(),
+        file,
+    }
+}
+
+pub fn bad_argument(cause: Text) -> Refusal {
+    Refusal::new(Code::BadArgument, cause)
 }
 
 #[cfg(test)]
@@ -182,48 +170,35 @@ mod tests {
             text: text.into(),
             file: file.map(Into::into),
         };
-        for (typed, id, channel, action) in [
-            (
-                "alice: move e4:d5",
-                "alice",
-                "console/lobby",
-                command("move e4:d5", None),
-            ),
-            (
-                "Alice@Club/Games :e4",
-                "alice",
-                "club/games",
-                command("e4", None),
-            ),
-            (
-                "alice@dm: [ Accept ]",
-                "alice",
-                "dm/alice",
-                Action::Press("Accept".into()),
-            ),
-            (
-                "bob: import < \"my games.pgn\"",
-                "bob",
-                "console/lobby",
-                command("import", Some("my games.pgn")),
-            ),
-            (
-                "bob: challenge <b>x</b>",
-                "bob",
-                "console/lobby",
-                command("challenge <b>x</b>", None),
-            ),
-        ] {
-            let user_line = parse_user_line(typed).unwrap();
-            assert_eq!(
-                (
-                    user_line.sender.id.as_str(),
-                    user_line.venue.address.channel.as_str(),
-                    user_line.action
-                ),
-                (id, channel, action)
-            );
-        }
+        let check = |typed, id, channel, action| {
+            let line = parse_user_line(typed).unwrap();
+            assert_eq!(line.sender.id, id);
+            assert_eq!(line.venue.address.channel, channel);
+            assert_eq!(line.action, action);
+        };
+        check(
+            "alice: move e4:d5",
+            "alice",
+            LOBBY,
+            command("move e4:d5", None),
+        );
+        check(
+            "Alice@Club/Games :e4",
+            "alice",
+            "club/games",
+            command("e4", None),
+        );
+        let press = Action::Press("Accept".into());
+        check("alice@dm: [ Accept ]", "alice", "dm/alice", press);
+        let import = command("import", Some("my games.pgn"));
+        check(
+            "bob: import < \"my games.pgn\"",
+            "bob",
+            "console/lobby",
+            import,
+        );
+        let challenge = command("challenge <b>x</b>", None);
+        check("bob: challenge <b>x</b>", "bob", LOBBY, challenge);
     }
 
     #[test]

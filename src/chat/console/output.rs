@@ -81,10 +81,7 @@ impl ShownMessage {
             }
             _ => {}
         }
-        let buttons = self
-            .buttons
-            .iter()
-            .map(|button| format!("[{}]", button.label));
+        let buttons = self.buttons.iter().map(|it| format!("[{}]", it.label));
         let extras: Vec<_> = buttons.chain(self.files.iter().cloned()).collect();
         if !extras.is_empty() {
             writeln!(out, "{}", without_controls(&extras.join(" ")))?;

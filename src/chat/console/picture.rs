@@ -38,12 +38,8 @@ fn kitty(out: &mut impl Write, png: &str) -> io::Result<()> {
     let mut chunks = png.as_bytes().chunks(4096).peekable();
     let mut header = format!("a=T,f=100,q=2,r={ROWS},");
     while let Some(chunk) = chunks.next() {
-        write!(
-            out,
-            "\x1b_G{}m={};",
-            std::mem::take(&mut header),
-            u8::from(chunks.peek().is_some())
-        )?;
+        let more = u8::from(chunks.peek().is_some());
+        write!(out, "\x1b_G{}m={more};", std::mem::take(&mut header))?;
         out.write_all(chunk)?;
         write!(out, "\x1b\\")?;
     }

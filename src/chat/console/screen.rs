@@ -5,11 +5,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::PLATFORM;
 use super::buttons::{Buttons, MEMO_PREFIX};
-use super::line::{UserLine, venue};
+use super::line::{UserLine, bad_argument, venue};
 use super::output::{ShownButton, ShownMessage};
-use crate::protocol::{Code, Memo, Mention, Person, Refusal, Text, Venue, text};
+use super::{PLATFORM, logged};
+use crate::protocol::{Memo, Mention, Person, Refusal, Text, Venue, text};
 use crate::runtime::{
     Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender,
 };
@@ -54,10 +54,7 @@ impl Screen {
         let reader = (!user_line.is_nobody()).then_some(&user_line.sender);
         let memos = self.show(&user_line.venue.address.channel, reader, rendered);
         if !memos.is_empty() {
-            self.hub
-                .remember(PLATFORM, memos)
-                .await
-                .unwrap_or_else(|error| super::log(&error));
+            logged(self.hub.remember(PLATFORM, memos).await);
         }
     }
 
@@ -72,22 +69,16 @@ impl Screen {
         person: &Person,
         here: &Venue,
     ) -> Result<(String, Venue), Refusal> {
-        match self
-            .state()
-            .buttons
-            .find(name, &person.id, &here.address.channel)
-        {
+        let state = self.state();
+        match state.buttons.find(name, &person.id, &here.address.channel) {
             Some(button) => Ok((button.id.clone(), venue(&button.channel))),
             None if name.contains(':') || self.hub.commands().any(|spec| spec.name == name) => {
                 Ok((name.to_owned(), here.clone()))
             }
-            None => Err(Refusal::new(
-                Code::BadArgument,
-                text!(
-                    "You have not been shown a button called `{}`.",
-                    Text::quoted(name)
-                ),
-            )),
+            None => Err(bad_argument(text!(
+                "You have not been shown a button called `{}`.",
+                Text::quoted(name)
+            ))),
         }
     }
 
@@ -103,11 +94,8 @@ impl Screen {
             self.save(&mut state, &suffix, picture.bytes.as_deref()?)
         });
         let document = (message.document.as_ref()).and_then(|document| {
-            self.save(
-                &mut state,
-                &format!("-{}", document.name),
-                document.content.as_bytes(),
-            )
+            let suffix = format!("-{}", document.name);
+            self.save(&mut state, &suffix, document.content.as_bytes())
         });
         let mut text = message.text;
         let unsaved = picture.as_ref().filter(|_| board.is_none());
@@ -147,10 +135,7 @@ impl Screen {
         let path = self.folder.join(format!("{}{suffix}", state.last_file));
         let saved = std::fs::write(&path, bytes)
             .with_context(|| format!("cannot write {}", path.display()));
-        saved
-            .inspect_err(super::log)
-            .ok()
-            .map(|()| path.display().to_string())
+        logged(saved).map(|()| path.display().to_string())
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

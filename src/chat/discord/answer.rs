@@ -178,10 +178,9 @@ impl<'a> Responder<'a> {
 
     /// Makes a call, and retries it until the deadline for this response.
     async fn send(&self, call: ApiCall<'_>) -> Result<(), Error> {
-        let allowed = if self.next == Step::Respond {
-            FIRST_DEADLINE
-        } else {
-            LATER_DEADLINE
+        let allowed = match self.next {
+            Step::Respond => FIRST_DEADLINE,
+            Step::Replace | Step::FollowUp => LATER_DEADLINE,
         };
         let (mut result, mut backoff) = (self.api.send(call.clone()).await, BACKOFF);
         while let Err(error) = &result {

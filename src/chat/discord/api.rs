@@ -112,14 +112,12 @@ impl Api {
         authorization.set_sensitive(true);
 
         let hosts = Hosts::new(config.api_url.as_deref())?;
-        let client = (Client::builder().use_rustls_tls().user_agent(USER_AGENT))
+        let mut client = (Client::builder().use_rustls_tls().user_agent(USER_AGENT))
             .timeout(TIMEOUT)
             .redirect(redirect::Policy::none());
-        let client = if hosts.is_custom() {
-            client.no_proxy()
-        } else {
-            client
-        };
+        if hosts.is_custom() {
+            client = client.no_proxy();
+        }
         Ok(Self {
             client: client.build()?,
             token,
@@ -195,11 +193,8 @@ impl Api {
             "it is not on one of Discord's hosts"
         );
         let mut response = self.client.get(url).send().await.map_err(Error::from)?;
-        ensure!(
-            response.status().is_success(),
-            "Discord answered {}",
-            response.status()
-        );
+        let status = response.status();
+        ensure!(status.is_success(), "Discord answered {status}");
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(Error::from)? {
             if bytes.len() + chunk.len() > largest {
@@ -211,9 +206,8 @@ impl Api {
     }
 
     fn request(&self, call: ApiCall) -> Result<RequestBuilder, Error> {
-        let request = self
-            .client
-            .request(call.method, self.hosts.url_of(call.route));
+        let url = self.hosts.url_of(call.route);
+        let request = self.client.request(call.method, url);
         Ok(match call.body {
             None => request,
             Some(body) if call.uploads.is_empty() => request

@@ -61,18 +61,13 @@ fn menu_rows(menu: &Menu) -> Vec<CreateActionRow> {
         let option =
             |choice: &&Button| CreateSelectMenuOption::new(shorten(&choice.label, 100), &choice.id);
         let options = choices.iter().map(option).collect();
+        let kind = CreateSelectMenuKind::String { options };
         // No command begins with `#`, so no button has this id.
-        let select = CreateSelectMenu::new(
-            format!("#{index}"),
-            CreateSelectMenuKind::String { options },
-        );
+        let select = CreateSelectMenu::new(format!("#{index}"), kind);
         CreateActionRow::SelectMenu(select.placeholder(shorten(&prompt, 150)))
     };
-    choices
-        .chunks(choices.len().div_ceil(selects).max(1))
-        .enumerate()
-        .map(select)
-        .collect()
+    let length = choices.len().div_ceil(selects).max(1);
+    choices.chunks(length).enumerate().map(select).collect()
 }
 
 #[cfg(test)]
@@ -89,21 +84,17 @@ mod tests {
 
     /// The buttons or choices in each row.
     fn sizes(buttons: Vec<Button>, choices: Vec<Button>) -> Vec<usize> {
-        let menu = Some(Menu {
+        let menu = Menu {
             prompt: "Pick".into(),
             choices,
-        });
+        };
         let size = |row: Value| {
             let items = row["components"][0]
                 .get("options")
                 .unwrap_or(&row["components"]);
             items.as_array().unwrap().len()
         };
-        let rows = rows(&Message {
-            buttons,
-            menu,
-            ..Message::default()
-        });
+        let rows = rows(&Message::default().buttons(buttons).menu(menu));
         rows.iter().map(|row| size(json!(row))).collect()
     }
 

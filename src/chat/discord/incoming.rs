@@ -1,8 +1,8 @@
 //! From one of Discord's interactions to a request.
 
 use serenity::model::application::{
-    CommandData, CommandDataOption, CommandDataOptionValue as Given, CommandOptionType,
-    ComponentInteractionDataKind, Interaction,
+    CommandData, CommandDataOptionValue as Given, CommandOptionType, ComponentInteractionDataKind,
+    Interaction,
 };
 use serenity::model::channel::{Attachment, ChannelType, MessageFlags, PartialChannel};
 use serenity::model::guild::Member;
@@ -27,9 +27,7 @@ pub struct Incoming {
 
 pub enum Purpose {
     /// Carry it out, once the files for these options are fetched.
-    Run {
-        attachments: Vec<(String, Attachment)>,
-    },
+    Run(Vec<(String, Attachment)>),
     /// Suggest values for the option that is being typed.
     Suggest {
         key: String,
@@ -76,23 +74,12 @@ pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
                 ComponentInteractionDataKind::StringSelect { values } => values.first()?,
                 _ => &press.data.custom_id,
             };
-            let is_private = press
-                .message
-                .flags
-                .is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL));
-            let origin = if is_private {
-                Origin::PrivateMessage
-            } else {
-                Origin::PublicMessage
+            let origin = match press.message.flags {
+                Some(flags) if flags.contains(MessageFlags::EPHEMERAL) => Origin::PrivateMessage,
+                _ => Origin::PublicMessage,
             };
-            let purpose = Purpose::Run {
-                attachments: Vec::new(),
-            };
-            (
-                envelope!(press, press.member.as_ref()),
-                origin,
-                (Input::Press(id.clone()), purpose),
-            )
+            let action = (Input::Press(id.clone()), Purpose::Run(Vec::new()));
+            (envelope!(press, press.member.as_ref()), origin, action)
         }
         _ => return None,
     };
@@ -115,17 +102,12 @@ pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
         input,
         memos: Vec::new(),
     };
-    let channel = envelope.guild.map(|_| {
-        (
-            envelope.parent().unwrap_or(envelope.channel_id),
-            envelope.granted(),
-        )
-    });
+    let channel = envelope.parent().unwrap_or(envelope.channel_id);
     Some(Incoming {
         target,
         request,
         purpose,
-        channel,
+        channel: envelope.guild.map(|_| (channel, envelope.granted())),
     })
 }
 
@@ -167,15 +149,12 @@ impl Envelope<'_> {
 
 fn invocation(data: &CommandData) -> (Input, Purpose) {
     let (mut values, mut attachments, mut suggest) = (Vec::new(), Vec::new(), None);
-    let (subcommand, options) = match &data.options[..] {
-        [
-            CommandDataOption {
-                name,
-                value: Given::SubCommand(options),
-                ..
-            },
-        ] => (Some(name.clone()), options),
-        _ => (None, &data.options),
+    let (subcommand, options) = if let [only] = &data.options[..]
+        && let Given::SubCommand(options) = &only.value
+    {
+        (Some(only.name.clone()), options)
+    } else {
+        (None, &data.options)
     };
     for option in options {
         let key = option.name.clone();
@@ -189,18 +168,13 @@ fn invocation(data: &CommandData) -> (Input, Purpose) {
                 let unknown = || Value::Text(id.to_string());
                 values.push((key, user.map(person).map_or_else(unknown, Value::Person)));
             }
-            Given::Attachment(id) => attachments.extend(
-                data.resolved
-                    .attachments
-                    .get(id)
-                    .map(|file| (key, file.clone())),
-            ),
+            Given::Attachment(id) => {
+                let file = data.resolved.attachments.get(id);
+                attachments.extend(file.map(|file| (key, file.clone())));
+            }
             Given::Autocomplete { kind, value } => {
-                suggest = Some(Purpose::Suggest {
-                    key,
-                    kind: *kind,
-                    typed: value.clone(),
-                })
+                let (kind, typed) = (*kind, value.clone());
+                suggest = Some(Purpose::Suggest { key, kind, typed });
             }
             _ => {}
         }
@@ -211,7 +185,7 @@ fn invocation(data: &CommandData) -> (Input, Purpose) {
         values: Values(values),
         mentioned: data.resolved.users.values().map(person).collect(),
     });
-    (input, suggest.unwrap_or(Purpose::Run { attachments }))
+    (input, suggest.unwrap_or(Purpose::Run(attachments)))
 }
 
 fn person(user: &User) -> Person {

@@ -24,10 +24,8 @@ impl Content {
 
     fn push(&mut self, piece: Self) {
         // Two marks that touch would be read as one longer mark.
-        if ['`', '*']
-            .iter()
-            .any(|&mark| self.text.ends_with(mark) && piece.text.starts_with(mark))
-        {
+        let touches = |mark| self.text.ends_with(mark) && piece.text.starts_with(mark);
+        if touches('`') || touches('*') {
             self.text.push(ZERO_WIDTH);
         }
         self.text.push_str(&piece.text);

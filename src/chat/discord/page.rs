@@ -127,10 +127,7 @@ mod tests {
                 content,
             };
             let message = Message::from(Text::from("Here.")).buttons([Button::new("Go", "go")]);
-            RenderedMessage::from(Message {
-                document: Some(document),
-                ..message
-            })
+            RenderedMessage::from(message.document(document))
         };
         let (short, long) = (document(1), document(5000));
         let shown = "Here.\n```\n1. e4 e5 2. Nf3 Nc6\n```";

@@ -29,36 +29,28 @@ pub fn missing_permissions(granted: Permissions, in_thread: bool) -> Vec<Missing
         Some("boards are sent as text"),
         Some("games stay in the channel"),
     );
-    let needs: &[_] = if in_thread {
-        &[
-            (P::VIEW_CHANNEL, "View Channel", None),
-            (
-                P::SEND_MESSAGES_IN_THREADS,
-                "Send Messages in Threads",
-                None,
-            ),
-            (P::ATTACH_FILES, "Attach Files", as_text),
-        ]
-    } else {
-        &[
-            (P::VIEW_CHANNEL, "View Channel", None),
-            (P::SEND_MESSAGES, "Send Messages", None),
-            (P::ATTACH_FILES, "Attach Files", as_text),
-            (P::CREATE_PUBLIC_THREADS, "Create Public Threads", no_thread),
-            (
-                P::SEND_MESSAGES_IN_THREADS,
-                "Send Messages in Threads",
-                no_thread,
-            ),
-        ]
+    let mut missing = Vec::new();
+    let mut need = |needed, permission, fallback| {
+        if !granted.contains(needed) {
+            missing.push(MissingPermission {
+                permission,
+                fallback,
+            });
+        }
     };
-    (needs.iter())
-        .filter(|(needed, ..)| !granted.contains(*needed))
-        .map(|&(_, permission, fallback)| MissingPermission {
-            permission,
-            fallback,
-        })
-        .collect()
+    let send_in_threads = "Send Messages in Threads";
+    need(P::VIEW_CHANNEL, "View Channel", None);
+    if in_thread {
+        need(P::SEND_MESSAGES_IN_THREADS, send_in_threads, None);
+    } else {
+        need(P::SEND_MESSAGES, "Send Messages", None);
+    }
+    need(P::ATTACH_FILES, "Attach Files", as_text);
+    if !in_thread {
+        need(P::CREATE_PUBLIC_THREADS, "Create Public Threads", no_thread);
+        need(P::SEND_MESSAGES_IN_THREADS, send_in_threads, no_thread);
+    }
+    missing
 }
 
 #[cfg(test)]
@@ -67,27 +59,17 @@ mod tests {
 
     #[test]
     fn the_invite_link_asks_for_all_that_is_needed() {
-        assert_eq!(
-            [
-                missing_permissions(ASKED, false),
-                missing_permissions(ASKED, true)
-            ],
-            [[], []]
-        );
+        assert_eq!(missing_permissions(ASKED, false), []);
+        assert_eq!(missing_permissions(ASKED, true), []);
     }
 
     #[test]
     fn a_thread_needs_its_own_permission_to_send_and_not_the_channels() {
-        assert_eq!(
-            missing_permissions(ASKED - Permissions::SEND_MESSAGES, true),
-            []
-        );
+        let without_sending = ASKED - Permissions::SEND_MESSAGES;
+        assert_eq!(missing_permissions(without_sending, true), []);
         let without_threads = ASKED - THREADS;
         assert_eq!(missing_permissions(without_threads, true)[0].fallback, None);
-        assert!(
-            missing_permissions(without_threads, false)
-                .iter()
-                .all(|lack| lack.fallback.is_some())
-        );
+        let in_channel = missing_permissions(without_threads, false);
+        assert!(in_channel.iter().all(|lack| lack.fallback.is_some()));
     }
 }

@@ -81,20 +81,15 @@ impl InteractionQueue {
     }
 
     fn handle(&mut self, incoming: Incoming, is_open: bool) {
-        let Incoming {
-            target,
-            request,
-            purpose,
-            channel,
-        } = incoming;
+        let (target, request) = (incoming.target, incoming.request);
         if !self.is_new(target.id) {
             return;
         }
-        if let Some((channel, granted)) = channel {
+        if let Some((channel, granted)) = incoming.channel {
             self.sender.record_permissions(channel, granted);
         }
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
-        match purpose {
+        match incoming.purpose {
             Purpose::Suggest { key, kind, typed } => self.answers.spawn(async move {
                 let choices = hub
                     .suggest(request, key, typed)
@@ -104,7 +99,7 @@ impl InteractionQueue {
                     tracing::debug!("suggestions were lost: {error}");
                 }
             }),
-            Purpose::Run { attachments } => {
+            Purpose::Run(attachments) => {
                 let reply = if is_open {
                     self.submit(request, attachments)
                 } else {
@@ -138,12 +133,12 @@ impl InteractionQueue {
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
         Box::pin(async move {
             for (key, attachment) in attachments {
-                match (fetch(&api, attachment).await, &mut request.input) {
-                    (Ok(file), Input::Command(command)) => {
-                        command.values.push(&key, Value::File(file))
-                    }
-                    (Ok(_), _) => {}
-                    (Err(refusal), _) => return hub.refuse(refusal).await,
+                let file = match fetch(&api, attachment).await {
+                    Ok(file) => file,
+                    Err(refusal) => return hub.refuse(refusal).await,
+                };
+                if let Input::Command(command) = &mut request.input {
+                    command.values.push(&key, Value::File(file));
                 }
             }
             hub.submit(request).await
@@ -164,16 +159,11 @@ async fn refuse_during_restart(hub: Hub) -> Reply {
 }
 
 async fn fetch(api: &Api, attachment: Attachment) -> Result<File, Refusal> {
-    let Attachment {
-        filename: name,
-        url,
-        size,
-        ..
-    } = attachment;
-    if size as usize > File::LARGEST {
+    let name = attachment.filename;
+    if attachment.size as usize > File::LARGEST {
         return Err(File::too_large());
     }
-    match api.download(&url, File::LARGEST).await {
+    match api.download(&attachment.url, File::LARGEST).await {
         Ok(Some(bytes)) => Ok(File { name, bytes }),
         Ok(None) => Err(File::too_large()),
         Err(error) => {

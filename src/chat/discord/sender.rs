@@ -16,8 +16,7 @@ use super::api::{Api, ApiCall, Error, code};
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions;
-use crate::protocol::Address;
-use crate::runtime::{Delivery, Destination, Failure, Receipt, RenderedMessage, Sender};
+use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -38,33 +37,22 @@ struct Created<Id> {
 
 impl Sender for DiscordSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
-        let Delivery {
-            to,
-            key,
-            rendered,
-            replaces,
-        } = delivery;
-        let channel = match &to {
-            Destination::Place(Address {
-                thread: Some(thread),
-                ..
-            }) => id(thread)?,
-            Destination::Place(address) | Destination::NewThread { address, .. } => {
-                id(&address.channel)?
-            }
+        let channel = match &delivery.to {
+            Destination::Place(address) => id(address.thread.as_ref().unwrap_or(&address.channel))?,
+            Destination::NewThread { address, .. } => id(&address.channel)?,
             Destination::Person(user) => self.direct_chat(id(user)?).await?,
         };
-        let attached = pages(&rendered, FileMode::Attached);
-        if let (Some(earlier), [page]) = (&replaces, &attached[..])
+        let attached = pages(&delivery.rendered, FileMode::Attached);
+        if let (Some(earlier), [page]) = (&delivery.replaces, &attached[..])
             && self.edit(channel, id(earlier)?, page).await?
         {
             return Ok(Receipt {
-                message: replaces,
+                message: delivery.replaces,
                 ..Receipt::default()
             });
         }
-        let message = self.post(channel, &key, &rendered, &attached).await?;
-        let thread = match (&to, message) {
+        let message = self.post(channel, &delivery, &attached).await?;
+        let thread = match (&delivery.to, message) {
             (Destination::NewThread { title, .. }, Some(message)) => {
                 self.start_thread(channel, message, title).await?
             }
@@ -130,8 +118,7 @@ impl DiscordSender {
     async fn post(
         &self,
         channel: ChannelId,
-        key: &str,
-        rendered: &RenderedMessage,
+        Delivery { key, rendered, .. }: &Delivery,
         attached: &[Page<'_>],
     ) -> Result<Option<MessageId>, Error> {
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
@@ -256,16 +243,12 @@ mod tests {
             (400, 50007),
             (400, 50278),
         ] {
-            assert!(
-                matches!(failure(status, code), Failure::Refused(_)),
-                "{code}"
-            );
+            let failure = failure(status, code);
+            assert!(matches!(failure, Failure::Refused(_)), "{code}");
         }
         for (status, code) in [(400, 50035), (413, 40005), (403, 200_000)] {
-            assert!(
-                matches!(failure(status, code), Failure::Rejected(_)),
-                "{code}"
-            );
+            let failure = failure(status, code);
+            assert!(matches!(failure, Failure::Rejected(_)), "{code}");
         }
     }
 

@@ -13,7 +13,7 @@ use super::bot::Bot;
 use super::markup::{Markup, escape_room_ping, instructions};
 use super::memos::MessageMeta;
 use super::{errors, files};
-use crate::protocol::{Document, Message, Span, Text, text};
+use crate::protocol::{Message, Span, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
 
 /// An event holds 65,536 bytes, and encryption adds a third.
@@ -45,12 +45,8 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
     }
     let mut second = None;
     if let Some(document) = &message.document {
-        let Document {
-            name,
-            media_type,
-            content,
-        } = document;
-        match files::upload(room, name, media_type, content.as_bytes()).await? {
+        let (name, content) = (&document.name, &document.content);
+        match files::upload(room, name, &document.media_type, content.as_bytes()).await? {
             Some(file) if media.is_some() => second = Some(file),
             Some(file) => media = Some(file),
             None => text.push(text!(
@@ -94,19 +90,15 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     let mut content = media.unwrap_or_else(|| json!({"msgtype": msgtype}));
     content["m.mentions"] = mentions;
     content[MessageMeta::FIELD] = json!(envelope.meta);
-    match (&envelope.meta.thread, envelope.reply_to) {
-        (Some(root), parent) => {
-            content["m.relates_to"] = json!({
-                "rel_type": "m.thread",
-                "event_id": root,
-                "is_falling_back": parent.is_none(),
-                "m.in_reply_to": {"event_id": parent.unwrap_or(root)},
-            });
-        }
-        (None, Some(parent)) => {
-            content["m.relates_to"] = json!({"m.in_reply_to": {"event_id": parent}});
-        }
-        (None, None) => {}
+    if let Some(root) = &envelope.meta.thread {
+        content["m.relates_to"] = json!({
+            "rel_type": "m.thread",
+            "event_id": root,
+            "is_falling_back": envelope.reply_to.is_none(),
+            "m.in_reply_to": {"event_id": envelope.reply_to.unwrap_or(root)},
+        });
+    } else if let Some(parent) = envelope.reply_to {
+        content["m.relates_to"] = json!({"m.in_reply_to": {"event_id": parent}});
     }
 
     // An image has no field for a description, so that goes in the plain body, under the caption.

@@ -121,14 +121,9 @@ fn line(content: &Value) -> Option<String> {
     let is_reply = content["m.relates_to"]["m.in_reply_to"].is_object();
     let html = content["formatted_body"].as_str();
     // The plain body need not show that words are struck out.
-    let own_words = html
-        .and_then(|html| html.rsplit("</mx-reply>").next())
-        .unwrap_or_default();
-    if ["<del>", "<s>", "<strike>"]
-        .iter()
-        .any(|tag| own_words.contains(tag))
-        && !body.contains("~~")
-    {
+    let own_words = html.and_then(|html| html.rsplit("</mx-reply>").next());
+    let has = |tag| own_words.is_some_and(|words| words.contains(tag));
+    if (has("<del>") || has("<s>") || has("<strike>")) && !body.contains("~~") {
         return None;
     }
     let text = match html.and_then(pills::expand) {

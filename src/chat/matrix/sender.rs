@@ -16,14 +16,9 @@ pub struct MatrixSender(pub Arc<Bot>);
 impl Sender for MatrixSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
         let bot = &self.0;
-        let Delivery {
-            to,
-            key,
-            rendered,
-            replaces,
-        } = delivery;
+        let (to, rendered) = (&delivery.to, &delivery.rendered);
         let malformed = |error: IdParseError| Failure::Rejected(format!("a bad address: {error}"));
-        let (room, thread) = match &to {
+        let (room, thread) = match to {
             Destination::Person(user) => {
                 let user = UserId::parse(user).map_err(malformed)?;
                 (direct::open(bot, &user, None).await?, None)
@@ -41,13 +36,13 @@ impl Sender for MatrixSender {
         }
         let meta = MessageMeta::of(&rendered.message, thread, None);
         let envelope = Envelope {
-            rendered: &rendered,
-            key: &key,
+            rendered,
+            key: &delivery.key,
             meta: &meta,
             reply_to: None,
             notify: true,
         };
-        let sent = match replaces.map(EventId::parse) {
+        let sent = match delivery.replaces.as_ref().map(EventId::parse) {
             Some(Ok(earlier)) if edit::replace(bot, &room, &earlier, &envelope).await? => {
                 Ok(earlier)
             }

@@ -120,17 +120,12 @@ impl Account {
         let builder = builder
             .request_config(RequestConfig::short_retry())
             .user_agent(concat!("Rookery/", env!("CARGO_PKG_VERSION")));
-        let malformed = || {
-            anyhow!(
-                "`homeserver` in [matrix] should be like \"https://matrix.example.org\", not \
-                 \"{homeserver}\""
-            )
-        };
         match builder.build().await {
             Ok(client) if matches!(client.homeserver().scheme(), "http" | "https") => Ok(client),
-            Ok(_) | Err(ClientBuildError::Url(_) | ClientBuildError::InvalidServerName) => {
-                Err(malformed())
-            }
+            Ok(_) | Err(ClientBuildError::Url(_) | ClientBuildError::InvalidServerName) => bail!(
+                "`homeserver` in [matrix] should be like \"https://matrix.example.org\", not \
+                 \"{homeserver}\""
+            ),
             Err(ClientBuildError::SqliteStore(error)) => {
                 let folder = self.folder.display();
                 Err(anyhow!("cannot open the Matrix keys in {folder}: {error}"))

@@ -35,12 +35,9 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     let backup = unpack(file, staged.path())?;
     mark_keys_stale(&staged.path().join(MATRIX))?;
     let _lock = folder::lock(data)?;
-    for made in [
-        &data.join(folder::LOCK),
-        &staged.path().join(DATABASE),
-        &staged.path().join(MATRIX),
-    ] {
-        folder::match_owner(made, data);
+    folder::match_owner(&data.join(folder::LOCK), data);
+    for name in [DATABASE, MATRIX] {
+        folder::match_owner(&staged.path().join(name), data);
     }
     let aside = swap_in(staged.path(), data, now).with_context(|| {
         format!(

@@ -55,6 +55,11 @@ struct Body {
 
 impl Error {
     pub(super) fn read(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
+        let refused = |code, message| Self::Refused {
+            status,
+            code,
+            message,
+        };
         let body: Body = serde_json::from_slice(body).unwrap_or_default();
         match (status, body.code) {
             (StatusCode::TOO_MANY_REQUESTS, _) => Self::RateLimited {
@@ -69,18 +74,9 @@ impl Error {
             }
             (_, Some(code)) if status.is_client_error() => {
                 let details = body.errors.map(|errors| format!(": {errors}"));
-                let message = body.message + details.unwrap_or_default().as_str();
-                Self::Refused {
-                    status,
-                    code,
-                    message,
-                }
+                refused(code, body.message + details.unwrap_or_default().as_str())
             }
-            (StatusCode::PAYLOAD_TOO_LARGE, None) => Self::Refused {
-                status,
-                code: 0,
-                message: status.to_string(),
-            },
+            (StatusCode::PAYLOAD_TOO_LARGE, None) => refused(0, status.to_string()),
             // Without one of Discord's error codes, the response probably came from a proxy.
             _ => Self::Unreachable(format!("the answer was {status}")),
         }

@@ -31,11 +31,7 @@ impl Hosts {
 
     pub fn url_of(&self, route: Route) -> String {
         let base = self.custom.as_ref().map_or(DISCORD, Url::as_str);
-        format!(
-            "{}{}",
-            base.trim_end_matches('/'),
-            route.path().trim_start_matches(DISCORD)
-        )
+        base.trim_end_matches('/').to_owned() + route.path().trim_start_matches(DISCORD)
     }
 
     /// Whether the token may be sent to a gateway at `url`.

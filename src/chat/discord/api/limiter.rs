@@ -39,16 +39,16 @@ impl Limiter {
             let slot = self.state().take_slot();
             sleep_until(slot).await;
             let wait = self.state().wait_for(bucket);
-            match wait {
-                Duration::ZERO => return Ok(()),
-                wait if wait <= LONGEST_PAUSE => sleep(wait).await,
-                wait => {
-                    return Err(Error::RateLimited {
-                        wait,
-                        global: false,
-                    });
-                }
+            if wait.is_zero() {
+                return Ok(());
             }
+            if wait > LONGEST_PAUSE {
+                return Err(Error::RateLimited {
+                    wait,
+                    global: false,
+                });
+            }
+            sleep(wait).await;
         }
     }
 

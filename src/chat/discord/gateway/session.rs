@@ -13,7 +13,7 @@ use serenity::gateway::{ConnectionStage, GatewayError, ShardManager, ShardManage
 use serenity::http::Http;
 use serenity::model::event::Event;
 use serenity::model::gateway::{BotGateway, GatewayIntents};
-use tokio::runtime::Handle;
+use tokio::runtime::{Builder, Handle};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender, WeakUnboundedSender};
 use tokio::sync::{Mutex, oneshot};
 use tokio::time::timeout;
@@ -87,17 +87,13 @@ impl Session {
                 _ = dropped => {}
             }
         };
-        std::thread::Builder::new()
-            .name("discord".into())
-            .spawn(move || {
-                let runtime = tokio::runtime::Builder::new_current_thread()
-                    .enable_all()
-                    .build();
-                match runtime {
-                    Ok(runtime) => runtime.block_on(run),
-                    Err(error) => tracing::error!("cannot start the gateway's thread: {error}"),
-                }
-            })?;
+        let thread = std::thread::Builder::new().name("discord".into());
+        thread.spawn(
+            move || match Builder::new_current_thread().enable_all().build() {
+                Ok(runtime) => runtime.block_on(run),
+                Err(error) => tracing::error!("cannot start the gateway's thread: {error}"),
+            },
+        )?;
         let (manager, thread) = handles.await?;
         Ok(Self {
             manager,

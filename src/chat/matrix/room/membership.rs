@@ -114,10 +114,8 @@ impl RoomReader {
         let old = old.and_then(|old| self.bot.client.get_room(&old.room_id));
         if let Some(old) = old.filter(|old| replaces(room, old)) {
             let (done, mut finished) = unbounded_channel();
-            queue(
-                &self.bot,
-                [(old.room_id().to_owned(), RoomUpdate::Flush(done))],
-            );
+            let flush = (old.room_id().to_owned(), RoomUpdate::Flush(done));
+            queue(&self.bot, [flush]);
             let _ = timeout(HANDOVER_TIMEOUT, finished.recv()).await;
             self.move_games(&old, room).await?;
         } else {

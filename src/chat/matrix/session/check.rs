@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use matrix_sdk::reqwest::{Method, StatusCode};
+use matrix_sdk::reqwest::{self, Method, StatusCode};
 use matrix_sdk::{Client, SessionMeta};
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -20,13 +20,12 @@ const TRIAL_DEVICE: &str = "ROOKERY_DOCTOR";
 impl Account {
     /// Says which account the settings sign in to. An error says what to fix.
     pub async fn check(&self) -> Result<String> {
-        let client = match timeout(TIMEOUT, self.build(Client::builder())).await {
-            Ok(built) => built.map_err(|error| match error.downcast() {
-                Ok(Unreachable(cause)) => unreachable(&cause),
-                Err(error) => error,
-            })?,
-            Err(_) => return Err(unreachable("it did not answer")),
-        };
+        let built = timeout(TIMEOUT, self.build(Client::builder())).await;
+        let built = built.map_err(|_| unreachable("it did not answer"))?;
+        let client = built.map_err(|error| match error.downcast() {
+            Ok(Unreachable(cause)) => unreachable(&cause),
+            Err(error) => error,
+        })?;
         if let Some(token) = &self.config.token {
             let token = token.expose();
             ensure!(token.bytes().all(|byte| byte.is_ascii_graphic()), BAD_TOKEN);
@@ -122,15 +121,9 @@ async fn call(
     if !token.is_empty() {
         request = request.bearer_auth(token);
     }
-    let exchange = async {
-        let response = request.send().await?;
-        Ok((response.status(), response.bytes().await?))
-    };
-    let (status, body) = exchange
-        .await
-        .map_err(|error: matrix_sdk::reqwest::Error| {
-            unreachable(&errors::cause(&error.without_url().into()))
-        })?;
+    let failed = |error: reqwest::Error| unreachable(&errors::cause(&error.without_url().into()));
+    let response = request.send().await.map_err(failed)?;
+    let (status, body) = (response.status(), response.bytes().await.map_err(failed)?);
     ensure!(
         status != StatusCode::TOO_MANY_REQUESTS,
         "the Matrix homeserver asks us to slow down. Run this again in a few minutes"
