@@ -10,7 +10,7 @@ use super::parse::{no_such_option, stray_key, unexpected};
 use super::spelling::choose;
 use super::words::{bare, is_number};
 use super::{
-    Code, Extent, Found, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
+    Code, Found, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
 };
 
 /// The most words after a subcommand. Finding a value takes time for each pair of them.
