@@ -55,7 +55,11 @@ async fn send(bot: &Bot, room: &RoomId, outgoing: &Outgoing) -> Result<(), Failu
     let room = bot.joined(room).ok_or_else(errors::not_in_room)?;
     let (rendered, asker, key) = match outgoing {
         Outgoing::Reactions(event, meta) => return react(bot, &room, event, meta).await,
-        Outgoing::Message(rendered, asker, key) => (rendered, asker.as_ref(), key),
+        Outgoing::Message {
+            rendered,
+            asker,
+            key,
+        } => (rendered, asker.as_ref(), key),
     };
     let Some(user) = asker.map(|it| &it.user).filter(|_| rendered.message.secret) else {
         return send_message(bot, &room, rendered, asker, key).await;

@@ -42,8 +42,12 @@ pub struct Batch {
 
 /// Something to send that does not go through the outbox.
 pub enum Outgoing {
-    /// The string is a key, unique to the event that caused it, so that a retry makes no duplicate.
-    Message(Box<RenderedMessage>, Option<Asker>, String),
+    Message {
+        rendered: Box<RenderedMessage>,
+        asker: Option<Asker>,
+        /// Unique to the event that caused it, so that a retry makes no duplicate.
+        key: String,
+    },
     /// The reactions that stand for a message's buttons.
     Reactions(OwnedEventId, MessageMeta),
 }
@@ -56,7 +60,11 @@ pub struct Asker {
 
 impl Outgoing {
     pub fn message(message: impl Into<RenderedMessage>, asker: Option<Asker>, key: String) -> Self {
-        Self::Message(Box::new(message.into()), asker, key)
+        Self::Message {
+            rendered: Box::new(message.into()),
+            asker,
+            key,
+        }
     }
 }
 

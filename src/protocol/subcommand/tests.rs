@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::protocol::parse::tests::command;
 use crate::protocol::words::item_number;
-use crate::protocol::{Args, Directory, Opt, Source, parse};
+use crate::protocol::{Args, Directory, Extent, Opt, Source, parse};
 
 const NAME: OptSpec = Opt::text("name", "").spec;
 const NUMBER: OptSpec = Opt::number("number", "").recognised_by(is_number).spec;
