@@ -106,10 +106,10 @@ impl Config {
         let before = text.get(..start).unwrap_or_default();
         let number = before.matches('\n').count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default();
-        let key = line
-            .split_once('=')
-            .map(|(key, _)| format!(" (`{}`)", key.trim()))
-            .unwrap_or_default();
+        let key = match line.split_once('=') {
+            Some((key, _)) => format!(" (`{}`)", key.trim()),
+            None => String::new(),
+        };
         let cause = in_plain_words(secret::without_values(error.message().trim_end()));
         Err(anyhow!(
             "line {number}{key}: {cause}. config.example.toml explains every key"
@@ -118,9 +118,7 @@ impl Config {
 
     /// The data folder: `chosen` on the command line, or the configured one, or `data`.
     pub fn data_folder(&self, chosen: Option<PathBuf>) -> PathBuf {
-        chosen
-            .or_else(|| self.data.clone())
-            .unwrap_or_else(|| "data".into())
+        chosen.or(self.data.clone()).unwrap_or("data".into())
     }
 }
 

@@ -65,18 +65,18 @@ impl Console {
         keyboard.prompt();
         loop {
             let typed = tokio::select! {
-                            biased;
-                            () = stop.requested() => return Ok(()),
-                            typed = keyboard.next() => typed,
-                            () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
-                                logged(self.hub.work_now().await);
-            let posts = self.posts().await;
-                                if !posts.is_empty() {
-                                    output::print_over_prompt(&posts)?;
-                                }
-                                continue;
-                            }
-                        };
+                biased;
+                () = stop.requested() => return Ok(()),
+                typed = keyboard.next() => typed,
+                () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
+                    logged(self.hub.work_now().await);
+                    let posts = self.posts().await;
+                    if !posts.is_empty() {
+                        output::print_over_prompt(&posts)?;
+                    }
+                    continue;
+                }
+            };
             let Some(typed) = typed else { return Ok(()) };
             if let Some(line) = line::parse(&typed) {
                 self.answer(line).await.print(format)?;

@@ -90,10 +90,8 @@ mod tests {
         assert!(db.prepare("SELECT b FROM t").is_err());
 
         apply(&mut db, &path, &[FIRST, SECOND]).unwrap();
-        assert_eq!(
-            db.query_row("SELECT a FROM t WHERE b IS NULL", [], value),
-            Ok(7)
-        );
+        let kept = db.query_row("SELECT a FROM t WHERE b IS NULL", [], value);
+        assert_eq!(kept, Ok(7));
         let copy = folder.path().join("rookery.schema-1.db");
         assert_eq!(version(&Connection::open(&copy).unwrap()).unwrap(), 1);
         #[cfg(unix)]

@@ -132,11 +132,9 @@ mod tests {
     #[test]
     fn a_newer_schema_is_refused_by_number() {
         let folder = tempfile::tempdir().unwrap();
-        Database::open(folder.path())
-            .unwrap()
-            .connection
-            .pragma_update(None, "user_version", 999)
-            .unwrap();
+        let db = Database::open(folder.path()).unwrap().connection;
+        db.pragma_update(None, "user_version", 999).unwrap();
+        drop(db);
         assert!(refusal(folder.path()).contains("schema 999"));
     }
 }

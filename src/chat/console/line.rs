@@ -170,35 +170,22 @@ mod tests {
             text: text.into(),
             file: file.map(Into::into),
         };
-        let check = |typed, id, channel, action| {
+        let check = |typed, id, channel| {
             let line = parse_user_line(typed).unwrap();
             assert_eq!(line.sender.id, id);
             assert_eq!(line.venue.address.channel, channel);
-            assert_eq!(line.action, action);
+            line.action
         };
-        check(
-            "alice: move e4:d5",
-            "alice",
-            LOBBY,
-            command("move e4:d5", None),
-        );
-        check(
-            "Alice@Club/Games :e4",
-            "alice",
-            "club/games",
-            command("e4", None),
-        );
-        let press = Action::Press("Accept".into());
-        check("alice@dm: [ Accept ]", "alice", "dm/alice", press);
-        let import = command("import", Some("my games.pgn"));
-        check(
-            "bob: import < \"my games.pgn\"",
-            "bob",
-            "console/lobby",
-            import,
-        );
-        let challenge = command("challenge <b>x</b>", None);
-        check("bob: challenge <b>x</b>", "bob", LOBBY, challenge);
+        let action = check("alice: move e4:d5", "alice", "console/lobby");
+        assert_eq!(action, command("move e4:d5", None));
+        let action = check("Alice@Club/Games :e4", "alice", "club/games");
+        assert_eq!(action, command("e4", None));
+        let action = check("alice@dm: [ Accept ]", "alice", "dm/alice");
+        assert_eq!(action, Action::Press("Accept".into()));
+        let action = check("bob: import < \"my games.pgn\"", "bob", "console/lobby");
+        assert_eq!(action, command("import", Some("my games.pgn")));
+        let action = check("bob: challenge <b>x</b>", "bob", "console/lobby");
+        assert_eq!(action, command("challenge <b>x</b>", None));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Where the console's messages go: files on the disk, and a list for the next response.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -9,6 +9,7 @@ use super::buttons::{Buttons, MEMO_PREFIX};
 use super::line::{UserLine, bad_argument, venue};
 use super::output::{ShownButton, ShownMessage};
 use super::{PLATFORM, logged};
+use crate::chat::lock;
 use crate::protocol::{Memo, Mention, Person, Refusal, Text, Venue, text};
 use crate::runtime::{
     Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender,
@@ -59,7 +60,7 @@ impl Screen {
     }
 
     pub fn take(&self) -> Vec<ShownMessage> {
-        std::mem::take(&mut self.state().shown)
+        std::mem::take(&mut lock(&self.state).shown)
     }
 
     /// The id of the button that `name` is the label or the id of, and where it is pressed.
@@ -69,7 +70,7 @@ impl Screen {
         person: &Person,
         here: &Venue,
     ) -> Result<(String, Venue), Refusal> {
-        let state = self.state();
+        let state = lock(&self.state);
         match state.buttons.find(name, &person.id, &here.address.channel) {
             Some(button) => Ok((button.id.clone(), venue(&button.channel))),
             None if name.contains(':') || self.hub.commands().any(|spec| spec.name == name) => {
@@ -88,7 +89,7 @@ impl Screen {
         reader: Option<&Person>,
         RenderedMessage { message, picture }: RenderedMessage,
     ) -> Vec<Memo> {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         let board = picture.as_ref().and_then(|picture| {
             let suffix = picture.media_type().replace("image/", ".");
             self.save(&mut state, &suffix, picture.bytes.as_deref()?)
@@ -136,10 +137,6 @@ impl Screen {
         let saved = std::fs::write(&path, bytes)
             .with_context(|| format!("cannot write {}", path.display()));
         logged(saved).map(|()| path.display().to_string())
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

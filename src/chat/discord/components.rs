@@ -107,9 +107,7 @@ mod tests {
     #[test]
     fn a_button_that_discord_would_refuse_is_left_out() {
         let ids = ["go".into(), "go".into(), String::new(), "o".repeat(101)];
-        assert_eq!(
-            sizes(ids.map(|id| Button::new("Go", id)).into(), Vec::new()),
-            [1]
-        );
+        let buttons = ids.map(|id| Button::new("Go", id));
+        assert_eq!(sizes(buttons.into(), Vec::new()), [1]);
     }
 }

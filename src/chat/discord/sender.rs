@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use reqwest::StatusCode;
@@ -16,6 +16,7 @@ use super::api::{Api, ApiCall, Error, code};
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions;
+use crate::chat::lock;
 use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
@@ -79,16 +80,10 @@ impl DiscordSender {
     /// Records our permissions in a channel, as an interaction there reports them.
     pub fn record_permissions(&self, channel: ChannelId, granted: Permissions) {
         if granted.contains(permissions::THREADS) {
-            self.threadless().remove(&channel);
+            lock(&self.threadless).remove(&channel);
         } else {
-            self.threadless().insert(channel);
+            lock(&self.threadless).insert(channel);
         }
-    }
-
-    fn threadless(&self) -> MutexGuard<'_, HashSet<ChannelId>> {
-        self.threadless
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn direct_chat(&self, user: UserId) -> Result<ChannelId, Error> {
@@ -164,7 +159,7 @@ impl DiscordSender {
         message_id: MessageId,
         title: &str,
     ) -> Result<Option<String>, Error> {
-        if self.threadless().contains(&channel_id) {
+        if lock(&self.threadless).contains(&channel_id) {
             return Ok(None);
         }
         let body =

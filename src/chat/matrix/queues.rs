@@ -2,7 +2,7 @@
 //! its own that works through it in order.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use matrix_sdk::deserialized_responses::TimelineEvent;
@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::memos::MessageMeta;
+use crate::chat::lock;
 use crate::runtime::RenderedMessage;
 use crate::time::Moment;
 
@@ -93,7 +94,7 @@ impl<T> RoomQueues<T> {
         items: impl IntoIterator<Item = (OwnedRoomId, T)>,
         start: impl Fn(OwnedRoomId, UnboundedReceiver<T>) -> F,
     ) {
-        let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = lock(&self.0);
         let Some(Open { queues, tasks }) = &mut *open else {
             return;
         };
@@ -110,7 +111,7 @@ impl<T> RoomQueues<T> {
 
     /// Accepts nothing more, and waits up to `limit` for the tasks to finish.
     pub async fn close(&self, limit: Duration) {
-        let open = self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let open = lock(&self.0).take();
         if let Some(Open { queues, mut tasks }) = open {
             drop(queues);
             let finished = async { while tasks.join_next().await.is_some() {} };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use matrix_sdk::RoomState;
 use matrix_sdk::config::SyncSettings;
 use matrix_sdk::ruma::api::client::filter::{Filter, FilterDefinition, RoomEventFilter};
 use matrix_sdk::ruma::{OwnedRoomId, uint};
@@ -146,13 +147,13 @@ impl Connection<'_> {
         let invited = || RoomUpdate::Invited(response.next_batch.clone());
         let mut updates = Vec::new();
         if since.is_none() {
-            let id = |room: matrix_sdk::Room| room.room_id().to_owned();
             for room in client.rooms() {
-                updates.push(match room.state() {
-                    matrix_sdk::RoomState::Joined => (id(room), batch(None)),
-                    matrix_sdk::RoomState::Invited => (id(room), invited()),
-                    _ => (id(room), RoomUpdate::Left),
-                });
+                let update = match room.state() {
+                    RoomState::Joined => batch(None),
+                    RoomState::Invited => invited(),
+                    _ => RoomUpdate::Left,
+                };
+                updates.push((room.room_id().to_owned(), update));
             }
             return updates;
         }

@@ -1,7 +1,7 @@
 //! Keeps calls within Discord's rate limits, remembering only those that are in force.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use reqwest::StatusCode;
@@ -10,6 +10,7 @@ use serenity::http::RatelimitingBucket as Bucket;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::error::{Error, header_seconds};
+use crate::chat::lock;
 
 /// 45 calls a second: under Discord's 50, since network delays can bunch calls together.
 const SPACING: Duration = Duration::from_millis(22);
@@ -36,19 +37,19 @@ impl Limiter {
     /// Waits for a call's turn, or says how long that would take.
     pub async fn acquire(&self, bucket: Bucket) -> Result<(), Error> {
         loop {
-            let slot = self.state().take_slot();
+            let slot = lock(&self.0).take_slot();
             sleep_until(slot).await;
-            let wait = self.state().wait_for(bucket);
-            if wait.is_zero() {
-                return Ok(());
+            let wait = lock(&self.0).wait_for(bucket);
+            match wait {
+                Duration::ZERO => return Ok(()),
+                wait if wait <= LONGEST_PAUSE => sleep(wait).await,
+                wait => {
+                    return Err(Error::RateLimited {
+                        wait,
+                        global: false,
+                    });
+                }
             }
-            if wait > LONGEST_PAUSE {
-                return Err(Error::RateLimited {
-                    wait,
-                    global: false,
-                });
-            }
-            sleep(wait).await;
         }
     }
 
@@ -60,7 +61,7 @@ impl Limiter {
         headers: &HeaderMap,
         error: Option<&Error>,
     ) {
-        let mut state = self.state();
+        let mut state = lock(&self.0);
         if matches!(status.as_u16(), 401 | 403 | 429) {
             state.count_invalid();
         }
@@ -74,10 +75,6 @@ impl Limiter {
         {
             state.block(Some(bucket), Instant::now() + wait);
         }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -124,10 +121,8 @@ mod tests {
     use super::*;
 
     fn channel(id: u64) -> Bucket {
-        Route::ChannelMessages {
-            channel_id: id.into(),
-        }
-        .ratelimiting_bucket()
+        let channel_id = id.into();
+        Route::ChannelMessages { channel_id }.ratelimiting_bucket()
     }
 
     fn limit(limiter: &Limiter, id: u64, global: bool) {
@@ -162,7 +157,7 @@ mod tests {
         (1..100).for_each(|id| limit(&limiter, id, false));
         sleep(Duration::from_secs(10)).await;
         limit(&limiter, 100, false);
-        assert_eq!(limiter.state().blocked_until.len(), 1);
+        assert_eq!(lock(&limiter.0).blocked_until.len(), 1);
     }
 
     #[tokio::test(start_paused = true)]

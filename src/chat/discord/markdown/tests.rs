@@ -70,13 +70,11 @@ fn only_an_account_on_discord_is_pinged() {
 
 #[test]
 fn times_and_places_take_discords_own_forms() {
-    assert_eq!(
-        shown(Span::Time {
-            at: Moment(5999),
-            shown: String::new()
-        }),
-        "<t:5:R>"
-    );
+    let time = Span::Time {
+        at: Moment(5999),
+        shown: String::new(),
+    };
+    assert_eq!(shown(time), "<t:5:R>");
     let link = |thread: Option<&str>| {
         let address = Address {
             community: Some("1".into()),
@@ -88,10 +86,8 @@ fn times_and_places_take_discords_own_forms() {
             address,
         }))
     };
-    assert_eq!(
-        [link(None), link(Some("3"))],
-        ["<#2>", "<https://discord.com/channels/1/3>"]
-    );
+    assert_eq!(link(None), "<#2>");
+    assert_eq!(link(Some("3")), "<https://discord.com/channels/1/3>");
 }
 
 #[test]
@@ -99,11 +95,7 @@ fn a_long_list_breaks_between_its_lines() {
     let lines = (0..200_usize).map(|number| text!("game *{}* waits for you", number));
     let messages = render(Text::join(lines, "\n").spans());
     assert_eq!(messages.len(), 3);
-    assert!(
-        messages
-            .iter()
-            .all(|message| message.text.starts_with("game **"))
-    );
+    assert!(messages.iter().all(|it| it.text.starts_with("game **")));
 }
 
 proptest! {

@@ -41,10 +41,8 @@ fn a_pill_becomes_a_full_id_however_it_is_linked() {
 #[test]
 fn without_a_pill_the_plain_body_counts() {
     let html = r#"!chess <em>x</em> <a href="https://matrix.to/#/#room:x.org">room</a>"#;
-    assert_eq!(
-        formatted("!chess *x* room", html).unwrap(),
-        "!chess *x* room"
-    );
+    let line = formatted("!chess *x* room", html).unwrap();
+    assert_eq!(line, "!chess *x* room");
 }
 
 #[test]
