@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0012_puzzles.sql"),
     include_str!("../../migrations/0013_votes.sql"),
     include_str!("../../migrations/0014_club.sql"),
+    include_str!("../../migrations/0015_chat.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

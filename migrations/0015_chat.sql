@@ -1,0 +1,1 @@
+-- What real chat clients need: delivery that a clock can wait for, and names for boards.
