@@ -10,7 +10,8 @@ pub use player::{Account, Player};
 pub const EXPORT: &[(&str, &str)] = &[
     (
         "accounts",
-        "SELECT platform, key AS id, name FROM accounts WHERE player = ?1 ORDER BY accounts.id",
+        "SELECT platform, key AS id, name, username FROM accounts
+         WHERE player = ?1 ORDER BY accounts.id",
     ),
     (
         "channels",

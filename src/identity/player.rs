@@ -24,6 +24,15 @@ pub struct Account {
     /// The platform's own id.
     pub key: String,
     pub name: String,
+    pub username: Option<String>,
+}
+
+impl Account {
+    /// What the platform knows it by, in plain letters: a Discord username or a Matrix localpart.
+    fn handle(&self) -> Option<&str> {
+        let localpart = || Some(self.key.strip_prefix('@')?.split_once(':')?.0);
+        self.username.as_deref().or_else(localpart)
+    }
 }
 
 impl Player {
@@ -32,14 +41,16 @@ impl Player {
 
     pub fn load(db: &Connection, id: PlayerId) -> Result<Self> {
         let name = db.one("SELECT name FROM players WHERE id = ?", [id], value)?;
-        let sql = "SELECT id, platform, key, name FROM accounts WHERE player = ? ORDER BY id";
+        let sql = "SELECT id, platform, key, name, username FROM accounts
+                   WHERE player = ? ORDER BY id";
         let accounts = db.all(sql, [id], |row| {
-            let (id, platform, key, name) = tuple(row)?;
+            let (id, platform, key, name, username) = tuple(row)?;
             Ok(Account {
                 id,
                 platform,
                 key,
                 name,
+                username,
             })
         })?;
         Ok(Self { id, name, accounts })
@@ -86,6 +97,7 @@ impl Player {
             Ok(Person {
                 id,
                 name,
+                username: None,
                 bot: false,
             })
         })
@@ -93,6 +105,21 @@ impl Player {
 
     /// An account and its player, who are created if need be and take its present name.
     pub fn meet(db: &Connection, platform: Platform, person: &Person) -> Result<(Self, AccountId)> {
+        let (mut player, account) = Self::meet_by_name(db, platform, person)?;
+        let known = &mut player.accounts[0].username;
+        if person.username.is_some() && person.username != *known {
+            let sql = "UPDATE accounts SET username = ? WHERE id = ?";
+            db.run(sql, (&person.username, account))?;
+            known.clone_from(&person.username);
+        }
+        Ok((player, account))
+    }
+
+    fn meet_by_name(
+        db: &Connection,
+        platform: Platform,
+        person: &Person,
+    ) -> Result<(Self, AccountId)> {
         let name = display_name(person);
         let account = match Self::find(db, platform, person)? {
             // An id that stands in for a name, or a console name typed another way, is no new name.
@@ -172,6 +199,11 @@ impl Player {
         db.run(sql, [player]).map(drop)
     }
 
+    /// What a picture calls them when no font has the letters of their name.
+    pub fn handle(&self) -> Option<&str> {
+        self.accounts.iter().find_map(Account::handle)
+    }
+
     /// Their name, in a way that notifies them.
     pub fn ping(&self) -> Text {
         let id = |account: &Account| (account.platform, account.key.clone());
@@ -206,6 +238,7 @@ mod tests {
             display_name(&Person {
                 id: "17".into(),
                 name: name.into(),
+                username: None,
                 bot: false,
             })
         };

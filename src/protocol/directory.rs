@@ -83,6 +83,7 @@ mod tests {
         let person = |id: &str, name: &str| Person {
             id: id.into(),
             name: name.into(),
+            username: None,
             bot: false,
         };
         let (ann, twin, bob) = (

@@ -112,6 +112,8 @@ pub enum Input {
 pub struct Person {
     pub id: String,
     pub name: String,
+    /// Their unique name, on a platform whose ids are only numbers.
+    pub username: Option<String>,
     pub bot: bool,
 }
 
@@ -129,6 +131,7 @@ impl Person {
         Self {
             id: name.to_lowercase(),
             name: name.to_owned(),
+            username: None,
             bot: false,
         }
     }

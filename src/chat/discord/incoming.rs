@@ -192,6 +192,7 @@ fn person(user: &User) -> Person {
     Person {
         id: user.id.to_string(),
         name: user.display_name().to_owned(),
+        username: Some(user.name.clone()),
         bot: user.bot,
     }
 }

@@ -57,6 +57,7 @@ pub fn opponent(call: &Call) -> Option<Person> {
         true => call.player.accounts.first().map(|account| Person {
             id: account.key.clone(),
             name: account.name.clone(),
+            username: None,
             bot: false,
         }),
         false => call.args.person(OPPONENT).cloned(),

@@ -232,6 +232,7 @@ impl RoomReader {
         let describe = |member: &RoomMember| Person {
             id: member.user_id().to_string(),
             name: member.name().to_owned(),
+            username: None,
             bot: member.user_id() == self.bot.id,
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
@@ -243,6 +244,7 @@ impl RoomReader {
             people.extend(ids.map(|id| Person {
                 id: id.into(),
                 name: id.into(),
+                username: None,
                 bot: false,
             }));
         }
@@ -255,6 +257,7 @@ impl RoomReader {
         Ok(Person {
             id: user.to_string(),
             name: name.to_owned(),
+            username: None,
             bot: false,
         })
     }
