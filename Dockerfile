@@ -4,9 +4,10 @@ COPY . .
 RUN cargo install --locked --path . --root /out
 
 FROM debian:bookworm-slim
-# The Matrix client trusts the system's certificates.
+# The Matrix client trusts the system's certificates. The fonts are for players' names.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
+        fonts-noto-core fonts-wqy-microhei \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home rookery \
     && install -d -m 700 -o rookery -g rookery /rookery/data /var/backups/rookery

@@ -63,7 +63,7 @@ pub fn measure(games: &Games) -> Result<Vec<Row>> {
             .target(Target::Faster(40.0)),
         Row::new("The largest of those PNGs", largest(ours))
             .beside("python-chess and cairosvg", largest(python))
-            .target(Target::Under(Figure::Bytes(30_000))),
+            .target(Target::Under(Figure::Bytes(32_000))),
         Row::new("Position to PNG, with an arrow", mean(arrow)),
         Row::new("The first PNG, with nothing cached", cold),
         Row::new(

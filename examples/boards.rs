@@ -26,8 +26,6 @@ fn main() -> Result<()> {
     };
     fs::create_dir_all(&out)?;
 
-    let check = after(32)?;
-    fs::write(out.join("board.png"), renderer.png(&check)?)?;
     fs::write(out.join("annotated.png"), renderer.png(&annotated()?)?)?;
     themes(&renderer, after(36)?)?.save_png(out.join("themes.png"))?;
     Ok(())

@@ -3,8 +3,8 @@
 
 Usage: scripts/pictures.py BINARY
 
-The review is by Stockfish, if it is installed. The pictures of bare boards and themes come from
-examples/boards.rs instead.
+The review is by Stockfish, if it is installed, and scripts.png needs fonts-noto-core. The annotated
+board and the themes come from examples/boards.rs instead.
 """
 
 import json
@@ -118,6 +118,30 @@ def club(console: Console) -> None:
     console.save(console.say("alice: profile"), "profile.png")
 
 
+def boards(console: Console) -> None:
+    console.say("alice: challenge bob color:white time:15+10")
+    game = console.say("bob: accept")["game"]
+    moves = IMMORTAL_GAME.split()
+    for ply, move in enumerate(moves):
+        console.say(f"/wait {3 + ply * 7 % 29}s")
+        reply = console.say(f"{game['black' if ply % 2 else 'white']}: move {move}")
+        if move == "Qxa1+":
+            console.save(reply, "board.png")
+    console.save(reply, "result.png")
+    console.save(console.say("alice: board ply:21"), "past.png")
+
+
+def private(console: Console) -> None:
+    console.alice_plays_bob("e4 e5 Nf3")
+    console.save(console.say("alice: explore Nc6 Bb5 a6"), "private.png")
+
+
+def scripts(console: Console) -> None:
+    console.say("محمد: challenge प्रिया color:white")
+    console.play(console.say("प्रिया: accept")["game"], "d4 Nf6 c4 e6")
+    console.save(console.say("محمد: board"), "scripts.png")
+
+
 def review(console: Console) -> None:
     console.alice_plays_bob(IMMORTAL_GAME)
     console.save(console.say("alice: review"), "review.png", "turning-point.png")
@@ -148,7 +172,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     binary = Path(sys.argv[1]).resolve()
-    for scene in (club, review, replay, refusal, puzzle, vote):
+    for scene in (club, boards, private, scripts, review, replay, refusal, puzzle, vote):
         with fresh_console(binary) as console:
             scene(console)
 

@@ -7,11 +7,26 @@ export ROOKERY_PYTHON=$PWD/target/python/bin/python
 
 # Installs each of these programs that is missing, from the system's package of the same name.
 install_programs() {
-    local program missing=() as_root=()
+    local program missing=()
     for program; do
         type -P "$program" >/dev/null || missing+=("$program")
     done
-    ((${#missing[@]} > 0)) || return 0
+    ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
+
+# Installs the fonts with which the tests draw names in other scripts.
+install_fonts() {
+    local font
+    for font in 'NotoSansArabic*' 'wqy-microhei*'; do
+        if [[ -z $(find /usr/share/fonts ~/Library/Fonts -name "$font" 2>/dev/null) ]]; then
+            install_packages fonts-noto-core fonts-wqy-microhei
+            return
+        fi
+    done
+}
+
+install_packages() {
+    local missing=("$@") as_root=()
     if ! command -v apt-get >/dev/null; then
         echo "Install ${missing[*]} with your package manager, then run this again." >&2
         exit 1

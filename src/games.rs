@@ -19,6 +19,7 @@ pub mod pgn;
 pub mod pick;
 pub mod progress;
 pub mod question;
+mod scene;
 pub mod seats;
 pub mod start;
 pub mod store;

@@ -18,30 +18,39 @@
 
 mod animation;
 mod background;
+mod banner;
 mod border;
+mod cache;
 mod card;
 mod font;
 mod frame;
+mod lanes;
 mod layout;
 mod overlay;
 mod paeth;
 mod palette;
 mod pieces;
+mod ramps;
 mod replay;
 mod scene;
+mod story;
 #[cfg(test)]
 mod tests;
 mod text;
 mod theme;
 mod tiles;
+mod typeset;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, io};
 
-pub(crate) use card::{Align, Card, Column, Contender, Graph, Point, Row, Series, Side, Tie};
+pub(crate) use card::{
+    Align, Card, Column, Contender, Graph, Key, Point, Row, Series, Side, Tie, Tint,
+};
 pub use replay::Replay;
 pub use scene::{Arrow, Coordinates, Scene, Tone};
+pub(crate) use story::{Banner, Kind, Nameplate};
 pub use theme::{Theme, UnknownTheme};
 
 use crate::chess::Square;
@@ -49,6 +58,7 @@ use background::{Background, Highlight};
 use frame::Frame;
 use layout::SQUARE;
 use pieces::PieceSet;
+use ramps::Ramps;
 use tiles::Tiles;
 
 /// Draws scenes. Make one and share it: it keeps the tiles that it has drawn.
@@ -84,13 +94,15 @@ impl Renderer {
             .map_err(|cause| RenderError::Encoding(cause.into()))
     }
 
-    /// All of a scene but its arrows and dots. Frames of one theme have the same palette.
+    /// All of a scene but its arrows and dots. The frames of one replay have the same palette.
     fn frame(&self, scene: &Scene) -> Frame {
         let pieces = self.pieces.get_or_init(PieceSet::built_in);
         let tiles = self.themes[scene.theme as usize]
             .get_or_init(|| Box::new(Tiles::new(scene.theme.colors(), pieces)));
 
-        let mut frame = Frame::new(tiles.palette.clone(), tiles.ramps.label.background());
+        let mut palette = tiles.palette.clone();
+        let ramps = Ramps::new(&mut palette, &tiles.colors, scene.banner.kind);
+        let mut frame = Frame::new(palette, ramps.label.background());
         for square in Square::ALL {
             let background = Background {
                 highlight: highlight(scene, square),
@@ -100,7 +112,8 @@ impl Renderer {
             let (x, y) = layout::corner(square, scene.orientation);
             frame.paste::<SQUARE>(tile, x, y);
         }
-        border::draw(&mut frame, scene, tiles, pieces);
+        banner::draw(&mut frame, scene, &ramps, pieces);
+        border::draw(&mut frame, scene, &ramps, tiles, pieces);
         frame
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rookery::chess::{Color, Line, Position};
-use rookery::render::{Renderer, Scene, Theme};
+use rookery::render::{Renderer, Scene};
 use serde_json::{Value, json};
 
 use crate::support::console::{Console, list, strings, text_of};
@@ -88,23 +88,21 @@ fn each_place_sees_the_board_from_its_own_side_and_in_its_own_theme() {
     let mut console = game();
     console.ok("alice: settings theme:green");
     console.ok("bob: settings theme:blue");
-    let expected = |moves: &str, orientation, theme: &str| {
-        let line = Line::new(Position::start()).followed_by(moves).unwrap();
-        let mut scene = Scene::of_line(&line);
-        (scene.orientation, scene.theme) = (orientation, theme.parse::<Theme>().unwrap());
-        Renderer::new().png(&scene).unwrap()
+    let shows = |console: &Console, message: &Value, orientation, theme: &str| {
+        let scene: Scene = serde_json::from_value(message["picture"]["board"].clone()).unwrap();
+        assert_eq!(
+            (scene.orientation, scene.theme.name()),
+            (orientation, theme)
+        );
+        assert!(picture(console, message) == Renderer::new().png(&scene).unwrap());
     };
     let shared = console.ok("alice: e4");
-    assert!(picture(&console, &shared["messages"][0]) == expected("e2e4", Color::Black, "blue"));
+    shows(&console, &shared["messages"][0], Color::Black, "blue");
 
     console.ok("bob@dm: board here:yes");
     let apart = console.ok("bob@dm: e5");
-    assert!(
-        picture(&console, &apart["messages"][0]) == expected("e2e4 e7e5", Color::White, "green")
-    );
-    assert!(
-        picture(&console, &apart["messages"][1]) == expected("e2e4 e7e5", Color::Black, "blue")
-    );
+    shows(&console, &apart["messages"][0], Color::White, "green");
+    shows(&console, &apart["messages"][1], Color::Black, "blue");
 }
 
 #[test]

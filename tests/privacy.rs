@@ -166,6 +166,9 @@ fn deletion_drops_the_waiting_posts_that_name_them_and_no_others() {
            (92, 'named', 0, '{"text":[{"plain":"Zenobia declined."}]}'),
            (91, 'pinged', 0, '{"text":[{"ping":{"name":"Z","accounts":[["console","zenobia"]]}}]}'),
            (91, 'namesake', 0, '{"text":[{"plain":"Zenobia declined."}]}'),
+           (92, 'board', 0, '{"text":[],"game":1,"scene":{"board":"8/8/8/8/8/8/8/8","turn":"white",
+               "orientation":"white","players":{"white":{"name":"Old name"},"black":{"name":"ann"}}}}'),
+           (92, 'card', 0, '{"text":[],"card":{"chart":{"title":"Zenobia","subtitle":"","series":[]}}}'),
            (92, 'unrelated', 0, '{"text":[{"plain":"ann declined."}]}')"#,
     )
     .unwrap();

@@ -12,7 +12,37 @@ use crate::support::operator::operate;
 const GAMES: &str = "[White \"A\"]\n\n1. e4 e5 1-0\n\n[White \"B\"]\n\n1. e4 Ke7 *\n\n\
                      [White \"C\"]\n\n1. P-Q4 Kt-KB3 2. P-QB4 Resigns.\n";
 
-pub fn gif_of(moves: &str, orientation: Color, theme: Theme) -> Vec<u8> {
+/// Whether each frame of `gif` has the right squares. The names round them are not compared.
+pub fn shows_moves(gif: &[u8], moves: &str, orientation: Color, theme: Theme) -> bool {
+    squares(gif) == squares(&gif_of(moves, orientation, theme))
+}
+
+/// For each frame, the place and colour of each pixel that it paints on the squares.
+fn squares(gif: &[u8]) -> Vec<Vec<(usize, usize, [u8; 3])>> {
+    let decoder = gif::Decoder::new(gif).unwrap();
+    let palette = decoder.global_palette().unwrap().as_chunks().0.to_vec();
+    let painted = |frame: gif::Frame| {
+        let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
+        (frame.buffer.iter().enumerate())
+            .filter(|&(_, &index)| Some(index) != frame.transparent)
+            .map(|(at, &index)| {
+                (
+                    left + at % width,
+                    top + at / width,
+                    palette[usize::from(index)],
+                )
+            })
+            .filter(|(x, y, _)| (28..668).contains(x) && (100..740).contains(y))
+            .collect()
+    };
+    decoder
+        .into_iter()
+        .map(Result::unwrap)
+        .map(painted)
+        .collect()
+}
+
+fn gif_of(moves: &str, orientation: Color, theme: Theme) -> Vec<u8> {
     let mut replay = Replay::new(Line::new(Position::start()).followed_by(moves).unwrap());
     (replay.orientation, replay.theme) = (orientation, theme);
     Renderer::new().gif(&replay).unwrap()
@@ -90,7 +120,7 @@ fn a_replay_is_in_the_askers_theme_and_from_their_side() {
         let file = Path::new(strings(&message["files"])[0]);
         assert_eq!(file.extension().unwrap(), "gif");
         let bytes = fs::read(console.folder.path().join(file)).unwrap();
-        assert!(bytes == gif_of("e2e4 c7c5", side, theme), "{line}");
+        assert!(shows_moves(&bytes, "e2e4 c7c5", side, theme), "{line}");
         let alt = message["alt"].as_str().unwrap();
         let opening = format!("An animation of 2 plies, from {side}'s side.");
         assert!(

@@ -3,7 +3,7 @@
 use crate::protocol::paging::Paging;
 use crate::protocol::{Text, counted, text};
 use crate::rating::Rating;
-use crate::render::{Align, Card, Column, Row};
+use crate::render::{Align, Card, Column, Key, Row};
 
 /// Why somebody who chose `listed:no` has no line.
 pub const HAS_LEFT: &str =
@@ -13,6 +13,7 @@ pub const HAS_LEFT: &str =
 pub struct Line<S> {
     pub rank: usize,
     pub name: String,
+    pub handle: Option<String>,
     /// Its deviation includes what the time since their last game has added.
     pub rating: Rating,
     pub standing: S,
@@ -56,11 +57,17 @@ pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[
             .chain(figures.iter().map(|(_, cell)| cell(line)))
             .collect(),
         highlight: line.is_asker,
+        handle: line.handle.clone(),
+        ..Row::default()
     };
+    let rows: Vec<Row> = lines.iter().map(row).collect();
+    let has_doubt = |row: &Row| row.cells[2..].iter().any(|cell| cell.ends_with('?'));
+    let legend = rows.iter().any(has_doubt).then(Key::provisional);
     Card::Table {
         title,
         subtitle,
         columns: columns.collect(),
-        rows: lines.iter().map(row).collect(),
+        rows,
+        legend: legend.into_iter().collect(),
     }
 }

@@ -121,6 +121,7 @@ impl Preferences {
             orientation: side,
             theme: self.theme,
             coordinates: self.coordinates,
+            written_move: self.last_move(line),
             ..Scene::of_line(line)
         }
     }
@@ -128,11 +129,25 @@ impl Preferences {
     /// All of `line`, with `side` at the bottom.
     pub fn replay(&self, line: &Line, side: Color) -> Replay {
         Replay {
-            line: line.clone(),
             orientation: side,
             theme: self.theme,
             coordinates: self.coordinates,
+            written_move: self.last_move(line),
+            ..Replay::new(line.clone())
         }
+    }
+
+    /// For moves within a picture's sentence, where no font is sure to have figurines.
+    pub fn in_letters(&self) -> Self {
+        let mut plain = self.clone();
+        if plain.notation == Notation::Figurine {
+            plain.notation = Notation::San;
+        }
+        plain
+    }
+
+    fn last_move(&self, line: &Line) -> Option<String> {
+        Some(self.moves(line, line.moves().len().checked_sub(1)?))
     }
 
     /// A move that follows `line`: "Nf3".

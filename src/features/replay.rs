@@ -34,7 +34,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         }
         let side = stored.side_of(call.player.id).unwrap_or(Color::White);
         let prefs = Preferences::load(cx, call.player.id)?;
-        let replay = prefs.replay(line, if flip { !side } else { side });
+        let replay = Replay {
+            players: Some(stored.nameplates(cx)?),
+            result: stored.result_banner(),
+            ..prefs.replay(line, if flip { !side } else { side })
+        };
         let message = Message::from(caption(cx, &stored)?);
         Ok(Outcome::answer(message.replay(replay)))
     })

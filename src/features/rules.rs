@@ -81,7 +81,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let prefs = Preferences::load(cx, call.player.id)?;
     let message = message
-        .scene(lesson.diagram.scene(&prefs)?)
+        .scene(lesson.diagram.scene(&prefs)?.saying(lesson.title))
         .buttons(previous.map(|lesson| Button::shortcut("Back", lesson.command())))
         .buttons(next.map(|lesson| Button::new("Next", lesson.command()).style(Style::Primary)))
         .buttons(previous.map(|_| Button::shortcut("All lessons", "rules")));

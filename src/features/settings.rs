@@ -87,7 +87,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let touched = |keys: &[&str]| keys.iter().any(|key| changed.contains(key));
     if touched(&["theme", "coordinates"]) {
         let start = Line::new(Position::start());
-        answer = answer.scene(prefs.scene(&start, Color::White));
+        answer = answer.scene(
+            prefs
+                .scene(&start, Color::White)
+                .saying("Your boards will look like this"),
+        );
     }
     let mut outcome = Outcome::answer(answer);
     if touched(&["reminders"]) {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::StoredGame;
 use super::options::AT;
-use crate::chess::{ByColor, Claim, Color, Line};
+use crate::chess::{ByColor, Claim, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
 use crate::game::{Ending, Offer, OfferKind, Reason};
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
-use crate::render::Scene;
+use crate::render::Nameplate;
 use crate::runtime::Context;
 use crate::time::{DAY, HOUR, Moment};
 
@@ -23,6 +23,7 @@ pub struct View<'a> {
     /// Which of the two read this.
     pub readers: ByColor<bool>,
     pub now: Moment,
+    pub players: ByColor<Nameplate>,
 }
 
 impl StoredGame {
@@ -46,6 +47,7 @@ impl StoredGame {
                 prefs,
                 readers,
                 now: cx.now,
+                players: self.nameplates(cx)?,
             });
             outcome = outcome.post(seats[side].place.id, message.about(self.id));
         }
@@ -139,24 +141,6 @@ impl View<'_> {
         ];
         Text::join(parts.into_iter().chain(offers), " · ")
     }
-
-    pub fn scene(&self) -> Scene {
-        let game = &self.stored.game;
-        let face = |side| game.time_left(side, self.now).map(clock_face);
-        let clocks = face(Color::White)
-            .zip(face(Color::Black))
-            .filter(|_| game.ending.is_some() || !self.stored.has_channel())
-            .map(|(white, black)| ByColor { white, black });
-        Scene {
-            clocks,
-            over: game.ending.is_some(),
-            ..self.scene_of(&game.line)
-        }
-    }
-
-    pub fn scene_of(&self, line: &Line) -> Scene {
-        self.prefs.scene(line, self.side)
-    }
 }
 
 /// Opens tap-to-move.
@@ -221,7 +205,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
 }
 
 /// "2d 23h", "5h 07m" or "9:58".
-fn clock_face(left: Duration) -> String {
+pub(super) fn clock_face(left: Duration) -> String {
     let (seconds, minutes, hours) = (left.as_secs(), left.as_secs() / 60, left.as_secs() / 3600);
     if left >= DAY {
         format!("{}d {}h", hours / 24, hours % 24)

@@ -27,6 +27,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         prefs,
         readers: ByColor::default(),
         now: cx.now,
+        players: stored.nameplates(cx)?,
     };
 
     let plies = game.line.moves().len();

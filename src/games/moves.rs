@@ -6,7 +6,7 @@ use crate::chess::notation::{self, Unplayable};
 use crate::chess::{Color, Line, Move, Role, Square, Wing};
 use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Code, Menu, Message, Refusal, Result, Text, capitalised, text};
-use crate::render::{Arrow, Scene, Tone};
+use crate::render::{Arrow, Kind, Scene, Tone};
 
 /// A button that plays `choice`, for as long as the game stands as it does.
 pub fn choice_button(stored: &StoredGame, label: String, choice: Move) -> Button {
@@ -91,7 +91,10 @@ pub fn refusal(
                 marks: sketch.marks,
                 dots: sketch.dots,
                 last_move: None,
-                ..prefs.scene(line, side)
+                written_move: None,
+                ..prefs
+                    .scene(line, side)
+                    .labelled(Kind::Wrong, "Illegal move")
             };
             Refusal::new(Code::IllegalMove, message.scene(scene))
         }

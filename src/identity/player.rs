@@ -199,9 +199,11 @@ impl Player {
         db.run(sql, [player]).map(drop)
     }
 
-    /// What a picture calls them when no font has the letters of their name.
-    pub fn handle(&self) -> Option<&str> {
-        self.accounts.iter().find_map(Account::handle)
+    /// What a picture calls them when no font has the letters of their name. A name in ASCII
+    /// needs none, and that includes the name of someone who is being deleted.
+    pub fn handle(&self) -> Option<String> {
+        let handle = self.accounts.iter().find_map(Account::handle);
+        handle.filter(|_| !self.name.is_ascii()).map(str::to_owned)
     }
 
     /// Their name, in a way that notifies them.
@@ -245,5 +247,41 @@ mod tests {
         assert_eq!(shown(" Ann\r\n\u{1b}Lee\u{202e} "), "Ann Lee");
         assert_eq!(shown("\n"), "17");
         assert_eq!(shown(&"é".repeat(500)).chars().count(), LONGEST_NAME);
+    }
+
+    #[test]
+    fn a_handle_is_the_latest_username_or_else_the_localpart() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = crate::db::Database::open(folder.path()).unwrap();
+        let db = &database.connection;
+        let handle = |platform, id: &str, name: &str, username: Option<&str>| {
+            let person = Person {
+                name: name.into(),
+                username: username.map(str::to_owned),
+                ..Person::named(id)
+            };
+            let (player, _) = Player::meet(db, platform, &person).unwrap();
+            assert_eq!(
+                Player::load(db, player.id).unwrap().handle(),
+                player.handle()
+            );
+            player.handle()
+        };
+        for (platform, id, name, username, expected) in [
+            (Platform::Discord, "17", "محمد", None, None),
+            (Platform::Discord, "17", "محمد", Some("mo"), Some("mo")),
+            (Platform::Discord, "17", "محمد", Some("mo2"), Some("mo2")),
+            (Platform::Discord, "17", "محمد", None, Some("mo2")),
+            (
+                Platform::Matrix,
+                "@wang:x.org:8448",
+                "王",
+                None,
+                Some("wang"),
+            ),
+            (Platform::Matrix, "@ann:x.org", Player::ERASED, None, None),
+        ] {
+            assert_eq!(handle(platform, id, name, username).as_deref(), expected);
+        }
     }
 }

@@ -1,45 +1,64 @@
-//! What surrounds the squares: coordinates, and for each player a bar with the turn, the captured
-//! pieces, the lead in material and the clock.
+//! What surrounds the squares: coordinates, and for each player a bar with their name and rating, the
+//! captured pieces, the lead in material and the clock.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use resvg::tiny_skia::{Path, PathBuilder};
+use resvg::tiny_skia::{Path, PathBuilder, Stroke};
 
-use super::Scene;
+use super::cache::Cache;
 use super::font::{self, LINE};
 use super::frame::{AlphaMask, Frame, Ramp};
 use super::layout::{
     BAR, BOARD, BOARD_TOP, CAPTURED, FAR_BAR_TOP, MARGIN, NEAR_BAR_TOP, SQUARE, files, ranks,
 };
 use super::pieces::PieceSet;
+use super::ramps::Ramps;
 use super::tiles::Tiles;
-use crate::chess::Color;
+use super::typeset::legible_name;
+use super::{Kind, Nameplate, Scene};
+use crate::chess::{Color, Role};
 
 /// The space between things in a bar, and between a badge's edge and its text.
-const GAP: usize = 10;
-const NAME_WIDTH: usize = 92;
+pub(super) const GAP: usize = 10;
 const MAX_CLOCK_WIDTH: usize = 140;
+const MAX_RATING_WIDTH: usize = 150;
+/// A name is not squeezed below this: the captured pieces give way first.
+const MIN_NAME_WIDTH: usize = 130;
 const RADIUS: usize = 6;
+const DISC: usize = 18;
+/// How far the next captured piece is from one of its own kind, and from one of another.
+const TWIN_STEP: usize = 13;
+const KIND_STEP: usize = 28;
 
 /// The narrowest badge. A wider one is two of these with a rectangle between them.
 static BADGE_END: LazyLock<AlphaMask> =
     LazyLock::new(|| AlphaMask::new(badge_end(), 2 * RADIUS, BAR));
 static POINTER: LazyLock<AlphaMask> = LazyLock::new(|| AlphaMask::new(pointer(), MARGIN, BAR));
+/// A ring, and a disc.
+static DISCS: LazyLock<[AlphaMask; 2]> =
+    LazyLock::new(|| [false, true].map(|filled| AlphaMask::new(disc(filled), DISC, BAR)));
 
-pub(super) fn draw(frame: &mut Frame, scene: &Scene, tiles: &Tiles, pieces: &PieceSet) {
-    coordinates(frame, scene, tiles.ramps.label);
+pub(super) fn draw(
+    frame: &mut Frame,
+    scene: &Scene,
+    ramps: &Ramps,
+    tiles: &Tiles,
+    pieces: &PieceSet,
+) {
+    coordinates(frame, scene, ramps.label);
     let near = scene.orientation;
     for (color, top) in [(!near, FAR_BAR_TOP), (near, NEAR_BAR_TOP)] {
         let mut bar = Bar {
             frame,
             scene,
-            tiles,
+            ramps,
             color,
             top,
         };
-        bar.name();
-        bar.material(pieces);
-        bar.clock();
+        let end = bar.clock();
+        let start = bar.player(end - MARGIN);
+        bar.material(start..end, tiles, pieces);
     }
 }
 
@@ -60,86 +79,155 @@ fn coordinates(frame: &mut Frame, scene: &Scene, ramp: Ramp) {
 struct Bar<'a> {
     frame: &'a mut Frame,
     scene: &'a Scene,
-    tiles: &'a Tiles,
+    ramps: &'a Ramps,
     color: Color,
     top: usize,
 }
 
 impl Bar<'_> {
-    fn name(&mut self) {
-        if self.scene.is_to_move(self.color) {
-            let ramp = self.tiles.ramps.light_badge;
-            self.frame.draw_mask(&POINTER, ramp, 0, self.top);
+    /// Draws their colour, name and rating in no more than `room`, and gives where that ends.
+    fn player(&mut self, room: usize) -> usize {
+        let (scene, color) = (self.scene, self.color);
+        let plate = scene.players.as_ref().map(|players| &players[color]);
+        let rating = plate.map_or_else(String::new, |plate| rating(plate, scene.banner.kind));
+        let rating = font::fit(&rating, MAX_RATING_WIDTH);
+        let around = DISC + 3 * GAP + spaced(font::width(rating));
+        let material = spaced(self.captures_width()) + spaced(font::width(&self.lead()));
+        let room = room.saturating_sub(around + material).max(MIN_NAME_WIDTH);
+        let name = plate.and_then(shown_name);
+        let name = font::words(
+            name.as_deref().unwrap_or(color.pick("White", "Black")),
+            room,
+        );
+
+        let lit = match scene.is_to_move(color) {
+            true => Some(self.ramps.on_light),
+            false => (scene.banner.winner == Some(color)).then_some(self.ramps.on_result),
+        };
+        if scene.is_to_move(color) {
+            (self.frame).draw_mask(&POINTER, self.ramps.label, 0, self.top);
         }
-        self.label(self.color.pick("White", "Black"), MARGIN, NAME_WIDTH);
+        let width = around + name.width;
+        let ramp = self.background(MARGIN, width, lit);
+        // Text is dark on a lit badge and light elsewhere, so a filled disc may be either colour.
+        let disc = &DISCS[usize::from(lit.is_some() == (color == Color::Black))];
+        self.frame.draw_mask(disc, ramp, MARGIN + GAP, self.top);
+        let x = MARGIN + DISC + 2 * GAP;
+        self.frame.draw_mask(&name.mask, ramp, x, self.top);
+        self.write(rating, x + name.width + GAP, ramp.muted());
+        MARGIN + width
     }
 
-    fn clock(&mut self) {
-        if let Some(clocks) = &self.scene.clocks {
-            let text = font::fit(&clocks[self.color], MAX_CLOCK_WIDTH - 2 * GAP);
-            let width = font::width(text) + 2 * GAP;
-            self.label(text, MARGIN + BOARD - width, width);
+    /// Draws it against the right edge, and gives where the rest of the bar must end.
+    fn clock(&mut self) -> usize {
+        let Some(clocks) = &self.scene.clocks else {
+            return MARGIN + BOARD;
+        };
+        let text = font::fit(&clocks[self.color], MAX_CLOCK_WIDTH - 2 * GAP);
+        let width = font::width(text) + 2 * GAP;
+        let x = MARGIN + BOARD - width;
+        let lit = (self.scene.is_to_move(self.color)).then_some(self.ramps.on_light);
+        let ramp = self.background(x, width, lit);
+        self.write(text, x + GAP, ramp);
+        x - GAP
+    }
+
+    /// One or two of a kind are drawn; more are one and a number, so that all fifteen fit.
+    fn groups(&self) -> Vec<(Role, usize, String)> {
+        let group = |(role, count)| match count {
+            ..=2 => (role, count, String::new()),
+            _ => (role, 1, format!("×{count}")),
+        };
+        self.scene.captures(self.color).map(group).collect()
+    }
+
+    fn captures_width(&self) -> usize {
+        let width = |(_, drawn, number): (Role, usize, String)| {
+            KIND_STEP + (drawn - 1) * TWIN_STEP + font::width(&number)
+        };
+        match self.groups().into_iter().map(width).sum() {
+            0 => 0,
+            all => all + 2 * RADIUS,
         }
     }
 
-    fn material(&mut self, pieces: &PieceSet) {
-        let ramps = &self.tiles.ramps;
-        // One or two of a kind are drawn; more are one and a number, so that all fifteen fit.
-        let groups: Vec<_> = (self.scene.captures(self.color))
-            .map(|(role, count)| match count {
-                ..=2 => (role, count, String::new()),
-                _ => (role, 1, format!("×{count}")),
-            })
-            .collect();
+    fn lead(&self) -> String {
+        (self.scene.lead(self.color)).map_or_else(String::new, |lead| format!("+{lead}"))
+    }
 
-        let mut x = MARGIN + NAME_WIDTH + GAP;
-        if !groups.is_empty() {
-            let widths = groups
-                .iter()
-                .map(|(_, drawn, number)| drawn * CAPTURED + font::width(number));
-            self.badge(x, widths.sum::<usize>() + 2 * RADIUS, ramps.dark_badge);
-            x += RADIUS;
-            for (role, drawn, number) in groups {
-                let tile = self.tiles.captured(pieces, role.of(!self.color));
-                for _ in 0..drawn {
-                    self.frame
-                        .paste::<CAPTURED>(tile, x, self.top + (BAR - CAPTURED) / 2);
-                    x += CAPTURED;
+    fn material(&mut self, room: Range<usize>, tiles: &Tiles, pieces: &PieceSet) {
+        let (lead, width, on_dark) = (self.lead(), self.captures_width(), self.ramps.on_dark);
+        let mut left = room.start + GAP;
+        if width > 0 && left + width + spaced(font::width(&lead)) <= room.end {
+            self.background(left, width, Some(on_dark));
+            let (mut x, y) = (left + RADIUS, self.top + (BAR - CAPTURED) / 2);
+            for (role, drawn, number) in self.groups() {
+                let tile = tiles.captured(pieces, role.of(!self.color));
+                for twin in 0..drawn {
+                    let x = x + twin * TWIN_STEP - (CAPTURED - KIND_STEP) / 2;
+                    self.frame.stamp(tile, CAPTURED, on_dark.background(), x, y);
                 }
-                self.write(&number, x, ramps.on_dark);
+                x += KIND_STEP + (drawn - 1) * TWIN_STEP;
+                self.write(&number, x, on_dark);
                 x += font::width(&number);
             }
-            x += RADIUS + GAP;
+            left += width + GAP;
         }
-        if let Some(lead) = self.scene.lead(self.color) {
-            self.write(&format!("+{lead}"), x, ramps.label);
+        if left + font::width(&lead) <= room.end {
+            self.write(&lead, left, self.ramps.label);
         }
     }
 
-    /// Centred text that is highlighted on this player's turn.
-    fn label(&mut self, text: &str, x: usize, width: usize) {
-        let ramps = &self.tiles.ramps;
-        let ramp = if self.scene.is_to_move(self.color) {
-            self.badge(x, width, ramps.light_badge);
-            ramps.on_light
-        } else {
-            ramps.label
-        };
-        self.write(text, x + (width - font::width(text)) / 2, ramp);
-    }
-
-    fn badge(&mut self, x: usize, width: usize, ramp: Ramp) {
-        for end in [x, x + width - 2 * RADIUS] {
-            self.frame.draw_mask(&BADGE_END, ramp, end, self.top);
-        }
-        let middle = x + RADIUS..x + width - RADIUS;
-        self.frame
-            .fill(middle, self.top..self.top + BAR, ramp.foreground());
+    /// Draws the badge for text in `lit`, if any, and gives the ramp to write in.
+    fn background(&mut self, x: usize, width: usize, lit: Option<Ramp>) -> Ramp {
+        let label = self.ramps.label;
+        let Some(lit) = lit else { return label };
+        let edge = Ramp::between(self.frame.palette(), label.background(), lit.background());
+        badge(self.frame, x, self.top, width, edge);
+        lit
     }
 
     fn write(&mut self, text: &str, x: usize, ramp: Ramp) {
         font::write(self.frame, text, ramp, x, self.top + (BAR - LINE) / 2);
     }
+}
+
+/// A width with the gap before it, unless it is nothing.
+fn spaced(width: usize) -> usize {
+    if width > 0 { width + GAP } else { 0 }
+}
+
+fn shown_name(plate: &Nameplate) -> Option<String> {
+    static NAMES: Cache<(String, Option<String>), Option<String>> = Cache::new();
+    let key = (plate.name.clone(), plate.handle.clone());
+    NAMES.get(key, |(name, handle)| legible_name(name, handle.as_deref()))
+}
+
+/// "1662?", and beside a result "1662? +162".
+fn rating(plate: &Nameplate, kind: Kind) -> String {
+    let change = plate.change.as_deref().filter(|_| kind == Kind::Result);
+    Vec::from_iter(plate.strength.as_deref().into_iter().chain(change)).join(" ")
+}
+
+/// A rounded rectangle in the foreground of `ramp`, as high as a bar.
+pub(super) fn badge(frame: &mut Frame, x: usize, top: usize, width: usize, ramp: Ramp) {
+    for end in [x, x + width - 2 * RADIUS] {
+        frame.draw_mask(&BADGE_END, ramp, end, top);
+    }
+    let middle = x + RADIUS..x + width - RADIUS;
+    frame.fill(middle, top..top + BAR, ramp.foreground());
+}
+
+fn disc(filled: bool) -> Option<Path> {
+    let (radius, middle) = (DISC as f32 / 2.0, BAR as f32 / 2.0);
+    if filled {
+        return PathBuilder::from_circle(radius, middle, radius);
+    }
+    let stroke = Stroke {
+        width: 2.0,
+        ..Stroke::default()
+    };
+    PathBuilder::from_circle(radius, middle, radius - 1.0)?.stroke(&stroke, 1.0)
 }
 
 fn badge_end() -> Option<Path> {

@@ -1,110 +1,92 @@
-//! The embedded font, and a board's text in it: one size, rasterised when first used.
+//! A board's text, rasterised when first used: figures letter by letter, since clocks and moves
+//! change on every board, and words a whole line at a time.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use resvg::tiny_skia::{Path, PathBuilder, Transform};
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
-
+use super::cache::Cache;
 use super::frame::{AlphaMask, Frame, Ramp};
+use super::layout::BAR;
+use super::typeset::Phrase;
 
 const SIZE: f32 = 24.0;
-const BASELINE: f32 = 24.0;
+/// The sizes that words try before they are shortened.
+const WORD_SIZES: [f32; 3] = [26.0, 23.0, 20.0];
 
-/// The height of a line. Capitals and digits sit in the middle of it.
+/// The height of a line of figures. Capitals and digits sit in the middle of it.
 pub(super) const LINE: usize = 31;
 
-struct Glyph {
-    mask: AlphaMask,
-    advance: usize,
+pub(super) struct Lettering {
+    pub mask: AlphaMask,
+    pub width: usize,
 }
 
-/// Draws `text` with its top left corner at (`x`, `y`).
+/// Draws figures with their top left corner at (`x`, `y`).
 pub(super) fn write(frame: &mut Frame, text: &str, ramp: Ramp, mut x: usize, y: usize) {
     for glyph in text.chars().map(glyph) {
         frame.draw_mask(&glyph.mask, ramp, x, y);
-        x += glyph.advance;
+        x += glyph.width;
     }
 }
 
 pub(super) fn width(text: &str) -> usize {
-    text.chars().map(|letter| glyph(letter).advance).sum()
+    text.chars().map(|letter| glyph(letter).width).sum()
 }
 
 /// As much of the start of `text` as fits in `room` pixels.
 pub(super) fn fit(text: &str, room: usize) -> &str {
     let mut used = 0;
     let overflow = text.find(|letter| {
-        used += glyph(letter).advance;
+        used += glyph(letter).width;
         used > room
     });
     &text[..overflow.unwrap_or(text.len())]
 }
 
-/// Latin-1 is all that a board needs; any other letter is drawn as a question mark.
-fn glyph(letter: char) -> &'static Glyph {
-    static GLYPHS: [OnceLock<Glyph>; 256] = [const { OnceLock::new() }; 256];
+/// Latin-1 is all that figures need; any other letter is drawn as a question mark.
+fn glyph(letter: char) -> &'static Lettering {
+    static GLYPHS: [OnceLock<Lettering>; 256] = [const { OnceLock::new() }; 256];
     let code = u8::try_from(letter).unwrap_or(b'?');
-    GLYPHS[usize::from(code)].get_or_init(|| rasterize(char::from(code)))
+    GLYPHS[usize::from(code)].get_or_init(|| {
+        let shaped = Phrase::new(&char::from(code).to_string()).shape();
+        // A space alone is trimmed to nothing.
+        let width = shaped.width(SIZE).max(SIZE / 4.0).round() as usize;
+        let outline = shaped.outline(SIZE, 0.0, LINE as f32 / 2.0);
+        Lettering {
+            mask: AlphaMask::new(outline, width + 1, LINE),
+            width,
+        }
+    })
 }
 
-fn rasterize(letter: char) -> Glyph {
-    let shape = GlyphOutline::of(letter, &embedded(), SIZE).unwrap_or_default();
-    let advance = shape.advance.round() as usize;
-    let upright = Transform::from_row(1.0, 0.0, 0.0, -1.0, 0.0, BASELINE);
-    let path = shape.outline.and_then(|path| path.transform(upright));
-    Glyph {
-        mask: AlphaMask::new(path, advance + 1, LINE),
-        advance,
+/// Text in any script, as high as a bar and no wider than `room`.
+pub(super) fn words(text: &str, room: usize) -> Arc<Lettering> {
+    // Most fit whole, and then need only one entry however their room varies.
+    let whole = fitted(text, usize::MAX);
+    match whole.width <= room {
+        true => whole,
+        false => fitted(text, room),
     }
 }
 
-pub(super) fn embedded() -> FontRef<'static> {
-    FontRef::new(ttf_noto_sans::BOLD).expect("the embedded font is sound")
-}
-
-/// A letter as the font draws it, with the y axis pointing up from the baseline.
-#[derive(Default)]
-pub(super) struct GlyphOutline {
-    pub outline: Option<Path>,
-    pub advance: f32,
-}
-
-impl GlyphOutline {
-    pub fn of(letter: char, font: &FontRef, size: f32) -> Option<GlyphOutline> {
-        let id = font.charmap().map(letter)?;
-        let (size, location) = (Size::new(size), LocationRef::default());
-        let mut builder = OutlineBuilder(PathBuilder::new());
-        let outline = font.outline_glyphs().get(id)?;
-        outline.draw((size, location), &mut builder).ok()?;
-        Some(GlyphOutline {
-            outline: builder.0.finish(),
-            advance: font.glyph_metrics(size, location).advance_width(id)?,
+fn fitted(text: &str, room: usize) -> Arc<Lettering> {
+    static LINES: Cache<(String, usize), Arc<Lettering>> = Cache::new();
+    let room = room.min(super::layout::WIDTH) as f32;
+    LINES.get((text.to_owned(), room as usize), |_| {
+        let phrase = Phrase::new(text);
+        let whole = phrase.shape();
+        let [.., smallest] = WORD_SIZES;
+        let size = WORD_SIZES
+            .into_iter()
+            .find(|&size| whole.width(size) <= room);
+        let (shaped, size) = match size {
+            Some(size) => (whole, size),
+            None => (phrase.fit(room / smallest), smallest),
+        };
+        let width = shaped.width(size).ceil().min(room) as usize;
+        let outline = shaped.outline(size, 0.0, BAR as f32 / 2.0 - 1.0);
+        Arc::new(Lettering {
+            mask: AlphaMask::new(outline, width + 2, BAR),
+            width,
         })
-    }
-}
-
-struct OutlineBuilder(PathBuilder);
-
-impl OutlinePen for OutlineBuilder {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
-    }
+    })
 }

@@ -10,7 +10,7 @@ use super::paeth;
 use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 
 /// A PNG larger than this is worth compressing again, in about ten times the time.
-const BYTE_BUDGET: usize = 30_000;
+const BYTE_BUDGET: usize = 32_000;
 
 /// Steps of anti-aliasing at the edge of a mask, counting pure background and foreground.
 const LEVELS: usize = 6;
@@ -20,12 +20,31 @@ const LEVELS: usize = 6;
 pub(super) struct Ramp([u8; LEVELS]);
 
 impl Ramp {
-    pub fn colors(background: Rgb, foreground: Rgb) -> [Rgb; LEVELS] {
+    fn colors(background: Rgb, foreground: Rgb) -> [Rgb; LEVELS] {
         std::array::from_fn(|level| mix(background, foreground, (level * 255 / (LEVELS - 1)) as u8))
     }
 
-    pub fn new(palette: &Palette, background: Rgb, foreground: Rgb) -> Ramp {
-        Ramp(Ramp::colors(background, foreground).map(|color| palette.index_of(color)))
+    /// A ramp of new colours. Their indices are neighbours, so text in them compresses well.
+    pub fn add(palette: &mut Palette, background: Rgb, foreground: Rgb) -> Ramp {
+        Ramp(Ramp::colors(background, foreground).map(|color| palette.push(color)))
+    }
+
+    /// A ramp from one index to another, through the nearest colours that there are.
+    pub fn between(palette: &Palette, background: u8, foreground: u8) -> Ramp {
+        let [from, to] = [background, foreground].map(|it| palette.colors()[usize::from(it)]);
+        let mut indices = Ramp::colors(from, to).map(|color| palette.index_of(color));
+        (indices[0], indices[LEVELS - 1]) = (background, foreground);
+        Ramp(indices)
+    }
+
+    pub fn reversed(mut self) -> Ramp {
+        self.0.reverse();
+        self
+    }
+
+    /// For text that matters less.
+    pub fn muted(self) -> Ramp {
+        Ramp([0, 1, 2, 2, 3, 4].map(|level| self.0[level]))
     }
 
     pub fn background(self) -> u8 {
@@ -49,14 +68,26 @@ impl AlphaMask {
         let mut levels = Vec::new();
         if let (Some(path), Some(mut mask)) = (path, Mask::new(width as u32, height as u32)) {
             mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
-            let level = |&cover: &u8| ((usize::from(cover) * (LEVELS - 1) + 127) / 255) as u8;
-            levels.extend(mask.data().iter().map(level));
+            levels.extend(mask.data().iter().copied().map(level));
         }
         AlphaMask {
             width: width.max(1),
             levels,
         }
     }
+
+    /// The light parts of a picture.
+    pub fn of_brightness(picture: &Pixmap) -> AlphaMask {
+        let levels = picture.pixels().iter().map(|pixel| level(pixel.green()));
+        AlphaMask {
+            width: picture.width() as usize,
+            levels: levels.collect(),
+        }
+    }
+}
+
+fn level(cover: u8) -> u8 {
+    ((usize::from(cover) * (LEVELS - 1) + 127) / 255) as u8
 }
 
 /// A whole picture. Drawing that runs off its right or bottom edge is cut off.
@@ -100,6 +131,15 @@ impl Frame {
             // A copy whose length is a constant needs no call.
             if let Some(row) = row.first_chunk_mut() {
                 *row = *source;
+            }
+        }
+    }
+
+    /// Copies in a tile that is `side` pixels wide, but not its pixels of the index `clear`.
+    pub fn stamp(&mut self, tile: &[u8], side: usize, clear: u8, x: usize, y: usize) {
+        for (row, source) in self.rows(x..x + side, y).zip(tile.chunks_exact(side)) {
+            for (pixel, &index) in row.iter_mut().zip(source) {
+                *pixel = if index == clear { *pixel } else { index };
             }
         }
     }

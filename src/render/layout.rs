@@ -7,13 +7,16 @@ pub(super) const BOARD: usize = 8 * SQUARE;
 /// The border beside and below the board, which holds the coordinates.
 pub(super) const MARGIN: usize = 28;
 
+/// The height of the band along the top.
+pub(super) const BAND: usize = 48;
+
 /// The height of a player's bar, and the space above and below it.
 pub(super) const BAR: usize = 36;
 const BAR_GAP: usize = 8;
 /// The side of a captured piece.
 pub(super) const CAPTURED: usize = 34;
 
-pub(super) const FAR_BAR_TOP: usize = BAR_GAP;
+pub(super) const FAR_BAR_TOP: usize = BAND + BAR_GAP;
 pub(super) const BOARD_TOP: usize = FAR_BAR_TOP + BAR + BAR_GAP;
 pub(super) const NEAR_BAR_TOP: usize = BOARD_TOP + BOARD + MARGIN + BAR_GAP / 2;
 

@@ -8,6 +8,7 @@ use resvg::tiny_skia::{
 };
 
 use super::background::{blank_pixmap, paint};
+use super::lanes::{self, Route};
 use super::layout::{HEIGHT, SQUARE, WIDTH, corner};
 use super::palette::Rgb;
 use super::theme::rgb;
@@ -20,9 +21,10 @@ const HEAD_WIDTH: f32 = 34.0;
 /// The white edge that sets an arrow off from the squares and from other arrows.
 const RIM: f32 = 2.0;
 /// How far from the middle of their squares an arrow starts and ends, so that it hides little of
-/// the piece that moves, and two arrows can meet on one square.
+/// the piece that moves, and heads that meet on one square stay apart.
 const TAIL_CLEARANCE: f32 = 24.0;
 const TIP_CLEARANCE: f32 = 6.0;
+const SHARED_TIP_CLEARANCE: f32 = 20.0;
 const BEND_RADIUS: f32 = 26.0;
 const DOT_RADIUS: f32 = 12.0;
 const RING_WIDTH: f32 = 6.0;
@@ -40,13 +42,23 @@ pub(super) fn draw(scene: &Scene) -> Option<Pixmap> {
     for square in scene.dots {
         layer.dot(square);
     }
-    // Short arrows go on top, or a long one on the same line would hide them.
-    let mut arrows = scene.arrows.clone();
-    arrows.sort_by_key(|arrow| {
-        Reverse(layer.center(arrow.from).distance(layer.center(arrow.to)) as u32)
-    });
-    for arrow in arrows {
-        layer.arrow(arrow);
+    let (rings, mut arrows): (Vec<Arrow>, Vec<Arrow>) = scene
+        .arrows
+        .iter()
+        .partition(|arrow| arrow.from == arrow.to);
+    for ring in rings {
+        layer.ring(ring.to, &translucent(color(ring.tone)));
+    }
+    // Where two cross, the short one goes on top, since it has less to spare.
+    let ends = |arrow: &Arrow| (layer.center(arrow.from), layer.center(arrow.to));
+    arrows.sort_by_key(|arrow| Reverse(ends(arrow).0.distance(ends(arrow).1) as u32));
+    let routes = lanes::routes(&Vec::from_iter(arrows.iter().map(ends)));
+    let heads: Vec<_> = (arrows.iter().zip(&routes))
+        .filter_map(|(arrow, route)| Some((layer.arrow(route, arrow.tone)?, arrow.tone)))
+        .collect();
+    // Last, so that no shaft covers a head.
+    for (head, tone) in heads {
+        layer.fill(&head, &translucent(color(tone)));
     }
     Some(layer.pixmap)
 }
@@ -88,27 +100,20 @@ impl Layer<'_> {
         Some(())
     }
 
-    fn arrow(&mut self, arrow: Arrow) -> Option<()> {
-        let color = rgb(match arrow.tone {
-            Tone::Good => 0x12873f,
-            Tone::Bad => 0xd0261c,
-            Tone::Neutral => 0x1c62c9,
-        });
-        if arrow.from == arrow.to {
-            return self.ring(arrow.to, &translucent(color));
-        }
-        let (shaft, head) = arrow_paths(self.center(arrow.from), self.center(arrow.to))?;
+    /// Draws all but the inside of the head, which it returns.
+    fn arrow(&mut self, route: &Route, tone: Tone) -> Option<Path> {
+        let (shaft, head) = arrow_paths(route)?;
+        let width = SHAFT * route.scale;
         // Red and green look alike to many who choose a patterned theme.
-        let dashed = self.patterned && arrow.tone == Tone::Bad;
-        let dash = StrokeDash::new(vec![4.0, 18.0], 0.0).filter(|_| dashed);
+        let dashed = self.patterned && tone == Tone::Bad;
+        let dash = StrokeDash::new(vec![4.0, 5.0 + width], 0.0).filter(|_| dashed);
 
-        let (rim, body) = (translucent([255; 3]), translucent(color));
-        self.stroke(&shaft, &rim, SHAFT + 2.0 * RIM, None);
+        let (rim, body) = (translucent([255; 3]), translucent(color(tone)));
+        self.stroke(&shaft, &rim, width + 2.0 * RIM, None);
         self.stroke(&head, &rim, 3.0 * RIM, None);
-        self.stroke(&shaft, &body, SHAFT, dash);
+        self.stroke(&shaft, &body, width, dash);
         self.stroke(&head, &body, RIM, None);
-        self.fill(&head, &body);
-        Some(())
+        Some(head)
     }
 
     fn fill(&mut self, path: &Path, paint: &Paint) {
@@ -129,6 +134,14 @@ impl Layer<'_> {
     }
 }
 
+fn color(tone: Tone) -> Rgb {
+    rgb(match tone {
+        Tone::Good => 0x12873f,
+        Tone::Bad => 0xd0261c,
+        Tone::Neutral => 0x1c62c9,
+    })
+}
+
 /// Translucent paint that replaces what the layer holds, so that overlaps are no darker.
 fn translucent(color: Rgb) -> Paint<'static> {
     Paint {
@@ -138,42 +151,38 @@ fn translucent(color: Rgb) -> Paint<'static> {
 }
 
 /// The middle line of an arrow's shaft, and its head.
-fn arrow_paths(from: Point, to: Point) -> Option<(Path, Path)> {
-    let bend = knight_bend(from, to);
+fn arrow_paths(route: &Route) -> Option<(Path, Path)> {
+    let (from, bend, to) = match route.points[..] {
+        [from, bend, to] => (from, Some(bend), to),
+        [from, to] => (from, None, to),
+        _ => return None,
+    };
     let last_leg = bend.unwrap_or(from);
+    let clearance = match route.shares_target {
+        true => SHARED_TIP_CLEARANCE,
+        false => TIP_CLEARANCE,
+    };
     let tail = toward(from, bend.unwrap_or(to), TAIL_CLEARANCE);
-    let tip = toward(to, last_leg, TIP_CLEARANCE);
-    let neck = toward(tip, last_leg, HEAD_LENGTH);
+    let tip = toward(to, last_leg, clearance);
+    let neck = toward(tip, last_leg, HEAD_LENGTH * route.scale);
 
     let mut shaft = PathBuilder::new();
     shaft.move_to(tail.x, tail.y);
     if let Some(bend) = bend {
-        let (enter, leave) = (
-            toward(bend, from, BEND_RADIUS),
-            toward(bend, to, BEND_RADIUS),
-        );
+        let radius = BEND_RADIUS.min(bend.distance(neck));
+        let (enter, leave) = (toward(bend, from, radius), toward(bend, to, radius));
         shaft.line_to(enter.x, enter.y);
         shaft.quad_to(bend.x, bend.y, leave.x, leave.y);
     }
     shaft.line_to(neck.x, neck.y);
 
-    let along = toward(neck, tip, HEAD_WIDTH / 2.0) - neck;
+    let along = toward(neck, tip, HEAD_WIDTH * route.scale / 2.0) - neck;
     let mut head = PathBuilder::new();
     head.move_to(tip.x, tip.y);
     head.line_to(neck.x - along.y, neck.y + along.x);
     head.line_to(neck.x + along.y, neck.y - along.x);
     head.close();
     Some((shaft.finish()?, head.finish()?))
-}
-
-/// Where a knight's move turns, after its long leg.
-fn knight_bend(from: Point, to: Point) -> Option<Point> {
-    let squares = |pixels: f32| pixels.abs() as usize / SQUARE;
-    match (squares(to.x - from.x), squares(to.y - from.y)) {
-        (1, 2) => Some(Point::from_xy(from.x, to.y)),
-        (2, 1) => Some(Point::from_xy(to.x, from.y)),
-        _ => None,
-    }
 }
 
 /// The point `distance` from `start` on the way to `goal`.

@@ -36,6 +36,15 @@ impl Palette {
         }
     }
 
+    /// Adds a colour even if it is there already, and gives its index.
+    pub fn push(&mut self, color: Rgb) -> u8 {
+        if self.0.len() == MAX_COLORS {
+            return self.index_of(color);
+        }
+        self.0.push(color);
+        (self.0.len() - 1) as u8
+    }
+
     /// Keeps adding the colour of `histogram` with the largest total error, until the error is too
     /// small to see or the palette has `limit` colours.
     ///

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Coordinates, Scene, Theme};
-use crate::chess::{Color, Line, Position, Variant};
+use super::{Banner, Coordinates, Kind, Nameplate, Scene, Theme};
+use crate::chess::{ByColor, Color, Line, Position, Variant};
 
 /// A line of play, and the look of its boards.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,11 @@ pub struct Replay {
     pub theme: Theme,
     /// How the files and ranks are labelled.
     pub coordinates: Coordinates,
+    pub(crate) players: Option<ByColor<Nameplate>>,
+    /// The band of the last frame, if the game has ended.
+    pub(crate) result: Option<Banner>,
+    /// The last move in the reader's notation, for the last frame.
+    pub(crate) written_move: Option<String>,
 }
 
 impl Replay {
@@ -31,13 +36,16 @@ impl Replay {
             orientation: Color::White,
             theme: Theme::default(),
             coordinates: Coordinates::default(),
+            players: None,
+            result: None,
+            written_move: None,
         }
     }
 
     /// The start, and the position after each ply.
     ///
-    /// Nobody is shown as being to move. A GIF's frame is one rectangle, and a highlight that
-    /// alternated between the two players' bars would stretch every frame over the whole picture.
+    /// Nobody is shown as being to move, and only the last move is written. A GIF's frame is one
+    /// rectangle, and anything that changed in the border would stretch it over the whole picture.
     pub(super) fn scenes(&self) -> impl Iterator<Item = Scene> {
         let start = self.styled(Scene::new(self.line.start()));
         let later = (self.line.steps()).scan(start.captured.clone(), |taken, (before, played)| {
@@ -48,11 +56,17 @@ impl Replay {
                 ..Scene::new(&before.after(played))
             }))
         });
-        std::iter::once(start).chain(later)
+        let earlier = std::iter::once(start).chain(later);
+        (earlier.take(self.line.moves().len())).chain([self.last_scene()])
     }
 
     pub(crate) fn last_scene(&self) -> Scene {
-        self.styled(Scene::of_line(&self.line))
+        let scene = self.styled(Scene::of_line(&self.line));
+        Scene {
+            banner: self.result.clone().unwrap_or_else(|| scene.banner.clone()),
+            written_move: self.written_move.clone(),
+            ..scene
+        }
     }
 
     fn styled(&self, scene: Scene) -> Scene {
@@ -61,7 +75,8 @@ impl Replay {
             orientation: self.orientation,
             theme: self.theme,
             coordinates: self.coordinates,
-            ..scene
+            players: self.players.clone(),
+            ..scene.labelled(Kind::Game, "Replay").saying("")
         }
     }
 }
@@ -75,6 +90,12 @@ struct Stored {
     orientation: Color,
     theme: Theme,
     coordinates: Coordinates,
+    #[serde(default)]
+    players: Option<ByColor<Nameplate>>,
+    #[serde(default)]
+    result: Option<Banner>,
+    #[serde(default)]
+    written_move: Option<String>,
 }
 
 impl From<Replay> for Stored {
@@ -87,6 +108,9 @@ impl From<Replay> for Stored {
             orientation: replay.orientation,
             theme: replay.theme,
             coordinates: replay.coordinates,
+            players: replay.players,
+            result: replay.result,
+            written_move: replay.written_move,
         }
     }
 }
@@ -102,6 +126,9 @@ impl TryFrom<Stored> for Replay {
             orientation: stored.orientation,
             theme: stored.theme,
             coordinates: stored.coordinates,
+            players: stored.players,
+            result: stored.result,
+            written_move: stored.written_move,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Theme;
+use super::{Banner, Nameplate, Theme};
 use crate::chess::{
     Bitboard, Board, ByColor, Color, File, Line, Move, Position, Rank, Role, Square,
 };
@@ -61,6 +61,14 @@ pub struct Scene {
     /// Squares that are tinted to draw the eye.
     #[serde(default)]
     pub marks: Bitboard,
+    /// With none, they are called White and Black.
+    #[serde(default)]
+    pub(crate) players: Option<ByColor<Nameplate>>,
+    #[serde(default)]
+    pub(crate) banner: Banner,
+    /// The last move in the reader's notation: "12. Nf3".
+    #[serde(default)]
+    pub(crate) written_move: Option<String>,
 }
 
 /// A way to label files and ranks.
@@ -130,6 +138,9 @@ impl Scene {
             arrows: Vec::new(),
             dots: Bitboard::EMPTY,
             marks: Bitboard::EMPTY,
+            players: None,
+            banner: Banner::default(),
+            written_move: None,
         }
     }
 

@@ -4,6 +4,7 @@ mod board;
 mod border;
 mod pieces;
 mod replay;
+mod story;
 mod text;
 
 use std::sync::LazyLock;

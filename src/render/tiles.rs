@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
 use super::background::{Background, Highlight, blank_pixmap, color};
-use super::frame::Ramp;
 use super::layout::CAPTURED;
 use super::palette::{Palette, PixelCounts};
 use super::pieces::{self, PieceSet};
@@ -13,7 +12,7 @@ use super::theme::Colors;
 use crate::chess::Piece;
 
 /// How far the palette may grow for plain squares, then for tinted ones, then for a check. The
-/// rest is kept for arrows. The built-in pieces need far fewer; colourful ones may need them all.
+/// rest is for text and arrows. The built-in pieces need far fewer; colourful ones may need them all.
 const PLAIN_COLORS: usize = 128;
 const TINTED_COLORS: usize = 184;
 const BOARD_COLORS: usize = 216;
@@ -21,24 +20,14 @@ const BOARD_COLORS: usize = 216;
 type Tile = OnceLock<Vec<u8>>;
 
 pub(super) struct Tiles {
-    colors: Colors,
+    pub colors: Colors,
     /// The start of `palette`. Most of a picture is plain squares, and it compresses far better
     /// when they keep to a few neighbouring indices.
     plain: Palette,
     pub palette: Palette,
-    pub ramps: Ramps,
     /// For each background, a tile with each piece and then an empty one.
     squares: [[Tile; pieces::COUNT + 1]; Background::COUNT],
     captures: [Tile; pieces::COUNT],
-}
-
-/// The pairs of background and foreground that the border uses.
-pub(super) struct Ramps {
-    pub label: Ramp,
-    pub light_badge: Ramp,
-    pub dark_badge: Ramp,
-    pub on_light: Ramp,
-    pub on_dark: Ramp,
 }
 
 impl Tiles {
@@ -47,7 +36,7 @@ impl Tiles {
         let pixel_counts = pieces.pixel_counts();
 
         let mut plain = Palette::default();
-        plain.include([light, dark, colors.foreground, colors.border, colors.label]);
+        plain.include([light, dark, colors.foreground]);
         plain.cover(&pixel_counts.on(&colors.squares), PLAIN_COLORS);
         plain.sort_by_brightness();
 
@@ -62,18 +51,10 @@ impl Tiles {
         palette.cover(&PixelCounts::of(&checks).on(&[light]), BOARD_COLORS);
         palette.cover(&pixel_counts.on(&[colors.check]), BOARD_COLORS);
 
-        let ramps = Ramps {
-            label: Ramp::new(&plain, colors.border, colors.label),
-            light_badge: Ramp::new(&plain, colors.border, light),
-            dark_badge: Ramp::new(&plain, colors.border, dark),
-            on_light: Ramp::new(&plain, light, colors.foreground),
-            on_dark: Ramp::new(&plain, dark, colors.foreground),
-        };
         Tiles {
             colors,
             plain,
             palette,
-            ramps,
             squares: Default::default(),
             captures: Default::default(),
         }

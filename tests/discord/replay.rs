@@ -5,7 +5,7 @@ use rookery::render::Theme;
 
 use super::Club;
 use super::stand_in::{Endpoint, Fault, permission};
-use crate::replay::gif_of;
+use crate::replay::shows_moves;
 use crate::support::outbox::queue_in_slot;
 
 #[tokio::test]
@@ -24,7 +24,12 @@ async fn a_result_names_its_opening_and_has_a_button_for_a_gif() {
     let answer = club.bob.press_on(&result, "Replay").answer().await;
     let file = &answer.files[0];
     assert_eq!(file.name, "replay.gif");
-    assert!(file.bytes == gif_of("e2e4 c7c5", Color::Black, Theme::Brown));
+    assert!(shows_moves(
+        &file.bytes,
+        "e2e4 c7c5",
+        Color::Black,
+        Theme::Brown
+    ));
     assert!(file.alt.as_ref().unwrap().starts_with("An animation"));
 
     club.discord.deny(permission::ATTACH_FILES);

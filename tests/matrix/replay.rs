@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::player::Event;
 use super::room::{TestRoom, encrypted};
-use crate::replay::gif_of;
+use crate::replay::shows_moves;
 use crate::support::outbox::queue_in_slot;
 
 #[tokio::test]
@@ -20,9 +20,9 @@ async fn a_replay_is_an_image_with_its_size_and_its_opening() {
 
     let answer = table.bob.ask(&table.room, "!chess replay").await;
     let bytes = table.bob.download(&answer).await;
-    assert!(bytes == gif_of("e2e4 c7c5", Color::Black, Theme::Brown));
+    assert!(shows_moves(&bytes, "e2e4 c7c5", Color::Black, Theme::Brown));
     assert_eq!(answer.content["msgtype"], "m.image");
-    let info = json!({"mimetype": "image/gif", "size": bytes.len(), "w": 696, "h": 768});
+    let info = json!({"mimetype": "image/gif", "size": bytes.len(), "w": 696, "h": 816});
     assert_eq!(answer.content["info"], info);
     for words in ["Sicilian Defense (B20)", "An animation of 2 plies"] {
         assert!(answer.body().contains(words), "{answer:?}");

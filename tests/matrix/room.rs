@@ -131,7 +131,7 @@ pub fn is_board(event: &Event) -> bool {
 pub fn viewer_of(png: &[u8], game: &Line) -> Option<Color> {
     static RENDERER: LazyLock<Renderer> = LazyLock::new(Renderer::new);
     // Without the bars above and below, which hold the clocks.
-    let area = IntRect::from_xywh(28, 52, 640, 640).unwrap();
+    let area = IntRect::from_xywh(28, 100, 640, 640).unwrap();
     let squares = |png: &[u8]| Pixmap::decode_png(png).unwrap().clone_rect(area).unwrap();
     let (shown, mut scene) = (squares(png), Scene::of_line(game));
     let turn = scene.turn;

@@ -15,7 +15,12 @@ pub fn still(message: &Value) -> String {
         let highlights: String = (rows.filter(|row| row["highlight"] == true))
             .map(|row| format!(" Highlighted: {}.", strings(&row["cells"])[..2].join(", ")))
             .collect();
-        return format!("card ({}{highlights})", message["alt"].as_str().unwrap());
+        let signs = card["table"].get("legend").into_iter().flat_map(list);
+        let signs: String =
+            (signs.map(|key| format!(" {}", key["sign"].as_str().unwrap()))).collect();
+        let legend = if signs.is_empty() { "" } else { " Legend:" };
+        let alt = message["alt"].as_str().unwrap();
+        return format!("card ({alt}{highlights}{legend}{signs})");
     }
     let scene = Scene::deserialize(&picture["board"]).unwrap();
     let state = match (scene.diagram, scene.over) {
@@ -40,17 +45,43 @@ pub fn still(message: &Value) -> String {
     details.extend((!taken.is_empty()).then(|| format!("taken {taken}")));
     details.extend((scene.clocks).map(|it| format!("clocks {} / {}", it.white, it.black)));
     let placement = String::from(scene.board);
-    format!("board {placement} ({})", details.join(", "))
+    let words = words(&picture["board"], "banner");
+    format!("board {placement} ({}) {words}", details.join(", "))
 }
 
 pub fn animation(message: &Value) -> String {
     let replay = Replay::deserialize(&message["picture"]["replay"]).unwrap();
     format!(
-        "animation of {} plies to {} ({})",
+        "animation of {} plies to {} ({}) {}",
         replay.line.moves().len(),
         String::from(*replay.line.position().board()),
-        view(replay.orientation, replay.theme, replay.coordinates).join(", ")
+        view(replay.orientation, replay.theme, replay.coordinates).join(", "),
+        words(&message["picture"]["replay"], "result")
     )
+}
+
+/// The words on a board: "<game: Game 1 | 1. e4 | alice 1500? vs bob 1500?>".
+fn words(picture: &Value, banner: &str) -> String {
+    let joined = |value: &Value, keys: &[&str], between| {
+        Vec::from_iter(keys.iter().filter_map(|key| value[key].as_str())).join(between)
+    };
+    let player = |side| {
+        joined(
+            &picture["players"][side],
+            &["name", "strength", "change"],
+            " ",
+        )
+    };
+    let players = (picture["players"].is_object())
+        .then(|| format!("{} vs {}", player("white"), player("black")));
+    let mut parts = vec![
+        joined(&picture[banner], &["label", "text"], ", "),
+        joined(picture, &["written_move"], ""),
+        players.unwrap_or_default(),
+    ];
+    parts.retain(|part| !part.is_empty());
+    let kind = picture[banner]["kind"].as_str().unwrap_or("game");
+    format!("<{kind}: {}>", parts.join(" | "))
 }
 
 /// The side at the bottom, then the theme and the coordinates unless they are the defaults.

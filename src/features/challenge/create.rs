@@ -7,6 +7,7 @@ use crate::club::{access, codes};
 use crate::games::challenge::Challenge;
 use crate::games::{Seat, computer, start};
 use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, text};
+use crate::render::Kind;
 use crate::runtime::{Call, Command, Context};
 
 pub const CHALLENGE: Command =
@@ -97,7 +98,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     if challenge.terms.line != Line::new(Position::start()) && !reveals_colors {
         // From White's side, so as not to give away colours that were drawn by lot.
         let prefs = Preferences::load(cx, call.player.id)?;
-        message = message.scene(prefs.scene(&challenge.terms.line, Color::White));
+        let scene = prefs.scene(&challenge.terms.line, Color::White);
+        message = message.scene(scene.labelled(Kind::Game, "Challenge"));
     }
     let said = match challenge.code {
         Some(_) => Outcome::answer(message.secret_if(true)),

@@ -75,7 +75,8 @@ fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
             view.prefs.numbered(line, best),
             view.footer()
         );
-        let mut scene = view.scene();
+        let advice = view.prefs.in_letters().numbered(line, best);
+        let mut scene = view.scene().saying(format!("Hint: try {advice}"));
         scene.arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
         let label = format!("Play {}", view.prefs.write(line, best));
         let play = moves::choice_button(stored, label, best);

@@ -14,6 +14,7 @@ use crate::games::{StoredGame, movetext};
 use crate::protocol::{
     Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text, words,
 };
+use crate::render::Kind;
 use crate::runtime::{Call, Command, Context};
 
 pub const EXPLORE: Command = Command::new(
@@ -145,7 +146,7 @@ impl<'a> Exploration<'a> {
             let sql = "REPLACE INTO explorations VALUES (?, ?, ?)";
             (cx.db).run(sql, (id, side, movetext::write_moves(&self.line, 0)))?;
         }
-        Ok(Outcome::answer(self.show()))
+        Ok(Outcome::answer(self.show(cx)?))
     }
 
     /// How many plies the game itself has.
@@ -224,7 +225,7 @@ impl<'a> Exploration<'a> {
         Ok(kept.then(Outcome::answer(why)))
     }
 
-    fn show(&self) -> Message {
+    fn show(&self, cx: &Context) -> Result<Message> {
         let (stored, turn, tried) = (self.stored, self.line.position().turn(), self.tried());
         let heading = text!(
             "Your private board for game {} against {}. Nothing here is played.",
@@ -243,12 +244,17 @@ impl<'a> Exploration<'a> {
         let step = |label, verb| Button::new(label, self.command(verb));
         let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
         let keep = step("Keep as plan", "keep").guard(SEEN, self.fingerprint());
-        let mut scene = self.prefs.scene(&self.line, self.side);
+        let scene = stored.scene(cx, &self.prefs, &self.line, self.side)?;
+        let mut scene = scene.labelled(Kind::Private, "Private board");
         scene.over = self.line.verdict().is_some();
-        Message::from(text)
+        scene.banner.text = self.line.verdict().map(|verdict| match verdict {
+            Verdict::Checkmate { .. } => "It would be mate".into(),
+            _ => "It would be a draw".into(),
+        });
+        Ok(Message::from(text)
             .scene(scene)
             .buttons((tried > 0).then(|| step("Back", "back")))
             .buttons((tried > 0).then(|| step("Reset", "reset")))
-            .buttons(can_keep.then_some(keep.style(Style::Primary)))
+            .buttons(can_keep.then_some(keep.style(Style::Primary))))
     }
 }

@@ -207,6 +207,6 @@ impl SequenceError {
         let message = &mut refusal.message;
         message.text = text!("{} {}", lead, std::mem::take(&mut message.text));
         message.buttons.retain(Button::fits);
-        refusal
+        stored.with_names(refusal)
     }
 }

@@ -9,7 +9,7 @@ use crate::games::pick::{self, Want, act};
 use crate::games::progress::make_move;
 use crate::games::{StoredGame, clock, fair_play, vacation};
 use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
-use crate::render::{Arrow, Tone};
+use crate::render::{Arrow, Kind, Tone};
 use crate::runtime::{Call, Command, Context, Intent, Suggestion};
 
 pub const MOVE: Command = Command::new("move", "Play a move, written any way you like", run)
@@ -67,12 +67,18 @@ fn attempt(
     let button = |label, choice| choice_button(&stored, label, choice);
     let played = exact
         .map_or_else(|| notation::read(written, line, prefs.letters), Ok)
-        .map_err(|problem| refusal(problem, written, line, side, &prefs, button))?;
+        .map_err(|problem| refusal(problem, written, line, side, &prefs, button))
+        .map_err(|refusal| stored.with_names(refusal))?;
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;
     let shown = prefs.numbered(line, played);
     if prefs.confirm && !call.args.is_yes(CONFIRM) {
-        let mut scene = prefs.scene(line, side);
+        let mut scene = (stored.scene(cx, &prefs, line, side)?)
+            .labelled(Kind::Private, "Not played yet")
+            .saying(format!(
+                "Play {}?",
+                prefs.in_letters().numbered(line, played)
+            ));
         scene.arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
         let question = text!(
             "Play *{}* against {}? Nothing is sent until you confirm.",

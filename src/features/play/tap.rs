@@ -23,7 +23,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             style: Style::Plain,
             ..move_button(&stored)
         };
-        let scene = Preferences::load(cx, call.player.id)?.scene(&stored.game.line, side);
+        let prefs = Preferences::load(cx, call.player.id)?;
+        let scene = stored.scene(cx, &prefs, &stored.game.line, side)?;
         let square = |label, choice| choice_button(&stored, label, choice);
         if let Some(asked) = ask_for_square(&legal, call.args.text(FROM), scene, square) {
             return Ok(Outcome::answer(

@@ -12,6 +12,7 @@ use crate::identity::Place;
 use crate::protocol::{
     Button, Code, Message, Outcome, PlaceId, Result, Style, Text, counted, text,
 };
+use crate::render::Kind;
 use crate::runtime::{Call, Context};
 use crate::time::{DAY, MINUTE, Moment};
 
@@ -106,7 +107,9 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
     let task = show::task(&puzzle, 1, &prefs);
     let lead = text!("*Daily puzzle* {}. {}", &puzzle.name, task);
     let message = Message::from(Text::join([lead, how, solved.into()], "\n"))
-        .scene(show::scene(&puzzle, &puzzle.up_to(1), &prefs))
+        .scene(
+            show::scene(&puzzle, &puzzle.up_to(1), &prefs).labelled(Kind::Puzzle, "Daily puzzle"),
+        )
         .buttons([Button::shortcut("Solve", command).style(Style::Primary)]);
     Ok(outcome.post(place.id, message))
 }

@@ -39,9 +39,11 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
     let line = |(index, &player)| {
         let standing = SolverRating::load(cx, player)?;
+        let player = Player::load(cx.db, player)?;
         Ok(Line {
             rank: index + 1,
-            name: Player::load(cx.db, player)?.name,
+            handle: player.handle(),
+            name: player.name,
             rating: standing.rating_at(cx.now),
             standing,
             is_asker: Some(index) == own,

@@ -10,7 +10,7 @@ use super::rating::SolverRating;
 use crate::chess::{Line, Move};
 use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
-use crate::render::{Arrow, Scene, Tone};
+use crate::render::{Arrow, Kind, Scene, Tone};
 use crate::runtime::{Call, Context};
 
 /// What the last command did, as programs are told.
@@ -76,7 +76,7 @@ impl<'a> PuzzleView<'a> {
         let next = pick(attempt.counts(), "Skip", "Next puzzle");
         let button = |label, command| self.guarded(Button::new(label, command));
         let message = Message::from(text)
-            .scene(scene)
+            .scene(with_verdict(scene, status))
             .buttons([self.tap_button("Move".into()).style(Style::Primary)])
             .buttons([
                 button(hint, "puzzle hint"),
@@ -91,7 +91,7 @@ impl<'a> PuzzleView<'a> {
         let puzzle = &self.attempt.puzzle;
         let scene = Scene {
             over: true,
-            ..scene(puzzle, line, &self.prefs)
+            ..with_verdict(scene(puzzle, line, &self.prefs), status)
         };
         let next = Button::new("Next puzzle", "puzzle").style(Style::Primary);
         let message = Message::from(text!("{}\n{}", text, credit(puzzle)));
@@ -118,8 +118,22 @@ impl<'a> PuzzleView<'a> {
 pub fn scene(puzzle: &Puzzle, line: &Line, prefs: &Preferences) -> Scene {
     Scene {
         captured: Default::default(),
-        ..prefs.scene(line, puzzle.solver())
+        ..prefs
+            .scene(line, puzzle.solver())
+            .labelled(Kind::Puzzle, "Puzzle")
     }
+}
+
+fn with_verdict(scene: Scene, status: Status) -> Scene {
+    let turn = scene.turn;
+    let (kind, verdict) = match status {
+        Status::Open => return scene,
+        Status::Correct => (Kind::Puzzle, format!("Right! {turn} to move again")),
+        Status::Wrong => (Kind::Wrong, format!("Wrong. {turn} to try again")),
+        Status::Solved => (Kind::Right, "Solved!".into()),
+        Status::GivenUp => (Kind::Puzzle, "The solution ends here".into()),
+    };
+    scene.labelled(kind, "Puzzle").saying(verdict)
 }
 
 /// "Puzzle 00sHx, rated 1760."

@@ -7,7 +7,6 @@ use crate::club::leaderboard;
 use crate::club::ratings::{
     ALL_TIME, Measure, Pool, RatingList, RatingStanding, closing_of, is_listed,
 };
-use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::paging::{LENGTH, Paging};
 use crate::protocol::{Message, PlayerId, Result, Text, text};
@@ -96,9 +95,11 @@ impl Page {
         };
 
         let line = |(rank, standing): (usize, RatingStanding)| {
+            let (name, handle) = shown_name(cx, standing.player)?;
             Ok(Line {
                 rank,
-                name: shown_name(cx, standing.player)?,
+                name,
+                handle,
                 rating: standing.rating_at(closed.unwrap_or(cx.now)),
                 is_asker: asker == Some(standing.player),
                 standing,
@@ -182,9 +183,12 @@ impl Page {
 }
 
 /// Only a closed season's table has rows for those who have left the leaderboards.
-fn shown_name(cx: &Context, player: PlayerId) -> Result<String> {
-    let sql = "SELECT name FROM players WHERE id = ?";
-    let name: String = cx.db.one(sql, [player], value)?;
-    let is_shown = name == Player::ERASED || is_listed(cx, player)?;
-    Ok(if is_shown { name } else { UNLISTED.into() })
+fn shown_name(cx: &Context, player: PlayerId) -> Result<(String, Option<String>)> {
+    let player = Player::load(cx.db, player)?;
+    Ok(
+        match player.name == Player::ERASED || is_listed(cx, player.id)? {
+            true => (player.name.clone(), player.handle()),
+            false => (UNLISTED.into(), None),
+        },
+    )
 }

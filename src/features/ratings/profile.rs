@@ -87,6 +87,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             title: name.clone(),
             subtitle: "Rating after each game".into(),
             series,
+            handle: player.handle(),
         });
     }
     Ok(Outcome::answer(profile))

@@ -11,7 +11,7 @@ use crate::club::preferences::Preferences;
 use crate::games::pgn::PGN_TYPE;
 use crate::games::{StoredGame, announce};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
-use crate::render::{Arrow, Card, Contender, Graph, Point, Scene, Tone};
+use crate::render::{Arrow, Card, Contender, Graph, Kind, Point, Scene, Tone};
 use crate::runtime::Context;
 
 /// As many as fit in one Discord message beside the summary, in the longest notation.
@@ -71,7 +71,7 @@ impl<'a> ReviewReport<'a> {
         for (number, &marked) in (1usize..).zip(&points) {
             let count = (points.len() > 1).then(|| text!(" {} of {}", number, points.len()));
             let why = self.explain(marked, &prefs);
-            let board = self.board(marked, &prefs, own.unwrap_or(marked.judged.side()));
+            let board = self.board(cx, marked, &prefs, own.unwrap_or(marked.judged.side()))?;
             messages.push(Message::from(text!("*Turning point{}.* {}", count, why)).scene(board));
         }
         let post = |all: Outcome, message: Message| all.post(place, message.about(self.stored.id));
@@ -192,13 +192,28 @@ impl<'a> ReviewReport<'a> {
         )
     }
 
-    fn board(&self, marked: MarkedMove, prefs: &Preferences, viewer: Color) -> Scene {
+    fn board(
+        &self,
+        cx: &Context,
+        marked: MarkedMove,
+        prefs: &Preferences,
+        viewer: Color,
+    ) -> Result<Scene> {
         let judged = marked.judged;
         let played = Arrow::of(judged.played, &judged.position, Tone::Bad);
         let better = Arrow::of(marked.better, &judged.position, Tone::Good);
-        let mut scene = prefs.scene(&self.judgement.line_before(judged), viewer);
-        scene.arrows = vec![played, better];
-        scene
+        let line = self.judgement.line_before(judged);
+        let mut scene = self.stored.scene(cx, prefs, &line, viewer)?;
+        // The band names the two arrows, and a third move there would confuse them.
+        (scene.arrows, scene.written_move) = (vec![played, better], None);
+        let prefs = prefs.in_letters();
+        let text = format!(
+            "{}{} Better was {}",
+            prefs.numbered(&line, judged.played),
+            marked.grade.sign(),
+            prefs.write(&line, marked.better)
+        );
+        Ok(scene.labelled(Kind::Past, "Review").saying(text))
     }
 
     fn graph(&self) -> Graph {
@@ -219,6 +234,7 @@ impl<'a> ReviewReport<'a> {
             subtitle: format!("Winning chances by move, from {}", self.engine),
             sides: ByColor::from_fn(|side| Contender {
                 name: self.stored.player(side).name.clone(),
+                handle: self.stored.player(side).handle(),
                 accuracy: self.accuracy(side).unwrap_or_else(|| "–".into()),
                 slips: self.counts(side),
             }),

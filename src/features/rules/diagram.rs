@@ -3,7 +3,7 @@
 use crate::chess::{Color, Line, Square, Variant};
 use crate::club::preferences::Preferences;
 use crate::games::movetext::read_line;
-use crate::render::{Arrow, Coordinates, Scene, Tone};
+use crate::render::{Arrow, Coordinates, Kind, Scene, Tone};
 
 pub struct Diagram {
     pub fen: &'static str,
@@ -60,10 +60,13 @@ impl Diagram {
             diagram: true,
             coordinates: self.coordinates,
             last_move: None,
+            written_move: None,
             arrows: arrows.collect(),
             dots: dots.collect(),
             marks: self.tinted.iter().chain(self.movers).copied().collect(),
-            ..prefs.scene(&line, Color::White)
+            ..prefs
+                .scene(&line, Color::White)
+                .labelled(Kind::Game, "Rules")
         })
     }
 }

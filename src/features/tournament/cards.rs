@@ -6,7 +6,7 @@ use super::page::StandingsPage;
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Pairing, PairingResult, Points, Seed};
 use crate::protocol::PlayerId;
-use crate::render::{Align, Card, Column, Row, Side, Tie};
+use crate::render::{Align, Card, Column, Key, Row, Side, Tie, Tint};
 
 /// A larger round robin has no room for a column for each opponent.
 const MOST_COLUMNS: usize = 24;
@@ -39,6 +39,17 @@ pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>)
             true => in_round(event, row.seed, index + 1, line_of),
             false => against(event, row.seed, table[index].seed),
         };
+        let tint = |index: usize| {
+            let games = event.pairings_of(row.seed).filter(|game| match swiss {
+                true => game.round == index + 1,
+                false => game.pair.opponent_of(row.seed) == Some(table[index].seed),
+            });
+            let tint = match !swiss && table[index].seed == row.seed {
+                true => Tint::Blank,
+                false => tint(games.map(|game| mark(game, row.seed)))?,
+            };
+            Some((2 + usize::from(has_lines) + index, tint))
+        };
         let player = event.player(row.seed);
         let cells = [row.rank.to_string(), player.name.clone()]
             .into_iter()
@@ -51,14 +62,58 @@ pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>)
         Row {
             cells: cells.collect(),
             highlight: viewer.map_or(has_won, |viewer| viewer == player.id),
+            handle: player.handle(),
+            tints: (0..results).filter_map(tint).collect(),
         }
     };
+    let rows: Vec<Row> = page.shown().iter().map(row).collect();
+    let first = 2 + usize::from(has_lines);
+    let cells = rows
+        .iter()
+        .flat_map(|row| &row.cells[first..first + results]);
+    let legend = legend(&Vec::from_iter(cells.map(String::as_str)), swiss, has_lines);
     Card::Table {
         title: event.name.clone(),
         subtitle: subtitle(event, page),
         columns: columns.collect(),
-        rows: page.shown().iter().map(row).collect(),
+        rows,
+        legend,
     }
+}
+
+/// The colour for the games of one cell, by who has had the better of those that have ended.
+fn tint(marks: impl Iterator<Item = &'static str>) -> Option<Tint> {
+    let margins = marks.filter_map(|mark| match mark {
+        "1" | "+" => Some(1),
+        "½" => Some(0),
+        "0" | "-" => Some(-1),
+        _ => None,
+    });
+    Some(match margins.reduce(|sum: i32, margin| sum + margin)? {
+        1.. => Tint::Win,
+        0 => Tint::Draw,
+        _ => Tint::Loss,
+    })
+}
+
+/// What the `results` and the headings mean. Rare signs are explained only where they occur.
+fn legend(results: &[&str], swiss: bool, has_lines: bool) -> Vec<Key> {
+    let occurs = |sign: &str| results.iter().any(|cell| cell.contains(sign));
+    let (any, line) = (!results.is_empty(), if has_lines { "No." } else { "#" });
+    let example = format!("played {line} 4 as White (b: Black) and won");
+    let keys = [
+        (any, "1", "win", Some(Tint::Win)),
+        (any, "½", "draw", Some(Tint::Draw)),
+        (any, "0", "loss", Some(Tint::Loss)),
+        (occurs("+"), "+", "win by forfeit", Some(Tint::Win)),
+        (occurs("-"), "-", "loss by forfeit", Some(Tint::Loss)),
+        (occurs("*"), "*", "being played", None),
+        (any && swiss, "4w1", example.as_str(), None),
+        (swiss, "Buch", "Buchholz tie-break", None),
+        (true, "SB", "Sonneborn-Berger tie-break", None),
+    ];
+    let wanted = keys.into_iter().filter(|key| key.0);
+    Vec::from_iter(wanted.map(|(_, sign, meaning, tint)| Key::new(sign, meaning, tint)))
 }
 
 fn subtitle(event: &Event, page: &StandingsPage) -> String {
@@ -70,7 +125,10 @@ fn subtitle(event: &Event, page: &StandingsPage) -> String {
     };
     let group = page.group.map(|group| format!(" · group {group}"));
     let format = event.rules.format.name();
-    format!("{stage} · {format}{}", group.unwrap_or_default())
+    // First, where a long subtitle does not cut it off.
+    let number = (page.pages > 1).then(|| format!("Page {} of {} · ", page.number, page.pages));
+    let (number, group) = (number.unwrap_or_default(), group.unwrap_or_default());
+    format!("{number}{stage}{group} · {format}")
 }
 
 /// `seed`'s results in a round, each as opponent, colour and score: "12w1".
@@ -123,6 +181,7 @@ pub fn bracket(event: &Event) -> Card {
             let side = |seed: Option<Seed>| match seed {
                 Some(seed) => Side {
                     name: event.player(seed).name.clone(),
+                    handle: event.player(seed).handle(),
                     score: tie_score(games, seed),
                     won: winner == Some(seed),
                 },
@@ -156,7 +215,20 @@ fn tie_score(games: &[Pairing], seed: Seed) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::testing::Bot;
+
+    #[test]
+    fn a_cell_is_coloured_by_who_had_the_better_of_its_finished_games() {
+        for (marks, expected) in [
+            (&["1", "*"][..], Some(Tint::Win)),
+            (&["1", "0"], Some(Tint::Draw)),
+            (&["½", "-"], Some(Tint::Loss)),
+            (&["*"], None),
+        ] {
+            assert_eq!(tint(marks.iter().copied()), expected);
+        }
+    }
 
     #[test]
     fn level_players_share_a_place_and_keep_a_line_number_each() {
@@ -176,6 +248,14 @@ mod tests {
         let rows = "#, Player, No., 1, 2, 3, Pts, SB. 1, a, 1, ×, ½, 1, 1½, ¾. \
                     1, b, 2, ½, ×, 1, 1½, ¾. 3, c, 3, 0, 0, ×, 0, 0.";
         assert!(shared.ends_with(rows), "{shared}");
+        let card = bot.ok("host", "tournament").0.card.map(|card| *card);
+        let Some(Card::Table { rows, .. }) = card else {
+            panic!("there is no table");
+        };
+        assert_eq!(
+            rows[0].tints,
+            [(3, Tint::Blank), (4, Tint::Draw), (5, Tint::Win)]
+        );
         let apart = table_after(&["2 b"]);
         assert!(
             apart.contains("#, Player, 1, 2, 3, Pts, SB. 1, b, ×"),

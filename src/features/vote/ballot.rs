@@ -99,7 +99,8 @@ fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) ->
     }
     let played = notation::read(written, line, prefs.letters).map_err(|problem| {
         let button = |label, played| Choice::Play(played).button(stored, label);
-        moves::refusal(problem, written, line, stored.game.turn(), prefs, button)
+        let turn = stored.game.turn();
+        stored.with_names(moves::refusal(problem, written, line, turn, prefs, button))
     })?;
     Ok(Choice::Play(played))
 }

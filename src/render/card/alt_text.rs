@@ -18,6 +18,7 @@ impl Card {
                 subtitle,
                 columns,
                 rows,
+                ..
             } => [format!("Table: {title}"), subtitle.clone(), head(columns)]
                 .into_iter()
                 .chain(rows.iter().map(row))
@@ -26,6 +27,7 @@ impl Card {
                 title,
                 subtitle,
                 series,
+                ..
             } => [format!("Chart: {title}"), subtitle.clone()]
                 .into_iter()
                 .chain(series.iter().filter_map(describe_series))

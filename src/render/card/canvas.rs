@@ -95,14 +95,15 @@ impl Canvas {
     ) {
         let room = span.end - span.start;
         // Half a pixel of tolerance, since a span is a sum of text widths and has rounding errors.
+        let size = font.size;
         let text = font.fit(text, room + 0.5);
-        let spare = room - font.advance(&text);
+        let spare = room - text.width(size);
         let indent = match align {
             Align::Left => 0.0,
             Align::Center => spare / 2.0,
             Align::Right => spare,
         };
-        self.fill(font.outline(&text, span.start + indent, middle), rgb, 255);
+        self.fill(text.outline(size, span.start + indent, middle), rgb, 255);
     }
 
     /// A rectangle on whole pixels.

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::Align::{self, Center, Left, Right};
 use super::Series;
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::legend::{Key, Legend};
 use super::sized_font::Font;
 use crate::render::palette::Rgb;
 use crate::render::theme::rgb;
@@ -25,8 +26,12 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
         .filter(|(_, points)| !points.is_empty())
         .zip(LINES)
         .collect();
-    let mut canvas = Canvas::new(title, subtitle, BODY, HEIGHT);
+    let is_uncertain = lines.iter().any(|((one, _), _)| one.uncertain);
+    let keys = Vec::from_iter(is_uncertain.then(Key::provisional));
+    let legend = Legend::new(&keys, BODY);
+    let mut canvas = Canvas::new(title, subtitle, BODY, HEIGHT + legend.height());
     let (colors, top, right) = (CardColors::new(), canvas.top, MARGIN + BODY);
+    legend.draw(&mut canvas, top + HEIGHT);
     let mut font = Font::new(20.0);
     canvas.rect(MARGIN..right, top..top + HEIGHT, colors.background);
     if lines.is_empty() {

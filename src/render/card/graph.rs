@@ -22,6 +22,8 @@ pub(crate) struct Graph {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contender {
     pub name: String,
+    #[serde(default)]
+    pub handle: Option<String>,
     pub accuracy: String,
     /// How many it has of each kind of mark.
     pub slips: [usize; MARKS.len()],

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
+use super::legend::Legend;
 use super::sized_font::Font;
-use super::{Align, Column, Row};
+use super::{Align, Column, Key, Row};
 
 /// Past these limits rows and columns are left out, and a last line says so.
 const MOST_ROWS: usize = 130;
@@ -38,7 +39,13 @@ const NARROWEST_NAME: f32 = 8.0;
 /// Between the edge of the table and its outer cells.
 const INSET: f32 = 6.0;
 
-pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row]) -> Canvas {
+pub(super) fn draw(
+    title: &str,
+    subtitle: &str,
+    columns: &[Column],
+    all: &[Row],
+    keys: &[Key],
+) -> Canvas {
     let rows = &all[..all.len().min(MOST_ROWS)];
     let grid = columns.len() > 7;
     let scale = if grid || rows.len() > 20 {
@@ -64,7 +71,9 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
         _ => Some("… and more than a picture can hold".to_owned()),
     };
     let lines = 1 + rows.len() + usize::from(note.is_some());
-    let mut canvas = Canvas::new(title, subtitle, right - MARGIN, lines as f32 * scale.row);
+    let legend = Legend::new(keys, right - MARGIN);
+    let height = lines as f32 * scale.row + legend.height();
+    let mut canvas = Canvas::new(title, subtitle, right - MARGIN, height);
     let (colors, top) = (CardColors::new(), canvas.top);
     let edge = |line: usize| top + line as f32 * scale.row;
 
@@ -76,6 +85,14 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
             Some(_) => colors.background,
         };
         canvas.rect(MARGIN..right, edge(line)..edge(line + 1), background);
+    }
+    for (line, row) in (1..).zip(rows) {
+        for &(index, tint) in &row.tints {
+            if let Some(span) = spans.get(index) {
+                let height = edge(line) + 1.0..edge(line + 1);
+                canvas.rect(span.clone(), height, tint.rgb());
+            }
+        }
     }
     for (index, (column, span)) in columns.iter().zip(&spans).enumerate() {
         if grid && index > 0 && columns[index - 1].align != Align::Right {
@@ -96,6 +113,7 @@ pub(super) fn draw(title: &str, subtitle: &str, columns: &[Column], all: &[Row])
         let (room, y) = (MARGIN..right, edge(lines) - scale.row / 2.0);
         canvas.write(&mut headings, &note, room, y, Align::Center, colors.muted);
     }
+    legend.draw(&mut canvas, edge(lines));
     canvas
 }
 

@@ -2,12 +2,7 @@
 //!
 //! With `ROOKERY_CARDS` set to a folder, the cards drawn here are saved there to be looked at.
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
-use skrifa::{FontRef, MetadataProvider};
-
 use super::canvas::CardColors;
-use super::sized_font::Font;
 use super::*;
 
 const NAMES: [&str; 10] = [
@@ -52,12 +47,14 @@ fn table(headings: &[String], rows: impl Iterator<Item = Vec<String>>) -> Card {
     let row = |(index, cells)| Row {
         cells,
         highlight: index == 2,
+        ..Row::default()
     };
     Card::Table {
         title: "Leaderboard".into(),
         subtitle: "Correspondence · season 2".into(),
         columns: headings.iter().enumerate().map(column).collect(),
         rows: rows.enumerate().map(row).collect(),
+        legend: Vec::new(),
     }
 }
 
@@ -76,6 +73,7 @@ fn chart(series: &[Vec<(i64, f64)>]) -> Card {
     Card::Chart {
         title: "Alice".into(),
         subtitle: "Rating".into(),
+        handle: None,
         series: Vec::from_iter(series.map(|(points, label)| Series {
             label: label.into(),
             points: points.clone(),
@@ -92,7 +90,8 @@ fn a_chart_marks_an_uncertain_rating_in_its_picture_and_its_words() {
         series[0].uncertain = true;
     }
     assert!(doubtful.alt_text().contains("to 1662? on"));
-    assert!(doubtful.png().unwrap() != certain.png().unwrap());
+    let height = |card: &Card| card.canvas().pixmap.height();
+    assert!(height(&doubtful) > height(&certain), "a legend explains it");
 }
 
 fn random_walk(count: i64, step: i64, pace: f64) -> Vec<(i64, f64)> {
@@ -109,6 +108,7 @@ fn bracket(slots: usize, played: usize) -> Card {
             1 => Side::default(),
             seed => Side {
                 name: NAMES[seed % 10].into(),
+                handle: None,
                 score: if round < played && n + round > 0 {
                     ["1½", "½"][side]
                 } else {
@@ -232,42 +232,42 @@ fn alt_text_says_what_the_card_shows() {
 }
 
 #[test]
-fn a_name_that_the_font_cannot_draw_gets_a_stand_in() {
-    for (name, shown) in [
-        ("Nguye\u{302}\u{303}n", "Nguyễn"),
-        ("Дмитрий 1½", "Дмитрий 1½"),
-        ("<b>&amp;</b>", "<b>&amp;</b>"),
-        ("王小明", "WangXiaoMing"),
-        ("𝓐𝓵𝓲𝓬𝓮", "Alice"),
-        ("👑 bob\u{202e}\n👑", "bob"),
-        ("x\u{336}\u{35c}y\u{336}", "xy"),
-        ("👑", "crown"),
-        ("\u{200b}\u{e000}", "?"),
-        ("", ""),
-    ] {
-        assert_eq!(Font::new(20.0).fit(name, 500.0), shown);
+fn a_name_that_cannot_be_drawn_gives_way_to_its_handle_on_every_card() {
+    for card in [leaderboard(1), chart(&[]), graph(4), bracket(2, 0)] {
+        let json = serde_json::to_string(&card).unwrap();
+        let picture = |name: &str, handle: &str| {
+            let json = json
+                .replace("Alice", name)
+                .replace(r#""handle":null"#, handle);
+            serde_json::from_str::<Card>(&json).unwrap().png().unwrap()
+        };
+        let handle = r#""handle":"king""#;
+        assert!(picture("👑", handle) == picture("@king", handle), "{json}");
+        assert!(picture("👑", handle) != picture("Zoë", handle), "{json}");
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+#[test]
+fn a_table_stored_without_colours_or_a_legend_is_still_read() {
+    let json = r#"{"table": {"title": "T", "subtitle": "", "columns": [],
+                   "rows": [{"cells": ["1", "a"], "highlight": false}]}}"#;
+    let card: Card = serde_json::from_str(json).unwrap();
+    assert_eq!(card.alt_text(), "Table: T. 1, a.");
+}
 
-    #[test]
-    fn any_text_is_drawn_in_the_fonts_own_glyphs_and_within_its_room(
-        text in any::<String>(),
-        room in 30f32..400.0,
-    ) {
-        let (mut face, font) = (Font::new(20.0), FontRef::new(ttf_noto_sans::BOLD).unwrap());
-        let shown = face.fit(&text, room);
-        prop_assert!(shown.chars().all(|letter| font.charmap().map(letter).is_some()));
-        prop_assert!(face.advance(&shown) <= room + 0.01);
-        prop_assert_eq!(shown.is_empty(), text.trim().is_empty());
-        prop_assert!(face.width(&text) <= room || shown.ends_with('…'));
-    }
+#[test]
+fn a_tinted_cell_has_its_colour_and_a_legend_takes_as_many_lines_as_it_needs() {
+    let with = |keys: usize| {
+        let mut card = leaderboard(1);
+        if let Card::Table { rows, legend, .. } = &mut card {
+            rows[0].tints = vec![(2, Tint::Win), (99, Tint::Loss)];
+            *legend = vec![Key::provisional(); keys];
+        }
+        card
+    };
+    assert!(shows(&with(0), Tint::Win.rgb()) && !shows(&with(0), Tint::Loss.rgb()));
+    let [none, one, two] = [0, 1, 2].map(|keys| drawn("legend", &with(keys)).1);
+    assert!(none < one && one - none == two - one);
 }
 
 fn graph(points: usize) -> Card {
@@ -281,6 +281,7 @@ fn graph(points: usize) -> Card {
         subtitle: "Winning chances by move".into(),
         sides: crate::chess::ByColor::from_fn(|color| Contender {
             name: NAMES[color.pick(0, 4)].into(),
+            handle: None,
             accuracy: color.pick("91%", "64%").into(),
             slips: color.pick([2, 1, 0], [12, 3, 4]),
         }),

@@ -161,14 +161,47 @@ fn a_knights_arrow_takes_the_long_leg_first_from_either_side() {
 }
 
 #[test]
-fn a_short_arrow_is_not_hidden_by_a_long_one() {
-    let picture = Picture::of(&with_arrows(&[
-        (A1, A3, Tone::Neutral),
-        (A1, A8, Tone::Good),
-    ]));
+fn arrows_do_not_hide_one_another() {
+    let count = |arrows: &[_]| {
+        let picture = Picture::of(&Scene {
+            theme: Theme::Purple,
+            ..with_arrows(arrows)
+        });
+        let pixels = picture.area(MARGIN, BOARD_TOP, 8 * SQUARE, 8 * SQUARE);
+        let is_green = |&[red, green, _]: &Rgb| green > red.saturating_add(50);
+        let is_red = |&[red, green, _]: &Rgb| red > green.saturating_add(100);
+        [is_green, is_red].map(|has_hue| pixels.iter().filter(|it| has_hue(it)).count())
+    };
+    for (case, one, other) in [
+        ("one line", (E2, E3), (E2, E4)),
+        ("a short one within a long one", (A3, A4), (A1, A8)),
+        ("opposite ways", (C1, F4), (F4, C1)),
+        ("the same move", (B7, B8), (B7, B8)),
+        ("one target", (D1, D4), (A1, D4)),
+        ("one target and one line", (A4, D4), (B4, D4)),
+        ("two knights' moves", (G1, F3), (G1, H3)),
+        ("a knight and a pawn", (G1, F3), (G2, G3)),
+    ] {
+        let arrows = [(one.0, one.1, Tone::Good), (other.0, other.1, Tone::Bad)];
+        let together = count(&arrows);
+        for index in 0..2 {
+            // Arrows side by side are drawn a little smaller.
+            let alone = count(&arrows[index..=index])[index];
+            assert!(
+                together[index] * 100 >= alone * 70,
+                "{case}: {together:?} of {alone}"
+            );
+        }
+    }
+}
+
+#[test]
+fn any_number_of_arrows_can_be_drawn() {
+    let arrows = Square::ALL.map(|from| [(from, D4, Tone::Good), (A1, from, Tone::Bad)]);
+    let picture = Picture::of(&with_arrows(arrows.as_flattened()));
     assert_eq!(
-        [A2, A5].map(|square| hue(picture.middle(square))),
-        ["blue", "green"]
+        picture.squares_unlike(&Picture::of(&placed(EMPTY))).len(),
+        64
     );
 }
 
@@ -192,12 +225,12 @@ fn a_crowded_board_is_a_small_indexed_png() {
                 ..crowded.clone()
             })
             .unwrap();
-        assert!(png.len() <= 30_000, "{theme}: {} bytes", png.len());
+        assert!(png.len() <= 32_000, "{theme}: {} bytes", png.len());
         let mut decoder = png::Decoder::new(std::io::Cursor::new(png));
         let info = decoder.read_header_info().unwrap();
         assert_eq!(
             (info.size(), info.color_type),
-            ((696, 768), png::ColorType::Indexed)
+            ((696, 816), png::ColorType::Indexed)
         );
     }
 }

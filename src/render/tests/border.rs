@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::chess::{ByColor, Role};
-use crate::render::layout::{BAR, BOARD, FAR_BAR_TOP, HEIGHT, NEAR_BAR_TOP, WIDTH};
+use crate::render::layout::{BAR, BOARD, FAR_BAR_TOP, NEAR_BAR_TOP, WIDTH};
 use crate::render::{Coordinates, Theme};
 
 fn bar(scene: &Scene, top: usize) -> Vec<Rgb> {
@@ -101,7 +101,7 @@ fn every_capture_of_a_game_fits_beside_the_clock() {
         ..timed.clone()
     };
     routed.captured.white = [&[Queen, Rook, Bishop, Knight].repeat(2)[..], &[Pawn; 7]].concat();
-    let clock = |scene| Picture::of(scene).area(WIDTH - 150, NEAR_BAR_TOP, 150, BAR);
+    let clock = |scene| Picture::of(scene).area(WIDTH - 145, NEAR_BAR_TOP, 145, BAR);
     assert!(clock(&routed) == clock(&timed));
 }
 
@@ -113,6 +113,6 @@ fn absurd_bars_leave_the_board_alone() {
         captured: ByColor::from_fn(|_| Role::ALL.repeat(10_000)),
         ..plain.clone()
     };
-    let between = |scene| Picture::of(scene).area(0, BOARD_TOP, WIDTH, HEIGHT - 2 * BOARD_TOP);
+    let between = |scene| Picture::of(scene).area(0, BOARD_TOP, WIDTH, BOARD + MARGIN);
     assert!(between(&absurd) == between(&plain));
 }

@@ -10,7 +10,7 @@ use super::*;
 use crate::chess::Variant;
 use crate::chess::testing::line;
 use crate::render::layout::{HEIGHT, WIDTH, corner};
-use crate::render::{Coordinates, Replay, Theme};
+use crate::render::{Banner, Coordinates, Kind, Replay, Theme};
 
 /// With a capture en passant, a promotion, a check and castling.
 const EVENTFUL: &str =
@@ -64,6 +64,8 @@ fn assert_shows(bytes: &[u8], replay: &Replay, plies: &[usize]) {
             theme: replay.theme,
             coordinates: replay.coordinates,
             ..Scene::of_line(&line)
+                .labelled(Kind::Game, "Replay")
+                .saying("")
         });
         assert!(screen == board.pixmap.data(), "ply {ply}");
     }
@@ -136,4 +138,32 @@ fn a_stored_replay_comes_back_the_same() {
         let json = serde_json::to_string(&replay).unwrap();
         assert_eq!(serde_json::from_str::<Replay>(&json).unwrap(), replay);
     }
+}
+
+#[test]
+fn the_last_frame_has_the_result_in_its_own_colours() {
+    let replay = Replay {
+        result: Some(Banner {
+            kind: Kind::Result,
+            ..Banner::default()
+        }),
+        ..Replay::new(line("e2e4 e7e5"))
+    };
+    let (palette, frames) = decode(&RENDERER.gif(&replay).unwrap());
+    let corner = |frame| palette.as_chunks::<3>().0[usize::from(painted(frame).next().unwrap().2)];
+    let scenes = Vec::from_iter(replay.scenes());
+    for ply in [0, 2] {
+        assert_eq!(corner(&frames[ply]), Picture::of(&scenes[ply]).at(0, 0));
+    }
+    assert_ne!(corner(&frames[0]), corner(&frames[2]));
+}
+
+#[test]
+fn a_stored_replay_needs_no_names() {
+    let json = serde_json::json!({
+        "variant": Variant::Standard, "fen": Position::start().fen(), "moves": "e2e4",
+        "orientation": "white", "theme": "brown", "coordinates": "algebraic",
+    });
+    let replay: Replay = serde_json::from_value(json).unwrap();
+    assert_eq!(replay, Replay::new(line("e2e4")));
 }
