@@ -4,6 +4,7 @@
 mod absence;
 pub mod announce;
 pub mod board;
+pub mod buttons;
 pub mod challenge;
 pub mod channel;
 pub mod clock;

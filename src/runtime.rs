@@ -18,6 +18,7 @@ mod lookup;
 pub mod memos;
 mod outages;
 pub mod outbox;
+mod places;
 mod questions;
 mod registry;
 mod rendered;
@@ -43,6 +44,7 @@ pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
 pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
+pub use places::Gone;
 pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use stop::Stop;

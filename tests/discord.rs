@@ -1,4 +1,4 @@
-//! The real binary, with the real serenity, against a strict stand-in for Discord.
+//! The real binary against a strict stand-in for Discord.
 
 mod answers;
 pub mod bot;
@@ -8,13 +8,16 @@ mod crashes;
 mod delivery;
 mod game;
 mod gateway;
+mod interface;
 mod operating;
 mod permissions;
 mod puzzles;
 mod replay;
 mod review;
+mod servers;
 pub mod stand_in;
 mod start;
+mod user_install;
 
 use bot::Bot;
 use stand_in::{Message, StandIn, User};

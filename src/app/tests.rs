@@ -37,7 +37,7 @@ fn request(name: &str, place: &str, input: Input) -> Request {
         },
         open: community.is_some() && channel != "cellar",
         small: community.is_none(),
-        missing_permissions: Vec::new(),
+        ..Venue::default()
     };
     Request {
         venue,

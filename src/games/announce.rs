@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
-use super::StoredGame;
 use super::options::AT;
+use super::{StoredGame, buttons};
 use crate::chess::{ByColor, Claim, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
@@ -67,7 +67,10 @@ impl StoredGame {
             }
             let hint = Button::shortcut("Hint", format!("hint game:{}", self.id));
             let hint = self.computer.map(|_| hint.guard(AT, self.game.revision));
-            message.buttons([move_button(self)]).buttons(hint)
+            message
+                .buttons([move_button(self), buttons::type_a_move(self)])
+                .buttons(hint)
+                .buttons(buttons::without_commands(self))
         })
     }
 }

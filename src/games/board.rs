@@ -1,8 +1,8 @@
 //! A game's board as one person asks for it: as it stands, or as it stood.
 
-use super::StoredGame;
 use super::announce::{View, move_button, outcome_in_words};
 use super::options::FLIP;
+use super::{StoredGame, buttons};
 use crate::chess::{ByColor, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
@@ -69,9 +69,17 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
             Button::new("Play on from here", command)
         }),
     };
+    let is_playing = ply == plies && mine.is_some();
+    let may_move = is_playing && game.ending.is_none() && mine == Some(game.turn());
     Ok(Message::from(text)
         .scene(scene)
         .buttons(action)
+        .buttons(may_move.then(|| buttons::type_a_move(stored)))
+        .buttons(
+            buttons::without_commands(stored)
+                .into_iter()
+                .filter(|_| is_playing),
+        )
         .buttons(steps)
         .about(stored.id)
         .secret_if(stored.is_secret_for(call)))

@@ -5,10 +5,10 @@ use super::announce::outcome_in_words;
 use super::options::{AT, GAME};
 use super::question::{self, MOST_CHOICES};
 use super::seats::{self, ActiveSeat, running_of};
-use super::{StoredGame, channel, clock, ending};
+use super::{StoredGame, buttons, channel, clock, ending};
 use crate::chess::Color;
 use crate::identity::Place;
-use crate::protocol::{Code, Error, GameId, Outcome, Result, Text, amend_answer, text};
+use crate::protocol::{Code, Error, GameId, Message, Outcome, Result, Text, amend_answer, text};
 use crate::runtime::{Call, Context};
 
 /// Which of a player's games a command could apply to.
@@ -246,7 +246,7 @@ pub(super) fn stale(stored: &StoredGame) -> Error {
         since,
         stored.id
     );
-    Code::Stale.because(cause)
+    Code::Stale.because(Message::from(cause).buttons(buttons::show_the_board(stored)))
 }
 
 fn over(stored: &StoredGame) -> Error {

@@ -20,6 +20,8 @@ pub struct Place {
     pub open: bool,
     /// See [`Venue::small`].
     pub small: bool,
+    /// See [`Venue::reply_only`].
+    pub reply_only: bool,
     /// Why it refuses our posts, while it does.
     pub parked: Option<String>,
 }
@@ -67,7 +69,7 @@ impl Place {
         }
         // On Matrix a direct chat becomes a community when a third member comes, and back again.
         let is_current = |place: &Self| {
-            (place.open, place.small) == (open, small)
+            (place.open, place.small, place.reply_only) == (open, small, venue.reply_only)
                 && place.address.community == address.community
         };
         let id = match Self::find(db, platform, address)? {
@@ -81,9 +83,9 @@ impl Place {
         };
         let key = address.community.as_deref();
         let community = key.map(|key| community(db, platform, key)).transpose()?;
-        let sql = "UPDATE places SET community = ?, community_key = ?, open = ?, small = ?
-                   WHERE id = ?";
-        db.run(sql, (community, key, open, small, id))?;
+        let sql = "UPDATE places SET community = ?, community_key = ?, open = ?, small = ?,
+                   reply_only = ? WHERE id = ?";
+        db.run(sql, (community, key, open, small, venue.reply_only, id))?;
         Self::load(db, id)
     }
 
@@ -97,6 +99,7 @@ impl Place {
             address: venue.address.clone(),
             open: venue.open,
             small: venue.small,
+            reply_only: venue.reply_only,
             parked: None,
         }
     }
@@ -232,6 +235,7 @@ impl Place {
         let title: Option<String> = row.next()?;
         let (open, small) = (row.next()?, row.next()?);
         let (_parked_at, parked): (Option<Moment>, _) = (row.next()?, row.next()?);
+        let reply_only = row.next()?;
         let kind = match kind.as_str() {
             "channel" => PlaceKind::Channel,
             "thread" => PlaceKind::Thread,
@@ -247,6 +251,7 @@ impl Place {
             address,
             open,
             small,
+            reply_only,
             parked,
         };
         Ok((place, row))

@@ -82,6 +82,16 @@ impl Player {
         Ok(Some((player, account)))
     }
 
+    /// Somebody whom we have no row for, as seen by a request that may not write.
+    pub fn unknown(person: &Person) -> (Self, AccountId) {
+        let player = Self {
+            id: PlayerId(0),
+            name: display_name(person),
+            accounts: Vec::new(),
+        };
+        (player, AccountId(0))
+    }
+
     /// Those who have used us in `community` and whose name or id occurs in `words`.
     pub fn named_in(
         db: &Connection,

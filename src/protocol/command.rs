@@ -37,6 +37,8 @@ pub struct Spec<H: 'static> {
     pub chosen_by_options: bool,
     /// Words after a subcommand that add nothing, as in `admin close this channel`.
     pub fillers: &'static [&'static str],
+    /// Its label in a person's menu, where there is one. That person is its main argument.
+    pub person_menu: Option<&'static str>,
     /// `None` for a group, which does nothing but through its subcommands.
     pub handler: Option<H>,
 }
@@ -59,6 +61,7 @@ impl<H: Copy> Spec<H> {
             aliases: &[],
             chosen_by_options: false,
             fillers: &[],
+            person_menu: None,
             handler: None,
         }
     }
@@ -115,6 +118,11 @@ impl<H: Copy> Spec<H> {
 
     pub const fn fillers(mut self, fillers: &'static [&'static str]) -> Self {
         self.fillers = fillers;
+        self
+    }
+
+    pub const fn in_person_menu(mut self, label: &'static str) -> Self {
+        self.person_menu = Some(label);
         self
     }
 

@@ -170,6 +170,9 @@ pub struct Button {
     /// What to type instead where there are no buttons. `None` for a mere convenience, which is
     /// left out there.
     pub typed: Option<String>,
+    /// See [`Self::asking`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub asks: bool,
 }
 
 impl Button {
@@ -181,6 +184,7 @@ impl Button {
             typed: Some(id.clone()),
             id,
             style: Style::Plain,
+            asks: false,
         }
     }
 
@@ -189,6 +193,15 @@ impl Button {
         Self {
             typed: None,
             ..Self::new(label, command)
+        }
+    }
+
+    /// A button that first asks for its command's main argument. Platforms that cannot ask do
+    /// without.
+    pub fn asking(label: impl Into<String>, command: impl Into<String>) -> Self {
+        Self {
+            asks: true,
+            ..Self::shortcut(label, command)
         }
     }
 

@@ -103,6 +103,8 @@ pub enum Input {
     },
     /// The id of a button or of a menu's choice.
     Press(String),
+    /// The id of a button that [asks](super::Button::asking), and the answer.
+    Filled { button: String, text: String },
     /// A line near a game that was not addressed to us. It is answered only if it is a move.
     Talk(String),
 }
@@ -155,6 +157,9 @@ pub struct Venue {
     pub open: bool,
     /// At most two people are here, so a game needs no thread and is between friends.
     pub small: bool,
+    /// It is other people's chat, in which we can speak only just after one of them has used us.
+    /// The others may have buttons but no commands.
+    pub reply_only: bool,
     /// The permissions that we need and lack here.
     pub missing_permissions: Vec<MissingPermission>,
 }
@@ -166,6 +171,8 @@ pub struct MissingPermission {
     /// What players get instead, to follow "so": "boards are sent as text". With none, nothing
     /// can be posted here at all.
     pub fallback: Option<&'static str>,
+    /// Sentences on why and what to do, where granting the permission is not the fix.
+    pub advice: Option<&'static str>,
 }
 
 /// A note that an adapter keeps for itself in the database.

@@ -112,8 +112,17 @@ impl Call {
         ))
     }
 
-    /// Refuses if nothing can be posted here, naming the permissions that it would take.
+    /// Refuses unless we can post here at any time, naming the permissions that it would take.
     pub fn ensure_we_can_post(&self) -> Result<()> {
+        if self.place.reply_only {
+            return Err(Code::NotAllowed.because(text!(
+                "That needs a place where I can post at any time, and in this chat I can only \
+                 reply. Ask me in a server or in a direct message to me."
+            )));
+        }
+        if let Some(advice) = self.missing_permissions.iter().find_map(|it| it.advice) {
+            return Err(Code::NotAllowed.because(Text::from(advice)));
+        }
         let all = self.missing_permissions.iter();
         let fatal = all.filter(|missing| missing.fallback.is_none());
         let missing = Text::list(fatal.map(|missing| missing.permission.into()), "and");

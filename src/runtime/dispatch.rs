@@ -139,9 +139,8 @@ pub fn suggest(
         };
         return Ok(fitting.map(suggestion).collect());
     };
-    let Some(sender) = Player::find(cx.db, request.platform, &request.sender)? else {
-        return Ok(Vec::new());
-    };
+    let sender = Player::find(cx.db, request.platform, &request.sender)?;
+    let sender = sender.unwrap_or_else(|| Player::unknown(&request.sender));
     let place = Place::find(cx.db, request.platform, &request.venue.address)?;
     let place = place.unwrap_or_else(|| Place::unknown(request.platform, &request.venue));
     let mut call = call(&mut request, sender, place);
@@ -161,7 +160,7 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         args: Args::default(),
         people: Directory::Among(Vec::new()),
         about: request.about,
-        pressed: matches!(request.input, Input::Press(_)),
+        pressed: matches!(request.input, Input::Press(_) | Input::Filled { .. }),
         command: None,
     }
 }

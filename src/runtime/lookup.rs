@@ -17,6 +17,11 @@ pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Han
     let (command, values) = match input {
         Input::Talk(_) => return Ok(None),
         Input::Press(id) => pressed(cx.registry, &id).ok_or_else(unknown_button)?,
+        Input::Filled { button, text } => {
+            let (command, mut values) = pressed(cx.registry, &button).ok_or_else(unknown_button)?;
+            values.set(command.main.ok_or_else(unknown_button)?.key, text);
+            (command, values)
+        }
         Input::Line { text, people, file } => {
             call.people = people;
             typed(cx.registry, &text, file)?

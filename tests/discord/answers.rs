@@ -146,6 +146,15 @@ async fn every_command_and_each_of_its_topics_stays_within_the_limits() {
                 .says(name)
         );
 
+        if options.iter().any(|option| option["type"] == 1) {
+            let is_bare =
+                |it: &&Value| list(&it["options"]).iter().all(|it| it["required"] != true);
+            for subcommand in options.iter().filter(is_bare) {
+                let line = format!("{name} {}", subcommand["name"].as_str().unwrap());
+                reader.slash(&line, &[]).settled().await;
+            }
+            continue;
+        }
         let required = options
             .iter()
             .filter(|option| option["required"] == true)

@@ -139,11 +139,15 @@ async fn an_admin_is_whoever_manages_the_server_and_rules_only_there() {
     let (club, odd) = ranked().await;
     let (admin, void) = (club.bob.managing_the_server(), [("game", "1")]);
     for (command, options) in [
-        ("admin void", &void[..]),
-        ("season", &[("action", "close"), ("confirm", "true")]),
+        ("season", &[("action", "close"), ("confirm", "true")][..]),
         ("leaderboard", &[("weekly", "true")]),
     ] {
-        let refusal = club.bob.slash(command, options).answer().await;
+        let refusal = club
+            .bob
+            .with_a_granted_role()
+            .slash(command, options)
+            .answer()
+            .await;
         assert!(refusal.says("Only those who manage"), "{command}");
     }
 

@@ -104,7 +104,7 @@ fn assert_is_board_for(post: &Message, mover: &User) {
             .unwrap()
             .contains("to move")
     );
-    assert_eq!(post.labels(), ["Move"]);
+    assert_eq!(post.labels(), ["Move", "Type a move"]);
 }
 
 #[tokio::test]

@@ -21,11 +21,16 @@ fn doctor(discord: &StandIn, token: &str) -> Ran {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_doctor_tries_the_token_and_neither_logs_in_nor_registers() {
+async fn the_doctor_tries_the_token_and_the_socket_and_neither_logs_in_nor_registers() {
     let discord = StandIn::start().await;
     doctor(&discord, TOKEN).ends(0, "the token is accepted");
     let traces = discord.look(|world| (world.calls.len(), world.gateway.logins));
     assert_eq!(traces, (2, 0));
+    assert_eq!(discord.look(|world| world.gateway.sockets_opened), 1);
+
+    discord
+        .change(|world| world.gateway.url = world.gateway.url.replace("socket", "attachments/1"));
+    doctor(&discord, TOKEN).ends(1, "404 Not Found and opened no WebSocket");
 
     doctor(&discord, "not.the.token").ends(1, "Reset Token");
     for (fault, words) in [

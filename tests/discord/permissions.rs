@@ -42,7 +42,7 @@ async fn boards_are_text_for_as_long_as_files_may_not_be_sent() {
     assert!(board.files.is_empty() && board.content.contains("```"));
     assert_eq!(
         (board.labels(), &board.pings[..]),
-        (vec!["Move"], &[club.alice.id][..])
+        (vec!["Move", "Type a move"], &[club.alice.id][..])
     );
     assert!(club.anyone_was_told("Attach Files"));
 
@@ -96,23 +96,70 @@ async fn a_challenge_where_nothing_can_be_posted_says_why() {
 }
 
 #[tokio::test]
-async fn only_those_who_manage_the_server_are_admins() {
+async fn a_role_that_was_granted_admin_may_use_it_and_its_buttons_and_nothing_more() {
     let club = Club::open().await;
+    let helper = club.alice.with_a_granted_role();
+    for days in 2..14 {
+        let time = format!("{days}d");
+        helper
+            .slash("admin defaults", &[("time", &time)])
+            .settled()
+            .await;
+    }
+    assert!(
+        helper
+            .slash("admin log", &[])
+            .answer()
+            .await
+            .says("13 days")
+    );
+    assert!(helper.press("Older").answer().await.says("2 days"));
+
+    let daily = [("daily", "true")];
     let refusal = "only those who manage";
+    assert!(helper.slash("puzzle", &daily).answer().await.says(refusal));
+    let manager = club.bob.managing_the_server();
+    let answer = manager.slash("puzzle", &daily).settled().await;
+    assert!(!answer.is_some_and(|answer| answer.says(refusal)));
+}
+
+#[tokio::test]
+async fn where_uploads_are_limited_posts_and_answers_have_text_boards() {
+    let mut club = Club::open().await;
+    club.discord.change(|world| world.uploads_limited = true);
+    let post = club.start_game(&[]).await;
+    for board in [post, club.alice.slash("board", &[]).answer().await] {
+        assert!(board.files.is_empty() && board.content.contains("```"));
+        assert!(board.labels().contains(&"Move"));
+    }
+}
+
+#[tokio::test]
+async fn a_private_thread_is_told_how_to_add_the_bot_and_then_has_its_game() {
+    let mut club = Club::open().await;
+    let thread = club
+        .discord
+        .change(|world| world.add_private_thread(CHANNEL));
+    (club.alice, club.bob) = (club.alice.at(thread), club.bob.at(thread));
     assert!(
         club.alice
-            .slash("admin defaults", &[])
+            .slash("challenge", &[])
             .answer()
             .await
-            .says(refusal)
+            .says("Mention me")
     );
-    assert!(
-        !club
-            .alice
-            .managing_the_server()
-            .slash("admin defaults", &[])
-            .answer()
-            .await
-            .says(refusal)
+    assert_eq!(
+        club.discord.look(|world| world.statuses(Endpoint::Post)),
+        [0; 0]
     );
+
+    let set_added = |club: &Club, added| {
+        (club.discord).change(|world| world.channel_mut(thread).has_bot = added);
+    };
+    set_added(&club, true);
+    assert_eq!(club.start_game(&[]).await.channel, thread);
+
+    set_added(&club, false);
+    let moved = club.alice.slash("move", &[("move", "e4")]);
+    assert!(moved.answer().await.says("Mention me"));
 }

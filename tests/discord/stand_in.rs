@@ -2,12 +2,14 @@
 //! that breaks one of Discord's rules fails the test.
 
 mod channels;
+mod commands;
 mod gateway;
 mod http;
 mod interactions;
 mod limits;
 mod message;
 mod schema;
+mod servers;
 mod tests;
 mod user;
 mod world;
@@ -50,6 +52,7 @@ impl StandIn {
             listener.local_addr().unwrap(),
         )));
         let routes = (Router::new().route("/socket", get(gateway::upgrade)))
+            .route("/resume", get(gateway::upgrade))
             .fallback(http::serve)
             .with_state(world.clone());
         let server = tokio::spawn(async { axum::serve(listener, routes).await.unwrap() });

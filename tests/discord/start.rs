@@ -108,3 +108,15 @@ async fn no_token_reaches_the_trace_log() {
         assert!(!log.contains(&secret), "{secret}");
     }
 }
+
+#[tokio::test]
+async fn an_entry_point_survives_the_registration() {
+    let discord = StandIn::start().await;
+    discord.change(World::enable_activities);
+    let _bot = Bot::start(&discord).await;
+    let others = discord.look(|world| world.other_commands.clone());
+    let entry = others.iter().find(|command| command["type"] == 4).unwrap();
+    assert_eq!(entry["handler"], 2);
+    assert_eq!(entry["name_localizations"]["fr"], "lancer");
+    discord.user("alice").slash("help", &[]).answer().await;
+}

@@ -62,7 +62,7 @@ pub fn venue(channel: &str) -> Venue {
         address,
         open: community.is_some(),
         small: community.is_none(),
-        missing_permissions: Vec::new(),
+        ..Venue::default()
     }
 }
 

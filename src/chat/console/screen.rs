@@ -103,7 +103,8 @@ impl Screen {
         text.push(unsaved.map(Picture::fallback_text));
 
         let choices = message.menu.into_iter().flat_map(|menu| menu.choices);
-        let buttons: Vec<_> = choices.chain(message.buttons).collect();
+        let buttons = choices.chain(message.buttons);
+        let buttons: Vec<_> = buttons.filter(|button| !button.asks).collect();
         let (reader_id, now) = (reader.map(|reader| reader.id.as_str()), self.hub.now());
         let memos = buttons
             .iter()

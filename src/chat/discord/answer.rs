@@ -10,6 +10,7 @@ use serenity::model::id::{ApplicationId, InteractionId};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::api::{Api, ApiCall, Error, code};
+use super::follow_ups::Webhook;
 use super::page::{FileMode, Page, pages};
 use crate::config::Secret;
 use crate::runtime::{Backoff, RenderedMessage, Reply};
@@ -30,6 +31,7 @@ mod response {
     pub const DEFERRED_UPDATE: u8 = 6;
     pub const UPDATE: u8 = 7;
     pub const SUGGESTIONS: u8 = 8;
+    pub const MODAL: u8 = 9;
 }
 
 /// The ids and the token needed to answer one interaction. It is never stored.
@@ -38,6 +40,8 @@ pub struct ResponseTarget {
     pub application_id: ApplicationId,
     pub token: Secret,
     pub origin: Origin,
+    /// It is what somebody typed into a modal.
+    pub is_typed: bool,
     pub may_attach: bool,
 }
 
@@ -55,6 +59,7 @@ pub struct Responder<'a> {
     target: ResponseTarget,
     start: Instant,
     next: Step,
+    follow_ups_sent: usize,
 }
 
 /// How the next page gets to the sender.
@@ -73,7 +78,22 @@ impl<'a> Responder<'a> {
             target,
             start: Instant::now(),
             next: Step::Respond,
+            follow_ups_sent: 0,
         }
+    }
+
+    /// What further follow-ups need. They can only come after a first response.
+    pub fn into_webhook(self) -> Option<Webhook> {
+        (self.next != Step::Respond).then_some(Webhook {
+            application_id: self.target.application_id,
+            token: self.target.token,
+            follow_ups_sent: self.follow_ups_sent,
+        })
+    }
+
+    pub async fn ask(self, modal: Value) -> Result<(), Error> {
+        let body = json!({ "type": response::MODAL, "data": modal });
+        self.send(ApiCall::post(self.callback(), body)).await
     }
 
     /// Suggestions cannot be deferred, so slow ones are given up.
@@ -83,7 +103,7 @@ impl<'a> Responder<'a> {
         self.api.send(ApiCall::post(self.callback(), body)).await
     }
 
-    pub async fn answer(mut self, reply: impl Future<Output = Reply>) -> Result<(), Error> {
+    pub async fn answer(&mut self, reply: impl Future<Output = Reply>) -> Result<(), Error> {
         let mut reply = pin!(reply);
         let reply = match timeout(DEFER_AFTER, &mut reply).await {
             Ok(reply) if reply.repeated => return Ok(()),
@@ -97,6 +117,13 @@ impl<'a> Responder<'a> {
         if reply.answers.is_empty() {
             return self.acknowledge_only().await;
         }
+        // After a slip of the finger, the board and its buttons stay for another try.
+        if self.target.is_typed && reply.error.is_some() {
+            self.target.origin = Origin::PublicMessage;
+            if self.next == Step::Replace {
+                self.next = Step::FollowUp;
+            }
+        }
         for rendered in &reply.answers {
             self.show(rendered).await?;
         }
@@ -104,14 +131,19 @@ impl<'a> Responder<'a> {
     }
 
     async fn show(&mut self, rendered: &RenderedMessage) -> Result<(), Error> {
+        let ids = &self.api.command_ids;
         // A document sent as text may be truncated, so try attaching it even without permission.
         if self.target.may_attach || rendered.message.document.is_some() {
-            match self.show_pages(&pages(rendered, FileMode::Attached)).await {
-                Err(error) if error.code() == Some(code::MISSING_PERMISSIONS) => {}
+            match self
+                .show_pages(&pages(rendered, FileMode::Attached, ids))
+                .await
+            {
+                Err(error) if error.forbids_files() => {}
                 shown => return shown,
             }
         }
-        self.show_pages(&pages(rendered, FileMode::AsText)).await
+        self.show_pages(&pages(rendered, FileMode::AsText, ids))
+            .await
     }
 
     async fn show_pages(&mut self, pages: &[Page<'_>]) -> Result<(), Error> {
@@ -126,6 +158,7 @@ impl<'a> Responder<'a> {
                 }
                 shown => shown?,
             }
+            self.follow_ups_sent += usize::from(self.next == Step::FollowUp);
             self.next = Step::FollowUp;
         }
         Ok(())

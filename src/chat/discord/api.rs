@@ -6,6 +6,7 @@
 mod error;
 mod hosts;
 mod limiter;
+mod websocket;
 
 use std::time::Duration;
 
@@ -20,6 +21,7 @@ use serenity::http::Route;
 pub use self::error::{Error, code};
 use self::hosts::Hosts;
 use self::limiter::Limiter;
+use super::command_ids::CommandIds;
 use super::page::{Page, Upload};
 use crate::config::{self, Secret};
 use crate::runtime::{Backoff, Stop};
@@ -38,6 +40,8 @@ pub struct Api {
     token: Secret,
     authorization: HeaderValue,
     pub hosts: Hosts,
+    /// Empty until the commands have been registered.
+    pub command_ids: CommandIds,
     limiter: Limiter,
     token_refused: Stop,
 }
@@ -47,6 +51,7 @@ pub struct Api {
 pub struct ApiCall<'a> {
     method: Method,
     route: Route<'a>,
+    query: &'static str,
     body: Option<Value>,
     uploads: &'a [Upload<'a>],
 }
@@ -56,6 +61,7 @@ impl<'a> ApiCall<'a> {
         Self {
             method,
             route,
+            query: "",
             body,
             uploads: &[],
         }
@@ -79,6 +85,11 @@ impl<'a> ApiCall<'a> {
 
     pub fn patch(route: Route<'a>, body: Value) -> Self {
         Self::new(Method::PATCH, route, Some(body))
+    }
+
+    /// `query` begins with its question mark.
+    pub fn with_query(self, query: &'static str) -> Self {
+        Self { query, ..self }
     }
 
     pub fn with_files_of(self, page: &'a Page) -> Self {
@@ -113,6 +124,8 @@ impl Api {
 
         let hosts = Hosts::new(config.api_url.as_deref())?;
         let mut client = (Client::builder().use_rustls_tls().user_agent(USER_AGENT))
+            // Only HTTP/1 can be upgraded to a WebSocket.
+            .http1_only()
             .timeout(TIMEOUT)
             .redirect(redirect::Policy::none());
         if hosts.is_custom() {
@@ -123,6 +136,7 @@ impl Api {
             token,
             authorization,
             hosts,
+            command_ids: CommandIds::default(),
             limiter: Limiter::default(),
             token_refused: Stop::default(),
         })
@@ -206,7 +220,7 @@ impl Api {
     }
 
     fn request(&self, call: ApiCall) -> Result<RequestBuilder, Error> {
-        let url = self.hosts.url_of(call.route);
+        let url = self.hosts.url_of(call.route) + call.query;
         let request = self.client.request(call.method, url);
         Ok(match call.body {
             None => request,

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 use serenity::builder::{CreateCommand, CreateCommandOption};
-use serenity::model::application::{CommandOptionType, InstallationContext, InteractionContext};
+use serenity::model::application::{
+    CommandOptionType, CommandType, InstallationContext, InteractionContext,
+};
 use serenity::model::permissions::Permissions;
 
 use super::markdown::shorten;
@@ -12,22 +14,44 @@ use crate::runtime::{Command, Suggestion};
 const LONGEST_TEXT: usize = 100;
 const MOST_CHOICES: usize = 25;
 
+/// A command, and its entry in a person's menu if it has one. With `user_install` they are also
+/// offered wherever somebody goes who has added the app to their account.
+pub fn declare_all(
+    spec: &Command,
+    user_install: bool,
+) -> impl Iterator<Item = CreateCommand> + use<> {
+    let entry = spec
+        .person_menu
+        .map(|label| CreateCommand::new(label).kind(CommandType::User));
+    let access = spec.access;
+    [declare(spec)]
+        .into_iter()
+        .chain(entry)
+        .map(move |command| {
+            let command = command
+                .integration_types(vec![InstallationContext::Guild])
+                .add_context(InteractionContext::Guild);
+            match access {
+                Access::Admin => command.default_member_permissions(Permissions::MANAGE_GUILD),
+                _ if user_install => command
+                    .add_integration_type(InstallationContext::User)
+                    .add_context(InteractionContext::BotDm)
+                    .add_context(InteractionContext::PrivateChannel),
+                _ => command.add_context(InteractionContext::BotDm),
+            }
+        })
+}
+
 /// A group gets real subcommands. Discord would not let any other command be used without one, so
 /// those stay flat, and take their subcommand in their main argument.
-pub fn declare(spec: &Command) -> CreateCommand {
+fn declare(spec: &Command) -> CreateCommand {
     let options = match spec.is_group() {
         true => spec.listed().map(declare_subcommand).collect(),
         false => declare_options(spec),
     };
-    let command = CreateCommand::new(spec.name)
+    CreateCommand::new(spec.name)
         .description(shorten(spec.summary, LONGEST_TEXT))
         .set_options(options)
-        .integration_types(vec![InstallationContext::Guild])
-        .add_context(InteractionContext::Guild);
-    match spec.access {
-        Access::Admin => command.default_member_permissions(Permissions::MANAGE_GUILD),
-        Access::Anyone | Access::Button => command.add_context(InteractionContext::BotDm),
-    }
 }
 
 fn declare_subcommand(spec: &Command) -> CreateCommandOption {
@@ -70,13 +94,13 @@ fn declare_option(option: &OptSpec) -> CreateCommandOption {
     }
 }
 
-/// The autocomplete choices for an option of this `kind`, leaving out values that it cannot take.
-pub fn choices(suggestions: Vec<Suggestion>, kind: CommandOptionType) -> Vec<Value> {
+/// The autocomplete choices for an option, leaving out values that it cannot take.
+pub fn choices(suggestions: Vec<Suggestion>, is_number: bool) -> Vec<Value> {
     let choice = |Suggestion { label, value }| {
-        let value = match kind {
-            CommandOptionType::Integer => json!(value.parse::<i64>().ok()?),
-            _ if value.len() <= LONGEST_TEXT => json!(value),
-            _ => return None,
+        let value = match is_number {
+            true => json!(value.parse::<i64>().ok()?),
+            false if value.len() <= LONGEST_TEXT => json!(value),
+            false => return None,
         };
         Some(json!({ "name": shorten(&label, LONGEST_TEXT), "value": value }))
     };

@@ -8,6 +8,7 @@ use serenity::builder::{
 use serenity::model::application::ButtonStyle;
 
 use super::markdown::{shorten, width};
+use super::modal::custom_id;
 use crate::protocol::{Button, Menu, Message, Style};
 
 const MOST_ROWS: usize = 5;
@@ -31,7 +32,10 @@ pub fn rows(message: &Message) -> Vec<CreateActionRow> {
 fn usable(buttons: &[Button]) -> Vec<&Button> {
     let mut seen = HashSet::new();
     (buttons.iter())
-        .filter(|button| (1..=LONGEST_ID).contains(&width(&button.id)) && seen.insert(&button.id))
+        .filter(|button| {
+            let id = custom_id(button);
+            (1..=LONGEST_ID).contains(&width(&id)) && seen.insert(id)
+        })
         .collect()
 }
 
@@ -42,7 +46,7 @@ fn button(button: &Button) -> CreateButton {
         Style::Yes => ButtonStyle::Success,
         Style::No => ButtonStyle::Danger,
     };
-    CreateButton::new(&button.id)
+    CreateButton::new(custom_id(button))
         .label(shorten(&button.label, 80))
         .style(style)
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use serenity::http::Route;
-use serenity::model::gateway::BotGateway;
 
 use super::api::{Api, ApiCall};
-use super::{Application, ENDPOINT_URL_IS_SET, gateway};
+use super::gateway::{Directions, Socket};
+use super::register::{Application, ENDPOINT_URL_IS_SET};
 use crate::config;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -18,11 +18,26 @@ pub async fn check(config: &config::Discord) -> Result<String> {
     let api = Api::new(config)?;
     let application: Application = fetch_once(&api, Route::Oauth2ApplicationCurrent).await?;
     ensure!(!application.has_endpoint_url(), ENDPOINT_URL_IS_SET);
-    let gateway: BotGateway = fetch_once(&api, Route::GatewayBot).await?;
-    gateway::ensure_trusted(&api, &gateway)?;
+    let gateway: Directions = fetch_once(&api, Route::GatewayBot).await?;
+    gateway.ensure_trusted(&api)?;
+    // It does not log in, which would take commands away from a bot that is running.
+    let socket = Socket::open(&api, &gateway.url).await.map_err(|lost| {
+        anyhow!(
+            "the token is accepted, but the gateway does not open: {lost}. Check that the network \
+             and any proxy allow a WebSocket to {}",
+            gateway.url
+        )
+    })?;
+    socket.close().await;
+    let user_install = if application.has_user_install() {
+        "on"
+    } else {
+        "off"
+    };
     Ok(format!(
-        "the token is accepted, for application {}; shards: {}, logins left today: {}",
-        application.id, gateway.shards, gateway.session_start_limit.remaining
+        "the token is accepted, for application {}, and the gateway answers; shards: {}, logins \
+         left today: {}, user install: {user_install}",
+        application.id, gateway.shards, gateway.logins.remaining
     ))
 }
 

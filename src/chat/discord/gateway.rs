@@ -1,122 +1,116 @@
 //! Keeps the gateway connected, and tells the hub whenever it is not.
+//!
+//! The client is our own, since serenity's drops an event if it cannot read every field of it,
+//! resumes at the wrong address, and does not say why a connection failed.
 
 mod health;
-mod session;
+mod logins;
+mod shard;
+mod socket;
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use serenity::gateway::GatewayError;
-use serenity::http::Route;
-use serenity::model::gateway::BotGateway;
-use tokio::sync::mpsc::UnboundedSender;
+use anyhow::Result;
+use futures_util::future::join_all;
+use serde_json::Value;
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use self::health::Health;
-use self::session::{Session, ShardEvent};
-use super::api::{Api, ApiCall, BACKOFF, WRONG_TOKEN};
-use super::incoming::Incoming;
+pub use self::logins::Directions;
+use self::logins::Logins;
+use self::shard::{Report, Shard};
+pub use self::socket::Socket;
+use super::api::{Api, BACKOFF};
 use crate::protocol::Platform;
 use crate::runtime::{Hub, Stop};
+use crate::time::Moment;
 
-const CHECK_EVERY: Duration = Duration::from_millis(250);
-/// How many of the day's logins we leave unused, since Discord resets the token of a bot that runs
-/// out. [`Health::needs_restart`] ends a session before it can use that many.
-const SPARE_LOGINS: u64 = 100;
+/// How soon a state that could not be recorded is tried again.
+const RECORD_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
-/// Passes on interactions until `stop`, or until Discord rejects the bot permanently.
-pub async fn listen(
-    api: &Api,
-    hub: &Hub,
-    interactions: UnboundedSender<Incoming>,
-    stop: &Stop,
-) -> Result<()> {
+/// One of the gateway's events, as Discord sent it.
+pub struct Event {
+    pub name: String,
+    pub data: Value,
+    pub received: Moment,
+}
+
+/// Where events go. Each channel closes when [`listen`] returns.
+pub struct Listeners {
+    pub interactions: UnboundedSender<Event>,
+    pub others: UnboundedSender<Event>,
+}
+
+/// Passes on events until `stop`, or until Discord rejects the bot permanently.
+pub async fn listen(api: &Api, hub: &Hub, listeners: Listeners, stop: &Stop) -> Result<()> {
+    let logins = Logins::new(api);
     let (mut backoff, mut pause) = (BACKOFF, Duration::ZERO);
     loop {
-        let gateway = tokio::select! {
-            gateway = async { sleep(pause).await; wait_for_gateway(api).await } => gateway?,
+        let directions = tokio::select! {
+            directions = async { sleep(pause).await; logins.directions().await } => directions?,
             () = stop.requested() => return Ok(()),
         };
-        let mut session = Session::open(&gateway, api.token(), hub, &interactions).await?;
-        let mut health = Health::new(gateway.shards.max(1), hub.now());
-        let ended = tokio::select! {
-            failed = watch(&mut session, &mut health, hub) => Some(failed),
-            () = stop.requested() => None,
+        let (closing, (reporter, reports)) = (Stop::default(), mpsc::unbounded_channel());
+        let shard = |id| Shard {
+            id,
+            directions: &directions,
+            api,
+            hub,
+            logins: &logins,
+            listeners: &listeners,
+            reporter: &reporter,
+            closing: &closing,
         };
-        let recorded = hub
-            .disconnected(Platform::Discord, health.last_seen())
-            .await;
-        session.close().await;
-        recorded.unwrap_or_else(|error| tracing::error!("cannot record an outage: {error:#}"));
-        let Some(failed) = ended else { return Ok(()) };
-        failed?;
-        if health.was_ever_all_up() {
+        let mut health = Health::new(directions.shards, hub.now());
+        let shards = join_all((0..directions.shards.get()).map(|id| shard(id).run()));
+        let (_, ended) = tokio::join!(shards, async {
+            let ended = tokio::select! {
+                ended = watch(reports, &mut health, hub) => Some(ended),
+                () = stop.requested() => None,
+            };
+            let recorded = hub.disconnected(Platform::Discord, health.last_seen());
+            if let Err(error) = recorded.await {
+                tracing::error!("cannot record an outage: {error:#}");
+            }
+            closing.request();
+            ended
+        });
+        let Some(ended) = ended else { return Ok(()) };
+        ended?;
+        if health.was_ever_all_up {
             backoff = BACKOFF;
         }
         pause = backoff.next();
         tracing::warn!(
-            "Discord's gateway does not stay connected; starting afresh in {} s",
+            "Discord wants another number of shards; starting afresh in {} s",
             pause.as_secs()
         );
     }
 }
 
-/// Asks where the gateway is and how many shards it wants, and waits until we may log in.
-async fn wait_for_gateway(api: &Api) -> Result<BotGateway> {
-    loop {
-        let gateway: BotGateway = api.fetch_retrying(ApiCall::get(Route::GatewayBot)).await?;
-        ensure_trusted(api, &gateway)?;
-        let logins = &gateway.session_start_limit;
-        if logins.remaining >= u64::from(gateway.shards) + SPARE_LOGINS.min(logins.total / 2) {
-            return Ok(gateway);
-        }
-        let wait = Duration::from_millis(logins.reset_after).max(Duration::from_secs(1));
-        tracing::error!(
-            "the bot has logged in to Discord too often today, so it waits {} rather than have \
-             its token reset",
-            crate::time::in_words(wait)
-        );
-        sleep(wait).await;
-    }
-}
-
-pub fn ensure_trusted(api: &Api, gateway: &BotGateway) -> Result<()> {
-    ensure!(
-        api.hosts.has_gateway_at(&gateway.url),
-        "the gateway is said to be at {}, where the token will not be sent: it must be on the \
-         host of `api_url`, or else encrypted",
-        gateway.url
-    );
-    Ok(())
-}
-
-/// Monitors a session, and returns when it needs a restart. An error is fatal.
-async fn watch(session: &mut Session, health: &mut Health, hub: &Hub) -> Result<()> {
-    let mut checks = interval(CHECK_EVERY);
-    checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+/// Follows the shards' reports, and returns when all must start afresh. An error is fatal.
+async fn watch(
+    mut reports: UnboundedReceiver<Report>,
+    health: &mut Health,
+    hub: &Hub,
+) -> Result<()> {
+    let mut retries = interval(RECORD_AGAIN_AFTER);
+    retries.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut is_connected = false;
-    while !health.needs_restart(hub.now()) {
+    loop {
         tokio::select! {
-            biased;
-            event = session.next_event() => match event {
-                ShardEvent::Activity(shard, activity, at) => health.record(shard, activity, at),
-                ShardEvent::Ended(GatewayError::InvalidAuthentication) => bail!(WRONG_TOKEN),
-                ShardEvent::Ended(error) => bail!("Discord's gateway turns this bot away: {error}"),
-                ShardEvent::Crashed => return Ok(()),
+            Some(report) = reports.recv() => match report {
+                Report::Alive(shard, at) => health.mark_alive(shard, at),
+                Report::Down(shard) => health.mark_down(shard),
+                Report::Ended(result) => return result,
             },
-            _ = checks.tick() => match session.latencies().await {
-                Some(latencies) => health.check(&latencies, hub.now()),
-                // The thread may have ended with a reason, which is then the next event.
-                None if session.has_event() => {}
-                None => return Ok(()),
-            },
+            _ = retries.tick() => {}
         }
-        // What cannot be recorded now is tried again at the next check.
         if let Err(error) = record_state(health, &mut is_connected, hub).await {
             tracing::error!("cannot record the state of Discord's gateway: {error:#}");
         }
     }
-    Ok(())
 }
 
 async fn record_state(health: &mut Health, is_connected: &mut bool, hub: &Hub) -> Result<()> {

@@ -1,21 +1,38 @@
-//! From one of Discord's interactions to a request.
+//! From one of Discord's interactions to a request. Only the fields that we need are read, so that
+//! no other can cost somebody their command.
 
-use serenity::model::application::{
-    CommandData, CommandDataOptionValue as Given, CommandOptionType, ComponentInteractionDataKind,
-    Interaction,
-};
-use serenity::model::channel::{Attachment, ChannelType, MessageFlags, PartialChannel};
-use serenity::model::guild::Member;
-use serenity::model::id::{ChannelId, GuildId, InteractionId};
+use std::str::FromStr;
+
+use serde_json::Value as Json;
+use serenity::model::channel::MessageFlags;
+use serenity::model::id::ChannelId;
 use serenity::model::permissions::Permissions;
-use serenity::model::user::User;
 
 use super::answer::{Origin, ResponseTarget};
-use super::permissions;
+use super::gateway::Event;
+use super::{modal, permissions};
 use crate::protocol::{
     Address, Input, Invocation, Person, Platform, Request, Value, Values, Venue,
 };
-use crate::time::Moment;
+use crate::runtime::Hub;
+
+/// Discord's numbers for the kinds of interaction, option, channel and context.
+mod kind {
+    pub const COMMAND: u64 = 2;
+    pub const PRESS: u64 = 3;
+    pub const AUTOCOMPLETE: u64 = 4;
+    pub const MODAL: u64 = 5;
+
+    pub const SUBCOMMAND: u64 = 1;
+    pub const INTEGER: u64 = 4;
+    pub const USER: u64 = 6;
+    pub const ATTACHMENT: u64 = 11;
+
+    pub const THREADS: [u64; 3] = [10, 11, PRIVATE_THREAD];
+    pub const PRIVATE_THREAD: u64 = 12;
+
+    pub const OTHER_PEOPLES_CHAT: u64 = 2;
+}
 
 pub struct Incoming {
     pub target: ResponseTarget,
@@ -23,6 +40,8 @@ pub struct Incoming {
     pub purpose: Purpose,
     /// The server's channel that it came from, with our permissions there.
     pub channel: Option<(ChannelId, Permissions)>,
+    /// The private thread that it came from, to which we may not have been added.
+    pub private_thread: Option<ChannelId>,
 }
 
 pub enum Purpose {
@@ -31,168 +50,212 @@ pub enum Purpose {
     /// Suggest values for the option that is being typed.
     Suggest {
         key: String,
-        kind: CommandOptionType,
+        is_number: bool,
         typed: String,
     },
+    /// Show this modal.
+    Ask(Json),
 }
 
-/// What serenity's kinds of interaction have in common, though they share no type.
-struct Envelope<'a> {
-    id: InteractionId,
-    guild: Option<GuildId>,
-    channel_id: ChannelId,
-    channel: Option<&'a PartialChannel>,
-    user: &'a User,
-    member: Option<&'a Member>,
-    app_permissions: Option<Permissions>,
+pub struct Attachment {
+    pub name: String,
+    pub size: u64,
+    pub url: String,
 }
 
-macro_rules! envelope {
-    ($interaction:expr, $member:expr) => {
-        Envelope {
-            id: $interaction.id,
-            guild: $interaction.guild_id,
-            channel_id: $interaction.channel_id,
-            channel: $interaction.channel.as_ref(),
-            user: &$interaction.user,
-            member: $member,
-            app_permissions: $interaction.app_permissions,
+/// `None` for what none of our commands or components produce.
+pub fn read(
+    Event {
+        data: event,
+        received,
+        ..
+    }: &Event,
+    hub: &Hub,
+) -> Option<Incoming> {
+    let (data, message, member) = (&event["data"], &event["message"], &event["member"]);
+    let run = Purpose::Run(Vec::new());
+    let (input, purpose) = match event["type"].as_u64()? {
+        kind::COMMAND if data["target_id"].is_string() => (from_persons_menu(data, hub)?, run),
+        kind::COMMAND | kind::AUTOCOMPLETE => invocation(data)?,
+        kind::PRESS => {
+            let id = data["values"][0].as_str().or(data["custom_id"].as_str())?;
+            let purpose = modal::opened_by(id, message, hub).map_or(run, Purpose::Ask);
+            (Input::Press(id.to_owned()), purpose)
         }
-    };
-}
-
-/// `None` for a kind of interaction that none of our commands or components produce.
-pub fn read(interaction: &Interaction, received: Moment) -> Option<Incoming> {
-    let (envelope, origin, (input, purpose)) = match interaction {
-        Interaction::Command(command) | Interaction::Autocomplete(command) => (
-            envelope!(command, command.member.as_deref()),
-            Origin::Command,
-            invocation(&command.data),
-        ),
-        Interaction::Component(press) => {
-            let id = match &press.data.kind {
-                ComponentInteractionDataKind::StringSelect { values } => values.first()?,
-                _ => &press.data.custom_id,
-            };
-            let origin = match press.message.flags {
-                Some(flags) if flags.contains(MessageFlags::EPHEMERAL) => Origin::PrivateMessage,
-                _ => Origin::PublicMessage,
-            };
-            let action = (Input::Press(id.clone()), Purpose::Run(Vec::new()));
-            (envelope!(press, press.member.as_ref()), origin, action)
-        }
+        kind::MODAL => (modal::submitted(data)?, run),
         _ => return None,
     };
-    let target = ResponseTarget {
-        id: envelope.id,
-        application_id: interaction.application_id(),
-        token: interaction.token().to_owned().into(),
-        origin,
-        may_attach: envelope.granted().attach_files(),
+    let flags = MessageFlags::from_bits_truncate(message["flags"].as_u64().unwrap_or(0));
+    let origin = match message {
+        Json::Null => Origin::Command,
+        _ if flags.contains(MessageFlags::EPHEMERAL) => Origin::PrivateMessage,
+        _ => Origin::PublicMessage,
     };
+    let (venue, granted) = (venue(event), granted(event));
+    let target = ResponseTarget {
+        id: parse(&event["id"])?,
+        application_id: parse(&event["application_id"])?,
+        token: text(&event["token"])?.into(),
+        origin,
+        is_typed: matches!(input, Input::Filled { .. }),
+        may_attach: granted.attach_files(),
+    };
+    let Address {
+        community,
+        channel,
+        thread,
+    } = &venue.address;
+    let channel = channel.parse().ok().filter(|_| community.is_some());
+    let private_thread = (thread.as_ref().and_then(|thread| thread.parse().ok()))
+        .filter(|_| event["channel"]["type"] == kind::PRIVATE_THREAD && has_us(event));
     let request = Request {
         platform: Platform::Discord,
-        event: Some(envelope.id.to_string()),
-        received,
+        event: Some(target.id.to_string()),
+        received: *received,
         backlog: false,
-        sender: person(envelope.user),
-        admin: envelope.is_from_admin(),
-        venue: envelope.venue(),
+        sender: person(&member["user"], member).or_else(|| person(&event["user"], member))?,
+        admin: bits(&member["permissions"])
+            .is_some_and(|held| held.manage_guild() || held.administrator()),
+        venue,
         about: None,
         input,
         memos: Vec::new(),
     };
-    let channel = envelope.parent().unwrap_or(envelope.channel_id);
     Some(Incoming {
         target,
         request,
         purpose,
-        channel: envelope.guild.map(|_| (channel, envelope.granted())),
+        channel: channel.map(|channel| (channel, granted)),
+        private_thread,
     })
 }
 
-impl Envelope<'_> {
-    /// Our own permissions. Only a server can withhold any.
-    fn granted(&self) -> Permissions {
-        (self.guild.and(self.app_permissions))
-            .filter(|granted| !granted.administrator())
-            .unwrap_or(Permissions::all())
-    }
+/// Our own permissions. Only a server can withhold any.
+fn granted(event: &Json) -> Permissions {
+    bits(&event["app_permissions"])
+        .filter(|granted| event["guild_id"].is_string() && !granted.administrator())
+        .unwrap_or(Permissions::all())
+}
 
-    fn is_from_admin(&self) -> bool {
-        (self.member.and_then(|member| member.permissions))
-            .is_some_and(|held| held.manage_guild() || held.administrator())
-    }
+/// False in a server that has not added us, where somebody uses the app on their own account.
+fn has_us(event: &Json) -> bool {
+    let installed = &event["authorizing_integration_owners"];
+    event["guild_id"].is_null() || installed["1"].is_null() || !installed["0"].is_null()
+}
 
-    /// A thread's parent channel. Any other channel's parent is a category, which we ignore.
-    fn parent(&self) -> Option<ChannelId> {
-        use ChannelType::{NewsThread, PrivateThread, PublicThread};
-        self.channel
-            .filter(|channel| matches!(channel.kind, PublicThread | PrivateThread | NewsThread))?
-            .parent_id
-    }
-
-    fn venue(&self) -> Venue {
-        let parent = self.parent();
-        Venue {
-            address: Address {
-                community: self.guild.map(|guild| guild.to_string()),
-                channel: parent.unwrap_or(self.channel_id).to_string(),
-                thread: parent.map(|_| self.channel_id.to_string()),
-            },
-            open: false,
-            small: self.guild.is_none(),
-            missing_permissions: permissions::missing_permissions(self.granted(), parent.is_some()),
-        }
+/// Its channel is empty if Discord does not say where the interaction came from.
+fn venue(event: &Json) -> Venue {
+    let (channel, community) = (&event["channel"], text(&event["guild_id"]));
+    let here = [
+        &channel["id"],
+        &event["channel_id"],
+        &event["message"]["channel_id"],
+    ];
+    let here = here.into_iter().find_map(text).unwrap_or_default();
+    // Any other channel's parent is a category.
+    let is_thread = kind::THREADS.iter().any(|kind| channel["type"] == *kind);
+    let parent = text(&channel["parent_id"]).filter(|_| is_thread);
+    Venue {
+        open: false,
+        small: community.is_none(),
+        reply_only: event["context"] == kind::OTHER_PEOPLES_CHAT,
+        missing_permissions: match has_us(event) {
+            true => permissions::missing_permissions(granted(event), parent.is_some()),
+            false => vec![permissions::NOT_IN_SERVER],
+        },
+        address: Address {
+            community,
+            thread: parent.is_some().then(|| here.clone()),
+            channel: parent.unwrap_or(here),
+        },
     }
 }
 
-fn invocation(data: &CommandData) -> (Input, Purpose) {
+fn invocation(data: &Json) -> Option<(Input, Purpose)> {
     let (mut values, mut attachments, mut suggest) = (Vec::new(), Vec::new(), None);
-    let (subcommand, options) = if let [only] = &data.options[..]
-        && let Given::SubCommand(options) = &only.value
-    {
-        (Some(only.name.clone()), options)
-    } else {
-        (None, &data.options)
+    let (subcommand, options) = match &data["options"][0] {
+        first if first["type"] == kind::SUBCOMMAND => (text(&first["name"]), &first["options"]),
+        _ => (None, &data["options"]),
     };
-    for option in options {
-        let key = option.name.clone();
-        match &option.value {
-            Given::String(text) => values.push((key, Value::Text(text.clone()))),
-            Given::Integer(number) => values.push((key, Value::Number(*number))),
-            Given::Boolean(yes) => values.push((key, Value::YesNo(*yes))),
-            Given::User(id) => {
-                // Pass an unresolved user on to be refused. Dropping it would change the command.
-                let user = data.resolved.users.get(id);
-                let unknown = || Value::Text(id.to_string());
-                values.push((key, user.map(person).map_or_else(unknown, Value::Person)));
-            }
-            Given::Attachment(id) => {
-                let file = data.resolved.attachments.get(id);
-                attachments.extend(file.map(|file| (key, file.clone())));
-            }
-            Given::Autocomplete { kind, value } => {
-                let (kind, typed) = (*kind, value.clone());
-                suggest = Some(Purpose::Suggest { key, kind, typed });
-            }
-            _ => {}
+    for option in options.as_array().into_iter().flatten() {
+        let (key, given) = (text(&option["name"])?, &option["value"]);
+        let typed = text(given).unwrap_or_else(|| given.to_string());
+        if option["focused"] == true {
+            let is_number = option["type"] == kind::INTEGER;
+            suggest = Some(Purpose::Suggest {
+                key,
+                is_number,
+                typed,
+            });
+        } else if option["type"] == kind::ATTACHMENT {
+            let file = attachment(&data["resolved"]["attachments"][&typed]);
+            attachments.extend(file.map(|file| (key, file)));
+        } else {
+            // An unresolved user goes on as text, to be refused. Dropping it would change the command.
+            let user = resolved(data, &typed).filter(|_| option["type"] == kind::USER);
+            let value = (user.map(Value::Person))
+                .or(given.as_i64().map(Value::Number))
+                .or(given.as_bool().map(Value::YesNo));
+            values.push((key, value.unwrap_or(Value::Text(typed))));
         }
     }
+    let users = data["resolved"]["users"].as_object().into_iter().flatten();
     let input = Input::Command(Invocation {
-        name: data.name.clone(),
+        name: text(&data["name"])?,
         subcommand,
         values: Values(values),
-        mentioned: data.resolved.users.values().map(person).collect(),
+        mentioned: users.filter_map(|(id, _)| resolved(data, id)).collect(),
     });
-    (input, suggest.unwrap_or(Purpose::Run(attachments)))
+    Some((input, suggest.unwrap_or(Purpose::Run(attachments))))
 }
 
-fn person(user: &User) -> Person {
-    Person {
-        id: user.id.to_string(),
-        name: user.display_name().to_owned(),
-        username: Some(user.name.clone()),
-        bot: user.bot,
-    }
+/// The command behind an entry in somebody's menu, with that person as its main argument.
+fn from_persons_menu(data: &Json, hub: &Hub) -> Option<Input> {
+    let (label, id) = (data["name"].as_str()?, data["target_id"].as_str()?);
+    let command = hub.commands().find(|it| it.person_menu == Some(label))?;
+    let person = resolved(data, id).map_or_else(|| Value::Text(id.into()), Value::Person);
+    Some(Input::Command(Invocation {
+        name: command.name.into(),
+        subcommand: None,
+        values: Values(vec![(command.main?.key.into(), person)]),
+        mentioned: Vec::new(),
+    }))
+}
+
+fn resolved(data: &Json, id: &str) -> Option<Person> {
+    let resolved = &data["resolved"];
+    person(&resolved["users"][id], &resolved["members"][id])
+}
+
+/// Under the name that the others there see.
+fn person(user: &Json, member: &Json) -> Option<Person> {
+    let id = text(&user["id"])?;
+    let names = [&member["nick"], &user["global_name"], &user["username"]];
+    Some(Person {
+        name: (names.into_iter().find_map(text)).unwrap_or_else(|| id.clone()),
+        id,
+        username: text(&user["username"]),
+        bot: user["bot"] == true,
+    })
+}
+
+fn attachment(file: &Json) -> Option<Attachment> {
+    Some(Attachment {
+        name: text(&file["filename"]).unwrap_or_default(),
+        size: file["size"].as_u64().unwrap_or(0),
+        url: text(&file["url"])?,
+    })
+}
+
+fn text(value: &Json) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+fn parse<T: FromStr>(value: &Json) -> Option<T> {
+    value.as_str()?.parse().ok()
+}
+
+/// Permissions that are newer than this code are ignored, even past the 64th.
+fn bits(value: &Json) -> Option<Permissions> {
+    parse(value).map(|bits: u128| Permissions::from_bits_truncate(bits as u64))
 }

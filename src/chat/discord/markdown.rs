@@ -2,6 +2,7 @@
 
 use serenity::model::id::UserId;
 
+use super::command_ids::CommandIds;
 use crate::protocol::{Link, Platform, Span};
 
 pub const LONGEST_MESSAGE: usize = 2000;
@@ -47,8 +48,8 @@ impl From<String> for Content {
 }
 
 /// As many messages as `spans` need, and at least one. They break between lines where they can.
-pub fn render(spans: &[Span]) -> Vec<Content> {
-    let mut pieces: Vec<_> = spans.iter().flat_map(pieces).collect();
+pub fn render(spans: &[Span], ids: &CommandIds) -> Vec<Content> {
+    let mut pieces: Vec<_> = spans.iter().flat_map(|span| pieces(span, ids)).collect();
     let (mut full, mut message) = (Vec::new(), Content::default());
     for line in pieces.split_inclusive_mut(|piece| piece.text.ends_with('\n')) {
         let mut whole_line = Some(line.iter().map(|piece| width(&piece.text)).sum())
@@ -68,18 +69,26 @@ pub fn render(spans: &[Span]) -> Vec<Content> {
 }
 
 /// A span in pieces, each of which fits in a message.
-fn pieces(span: &Span) -> Vec<Content> {
+fn pieces(span: &Span, ids: &CommandIds) -> Vec<Content> {
     let marked = |text: &str, mark: fn(&str) -> String| {
         let parts = text
             .split_inclusive('\n')
             .flat_map(|line| parts(line, LONGEST_LITERAL));
-        parts.map(|part| mark(part).into()).collect()
+        Vec::from_iter(parts.map(|part| Content::from(mark(part))))
     };
     match span {
         Span::Plain(text) => marked(text, escape),
         Span::Strong(text) => marked(text, strong),
         Span::Code(text) => marked(&one_line(text), code),
-        Span::Command(text) => marked(&format!("/{}", one_line(text)), code),
+        Span::Command(text) => match ids.mention(&one_line(text)) {
+            Some((mention, "")) => vec![mention.into()],
+            // A click types only the name, so the rest stays there to be read.
+            Some((mention, rest)) => {
+                let name = Content::from(format!("{mention} "));
+                [name].into_iter().chain(marked(rest, code)).collect()
+            }
+            None => marked(&format!("/{}", one_line(text)), code),
+        },
         Span::Block(lines) => parts(&without_fences(lines), LONGEST_MESSAGE - 20)
             .map(|part| format!("\n```\n{}\n```\n", part.trim_end_matches('\n')).into())
             .collect(),

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use serenity::builder::CreateActionRow;
 use serenity::model::channel::MessageFlags;
 
+use super::command_ids::CommandIds;
 use super::components;
 use super::markdown::{self, Content, shorten};
 use crate::protocol::Span;
@@ -34,7 +35,11 @@ pub enum FileMode {
 }
 
 /// At least one page. The last has the files and the buttons.
-pub fn pages(rendered: &RenderedMessage, files: FileMode) -> Vec<Page<'_>> {
+pub fn pages<'a>(
+    rendered: &'a RenderedMessage,
+    files: FileMode,
+    ids: &CommandIds,
+) -> Vec<Page<'a>> {
     let RenderedMessage { message, picture } = rendered;
     let (mut spans, mut uploads) = (message.text.spans().to_vec(), Vec::new());
     if let Some(picture) = picture {
@@ -60,7 +65,7 @@ pub fn pages(rendered: &RenderedMessage, files: FileMode) -> Vec<Page<'_>> {
         }
     }
 
-    let mut contents = markdown::render(&spans);
+    let mut contents = markdown::render(&spans, ids);
     if contents.len() > MOST_PAGES {
         contents.truncate(MOST_PAGES - 1);
         contents.push(CUT_SHORT.to_owned().into());
@@ -105,6 +110,11 @@ impl Page<'_> {
         body
     }
 
+    /// The body of a follow-up that everybody there sees.
+    pub fn public_follow_up(&self) -> Value {
+        self.flagged(MessageFlags::empty())
+    }
+
     fn flagged(&self, flags: MessageFlags) -> Value {
         let mut body = self.replacement();
         body["flags"] = (flags | MessageFlags::SUPPRESS_EMBEDS).bits().into();
@@ -131,10 +141,10 @@ mod tests {
         };
         let (short, long) = (document(1), document(5000));
         let shown = "Here.\n```\n1. e4 e5 2. Nf3 Nc6\n```";
-        let body = pages(&short, FileMode::AsText)[0].private();
+        let body = pages(&short, FileMode::AsText, &CommandIds::default())[0].private();
         assert_eq!(body["content"], shown);
 
-        let pages = pages(&long, FileMode::AsText);
+        let pages = pages(&long, FileMode::AsText, &CommandIds::default());
         let rows: Vec<_> = pages.iter().map(|page| page.rows.len()).collect();
         assert_eq!(rows, [0, 0, 0, 0, 1]);
         assert_eq!(pages[4].content.text, CUT_SHORT);

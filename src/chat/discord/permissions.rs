@@ -15,6 +15,29 @@ const ASKED: Permissions = Permissions::VIEW_CHANNEL
     .union(Permissions::EMBED_LINKS)
     .union(THREADS);
 
+pub const NOT_IN_SERVER: MissingPermission = MissingPermission {
+    permission: "View Channel",
+    fallback: None,
+    advice: Some(
+        "I can't post here, since this server has not added me. Ask an admin to add me, or play \
+         in a direct or group chat.",
+    ),
+};
+
+pub const NOT_IN_THREAD: MissingPermission = MissingPermission {
+    advice: Some(
+        "I can't post here, since I have not been added to this private thread. Mention me in a \
+         message here to add me, then try again.",
+    ),
+    ..NOT_IN_SERVER
+};
+
+pub fn user_install_link(application: ApplicationId) -> String {
+    format!(
+        "https://discord.com/oauth2/authorize?client_id={application}&scope=applications.commands&integration_type=1"
+    )
+}
+
 pub fn invite_link(application: ApplicationId) -> String {
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
@@ -35,6 +58,7 @@ pub fn missing_permissions(granted: Permissions, in_thread: bool) -> Vec<Missing
             missing.push(MissingPermission {
                 permission,
                 fallback,
+                advice: None,
             });
         }
     };

@@ -6,28 +6,34 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use serenity::model::channel::Attachment;
-use serenity::model::id::InteractionId;
+use serenity::http::Route;
+use serenity::model::id::{ChannelId, InteractionId};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::answer::Responder;
-use super::api::Api;
+use super::answer::{Origin, Responder};
+use super::api::{Api, ApiCall, code};
 use super::commands;
-use super::incoming::{Incoming, Purpose};
+use super::gateway::Event;
+use super::grants::Grants;
+use super::incoming::{self, Attachment, Purpose};
+use super::permissions::NOT_IN_THREAD;
 use super::sender::DiscordSender;
-use crate::protocol::{Code, File, Input, Platform, Refusal, Request, Text, Value, text};
+use crate::protocol::{Code, File, Input, Message, Platform, Refusal, Request, Text, Value, text};
 use crate::runtime::{Hub, Reply, Stop};
 
 /// How long unfinished answers may take at shutdown.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(3);
+/// A command goes ahead rather than wait longer to learn whether we are in its thread.
+const THREAD_CHECK_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_RECENT_IDS: usize = 1024;
 
 pub struct InteractionQueue {
     api: Arc<Api>,
     sender: Arc<DiscordSender>,
     hub: Hub,
+    grants: Grants,
     /// Recent ids, to drop duplicates. The hub drops them too, but perhaps only after we have
     /// acknowledged one a second time.
     recent: BTreeSet<InteractionId>,
@@ -39,6 +45,7 @@ impl InteractionQueue {
         Self {
             api,
             sender,
+            grants: Grants::new(hub.commands()),
             hub,
             recent: BTreeSet::new(),
             answers: JoinSet::new(),
@@ -49,7 +56,7 @@ impl InteractionQueue {
     /// Later ones are told to try again, until the channel closes.
     pub async fn serve(
         mut self,
-        mut interactions: UnboundedReceiver<Incoming>,
+        mut interactions: UnboundedReceiver<Event>,
         closing: &Stop,
         answered: &Stop,
     ) {
@@ -58,7 +65,7 @@ impl InteractionQueue {
                 biased;
                 Some(_) = self.answers.join_next() => {}
                 () = closing.requested() => break,
-                Some(incoming) = interactions.recv() => self.handle(incoming, true),
+                Some(event) = interactions.recv() => self.handle(&event, true),
             }
         }
 
@@ -72,16 +79,19 @@ impl InteractionQueue {
             answered.request();
         };
         let refuse_the_rest = async {
-            while let Some(incoming) = interactions.recv().await {
-                self.handle(incoming, false);
+            while let Some(event) = interactions.recv().await {
+                self.handle(&event, false);
             }
             finish(self.answers).await;
         };
         tokio::join!(shut_down, refuse_the_rest);
     }
 
-    fn handle(&mut self, incoming: Incoming, is_open: bool) {
-        let (target, request) = (incoming.target, incoming.request);
+    fn handle(&mut self, event: &Event, is_open: bool) {
+        let Some(incoming) = incoming::read(event, &self.hub) else {
+            return tracing::error!("Discord sent a command that this version cannot read");
+        };
+        let (target, mut request) = (incoming.target, incoming.request);
         if !self.is_new(target.id) {
             return;
         }
@@ -90,24 +100,55 @@ impl InteractionQueue {
         }
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
         match incoming.purpose {
-            Purpose::Suggest { key, kind, typed } => self.answers.spawn(async move {
+            Purpose::Suggest {
+                key,
+                is_number,
+                typed,
+            } => self.answers.spawn(async move {
                 let choices = hub
                     .suggest(request, key, typed)
-                    .map(|all| commands::choices(all, kind));
+                    .map(|all| commands::choices(all, is_number));
                 // Discord drops each of these as soon as the next letter is typed.
                 if let Err(error) = Responder::new(&api, target).suggest(choices).await {
                     tracing::debug!("suggestions were lost: {error}");
                 }
             }),
+            Purpose::Ask(modal) => self.answers.spawn(async move {
+                if let Err(error) = Responder::new(&api, target).ask(modal).await {
+                    tracing::warn!("a modal was lost: {error}");
+                }
+            }),
             Purpose::Run(attachments) => {
-                let reply = if is_open {
-                    self.submit(request, attachments)
+                request.admin |= self.grants.allow(&request);
+                let (chat, reply_only) = (&request.venue.address.channel, request.venue.reply_only);
+                let slot = reply_only
+                    .then(|| self.sender.follow_ups.reserve(chat))
+                    .flatten();
+                let mut reply = if !is_open {
+                    let cause =
+                        text!("I am restarting, so that did nothing. Try it again in a moment.");
+                    refuse(hub, cause)
+                } else if chat.is_empty() {
+                    refuse(
+                        hub,
+                        text!(
+                            "Discord did not say where you are, so that did nothing. Try it again."
+                        ),
+                    )
                 } else {
-                    refuse_during_restart(hub).boxed()
+                    self.submit(request, attachments, incoming.private_thread)
                 };
+                // A follow-up straight after "thinking…" would take its place, and be private too.
+                if reply_only && target.origin == Origin::Command {
+                    reply = reply.map(|reply| or_say(reply, "Done.")).boxed();
+                }
                 self.answers.spawn(async move {
-                    if let Err(error) = Responder::new(&api, target).answer(reply).await {
+                    let mut responder = Responder::new(&api, target);
+                    if let Err(error) = responder.answer(reply).await {
                         tracing::warn!("an answer was lost: {error}");
+                    }
+                    if let Some(mut slot) = slot {
+                        *slot = responder.into_webhook();
                     }
                 })
             }
@@ -121,13 +162,15 @@ impl InteractionQueue {
         self.recent.insert(id)
     }
 
-    /// Submits the request at once, to keep the order of arrival, unless it has files to download.
+    /// Submits the request at once, to keep the order of arrival, unless Discord must first be
+    /// asked for its files or about its thread.
     fn submit(
         &self,
         mut request: Request,
         attachments: Vec<(String, Attachment)>,
+        private_thread: Option<ChannelId>,
     ) -> BoxFuture<'static, Reply> {
-        if attachments.is_empty() {
+        if attachments.is_empty() && private_thread.is_none() {
             return self.hub.submit(request).boxed();
         }
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
@@ -141,6 +184,13 @@ impl InteractionQueue {
                     command.values.push(&key, Value::File(file));
                 }
             }
+            if let Some(thread) = private_thread
+                && is_closed_to_us(&api, thread).await
+            {
+                request.venue.missing_permissions = vec![NOT_IN_THREAD];
+                let advice = NOT_IN_THREAD.advice.unwrap_or_default();
+                return or_say(hub.submit(request).await, advice);
+            }
             hub.submit(request).await
         })
     }
@@ -153,14 +203,29 @@ async fn finish(mut answers: JoinSet<()>) {
     }
 }
 
-async fn refuse_during_restart(hub: Hub) -> Reply {
-    let cause = text!("I am restarting, so that did nothing. Try it again in a moment.");
-    hub.refuse(Refusal::new(Code::Internal, cause)).await
+fn refuse(hub: Hub, cause: Text) -> BoxFuture<'static, Reply> {
+    Box::pin(async move { hub.refuse(Refusal::new(Code::Internal, cause)).await })
+}
+
+/// Answers with `words` if there is no other answer.
+fn or_say(mut reply: Reply, words: &str) -> Reply {
+    if reply.answers.is_empty() {
+        reply.answers.push(Message::from(Text::from(words)).into());
+    }
+    reply
+}
+
+/// An interaction from a private thread reports our permissions in its channel, even if nobody has
+/// added us to the thread.
+async fn is_closed_to_us(api: &Api, channel_id: ChannelId) -> bool {
+    let look = api.send(ApiCall::get(Route::Channel { channel_id }));
+    let looked = timeout(THREAD_CHECK_TIMEOUT, look).await;
+    matches!(looked, Ok(Err(error)) if error.code() == Some(code::MISSING_ACCESS))
 }
 
 async fn fetch(api: &Api, attachment: Attachment) -> Result<File, Refusal> {
-    let name = attachment.filename;
-    if attachment.size as usize > File::LARGEST {
+    let name = attachment.name;
+    if attachment.size > File::LARGEST as u64 {
         return Err(File::too_large());
     }
     match api.download(&attachment.url, File::LARGEST).await {

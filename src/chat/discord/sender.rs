@@ -13,11 +13,12 @@ use serenity::model::id::{ChannelId, MessageId, UserId};
 use serenity::model::permissions::Permissions;
 
 use super::api::{Api, ApiCall, Error, code};
+use super::follow_ups::FollowUps;
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions;
 use crate::chat::lock;
-use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
+use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -29,6 +30,7 @@ pub struct DiscordSender {
     /// Channels where we last lacked a thread permission. We start no thread there, since we might
     /// be able to create it but not post in it.
     threadless: Mutex<HashSet<ChannelId>>,
+    pub follow_ups: FollowUps,
 }
 
 #[derive(Deserialize)]
@@ -38,12 +40,19 @@ struct Created<Id> {
 
 impl Sender for DiscordSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
+        if self.follow_ups.take(&delivery).await? {
+            return Ok(Receipt::default());
+        }
         let channel = match &delivery.to {
             Destination::Place(address) => id(address.thread.as_ref().unwrap_or(&address.channel))?,
             Destination::NewThread { address, .. } => id(&address.channel)?,
             Destination::Person(user) => self.direct_chat(id(user)?).await?,
         };
-        let attached = pages(&delivery.rendered, FileMode::Attached);
+        let attached = pages(
+            &delivery.rendered,
+            FileMode::Attached,
+            &self.api.command_ids,
+        );
         if let (Some(earlier), [page]) = (&delivery.replaces, &attached[..])
             && self.edit(channel, id(earlier)?, page).await?
         {
@@ -70,8 +79,9 @@ impl Sender for DiscordSender {
 }
 
 impl DiscordSender {
-    pub fn new(api: Arc<Api>) -> Self {
+    pub fn new(api: Arc<Api>, hub: Hub) -> Self {
         Self {
+            follow_ups: FollowUps::new(Arc::clone(&api), hub),
             api,
             threadless: Mutex::default(),
         }
@@ -118,9 +128,9 @@ impl DiscordSender {
     ) -> Result<Option<MessageId>, Error> {
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
         match self.post_pages(channel, key, attached).await {
-            Err(error) if has_files && error.code() == Some(code::MISSING_PERMISSIONS) => {
-                self.post_pages(channel, key, &pages(rendered, FileMode::AsText))
-                    .await
+            Err(error) if has_files && error.forbids_files() => {
+                let as_text = pages(rendered, FileMode::AsText, &self.api.command_ids);
+                self.post_pages(channel, key, &as_text).await
             }
             posted => posted,
         }

@@ -19,6 +19,7 @@ pub const CHALLENGE: Command =
              you set one.",
         )
         .main(OPPONENT.spec)
+        .in_person_menu("Challenge to chess")
         .options(&[
             COLOR.spec,
             TIME.spec,
@@ -40,13 +41,19 @@ const OPPONENT: Opt<Person> = Opt::person(
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     access::ensure_allowed(cx, call)?;
-    call.ensure_we_can_post()?;
+    // Where we can only reply, both must play there, so that each board follows a press.
+    let reply_only = call.place.reply_only;
+    if !reply_only || call.args.is_yes(INVITE) {
+        call.ensure_we_can_post()?;
+    }
     let (named, level) = (call.args.person(OPPONENT), call.args.text(computer::LEVEL));
     // A level alone asks for the computer, since Discord's list of people cannot offer it.
     if (named.is_some() || level.is_some()) && computer::or_person(named, level)?.is_none() {
         let (mut terms, _) = terms::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
-        terms.control = terms.control.filter(|_| call.args.text(TIME).is_some());
+        terms.control = terms
+            .control
+            .filter(|_| call.args.text(TIME).is_some() && !reply_only);
         terms.claim = false;
         let level = computer::level(level)?;
         return Ok(computer::start(cx, call, &call.place, level, &terms)?.1);
@@ -59,7 +66,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (terms, words) = terms::read(cx, call)?;
     // Nobody else can see a direct chat, so a challenge from one needs a code.
-    let by_code = call.args.is_yes(INVITE) || call.place.community.is_none();
+    let by_code = call.args.is_yes(INVITE) || call.place.community.is_none() && !reply_only;
     let mut challenge = Challenge {
         id: 0,
         challenger: Seat {

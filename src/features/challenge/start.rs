@@ -25,7 +25,8 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     };
     let places = [their_place, &challenger.place];
     access::ensure_may_meet(cx, &call.player, Some(&challenger.player), places)?;
-    if their_place.shares_channel_with(&call.place) {
+    let plays_by_replies = challenger.place.reply_only && their_place.is_same_as(&challenger.place);
+    if their_place.shares_channel_with(&call.place) && !plays_by_replies {
         call.ensure_we_can_post()?;
     }
     let player = |side| match side == terms.color {

@@ -80,6 +80,12 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
     };
     let control = args.text(TIME).map_or(Ok(defaults.control), read_control)?;
     let timeout = args.text(TIMEOUT);
+    if call.place.reply_only && (control.is_some_and(Control::is_live) || timeout == Some("auto")) {
+        return Err(refuse(text!(
+            "In this chat I can only reply, so I could not tell you when time runs out. Choose \
+             days, as in `time:3d`, where a timeout must be claimed, or `time:none`."
+        )));
+    }
     let terms = Terms {
         color,
         line,

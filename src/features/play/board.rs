@@ -49,7 +49,9 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
             stored.id
         )));
     }
-    call.ensure_we_can_post()?;
+    if !(call.place.reply_only && stored.seats[side].place.is_same_as(&call.place)) {
+        call.ensure_we_can_post()?;
+    }
     if seats::game_of_thread(cx, &call.place)?.is_some_and(|game| game != stored.id) {
         return Err(Code::NotAllowed.because(text!(
             "This thread belongs to another game. Try it in the channel."

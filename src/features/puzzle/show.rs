@@ -79,6 +79,7 @@ impl<'a> PuzzleView<'a> {
             .scene(with_verdict(scene, status))
             .buttons([self.tap_button("Move".into()).style(Style::Primary)])
             .buttons([
+                self.guarded(Button::asking("Type a move", "puzzle")),
                 button(hint, "puzzle hint"),
                 button(solution, "puzzle solution"),
                 button(next, "puzzle next"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{list, timing};
 use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
-use crate::games::{StoredGame, announce};
+use crate::games::{StoredGame, announce, buttons};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, text};
 use crate::runtime::{Context, Ended, Turn};
@@ -143,6 +143,6 @@ fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool
         direct.then(|| text!(" · {}", stored.seats[turn].place.link())),
     );
     Message::from(text)
-        .buttons([announce::move_button(stored)])
+        .buttons([announce::move_button(stored), buttons::type_a_move(stored)])
         .about(stored.id)
 }

@@ -41,6 +41,11 @@ pub struct Channel {
     pub parent: Option<u64>,
     /// The user whose direct chat it is.
     pub recipient: Option<u64>,
+    /// The users in a direct or group chat that the bot is not in.
+    pub members: Vec<u64>,
+    /// A private thread, and whether the bot has been added to it.
+    pub private: bool,
+    pub has_bot: bool,
     pub name: String,
     pub permissions: u64,
     pub archived: bool,
@@ -63,7 +68,9 @@ impl Channel {
     pub(super) fn json(&self) -> Value {
         // A text channel's parent is its category.
         let (kind, parent) = match (self.server, self.parent) {
+            (None, _) if self.members.len() > 2 => (3, None),
             (None, _) => (1, None),
+            (_, parent) if self.private => (12, parent),
             (_, None) => (0, Some(300)),
             (_, parent) => (11, parent),
         };
@@ -99,7 +106,13 @@ impl World {
     ) -> Result<&Channel, Refusal> {
         let channel = self.channel(channel).ok_or(Refusal::Error(404, 10003))?;
         let granted = self.permissions(channel);
-        if granted & VIEW_CHANNEL == 0 {
+        require!(
+            channel.members.is_empty(),
+            "other people's chats are reached only through interactions"
+        );
+        let is_outside = channel.private && !channel.has_bot
+            || (channel.server).is_some_and(|it| self.servers_without_bot.contains(&it));
+        if is_outside || granted & VIEW_CHANNEL == 0 {
             Err(Refusal::Error(403, 50001))
         } else if needed(channel) & !granted != 0 {
             Err(Refusal::Error(
@@ -115,6 +128,10 @@ impl World {
         } else {
             Ok(channel)
         }
+    }
+
+    pub(super) fn get_channel(&self, channel: u64) -> Answer {
+        ok(self.permitted(channel, |_| 0)?.json())
     }
 
     pub(super) fn post(&mut self, channel: u64, body: &Body) -> Answer {

@@ -1,9 +1,11 @@
 //! The gateway: a WebSocket for each shard, with sessions that can be resumed.
 
+use std::net::SocketAddr;
 use std::time::Instant;
 
 use axum::extract::ws::{CloseFrame, Message as Frame, WebSocket};
 use axum::extract::{State, WebSocketUpgrade};
+use axum::http::Uri;
 use axum::response::Response;
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{self, UnboundedSender};
@@ -11,6 +13,7 @@ use tokio::sync::mpsc::{self, UnboundedSender};
 use super::world::{World, id};
 use super::{APPLICATION, Shared, TOKEN};
 
+const GUILDS_INTENT: u64 = 1;
 const PRIVILEGED_INTENTS: u64 = 1 << 1 | 1 << 8 | 1 << 15;
 
 #[derive(Default)]
@@ -18,6 +21,12 @@ pub struct Gateway {
     /// Where the bot is told to connect, and with how many shards.
     pub url: String,
     pub shards: u64,
+    pub resume_url: String,
+    pub heartbeat_millis: u64,
+    /// How many heartbeats have come, and whether they go unanswered.
+    pub heartbeats: usize,
+    pub ignores_heartbeats: bool,
+    pub sockets_opened: usize,
     pub logins_left: u64,
     /// Every login is turned away with this close code.
     pub refusal: Option<u16>,
@@ -31,6 +40,7 @@ pub struct Gateway {
 struct Session {
     id: String,
     shard: u64,
+    intents: u64,
     /// Every dispatch so far. Its place here gives its sequence number.
     dispatches: Vec<Value>,
     socket: Option<Socket>,
@@ -45,9 +55,11 @@ enum SocketCommand {
 }
 
 impl Gateway {
-    pub(super) fn at(url: String) -> Self {
+    pub(super) fn at(address: SocketAddr) -> Self {
         Self {
-            url,
+            url: format!("ws://{address}/socket"),
+            resume_url: format!("ws://{address}/resume"),
+            heartbeat_millis: 41_250,
             shards: 1,
             logins_left: 1000,
             ..Self::default()
@@ -84,6 +96,23 @@ impl Gateway {
     pub fn expire(&mut self) {
         self.cut(Some(4009));
         self.sessions.clear();
+    }
+
+    /// Sends a frame that is no dispatch down every socket.
+    pub fn send(&self, frame: &Value) {
+        for socket in self.sessions.iter().filter_map(|it| it.socket.as_ref()) {
+            let _ = socket.send(SocketCommand::Send(frame.clone()));
+        }
+    }
+
+    /// Sends an event of a server to its shard, if that has asked for such events.
+    pub(super) fn announce(&mut self, server: u64, name: &str, data: &Value) {
+        for session in &mut self.sessions {
+            if session.shard == (server >> 22) % self.shards && session.intents & GUILDS_INTENT != 0
+            {
+                session.dispatch(name, data);
+            }
+        }
     }
 
     /// Sends an interaction to the shard of its server. Direct chats belong to the first.
@@ -127,13 +156,27 @@ impl Session {
 
 impl World {
     /// An error is the code to close the socket with.
-    fn receive(&mut self, socket: &Socket, frame: &Value) -> Result<(), u16> {
+    fn receive(&mut self, socket: &Socket, uri: &Uri, frame: &Value) -> Result<(), u16> {
         let data = &frame["d"];
         let token = data["token"]
             .as_str()
             .map(|token| token.trim_start_matches("Bot "));
         match frame["op"].as_u64() {
-            Some(1) => drop(socket.send(SocketCommand::Send(json!({ "op": 11 })))),
+            _ if uri.query() != Some("v=10&encoding=json") => {
+                return self.violate(4012, format!("{uri} lacks the version or the encoding"));
+            }
+            Some(op @ (2 | 6)) if (op == 6) != (uri.path() == "/resume") => {
+                return self.violate(
+                    4000,
+                    "`resume_gateway_url` is for resuming, and no other is".into(),
+                );
+            }
+            Some(1) => {
+                self.gateway.heartbeats += 1;
+                if !self.gateway.ignores_heartbeats {
+                    let _ = socket.send(SocketCommand::Send(json!({ "op": 11 })));
+                }
+            }
             Some(2 | 6) if self.token_reset || token != Some(TOKEN) => return Err(4004),
             Some(2) => self.identify(socket, data)?,
             Some(6) => self.gateway.resume(socket, data),
@@ -165,11 +208,12 @@ impl World {
         let id = format!("session-{}", self.new_id());
         let ready = json!({
             "v": 10, "user": self.user_json(APPLICATION), "guilds": [], "session_id": id, "shard": identify["shard"],
-            "resume_gateway_url": self.gateway.url, "application": { "id": APPLICATION.to_string(), "flags": 0 },
+            "resume_gateway_url": self.gateway.resume_url, "application": { "id": APPLICATION.to_string(), "flags": 0 },
         });
         let mut session = Session {
             id,
             shard,
+            intents: identify["intents"].as_u64().unwrap_or(0),
             dispatches: Vec::new(),
             socket: Some(socket.clone()),
         };
@@ -178,6 +222,12 @@ impl World {
             .sessions
             .retain(|session| session.shard != shard);
         self.gateway.sessions.push(session);
+        for server in &self.servers {
+            if (server.id >> 22) % self.gateway.shards == shard {
+                let event = self.server_json(server);
+                self.gateway.announce(server.id, "GUILD_CREATE", &event);
+            }
+        }
         Ok(())
     }
 
@@ -199,18 +249,22 @@ impl World {
     }
 }
 
-pub async fn upgrade(State(world): State<Shared>, upgrade: WebSocketUpgrade) -> Response {
+pub async fn upgrade(State(world): State<Shared>, uri: Uri, upgrade: WebSocketUpgrade) -> Response {
     upgrade.on_upgrade(async move |socket| {
-        serve_socket(&world, socket).await;
+        serve_socket(&world, &uri, socket).await;
         // Those who wait for the bot to be gone should look again.
         world.change(|_| ());
     })
 }
 
-async fn serve_socket(world: &Shared, mut socket: WebSocket) {
+async fn serve_socket(world: &Shared, uri: &Uri, mut socket: WebSocket) {
+    let interval = world.change(|world| {
+        world.gateway.sockets_opened += 1;
+        world.gateway.heartbeat_millis
+    });
     let (sender, mut commands) = mpsc::unbounded_channel();
     let _ = sender.send(SocketCommand::Send(
-        json!({ "op": 10, "d": { "heartbeat_interval": 41_250 } }),
+        json!({ "op": 10, "d": { "heartbeat_interval": interval } }),
     ));
     loop {
         tokio::select! {
@@ -231,7 +285,7 @@ async fn serve_socket(world: &Shared, mut socket: WebSocket) {
             frame = socket.recv() => match frame {
                 Some(Ok(Frame::Text(text))) => {
                     let frame = serde_json::from_str(&text).unwrap_or_default();
-                    if let Err(code) = world.change(|world| world.receive(&sender, &frame)) {
+                    if let Err(code) = world.change(|world| world.receive(&sender, uri, &frame)) {
                         let _ = sender.send(SocketCommand::End(Some(code)));
                     }
                 }

@@ -10,14 +10,16 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use super::limits::{self, require};
-use super::world::{World, list};
-use super::{APPLICATION, Shared, TOKEN, schema};
+use super::limits::require;
+use super::world::World;
+use super::{APPLICATION, Shared, TOKEN};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Endpoint {
     Application,
     Register,
+    ListCommands,
+    GetChannel,
     Gateway,
     Post,
     EditPost,
@@ -72,7 +74,7 @@ pub fn ok(body: Value) -> Answer {
     Ok(Json(body).into_response())
 }
 
-/// A call by its endpoint, with the id and the token or second id that its path holds.
+/// A call by its endpoint, with the id and the token, second id or query that its URL holds.
 struct Call<'a> {
     endpoint: Endpoint,
     path: &'a str,
@@ -80,7 +82,7 @@ struct Call<'a> {
     key: &'a str,
 }
 
-fn route<'a>(method: &str, path: &'a str) -> Option<Call<'a>> {
+fn route<'a>(method: &str, path: &'a str, query: &'a str) -> Option<Call<'a>> {
     use Endpoint::*;
     let segments: Vec<_> = path
         .strip_prefix("/api/v10")
@@ -94,6 +96,8 @@ fn route<'a>(method: &str, path: &'a str) -> Option<Call<'a>> {
         ("GET", ["oauth2", "applications", "@me"]) => (Application, "0", ""),
         ("GET", ["gateway", "bot"]) => (Gateway, "0", ""),
         ("PUT", ["applications", id, "commands"]) => (Register, *id, ""),
+        ("GET", ["applications", id, "commands"]) => (ListCommands, *id, query),
+        ("GET", ["channels", id]) => (GetChannel, *id, ""),
         ("POST", ["users", "@me", "channels"]) => (OpenDirectChat, "0", ""),
         ("POST", ["channels", id, "messages"]) => (Post, *id, ""),
         ("POST", ["channels", id, "messages", message, "threads"]) => (StartThread, *id, *message),
@@ -121,7 +125,8 @@ pub async fn serve(State(world): State<Shared>, request: Request) -> Response {
         request.uri().path().to_owned(),
         request.headers().clone(),
     );
-    let Some(call) = route(method.as_str(), &path) else {
+    let query = request.uri().query().unwrap_or_default().to_owned();
+    let Some(call) = route(method.as_str(), &path, &query) else {
         return world.change(|world| world.refuse(format!("there is no {method} {path}").into()));
     };
     // A bot that is killed may leave a request half sent.
@@ -257,8 +262,14 @@ impl World {
         ) {
             require!(id == APPLICATION, "{id} is not this application");
         }
+        self.check_command_mentions(body.json.get("data").unwrap_or(&body.json))?;
+        if self.uploads_limited && !body.files.is_empty() {
+            return Err(Refusal::Error(403, 400_001));
+        }
         match endpoint {
-            Application => ok(json!({ "id": APPLICATION.to_string(), "name": "Rookery" })),
+            Application => ok(self.application()),
+            ListCommands => self.list_commands(key),
+            GetChannel => self.get_channel(id),
             Register => self.register(&body.json),
             Gateway => ok(self.gateway.directions()),
             Post => self.post(id, body),
@@ -278,15 +289,6 @@ impl World {
                 .clone()
                 .into_response()),
         }
-    }
-
-    fn register(&mut self, commands: &Value) -> Answer {
-        limits::commands(commands)?;
-        for command in list(commands) {
-            schema::check("ApplicationCommandUpdateRequest", command)?;
-        }
-        self.commands = list(commands).to_vec();
-        ok(commands.clone())
     }
 
     fn refuse(&mut self, refusal: Refusal) -> Response {

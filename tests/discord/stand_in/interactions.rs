@@ -13,6 +13,7 @@ use super::world::{World, list};
 use super::{Message, schema};
 
 const DEADLINE: Duration = Duration::from_secs(3);
+const MOST_FOLLOW_UPS: usize = 5;
 const THINKING: &str = "Rookery is thinking…";
 
 #[derive(Default)]
@@ -38,6 +39,10 @@ pub struct Interaction {
     /// The messages that it led to, as they were then.
     pub answers: Vec<Message>,
     pub suggestions: Vec<Value>,
+    pub modal: Option<Value>,
+    pub follow_ups: usize,
+    /// Its 15 minutes are over.
+    pub expired: bool,
 }
 
 impl World {
@@ -56,6 +61,11 @@ impl World {
         .for_each(|interaction| interaction.seemed_lost = true);
     }
 
+    /// Lets 15 minutes pass for every interaction so far.
+    pub fn expire_tokens(&mut self) {
+        (self.interactions.iter_mut()).for_each(|interaction| interaction.expired = true);
+    }
+
     fn by_token(&self, token: &str) -> Result<usize, String> {
         let at = self
             .interactions
@@ -64,12 +74,19 @@ impl World {
         at.ok_or_else(|| "no interaction has this token".into())
     }
 
-    fn responded(&self, token: &str) -> Result<usize, String> {
+    fn responded(&self, token: &str) -> Result<usize, Refusal> {
         let at = self.by_token(token)?;
         require!(
             self.interactions[at].response.is_some(),
             "the first response comes first"
         );
+        require!(
+            self.interactions[at].modal.is_none(),
+            "nothing follows a modal"
+        );
+        if self.interactions[at].expired {
+            return Err(Refusal::Error(401, 50027));
+        }
         Ok(at)
     }
 
@@ -96,8 +113,9 @@ impl World {
             body.json["type"].as_u64().unwrap_or(0),
         );
         let name = match (asked, response) {
-            (2 | 3, 4 | 5) => "CreateMessageInteractionCallbackRequest",
-            (3, 6 | 7) => "UpdateMessageInteractionCallbackRequest",
+            (2 | 3, 9) => "ModalInteractionCallbackRequest",
+            (2 | 3 | 5, 4 | 5) => "CreateMessageInteractionCallbackRequest",
+            (3 | 5, 6 | 7) => "UpdateMessageInteractionCallbackRequest",
             (4, 8) => "ApplicationCommandAutocompleteCallbackRequest",
             _ => {
                 return Err(
@@ -120,6 +138,11 @@ impl World {
                 };
                 self.messages.push(thinking.clone());
                 (Some(thinking.id), true)
+            }
+            (9, _) => {
+                limits::modal(&data.json)?;
+                self.interactions[at].modal = Some(data.json);
+                (None, false)
             }
             (6, Some(pressed)) => (Some(pressed.id), pressed.viewer.is_some()),
             (7, Some(pressed)) => (Some(self.replace(at, pressed.id, &data)?.id), false),
@@ -162,12 +185,41 @@ impl World {
     pub(super) fn follow_up(&mut self, token: &str, body: &Body) -> Answer {
         schema::check("IncomingWebhookRequestPartial", &body.json)?;
         let at = self.responded(token)?;
+        let Interaction {
+            channel,
+            follow_ups,
+            response,
+            ..
+        } = self.interactions[at];
+        let is_private_chat = (self.channel(channel)).is_some_and(|it| !it.members.is_empty());
+        require!(
+            !is_private_chat || follow_ups < MOST_FOLLOW_UPS,
+            "a user install has at most 5 follow-ups"
+        );
+        self.interactions[at].follow_ups += 1;
+        if is_private_chat && body.json["flags"].as_u64().unwrap_or(0) & EPHEMERAL == 0 {
+            require!(
+                response != Some(5) || !self.interactions[at].answers.is_empty(),
+                "a follow-up to \"thinking\" takes its place, and stays ephemeral"
+            );
+            limits::message(body)?;
+            let mut post = Message {
+                id: self.new_id(),
+                channel,
+                ..Message::default()
+            };
+            post.edit(body);
+            post.notify(body);
+            self.messages.push(post.clone());
+            return ok(post.json(self));
+        }
         self.answer(at, body)?;
         self.interactions[at].deferred = false;
         ok(self.messages.last().unwrap().json(self))
     }
 
-    /// Discord would allow a public answer. Rookery promises never to give one.
+    /// Discord would allow a public answer. Rookery promises never to give one, apart from its
+    /// posts in other people's chats.
     fn ephemeral(&mut self, at: usize, body: &Body) -> Result<Message, Refusal> {
         require!(
             body.json["flags"].as_u64().unwrap_or(0) & EPHEMERAL != 0,

@@ -61,7 +61,15 @@ pub fn commands(commands: &Value) -> Checked {
     );
     distinct(list(commands), "name")?;
     for command in list(commands) {
-        named(command)?;
+        if command["type"] == 2 {
+            text(command, "name", 32)?;
+            require!(
+                length(&command["description"]) == 0 && list(&command["options"]).is_empty(),
+                "a user command has no description or options"
+            );
+        } else {
+            named(command)?;
+        }
         require!(
             characters(command) <= 8000,
             "a command has at most 8,000 characters"
@@ -167,6 +175,27 @@ pub fn message(body: &Body) -> Checked {
 
     attachments(body)?;
     rows(list(&json["components"]))
+}
+
+pub fn modal(modal: &Value) -> Checked {
+    text(modal, "custom_id", 100)?;
+    text(modal, "title", 45)?;
+    let labels = list(&modal["components"]);
+    require!(
+        (1..=5).contains(&labels.len()),
+        "a modal has 1 to 5 components"
+    );
+    for label in labels {
+        let input = &label["component"];
+        require!(
+            label["type"] == 18 && input["type"] == 4 && input["label"].is_null(),
+            "a text input stands in a label, and has none of its own"
+        );
+        text(label, "label", 45)?;
+        optional_text(label, "description", 100)?;
+        text(input, "custom_id", 100)?;
+    }
+    Ok(())
 }
 
 pub fn mentions(content: &str, user: u64) -> bool {

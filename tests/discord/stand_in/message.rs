@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::commands::command_mentions;
 use super::http::Body;
 use super::world::{World, id, list};
 use super::{APPLICATION, limits};
@@ -61,6 +62,13 @@ impl Message {
         self.pings = allowed
             .filter(|&user| limits::mentions(&self.content, user))
             .collect();
+    }
+
+    /// The commands in it that can be clicked.
+    pub fn clickable(&self) -> Vec<&str> {
+        command_mentions(&self.content)
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// The content without its escapes.

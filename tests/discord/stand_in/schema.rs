@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::limits::Checked;
 use super::world::id;
 
-const USED: [&str; 11] = [
+const USED: [&str; 12] = [
+    "ModalInteractionCallbackRequest",
     "ApplicationCommandUpdateRequest",
     "ApplicationCommandAutocompleteCallbackRequest",
     "CreateMessageInteractionCallbackRequest",

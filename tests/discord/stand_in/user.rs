@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::interactions::Interaction;
 use super::permission::MANAGE_SERVER;
-use super::world::{World, list};
+use super::world::{World, id, list};
 use super::{APPLICATION, CHANNEL, Message, Shared};
 
 #[derive(Clone)]
@@ -12,6 +12,8 @@ pub struct User {
     pub id: u64,
     channel: u64,
     permissions: u64,
+    /// The server has granted a role of theirs every command.
+    is_granted: bool,
     world: Shared,
 }
 
@@ -26,6 +28,7 @@ impl User {
             id,
             channel: CHANNEL,
             permissions: 0,
+            is_granted: false,
             world,
         }
     }
@@ -47,6 +50,40 @@ impl User {
             permissions: MANAGE_SERVER,
             ..self.clone()
         }
+    }
+
+    pub fn with_a_granted_role(&self) -> Self {
+        Self {
+            is_granted: true,
+            ..self.clone()
+        }
+    }
+
+    /// Picks an entry from the menu of `other`.
+    pub fn pick_from_menu_of(&self, other: &Self, label: &str) -> Sent {
+        let data = self.world.look(|world| {
+            let mut entries = world.other_commands.iter();
+            let entry = entries.find(|it| it["type"] == 2 && it["name"] == label);
+            self.assert_offered(world, entry.expect("an entry with that label"));
+            let mut resolved = json!({});
+            resolve(world, other.id, &mut resolved);
+            json!({ "id": "902", "name": label, "type": 2, "target_id": other.id.to_string(), "resolved": resolved })
+        });
+        self.interact(2, data, None)
+    }
+
+    /// Waits for the modal that a press opens, types into it and sends it.
+    pub async fn fill(&self, press: Sent, typed: &str) -> Sent {
+        let (modal, pressed) = (self.world)
+            .until("a modal", |world| {
+                let interaction = world.interaction(press.id);
+                interaction.modal.clone().zip(interaction.pressed.clone())
+            })
+            .await;
+        let key = &modal["components"][0]["component"]["custom_id"];
+        let input = json!({ "type": 4, "id": 2, "custom_id": key, "value": typed });
+        let data = json!({ "custom_id": modal["custom_id"], "components": [{ "type": 18, "id": 1, "component": input }] });
+        self.at(pressed.channel).interact(5, data, Some(pressed))
     }
 
     /// Uploads a file, and gives the value that attaches it to a command.
@@ -156,6 +193,31 @@ impl User {
         )
     }
 
+    /// Discord's number for the kind of place that they are in, and whether the bot is there too.
+    fn context(&self, world: &World) -> (u8, bool) {
+        let channel = world.channel(self.channel).unwrap();
+        match channel.server {
+            Some(server) => (0, !world.servers_without_bot.contains(&server)),
+            None if channel.members.is_empty() => (1, true),
+            None => (2, false),
+        }
+    }
+
+    fn assert_offered(&self, world: &World, command: &Value) {
+        let (name, (context, has_bot)) = (&command["name"], self.context(world));
+        let is_installed = world.installed_by.contains(&self.id)
+            && list(&command["integration_types"]).contains(&1.into());
+        assert!(
+            list(&command["contexts"]).contains(&context.into()) && (has_bot || is_installed),
+            "{name} is not offered here"
+        );
+        let needed = id(&command["default_member_permissions"]).unwrap_or(0);
+        assert!(
+            self.is_granted || needed & !self.permissions == 0,
+            "{name} is not offered to them"
+        );
+    }
+
     fn command(&self, world: &World, line: &str, given: &[(&str, &str)], is_typing: bool) -> Value {
         let (name, verb) = line.split_once(' ').unwrap_or((line, ""));
         let command = world
@@ -163,11 +225,7 @@ impl User {
             .iter()
             .find(|command| command["name"] == name);
         let command = command.unwrap_or_else(|| panic!("/{name} is not registered"));
-        let context = u64::from(world.channel(self.channel).unwrap().server.is_none());
-        assert!(
-            list(&command["contexts"]).contains(&context.into()),
-            "/{name} is not offered here"
-        );
+        self.assert_offered(world, command);
         let mut declared = list(&command["options"]);
         if !verb.is_empty() || declared.iter().any(|option| option["type"] == 1) {
             let subcommand = declared
@@ -214,11 +272,17 @@ impl User {
                 "channel_id": channel.id.to_string(), "channel": channel.json(),
                 "app_permissions": world.permissions(channel).to_string(),
             });
+            let (context, has_bot) = self.context(world);
+            event["context"] = context.into();
+            event["authorizing_integration_owners"] = match has_bot {
+                true => json!({ "0": channel.server.unwrap_or(0).to_string() }),
+                false => json!({ "1": world.installed_by.iter().next().map(u64::to_string) }),
+            };
             if let Some(server) = channel.server {
                 event["guild_id"] = server.to_string().into();
                 event["member"] = json!({
                     "user": world.user_json(self.id), "roles": [], "deaf": false, "mute": false, "flags": 0,
-                    "permissions": self.permissions.to_string(),
+                    "permissions": self.permissions.to_string(), "nick": world.nicknames.get(&self.id),
                 });
             } else {
                 event["user"] = world.user_json(self.id);
@@ -226,6 +290,7 @@ impl User {
             if let Some(message) = &pressed {
                 event["message"] = message.json(world);
             }
+            event.as_object_mut().unwrap().retain(|key, _| !world.omitted.contains(&key.as_str()));
             world.gateway.dispatch(&event);
             let (user, channel) = (self.id, self.channel);
             world.interactions.push(Interaction { id, token, user, channel, event, pressed, ..Interaction::default() });
@@ -238,6 +303,11 @@ impl User {
     }
 }
 
+fn resolve(world: &World, user: u64, resolved: &mut Value) {
+    resolved["users"][user.to_string()] = world.user_json(user);
+    resolved["members"][user.to_string()] = json!({ "nick": world.nicknames.get(&user) });
+}
+
 /// What the client makes of the text typed for an option.
 fn value(world: &World, option: &Value, typed: &str, resolved: &mut Value) -> Value {
     match option["type"].as_u64().unwrap() {
@@ -248,7 +318,7 @@ fn value(world: &World, option: &Value, typed: &str, resolved: &mut Value) -> Va
                 .iter()
                 .find(|(_, name)| *name == typed)
                 .expect("a user's name");
-            resolved["users"][id.to_string()] = world.user_json(id);
+            resolve(world, id, resolved);
             id.to_string().into()
         }
         11 => {

@@ -1,6 +1,6 @@
 //! All that the stand-in knows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::channels::Channel;
 use super::gateway::Gateway;
 use super::interactions::Interaction;
+use super::servers::Server;
 use super::{APPLICATION, CHANNEL, Endpoint, Fault, Message, SERVER};
 
 const DISCORD_EPOCH: u64 = 1_420_070_400_000;
@@ -19,6 +20,19 @@ pub struct World {
     pub gateway: Gateway,
     /// The slash commands, as they were registered.
     pub commands: Vec<Value>,
+    /// The entries in people's menus, and any entry point.
+    pub other_commands: Vec<Value>,
+    /// Whether people may add the application to their accounts, and those who have.
+    pub user_install: bool,
+    pub installed_by: HashSet<u64>,
+    pub servers_without_bot: HashSet<u64>,
+    /// Every file is refused with error 400001.
+    pub uploads_limited: bool,
+    /// The fields that interactions go without.
+    pub omitted: Vec<&'static str>,
+    /// By user, in every server.
+    pub nicknames: HashMap<u64, String>,
+    pub(super) servers: Vec<Server>,
     pub channels: Vec<Channel>,
     /// Those that have not been deleted, oldest first.
     pub messages: Vec<Message>,
@@ -43,7 +57,12 @@ impl World {
     pub(super) fn new(address: SocketAddr) -> Self {
         Self {
             url: format!("http://{address}"),
-            gateway: Gateway::at(format!("ws://{address}/socket")),
+            gateway: Gateway::at(address),
+            servers: vec![Server {
+                id: SERVER,
+                joined_at: "2020-01-01T00:00:00.000000+00:00".into(),
+                system_channel: Some(CHANNEL),
+            }],
             channels: vec![Channel::text(CHANNEL, SERVER)],
             ..Self::default()
         }
@@ -111,6 +130,8 @@ impl World {
         json!({
             "id": id.to_string(), "username": username, "discriminator": "0", "avatar": null,
             "global_name": self.users.get(&id), "bot": id == APPLICATION,
+            "avatar_decoration_data": { "asset": "a_1", "sku_id": null },
+            "collectibles": { "nameplate": { "asset": "n", "label": "", "palette": "sky", "sku_id": null } },
         })
     }
 

@@ -11,19 +11,23 @@ pub mod code {
     pub const UNKNOWN_CHANNEL: u32 = 10003;
     pub const UNKNOWN_MESSAGE: u32 = 10008;
     pub const UNKNOWN_USER: u32 = 10013;
+    pub const UNKNOWN_WEBHOOK: u32 = 10015;
     pub const TOO_MANY_EDITS: u32 = 30046;
     pub const DIRECT_MESSAGES_TOO_FAST: u32 = 40003;
     pub const ALREADY_ACKNOWLEDGED: u32 = 40060;
+    pub const TOO_MANY_FOLLOW_UPS: u32 = 40094;
     pub const MISSING_ACCESS: u32 = 50001;
     pub const CANNOT_MESSAGE_USER: u32 = 50007;
     pub const NOT_A_TEXT_CHANNEL: u32 = 50008;
     pub const MISSING_PERMISSIONS: u32 = 50013;
     pub const INVALID_WEBHOOK_TOKEN: u32 = 50027;
     pub const THREAD_ARCHIVED: u32 = 50083;
+    pub const ENTRY_POINT_MISSING: u32 = 50240;
     pub const NO_MUTUAL_SERVER: u32 = 50278;
     pub const ALREADY_HAS_THREAD: u32 = 160_004;
     pub const THREAD_LOCKED: u32 = 160_005;
     pub const BLOCKED_BY_AUTOMOD: u32 = 200_000;
+    pub const UPLOADS_LIMITED: u32 = 400_001;
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -87,6 +91,14 @@ impl Error {
             Self::Refused { code, .. } => Some(*code),
             _ => None,
         }
+    }
+
+    /// Whether the same message may get through with no files.
+    pub fn forbids_files(&self) -> bool {
+        matches!(
+            self.code(),
+            Some(code::MISSING_PERMISSIONS | code::UPLOADS_LIMITED)
+        )
     }
 
     /// Whether the same call may well succeed later.

@@ -9,7 +9,7 @@ use crate::time::Moment;
 
 /// With `°` for each character that cannot be seen.
 fn shown(text: impl Into<Text>) -> String {
-    let [message] = &render(text.into().spans())[..] else {
+    let [message] = &render(text.into().spans(), &CommandIds::default())[..] else {
         panic!("not one message")
     };
     message.text.replace(ZERO_WIDTH, "°")
@@ -65,7 +65,7 @@ fn only_an_account_on_discord_is_pinged() {
         text: r"<@7>\_a\_<@7>".into(),
         pings: vec![7.into()],
     };
-    assert_eq!(render(&spans), [expected]);
+    assert_eq!(render(&spans, &CommandIds::default()), [expected]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn times_and_places_take_discords_own_forms() {
 #[test]
 fn a_long_list_breaks_between_its_lines() {
     let lines = (0..200_usize).map(|number| text!("game *{}* waits for you", number));
-    let messages = render(Text::join(lines, "\n").spans());
+    let messages = render(Text::join(lines, "\n").spans(), &CommandIds::default());
     assert_eq!(messages.len(), 3);
     assert!(messages.iter().all(|it| it.text.starts_with("game **")));
 }
@@ -109,8 +109,25 @@ proptest! {
             letters += literal.matches('a').count();
             spans.push([Span::Plain, Span::Strong, Span::Code, Span::Block][kind as usize](literal));
         }
-        let messages = render(&spans);
+        let messages = render(&spans, &CommandIds::default());
         prop_assert!(messages.iter().all(|message| width(&message.text) <= LONGEST_MESSAGE));
         prop_assert_eq!(messages.iter().map(|message| message.text.matches('a').count()).sum::<usize>(), letters);
+    }
+}
+
+#[test]
+fn a_command_can_be_clicked_and_what_follows_its_name_stays_visible() {
+    let ids = CommandIds::new(&[
+        serde_json::json!({ "type": 1, "id": "7", "name": "move" }),
+        serde_json::json!({ "type": 1, "id": "8", "name": "club", "options": [{ "type": 1, "name": "join" }] }),
+    ]);
+    for (line, shown) in [
+        ("move", "</move:7>"),
+        ("move e4 game:3", "</move:7> `e4 game:3`"),
+        ("club join 2", "</club join:8> `2`"),
+        ("club", "`/club`"),
+        ("moves", "`/moves`"),
+    ] {
+        assert_eq!(render(&[Span::Command(line.into())], &ids)[0].text, shown);
     }
 }

@@ -59,6 +59,7 @@ impl RoomReader {
         venue.address.thread = pending.thread.as_ref().map(ToString::to_string);
         if !levels.user_can_send_message(&self.bot.id, MessageLikeEventType::RoomMessage) {
             venue.missing_permissions.push(MissingPermission {
+                advice: None,
                 permission: "Send messages",
                 fallback: None,
             });
@@ -272,7 +273,7 @@ impl RoomReader {
             },
             open: !direct,
             small: direct::others(&self.bot, room).await?.len() <= 2,
-            missing_permissions: Vec::new(),
+            ..Venue::default()
         })
     }
 }

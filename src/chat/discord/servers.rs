@@ -1,0 +1,114 @@
+//! Being added to a server, being removed from one, and losing a channel or a thread.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::Value;
+use serenity::http::Route;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use super::api::{Api, ApiCall, Error};
+use super::gateway::Event;
+use super::page::{FileMode, pages};
+use crate::protocol::{Memo, Message, Platform, text};
+use crate::runtime::{Gone, Hub, RenderedMessage};
+use crate::time::{DAY, Moment};
+
+/// Every login lists every server again. One that we joined longer ago than this is no news.
+const NEWS_FOR: Duration = DAY;
+/// We are not told where we may post, so this many channels are tried with the welcome.
+const MOST_TRIES: usize = 3;
+const TEXT_CHANNEL: u8 = 0;
+
+/// Handles the gateway's events other than interactions, until the channel closes.
+pub async fn follow(mut events: UnboundedReceiver<Event>, api: &Api, hub: &Hub) {
+    while let Some(event) = events.recv().await {
+        if let Err(error) = handle(&event, api, hub).await {
+            tracing::warn!("cannot act on Discord's {}: {error:#}", event.name);
+        }
+    }
+}
+
+async fn handle(
+    Event {
+        name,
+        data,
+        received,
+    }: &Event,
+    api: &Api,
+    hub: &Hub,
+) -> Result<()> {
+    // An unavailable server is in an outage of Discord's, and we are still in it.
+    let Some(id) = data["id"].as_str().filter(|_| data["unavailable"] != true) else {
+        return Ok(());
+    };
+    let (gone, reason) = match (name.as_str(), data["parent_id"].as_str()) {
+        ("GUILD_CREATE", _) => return join(id, data, *received, api, hub).await,
+        ("GUILD_DELETE", _) => {
+            tracing::info!(server = id, "the bot was removed from a server");
+            (Gone::Community(id.into()), "I was removed from the server")
+        }
+        ("CHANNEL_DELETE", _) => (Gone::Channel(id.into()), "the channel no longer exists"),
+        ("THREAD_DELETE", Some(parent)) => {
+            let (channel, thread) = (parent.into(), id.into());
+            (
+                Gone::Thread { channel, thread },
+                "the thread no longer exists",
+            )
+        }
+        _ => return Ok(()),
+    };
+    hub.lose(Platform::Discord, gone, reason).await
+}
+
+/// Welcomes a server once for each time that it adds us.
+async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Result<()> {
+    let joined = server["joined_at"].as_str().and_then(|at| at.parse().ok());
+    let joined = joined.map(|at: jiff::Timestamp| Moment(at.as_millisecond()));
+    let Some(joined) = joined.filter(|&joined| now < joined + NEWS_FOR) else {
+        return Ok(());
+    };
+    let (key, stamp) = (format!("joined/{id}"), joined.0.to_string());
+    if hub.recall(Platform::Discord, key.clone()).await?.as_ref() == Some(&stamp) {
+        return Ok(());
+    }
+    tracing::info!(server = id, "the bot was added to a server");
+    let memo = Memo {
+        key,
+        value: Some(stamp),
+        expires: Some(joined + NEWS_FOR),
+    };
+    hub.regain(Platform::Discord, id.into()).await?;
+    hub.remember(Platform::Discord, vec![memo]).await?;
+    Ok(welcome(server, joined, api).await?)
+}
+
+async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error> {
+    let words = text!(
+        "Hello! I look after games of chess. `/challenge` starts one with a friend or the \
+         computer, `/puzzle` gives you something to solve, and `/help` shows the rest. Those who \
+         manage this server can choose its time control and channels with `/admin defaults` and \
+         `/admin only`."
+    );
+    let rendered = RenderedMessage::from(Message::from(words));
+    let pages = pages(&rendered, FileMode::AsText, &api.command_ids);
+    let channels = server["channels"].as_array().into_iter().flatten();
+    let mut channels = Vec::from_iter(channels.filter(|it| it["type"] == TEXT_CHANNEL));
+    channels.sort_by_key(|it| {
+        (
+            it["id"] != server["system_channel_id"],
+            it["position"].as_u64(),
+        )
+    });
+    let ids = channels
+        .iter()
+        .filter_map(|it| it["id"].as_str()?.parse().ok());
+    for channel_id in ids.take(MOST_TRIES) {
+        let body = pages[0].public(&format!("hello{}", joined.0));
+        match (api.send(ApiCall::post(Route::ChannelMessages { channel_id }, body))).await {
+            Err(Error::Refused { .. }) => {}
+            sent => return sent,
+        }
+    }
+    Ok(())
+}

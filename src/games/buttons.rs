@@ -1,0 +1,36 @@
+//! The buttons that stand in for typed commands under a game's board.
+
+use super::StoredGame;
+use super::options::AT;
+use crate::protocol::Button;
+
+/// Asks for a move in writing.
+pub fn type_a_move(stored: &StoredGame) -> Button {
+    let button = Button::asking("Type a move", format!("move game:{}", stored.id));
+    button.guard(AT, stored.game.revision)
+}
+
+/// The ways to end a game or play again, where a player may have no commands to type.
+pub fn without_commands(stored: &StoredGame) -> Vec<Button> {
+    let button = |label, command| Button::shortcut(label, format!("{command} game:{}", stored.id));
+    if !is_reply_only(stored) {
+        return Vec::new();
+    }
+    if stored.game.ending.is_some() {
+        return vec![button("Rematch", "rematch")];
+    }
+    let claim = (stored.game.clock.is_some()).then(|| button("Claim on time", "claim"));
+    let always = [button("Draw", "draw"), button("Resign", "resign")];
+    let guarded = |button: Button| button.guard(AT, stored.game.revision);
+    always.into_iter().chain(claim).map(guarded).collect()
+}
+
+/// The way on from an old board, where the newer one may never have been posted.
+pub fn show_the_board(stored: &StoredGame) -> Option<Button> {
+    let command = format!("board game:{}", stored.id);
+    is_reply_only(stored).then(|| Button::shortcut("Show the board", command))
+}
+
+fn is_reply_only(stored: &StoredGame) -> bool {
+    stored.import.is_none() && stored.seats.find(|seat| seat.place.reply_only).is_some()
+}
