@@ -15,6 +15,8 @@ pub use backup::Backup;
 pub use discord::Discord;
 pub use engine::Engine;
 pub use limits::Limits;
+#[cfg(feature = "matrix")]
+pub use matrix::AcceptCommands;
 pub use matrix::Matrix;
 pub use monitoring::{Log, LogFormat, Monitor};
 pub use secret::Secret;

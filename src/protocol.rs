@@ -23,7 +23,9 @@ pub use message::{Button, Document, Menu, Message, Style};
 pub use option::{Extent, Kind, Opt, OptSpec};
 pub use outcome::{Code, Error, Job, Outcome, Post, Refusal, Result, amend_answer, keep_secret};
 pub use parse::{Source, parse};
-pub use request::{Address, Input, Memo, MissingPermission, Person, Platform, Request, Venue};
+pub use request::{
+    Address, Input, Memo, MissingPermission, Person, Platform, RefusedMove, Request, Venue,
+};
 pub use spelling::closest;
 pub use subcommand::select;
 pub use words::Found;

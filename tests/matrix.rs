@@ -3,6 +3,8 @@
 //! `scripts/install-synapse` installs it, and `cargo test -- --include-ignored matrix::` runs these.
 
 mod bot;
+mod captions;
+mod clients;
 mod club;
 mod computer;
 #[cfg(feature = "discord")]
@@ -20,6 +22,7 @@ mod room;
 mod rooms;
 mod sessions;
 mod synapse;
+mod trust;
 
 use std::time::{Duration, Instant};
 

@@ -20,6 +20,7 @@ mod room;
 mod sender;
 mod session;
 mod sync;
+mod trust;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -27,6 +27,7 @@ pub struct Preferences {
     pub notation: Notation,
     pub letters: Letters,
     coordinates: Coordinates,
+    pub describe: bool,
     pub confirm: bool,
     pub reminders: Reminders,
     zone: Option<TimeZone>,
@@ -68,6 +69,7 @@ impl Preferences {
             "language" => self.letters = value.parse().map_err(|_| unknown())?,
             "coordinates" if value == "descriptive" => self.coordinates = Coordinates::Descriptive,
             "coordinates" => self.coordinates = Coordinates::Algebraic,
+            "describe" => self.describe = value == "yes",
             "confirm" => self.confirm = value == "yes",
             "reminders" => {
                 let known = REMINDERS.iter().find(|(name, _)| *name == value);
@@ -88,6 +90,7 @@ impl Preferences {
             "language" => self.letters.name().into(),
             "coordinates" if self.coordinates == Coordinates::Descriptive => "descriptive".into(),
             "coordinates" => "algebraic".into(),
+            "describe" => if self.describe { "yes" } else { "no" }.into(),
             "confirm" => if self.confirm { "yes" } else { "no" }.into(),
             "reminders" => REMINDERS
                 .iter()
@@ -122,6 +125,7 @@ impl Preferences {
             theme: self.theme,
             coordinates: self.coordinates,
             written_move: self.last_move(line),
+            describe: self.describe,
             ..Scene::of_line(line)
         }
     }

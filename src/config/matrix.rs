@@ -17,10 +17,22 @@ pub struct Matrix {
     prefix: Option<String>,
     /// The users and servers whose invitations we accept. With none given, anyone's.
     allow: Option<Vec<String>>,
+    pub accept_commands: AcceptCommands,
     /// Unlocks the cross-signing identity that the account already has.
     pub recovery_key: Option<Secret>,
     /// Replaces an identity that cannot be unlocked.
     pub reset_identity: bool,
+}
+
+/// Which commands count in an encrypted room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AcceptCommands {
+    #[default]
+    All,
+    Encrypted,
+    /// Encrypted by a device that its owner has signed.
+    CrossSigned,
 }
 
 impl Matrix {
@@ -140,6 +152,15 @@ mod tests {
         ] {
             assert!(read(&format!("{WHOLE}{bad}")).check().is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn a_misspelt_choice_of_commands_is_refused_and_not_taken_for_all() {
+        assert_eq!(read("").accept_commands, AcceptCommands::All);
+        let strict = read("accept_commands = 'cross-signed'");
+        assert_eq!(strict.accept_commands, AcceptCommands::CrossSigned);
+        let error = toml::from_str::<Matrix>("accept_commands = 'signed'").unwrap_err();
+        assert!(error.to_string().contains("`cross-signed`"), "{error}");
     }
 
     #[test]

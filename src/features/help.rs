@@ -16,7 +16,13 @@ const TOPIC: Opt<String> = Opt::text("command", "The command to explain").sugges
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let Some(typed) = call.args.text(TOPIC) else {
-        return Ok(Outcome::answer(overview(cx.registry)));
+        let describe = (!call.place.platform.has_alt_text())
+            .then(|| text!("\nFor a screen reader: `/settings describe:yes`"));
+        return Ok(Outcome::answer(text!(
+            "{}{}",
+            overview(cx.registry),
+            describe
+        )));
     };
     let words = typed.split(|c: char| !c.is_alphanumeric());
     let mut words = words.filter(|word| !word.is_empty());

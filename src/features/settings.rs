@@ -28,6 +28,7 @@ const COMMAND: Command = Command::new(
     REMINDERS.spec,
     TIMEZONE.spec,
     QUIET.spec,
+    DESCRIBE.spec,
 ]);
 
 const THEME: Opt<String> = Opt::choice(
@@ -59,6 +60,10 @@ const REMINDERS: Opt<String> = Opt::choice(
 const TIMEZONE: Opt<String> =
     Opt::text("timezone", "Such as Europe/Berlin, New York or UTC+2").suggested();
 const QUIET: Opt<String> = Opt::text("quiet", "Hours with no reminders, such as 22-8, or none");
+const DESCRIBE: Opt<bool> = Opt::yes_no(
+    "describe",
+    "On Matrix, list the pieces in words with each board, for a screen reader",
+);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut prefs = Preferences::load(cx, call.player.id)?;

@@ -39,7 +39,8 @@ impl StoredGame {
             None => vec![turn, !turn],
         };
         for side in sides {
-            let prefs = Preferences::load(cx, self.player(side).id)?;
+            let mut prefs = Preferences::load(cx, self.player(side).id)?;
+            prefs.describe |= together && Preferences::load(cx, self.player(!side).id)?.describe;
             let readers = ByColor::from_fn(|reader| together || reader == side);
             let message = compose(&View {
                 stored: self,
@@ -59,9 +60,13 @@ impl StoredGame {
         let opening = Text::from(openings::just_reached(cx.db, &self.game.line)?);
         self.announce(cx, |view| {
             let turn = self.game.turn();
-            let headline = Text::join([news(view), view.status(view.ping(turn))], " ");
+            let news = news(view);
+            let is_routine =
+                (news.is_empty() || news == view.last_move()) && self.game.line.claim().is_none();
+            let headline = Text::join([news, view.status(view.ping(turn))], " ");
             let message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
-                .scene(view.scene());
+                .scene(view.scene())
+                .caption_if(is_routine);
             if !view.readers[turn] || !self.is_person(turn) {
                 return message;
             }

@@ -32,6 +32,10 @@ pub struct Message {
     /// See [`Self::in_slot`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slot: Option<String>,
+    /// The picture makes sense without the text, so the text may go as a mere caption, which some
+    /// clients do not show.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_caption: bool,
 }
 
 impl Message {
@@ -118,6 +122,7 @@ impl Message {
             game,
             secret,
             slot,
+            is_caption,
         } = next;
         let first = std::mem::take(self);
         *self = Self {
@@ -131,8 +136,13 @@ impl Message {
             game: first.game.or(game),
             secret: first.secret || secret,
             slot: first.slot.or(slot),
+            is_caption: first.is_caption && is_caption,
         };
         None
+    }
+
+    pub fn caption_if(self, is_caption: bool) -> Self {
+        Self { is_caption, ..self }
     }
 
     pub fn secret_if(mut self, secret: bool) -> Self {

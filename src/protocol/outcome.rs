@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{GameId, Message, PlaceId};
+use super::{GameId, Message, PlaceId, RefusedMove};
 use crate::time::Moment;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -166,6 +166,8 @@ pub struct Refusal {
     pub message: Box<Message>,
     /// The moves that the sender might have meant, in UCI.
     pub choices: Vec<String>,
+    /// Set if the sender may correct the move by editing it.
+    pub refused_move: Option<Box<RefusedMove>>,
 }
 
 impl Refusal {
@@ -174,6 +176,7 @@ impl Refusal {
             code,
             message: Box::new(message.into()),
             choices: Vec::new(),
+            refused_move: None,
         }
     }
 

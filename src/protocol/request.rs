@@ -29,6 +29,11 @@ impl Platform {
         self != Self::Matrix
     }
 
+    /// Whether a picture can carry a description that only screen readers show.
+    pub fn has_alt_text(self) -> bool {
+        self != Self::Matrix
+    }
+
     /// Its name in a sentence.
     pub fn title(self) -> &'static str {
         match self {
@@ -107,6 +112,29 @@ pub enum Input {
     Filled { button: String, text: String },
     /// A line near a game that was not addressed to us. It is answered only if it is a move.
     Talk(String),
+    /// What a refused line says now that its sender has edited it. It is answered only if it is
+    /// the same command, in the same turn.
+    Correction { of: RefusedMove, input: Box<Input> },
+}
+
+impl Input {
+    /// The line, if it was not addressed to us.
+    pub fn talk(&self) -> Option<&str> {
+        match self {
+            Self::Talk(line) => Some(line),
+            Self::Correction { input, .. } => input.talk(),
+            _ => None,
+        }
+    }
+}
+
+/// The turn in which a move was refused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RefusedMove {
+    /// The name of the command that plays a move.
+    pub command: String,
+    pub game: GameId,
+    pub revision: i64,
 }
 
 /// An account as its platform describes it.

@@ -69,6 +69,10 @@ pub struct Scene {
     /// The last move in the reader's notation: "12. Nf3".
     #[serde(default)]
     pub(crate) written_move: Option<String>,
+    /// Its reader wants [`Self::alt_text`] shown even where a picture cannot carry it. The picture
+    /// is the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) describe: bool,
 }
 
 /// A way to label files and ranks.
@@ -141,6 +145,7 @@ impl Scene {
             players: None,
             banner: Banner::default(),
             written_move: None,
+            describe: false,
         }
     }
 

@@ -8,7 +8,7 @@ use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
     AccountId, Args, Code, Directory, Error, GameId, MissingPermission, Opt, Outcome, Person,
-    Result, Text, text,
+    RefusedMove, Result, Text, text,
 };
 use crate::time::Moment;
 
@@ -73,6 +73,8 @@ pub struct Call {
     pub about: Option<GameId>,
     /// It came from a button, whose options were true once and may be stale now.
     pub pressed: bool,
+    /// It is an edit of this move, and must not be played in any other turn.
+    pub corrects: Option<RefusedMove>,
     /// The command or subcommand that is running. Overheard talk has none.
     pub command: Option<&'static Command>,
 }

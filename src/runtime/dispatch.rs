@@ -55,10 +55,7 @@ pub fn handle(
     {
         (request.input, call.pressed) = (Input::Press(button), true);
     }
-    let talk = match &request.input {
-        Input::Talk(line) => Some(line.clone()),
-        _ => None,
-    };
+    let talk = request.input.talk().map(str::to_owned);
     let mut handlers = lookup::command(cx, &mut call, request.input);
     if resume.is_none()
         && let Ok(Some(found)) = &handlers
@@ -91,7 +88,8 @@ pub fn handle(
         Err(Error::Refused(refusal)) => Err(refusal),
         Err(Error::Fault(fault)) => return Err(fault),
     };
-    let is_mere_talk = talk.is_some() && matches!(handled, Ok(Outcome { game: None, .. }));
+    let may_be_ignored = talk.is_some() || call.corrects.is_some();
+    let is_mere_talk = may_be_ignored && matches!(handled, Ok(Outcome { game: None, .. }));
     if !is_mere_talk {
         after_command(cx, &call, &mut handled)?;
     }
@@ -161,6 +159,7 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         people: Directory::Among(Vec::new()),
         about: request.about,
         pressed: matches!(request.input, Input::Press(_) | Input::Filled { .. }),
+        corrects: None,
         command: None,
     }
 }

@@ -10,7 +10,8 @@ use super::dispatch::{self, Dispatched};
 use super::hub::Shared;
 use super::throttle::{Pace, Throttle};
 use super::{Context, Deferred, Hub};
-use crate::protocol::{Code, Outcome, Refusal, Request, text};
+use crate::protocol::{Code, Outcome, Platform, Refusal, Request, text};
+use crate::time::Moment;
 
 impl Shared {
     fn throttle(&self) -> MutexGuard<'_, Throttle> {
@@ -31,6 +32,14 @@ impl Hub {
         };
         let (platform, sender) = (request.platform, &request.sender.id);
         (self.shared.throttle()).admit(platform, sender, per_minute, request.received)
+    }
+
+    /// Counts a line that an adapter answers by itself as one of `sender`'s commands, and says
+    /// whether they are within their limit.
+    pub fn may_answer(&self, platform: Platform, sender: &str, received: Moment) -> bool {
+        self.shared.limits.rate_on(platform).is_none_or(|rate| {
+            (self.shared.throttle()).admit(platform, sender, rate, received) == Pace::Fine
+        })
     }
 
     /// Queues `request` at once. A request with deferred work loses its place in the queue. A

@@ -18,7 +18,9 @@ use crate::config::Limits;
 use crate::db::{Database, Readers};
 use crate::engine::Analyst;
 use crate::identity::Place;
-use crate::protocol::{Code, Error, GameId, Memo, Outcome, Platform, Refusal, Request, text};
+use crate::protocol::{
+    Code, Error, GameId, Memo, Outcome, Platform, Refusal, RefusedMove, Request, text,
+};
 use crate::render::Renderer;
 use crate::time::Moment;
 
@@ -66,6 +68,7 @@ pub struct Reply {
     /// For the sender. With none, the posts say all there is to say.
     pub answers: Vec<RenderedMessage>,
     pub choices: Vec<String>,
+    pub refused_move: Option<Box<RefusedMove>>,
     pub game: Option<GameId>,
     pub rows: Vec<serde_json::Value>,
 }
@@ -173,6 +176,7 @@ impl Hub {
             error: Some(refusal.code),
             answers: vec![answer],
             choices: refusal.choices,
+            refused_move: refusal.refused_move,
             game,
             ..Reply::default()
         }

@@ -16,6 +16,12 @@ const LONGEST_LINE: usize = 16 * 1024;
 pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Handlers>> {
     let (command, values) = match input {
         Input::Talk(_) => return Ok(None),
+        Input::Correction { of, input } => {
+            let found = command(cx, call, *input);
+            let is_same = call.command.is_some_and(|it| it.name == of.command);
+            call.corrects = Some(of);
+            return if is_same { found } else { Ok(None) };
+        }
         Input::Press(id) => pressed(cx.registry, &id).ok_or_else(unknown_button)?,
         Input::Filled { button, text } => {
             let (command, mut values) = pressed(cx.registry, &button).ok_or_else(unknown_button)?;

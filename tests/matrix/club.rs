@@ -18,6 +18,7 @@ fn assert_name_is_escaped(event: &Event) {
 }
 
 async fn assert_has_card(reader: &Player, event: &Event) {
+    let event = &reader.attached_to(event).await;
     assert_eq!(event.content["filename"], "card.png", "{event:?}");
     Pixmap::decode_png(&reader.download(event).await).unwrap();
 }
@@ -57,7 +58,7 @@ async fn cards_reach_an_encrypted_room_with_a_text_version() {
     record_wins(&table, &odd).await;
     let profile = format!("!chess profile {} vs Bob", odd.id());
     for (line, words) in [
-        ("!chess leaderboard", "rating 1753?, games 3"),
+        ("!chess leaderboard", "1753?"),
         ("!chess leaderboard season 1", "Season 1"),
         (&profile, "Against Bob: won 3"),
     ] {
@@ -102,6 +103,7 @@ async fn a_tournament_is_joined_by_a_tick_played_in_a_thread_and_ends_in_a_cross
     assert_name_is_escaped(&standings);
     assert_has_card(ann, &standings).await;
     let csv = ann.ask(room, "!chess tournament export csv").await;
+    let csv = ann.attached_to(&csv).await;
     assert_eq!(csv.content["info"]["mimetype"], "text/csv");
     assert!(
         String::from_utf8(ann.download(&csv).await)

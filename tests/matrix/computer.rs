@@ -27,7 +27,8 @@ async fn the_computer_replies_and_hints_through_a_restart() {
     let reply = table.ann.sees("a reply", says("computer played")).await;
     assert!(is_board(&reply) && reply.pings(&table.ann));
     table.ann.say(&table.room, "!chess hint").await;
-    assert!(is_board(&table.ann.sees("a hint", says("Hint for")).await));
+    let hint = table.ann.sees("a hint", says("Hint for")).await;
+    assert!(table.ann.download(&hint).await.starts_with(b"\x89PNG"));
     assert_eq!(table.ann.seen(says("computer played")).len(), 1);
 }
 

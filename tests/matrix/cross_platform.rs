@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::bot::Bot;
 use super::player::Player;
-use super::room::{encrypted, is_board, viewer_of};
+use super::room::{encrypted, is_board, is_mate, viewer_of};
 use super::synapse::Synapse;
 use crate::discord::stand_in::{StandIn, TOKEN, User};
 
@@ -70,7 +70,10 @@ async fn a_matrix_player_and_a_discord_player_each_see_their_game_from_their_own
             Color::Black => drop(dan.slash("move", &[("move", &san)]).settled().await),
         }
         game.push(played);
-        let hers = ann.sees_nth("a board", game.moves().len(), is_board).await;
+        let hers = match game.verdict() {
+            None => ann.sees_nth("a board", game.moves().len(), is_board).await,
+            Some(_) => ann.sees("the result", is_mate).await,
+        };
         let his = both.discord.post(&san).await;
         let pictures = [&ann.download(&hers).await, &his.picture().unwrap().bytes];
         let viewers = pictures.map(|png| viewer_of(png, &game));

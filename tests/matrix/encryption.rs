@@ -18,6 +18,7 @@ async fn a_game_in_an_encrypted_room_has_boards_that_the_players_decrypt() {
         boards.push(table.board_after(uci).await);
     }
     for board in boards {
+        let board = table.ann.attached_to(&board).await;
         assert!(board.was_encrypted);
         assert!(board.content["file"]["key"].is_object() && board.content["url"].is_null());
     }

@@ -72,6 +72,7 @@ async fn a_game_is_played_with_pills_reactions_threads_and_replies_while_talk_is
     table.assert_nothing_more(&talk).await;
 
     let pgn = table.ann.ask(room, "!chess pgn game:1").await;
+    let pgn = table.ann.attached_to(&pgn).await;
     assert_eq!(pgn.content["msgtype"], "m.file");
     let pgn = String::from_utf8(table.ann.download(&pgn).await).unwrap();
     assert!(pgn.contains("Qh4#") && pgn.contains("0-1"), "{pgn}");

@@ -160,6 +160,14 @@ impl Player {
         self.write(&last.room, text, more).await
     }
 
+    pub async fn edit(&self, room: &str, original: &str, text: &str) -> String {
+        let more = json!({
+            "m.new_content": {"msgtype": "m.text", "body": text},
+            "m.relates_to": {"rel_type": "m.replace", "event_id": original},
+        });
+        self.write(room, &format!("* {text}"), more).await
+    }
+
     pub async fn react(&self, to: &Event, key: &str) -> String {
         let relation = json!({"rel_type": "m.annotation", "event_id": to.id, "key": key});
         let content = json!({"m.relates_to": relation});
@@ -173,10 +181,21 @@ impl Player {
         sent.await.unwrap().event_id.to_string()
     }
 
-    /// The event's file, decrypted.
+    /// `event` if it has a picture or file, or else the one that follows it.
+    pub async fn attached_to(&self, event: &Event) -> Event {
+        let is_attached = |it: &Event| it.room == event.room && it.content["filename"].is_string();
+        eventually("a picture or file", async || {
+            let seen = self.seen(|_| true).into_iter();
+            seen.skip_while(|it| it.id != event.id).find(is_attached)
+        })
+        .await
+    }
+
+    /// The picture or file that is attached to `event`, decrypted.
     pub async fn download(&self, event: &Event) -> Vec<u8> {
+        let event = self.attached_to(event).await;
         let request = MediaRequestParameters {
-            source: serde_json::from_value(event.content.clone()).unwrap(),
+            source: serde_json::from_value(event.content).unwrap(),
             format: MediaFormat::File,
         };
         let media = self.client.media();

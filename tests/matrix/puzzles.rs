@@ -14,7 +14,8 @@ async fn the_daily_puzzle_is_solved_in_a_direct_chat_and_a_rated_one_by_replies(
     table.ann.say(room, "!chess puzzle daily:yes").await;
     let is_daily = |event: &Event| event.body().contains("Daily puzzle");
     let daily = table.bob.sees("the daily puzzle", is_daily).await;
-    assert_eq!(daily.content["msgtype"], "m.image");
+    let picture = table.bob.attached_to(&daily).await;
+    assert_eq!(picture.content["msgtype"], "m.image");
 
     let notice = table.bob.ask(room, "!chess puzzle daily").await;
     assert!(notice.body().contains("direct chat"), "{notice:?}");

@@ -21,12 +21,14 @@ async fn a_replay_is_an_image_with_its_size_and_its_opening() {
     let answer = table.bob.ask(&table.room, "!chess replay").await;
     let bytes = table.bob.download(&answer).await;
     assert!(shows_moves(&bytes, "e2e4 c7c5", Color::Black, Theme::Brown));
-    assert_eq!(answer.content["msgtype"], "m.image");
+    let picture = table.bob.attached_to(&answer).await;
+    assert_eq!(picture.content["msgtype"], "m.image");
     let info = json!({"mimetype": "image/gif", "size": bytes.len(), "w": 696, "h": 816});
-    assert_eq!(answer.content["info"], info);
-    for words in ["Sicilian Defense (B20)", "An animation of 2 plies"] {
-        assert!(answer.body().contains(words), "{answer:?}");
-    }
+    assert_eq!(picture.content["info"], info);
+    assert!(
+        answer.body().contains("Sicilian Defense (B20)"),
+        "{answer:?}"
+    );
 }
 
 impl TestRoom {

@@ -90,13 +90,20 @@ impl TestRoom {
         self.board_after(uci).await
     }
 
-    /// The next board, which must show the game after `uci` and ping the player to move.
+    /// The next board, which must show the game after `uci` and ping the player to move. After
+    /// a mate, it is the result, which the board follows.
     pub async fn board_after(&mut self, uci: &str) -> Event {
         if !uci.is_empty() {
             self.game.push(self.game.position().parse_uci(uci).unwrap());
         }
-        let board = self.ann.sees_nth("a board", self.boards, is_board).await;
-        self.boards += 1;
+        let board = if self.game.verdict().is_some() {
+            self.ann.sees("the result", is_mate).await
+        } else {
+            self.boards += 1;
+            self.ann
+                .sees_nth("a board", self.boards - 1, is_board)
+                .await
+        };
         // Bob's own copy, decrypted with his own keys.
         let board = self.bob.sees("it too", |event| event.id == board.id).await;
         let viewer = viewer_of(&self.mover().download(&board).await, &self.game);
@@ -120,11 +127,13 @@ impl TestRoom {
     }
 }
 
-/// Whether it is a posted board. An answer, which may have a picture too, is a reply.
+/// Whether it is the board of a game that goes on. No other picture has a caption.
 pub fn is_board(event: &Event) -> bool {
-    let relation = &event.content["m.relates_to"];
-    event.content["msgtype"] == "m.image"
-        && (relation.is_null() || relation["is_falling_back"] == true)
+    event.content["msgtype"] == "m.image" && event.content["body"] != event.content["filename"]
+}
+
+pub fn is_mate(event: &Event) -> bool {
+    event.body().contains("Checkmate!") && event.content["m.new_content"].is_null()
 }
 
 /// From whose side `png` shows the end of `game`, if it does, square for square.

@@ -1,4 +1,5 @@
-//! Sending one message as one event, with its picture or file.
+//! Sending a message. Some clients show no captions, so its text, its picture and its file are an
+//! event each, unless the text is marked as a mere caption.
 
 use std::time::Duration;
 
@@ -6,13 +7,15 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use matrix_sdk::Room;
 use matrix_sdk::config::RequestConfig;
-use matrix_sdk::ruma::{EventId, OwnedEventId, OwnedTransactionId};
+use matrix_sdk::ruma::api::client::relations::get_relating_events_with_rel_type;
+use matrix_sdk::ruma::events::relation::RelationType;
+use matrix_sdk::ruma::{EventId, OwnedEventId, OwnedTransactionId, uint};
 use serde_json::{Value, json};
 
 use super::bot::Bot;
-use super::markup::{Markup, escape_room_ping, instructions};
+use super::markup::{Markup, instructions};
 use super::memos::MessageMeta;
-use super::{errors, files};
+use super::{errors, files, trust};
 use crate::protocol::{Message, Span, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
 
@@ -20,6 +23,8 @@ use crate::runtime::{Failure, RenderedMessage};
 pub const MAX_CONTENT_BYTES: usize = 44_000;
 /// Shorter rate limits are waited out here, since a retry by the caller would upload files again.
 const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(60);
+/// Short, since a board waits for the answer and can do without it.
+const THREAD_QUERY_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Envelope<'a> {
     pub rendered: &'a RenderedMessage,
@@ -31,24 +36,52 @@ pub struct Envelope<'a> {
     pub notify: bool,
 }
 
+/// Returns the first event, which has the text.
 pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<OwnedEventId, Failure> {
-    let RenderedMessage { message, picture } = envelope.rendered;
-    let (mut text, mut media, mut alt) = (message.text.clone(), None, None);
+    let (text, mut media) = upload(room, envelope.rendered).await?;
+    let message = &envelope.rendered.message;
+    let markup = markup(bot, room, text, message);
+    let is_caption = message.is_caption || markup.body.is_empty();
+    let captioned = (is_caption && !media.is_empty()).then(|| media.remove(0));
+    let thread = envelope.meta.thread.as_ref();
+    let latest = match (thread, envelope.reply_to) {
+        (Some(root), None) => latest_in_thread(room, root).await,
+        _ => None,
+    };
+    let first = relation(thread, envelope.reply_to, latest.as_ref());
+    let first = content(&envelope, markup, captioned, first);
+    let first = send_event(bot, room, "m.room.message", &first, envelope.key).await?;
+    let mut latest = first.clone();
+    for (index, media) in media.into_iter().enumerate() {
+        let relation = relation(thread, None, Some(&latest));
+        let next = content(&envelope, Markup::default(), Some(media), relation);
+        let key = format!("{}-file{index}", envelope.key);
+        latest = send_event(bot, room, "m.room.message", &next, &key).await?;
+    }
+    Ok(first)
+}
+
+/// The message's text, and the fields of an event for its picture and for its file. What the
+/// homeserver refuses is added to the text.
+async fn upload(room: &Room, rendered: &RenderedMessage) -> Result<(Text, Vec<Value>), Failure> {
+    let RenderedMessage { message, picture } = rendered;
+    let (mut text, mut media) = (message.text.clone(), Vec::new());
     if let Some(picture) = picture {
-        if let Some(bytes) = &picture.bytes {
-            media = files::upload(room, picture.file_name(), picture.media_type(), bytes).await?;
+        if picture.subject.scene().is_some_and(|scene| scene.describe) {
+            text.push(text!("\n{}", &picture.alt));
         }
-        match media {
-            Some(_) => alt = Some(&*picture.alt),
-            None => text.push(picture.fallback_text()),
+        if let Some(bytes) = &picture.bytes {
+            let (name, media_type) = (picture.file_name(), picture.media_type());
+            media.extend(files::upload(room, name, media_type, bytes).await?);
+        }
+        if media.is_empty() {
+            text.push(picture.fallback_text());
         }
     }
-    let mut second = None;
     if let Some(document) = &message.document {
         let (name, content) = (&document.name, &document.content);
         match files::upload(room, name, &document.media_type, content.as_bytes()).await? {
-            Some(file) if media.is_some() => second = Some(file),
-            Some(file) => media = Some(file),
+            Some(file) => media.push(file),
             None => text.push(text!(
                 "\nThe homeserver would not take {} as a file, so here it is:{}",
                 name,
@@ -56,30 +89,61 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
             )),
         }
     }
-    let first = content(&envelope, markup(bot, text, message), media, alt);
-    let event = send_event(bot, room, "m.room.message", &first, envelope.key).await?;
-    if second.is_some() {
-        let second = content(&envelope, Markup::default(), second, None);
-        let key = format!("{}-file", envelope.key);
-        send_event(bot, room, "m.room.message", &second, &key).await?;
-    }
-    Ok(event)
+    Ok((text, media))
 }
 
-/// The content of the event for a message that has no picture or file.
-pub fn text_only(bot: &Bot, envelope: &Envelope) -> Value {
+/// `None` if the thread has only its root, or if the homeserver does not say.
+async fn latest_in_thread(room: &Room, root: &EventId) -> Option<OwnedEventId> {
+    let (id, root) = (room.room_id().to_owned(), root.to_owned());
+    let mut request =
+        get_relating_events_with_rel_type::v1::Request::new(id, root, RelationType::Thread);
+    request.limit = Some(uint!(1));
+    let once = RequestConfig::new()
+        .disable_retry()
+        .timeout(THREAD_QUERY_TIMEOUT);
+    let newest_first = room
+        .client()
+        .send(request)
+        .with_request_config(once)
+        .await
+        .ok()?
+        .chunk;
+    newest_first.first()?.get_field("event_id").ok()?
+}
+
+/// An event's `m.relates_to`, or null. For clients without threads, a line in a thread that
+/// replies to nothing is marked as a reply to the `latest` one there.
+fn relation(
+    thread: Option<&OwnedEventId>,
+    reply_to: Option<&OwnedEventId>,
+    latest: Option<&OwnedEventId>,
+) -> Value {
+    match (thread, reply_to) {
+        (Some(root), _) => json!({
+            "rel_type": "m.thread",
+            "event_id": root,
+            "is_falling_back": reply_to.is_none(),
+            "m.in_reply_to": {"event_id": reply_to.or(latest).unwrap_or(root)},
+        }),
+        (None, Some(parent)) => json!({"m.in_reply_to": {"event_id": parent}}),
+        (None, None) => Value::Null,
+    }
+}
+
+/// The content of an event with only the message's text, which relates to no other.
+pub fn text_only(bot: &Bot, room: &Room, envelope: &Envelope) -> Value {
     let message = &envelope.rendered.message;
-    let markup = markup(bot, message.text.clone(), message);
-    content(envelope, markup, None, None)
+    let markup = markup(bot, room, message.text.clone(), message);
+    content(envelope, markup, None, Value::Null)
 }
 
 /// `text`, and what to type in place of `message`'s buttons.
-fn markup(bot: &Bot, text: Text, message: &Message) -> Markup {
-    let text = Text::join([text, instructions(message)], "\n");
-    Markup::of(&text, bot.config.prefix())
+fn markup(bot: &Bot, room: &Room, text: Text, message: &Message) -> Markup {
+    let instructions = instructions(message, trust::takes_reactions(bot, room));
+    Markup::of(&Text::join([text, instructions], "\n"), bot.config.prefix())
 }
 
-fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Option<&str>) -> Value {
+fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, relation: Value) -> Value {
     let Markup { body, html, pings } = markup;
     let pings = if envelope.notify { pings } else { Vec::new() };
     // The default push rules silence a notice, even one that mentions its reader.
@@ -90,20 +154,11 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
     let mut content = media.unwrap_or_else(|| json!({"msgtype": msgtype}));
     content["m.mentions"] = mentions;
     content[MessageMeta::FIELD] = json!(envelope.meta);
-    if let Some(root) = &envelope.meta.thread {
-        content["m.relates_to"] = json!({
-            "rel_type": "m.thread",
-            "event_id": root,
-            "is_falling_back": envelope.reply_to.is_none(),
-            "m.in_reply_to": {"event_id": envelope.reply_to.unwrap_or(root)},
-        });
-    } else if let Some(parent) = envelope.reply_to {
-        content["m.relates_to"] = json!({"m.in_reply_to": {"event_id": parent}});
+    if !relation.is_null() {
+        content["m.relates_to"] = relation;
     }
 
-    // An image has no field for a description, so that goes in the plain body, under the caption.
-    let mut body = [body.trim(), &escape_room_ping(alt.unwrap_or_default())].join("\n");
-    body = body.trim().to_owned();
+    let mut body = body.trim().to_owned();
     let size = |value: &Value| value.to_string().len();
     let space = MAX_CONTENT_BYTES.saturating_sub(size(&content));
     if !html.is_empty() && size(&json!([body, html])) <= space {
@@ -122,6 +177,9 @@ fn content(envelope: &Envelope, markup: Markup, media: Option<Value>, alt: Optio
 }
 
 pub async fn react(bot: &Bot, room: &Room, to: &EventId, emoji: &str) -> Result<(), Failure> {
+    if !trust::takes_reactions(bot, room) {
+        return Ok(());
+    }
     let relation = json!({"rel_type": "m.annotation", "event_id": to, "key": emoji});
     let content = json!({"m.relates_to": relation});
     match send_event(bot, room, "m.reaction", &content, &format!("{emoji}{to}")).await {
@@ -173,7 +231,7 @@ mod tests {
             reply_to: None,
             notify,
         };
-        content(&envelope, Markup::of(&text, "!chess"), None, None)
+        content(&envelope, Markup::of(&text, "!chess"), None, Value::Null)
     }
 
     #[test]

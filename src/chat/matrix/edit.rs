@@ -16,7 +16,7 @@ pub async fn replace(
     original: &EventId,
     envelope: &Envelope<'_>,
 ) -> Result<bool, Failure> {
-    let content = edit(original, compose::text_only(bot, envelope));
+    let content = edit(original, compose::text_only(bot, room, envelope));
     if content.to_string().len() > MAX_CONTENT_BYTES || !still_exists(room, original).await? {
         return Ok(false);
     }
@@ -39,11 +39,7 @@ async fn still_exists(room: &Room, event: &EventId) -> Result<bool, Failure> {
     }
 }
 
-fn edit(original: &EventId, mut new: Value) -> Value {
-    // The original keeps its place in its thread.
-    if let Some(fields) = new.as_object_mut() {
-        fields.remove("m.relates_to");
-    }
+fn edit(original: &EventId, new: Value) -> Value {
     json!({
         "msgtype": new["msgtype"],
         // For clients that do not support edits.

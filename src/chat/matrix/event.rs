@@ -1,14 +1,19 @@
 //! Parses the parts of an event that we use. Clients differ and anyone may send anything, so a
 //! malformed field is treated as missing.
 
-mod pills;
+mod html;
+mod names;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
+use matrix_sdk::deserialized_responses::{EncryptionInfo, TimelineEvent};
 use matrix_sdk::ruma::{OwnedEventId, OwnedUserId};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use self::names::Names;
 use super::memos::MessageMeta;
 
 pub const YES: &str = "✅";
@@ -23,6 +28,11 @@ pub struct Event {
     /// The root of the thread that it is in.
     pub thread: Option<OwnedEventId>,
     pub reply_to: Option<OwnedEventId>,
+    /// Its `m.mentions`. Empty for a reply or a line in a thread, since clients fill those in
+    /// unasked.
+    pub mentions: Vec<OwnedUserId>,
+    /// Set if it was decrypted.
+    pub encryption: Option<Arc<EncryptionInfo>>,
     pub attachment: Option<Attachment>,
     pub content: Content,
 }
@@ -31,7 +41,12 @@ pub struct Event {
 pub enum Content {
     /// What someone typed, with each pill as a full id.
     Line(String),
-    /// A tick or a cross.
+    /// The line that replaces an earlier one.
+    Edit {
+        of: OwnedEventId,
+        line: String,
+    },
+    /// A tick, a cross or a thumb.
     Reaction {
         on: OwnedEventId,
         yes: bool,
@@ -58,6 +73,13 @@ pub struct Attachment {
 }
 
 impl Event {
+    pub fn of(event: &TimelineEvent) -> Option<Self> {
+        Some(Self {
+            encryption: event.encryption_info().cloned(),
+            ..Self::parse(event.raw().json().get())?
+        })
+    }
+
     pub fn parse(json: &str) -> Option<Self> {
         let event: Value = serde_json::from_str(json).ok()?;
         let (content, relation) = (&event["content"], &event["content"]["m.relates_to"]);
@@ -70,6 +92,10 @@ impl Event {
             sent: event["origin_server_ts"].as_u64().unwrap_or_default(),
             thread,
             reply_to: field(&relation["m.in_reply_to"]["event_id"]).filter(|_| !is_fallback),
+            mentions: field(&content["m.mentions"]["user_ids"])
+                .filter(|_| relation.is_null())
+                .unwrap_or_default(),
+            encryption: None,
             attachment: attachment(content),
             content: Content::parse(&event).unwrap_or(Content::Other),
         })
@@ -84,21 +110,22 @@ impl Content {
                 user: field(&event["state_key"])?,
                 joined: content["membership"] == "join",
             }),
-            _ if relation["rel_type"] == "m.replace" || event["state_key"].is_string() => None,
+            _ if event["state_key"].is_string() => None,
             "m.room.encrypted" => Some(Self::Encrypted {
                 session: field(&content["session_id"])?,
             }),
             "m.reaction" if relation["rel_type"] == "m.annotation" => Some(Self::Reaction {
                 on: field(&relation["event_id"])?,
-                yes: match relation["key"].as_str()?.trim_end_matches('\u{fe0f}') {
-                    YES => true,
-                    NO => false,
-                    _ => return None,
-                },
+                yes: is_yes(relation["key"].as_str()?)?,
+            }),
+            "m.room.message" if relation["rel_type"] == "m.replace" => Some(Self::Edit {
+                of: field(&relation["event_id"])?,
+                // It does not say whether it replaces a reply.
+                line: line(&content["m.new_content"], true)?,
             }),
             "m.room.message" => match field(&content[MessageMeta::FIELD]) {
                 Some(meta) => Some(Self::BotMessage(meta)),
-                None => line(content).map(Self::Line),
+                None => line(content, relation["m.in_reply_to"].is_object()).map(Self::Line),
             },
             _ => None,
         }
@@ -109,7 +136,16 @@ fn field<T: DeserializeOwned>(value: &Value) -> Option<T> {
     T::deserialize(value).ok()
 }
 
-fn line(content: &Value) -> Option<String> {
+fn is_yes(reaction: &str) -> Option<bool> {
+    let is_style_or_skin_tone = |c| matches!(c, '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}');
+    match reaction.trim_end_matches(is_style_or_skin_tone) {
+        YES | "👍" => Some(true),
+        NO | "👎" => Some(false),
+        _ => None,
+    }
+}
+
+fn line(content: &Value, is_reply: bool) -> Option<String> {
     let body = content["body"].as_str()?;
     // A file's body is its caption only when its name is given separately.
     let captioned = content["filename"].as_str().is_some_and(|it| it != body);
@@ -118,26 +154,38 @@ fn line(content: &Value) -> Option<String> {
         "m.file" if captioned => {}
         _ => return None,
     }
-    let is_reply = content["m.relates_to"]["m.in_reply_to"].is_object();
-    let html = content["formatted_body"].as_str();
-    // The plain body need not show that words are struck out.
-    let own_words = html.and_then(|html| html.rsplit("</mx-reply>").next());
-    let has = |tag| own_words.is_some_and(|words| words.contains(tag));
-    if (has("<del>") || has("<s>") || has("<strike>")) && !body.contains("~~") {
-        return None;
-    }
-    let text = match html.and_then(pills::expand) {
-        Some(text) => text,
-        None if is_reply => without_quote(body).to_owned(),
-        None => body.to_owned(),
+    let html = content["formatted_body"].as_str().unwrap_or_default();
+    let text = match html::after_quote(html) {
+        // NeoChat marks only the first line of its quotation in the plain body.
+        Some(own) => html::words(own)?.text,
+        // It also leaves the plain body of an edit empty.
+        None if body.is_empty() => html::words(html)?.text,
+        None => {
+            // The plain body need not show that words are struck out.
+            let is_struck = ["<del>", "<s>", "<strike>"]
+                .iter()
+                .any(|it| html.contains(it));
+            if is_struck && !body.contains("~~") {
+                return None;
+            }
+            // The plain body is closer to what was typed, so it is used whenever it can be.
+            match html::words(html).filter(|words| words.has_pill) {
+                Some(words) => words.text,
+                None if is_reply => without_quote(body).to_owned(),
+                None => body.to_owned(),
+            }
+        }
     };
     let invisible = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
     Some(text.trim_matches(invisible).to_owned()).filter(|text| !text.is_empty())
 }
 
-/// Older clients begin a reply with `> <@sender:server> what they said`.
+/// Older clients begin a reply with `> <@sender:server> what they said`, and an empty line.
 fn without_quote(mut body: &str) -> &str {
     if body.starts_with("> <") || body.starts_with("> * <") {
+        if let Some((_, own)) = body.split_once("\n\n") {
+            return own;
+        }
         while body.starts_with('>') {
             body = body.split_once('\n').map_or("", |(_, rest)| rest);
         }

@@ -67,7 +67,7 @@ impl Markup {
 }
 
 /// `m.mentions` says who is notified, but older software looks for `@room` in the text.
-pub fn escape_room_ping(words: &str) -> String {
+fn escape_room_ping(words: &str) -> String {
     let mut pieces = words.split('@');
     let mut safe = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -88,7 +88,7 @@ fn escape(words: &str) -> String {
 }
 
 /// What to tap or type in place of the message's buttons.
-pub fn instructions(message: &Message) -> Text {
+pub fn instructions(message: &Message, takes_reactions: bool) -> Text {
     let instruction = |button: &Button| {
         let emoji = match button.style {
             Style::Yes => Some(YES),
@@ -96,7 +96,7 @@ pub fn instructions(message: &Message) -> Text {
             Style::Plain | Style::Primary => None,
         };
         let label = &button.label;
-        match (emoji, &button.typed) {
+        match (emoji.filter(|_| takes_reactions), &button.typed) {
             (Some(emoji), Some(typed)) => text!("{} or `/{}`", emoji, typed),
             (Some(emoji), None) => text!("{} {}", emoji, label),
             (None, Some(typed)) if is_shown(message, typed) => Text::default(),
@@ -169,8 +169,12 @@ mod tests {
             Button::shortcut("Flip", "board flip:yes"),
         ]);
         assert_eq!(
-            Markup::of(&instructions(&message), "!").body,
+            Markup::of(&instructions(&message, true), "!").body,
             "✅ or `!accept` · ❌ Play on · `!move Nbd2` · Queen: `!move e8=Q`"
+        );
+        assert_eq!(
+            Markup::of(&instructions(&message, false), "!").body,
+            "`!accept` · `!move Nbd2` · Queen: `!move e8=Q`"
         );
     }
 }

@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use matrix_sdk::ruma::{EventId, OwnedEventId, OwnedUserId};
+use matrix_sdk::ruma::{EventId, OwnedEventId, OwnedUserId, RoomId, UserId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{GameId, Memo, Message, Platform, Style};
+use crate::protocol::{GameId, Memo, Message, Platform, RefusedMove, Style};
 use crate::runtime::Hub;
 use crate::time::{DAY, Moment};
 
 /// How long a message of ours can be replied to.
 const LIFETIME: Duration = DAY.saturating_mul(2 * 365);
+/// How long a refused move can be corrected by an edit, if its turn lasts that long.
+const CORRECTION_TIME: Duration = DAY.saturating_mul(30);
 
 pub struct Memos(pub Hub);
 
@@ -35,6 +37,16 @@ impl Memos {
     /// What `event` was about, if it is a message of ours.
     pub async fn message_meta(&self, event: &EventId) -> Result<Option<MessageMeta>> {
         self.get(format!("ours {event}")).await
+    }
+
+    /// Finds `event` only if it is a move that `sender` made in `room`, and that we refused.
+    pub async fn correctable(
+        &self,
+        room: &RoomId,
+        sender: &UserId,
+        event: &EventId,
+    ) -> Result<Option<Correctable>> {
+        self.get(Correctable::key(room, sender, event)).await
     }
 
     pub async fn is_game_thread(&self, root: &EventId) -> Result<bool> {
@@ -62,6 +74,27 @@ pub fn game_thread(root: &EventId, now: Moment) -> Memo {
     Memo {
         expires: Some(now + LIFETIME),
         ..set(format!("thread {root}"), &true)
+    }
+}
+
+/// What an edit of a refused move needs to know.
+#[derive(Serialize, Deserialize)]
+pub struct Correctable {
+    pub refused: RefusedMove,
+    /// An edit does not say which thread it is in.
+    pub thread: Option<OwnedEventId>,
+}
+
+impl Correctable {
+    fn key(room: &RoomId, sender: &UserId, event: &EventId) -> String {
+        format!("refused {room} {sender} {event}")
+    }
+
+    pub fn memo(&self, room: &RoomId, sender: &UserId, event: &EventId, now: Moment) -> Memo {
+        Memo {
+            expires: Some(now + CORRECTION_TIME),
+            ..set(Self::key(room, sender, event), self)
+        }
     }
 }
 

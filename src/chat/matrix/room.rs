@@ -4,6 +4,7 @@
 //! is done. The cursor is committed together with each command.
 
 mod membership;
+mod pending;
 mod requests;
 mod undecrypted;
 
@@ -206,9 +207,9 @@ impl RoomReader {
         arrival: Arrival,
     ) -> Result<bool> {
         let mut members_changed = false;
-        for raw in events.iter().map(TimelineEvent::raw) {
+        for source in events {
             anyhow::ensure!(!self.bot.stop.is_requested(), "we are stopping");
-            let Some(event) = Event::parse(raw.json().get()) else {
+            let Some(event) = Event::of(source) else {
                 continue;
             };
             if let Content::Member { user, joined } = &event.content {
@@ -218,7 +219,7 @@ impl RoomReader {
                 }
             } else if !self.cursor.outside && !self.cursor.done.contains(&event.id) {
                 self.retry_held(room).await?;
-                if let Some(event) = self.decrypt(room, event, raw, arrival).await? {
+                if let Some(event) = self.decrypt(room, event, source.raw(), arrival).await? {
                     self.handle_event(room, event, arrival).await?;
                 }
             }

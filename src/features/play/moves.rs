@@ -8,7 +8,7 @@ use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want, act};
 use crate::games::progress::make_move;
 use crate::games::{StoredGame, clock, fair_play, vacation};
-use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
+use crate::protocol::{Button, Message, Opt, Outcome, Refusal, RefusedMove, Result, Style, text};
 use crate::render::{Arrow, Kind, Tone};
 use crate::runtime::{Call, Command, Context, Intent, Suggestion};
 
@@ -43,12 +43,23 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
 /// Gives the move to a feature that claims it, or else to a game. `command` repeats it.
 fn route(cx: &Context, call: &Call, written: &str, command: &str) -> Result<Outcome> {
+    if let Some(refused) = &call.corrects
+        && !is_same_turn(cx, call, refused)?
+    {
+        return Ok(Outcome::default());
+    }
     if let Some(answered) = cx.intercept(call, Intent::Move(written))? {
         return Ok(answered);
     }
     act(cx, call, Want::MyTurn, command, |stored, side| {
         attempt(cx, call, stored, side, written)
     })
+}
+
+fn is_same_turn(cx: &Context, call: &Call, refused: &RefusedMove) -> Result<bool> {
+    let stored = StoredGame::find(cx, refused.game)?;
+    Ok(pick::named(cx, call)? == Some(refused.game)
+        && stored.is_some_and(|stored| stored.game.revision == refused.revision))
 }
 
 fn attempt(
@@ -67,7 +78,14 @@ fn attempt(
     let button = |label, choice| choice_button(&stored, label, choice);
     let played = exact
         .map_or_else(|| notation::read(written, line, prefs.letters), Ok)
-        .map_err(|problem| refusal(problem, written, line, side, &prefs, button))
+        .map_err(|problem| Refusal {
+            refused_move: Some(Box::new(RefusedMove {
+                command: MOVE.name.into(),
+                game: id,
+                revision: stored.game.revision,
+            })),
+            ..refusal(problem, written, line, side, &prefs, button)
+        })
         .map_err(|refusal| stored.with_names(refusal))?;
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;

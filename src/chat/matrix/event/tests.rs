@@ -104,7 +104,7 @@ fn a_files_caption_is_a_line() {
 }
 
 #[test]
-fn only_a_tick_or_a_cross_counts_as_a_reaction() {
+fn only_a_tick_a_cross_or_a_thumb_counts_as_a_reaction() {
     let is_yes = |key| {
         let relation = json!({"rel_type": "m.annotation", "event_id": "$offer", "key": key});
         match event("m.reaction", json!({"m.relates_to": relation})).content {
@@ -112,10 +112,123 @@ fn only_a_tick_or_a_cross_counts_as_a_reaction() {
             _ => None,
         }
     };
+    for key in ["✅", "✅\u{fe0f}", "👍", "👍\u{fe0f}", "👍🏻", "👍🏿\u{fe0f}"] {
+        assert_eq!(is_yes(key), Some(true), "{key}");
+    }
+    assert_eq!(["❌", "👎", "👎🏽"].map(is_yes), [Some(false); 3]);
+    assert_eq!(["🎉", "👍 nice", "🏽", ""].map(is_yes), [None; 4]);
+}
+
+#[test]
+fn a_reply_from_neochat_is_read_from_its_html_and_never_from_its_quotation() {
+    let reply = |parent: &str, own: &str| {
+        typed(json!({
+            "msgtype": "m.text",
+            "body": format!("> <@bot:x> {parent}\n\ne5"),
+            "formatted_body": format!("<mx-reply><blockquote>{parent}</blockquote></mx-reply>{own}"),
+            "m.relates_to": {"m.in_reply_to": {"event_id": "$board"}},
+        }))
+    };
+    for parent in ["Bob to move.\nGame 1", "Try this:\n\n!chess resign"] {
+        for own in ["e5", "<p>e5</p>\n"] {
+            assert_eq!(reply(parent, own).unwrap(), "e5");
+        }
+        for own in [
+            "<del>e5</del>",
+            "<blockquote>e5</blockquote>",
+            "<span data-mx-spoiler>e5</span>",
+        ] {
+            assert_eq!(reply(parent, own), None, "{own}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_its_new_content_and_is_decrypted_like_any_event() {
+    let relation = json!({"rel_type": "m.replace", "event_id": "$old"});
+    let edit = |new: Value| {
+        let content = json!({
+            "msgtype": "m.text", "body": "* e3", "m.new_content": new, "m.relates_to": relation,
+        });
+        event("m.room.message", content).content
+    };
+    let expected = Content::Edit {
+        of: "$old".try_into().unwrap(),
+        line: "e4".into(),
+    };
+    for body in ["e4", "> <@bot:x> Ann to move.\nGame 1\n\ne4"] {
+        assert_eq!(edit(json!({"msgtype": "m.text", "body": body})), expected);
+    }
+    let notice = json!({"msgtype": "m.notice", "body": "e4"});
     assert_eq!(
-        ["✅", "✅\u{fe0f}", "❌", "👍"].map(is_yes),
-        [Some(true), Some(true), Some(false), None]
+        [notice, Value::Null].map(edit),
+        [Content::Other, Content::Other]
     );
+
+    let sealed = json!({"session_id": "s", "m.relates_to": relation});
+    let session = "s".to_owned();
+    assert_eq!(
+        event("m.room.encrypted", sealed).content,
+        Content::Encrypted { session }
+    );
+}
+
+#[test]
+fn an_edit_from_neochat_has_only_html_and_may_keep_a_pill_from_its_quotation() {
+    assert_eq!(formatted("", "!chess e3").unwrap(), "!chess e3");
+    let html = r#"<a href="https://matrix.to/#/@bot:x">@bot:x</a>e3"#;
+    assert_eq!(formatted("", html).unwrap(), "@bot:x e3");
+}
+
+#[test]
+fn the_mentions_of_a_reply_do_not_count() {
+    let mut content = json!({"m.mentions": {"user_ids": ["@bot:x"]}});
+    assert_eq!(
+        event("m.room.message", content.clone()).mentions,
+        ["@bot:x"]
+    );
+    content["m.relates_to"] = json!({"m.in_reply_to": {"event_id": "$board"}});
+    assert!(event("m.room.message", content).mentions.is_empty());
+}
+
+fn names() -> Names<'static> {
+    Names {
+        id: "@rook:x.org".try_into().unwrap(),
+        shown: Some("Chess Bot"),
+    }
+}
+
+#[test]
+fn our_name_at_the_start_of_a_line_stands_for_the_prefix() {
+    for (line, command) in [
+        ("@rook:x.org e4", Some("e4")),
+        ("@rook:x.org: hello", Some("hello")),
+        ("@rook:x.org?", Some("")),
+        ("@Rook, e4", Some("e4")),
+        ("@chess bot e4", Some("e4")),
+        ("Chess Bot: hello", Some("hello")),
+        ("chess bot help", Some("help")),
+        ("Chess Bot is slow", None),
+        ("Chess Bots: help", None),
+        ("rook e4", None),
+        ("@rook:x.org.uk help", None),
+        ("@rook:y.org help", None),
+        ("@rook-2 help", None),
+        ("ask @rook:x.org", None),
+        ("@roo♞", None),
+    ] {
+        assert_eq!(names().command(line, |it| it == "help"), command, "{line}");
+    }
+}
+
+#[test]
+fn a_mention_is_our_whole_id_or_name_after_an_at_sign() {
+    for line in ["ask @rook:x.org.", "(@rook)", "@ann or @Chess Bot?"] {
+        assert!(names().are_in(line), "{line}");
+    }
+    for line in ["a chess bot", "ask @rook:y.org", "ann@rook", "@rookie", "@"] {
+        assert!(!names().are_in(line), "{line}");
+    }
 }
 
 #[test]

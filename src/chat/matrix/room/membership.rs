@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use super::{Cursor, RoomReader, Undecrypted, queue};
 use crate::chat::matrix::errors::{self, BACKOFF};
 use crate::chat::matrix::queues::{Outgoing, RoomUpdate};
-use crate::chat::matrix::{answers, direct, memos};
+use crate::chat::matrix::{answers, direct, memos, trust};
 use crate::protocol::{Message, Platform, text};
 
 /// Another server's invitation can reach us before that server will let us join.
@@ -124,8 +124,8 @@ impl RoomReader {
                 [user] => direct::is_with(&self.bot, room, user).await?,
                 _ => false,
             };
-            let greeting = Outgoing::message(greeting(is_direct), None, key);
-            answers::queue(&self.bot, &self.id, greeting);
+            let greeting = greeting(is_direct, trust::takes_reactions(&self.bot, room));
+            answers::queue(&self.bot, &self.id, Outgoing::message(greeting, None, key));
         }
         self.cursor.newcomer = false;
         self.save().await
@@ -216,7 +216,7 @@ fn replaces(new: &Room, old: &Room) -> bool {
         && predecessor.is_some_and(|predecessor| predecessor.room_id == old.room_id())
 }
 
-fn greeting(direct: bool) -> Message {
+fn greeting(direct: bool, takes_reactions: bool) -> Message {
     let here = if direct {
         text!("In this direct chat you can leave out the prefix and just type `help` or `e4`.")
     } else {
@@ -225,10 +225,12 @@ fn greeting(direct: bool) -> Message {
              `e4`. I leave all other talk alone."
         )
     };
+    let tap = takes_reactions.then(|| text!(" Tap ✅ or ❌ to answer an offer."));
     text!(
-        "Hello! I look after games of chess. `/help` shows how to start one. {} Tap ✅ or ❌ to \
-         answer an offer.",
-        here
+        "Hello! I look after games of chess. `/help` shows how to start one. {}{}\nFor a screen \
+         reader: `/settings describe:yes`",
+        here,
+        tap
     )
     .into()
 }

@@ -1,4 +1,4 @@
-//! From an event to a request, if it is meant for us, and from the reply to an answer.
+//! From an event that is meant for us to a request, and from the reply to an answer.
 
 use anyhow::Result;
 use matrix_sdk::room::RoomMember;
@@ -8,13 +8,13 @@ use matrix_sdk::{Room, RoomMemberships};
 
 use super::{Arrival, RoomReader};
 use crate::chat::matrix::errors::{self, BACKOFF};
-use crate::chat::matrix::event::{Attachment, Content, Event, without_prefix};
-use crate::chat::matrix::memos::MessageMeta;
+use crate::chat::matrix::event::{Attachment, Content, Event};
+use crate::chat::matrix::memos::Correctable;
 use crate::chat::matrix::queues::{Asker, Outgoing};
 use crate::chat::matrix::{answers, direct, files};
 use crate::protocol::{
-    Address, Code, Directory, GameId, Input, Kind, MissingPermission, Person, Platform, Refusal,
-    Request, Venue, text,
+    Address, Code, Directory, Input, Kind, MissingPermission, Person, Platform, Refusal, Request,
+    Venue, text,
 };
 use crate::runtime::Reply;
 
@@ -22,15 +22,6 @@ use crate::runtime::Reply;
 const SMALL_ROOM: usize = 50;
 /// How often a failing command is tried while the database works.
 const SUBMIT_TRIES: u32 = 3;
-
-/// What an event asks for, before its sender and venue are looked up.
-struct PendingRequest {
-    input: Result<Input, Refusal>,
-    about: Option<GameId>,
-    thread: Option<OwnedEventId>,
-    /// The message that an answer replies to.
-    reply_to: OwnedEventId,
-}
 
 impl RoomReader {
     pub(super) async fn handle_event(
@@ -40,13 +31,11 @@ impl RoomReader {
         arrival: Arrival,
     ) -> Result<()> {
         let pending = match &event.content {
-            Content::BotMessage(meta) if event.sender == self.bot.id => {
+            _ if event.sender != self.bot.id => self.pending(room, &event).await?,
+            Content::BotMessage(meta) => {
                 let memo = meta.memo(&event.id, arrival.received);
                 return self.bot.memos.write(vec![memo]).await;
             }
-            _ if event.sender == self.bot.id => None,
-            Content::Line(line) => self.read_line(room, &event, line).await?,
-            Content::Reaction { on, yes } => self.read_reaction(&event.sender, on, *yes).await?,
             _ => None,
         };
         let Some(pending) = pending else {
@@ -87,7 +76,11 @@ impl RoomReader {
             }
             Err(refusal) => {
                 self.bot.memos.write(memos).await?;
-                self.bot.hub.refuse(refusal).await
+                let (hub, sender) = (&self.bot.hub, event.sender.as_str());
+                if !hub.may_answer(Platform::Matrix, sender, arrival.received) {
+                    return Ok(());
+                }
+                hub.refuse(refusal).await
             }
         };
         for (index, mut rendered) in reply.answers.into_iter().enumerate() {
@@ -104,6 +97,14 @@ impl RoomReader {
             let key = format!("{}{}", event.id, "+".repeat(index));
             let answer = Outgoing::message(rendered, Some(asker), key);
             answers::queue(&self.bot, &self.id, answer);
+        }
+        if let (Some(refused), Content::Line(_)) = (reply.refused_move, &event.content) {
+            let correctable = Correctable {
+                refused: *refused,
+                thread: pending.thread,
+            };
+            let memo = correctable.memo(&self.id, &event.sender, &event.id, arrival.received);
+            self.bot.memos.write(vec![memo]).await?;
         }
         Ok(())
     }
@@ -127,66 +128,7 @@ impl RoomReader {
         Ok(reply)
     }
 
-    async fn read_line(
-        &self,
-        room: &Room,
-        event: &Event,
-        line: &str,
-    ) -> Result<Option<PendingRequest>> {
-        let replied = self.message_meta(event.reply_to.as_ref()).await?;
-        let (in_game_thread, root) = match &event.thread {
-            Some(root) if self.bot.memos.is_game_thread(root).await? => (true, None),
-            root => (false, self.message_meta(root.as_ref()).await?),
-        };
-        // A thread started on one of our messages counts as a reply to that message.
-        let replies_to_other =
-            event.reply_to.is_some() && event.reply_to != event.thread && replied.is_none();
-        let ours = replied.or(root);
-        let command = match without_prefix(line, self.bot.config.prefix()) {
-            None if direct::is_with(&self.bot, room, &event.sender).await? => Some(line),
-            command => command,
-        };
-        let input = match command {
-            Some(command) => self.command(room, event, command).await?,
-            None if (ours.is_some() || in_game_thread) && !replies_to_other => {
-                Ok(Input::Talk(line.to_owned()))
-            }
-            None => return Ok(None),
-        };
-        Ok(Some(PendingRequest {
-            input,
-            about: ours.and_then(|meta| meta.game),
-            thread: event.thread.clone(),
-            reply_to: event.id.clone(),
-        }))
-    }
-
-    async fn read_reaction(
-        &self,
-        by: &UserId,
-        on: &OwnedEventId,
-        yes: bool,
-    ) -> Result<Option<PendingRequest>> {
-        let meta = self.bot.memos.message_meta(on).await?;
-        let may_press = |meta: &MessageMeta| meta.asked.as_ref().is_none_or(|asked| asked == by);
-        Ok(meta.filter(may_press).and_then(|meta| {
-            Some(PendingRequest {
-                input: Ok(Input::Press(if yes { meta.yes } else { meta.no }?)),
-                about: meta.game,
-                thread: meta.thread,
-                reply_to: on.clone(),
-            })
-        }))
-    }
-
-    async fn message_meta(&self, event: Option<&OwnedEventId>) -> Result<Option<MessageMeta>> {
-        match event {
-            Some(event) => self.bot.memos.message_meta(event).await,
-            None => Ok(None),
-        }
-    }
-
-    async fn command(
+    pub(super) async fn command(
         &self,
         room: &Room,
         event: &Event,

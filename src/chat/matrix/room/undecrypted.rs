@@ -198,6 +198,6 @@ async fn try_decrypt(room: &Room, json: &str) -> Option<Event> {
     let raw = Raw::from_json_string(json.to_owned()).ok()?;
     let tried = room.decrypt_event(&raw, None).await.ok()?;
     // A missing key is no error: the event comes back as it was.
-    let event = Event::parse(tried.raw().json().get())?;
+    let event = Event::of(&tried)?;
     (!matches!(event.content, Content::Encrypted { .. })).then_some(event)
 }

@@ -1,14 +1,24 @@
-//! Pills: links to people, of which a message's plain body keeps only the display name.
+//! A message's HTML as text. The plain body keeps only the display name of a pill, which is a link
+//! to a person, and does not always show where a reply's quotation ends.
 
 use matrix_sdk::ruma::matrix_uri::MatrixId;
 use matrix_sdk::ruma::{MatrixToUri, MatrixUri, OwnedUserId};
 
-/// The text of `html` with each pill as its user's id, or `None` if it has no pill. The plain body
-/// is closer to what was typed, so it is used whenever it can be.
-pub fn expand(html: &str) -> Option<String> {
-    let quote = html.rsplit_once("</mx-reply>");
-    let mut rest = quote.map_or(html, |(_, after)| after);
-    let (mut text, mut found, mut in_pill) = (String::new(), false, false);
+pub struct Words {
+    /// With each pill as its user's id.
+    pub text: String,
+    pub has_pill: bool,
+}
+
+/// What follows the quotation that older clients begin a reply with, if there is one.
+pub fn after_quote(html: &str) -> Option<&str> {
+    html.rsplit_once("</mx-reply>").map(|(_, after)| after)
+}
+
+/// `None` if `html` is malformed, or has words that are quoted, struck out or hidden, since those
+/// are not a command.
+pub fn words(html: &str) -> Option<Words> {
+    let (mut rest, mut text, mut has_pill, mut in_pill) = (html, String::new(), false, false);
     while let Some((before, tagged)) = rest.split_once('<') {
         if !in_pill {
             text.push_str(&unescape(before));
@@ -19,18 +29,24 @@ pub fn expand(html: &str) -> Option<String> {
             "a" => {
                 if let Some(user) = linked_user(tag) {
                     text.push_str(user.as_str());
-                    (found, in_pill) = (true, true);
+                    (has_pill, in_pill) = (true, true);
                 }
             }
-            "/a" => in_pill = false,
-            "br" | "/p" => text.push('\n'),
-            // What is quoted or struck out is not a command, and the plain body shows that.
-            "blockquote" | "del" | "s" => return None,
+            "/a" => {
+                // A word that touches a pill must not become part of its id.
+                if std::mem::take(&mut in_pill) && after.starts_with(char::is_alphanumeric) {
+                    text.push(' ');
+                }
+            }
+            "br" | "/p" | "/li" => text.push('\n'),
+            "blockquote" | "del" | "s" | "strike" => return None,
+            _ if tag.contains("data-mx-spoiler") => return None,
             _ => {}
         }
         rest = after;
     }
-    found.then(|| text + unescape(rest).as_str())
+    text.push_str(&unescape(rest));
+    Some(Words { text, has_pill })
 }
 
 fn linked_user(tag: &str) -> Option<OwnedUserId> {
