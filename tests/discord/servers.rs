@@ -2,7 +2,7 @@
 
 use super::Club;
 use super::stand_in::permission::VIEW_CHANNEL;
-use super::stand_in::{CHANNEL, Endpoint, SERVER};
+use super::stand_in::{CHANNEL, Endpoint, Fault, SERVER};
 
 const WELCOME: &str = "I look after games of chess";
 
@@ -35,6 +35,7 @@ impl Club {
 #[tokio::test]
 async fn a_new_server_is_welcomed_once_where_the_bot_may_post() {
     let mut club = Club::open().await;
+    club.discord.fail(Endpoint::Post, Fault::ServerError);
     let first = club.discord.change(|world| {
         let [first, _, closed] = [(); 3].map(|()| world.add_channel(1));
         world.channel_mut(closed).permissions &= !VIEW_CHANNEL;
@@ -49,7 +50,11 @@ async fn a_new_server_is_welcomed_once_where_the_bot_may_post() {
     club.bot.restart().await;
     club.catch_up(2).await;
     let statuses = club.discord.look(|world| world.statuses(Endpoint::Post));
-    assert_eq!(statuses, [403, 200, 200], "one welcome for each new server");
+    assert_eq!(
+        statuses,
+        [502, 403, 200, 200],
+        "one welcome for each new server"
+    );
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use super::Club;
 use super::bot::Bot;
-use super::stand_in::{Message, SERVER, StandIn, User, World};
+use super::stand_in::{Endpoint, Fault, Message, SERVER, StandIn, User, World};
 
 impl Club {
     async fn among_friends() -> Self {
@@ -172,4 +172,42 @@ async fn a_server_that_has_not_added_the_bot_gets_answers_but_no_games() {
             .picture()
             .is_some()
     );
+}
+
+#[tokio::test]
+async fn a_post_in_a_friends_chat_survives_an_error_and_a_limit_on_uploads() {
+    let mut club = Club::among_friends().await;
+    club.start_game(&[]).await;
+    club.discord.fail(Endpoint::FollowUp, Fault::ServerError);
+    assert!(club.type_move(&club.alice, "e4").await.picture().is_some());
+
+    club.discord.change(|world| world.uploads_limited = true);
+    assert!(
+        club.type_move(&club.bob, "e5")
+            .await
+            .content
+            .contains("```")
+    );
+}
+
+#[tokio::test]
+async fn a_token_carries_no_more_than_its_five_posts() {
+    let mut club = Club::among_friends().await;
+    club.start_game(&[]).await;
+    let direct = club.alice.in_direct_chat();
+    // The challenge and its acceptance leave seven of their ten follow-ups.
+    for (player, san) in [&direct, &club.bob.in_direct_chat()]
+        .into_iter()
+        .cycle()
+        .zip(["e4", "e5", "Nf3", "Nc6", "Bb5", "a6", "Ba4"])
+    {
+        player.slash("move", &[("move", san)]).answer().await;
+        club.discord.post(san).await;
+    }
+    club.bob
+        .in_direct_chat()
+        .slash("move", &[("move", "Nf6")])
+        .answer()
+        .await;
+    club.bot.prints("a post was left out", 1).await;
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use serenity::http::Route;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -105,9 +106,10 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
         .filter_map(|it| it["id"].as_str()?.parse().ok());
     for channel_id in ids.take(MOST_TRIES) {
         let body = pages[0].public(&format!("hello{}", joined.0));
-        match (api.send(ApiCall::post(Route::ChannelMessages { channel_id }, body))).await {
+        let post = ApiCall::post(Route::ChannelMessages { channel_id }, body);
+        match api.fetch_retrying::<IgnoredAny>(post).await {
             Err(Error::Refused { .. }) => {}
-            sent => return sent,
+            sent => return sent.map(drop),
         }
     }
     Ok(())

@@ -117,6 +117,7 @@ async fn a_message_past_any_limit_is_a_violation() {
             json!({ "embeds": [{ "description": "a".repeat(6001) }] }),
             "6,000",
         ),
+        (json!({ "content": "</move:1>" }), "not a command"),
         (json!({ "nonce": "n".repeat(26) }), "at most 25"),
         (json!({ "enforce_nonce": false }), "nonce"),
         (json!({ "allowed_mentions": null }), "allowed_mentions"),
@@ -155,6 +156,18 @@ async fn a_badly_declared_command_is_a_violation() {
         (vec![command("Move", vec![])], "lower case"),
         (vec![command(&"a".repeat(33), vec![])], "1 to 32"),
         (vec![command("a", vec![]); 2], "repeated"),
+        (
+            vec![json!({ "type": 2, "name": "A b", "description": "D" })],
+            "no description",
+        ),
+        (
+            vec![json!({ "type": 2, "name": "A", "integration_types": [1] })],
+            "no user install",
+        ),
+        (
+            vec![json!({ "type": 2, "name": "A", "contexts": [2] })],
+            "need a user install",
+        ),
         (vec![command("a", vec![]); 101], "100 commands"),
         (
             vec![command("a", vec![option(1, false, 0), option(2, true, 0)])],
