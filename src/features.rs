@@ -6,6 +6,7 @@ mod block;
 mod challenge;
 mod clocks;
 mod computer;
+mod delivery;
 mod files;
 mod help;
 mod inbox;
@@ -35,6 +36,7 @@ pub const REGISTRY: Registry = Registry {
         computer::FEATURE,
         inbox::FEATURE,
         clocks::FEATURE,
+        delivery::FEATURE,
         vacation::FEATURE,
         reminders::FEATURE,
         files::FEATURE,

@@ -15,6 +15,7 @@ pub mod moves;
 pub mod movetext;
 pub mod offers;
 pub mod options;
+pub mod parked;
 pub mod personal;
 pub mod pgn;
 pub mod pick;

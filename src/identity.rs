@@ -1,5 +1,6 @@
 //! Who and where: from a platform's own ids to our players, places and communities.
 
+mod parking;
 mod place;
 mod player;
 

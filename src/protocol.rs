@@ -13,6 +13,7 @@ mod request;
 mod spelling;
 mod subcommand;
 mod text;
+mod topic;
 pub mod words;
 
 pub use args::{Args, File, Invocation, Value, Values};
@@ -28,6 +29,7 @@ pub use request::{
 };
 pub use spelling::closest;
 pub use subcommand::select;
+pub use topic::{BoardPost, Edit, Topic};
 pub use words::Found;
 
 pub(crate) use text::text;

@@ -43,7 +43,7 @@ pub use jobs::{next_due, run_due};
 pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
-pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
+pub use outbox::{Delivery, Destination, EditDelivery, Failure, Receipt, Sender};
 pub use places::Gone;
 pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};

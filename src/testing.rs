@@ -1,8 +1,10 @@
 //! Features on a platform with public answers and a connection, which the console cannot show.
 
 mod bot;
+mod chat;
 
 pub use bot::Bot;
+pub use chat::{Chat, Mode};
 use tempfile::TempDir;
 
 use crate::config::Limits;

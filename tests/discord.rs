@@ -17,6 +17,7 @@ mod review;
 mod servers;
 pub mod stand_in;
 mod start;
+mod tidy;
 mod user_install;
 
 use bot::Bot;

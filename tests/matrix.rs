@@ -9,8 +9,10 @@ mod club;
 mod computer;
 #[cfg(feature = "discord")]
 mod cross_platform;
+mod direct;
 mod downtime;
 mod encryption;
+mod fairness;
 mod late_keys;
 mod operating;
 mod play;

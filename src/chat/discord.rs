@@ -18,6 +18,7 @@ mod queue;
 mod register;
 mod sender;
 mod servers;
+mod tidy;
 
 use std::sync::Arc;
 

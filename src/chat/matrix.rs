@@ -16,11 +16,13 @@ mod files;
 mod markup;
 mod memos;
 mod queues;
+mod retries;
 mod room;
 mod sender;
 mod session;
 mod sync;
 mod trust;
+mod uploads;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -80,6 +82,7 @@ async fn serve(client: Client, config: &config::Matrix, hub: &Hub, stop: &Stop) 
         bot.stop.request();
         bot.incoming.close(DRAIN_TIMEOUT).await;
         posts_stop.request();
+        bot.secrets.close(DRAIN_TIMEOUT).await;
         bot.outgoing.close(DRAIN_TIMEOUT).await;
         revoked
     };

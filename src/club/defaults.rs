@@ -27,6 +27,11 @@ impl Defaults {
     }
 }
 
+/// Whether every board of a game in `place` keeps its picture when the next one comes.
+pub fn keeps_boards(cx: &Context, place: &Place) -> Result<bool> {
+    Ok(setting(cx, place.community, "boards")?.unwrap_or(false))
+}
+
 pub(super) fn setting<T: DeserializeOwned>(
     cx: &Context,
     community: Option<CommunityId>,

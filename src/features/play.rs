@@ -4,7 +4,7 @@ mod board;
 mod ending;
 mod moves;
 mod offers;
-mod parked;
+
 mod tap;
 
 use crate::games::{question, seats};
@@ -25,7 +25,7 @@ pub const FEATURE: Feature = Feature {
     overhear: Some(moves::overhear),
     after_command: Some(|cx, call| {
         seats::clear_unseen_endings(cx, call.player.id)?;
-        parked::news(cx, call)
+        Ok(None)
     }),
     ..Feature::NONE
 };

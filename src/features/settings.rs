@@ -133,7 +133,7 @@ fn try_direct_messages(cx: &Context, call: &Call, prefs: &Preferences) -> Result
     let Some(place) = Place::direct_chat(cx.db, &call.player)? else {
         return Ok(Outcome::default());
     };
-    Place::unpark(cx.db, place.id)?;
+    Place::unpark(cx.db, place.id, cx.now)?;
     Ok(Outcome::default().post(place.id, greeting))
 }
 

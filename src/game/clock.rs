@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Control;
 use crate::chess::{ByColor, Color};
-use crate::time::{MINUTE, Moment};
+use crate::time::{DAY, MINUTE, Moment};
 
 /// How long each side has for its first move of a live game, before the clocks start.
 const FIRST_LIVE_MOVE: Duration = MINUTE.saturating_mul(30);
@@ -23,6 +23,13 @@ pub struct Clock {
     /// What each side has at the start of its next turn.
     banks: ByColor<Duration>,
     turn: Turn,
+    /// How long each side's clock has stood still because its boards were refused.
+    #[serde(default, skip_serializing_if = "is_unused")]
+    stopped: ByColor<Duration>,
+}
+
+fn is_unused(stopped: &ByColor<Duration>) -> bool {
+    *stopped == ByColor::default()
 }
 
 /// The time of the side to move.
@@ -68,6 +75,7 @@ impl Clock {
             pause: None,
             banks,
             turn,
+            stopped: ByColor::default(),
         }
     }
 
@@ -112,6 +120,27 @@ impl Clock {
     pub fn credit(&mut self, from: Moment, until: Moment) {
         self.turn.left = self.left(from);
         self.turn.since = self.turn.since.max(until);
+    }
+
+    /// The same for a stretch in which the boards of `side`, who is to move, were refused. A player
+    /// may be able to bring that about, so each side has only so much of it in a game.
+    pub fn credit_refusal(&mut self, side: Color, from: Moment, until: Moment) {
+        let from = from.max(self.turn.since);
+        let granted = until.since(from).min(self.stop_left(side));
+        if !granted.is_zero() && self.pause.is_none() && !self.has_run_out(from) {
+            self.stopped[side] += granted;
+            self.credit(from, from + granted);
+        }
+    }
+
+    /// How much longer `side`'s clock may stand still while its boards are refused.
+    pub fn stop_left(&self, side: Color) -> Duration {
+        let most = if self.control.is_live() {
+            30 * MINUTE
+        } else {
+            7 * DAY
+        };
+        most.saturating_sub(self.stopped[side])
     }
 
     /// Adds to `side`'s time. If theirs had run out, it counts from `now`.

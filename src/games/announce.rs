@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::options::AT;
 use super::{StoredGame, buttons};
 use crate::chess::{ByColor, Claim, Color};
-use crate::club::openings;
 use crate::club::preferences::Preferences;
+use crate::club::{defaults, openings};
 use crate::game::{Ending, Offer, OfferKind, Reason};
-use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
+use crate::protocol::{BoardPost, Button, Message, Outcome, Result, Style, Text, Topic, text};
 use crate::render::Nameplate;
 use crate::runtime::Context;
 use crate::time::{DAY, HOUR, Moment};
@@ -50,7 +50,11 @@ impl StoredGame {
                 now: cx.now,
                 players: self.nameplates(cx)?,
             });
-            outcome = outcome.post(seats[side].place.id, message.about(self.id));
+            let message = Message {
+                live: self.game.is_live(),
+                ..message.about(self.id)
+            };
+            outcome = outcome.post(seats[side].place.id, message);
         }
         Ok(outcome)
     }
@@ -58,15 +62,26 @@ impl StoredGame {
     /// Posts the board after `news`, with whose move it is.
     pub fn announce_turn(&self, cx: &Context, news: impl Fn(&View) -> Text) -> Result<Outcome> {
         let opening = Text::from(openings::just_reached(cx.db, &self.game.line)?);
+        let keeps = |side: Color| defaults::keeps_boards(cx, &self.seats[side].place);
+        let keeps_boards = ByColor {
+            white: keeps(Color::White)?,
+            black: keeps(Color::Black)?,
+        };
         self.announce(cx, |view| {
             let turn = self.game.turn();
             let news = news(view);
             let is_routine =
                 (news.is_empty() || news == view.last_move()) && self.game.line.claim().is_none();
-            let headline = Text::join([news, view.status(view.ping(turn))], " ");
-            let message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
+            let headline = Text::join([news.clone(), view.status(view.ping(turn))], " ");
+            let mut message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
                 .scene(view.scene())
-                .caption_if(is_routine);
+                .caption_if(is_routine)
+                .on(Topic::Turn(self.id));
+            message.board = Some(BoardPost {
+                news,
+                shrinks: !keeps_boards[view.side],
+                starts_clock: self.game.is_live() && view.readers[turn],
+            });
             if !view.readers[turn] || !self.is_person(turn) {
                 return message;
             }
@@ -132,6 +147,9 @@ impl View<'_> {
             text!("{} is on vacation until {}", self.name(game.turn()), until)
         });
         let deadline = stored.deadline().map(|deadline| match deadline > self.now {
+            _ if stored.stopped_for(self.now).is_some() => {
+                text!("clock stopped until its board is posted")
+            }
             true => text!("move due {}", self.prefs.time(deadline)),
             false => text!("out of time"),
         });

@@ -10,7 +10,8 @@ use crate::club::codes;
 use crate::db::{Json, Sql, value};
 use crate::identity::{Place, Player};
 use crate::protocol::{
-    AccountId, Button, GameId, Outcome, PlaceId, PlayerId, Result, Style, Text, text,
+    AccountId, Button, GameId, Message, Outcome, PlaceId, PlayerId, Result, Style, Text, Topic,
+    text,
 };
 use crate::runtime::Context;
 use crate::time::DAY;
@@ -75,7 +76,9 @@ impl Challenge {
     pub fn close(&self, cx: &Context) -> Result<Outcome> {
         cx.db
             .run("DELETE FROM challenges WHERE id = ?", [self.id])?;
-        Ok(Outcome::default().job(EXPIRY_JOB, self.id, None))
+        Ok(Outcome::default()
+            .job(EXPIRY_JOB, self.id, None)
+            .remove_buttons(self.topic()))
     }
 
     /// Closes it, and says `news` wherever it was known.
@@ -202,6 +205,15 @@ impl Challenge {
 
     pub fn button(&self, label: impl Into<String>, command: &str) -> Button {
         Button::new(label, format!("{command} challenge:{}", self.id))
+    }
+
+    fn topic(&self) -> Topic {
+        Topic::Invitation("challenge", self.id)
+    }
+
+    /// `message` as the post that makes it, which has its buttons for as long as it is open.
+    pub fn ask(&self, message: Message) -> Message {
+        message.buttons(self.buttons()).on(self.topic())
     }
 
     /// The buttons with which it is answered.

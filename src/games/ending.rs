@@ -1,12 +1,14 @@
 //! The one way in which a game ends, or is given another result.
 
 use super::announce::{View, outcome_in_words};
-use super::{StoredGame, fair_play, seats};
+use super::{StoredGame, fair_play, seats, store};
 use crate::chess::Color;
 use crate::club::openings;
 use crate::club::ratings::{self, Change, Pool};
 use crate::game::{Ending, Reason};
-use crate::protocol::{Button, CommunityId, Message, Outcome, Result, Style, Text, text};
+use crate::protocol::{
+    BoardPost, Button, CommunityId, Edit, Message, Outcome, Result, Style, Text, Topic, text,
+};
 use crate::runtime::{Context, Ended};
 
 /// Stores `ending`, rates the game in `rated_in`, tells the features and has `announce` post it
@@ -38,7 +40,52 @@ pub fn end(
     let notes = reactions.answers.drain(..).map(|answer| answer.text);
     let notes = Text::join([ratings_note].into_iter().chain(notes), "\n");
     let posts = announce(&stored, notes)?;
-    Ok(saved.then(posts).then(reactions))
+    let edit = Edit {
+        text: Some(in_brief(&stored)),
+        buttons: result_buttons(cx, &stored)?,
+    };
+    Ok(saved
+        .edit(Topic::Game(id), edit)
+        .then(posts)
+        .then(reactions))
+}
+
+/// What the post that began a game says once it is over.
+fn in_brief(stored: &StoredGame) -> Text {
+    let outcome = outcome_in_words(stored, |side| stored.player(side).into());
+    text!(
+        "*Game {}*, {}, is over. {}",
+        stored.id,
+        stored.title(),
+        outcome
+    )
+}
+
+/// Records that `rematch` has begun as the rematch of `game`.
+pub fn note_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<Outcome> {
+    store::set_rematch(cx, game, rematch)?;
+    let buttons = result_buttons(cx, &StoredGame::load(cx, game)?)?;
+    Ok(Outcome::default().edit(
+        Topic::Game(game),
+        Edit {
+            text: None,
+            buttons,
+        },
+    ))
+}
+
+fn result_buttons(cx: &Context, stored: &StoredGame) -> Result<Vec<Button>> {
+    let id = stored.id;
+    let is_friendly = !stored.game.tournament_rules && !stored.has_channel();
+    let mut buttons = Vec::new();
+    if is_friendly && store::rematch_of(cx, id)?.is_none() {
+        buttons.push(Button::new("Rematch", format!("rematch game:{id}")).style(Style::Primary));
+    }
+    buttons.push(Button::shortcut("PGN", format!("pgn game:{id}")));
+    for more in cx.registry.features().filter_map(|it| it.result_buttons) {
+        buttons.extend(more(cx, id)?);
+    }
+    Ok(buttons)
 }
 
 /// Ends a game. Whoever did not bring that about, as `by` did, is pinged.
@@ -92,9 +139,7 @@ fn post_result(
     lead: impl Fn(&View) -> Text,
     notes: &Text,
 ) -> Result<Outcome> {
-    let buttons = (cx.registry.features())
-        .filter_map(|feature| Some(feature.result_buttons?(cx, stored.id)))
-        .collect::<Result<Vec<_>>>()?;
+    let buttons = result_buttons(cx, stored)?;
     let opening = match stored.game.line.moves().len() {
         ..2 => Text::default(),
         _ => openings::of(cx.db, &stored.game.line)?.into(),
@@ -106,14 +151,11 @@ fn post_result(
         });
         let headline = Text::join([lead(view), outcome], " ");
         let text = Text::join([headline, notes.clone(), view.footer_with(&opening)], "\n");
-        let rematch =
-            Button::new("Rematch", format!("rematch game:{}", stored.id)).style(Style::Primary);
-        let pgn = Button::shortcut("PGN", format!("pgn game:{}", stored.id));
-        Message::from(text)
+        let mut message = Message::from(text)
             .scene(view.scene())
-            .buttons((!stored.game.tournament_rules && !stored.has_channel()).then_some(rematch))
-            .buttons([pgn])
-            .buttons(buttons.concat())
+            .buttons(buttons.clone());
+        message.board = Some(BoardPost::default());
+        message.on(Topic::Game(stored.id))
     })
 }
 

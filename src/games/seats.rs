@@ -2,12 +2,12 @@
 
 use rusqlite::Row;
 
-use super::absence::credit_absences;
+use super::absence::{Mover, credit_absences};
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::Clock;
 use crate::identity::{Place, PlaceKind};
-use crate::protocol::{GameId, PlaceId, PlayerId, Result};
+use crate::protocol::{GameId, PlayerId, Result};
 use crate::runtime::Context;
 use crate::time::Moment;
 
@@ -157,15 +157,23 @@ pub struct SeatWithDeadline {
 /// A player's running games: those that wait for them first, and then by their deadlines as they
 /// stand. The stored ones can be out of order, having missed an outage. No game is replayed.
 pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithDeadline>> {
-    let sql = "SELECT clock, live, player, platform
-               FROM games JOIN seats ON game = games.id AND color = turn
+    let sql = "SELECT places.*, clock, live, turn, player FROM games JOIN seats ON game = games.id AND color = turn
                JOIN places ON places.id = place WHERE games.id = ?";
     let mut games = Vec::new();
     for seat in running_of(cx, player)? {
-        let (clock, live, mover, platform) = cx.db.one(sql, [seat.game], tuple)?;
+        let (place, clock, live, side, player) = cx.db.one(sql, [seat.game], |row| {
+            let (place, mut row) = Place::leading(row)?;
+            Ok((place, row.next()?, row.next()?, row.next()?, row.next()?))
+        })?;
         let mut deadline = None;
         if let Some(Json::<Clock>(mut clock)) = clock {
-            let absence = credit_absences(cx, &mut clock, mover, platform)?;
+            let mover = Mover {
+                game: seat.game,
+                side,
+                player,
+                place: &place,
+            };
+            let absence = credit_absences(cx, &mut clock, mover)?;
             deadline = clock.deadline_after(absence.until);
         }
         games.push(SeatWithDeadline {
@@ -176,17 +184,4 @@ pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithDeadline
     }
     games.sort_by_key(|game| game.seat.urgency(game.deadline));
     Ok(games)
-}
-
-/// A player's running games whose places have been parked since they were last told of it.
-pub fn newly_parked(cx: &Context, player: PlayerId) -> Result<Vec<(GameId, PlaceId)>> {
-    let sql = "SELECT game, place FROM seats JOIN places ON places.id = place
-               WHERE player = ? AND running = 1 AND parked_at > coalesce(warned, 0) ORDER BY game";
-    let held: Vec<(GameId, PlaceId)> = cx.db.all(sql, [player], tuple)?;
-    for &(game, place) in &held {
-        let sql = "UPDATE seats SET warned = (SELECT parked_at FROM places WHERE id = ?2)
-                   WHERE game = ?1 AND place = ?2 AND player = ?3";
-        cx.db.run(sql, (game, place, player))?;
-    }
-    Ok(held)
 }

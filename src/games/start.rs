@@ -5,7 +5,7 @@ use super::store::NewGame;
 use crate::chess::{ByColor, Color};
 use crate::db::{Sql, value};
 use crate::identity::Player;
-use crate::protocol::{Code, Message, Outcome, Result, Text, text};
+use crate::protocol::{Code, Message, Outcome, Result, Text, Topic, text};
 use crate::runtime::{Call, Context};
 
 impl NewGame {
@@ -26,7 +26,9 @@ impl StoredGame {
             self.player(Color::Black),
             terms
         );
-        let opening = self.announce(cx, |_| Message::from(headline.clone()))?;
+        let opening = self.announce(cx, |_| {
+            Message::from(headline.clone()).on(Topic::Game(self.id))
+        })?;
         let board = self.announce_turn(cx, |_| Text::default())?;
         self.save_and_notify(cx, opening.then(board))
     }

@@ -3,16 +3,17 @@
 use anyhow::Context as _;
 use rusqlite::{Connection, named_params};
 
+use super::absence::{self, Mover};
 use super::movetext::{read_line, write_moves};
 use super::stored::Import;
-use super::{Seat, StoredGame, absence};
+use super::{Seat, StoredGame};
 use crate::chess::{ByColor, Color};
 use crate::db::{Columns, Json, Sql, tuple, value};
 use crate::engine::Level;
 use crate::game::{Ending, Game};
 use crate::identity::{Place, Player};
-use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result};
-use crate::runtime::Context;
+use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result, Topic};
+use crate::runtime::{Context, outbox};
 use crate::time::Moment;
 
 /// The job that looks at a game's clock when its time is up.
@@ -98,6 +99,7 @@ impl StoredGame {
         };
         let mut stored = Self {
             id,
+            offers_when_loaded: game.offers.pending().to_vec(),
             game,
             seats: seats(cx, id)?,
             computer: None,
@@ -125,11 +127,17 @@ impl StoredGame {
     /// Gives the side to move back the time that was not theirs. Call it after each change to the
     /// turn or the clock.
     pub fn credit_absences(&mut self, cx: &Context) -> Result<()> {
-        let seat = &self.seats[self.game.turn()];
+        let (side, seat) = (self.game.turn(), &self.seats[self.game.turn()]);
         if self.game.ending.is_none()
             && let Some(clock) = &mut self.game.clock
         {
-            let absence = absence::credit_absences(cx, clock, seat.player.id, seat.place.platform)?;
+            let mover = Mover {
+                game: self.id,
+                side,
+                player: seat.player.id,
+                place: &seat.place,
+            };
+            let absence = absence::credit_absences(cx, clock, mover)?;
             (self.away_until, self.unreachable) = (absence.until, absence.unreachable);
         }
         Ok(())
@@ -138,7 +146,12 @@ impl StoredGame {
     /// Writes the game, and sets the timer for its clock.
     pub fn save(&self, cx: &Context) -> Result<Outcome> {
         write(cx, self.id, &self.game, self.deadline())?;
-        let saved = Outcome::default().about(self.id);
+        let mut saved = Outcome::default().about(self.id);
+        for offer in &self.offers_when_loaded {
+            if !self.game.offers.pending().contains(offer) {
+                saved = saved.remove_buttons(Topic::Offer(self.id, offer.id));
+            }
+        }
         Ok(match self.game.clock {
             Some(_) => saved.job(DEADLINE_JOB, self.id.0, self.next_check()),
             None => saved,
@@ -163,11 +176,24 @@ impl StoredGame {
         Ok(saved)
     }
 
+    /// Where `side` sat when the game began, if it has moved since.
+    pub fn first_place(&self, cx: &Context, side: Color) -> Result<Option<Place>> {
+        let sql = "SELECT places.* FROM seats JOIN places ON places.id = first_place
+                   WHERE game = ? AND color = ? AND first_place != place";
+        Ok(cx.db.maybe(sql, (self.id, side), Place::from_row)?)
+    }
+
     /// Has `side`'s posts go to another place from now on.
     pub fn reseat(&mut self, cx: &Context, side: Color, place: &Place) -> Result<()> {
-        let sql = "UPDATE seats SET place = ?, warned = NULL WHERE game = ? AND color = ?";
+        let sql =
+            "UPDATE seats SET place = ?, first_place = coalesce(first_place, place), warned = NULL
+                   WHERE game = ? AND color = ?";
         cx.db.run(sql, (place.id, self.id, side))?;
-        self.seats[side].place = place.clone();
+        let left = std::mem::replace(&mut self.seats[side].place, place.clone()).id;
+        let is_used = |side| self.is_person(side) && self.seats[side].place.id == left;
+        if !Color::ALL.into_iter().any(is_used) {
+            outbox::withdraw_boards(cx.db, self.id, left)?;
+        }
         // Outages of the new platform from before the move are not this player's.
         if let Some(clock) = &mut self.game.clock {
             clock.credit(cx.now, cx.now);
@@ -252,7 +278,7 @@ pub fn rematch_of(cx: &Context, game: GameId) -> Result<Option<GameId>> {
     Ok(cx.db.one(sql, [game], value)?)
 }
 
-pub fn set_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<()> {
+pub(super) fn set_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<()> {
     let sql = "UPDATE games SET rematch = ? WHERE id = ?";
     cx.db.run(sql, (rematch, game))?;
     Ok(())

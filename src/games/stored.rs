@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::chess::{ByColor, Color};
 use crate::engine::Level;
-use crate::game::Game;
+use crate::game::{Game, Offer};
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, CommunityId, GameId, Message, Outcome, PlayerId, Text, text};
 use crate::runtime::{Call, Turn};
@@ -26,6 +26,8 @@ pub struct StoredGame {
     pub away_until: Option<Moment>,
     /// The platform of the player to move is out of reach.
     pub unreachable: bool,
+    /// So that saving can tell which offers have closed since.
+    pub(super) offers_when_loaded: Vec<Offer>,
 }
 
 #[derive(Clone)]
@@ -81,6 +83,14 @@ impl StoredGame {
         let is_running = self.game.ending.is_none() && self.is_person(self.game.turn());
         let clock = self.game.clock.as_ref().filter(|_| is_running)?;
         clock.deadline_after(self.away_until)
+    }
+
+    /// How much longer the running clock may stand still, if it does because its board is refused.
+    pub fn stopped_for(&self, now: Moment) -> Option<Duration> {
+        let turn = self.game.turn();
+        self.seats[turn].place.parked.as_ref()?;
+        self.deadline().filter(|&deadline| deadline > now)?;
+        Some(self.game.clock.as_ref()?.stop_left(turn)).filter(|left| !left.is_zero())
     }
 
     /// When the deadline job should next look at it.

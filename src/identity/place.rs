@@ -22,8 +22,14 @@ pub struct Place {
     pub small: bool,
     /// See [`Venue::reply_only`].
     pub reply_only: bool,
-    /// Why it refuses our posts, while it does.
-    pub parked: Option<String>,
+    /// Set while it refuses our posts.
+    pub parked: Option<Parked>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parked {
+    pub since: Moment,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,12 +66,7 @@ impl Place {
         let (address, open, small) = (&venue.address, venue.open, venue.small);
         let mut missing = venue.missing_permissions.iter();
         if missing.all(|missing| missing.fallback.is_some()) {
-            // Nearly always there is none, and one UPDATE would make a temporary table even so.
-            let sql = "SELECT id FROM places INDEXED BY parked_places
-                       WHERE platform = ? AND channel = ? AND parked_at IS NOT NULL";
-            for parked in db.all(sql, (platform, &address.channel), value)? {
-                Self::unpark(db, parked)?;
-            }
+            Self::probe_soon(db, platform, &address.channel)?;
         }
         // On Matrix a direct chat becomes a community when a third member comes, and back again.
         let is_current = |place: &Self| {
@@ -162,18 +163,9 @@ impl Place {
     /// Forgets where a place is. The row stays, since seats refer to it.
     pub fn erase(db: &Connection, id: PlaceId, now: Moment) -> Result<()> {
         let sql = "UPDATE places SET channel = '', thread = NULL, title = NULL, parked_at = ?,
-                   parked_for = 'erased' WHERE id = ?";
+                   parked_for = 'erased',
+                   probe_at = NULL WHERE id = ?";
         db.run(sql, (now, id)).map(drop)
-    }
-
-    pub fn park(db: &Connection, id: PlaceId, reason: &str, now: Moment) -> Result<()> {
-        let sql = "UPDATE places SET parked_at = ?, parked_for = ? WHERE id = ?";
-        db.run(sql, (now, reason, id)).map(drop)
-    }
-
-    pub fn unpark(db: &Connection, id: PlaceId) -> Result<()> {
-        let sql = "UPDATE places SET parked_at = NULL, parked_for = NULL WHERE id = ?";
-        db.run(sql, [id]).map(drop)
     }
 
     /// Carries a channel that is its own community to the one that replaces it. Its threads
@@ -187,7 +179,7 @@ impl Place {
                        community_key = iif(community_key IS NULL, NULL, ?3),
                        community = iif(community IS NULL, NULL,
                            (SELECT community FROM community_keys WHERE platform = ?1 AND key = ?3)),
-                       parked_at = NULL, parked_for = NULL
+                       probe_at = iif(parked_at IS NULL, NULL, 0)
                    WHERE platform = ?1 AND channel IN (?2, ?3)";
         db.run(sql, keys).map(drop)
     }
@@ -234,8 +226,12 @@ impl Place {
         };
         let title: Option<String> = row.next()?;
         let (open, small) = (row.next()?, row.next()?);
-        let (_parked_at, parked): (Option<Moment>, _) = (row.next()?, row.next()?);
+        let (since, reason): (Option<_>, Option<_>) = (row.next()?, row.next()?);
+        let parked = since
+            .zip(reason)
+            .map(|(since, reason)| Parked { since, reason });
         let reply_only = row.next()?;
+        let _probe_at: Option<Moment> = row.next()?;
         let kind = match kind.as_str() {
             "channel" => PlaceKind::Channel,
             "thread" => PlaceKind::Thread,

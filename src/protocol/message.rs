@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Opt, Text, text};
+use super::{BoardPost, GameId, Opt, Text, Topic, text};
 use crate::render::{Card, Replay, Scene};
 
 /// A longer list is attached, which leaves room for the words round it in any platform's message.
@@ -36,6 +36,14 @@ pub struct Message {
     /// clients do not show.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_caption: bool,
+    /// See [`Self::on`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<BoardPost>,
+    /// As a post, it is about a live game, and so goes out before others.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub live: bool,
 }
 
 impl Message {
@@ -99,6 +107,12 @@ impl Message {
         self
     }
 
+    /// As a post, it is changed by a later [`Outcome::edit`](super::Outcome::edit) of `topic`.
+    pub fn on(mut self, topic: Topic) -> Self {
+        self.topic = Some(topic.to_string());
+        self
+    }
+
     /// Makes `next` the last paragraph of this, with all that it carries. It is given back if there
     /// is no room: a message has one picture, one file and one menu.
     pub fn append(&mut self, next: Self) -> Option<Self> {
@@ -123,6 +137,9 @@ impl Message {
             secret,
             slot,
             is_caption,
+            topic,
+            board,
+            live,
         } = next;
         let first = std::mem::take(self);
         *self = Self {
@@ -137,6 +154,9 @@ impl Message {
             secret: first.secret || secret,
             slot: first.slot.or(slot),
             is_caption: first.is_caption && is_caption,
+            topic: first.topic.or(topic),
+            board: first.board.or(board),
+            live: first.live || live,
         };
         None
     }

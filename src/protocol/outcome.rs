@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{GameId, Message, PlaceId, RefusedMove};
+use super::{Edit, GameId, Message, PlaceId, RefusedMove, Topic};
 use crate::time::Moment;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -14,6 +14,8 @@ pub struct Outcome {
     /// To the sender, privately where the platform can. Losing them loses nothing.
     pub answers: Vec<Message>,
     pub posts: Vec<Post>,
+    /// For the posts on each topic that were made before this outcome.
+    pub edits: Vec<(Topic, Edit)>,
     pub jobs: Vec<Job>,
     /// Slow work to queue, by kind and subject.
     pub tasks: Vec<(&'static str, i64)>,
@@ -40,6 +42,15 @@ impl Outcome {
             message: message.into(),
         });
         self
+    }
+
+    pub fn edit(mut self, topic: Topic, edit: Edit) -> Self {
+        self.edits.push((topic, edit));
+        self
+    }
+
+    pub fn remove_buttons(self, topic: Topic) -> Self {
+        self.edit(topic, Edit::default())
     }
 
     pub fn job(mut self, kind: &'static str, subject: i64, due: Option<Moment>) -> Self {
@@ -86,6 +97,7 @@ impl Outcome {
             self.answers.extend(apart);
         }
         self.posts.extend(next.posts);
+        self.edits.extend(next.edits);
         self.jobs.extend(next.jobs);
         self.tasks.extend(next.tasks);
         self.rows.extend(next.rows);

@@ -180,6 +180,20 @@ impl Text {
         self.0.is_empty()
     }
 
+    /// All that comes before its first line break.
+    pub fn first_line(&self) -> Self {
+        let mut line = Self::default();
+        for span in &self.0 {
+            if let Span::Plain(words) = span
+                && let Some((before, _)) = words.split_once('\n')
+            {
+                return line.and(before);
+            }
+            line.push(span.clone());
+        }
+        line
+    }
+
     pub fn spans(&self) -> &[Span] {
         &self.0
     }

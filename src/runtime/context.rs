@@ -42,8 +42,11 @@ impl Context<'_> {
             .transpose()
     }
 
-    /// Writes an outcome's posts, jobs and background tasks, and leaves the rest of it.
+    /// Writes an outcome's edits, posts, jobs and background tasks, and leaves the rest of it.
     pub(super) fn store_outcome(&self, outcome: &mut Outcome) -> anyhow::Result<()> {
+        for (topic, edit) in outcome.edits.drain(..) {
+            outbox::tracked::edit(self.db, topic, &edit)?;
+        }
         for post in outcome.posts.drain(..) {
             outbox::enqueue(self.db, &post, self.now)?;
         }

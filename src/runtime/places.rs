@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::{Context, Hub};
-use crate::db::Sql;
+use super::{Context, Hub, outbox};
+use crate::db::{Sql, value};
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Address, Platform};
 
@@ -16,15 +16,16 @@ pub enum Gone {
 }
 
 impl Hub {
-    /// Parks the places in what is `gone`, without waiting for a post to be refused there. As
-    /// after a refusal, the posts of a thread of ours go to its channel instead.
+    /// Parks the places of running games in what is `gone`, so that their clocks stop without
+    /// waiting for a post to be refused. The posts of a thread of ours go to its channel instead.
     pub async fn lose(&self, platform: Platform, gone: Gone, reason: &'static str) -> Result<()> {
         let write = move |cx: &Context| {
+            let sql = "SELECT EXISTS (SELECT * FROM seats WHERE place = ? AND running = 1)";
             for place in places_in(cx.db, platform, &gone)? {
                 if matches!(gone, Gone::Thread { .. }) && place.kind == PlaceKind::Ours {
                     Place::settle_thread(cx.db, place.id, None)?;
-                } else if place.parked.is_none() {
-                    Place::park(cx.db, place.id, reason, cx.now)?;
+                } else if place.parked.is_none() && cx.db.one(sql, [place.id], value)? {
+                    outbox::park(cx, place.id, reason)?;
                 }
             }
             Ok(())
@@ -32,12 +33,12 @@ impl Hub {
         self.writer.write(write).await
     }
 
-    /// Tries the parked places of a community again, once it has taken us back.
-    pub async fn regain(&self, platform: Platform, community: String) -> Result<()> {
+    /// Tries the parked places in what was `gone` again, once it has taken us back.
+    pub async fn regain(&self, platform: Platform, gone: Gone) -> Result<()> {
         let write = move |cx: &Context| {
-            let places = places_in(cx.db, platform, &Gone::Community(community))?;
+            let places = places_in(cx.db, platform, &gone)?;
             for place in places.iter().filter(|place| place.parked.is_some()) {
-                Place::unpark(cx.db, place.id)?;
+                Place::probe_soon(cx.db, platform, &place.address.channel)?;
             }
             Ok(())
         };

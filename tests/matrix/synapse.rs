@@ -21,6 +21,18 @@ def watch():
     shutil.rmtree(os.getcwd(), ignore_errors=True)
     os._exit(0)
 threading.Thread(target=watch, daemon=True).start()
+class FailingInvitations:
+    # Answers as for a server that is down, while a file exists, and adds a byte to it each time.
+    def __init__(self, config, api):
+        self.path = config['while']
+        api.register_spam_checker_callbacks(user_may_invite=self.check)
+    async def check(self, inviter, invitee, room):
+        from synapse.module_api import NOT_SPAM, errors
+        if not os.path.exists(self.path):
+            return NOT_SPAM
+        with open(self.path, 'a') as tries:
+            tries.write('.')
+        raise errors.SynapseError(502, 'Bad Gateway')
 from synapse.app.homeserver import main
 main()
 ";

@@ -16,9 +16,9 @@ use super::api::{Api, ApiCall, Error, code};
 use super::follow_ups::FollowUps;
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
-use super::permissions;
+use super::{permissions, tidy};
 use crate::chat::lock;
-use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender};
+use crate::runtime::{Delivery, Destination, EditDelivery, Failure, Hub, Receipt, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -43,18 +43,14 @@ impl Sender for DiscordSender {
         if self.follow_ups.take(&delivery).await? {
             return Ok(Receipt::default());
         }
-        let channel = match &delivery.to {
-            Destination::Place(address) => id(address.thread.as_ref().unwrap_or(&address.channel))?,
-            Destination::NewThread { address, .. } => id(&address.channel)?,
-            Destination::Person(user) => self.direct_chat(id(user)?).await?,
-        };
+        let channel = self.channel_of(&delivery.to).await?;
         let attached = pages(
             &delivery.rendered,
             FileMode::Attached,
             &self.api.command_ids,
         );
         if let (Some(earlier), [page]) = (&delivery.replaces, &attached[..])
-            && self.edit(channel, id(earlier)?, page).await?
+            && self.replace(channel, id(earlier)?, page).await?
         {
             return Ok(Receipt {
                 message: delivery.replaces,
@@ -76,6 +72,16 @@ impl Sender for DiscordSender {
             ..Receipt::default()
         })
     }
+
+    async fn edit(&self, delivery: EditDelivery) -> Result<(), Failure> {
+        let channel = self.channel_of(&delivery.to).await?;
+        let archive = delivery.archive.as_deref().map(id).transpose()?;
+        tidy::edit(&self.api, channel, id(&delivery.message)?, delivery.edit).await?;
+        if let Some(thread) = archive {
+            tidy::archive(&self.api, thread).await?;
+        }
+        Ok(())
+    }
 }
 
 impl DiscordSender {
@@ -96,13 +102,21 @@ impl DiscordSender {
         }
     }
 
+    async fn channel_of(&self, to: &Destination) -> Result<ChannelId, Failure> {
+        match to {
+            Destination::Place(address) => id(address.thread.as_ref().unwrap_or(&address.channel)),
+            Destination::NewThread { address, .. } => id(&address.channel),
+            Destination::Person(user) => Ok(self.direct_chat(id(user)?).await?),
+        }
+    }
+
     async fn direct_chat(&self, user: UserId) -> Result<ChannelId, Error> {
         let open = ApiCall::post(Route::UserMeDmChannels, json!({ "recipient_id": user }));
         Ok(self.api.fetch::<Created<_>>(open).await?.id)
     }
 
     /// False if Discord refuses the edit, as when the message is gone or its thread is archived.
-    async fn edit(
+    async fn replace(
         &self,
         channel_id: ChannelId,
         message_id: MessageId,
@@ -198,6 +212,9 @@ fn id<Id: FromStr>(stored: &str) -> Result<Id, Failure> {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        if let Error::RateLimited { wait, global: true } = error {
+            return Self::Throttled { wait };
+        }
         let later = || Self::Later {
             reason: error.to_string(),
             wait: error.retry_after(),

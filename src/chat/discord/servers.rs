@@ -79,7 +79,8 @@ async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Re
         value: Some(stamp),
         expires: Some(joined + NEWS_FOR),
     };
-    hub.regain(Platform::Discord, id.into()).await?;
+    hub.regain(Platform::Discord, Gone::Community(id.into()))
+        .await?;
     hub.remember(Platform::Discord, vec![memo]).await?;
     Ok(welcome(server, joined, api).await?)
 }

@@ -2,30 +2,29 @@
 //! these, so a rate limit delays nothing else. They are best effort, and are not stored.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use futures_util::future::BoxFuture;
 use matrix_sdk::Room;
 use matrix_sdk::ruma::{EventId, OwnedRoomId, RoomId};
 use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::time::{Instant, sleep};
 
 use super::bot::Bot;
 use super::compose::{self, Envelope};
 use super::direct;
-use super::errors::{self, BACKOFF};
+use super::errors;
 use super::event::{NO, YES};
 use super::memos::MessageMeta;
-use super::queues::{Asker, Outgoing};
-use crate::protocol::{Message, text};
+use super::queues::{Asker, Outgoing, Secret};
+use super::retries::Retries;
+use crate::protocol::{Message, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
 
-/// After this long, whoever asked has stopped waiting.
-const GIVE_UP_AFTER: Duration = Duration::from_mins(5);
 /// When a room's queue is longer than this, the oldest entries are dropped.
 const MAX_QUEUED: usize = 100;
 
 pub fn queue(bot: &Arc<Bot>, room: &RoomId, outgoing: Outgoing) {
-    let start = |room, queue| run(Arc::clone(bot), room, queue);
+    // Boxed to break the recursive type: the two kinds of task queue work for each other.
+    let start = |room, queue| Box::pin(run(Arc::clone(bot), room, queue)) as BoxFuture<'static, ()>;
     bot.outgoing.push([(room.to_owned(), outgoing)], start);
 }
 
@@ -34,24 +33,69 @@ async fn run(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Outg
         if queue.len() >= MAX_QUEUED {
             continue;
         }
-        let (started, mut backoff) = (Instant::now(), BACKOFF);
+        let is_about_a_game = matches!(&outgoing, Outgoing::Message { rendered, .. } if rendered.message.game.is_some());
+        let mut retries = Retries::new(&bot, is_about_a_game);
         while let Err(failure) = send(&bot, &room, &outgoing).await {
-            match failure {
-                Failure::Later { wait, .. } if started.elapsed() < GIVE_UP_AFTER => match wait {
-                    Some(wait) => sleep(wait).await,
-                    None => backoff.wait().await,
-                },
-                failure => {
-                    tracing::warn!(%room, "an answer was not sent: {failure}");
-                    break;
-                }
+            if !retries.wait_after(&failure).await {
+                tracing::warn!(%room, "an answer was not sent: {failure}");
+                break;
             }
         }
     }
 }
 
+/// Sends one person's secret answers. A direct chat can take minutes to reach them, so the room in
+/// which they asked does not wait for it.
+async fn run_secrets(bot: Arc<Bot>, mut secrets: UnboundedReceiver<Secret>) {
+    while let Some(secret) = secrets.recv().await {
+        if secrets.len() >= MAX_QUEUED {
+            continue;
+        }
+        let Secret {
+            rendered,
+            asker,
+            asked_in,
+            key,
+        } = &secret;
+        let tell = |notice: Text, key| {
+            queue(
+                &bot,
+                asked_in,
+                Outgoing::message(Message::from(notice), Some(asker.clone()), key),
+            );
+        };
+        let send = || async {
+            let chat = direct::open(&bot, &asker.user, true).await?;
+            send_message(&bot, &chat, rendered, None, &format!("secret{key}")).await
+        };
+        let (mut retries, mut has_warned) =
+            (Retries::new(&bot, rendered.message.game.is_some()), false);
+        let notice = loop {
+            let Err(failure) = send().await else {
+                break text!(
+                    "I've answered in our direct chat. Accept my invitation if you have one."
+                );
+            };
+            if matches!(failure, Failure::Later { .. }) && !std::mem::replace(&mut has_warned, true)
+            {
+                let notice = text!(
+                    "The answer is for you alone, and I can't reach you directly just now. I'll keep trying for a few minutes."
+                );
+                tell(notice, format!("slow{key}"));
+            }
+            if !retries.wait_after(&failure).await {
+                tracing::warn!("cannot answer {} in a direct chat: {failure}", asker.user);
+                break text!(
+                    "The answer is for you alone. Start a direct chat with me, and ask again there."
+                );
+            }
+        };
+        tell(notice, key.clone());
+    }
+}
+
 /// Safe to repeat, since each event has a fixed transaction id.
-async fn send(bot: &Bot, room: &RoomId, outgoing: &Outgoing) -> Result<(), Failure> {
+async fn send(bot: &Arc<Bot>, room: &RoomId, outgoing: &Outgoing) -> Result<(), Failure> {
     let room = bot.joined(room).ok_or_else(errors::not_in_room)?;
     let (rendered, asker, key) = match outgoing {
         Outgoing::Reactions(event, meta) => return react(bot, &room, event, meta).await,
@@ -61,25 +105,21 @@ async fn send(bot: &Bot, room: &RoomId, outgoing: &Outgoing) -> Result<(), Failu
             key,
         } => (rendered, asker.as_ref(), key),
     };
-    let Some(user) = asker.map(|it| &it.user).filter(|_| rendered.message.secret) else {
-        return send_message(bot, &room, rendered, asker, key).await;
-    };
-    let sent = match direct::open(bot, user, Some(room.room_id())).await {
-        Ok(chat) if chat.room_id() == room.room_id() => {
-            return send_message(bot, &room, rendered, asker, key).await;
-        }
-        Ok(chat) => send_message(bot, &chat, rendered, None, &format!("secret{key}")).await,
-        Err(failure) => Err(failure),
-    };
-    let notice = match sent {
-        Ok(()) => text!("I've answered in our direct chat. Accept my invitation if you have one."),
-        Err(later @ Failure::Later { .. }) => return Err(later),
-        Err(failure) => {
-            tracing::warn!("cannot answer {user} in a direct chat: {failure}");
-            text!("The answer is for you alone. Start a direct chat with me, and ask again there.")
-        }
-    };
-    send_message(bot, &room, &Message::from(notice).into(), asker, key).await
+    if let Some(asker) = asker.filter(|_| rendered.message.secret)
+        && !direct::is_private_with(bot, &room, &asker.user).await?
+    {
+        let secret = Secret {
+            rendered: rendered.clone(),
+            asker: asker.clone(),
+            asked_in: room.room_id().to_owned(),
+            key: key.clone(),
+        };
+        let start =
+            |_, secrets| Box::pin(run_secrets(Arc::clone(bot), secrets)) as BoxFuture<'static, ()>;
+        bot.secrets.push([(asker.user.clone(), secret)], start);
+        return Ok(());
+    }
+    send_message(bot, &room, rendered, asker, key).await
 }
 
 async fn send_message(

@@ -10,7 +10,8 @@ use tokio::time::Instant;
 
 use super::backlog::BacklogOrder;
 use super::memos::Memos;
-use super::queues::{Outgoing, RoomQueues, RoomUpdate};
+use super::queues::{Outgoing, RoomQueues, RoomUpdate, Secret};
+use super::uploads::Uploads;
 use crate::config;
 use crate::runtime::{Hub, Stop};
 
@@ -26,6 +27,8 @@ pub struct Bot {
     pub incoming: RoomQueues<RoomUpdate>,
     pub backlog_order: BacklogOrder,
     pub outgoing: RoomQueues<Outgoing>,
+    pub secrets: RoomQueues<Secret, OwnedUserId>,
+    pub uploads: Uploads,
     /// Tells the rooms to take no more commands.
     pub stop: Stop,
     /// Changes whenever room keys arrive.
@@ -49,6 +52,8 @@ impl Bot {
             incoming: RoomQueues::default(),
             backlog_order: BacklogOrder::default(),
             outgoing: RoomQueues::default(),
+            secrets: RoomQueues::default(),
+            uploads: Uploads::default(),
             stop: Stop::default(),
             keys: watch::Sender::default(),
             fetches: Semaphore::new(MAX_FETCHES),

@@ -15,14 +15,13 @@ use serde_json::{Value, json};
 use super::bot::Bot;
 use super::markup::{Markup, instructions};
 use super::memos::MessageMeta;
-use super::{errors, files, trust};
+use super::{errors, trust};
 use crate::protocol::{Message, Span, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
 
 /// An event holds 65,536 bytes, and encryption adds a third.
 pub const MAX_CONTENT_BYTES: usize = 44_000;
-/// Shorter rate limits are waited out here, since a retry by the caller would upload files again.
-const MAX_RATE_LIMIT_WAIT: Duration = Duration::from_secs(60);
+
 /// Short, since a board waits for the answer and can do without it.
 const THREAD_QUERY_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -38,7 +37,7 @@ pub struct Envelope<'a> {
 
 /// Returns the first event, which has the text.
 pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<OwnedEventId, Failure> {
-    let (text, mut media) = upload(room, envelope.rendered).await?;
+    let (text, mut media) = upload(bot, room, envelope.rendered).await?;
     let message = &envelope.rendered.message;
     let markup = markup(bot, room, text, message);
     let is_caption = message.is_caption || markup.body.is_empty();
@@ -63,7 +62,11 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
 
 /// The message's text, and the fields of an event for its picture and for its file. What the
 /// homeserver refuses is added to the text.
-async fn upload(room: &Room, rendered: &RenderedMessage) -> Result<(Text, Vec<Value>), Failure> {
+async fn upload(
+    bot: &Bot,
+    room: &Room,
+    rendered: &RenderedMessage,
+) -> Result<(Text, Vec<Value>), Failure> {
     let RenderedMessage { message, picture } = rendered;
     let (mut text, mut media) = (message.text.clone(), Vec::new());
     if let Some(picture) = picture {
@@ -72,7 +75,7 @@ async fn upload(room: &Room, rendered: &RenderedMessage) -> Result<(Text, Vec<Va
         }
         if let Some(bytes) = &picture.bytes {
             let (name, media_type) = (picture.file_name(), picture.media_type());
-            media.extend(files::upload(room, name, media_type, bytes).await?);
+            media.extend(bot.uploads.upload(room, name, media_type, bytes).await?);
         }
         if media.is_empty() {
             text.push(picture.fallback_text());
@@ -80,7 +83,11 @@ async fn upload(room: &Room, rendered: &RenderedMessage) -> Result<(Text, Vec<Va
     }
     if let Some(document) = &message.document {
         let (name, content) = (&document.name, &document.content);
-        match files::upload(room, name, &document.media_type, content.as_bytes()).await? {
+        match bot
+            .uploads
+            .upload(room, name, &document.media_type, content.as_bytes())
+            .await?
+        {
             Some(file) => media.push(file),
             None => text.push(text!(
                 "\nThe homeserver would not take {} as a file, so here it is:{}",
@@ -197,25 +204,20 @@ pub async fn send_event(
     key: &str,
 ) -> Result<OwnedEventId, Failure> {
     let transaction = OwnedTransactionId::from(URL_SAFE_NO_PAD.encode(key));
-    let mut waited = Duration::ZERO;
-    loop {
-        let sent = room.send_raw(kind, content);
-        let sent = sent.with_transaction_id(&transaction);
-        let once = RequestConfig::new().disable_retry();
-        let error = match sent.with_request_config(once).await {
-            Ok(sent) => return Ok(sent.response.event_id),
-            Err(error) => error,
-        };
-        let Some(wait) = errors::rate_limit(&error) else {
-            return Err(errors::failure(error));
-        };
-        bot.warn_of_rate_limit().await;
-        waited += wait;
-        if waited > MAX_RATE_LIMIT_WAIT {
-            return Err(errors::failure(error));
-        }
-        tokio::time::sleep(wait).await;
-    }
+    let sent = room
+        .send_raw(kind, content)
+        .with_transaction_id(&transaction);
+    let once = RequestConfig::new().disable_retry();
+    let error = match sent.with_request_config(once).await {
+        Ok(sent) => return Ok(sent.response.event_id),
+        Err(error) => error,
+    };
+    // A homeserver counts the events of all our rooms together.
+    let Some(wait) = errors::rate_limit(&error) else {
+        return Err(errors::failure(error));
+    };
+    bot.warn_of_rate_limit().await;
+    Err(Failure::Throttled { wait })
 }
 
 #[cfg(test)]

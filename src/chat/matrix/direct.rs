@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use matrix_sdk::ruma::api::client::membership::get_member_events;
+use matrix_sdk::ruma::api::client::room::create_room::{self, v3::RoomPreset};
+use matrix_sdk::ruma::events::InitialStateEvent;
+use matrix_sdk::ruma::events::room::encryption::RoomEncryptionEventContent;
 use matrix_sdk::ruma::events::room::history_visibility::HistoryVisibility;
 use matrix_sdk::ruma::room::JoinRule;
 use matrix_sdk::ruma::{OwnedRoomId, OwnedUserId, RoomId, UserId};
 use matrix_sdk::{Room, RoomMemberships};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::bot::Bot;
 use super::errors::{failure, later};
@@ -71,41 +74,104 @@ async fn is_private(bot: &Bot, room: &Room, user: &UserId) -> Result<bool, Failu
     Ok(members == [user])
 }
 
-async fn find(bot: &Bot, user: &UserId, first: Option<&RoomId>) -> Result<Option<Room>, Failure> {
+/// The rooms that have been direct chats with `user`, and that we are still in.
+async fn known_chats(bot: &Bot, user: &UserId) -> Result<Vec<Room>, Failure> {
     let recorded = recorded(bot, user).await.map_err(later)?;
     let mut rooms: Vec<_> = recorded.iter().filter_map(|id| bot.joined(id)).collect();
     rooms.extend(bot.client.get_dm_rooms(user));
-    rooms.sort_by_key(|room| Some(room.room_id()) != first);
-    for room in rooms {
-        if is_private(bot, &room, user).await? {
+    Ok(rooms)
+}
+
+/// Whether `room` is a direct chat that only `user` can read.
+pub async fn is_private_with(bot: &Bot, room: &Room, user: &UserId) -> Result<bool, Failure> {
+    let is_known =
+        (known_chats(bot, user).await?.iter()).any(|chat| chat.room_id() == room.room_id());
+    Ok(is_known && is_private(bot, room, user).await?)
+}
+
+/// Marks a chat that we have made, until its invitation has gone out.
+fn uninvited_key(room: &RoomId) -> String {
+    format!("uninvited {room}")
+}
+
+pub async fn awaits_invitation(bot: &Bot, room: &RoomId) -> Result<bool> {
+    Ok(bot
+        .memos
+        .get::<OwnedUserId>(uninvited_key(room))
+        .await?
+        .is_some())
+}
+
+/// A room that only `user` can read, made if need be. Somebody who has left our direct chat is
+/// invited to a new one only when they have `asked` for something.
+pub async fn open(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure> {
+    let room = match find(bot, user).await? {
+        Some(room) => room,
+        None => create(bot, user, asked).await?,
+    };
+    if awaits_invitation(bot, room.room_id())
+        .await
+        .map_err(later)?
+    {
+        invite(bot, &room, user).await?;
+    }
+    Ok(room)
+}
+
+async fn find(bot: &Bot, user: &UserId) -> Result<Option<Room>, Failure> {
+    let mut uninvited = None;
+    for room in known_chats(bot, user).await? {
+        if awaits_invitation(bot, room.room_id())
+            .await
+            .map_err(later)?
+        {
+            uninvited = Some(room);
+        } else if is_private(bot, &room, user).await? {
             return Ok(Some(room));
         }
     }
-    Ok(None)
+    Ok(uninvited)
 }
 
-/// A room that only `user` can read, made if need be. `asked_in` is preferred, if it is private.
-///
-/// Somebody who has left our direct chat is invited to a new one only when they have asked.
-pub async fn open(bot: &Bot, user: &UserId, asked_in: Option<&RoomId>) -> Result<Room, Failure> {
-    if let Some(room) = find(bot, user, asked_in).await? {
-        return Ok(room);
-    }
+/// The room is made with no invitation. Where one fails, a homeserver makes the room and reports
+/// an error, so each try would leave another room behind.
+async fn create(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure> {
     let _guard = bot.creating_direct_chat.lock().await;
-    if let Some(room) = find(bot, user, asked_in).await? {
+    if let Some(room) = find(bot, user).await? {
         return Ok(room);
     }
     let former = recorded(bot, user).await.map_err(later)?;
-    if asked_in.is_none() && !former.is_empty() && former.iter().all(|id| bot.joined(id).is_none())
-    {
+    if !asked && !former.is_empty() && former.iter().all(|id| bot.joined(id).is_none()) {
         let reason = "you left our direct chat; start a new one";
         return Err(Failure::Refused(reason.into()));
     }
-    let room = bot.client.create_dm(user).await.map_err(failure)?;
-    let memos = vec![memo(user, room.room_id())];
+    let encryption = RoomEncryptionEventContent::with_recommended_defaults();
+    let mut request = create_room::v3::Request::new();
+    request.preset = Some(RoomPreset::PrivateChat);
+    request.initial_state = vec![InitialStateEvent::with_empty_state_key(encryption).to_raw_any()];
+    let room = bot.client.create_room(request).await.map_err(failure)?;
+    let id = room.room_id();
+    let memos = vec![memo(user, id), memos::set(uninvited_key(id), &user)];
     bot.memos.write(memos).await.map_err(later)?;
-    await_invitation(bot, &room, user).await.map_err(later)?;
     Ok(room)
+}
+
+async fn invite(bot: &Bot, room: &Room, user: &UserId) -> Result<(), Failure> {
+    // An earlier try may have got through, and they may have joined since.
+    if !live_members(room)
+        .await
+        .map_err(failure)?
+        .iter()
+        .any(|member| member == user)
+    {
+        // The endpoint for invitations has no way to say that the room is a direct chat.
+        let content = json!({"membership": "invite", "is_direct": true});
+        let sent = room.send_state_event_raw("m.room.member", user.as_str(), content);
+        sent.await.map_err(failure)?;
+    }
+    await_invitation(bot, room, user).await.map_err(later)?;
+    let invited = memos::delete(uninvited_key(room.room_id()));
+    bot.memos.write(vec![invited]).await.map_err(later)
 }
 
 /// A sync can show a room that we are making before its invitation. A message sent then would be

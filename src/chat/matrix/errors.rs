@@ -73,8 +73,10 @@ pub fn failure(error: impl Into<Error>) -> Failure {
     }
 }
 
+pub const NOT_IN_ROOM: &str = "I am not in that room; invite me back";
+
 pub fn not_in_room() -> Failure {
-    Failure::Refused("I am not in that room; invite me back".into())
+    Failure::Refused(NOT_IN_ROOM.into())
 }
 
 /// For a fault of our own, such as the database's.

@@ -2,6 +2,7 @@
 //! its own that works through it in order.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -53,6 +54,7 @@ pub enum Outgoing {
     Reactions(OwnedEventId, MessageMeta),
 }
 
+#[derive(Clone)]
 pub struct Asker {
     pub user: OwnedUserId,
     pub event: OwnedEventId,
@@ -69,15 +71,23 @@ impl Outgoing {
     }
 }
 
-/// `None` once closed.
-pub struct RoomQueues<T>(Mutex<Option<Open<T>>>);
+/// An answer on its way to its asker's direct chat.
+pub struct Secret {
+    pub rendered: Box<RenderedMessage>,
+    pub asker: Asker,
+    pub asked_in: OwnedRoomId,
+    pub key: String,
+}
 
-struct Open<T> {
-    queues: HashMap<OwnedRoomId, UnboundedSender<T>>,
+/// By room, or for direct chats by their user. `None` once closed.
+pub struct RoomQueues<T, K = OwnedRoomId>(Mutex<Option<Open<T, K>>>);
+
+struct Open<T, K> {
+    queues: HashMap<K, UnboundedSender<T>>,
     tasks: JoinSet<()>,
 }
 
-impl<T> Default for RoomQueues<T> {
+impl<T, K> Default for RoomQueues<T, K> {
     fn default() -> Self {
         Self(Mutex::new(Some(Open {
             queues: HashMap::new(),
@@ -86,13 +96,13 @@ impl<T> Default for RoomQueues<T> {
     }
 }
 
-impl<T> RoomQueues<T> {
+impl<T, K: Clone + Eq + Hash> RoomQueues<T, K> {
     /// Queues all of `items` before anything else can be queued. A room that has no task, or
     /// whose task has ended, gets one from `start`.
     pub fn push<F: Future<Output = ()> + Send + 'static>(
         &self,
-        items: impl IntoIterator<Item = (OwnedRoomId, T)>,
-        start: impl Fn(OwnedRoomId, UnboundedReceiver<T>) -> F,
+        items: impl IntoIterator<Item = (K, T)>,
+        start: impl Fn(K, UnboundedReceiver<T>) -> F,
     ) {
         let mut open = lock(&self.0);
         let Some(Open { queues, tasks }) = &mut *open else {

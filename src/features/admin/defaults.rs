@@ -2,23 +2,30 @@
 
 use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
 use super::options::REASON;
-use crate::club::defaults::{Defaults, store};
+use crate::club::defaults::{Defaults, keeps_boards, store};
 use crate::club::{access, bars, channels};
 use crate::game::Control;
 use crate::games::terms::read_control;
-use crate::protocol::{Found, Opt, Outcome, Result, Text, text, words};
+use crate::protocol::{Found, Opt, Outcome, Platform, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};
 
 pub const DEFAULTS: Command = Command::new(
     "admin defaults",
-    "Show how things stand, or set the terms of a challenge that names none",
+    "Show how things stand, or set the default terms and which boards are kept",
     show_or_set,
 )
 .aliases(&[
-    "", "default", "set", "settings", "show", "channels", "time", "rated", "timeout",
+    "", "default", "set", "settings", "show", "channels", "time", "rated", "timeout", "boards",
 ])
 .example("time:5d rated:yes")
-.options(&[TOPIC.spec, TIME.spec, RATED.spec, TIMEOUT.spec, REASON.spec]);
+.options(&[
+    TOPIC.spec,
+    TIME.spec,
+    RATED.spec,
+    TIMEOUT.spec,
+    BOARDS.spec,
+    REASON.spec,
+]);
 
 /// One word alone asks for the overview, as in `admin show channels`.
 const TOPIC: Opt<String> =
@@ -35,6 +42,13 @@ const TIMEOUT: Opt<String> = Opt::choice(
 )
 .cued_by(&["timeout"]);
 
+const BOARDS: Opt<String> = Opt::choice(
+    "boards",
+    &["latest", "all"],
+    "On Discord, whether a game keeps only its latest board or all of them",
+)
+.cued_by(&["boards"]);
+
 fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
     let (community, mut actions) = (access::community_of(call)?, Vec::new());
     if let Some(typed) = call.args.text(TIME) {
@@ -50,6 +64,10 @@ fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
         store(cx, community, "claim", claim)?;
         actions.push(AdminAction::Claim(claim));
     }
+    if let Some(keep) = call.args.text(BOARDS).map(|boards| boards == "all") {
+        store(cx, community, "boards", keep)?;
+        actions.push(AdminAction::KeepBoards(keep));
+    }
     if actions.is_empty() {
         return overview(cx, call).map(Outcome::answer);
     }
@@ -58,13 +76,21 @@ fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn overview(cx: &Context, call: &Call) -> Result<Text> {
     let (community, defaults) = (access::community_of(call)?, Defaults::of(cx, &call.place)?);
+    let boards = match keeps_boards(cx, &call.place)? {
+        true => text!("*Boards*: all are kept. To tidy them: `/admin defaults boards:latest`\n"),
+        false => {
+            text!("*Boards*: only the latest is kept. To keep all: `/admin defaults boards:all`\n")
+        }
+    };
+    let boards = (call.place.platform == Platform::Discord).then_some(boards);
     Ok(text!(
         "*Defaults*: {}; {}; {}. To change them: `/admin defaults time:5d rated:no timeout:claim`\n\
-         *Channels*: {}\n*Barred*: {}\n\
+         {}*Channels*: {}\n*Barred*: {}\n\
          `/admin log` lists what admins have done, and `/help admin` what they can do.",
         Control::in_words(defaults.control),
         rated_in_words(defaults.rated),
         claim_in_words(defaults.claim),
+        boards,
         channels::in_words(cx, community)?,
         bars::in_words(cx, community)?,
     ))

@@ -50,6 +50,7 @@ pub enum AdminAction {
     Time(Option<Control>),
     Rated(bool),
     Claim(bool),
+    KeepBoards(bool),
     Channel(PlaceId, Rule),
     /// Results are as PGN writes them. `was` is `None` for a game that was running.
     Adjudicate {
@@ -129,6 +130,10 @@ impl LogEntry {
             AdminAction::Rated(rated) => text!("made games {} by default", rated_in_words(*rated)),
             AdminAction::Claim(claim) => {
                 text!("made it the default that {}", claim_in_words(*claim))
+            }
+            AdminAction::KeepBoards(true) => text!("chose to keep every board of a game"),
+            AdminAction::KeepBoards(false) => {
+                text!("chose to keep only the latest board of a game")
             }
             AdminAction::Channel(place, rule) => {
                 let channel = channels::link(&Place::load(cx.db, *place)?);

@@ -110,7 +110,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let said = match challenge.code {
         Some(_) => Outcome::answer(message.secret_if(true)),
-        None => Outcome::default().post(call.place.id, message.buttons(challenge.buttons())),
+        None => Outcome::default().post(call.place.id, challenge.ask(message)),
     };
     let warning = start::warn_of_missing_permissions(call);
     Ok(opened.then(said).then(warning))

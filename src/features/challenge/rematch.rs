@@ -60,8 +60,7 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
     if let Some((_, level)) = stored.computer {
         access::ensure_may_meet(cx, &call.player, None, [&mine.place])?;
         let (next, started) = computer::start(cx, call, &mine.place, level, &terms)?;
-        store::set_rematch(cx, stored.id, next)?;
-        return Ok(started);
+        return Ok(started.then(crate::games::ending::note_rematch(cx, stored.id, next)?));
     }
     let is_another = theirs.player.id != mine.player.id;
     let Some(opponent) = theirs.account.filter(|_| is_another) else {
@@ -100,7 +99,7 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
         terms.time_in_words(),
         (!terms.rated).then_some(" It is unrated.")
     );
-    let message = Message::from(text).buttons(challenge.buttons());
+    let message = challenge.ask(text.into());
     let opened = opened.post(theirs.place.id, message);
     if theirs.place.is_same_as(&call.place) {
         return Ok(opened);

@@ -5,8 +5,9 @@ use crate::club::{access, blocks, pings};
 use crate::game::Game;
 use crate::games::Seat;
 use crate::games::challenge::Challenge;
+use crate::games::ending::note_rematch;
 use crate::games::start::{ensure_room, warn_of_missing_permissions};
-use crate::games::store::{self, NewGame};
+use crate::games::store::NewGame;
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Outcome, Result, text};
 use crate::runtime::{Call, Context};
@@ -65,9 +66,8 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
         import: None,
     }
     .insert(cx)?;
-    if let Some(earlier) = challenge.rematch_of {
-        store::set_rematch(cx, earlier, stored.id)?;
-    }
+    let noted = (challenge.rematch_of).map(|earlier| note_rematch(cx, earlier, stored.id));
+    let noted = noted.transpose()?.unwrap_or_default();
     pings::note_acceptance(cx, &challenger.player, &call.player)?;
 
     let receipt = stored.receipt(call, !terms.color, text!("You accepted."));
@@ -75,7 +75,8 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
     Ok(receipt
         .then(warn_of_missing_permissions(call))
         .then(challenge.close(cx)?)
-        .then(started))
+        .then(started)
+        .then(noted))
 }
 
 /// Whether a game would be played in the same place, whichever of these it started from.

@@ -10,7 +10,9 @@ use crate::games::announce::View;
 use crate::games::clock::at_stake;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
-use crate::protocol::{Button, Code, GameId, Message, Outcome, PlaceId, Result, Style, Text, text};
+use crate::protocol::{
+    Button, Code, GameId, Message, Outcome, PlaceId, Result, Style, Text, Topic, text,
+};
 use crate::runtime::{Call, Command, Context, Outage};
 use crate::time::{HOUR, MINUTE, Moment, SECOND, in_words, millis};
 
@@ -107,6 +109,7 @@ fn pause_notice(view: &View, outage: Duration) -> Message {
     Message::from(Text::join(sentences, " "))
         .buttons([button("Resume", "resume").style(Style::Primary)])
         .buttons(game.abort().is_ok().then(|| button("Abort", "abort")))
+        .on(Topic::Turn(id))
 }
 
 /// Tells a player with a correspondence game of outages too short to have been posted.

@@ -6,7 +6,7 @@ use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::store::DEADLINE_JOB;
 use crate::games::{StoredGame, ending};
-use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Style, text};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Style, Topic, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{MINUTE, SECOND};
 
@@ -35,9 +35,11 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
         return ending::cut_short(cx, stored, ending, &text!("The game was never resumed."));
     }
     if !overdue {
+        let stands_still = clock.charged_until() >= cx.now;
         // A stopped clock with a second left would otherwise be looked at every second.
-        let awaits_platform = stored.game.flag(cx.now).is_some();
-        let soonest = cx.now + MINUTE * stored.unreachable.into() + SECOND * awaits_platform.into();
+        let is_stopped = stored.unreachable || stored.stopped_for(cx.now).is_some();
+        let waits = stands_still || stored.game.flag(cx.now).is_some();
+        let soonest = cx.now + MINUTE * is_stopped.into() + SECOND * waits.into();
         let again = stored.next_check().map(|due| due.max(soonest));
         let mut saved = stored.save(cx)?;
         saved.game = None;
@@ -57,7 +59,9 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
         };
         let claim = button("Claim", "claim").style(Style::Primary);
         let buttons = [claim, button("Give more time", "moretime")];
-        Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!turn]))
+        Message::from(text)
+            .buttons(buttons.into_iter().filter(|_| view.readers[!turn]))
+            .on(Topic::Turn(stored.id))
     })?;
     Ok(stored.save(cx)?.then(posts))
 }

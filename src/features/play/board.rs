@@ -1,10 +1,11 @@
 //! `board`: a game as it stands, or as it stood.
 
+use crate::club::defaults;
 use crate::games::board::show;
 use crate::games::options::{FLIP, GAME};
 use crate::games::pick::{seated, view};
 use crate::games::{StoredGame, seats};
-use crate::protocol::{Code, Opt, Outcome, Result, text};
+use crate::protocol::{BoardPost, Code, Opt, Outcome, Result, Topic, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const BOARD: Command = Command::new(
@@ -63,5 +64,13 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
     let mut board = show(cx, call, &stored, stored.game.line.moves().len())?;
     let news = text!("{}'s boards of this game come here now.\n", &call.player);
     board.text = news.and(board.text);
-    Ok(stored.save(cx)?.post(call.place.id, board))
+    board.live = stored.game.is_live();
+    board.board = Some(BoardPost {
+        shrinks: !defaults::keeps_boards(cx, &call.place)?,
+        ..BoardPost::default()
+    });
+    let place = stored.seats[side].place.id;
+    Ok(stored
+        .save(cx)?
+        .post(place, board.on(Topic::Turn(stored.id))))
 }

@@ -7,7 +7,7 @@ use crate::games::ending::finish;
 use crate::games::offers::{answer, button, refusal};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
-use crate::protocol::{Message, Outcome, Result, Style, text};
+use crate::protocol::{Message, Outcome, Result, Style, Topic, text};
 use crate::runtime::{Call, Command, Context, Response};
 
 pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", draw)
@@ -81,7 +81,9 @@ fn propose(
         let buttons = answers.map(|(label, response, style)| {
             button(label.into(), response, stored.id, offer).style(style)
         });
-        Message::from(text).buttons(buttons.into_iter().filter(|_| view.readers[!side]))
+        Message::from(text)
+            .buttons(buttons.into_iter().filter(|_| view.readers[!side]))
+            .on(Topic::Offer(stored.id, offer.id))
     })?;
     Ok(receipt.then(stored.save(cx)?).then(posts))
 }

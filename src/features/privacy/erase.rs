@@ -39,6 +39,7 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     );
     Ok(Outcome {
         posts: posts::without(player, outcome.posts, &chats),
+        edits: outcome.edits,
         jobs: outcome.jobs,
         tasks: outcome.tasks,
         ..Outcome::answer(done)

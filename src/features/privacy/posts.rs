@@ -17,6 +17,9 @@ pub fn drop_waiting(cx: &Context, call: &Call, chats: &[PlaceId]) -> Result<()> 
     let player = &call.player;
     let sql = "SELECT game, community FROM seats JOIN places ON id = place WHERE player = ?";
     let seats: Vec<(GameId, Option<CommunityId>)> = cx.db.all(sql, [player.id], tuple)?;
+    for &(game, _) in &seats {
+        outbox::tracked::forget_texts(cx.db, game)?;
+    }
     let names = (player.accounts.iter().map(|account| &account.name)).chain([&player.name]);
 
     for id in cx.db.all("SELECT id FROM outbox", [], value::<i64>)? {

@@ -7,7 +7,7 @@ use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
 use crate::games::{StoredGame, announce, buttons};
 use crate::identity::Place;
-use crate::protocol::{GameId, Message, Outcome, Result, text};
+use crate::protocol::{GameId, Message, Outcome, Result, Topic, text};
 use crate::runtime::{Context, Ended, Turn};
 use crate::time::{HOUR, MINUTE, Moment, in_words};
 
@@ -144,5 +144,6 @@ fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool
     );
     Message::from(text)
         .buttons([announce::move_button(stored), buttons::type_a_move(stored)])
+        .on(Topic::Turn(stored.id))
         .about(stored.id)
 }

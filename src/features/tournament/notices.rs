@@ -3,7 +3,7 @@
 use super::event::{Event, StoredPairing};
 use super::{cards, period};
 use crate::pairing::{Pair, Seed};
-use crate::protocol::{Button, Message, Outcome, Result, Style, Text, counted, text};
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, Topic, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
 
@@ -19,7 +19,28 @@ pub fn invitation(event: &Event) -> Message {
         event.rules.in_words(),
         event.id
     );
-    Message::from(text).buttons(entry_buttons(event))
+    Message::from(text)
+        .buttons(entry_buttons(event))
+        .on(entries(event))
+}
+
+/// The topic of the posts that invite players.
+pub fn entries(event: &Event) -> Topic {
+    Topic::Invitation("tournament", event.id)
+}
+
+/// For whoever creates or starts a live event, if its boards would come late.
+pub fn warn_if_throttled(cx: &Context, event: &Event) -> Result<Outcome> {
+    let platform = event.place.platform;
+    if !event.rules.is_live() || !cx.is_throttled(platform)? {
+        return Ok(Outcome::default());
+    }
+    Ok(Outcome::answer(text!(
+        "{} is limiting how fast I may post, so live boards will come late and the games will take \
+         longer than their clocks say. No clock runs until its board arrives. Whoever runs this bot \
+         may be able to lift the limit.",
+        platform.title()
+    )))
 }
 
 pub fn entry_buttons(event: &Event) -> [Button; 2] {

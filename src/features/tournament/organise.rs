@@ -64,7 +64,10 @@ fn create(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     }
     let event = Event::create(cx, call, &name, Rules::read(cx, call)?)?;
-    Ok(start::warn_of_missing_permissions(call).post(event.place.id, notices::invitation(&event)))
+    let throttled = notices::warn_if_throttled(cx, &event)?;
+    Ok(start::warn_of_missing_permissions(call)
+        .then(throttled)
+        .post(event.place.id, notices::invitation(&event)))
 }
 
 fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
@@ -154,7 +157,9 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         event.rules.in_words(),
         shortened
     );
-    let begun = notices::announce(call, &event, text!("It has started."), news);
+    let begun = notices::announce(call, &event, text!("It has started."), news)
+        .remove_buttons(notices::entries(&event))
+        .then(notices::warn_if_throttled(cx, &event)?);
     let first_round = rounds::advance(cx, event, true)?;
     Ok(begun.then(first_round).about_no_game())
 }
@@ -206,7 +211,9 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     let rest = was_running.then_some(" Games in which both sides have moved are played out.");
     let news = cause.clone().and(rest);
     let done = notices::announce(call, &event, text!("It is cancelled."), news);
-    let mut outcome = done.then(event.set_timers(cx)?);
+    let mut outcome = done
+        .then(event.set_timers(cx)?)
+        .remove_buttons(notices::entries(&event));
     for (game, _) in event.running() {
         let stored = StoredGame::load(cx, game)?;
         if !stored.game.begun {

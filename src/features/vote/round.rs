@@ -8,7 +8,7 @@ use super::tally::{self, Tally};
 use crate::db::Sql;
 use crate::game::{Ending, OfferKind, Reason};
 use crate::games::{StoredGame, ending, progress};
-use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, text};
+use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Topic, text};
 use crate::runtime::{Context, Ended, Turn};
 use crate::time::{DAY, MINUTE, Moment, in_words};
 
@@ -114,6 +114,10 @@ pub fn after_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     );
     let button = Button::new("Vote for the draw", format!("vote draw game:{game}"));
     let offer = Message::from(offer).buttons([button]).about(game);
+    let offer = match offers.find(OfferKind::Draw, asker) {
+        Some(draw) => offer.on(Topic::Offer(game, draw.id)),
+        None => offer,
+    };
     Ok(Outcome::default().post(vote.place.id, offer))
 }
 

@@ -11,7 +11,9 @@ use crate::games::channel::CHANNEL;
 use crate::games::store::NewGame;
 use crate::games::{Seat, computer, ending, start};
 use crate::identity::{PlaceKind, Player};
-use crate::protocol::{AccountId, Button, Code, Message, Outcome, Result, Style, Text, text};
+use crate::protocol::{
+    AccountId, Button, Code, Message, Outcome, Result, Style, Text, Topic, text,
+};
 use crate::runtime::{Call, Context, Intent, Response};
 use crate::time::{DAY, in_words};
 
@@ -55,7 +57,10 @@ pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         button("Decline", "decline", Style::No),
     ];
     Ok(Outcome::default()
-        .post(vote.place.id, Message::from(invitation).buttons(buttons))
+        .post(
+            vote.place.id,
+            Message::from(invitation).buttons(buttons).on(topic(&vote)),
+        )
         .job(EXPIRY_JOB, vote.id, Some(cx.now + INVITATION_LASTS)))
 }
 
@@ -113,7 +118,7 @@ fn begin(
         in_words(vote.length),
         theirs
     );
-    Ok(stored.open(cx, terms)?.job(EXPIRY_JOB, vote.id, None))
+    Ok(stored.open(cx, terms)?.then(close_invitation(&vote)))
 }
 
 /// Answers the invitation of this channel, if the caller has one.
@@ -189,5 +194,15 @@ pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
 fn withdraw(cx: &Context, vote: &VoteGame, news: Text) -> Result<Outcome> {
     vote.delete(cx)?;
     let posted = Outcome::default().post(vote.place.id, news);
-    Ok(posted.job(EXPIRY_JOB, vote.id, None))
+    Ok(posted.then(close_invitation(vote)))
+}
+
+fn topic(vote: &VoteGame) -> Topic {
+    Topic::Invitation("vote", vote.id)
+}
+
+fn close_invitation(vote: &VoteGame) -> Outcome {
+    Outcome::default()
+        .job(EXPIRY_JOB, vote.id, None)
+        .remove_buttons(topic(vote))
 }

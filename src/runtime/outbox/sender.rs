@@ -4,12 +4,18 @@ use std::time::Duration;
 
 use thiserror::Error;
 
-use crate::protocol::{Address, Memo};
+use crate::identity::{Place, PlaceKind};
+use crate::protocol::{Address, Edit, Memo};
 use crate::runtime::RenderedMessage;
 
 pub trait Sender: Send + Sync + 'static {
     /// Sends one post. The same delivery may come again, and should then make no second copy.
     fn send(&self, delivery: Delivery) -> impl Future<Output = Result<Receipt, Failure>> + Send;
+
+    /// Changes a post that is out of date, where the platform makes that worth a request.
+    fn edit(&self, _: EditDelivery) -> impl Future<Output = Result<(), Failure>> + Send {
+        async { Ok(()) }
+    }
 }
 
 #[derive(Debug)]
@@ -24,6 +30,16 @@ pub struct Delivery {
 }
 
 #[derive(Debug)]
+pub struct EditDelivery {
+    pub to: Destination,
+    /// An earlier [`Receipt::message`].
+    pub message: String,
+    pub edit: Edit,
+    /// The thread that was started from the message, if that has served its purpose.
+    pub archive: Option<String>,
+}
+
+#[derive(Debug)]
 pub enum Destination {
     Place(Address),
     /// Post in the channel, then start a thread from that message where that is permitted. Starting
@@ -34,6 +50,27 @@ pub enum Destination {
     },
     /// A direct message to the account with this id.
     Person(String),
+}
+
+impl Destination {
+    pub(super) fn of(place: &Place) -> Self {
+        match &place.kind {
+            PlaceKind::Planned(title) => Self::NewThread {
+                address: place.address.clone(),
+                title: title.clone(),
+            },
+            _ => Self::within(place, place.address.thread.clone()),
+        }
+    }
+
+    /// `thread` in the channel of `place`, or with none that channel itself.
+    pub(super) fn within(place: &Place, thread: Option<String>) -> Self {
+        let address = place.address.clone();
+        match place.kind {
+            PlaceKind::Person => Self::Person(address.channel),
+            _ => Self::Place(Address { thread, ..address }),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +92,9 @@ pub enum Failure {
         reason: String,
         wait: Option<Duration>,
     },
+    /// The platform takes nothing from us, for any destination, until this wait is over.
+    #[error("the platform is rate-limiting us")]
+    Throttled { wait: Duration },
     /// The destination does not take our posts: "I lack the Send Messages permission".
     #[error("{0}")]
     Refused(String),

@@ -4,22 +4,22 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Receipt;
+use super::attempt::Sent;
 
 /// By the post's id. There is at most one for each place.
 #[derive(Default)]
-pub struct Unrecorded(Mutex<HashMap<i64, Receipt>>);
+pub struct Unrecorded(Mutex<HashMap<i64, Sent>>);
 
 impl Unrecorded {
-    pub fn keep(&self, post: i64, receipt: Receipt) {
-        self.receipts().insert(post, receipt);
+    pub fn keep(&self, post: i64, sent: Sent) {
+        self.posts().insert(post, sent);
     }
 
-    pub fn take(&self, post: i64) -> Option<Receipt> {
-        self.receipts().remove(&post)
+    pub fn take(&self, post: i64) -> Option<Sent> {
+        self.posts().remove(&post)
     }
 
-    fn receipts(&self) -> MutexGuard<'_, HashMap<i64, Receipt>> {
+    fn posts(&self) -> MutexGuard<'_, HashMap<i64, Sent>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

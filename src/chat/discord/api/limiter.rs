@@ -44,10 +44,8 @@ impl Limiter {
                 Duration::ZERO => return Ok(()),
                 wait if wait <= LONGEST_PAUSE => sleep(wait).await,
                 wait => {
-                    return Err(Error::RateLimited {
-                        wait,
-                        global: false,
-                    });
+                    let global = lock(&self.0).blocked_until.get(&None) > Some(&Instant::now());
+                    return Err(Error::RateLimited { wait, global });
                 }
             }
         }

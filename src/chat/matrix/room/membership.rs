@@ -14,6 +14,7 @@ use crate::chat::matrix::errors::{self, BACKOFF};
 use crate::chat::matrix::queues::{Outgoing, RoomUpdate};
 use crate::chat::matrix::{answers, direct, memos, trust};
 use crate::protocol::{Message, Platform, text};
+use crate::runtime::Gone;
 
 /// Another server's invitation can reach us before that server will let us join.
 const JOIN_TRIES: u32 = 8;
@@ -127,6 +128,10 @@ impl RoomReader {
             let greeting = greeting(is_direct, trust::takes_reactions(&self.bot, room));
             answers::queue(&self.bot, &self.id, Outgoing::message(greeting, None, key));
         }
+        self.bot
+            .hub
+            .regain(Platform::Matrix, Gone::Channel(self.id.to_string()))
+            .await?;
         self.cursor.newcomer = false;
         self.save().await
     }
@@ -168,7 +173,9 @@ impl RoomReader {
             return Ok(());
         }
         drop(self.bot.creating_direct_chat.lock().await);
-        if direct::live_members(room).await? == [&*self.bot.id] {
+        if !direct::awaits_invitation(&self.bot, &self.id).await?
+            && direct::live_members(room).await? == [&*self.bot.id]
+        {
             self.leave(room).await?;
             tracing::info!(room = %self.id, "left a room that everyone else had left");
         }
@@ -203,6 +210,11 @@ impl RoomReader {
                 us.event().sender()
             );
         }
+        let gone = Gone::Channel(self.id.to_string());
+        self.bot
+            .hub
+            .lose(Platform::Matrix, gone, errors::NOT_IN_ROOM)
+            .await?;
         (self.behind, self.undecrypted) = (true, Undecrypted::default());
         let memos = vec![memos::delete(key), self.undecrypted.memo(&self.id)];
         self.bot.memos.write(memos).await

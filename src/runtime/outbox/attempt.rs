@@ -1,0 +1,151 @@
+//! One try at delivering a post, and the record of what came of it.
+
+use anyhow::Result;
+
+use super::slot::Slot;
+use super::{
+    Delivery, Destination, Failure, QueuedPost, Receipt, Sender, parking, remove, tracked,
+};
+use crate::db::Sql;
+use crate::identity::{Place, PlaceKind};
+use crate::protocol::{Message, Platform};
+use crate::runtime::{Context, Hub, RenderedMessage, memos};
+
+/// A post that its platform has taken.
+#[derive(Clone)]
+pub struct Sent {
+    receipt: Receipt,
+    /// Its thread refused it, and the channel took it instead.
+    left_thread: bool,
+}
+
+impl Hub {
+    /// Delivers all that waits for `platform`, one post at a time, the oldest first.
+    pub async fn deliver_now(&self, platform: Platform, sender: &impl Sender) -> Result<()> {
+        let first = move |cx: &Context| QueuedPost::first_on(cx.db, platform);
+        while let Some(post) = self.read(first).await? {
+            self.attempt(post, sender).await??;
+        }
+        Ok(())
+    }
+
+    /// The inner error is a reason to try again.
+    pub(super) async fn attempt(
+        &self,
+        post: QueuedPost,
+        sender: &impl Sender,
+    ) -> Result<Result<(), Failure>> {
+        let id = post.id;
+        let sent = match self.shared.unrecorded.take(id) {
+            Some(sent) => Ok(sent),
+            None => self.send(&post, sender).await,
+        };
+        let sent = match sent {
+            Ok(sent) => sent,
+            Err(failure) => return self.give_up_or_retry(post, failure).await,
+        };
+        let kept = sent.clone();
+        let recorded = self.writer.write(move |cx| record(cx, post, sent)).await;
+        if recorded.is_err() {
+            self.shared.unrecorded.keep(id, kept);
+        }
+        recorded.map(Ok)
+    }
+
+    async fn send(&self, post: &QueuedPost, sender: &impl Sender) -> Result<Sent, Failure> {
+        let unreadable = |error| Failure::Rejected(format!("it cannot be read: {error}"));
+        let message = post.message.as_ref().map_err(unreadable)?;
+        let (place, slot) = (&post.place, post.slot.as_ref());
+        let replaces = slot.and_then(|slot| slot.message_to_edit.clone());
+        let sent = |receipt, left_thread| Sent {
+            receipt,
+            left_thread,
+        };
+        if slot.is_some_and(|slot| slot.is_overtaken) {
+            return Ok(sent(
+                Receipt {
+                    message: replaces,
+                    ..Receipt::default()
+                },
+                false,
+            ));
+        }
+        let rendered = RenderedMessage::draw(&self.shared.renderer, message.clone()).await;
+        let delivery = |to| Delivery {
+            to,
+            key: post.key.clone(),
+            rendered: rendered.clone(),
+            replaces: replaces.clone(),
+        };
+        let is_our_thread = place.kind == PlaceKind::Ours && place.address.thread.is_some();
+        match sender.send(delivery(Destination::of(place))).await {
+            // The thread is given up only if the channel does better, since a mute closes both.
+            Err(Failure::Refused(_)) if is_our_thread => {
+                let channel = Destination::within(place, None);
+                Ok(sent(sender.send(delivery(channel)).await?, true))
+            }
+            receipt => Ok(sent(receipt?, false)),
+        }
+    }
+
+    async fn give_up_or_retry(
+        &self,
+        QueuedPost { id, place, .. }: QueuedPost,
+        failure: Failure,
+    ) -> Result<Result<(), Failure>> {
+        match failure {
+            Failure::Later { .. } | Failure::Throttled { .. } => Ok(Err(failure)),
+            Failure::Refused(reason) => {
+                let park = move |cx: &Context| Ok(parking::park(cx, place.id, &reason)?);
+                self.writer.write(park).await.map(Ok)
+            }
+            Failure::Rejected(reason) => {
+                let channel = place.address.channel;
+                tracing::error!(
+                    channel,
+                    "a post was dropped, since it can never be sent: {reason}"
+                );
+                self.writer
+                    .write(move |cx| Ok(remove(cx.db, id)?))
+                    .await
+                    .map(Ok)
+            }
+        }
+    }
+}
+
+fn record(cx: &Context, post: QueuedPost, sent: Sent) -> Result<()> {
+    let QueuedPost {
+        id,
+        mut place,
+        message,
+        slot,
+        ..
+    } = post;
+    let Sent {
+        receipt,
+        left_thread,
+    } = sent;
+    if left_thread {
+        let channel = &place.address.channel;
+        tracing::info!(
+            channel,
+            "a thread is closed to us, so its posts go to the channel"
+        );
+        place.address.thread = None;
+    }
+    if left_thread || matches!(place.kind, PlaceKind::Planned(_)) {
+        Place::settle_thread(cx.db, place.id, receipt.thread.as_deref())?;
+    }
+    if place.parked.is_some() {
+        parking::unpark(cx, &place)?;
+    }
+    if let Ok(message @ Message { topic: Some(_), .. }) = &message {
+        tracked::delivered(cx, id, &place, message, &receipt)?;
+    }
+    let mut memos = receipt.memos;
+    memos.extend(slot.map(|slot: Slot| slot.memo(receipt.message, cx.now)));
+    memos::write(cx.db, place.platform, &memos, cx.now)?;
+    cx.db.run("DELETE FROM outbox WHERE id = ?", [id])?;
+    Ok(())
+}
