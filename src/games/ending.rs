@@ -7,7 +7,8 @@ use crate::club::openings;
 use crate::club::ratings::{self, Change, Pool};
 use crate::game::{Ending, Reason};
 use crate::protocol::{
-    BoardPost, Button, CommunityId, Edit, Message, Outcome, Result, Style, Text, Topic, text,
+    BoardPost, Button, CommunityId, Edit, GameId, Message, Outcome, Result, Style, Text, Topic,
+    text,
 };
 use crate::runtime::{Context, Ended};
 

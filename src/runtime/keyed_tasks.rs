@@ -36,10 +36,6 @@ impl<K: Eq + Hash> KeyedTasks<K> {
         let ended = ended.map_or_else(|error| error.id(), |(id, ())| id);
         self.busy.retain(|_, id| *id != ended);
     }
-
-    pub fn is_idle(&self) -> bool {
-        self.tasks.is_empty()
-    }
 }
 
 #[cfg(test)]
@@ -57,7 +53,7 @@ mod tests {
                 });
             }
             tasks.one_has_ended().await;
-            assert!(tasks.is_idle());
+            assert!(tasks.tasks.is_empty());
         }
         assert_eq!(started, 2);
     }

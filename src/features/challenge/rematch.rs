@@ -3,10 +3,11 @@
 use super::start::start;
 use crate::club::access;
 use crate::games::challenge::Challenge;
+use crate::games::ending::note_rematch;
 use crate::games::options::GAME;
 use crate::games::terms::Terms;
 use crate::games::{StoredGame, computer, pick, store};
-use crate::protocol::{Code, Message, Outcome, Result, keep_secret, text};
+use crate::protocol::{Code, Outcome, Result, keep_secret, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const REMATCH: Command = Command::new(
@@ -60,7 +61,7 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
     if let Some((_, level)) = stored.computer {
         access::ensure_may_meet(cx, &call.player, None, [&mine.place])?;
         let (next, started) = computer::start(cx, call, &mine.place, level, &terms)?;
-        return Ok(started.then(crate::games::ending::note_rematch(cx, stored.id, next)?));
+        return Ok(started.then(note_rematch(cx, stored.id, next)?));
     }
     let is_another = theirs.player.id != mine.player.id;
     let Some(opponent) = theirs.account.filter(|_| is_another) else {
