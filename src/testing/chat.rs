@@ -151,6 +151,18 @@ impl Chat {
         panic!("the outbox never settled");
     }
 
+    /// Waits until the outbox has met a rate limit.
+    pub async fn until_throttled(&self) {
+        while !self
+            .hub
+            .read(|cx| Ok(cx.is_throttled(PLATFORM)?))
+            .await
+            .unwrap()
+        {
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+
     /// Takes what has been posted since the last time, each as "channel: words".
     pub fn posts(&self) -> Vec<String> {
         let posts = std::mem::take(&mut *self.channels.posts.lock().unwrap());

@@ -59,10 +59,7 @@ async fn posts_wait_while_sending_is_forbidden_and_the_players_are_told() {
     club.bot.prints("posts are held", 1).await;
 
     let (alice, bob) = (club.alice.at(CHANNEL), club.bob.at(CHANNEL));
-    let calls = club
-        .discord
-        .look(|world| world.statuses(Endpoint::Post).len());
-    for player in [&alice, &bob] {
+    for player in [&alice, &bob, &alice] {
         assert!(
             player
                 .slash("games", &[])
@@ -71,11 +68,7 @@ async fn posts_wait_while_sending_is_forbidden_and_the_players_are_told() {
                 .says("Send Messages")
         );
     }
-    assert_eq!(
-        club.discord
-            .look(|world| world.statuses(Endpoint::Post).len()),
-        calls
-    );
+    assert_eq!(club.count("e4"), 0);
 
     club.discord.allow(SEND_MESSAGES | SEND_IN_THREADS);
     bob.slash("games", &[]).answer().await;

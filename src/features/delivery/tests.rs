@@ -206,6 +206,7 @@ async fn under_a_rate_limit_live_boards_go_first_and_oldest_first_and_are_folded
     ] {
         chat.say(name, channel, line).await;
         chat.wait(SECOND).await;
+        chat.until_throttled().await;
     }
     // Least urgent first, so that only the queue can put them in order.
     for channel in ["slow", "one", "two"] {

@@ -179,7 +179,20 @@ impl World {
     }
 
     pub(super) fn edit_post(&mut self, channel: u64, message: &str, body: &Body) -> Answer {
-        limits::message(body)?;
+        // A field that is left out stays as it is, and counts towards the limits as it is.
+        let mut edited = Body {
+            json: body.json.clone(),
+            files: body.files.clone(),
+        };
+        if body.json.get("content").is_none() {
+            let post = self.posts().find(|post| post.id.to_string() == message);
+            edited.json["content"] = post
+                .ok_or(Refusal::Error(404, 10008))?
+                .content
+                .clone()
+                .into();
+        }
+        limits::message(&edited)?;
         schema::check("MessageEditRequestPartial", &body.json)?;
         if self.permitted(channel, |_| 0)?.archived {
             return Err(Refusal::Error(400, 50083));
