@@ -36,10 +36,6 @@ impl Hub {
     }
 
     /// Whether a post waits that an adapter's own messages should give way to.
-    #[cfg_attr(
-        not(feature = "matrix"),
-        expect(dead_code, reason = "only Matrix calls it")
-    )]
     pub async fn has_urgent_posts(&self, platform: Platform) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT * FROM outbox CROSS JOIN places ON places.id = place
                                   WHERE due <= ? AND platform = ? AND parked_at IS NULL)";
