@@ -65,6 +65,7 @@ use tiles::Tiles;
 #[derive(Default)]
 pub struct Renderer {
     pieces: OnceLock<PieceSet>,
+    has_own_pieces: bool,
     themes: [OnceLock<Box<Tiles>>; Theme::ALL.len()],
 }
 
@@ -79,6 +80,7 @@ impl Renderer {
     pub fn with_pieces(dir: &Path) -> Result<Renderer, RenderError> {
         Ok(Renderer {
             pieces: PieceSet::load(dir)?.into(),
+            has_own_pieces: true,
             ..Renderer::default()
         })
     }
@@ -89,9 +91,12 @@ impl Renderer {
         if let Some(layer) = overlay::draw(scene) {
             frame.blend(&layer);
         }
-        frame
-            .png()
-            .map_err(|cause| RenderError::Encoding(cause.into()))
+        // A set with gradients would be spoilt by the loss of its colours.
+        let file = match self.has_own_pieces {
+            true => frame.png(),
+            false => frame.small_png(),
+        };
+        file.map_err(|cause| RenderError::Encoding(cause.into()))
     }
 
     /// All of a scene but its arrows and dots. The frames of one replay have the same palette.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use resvg::tiny_skia::{Path, PathBuilder, Stroke};
+use resvg::tiny_skia::{Path, PathBuilder};
 
 use super::cache::Cache;
 use super::font::{self, LINE};
@@ -26,18 +26,20 @@ const MAX_RATING_WIDTH: usize = 150;
 /// A name is not squeezed below this: the captured pieces give way first.
 const MIN_NAME_WIDTH: usize = 130;
 const RADIUS: usize = 6;
-const DISC: usize = 18;
+const DISC: usize = 20;
 /// How far the next captured piece is from one of its own kind, and from one of another.
-const TWIN_STEP: usize = 13;
+const TWIN_STEP: usize = 17;
 const KIND_STEP: usize = 28;
 
 /// The narrowest badge. A wider one is two of these with a rectangle between them.
 static BADGE_END: LazyLock<AlphaMask> =
     LazyLock::new(|| AlphaMask::new(badge_end(), 2 * RADIUS, BAR));
 static POINTER: LazyLock<AlphaMask> = LazyLock::new(|| AlphaMask::new(pointer(), MARGIN, BAR));
-/// A ring, and a disc.
-static DISCS: LazyLock<[AlphaMask; 2]> =
-    LazyLock::new(|| [false, true].map(|filled| AlphaMask::new(disc(filled), DISC, BAR)));
+/// The rim of the disc that shows a player's colour, and its inside.
+static DISCS: LazyLock<[AlphaMask; 2]> = LazyLock::new(|| {
+    let (x, y) = (DISC as f32 / 2.0, BAR as f32 / 2.0);
+    [x, x - 1.5].map(|radius| AlphaMask::new(PathBuilder::from_circle(x, y, radius), DISC, BAR))
+});
 
 pub(super) fn draw(
     frame: &mut Frame,
@@ -109,9 +111,13 @@ impl Bar<'_> {
         }
         let width = around + name.width;
         let ramp = self.background(MARGIN, width, lit);
-        // Text is dark on a lit badge and light elsewhere, so a filled disc may be either colour.
-        let disc = &DISCS[usize::from(lit.is_some() == (color == Color::Black))];
-        self.frame.draw_mask(disc, ramp, MARGIN + GAP, self.top);
+        let [rim, disc] = &*DISCS;
+        // The rim, in the colour of the text, sets off a disc that is like its background.
+        self.frame.draw_mask(rim, ramp, MARGIN + GAP, self.top);
+        let fill = color.pick([255; 3], [0; 3]);
+        let palette = self.frame.palette();
+        let fill = Ramp::between(palette, ramp.foreground(), palette.index_of(fill));
+        self.frame.draw_mask(disc, fill, MARGIN + GAP, self.top);
         let x = MARGIN + DISC + 2 * GAP;
         self.frame.draw_mask(&name.mask, ramp, x, self.top);
         self.write(rating, x + name.width + GAP, ramp.muted());
@@ -216,18 +222,6 @@ pub(super) fn badge(frame: &mut Frame, x: usize, top: usize, width: usize, ramp:
     }
     let middle = x + RADIUS..x + width - RADIUS;
     frame.fill(middle, top..top + BAR, ramp.foreground());
-}
-
-fn disc(filled: bool) -> Option<Path> {
-    let (radius, middle) = (DISC as f32 / 2.0, BAR as f32 / 2.0);
-    if filled {
-        return PathBuilder::from_circle(radius, middle, radius);
-    }
-    let stroke = Stroke {
-        width: 2.0,
-        ..Stroke::default()
-    };
-    PathBuilder::from_circle(radius, middle, radius - 1.0)?.stroke(&stroke, 1.0)
 }
 
 fn badge_end() -> Option<Path> {

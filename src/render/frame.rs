@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter, Writer};
+use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 use resvg::tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
 use super::layout::{HEIGHT, WIDTH};
@@ -11,6 +11,9 @@ use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 
 /// A PNG larger than this is worth compressing again, in about ten times the time.
 const BYTE_BUDGET: usize = 32_000;
+
+/// The palettes that a board tries if it is still too large, as with many arrows and dense names.
+const FEWER_COLORS: [usize; 4] = [64, 28, 16, 12];
 
 /// Steps of anti-aliasing at the edge of a mask, counting pure background and foreground.
 const LEVELS: usize = 6;
@@ -182,6 +185,32 @@ impl Frame {
     pub fn png(&self) -> Result<Vec<u8>, EncodingError> {
         png(&self.palette, &self.pixels, WIDTH)
     }
+
+    /// A PNG that gives up colours if it must, to keep within the budget.
+    pub fn small_png(&self) -> Result<Vec<u8>, EncodingError> {
+        let mut file = self.png()?;
+        for colors in FEWER_COLORS {
+            if file.len() > BYTE_BUDGET {
+                file = self.png_in(colors)?;
+            }
+        }
+        Ok(file)
+    }
+
+    /// A PNG in only the most needed `count` of its colours, at the best compression.
+    fn png_in(&self, count: usize) -> Result<Vec<u8>, EncodingError> {
+        let colors = self.palette.colors();
+        let mut histogram = Histogram::new();
+        for run in self.pixels.chunk_by(PartialEq::eq) {
+            *histogram.entry(colors[usize::from(run[0])]).or_default() += run.len() as u32;
+        }
+        let mut fewer = Palette::default();
+        fewer.cover_exactly(&histogram, count);
+        fewer.sort_by_brightness();
+        let nearest = Vec::from_iter(colors.iter().map(|&color| fewer.index_of(color)));
+        let pixels = Vec::from_iter(self.pixels.iter().map(|&it| nearest[usize::from(it)]));
+        encode(&fewer, &pixels, WIDTH, Some(9))
+    }
 }
 
 /// Rows of `width` palette indices as a PNG file.
@@ -190,25 +219,34 @@ pub(super) fn png(
     pixels: &[u8],
     width: usize,
 ) -> Result<Vec<u8>, EncodingError> {
-    type WritePixels<'a> = &'a dyn Fn(&mut Writer<&mut Vec<u8>>) -> Result<(), EncodingError>;
-    let encode = |write: WritePixels| {
-        let mut bytes = Vec::new();
-        let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-        encoder.set_color(ColorType::Indexed);
-        encoder.set_depth(BitDepth::Eight);
-        encoder.set_palette(palette.colors().as_flattened());
-        encoder.set_deflate_compression(DeflateCompression::Level(6));
+    match encode(palette, pixels, width, None)? {
+        fast if fast.len() <= BYTE_BUDGET => Ok(fast),
+        _ => encode(palette, pixels, width, Some(6)),
+    }
+}
+
+/// With no `level` of deflate, it takes the fastest way.
+fn encode(
+    palette: &Palette,
+    pixels: &[u8],
+    width: usize,
+    level: Option<u8>,
+) -> Result<Vec<u8>, EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
+    encoder.set_color(ColorType::Indexed);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_palette(palette.colors().as_flattened());
+    if let Some(level) = level {
+        encoder.set_deflate_compression(DeflateCompression::Level(level));
         // Unfiltered, the tiles that repeat along a rank are found and stored once.
         encoder.set_filter(Filter::NoFilter);
-        let mut writer = encoder.write_header()?;
-        write(&mut writer)?;
-        writer.finish()?;
-        Ok::<_, EncodingError>(bytes)
-    };
-    let data = paeth::compress(pixels, width)?;
-    let fast = encode(&|writer| writer.write_chunk(png::chunk::IDAT, &data))?;
-    if fast.len() <= BYTE_BUDGET {
-        return Ok(fast);
     }
-    encode(&|writer| writer.write_image_data(pixels))
+    let mut writer = encoder.write_header()?;
+    match level {
+        Some(_) => writer.write_image_data(pixels)?,
+        None => writer.write_chunk(png::chunk::IDAT, &paeth::compress(pixels, width)?)?,
+    }
+    writer.finish()?;
+    Ok(bytes)
 }

@@ -15,6 +15,9 @@ pub(super) const MAX_COLORS: usize = 256;
 /// The error that is too small to see, in levels of grey out of 255: on average, and in one pixel.
 const MEAN_ERROR: u64 = 3;
 const WORST_ERROR: u64 = 24;
+/// The mean error for pieces. Theirs is all at edges, where it shows less than on a gradient, and
+/// fewer colours there keep a full board within its size at the fastest compression.
+const EDGE_ERROR: u64 = 5;
 
 /// What red, green and blue each add to brightness, in tenths.
 const WEIGHTS: [u32; 3] = [3, 6, 1];
@@ -50,6 +53,20 @@ impl Palette {
     ///
     /// Colours from `histogram` itself, unlike averages, keep flat areas exact.
     pub fn cover(&mut self, histogram: &Histogram, limit: usize) {
+        self.cover_within(histogram, limit, MEAN_ERROR);
+    }
+
+    /// The same for the colours of pieces.
+    pub fn cover_pieces(&mut self, histogram: &Histogram, limit: usize) {
+        self.cover_within(histogram, limit, EDGE_ERROR);
+    }
+
+    /// The same, but it stops only at `limit` colours or when it has them all.
+    pub fn cover_exactly(&mut self, histogram: &Histogram, limit: usize) {
+        self.cover_within(histogram, limit, 0);
+    }
+
+    fn cover_within(&mut self, histogram: &Histogram, limit: usize, mean_error: u64) {
         let allowed = |error: u64| u64::from(WEIGHTS.iter().sum::<u32>()) * error * error;
         let pixels: u64 = histogram.values().copied().map(u64::from).sum();
         let mut errors: Vec<ColorError> = histogram
@@ -63,7 +80,7 @@ impl Palette {
 
         while self.0.len() < limit {
             let blurred =
-                errors.iter().map(ColorError::total).sum::<u64>() > pixels * allowed(MEAN_ERROR);
+                errors.iter().map(ColorError::total).sum::<u64>() > pixels * allowed(mean_error);
             let worst = errors
                 .iter()
                 .filter(|error| blurred || u64::from(error.distance) > allowed(WORST_ERROR))

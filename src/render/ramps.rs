@@ -18,10 +18,14 @@ pub(super) struct Ramps {
 impl Ramps {
     /// A game and its result add the same colours to `palette`, so that one GIF can hold both.
     pub fn new(palette: &mut Palette, colors: &Colors, kind: Kind) -> Ramps {
-        let ([light, dark], white) = (colors.squares, [255; 3]);
+        let [light, dark] = colors.squares;
+        let on_band = match kind {
+            Kind::Past => colors.foreground,
+            _ => [255; 3],
+        };
         let (frame, band) = match kind {
             Kind::Game | Kind::Result => (colors.border, mix(colors.border, colors.label, 36)),
-            Kind::Past => (rgb(0x4a4f57), rgb(0x697079)),
+            Kind::Past => (rgb(0x4d5663), rgb(0xc5ccd6)),
             Kind::Private => (rgb(0x40286f), rgb(0x7445c4)),
             Kind::Puzzle => (rgb(0x143a6b), rgb(0x1c66c4)),
             Kind::Right => (rgb(0x14452a), rgb(0x1a7f3e)),
@@ -36,7 +40,7 @@ impl Ramps {
             on_dark,
             label: Ramp::add(palette, frame, colors.label),
             on_light: Ramp::add(palette, light, colors.foreground),
-            on_band: Ramp::add(palette, band, white),
+            on_band: Ramp::add(palette, band, on_band),
             on_result: Ramp::add(palette, rgb(0xf5c84c), colors.foreground),
         }
     }

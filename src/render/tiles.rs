@@ -37,19 +37,19 @@ impl Tiles {
 
         let mut plain = Palette::default();
         plain.include([light, dark, colors.foreground]);
-        plain.cover(&pixel_counts.on(&colors.squares), PLAIN_COLORS);
+        plain.cover_pieces(&pixel_counts.on(&colors.squares), PLAIN_COLORS);
         plain.sort_by_brightness();
 
         let mut palette = plain.clone();
         let tints = [colors.moved, colors.marked].concat();
         palette.include(tints.iter().copied());
-        palette.cover(&pixel_counts.on(&tints), TINTED_COLORS);
+        palette.cover_pieces(&pixel_counts.on(&tints), TINTED_COLORS);
         let checks = [false, true].map(|dark| {
             let highlight = Highlight::Check;
             Background { highlight, dark }.draw(&colors)
         });
         palette.cover(&PixelCounts::of(&checks).on(&[light]), BOARD_COLORS);
-        palette.cover(&pixel_counts.on(&[colors.check]), BOARD_COLORS);
+        palette.cover_pieces(&pixel_counts.on(&[colors.check]), BOARD_COLORS);
 
         Tiles {
             colors,

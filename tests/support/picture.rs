@@ -63,7 +63,12 @@ pub fn animation(message: &Value) -> String {
 /// The words on a board: "<game: Game 1 | 1. e4 | alice 1500? vs bob 1500?>".
 fn words(picture: &Value, banner: &str) -> String {
     let joined = |value: &Value, keys: &[&str], between| {
-        Vec::from_iter(keys.iter().filter_map(|key| value[key].as_str())).join(between)
+        Vec::from_iter(
+            keys.iter()
+                .filter_map(|key| value[key].as_str())
+                .filter(|it| !it.is_empty()),
+        )
+        .join(between)
     };
     let player = |side| {
         joined(

@@ -117,11 +117,14 @@ impl<'a> PuzzleView<'a> {
 /// The end of `line` from the solver's side. What was captured before it began is not known, so
 /// no captures are shown.
 pub fn scene(puzzle: &Puzzle, line: &Line, prefs: &Preferences) -> Scene {
+    let solver = puzzle.solver();
+    let mut scene = prefs.scene(line, solver);
+    if let Some(moves) = moves_to_mate(puzzle, line.moves().len()) {
+        scene = scene.saying(format!("{solver} to move and mate in {moves}"));
+    }
     Scene {
         captured: Default::default(),
-        ..prefs
-            .scene(line, puzzle.solver())
-            .labelled(Kind::Puzzle, "Puzzle")
+        ..scene.labelled(Kind::Puzzle, "Puzzle")
     }
 }
 
@@ -129,8 +132,8 @@ fn with_verdict(scene: Scene, status: Status) -> Scene {
     let turn = scene.turn;
     let (kind, verdict) = match status {
         Status::Open => return scene,
-        Status::Correct => (Kind::Puzzle, format!("Right! {turn} to move again")),
-        Status::Wrong => (Kind::Wrong, format!("Wrong. {turn} to try again")),
+        Status::Correct => (Kind::Puzzle, format!("Right! {turn} to move")),
+        Status::Wrong => (Kind::Wrong, format!("Wrong. {turn} to move again")),
         Status::Solved => (Kind::Right, "Solved!".into()),
         Status::GivenUp => (Kind::Puzzle, "The solution ends here".into()),
     };
@@ -146,13 +149,19 @@ pub fn title(puzzle: &Puzzle) -> Text {
 
 /// "Black played 21... Qxb2. White to move and mate in 2."
 pub fn task(puzzle: &Puzzle, plies: usize, prefs: &Preferences) -> Text {
-    let (line, solver) = (&puzzle.line, puzzle.solver());
+    let solver = puzzle.solver();
     let last = prefs.moves(&puzzle.up_to(plies), plies - 1);
-    let goal = match line.position().is_checkmate() {
-        true => text!(" and mate in {}", (line.moves().len() - plies).div_ceil(2)),
-        false => text!(": find the best move"),
+    let goal = match moves_to_mate(puzzle, plies) {
+        Some(moves) => text!(" and mate in {}", moves),
+        None => text!(": find the best move"),
     };
     text!("{} played {}. {} to move{}.", !solver, last, solver, goal)
+}
+
+/// How many moves the solver has left after `plies`, if the puzzle ends in mate.
+fn moves_to_mate(puzzle: &Puzzle, plies: usize) -> Option<usize> {
+    let left = puzzle.line.moves().len().saturating_sub(plies);
+    (puzzle.line.position().is_checkmate()).then(|| left.div_ceil(2))
 }
 
 /// Where it comes from, and its themes, which would have been hints before.

@@ -6,8 +6,8 @@ use resvg::tiny_skia::{
     FillRule, LineCap, LineJoin, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
-use super::Align;
 use super::sized_font::Font;
+use super::{Align, Tint};
 use crate::render::background::{blank_pixmap, color, paint};
 use crate::render::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
 use crate::render::{RenderError, Theme, frame, layout};
@@ -153,6 +153,7 @@ impl Canvas {
         palette.include([colors.frame, colors.background, colors.stripe, colors.band]);
         palette.include([colors.highlight, colors.text, colors.lost, colors.vacant]);
         palette.include([colors.muted_label, colors.muted]);
+        palette.include([Tint::Win, Tint::Draw, Tint::Loss].map(Tint::rgb));
         palette.cover(&histogram, MAX_COLORS);
 
         let indices = palette.quantize(&self.pixmap);

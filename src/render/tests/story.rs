@@ -130,29 +130,61 @@ fn no_name_reaches_the_board_the_band_or_the_clock() {
 
 #[test]
 fn the_busiest_board_is_at_most_32_kb() {
-    let arrow = |(from, tone)| Arrow {
+    use Square::*;
+    let arrows = [(A1, H8), (H1, A8), (B1, C3), (A3, F8), (H3, C8)].map(|(from, to)| Arrow {
         from,
-        to: Square::D2,
-        tone,
-    };
-    let arrows = [
-        (Square::B1, Tone::Good),
-        (Square::D1, Tone::Bad),
-        (Square::C1, Tone::Neutral),
-    ];
-    for (index, name) in hostile_names().iter().enumerate() {
+        to,
+        tone: [Tone::Good, Tone::Bad, Tone::Neutral][from as usize % 3],
+    });
+    // Scattered, so that few squares repeat along a rank.
+    let board = "r2qk2r/pb1n1pb1/1p3n1p/2ppp1p1/P1B1P1P1/1PNP1N1P/2P1QP2/R1B2RK1";
+    // These two take the most bytes.
+    for (index, name) in hostile_names()[2..4].iter().enumerate() {
         for theme in Theme::ALL {
             let scene = Scene {
                 theme,
                 coordinates: Coordinates::Descriptive,
                 written_move: Some("103... KB-QN5 ch".into()),
-                arrows: arrows.map(arrow).into(),
+                arrows: arrows.into(),
+                board: board.parse().unwrap(),
+                captured: ByColor::from_fn(|_| vec![Role::Queen, Role::Knight, Role::Pawn]),
                 ..named(name, None)
             };
-            let scene = scene.labelled(KINDS[index], "½–½");
+            let scene = scene.labelled(KINDS[index + 2], "½–½");
             let png = RENDERER.png(&scene.saying("Draw by insufficient material"));
             let bytes = png.unwrap().len();
             assert!(bytes <= 32_000, "{theme}, {name}: {bytes} bytes");
         }
+    }
+}
+
+#[test]
+fn each_player_has_a_disc_of_their_colour_whoever_is_to_move() {
+    for turn in Color::ALL {
+        let picture = Picture::of(&Scene {
+            turn,
+            ..opening("")
+        });
+        let disc = |top| brightness(picture.at(MARGIN + 20, top + BAR / 2));
+        assert!(disc(NEAR_BAR_TOP) > 240 && disc(FAR_BAR_TOP) < 30);
+    }
+}
+
+#[test]
+fn a_full_board_with_long_names_needs_only_the_fastest_compression() {
+    for theme in Theme::ALL {
+        let scene = Scene {
+            theme,
+            written_move: Some("3... Bb4+".into()),
+            ..named("Alexander_Petrov", None).labelled(Kind::Game, "Game 1234")
+        };
+        let frame = RENDERER.frame(&scene);
+        let fastest = crate::render::paeth::compress(frame.pixels(), WIDTH).unwrap();
+        let png = RENDERER.png(&scene).unwrap();
+        assert!(
+            png.len() > fastest.len(),
+            "{theme}: {} bytes",
+            fastest.len()
+        );
     }
 }
