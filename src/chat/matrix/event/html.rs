@@ -32,12 +32,12 @@ pub fn words(html: &str) -> Option<Words> {
                     (has_pill, in_pill) = (true, true);
                 }
             }
-            "/a" => {
-                // A word that touches a pill must not become part of its id.
-                if std::mem::take(&mut in_pill) && after.starts_with(char::is_alphanumeric) {
-                    text.push(' ');
-                }
+            // A word that touches a pill must not become part of its id.
+            "/a" if in_pill && after.starts_with(char::is_alphanumeric) => {
+                text.push(' ');
+                in_pill = false;
             }
+            "/a" => in_pill = false,
             "br" | "/p" | "/li" => text.push('\n'),
             "blockquote" | "del" | "s" | "strike" => return None,
             _ if tag.contains("data-mx-spoiler") => return None,
