@@ -21,7 +21,7 @@ mod tidy;
 mod user_install;
 
 use bot::Bot;
-use stand_in::{Message, StandIn, User};
+use stand_in::{Message, StandIn, User, World};
 
 /// A server with the bot and two members.
 struct Club {
@@ -63,6 +63,13 @@ impl Club {
     async fn play(&self, player: &User, san: &str) -> Message {
         player.slash("move", &[("move", san)]).silence().await;
         self.discord.post(san).await
+    }
+
+    async fn until_archived(&self, thread: u64) {
+        let archived = |world: &World| world.channel(thread)?.archived.then_some(());
+        self.discord
+            .until("the thread to be archived", archived)
+            .await;
     }
 
     /// How many posts have these words.

@@ -54,12 +54,7 @@ pub fn end(
 /// What the post that began a game says once it is over.
 fn in_brief(stored: &StoredGame) -> Text {
     let outcome = outcome_in_words(stored, |side| stored.player(side).into());
-    text!(
-        "*Game {}*, {}, is over. {}",
-        stored.id,
-        stored.title(),
-        outcome
-    )
+    text!("*Game {}*: {}. {}", stored.id, stored.title(), outcome)
 }
 
 /// Records that `rematch` has begun as the rematch of `game`.

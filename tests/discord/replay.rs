@@ -4,7 +4,7 @@ use rookery::chess::Color;
 use rookery::render::Theme;
 
 use super::Club;
-use super::stand_in::{Endpoint, Fault, permission};
+use super::stand_in::{Endpoint, Fault, World, permission};
 use crate::replay::shows_moves;
 use crate::support::outbox::queue_in_slot;
 
@@ -59,6 +59,10 @@ impl Club {
 async fn a_post_in_a_slot_edits_the_one_before_or_is_sent_anew() {
     let mut club = Club::open().await;
     club.start_game(&[]).await;
+    let is_tidy = |world: &World| (world.statuses(Endpoint::EditPost) == [200]).then_some(());
+    club.discord
+        .until("the challenge to lose its buttons", is_tidy)
+        .await;
     let first = club.tally(&["Tally 1"]).await;
     club.discord.fail(Endpoint::EditPost, Fault::ServerError);
     assert_eq!(club.tally(&["Tally 2", "Tally 3"]).await, first);
@@ -71,5 +75,5 @@ async fn a_post_in_a_slot_edits_the_one_before_or_is_sent_anew() {
     let edits = club
         .discord
         .look(|world| world.statuses(Endpoint::EditPost));
-    assert_eq!(edits, [502, 200, 404, 200], "the second is never sent");
+    assert_eq!(edits[1..], [502, 200, 404, 200], "the second is never sent");
 }

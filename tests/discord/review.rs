@@ -11,6 +11,7 @@ async fn the_review_button_brings_a_graph_a_file_and_a_board() {
         club.play(player, san).await;
     }
     let result = club.play(bob, "Qh4").await;
+    club.until_archived(result.channel).await;
     alice.press_on(&result, "Review").settled().await;
 
     let summary = club.discord.post("Review of game 1").await;

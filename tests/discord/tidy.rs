@@ -26,10 +26,7 @@ impl Club {
         ] {
             self.play(player, san).await;
         }
-        let archived = |world: &World| world.channel(thread)?.archived.then_some(());
-        self.discord
-            .until("the thread to be archived", archived)
-            .await;
+        self.until_archived(thread).await;
     }
 
     fn boards(&self) -> usize {

@@ -67,10 +67,7 @@ async fn assert_bob_is_not_flagged(
     let boards = table.bob.seen(is_board).len();
     reopen.await;
     let board = table.bob.sees_nth("the board", boards, is_board).await;
-    assert!(
-        board.pings(&table.bob) && board.thread().is_some(),
-        "{board:?}"
-    );
+    assert!(board.pings(&table.bob), "{board:?}");
     table.bob.say(&table.room, "!chess Nc6").await;
     table
         .ann

@@ -64,6 +64,7 @@ async fn a_game_continues_after_the_bot_is_kicked_and_invited_back() {
     let missed = ann.say(room, "!chess d4").await;
     ann.manage(room, "invite", bot.id()).await;
     ann.sees_nth("a hello", 1, |it| table.is_hello(it)).await;
+    table.board_after("").await;
     table.play("e2e4").await;
     table.assert_nothing_more(&[missed]).await;
 }
@@ -88,10 +89,14 @@ async fn a_game_follows_its_room_through_upgrades() {
     table.start_game().await;
     table.play("e2e4").await;
 
+    let first = table.room.clone();
+
     // Anyone may join a public room, so the bot follows by itself.
     upgrade(&mut table).await;
     table.bot.logs("its games have moved").await;
     assert_eq!(table.play("e7e5").await.room, table.room);
+
+    let second = table.room.clone();
 
     // A private one needs an invitation. This time there is a move that it has not yet seen.
     let path = format!("rooms/{}/state/m.room.join_rules", table.room);
@@ -107,8 +112,13 @@ async fn a_game_follows_its_room_through_upgrades() {
     assert_eq!(table.board_after("g1f3").await.room, table.room);
     table.play("b8c6").await;
     table.bot.logs("its games have moved").await;
+    // It may also be in the direct chats in which it told the players of the wait.
     let rooms = rooms_of(&table.bot, &table.synapse).await;
-    assert_eq!(rooms, json!([table.room]));
+    let is_in = |room: &String| rooms.as_array().unwrap().contains(&json!(room));
+    assert_eq!(
+        [&first, &second, &table.room].map(is_in),
+        [false, false, true]
+    );
 }
 
 #[tokio::test]
