@@ -17,15 +17,17 @@ pub enum Gone {
 
 impl Hub {
     /// Parks the places of running games in what is `gone`, so that their clocks stop without
-    /// waiting for a post to be refused. The posts of a thread of ours go to its channel instead.
+    /// waiting for a post to be refused. For a thread of ours, a fresh board goes to its channel.
     pub async fn lose(&self, platform: Platform, gone: Gone, reason: &'static str) -> Result<()> {
         let write = move |cx: &Context| {
             let sql = "SELECT EXISTS (SELECT * FROM seats WHERE place = ? AND running = 1)";
             for place in places_in(cx.db, platform, &gone)? {
+                if place.parked.is_none() && cx.db.one(sql, [place.id], value)? {
+                    outbox::park(cx, place.id, reason)?;
+                }
                 if matches!(gone, Gone::Thread { .. }) && place.kind == PlaceKind::Ours {
                     Place::settle_thread(cx.db, place.id, None)?;
-                } else if place.parked.is_none() && cx.db.one(sql, [place.id], value)? {
-                    outbox::park(cx, place.id, reason)?;
+                    Place::probe_soon(cx.db, platform, &place.address.channel)?;
                 }
             }
             Ok(())

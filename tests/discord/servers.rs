@@ -83,6 +83,7 @@ async fn a_deleted_thread_sends_its_game_to_the_channel_and_a_deleted_channel_pa
     let mut club = Club::open().await;
     let thread = club.start_game(&[]).await.channel;
     club.discord.change(|world| world.delete_channel(thread));
+    assert_eq!(club.discord.post("to move").await.channel, CHANNEL);
     club.catch_up(1).await;
     assert_eq!(
         club.play(&club.alice.at(CHANNEL), "e4").await.channel,
