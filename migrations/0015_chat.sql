@@ -48,3 +48,16 @@ CREATE TABLE tracked_posts (
 ) STRICT;
 CREATE INDEX tracked_posts_by_topic ON tracked_posts (topic, place);
 CREATE INDEX posts_to_edit ON tracked_posts (place) WHERE edits AND delivered IS NOT NULL;
+-- The game whose board a player last called up in a place, until another of theirs comes.
+CREATE TABLE shown_games (
+    player INTEGER NOT NULL REFERENCES players,
+    place  INTEGER NOT NULL REFERENCES places,
+    game   INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    shown  INTEGER NOT NULL,
+    PRIMARY KEY (player, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX open_places ON places (community) WHERE open;
+
+-- Unset where the colours were drawn by lot, and must be kept quiet until the game starts.
+ALTER TABLE challenges ADD color_known INTEGER NOT NULL DEFAULT 0;

@@ -10,6 +10,7 @@ mod outcome;
 pub mod paging;
 mod parse;
 mod request;
+pub mod screen;
 mod spelling;
 mod subcommand;
 mod text;
@@ -17,7 +18,7 @@ mod topic;
 pub mod words;
 
 pub use args::{Args, File, Invocation, Value, Values};
-pub use command::{Access, Spec};
+pub use command::{Access, Spec, did_you_mean};
 pub use directory::Directory;
 pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};
 pub use message::{Button, Document, Menu, Message, Style};
@@ -27,7 +28,7 @@ pub use parse::{Source, parse};
 pub use request::{
     Address, Input, Memo, MissingPermission, Person, Platform, RefusedMove, Request, Venue,
 };
-pub use spelling::closest;
+pub use spelling::{closest, misspelt};
 pub use subcommand::select;
 pub use topic::{BoardPost, Edit, Topic};
 pub use words::Found;

@@ -8,10 +8,10 @@ pub use chat::{Chat, Mode};
 use tempfile::TempDir;
 
 use crate::config::Limits;
-use crate::db::Database;
+use crate::db::{Database, Json, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
-use crate::protocol::{Message, Platform, Request};
+use crate::protocol::{Message, Outcome, Platform, Refusal, Request};
 use crate::runtime::{Context, LastSeen, dispatch};
 use crate::time::Moment;
 
@@ -38,22 +38,31 @@ impl Room {
         room
     }
 
-    /// The answer or the refusal.
-    pub fn say(&self, name: &str, line: &str) -> Option<Message> {
-        let now = self.now;
+    pub fn send(&self, request: Request) -> Result<Outcome, Refusal> {
         let cx = Context {
             last_seen: &self.last_seen,
             db: &self.database.connection,
-            now,
+            now: self.now,
             limits: &Limits::default(),
             registry: &REGISTRY,
             analyst: &Analyst::built_in(),
         };
-        let request = Request::typed(Platform::Matrix, now, name, line);
-        match dispatch(&cx, request).unwrap().unwrap() {
+        dispatch(&cx, request).unwrap().unwrap()
+    }
+
+    /// The answer or the refusal.
+    pub fn say(&self, name: &str, line: &str) -> Option<Message> {
+        match self.send(Request::typed(Platform::Matrix, self.now, name, line)) {
             Ok(outcome) => outcome.answers.into_iter().next(),
             Err(refusal) => Some(*refusal.message),
         }
+    }
+
+    /// All that waits to be posted, the oldest first.
+    pub fn posts(&self) -> Vec<Message> {
+        let sql = "SELECT message FROM outbox ORDER BY id";
+        let posts = self.database.connection.all(sql, [], value).unwrap();
+        posts.into_iter().map(|Json(message)| message).collect()
     }
 
     pub fn text(&self, name: &str, line: &str) -> String {

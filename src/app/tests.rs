@@ -4,6 +4,7 @@
 mod commits;
 mod floods;
 mod guesses;
+mod names;
 mod panics;
 #[path = "../../tests/support/rows.rs"]
 #[expect(dead_code, reason = "the tests of the binary use the rest of it")]

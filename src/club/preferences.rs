@@ -179,6 +179,13 @@ impl Preferences {
         }
         words.join(" ")
     }
+
+    /// The last three moves or so, after the first `skipped` plies. They begin with one of White's
+    /// if there is one to begin with.
+    pub fn recent_moves(&self, line: &Line, skipped: usize) -> String {
+        let plies = 6 + usize::from(line.position().turn() == Color::Black);
+        self.moves(line, skipped.max(line.moves().len().saturating_sub(plies)))
+    }
 }
 
 /// Where both have made a choice, that of the player who remains stands.

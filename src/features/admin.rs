@@ -10,7 +10,7 @@ mod result_line;
 mod results;
 
 use self::options::REASON;
-use crate::protocol::{Access, Opt, Outcome, words};
+use crate::protocol::{Access, Opt, words};
 use crate::runtime::{Command, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -48,8 +48,5 @@ const COMMAND: Command = Command::group(
     channels::ONLY,
     channels::EVERYWHERE,
     log::LOG,
-    Command::new("admin help", "", |_, _| {
-        Ok(Outcome::answer(COMMAND.explain()))
-    })
-    .main(words::REMARK.spec),
+    Command::new("admin help", "", |_, _| COMMAND.help(1, false)).main(words::REMARK.spec),
 ]);

@@ -14,6 +14,7 @@ pub const FEATURE: Feature = Feature {
             "Stop someone from challenging you, or list whom you have blocked",
             block,
         )
+        .destructive()
         .details("They also cannot accept your open challenges. Games that have started go on.")
         .main(PLAYER.spec),
         Command::new("unblock", "Let someone challenge you again", unblock).main(UNBLOCKED.spec),

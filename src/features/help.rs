@@ -2,17 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use crate::protocol::{Code, Opt, Outcome, Result, Text, closest, text};
+use crate::protocol::{Code, Opt, Outcome, Platform, Result, Text, misspelt, paging, text};
 use crate::runtime::{Call, Command, Context, Feature, Registry, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
-    commands: &[Command::new("help", "List the commands, or explain one", run).main(TOPIC.spec)],
+    commands: &[
+        Command::new("help", "List the commands, or explain one", run)
+            .main(TOPIC.spec)
+            .options(&[PAGE.spec]),
+    ],
     suggesters: &[("command", suggest)],
     ..Feature::NONE
 };
 
 const TOPIC: Opt<String> = Opt::text("command", "The command to explain").suggested();
+const PAGE: Opt<i64> = Opt::number("page", "Which page of a long explanation").cued_by(&["page"]);
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let Some(typed) = call.args.text(TOPIC) else {
@@ -20,7 +25,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             .then(|| text!("\nFor a screen reader: `/settings describe:yes`"));
         return Ok(Outcome::answer(text!(
             "{}{}",
-            overview(cx.registry),
+            overview(cx.registry, call.place.platform),
             describe
         )));
     };
@@ -31,9 +36,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let specs = || cx.registry.public_commands();
     if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
         let subcommand = (spec.listed()).find(|it| it.verb().eq_ignore_ascii_case(verb));
-        return Ok(Outcome::answer(subcommand.unwrap_or(spec).explain()));
+        return (subcommand.unwrap_or(spec)).help(paging::asked(&call.args), call.pressed);
     }
-    let advice = match closest(name, specs().map(|spec| spec.name)) {
+    let advice = match misspelt(name, specs().map(|spec| spec.name)) {
         Some(near) => text!("Try `/help {}`.", near),
         None => text!("`/help` lists them all, and `/rules` explains the game."),
     };
@@ -52,14 +57,18 @@ fn sections(registry: &Registry) -> BTreeMap<Section, Vec<&'static Command>> {
     sections
 }
 
-fn overview(registry: &Registry) -> Text {
+fn overview(registry: &Registry, platform: Platform) -> Text {
     let section = |(section, specs): (Section, Vec<&Command>)| {
-        let names = specs.iter().map(|spec| text!("`/{}`", spec.name));
+        let names = specs.iter().map(|spec| match platform {
+            // The prefix before each would double the length of the list.
+            Platform::Matrix => text!("`{}`", spec.name),
+            Platform::Discord | Platform::Console => text!("`/{}`", spec.name),
+        });
         text!("*{}*: {}", section.title(), Text::join(names, " "))
     };
     text!(
-        "Start a game with `/challenge` and a friend's name. They `/accept`, and you take turns \
-         with `/move e4`, written any way you like.\n{}\nFor more on one: `/help challenge`",
+        "Start with `/challenge` and a name, then take turns with `/move e4`.\n{}\n\
+         More on one: `/help challenge`",
         Text::join(sections(registry).into_iter().map(section), "\n"),
     )
 }
@@ -80,6 +89,7 @@ mod tests {
 
     use super::*;
     use crate::features::REGISTRY;
+    use crate::protocol::screen;
     use crate::testing::Room;
 
     const HEAD: &str = "# Commands
@@ -97,7 +107,7 @@ This page is made from the declarations in the code. After changing one, run
             writeln!(page, "\n## {}", section.title())?;
             let with_subcommands = |it: &'static Command| [it].into_iter().chain(it.listed());
             for spec in specs.into_iter().flat_map(with_subcommands) {
-                let explained = spec.explain().plain();
+                let explained = Text::join(spec.explain(), "\n").plain();
                 let is_command = spec.name == spec.verb();
                 let level = if is_command { "###" } else { "####" };
                 let about = Vec::from_iter(explained.lines().take(2)).join("\n\n");
@@ -138,9 +148,70 @@ This page is made from the declarations in the code. After changing one, run
             let answer = room.text("cy", line);
             assert!(answer.starts_with(start), "{line}: {answer}");
         }
-        for spec in REGISTRY.public_commands() {
-            let answer = room.text("cy", &format!("help {}", spec.name));
-            assert_eq!(answer, spec.explain().plain());
+    }
+
+    #[test]
+    fn the_overview_fits_a_phone() {
+        let rows = screen::rows(&Room::new().say("cy", "help").unwrap().text);
+        assert!((10..=20).contains(&rows), "{rows}");
+    }
+
+    #[test]
+    fn each_page_fits_a_phone_and_together_they_leave_nothing_out() {
+        let room = Room::new();
+        let with_subcommands = |it: &'static Command| [it].into_iter().chain(it.listed());
+        for spec in REGISTRY.public_commands().flat_map(with_subcommands) {
+            let (mut read, mut next) = (Vec::new(), Some(format!("help {}", spec.name)));
+            while let Some(line) = next {
+                let page = room.say("cy", &line).unwrap();
+                // Matrix writes each button out on about one more row.
+                let rows = screen::rows(&page.text) + page.buttons.len();
+                assert!(rows <= 20, "{line}: {rows}");
+                read.extend(page.text.plain().lines().map(String::from));
+                let more = page.buttons.into_iter().find(|it| it.label == "More");
+                next = more.and_then(|button| button.typed);
+            }
+            read.retain(|line| !line.starts_with("Page "));
+            assert_eq!(read, Vec::from_iter(spec.explain().iter().map(Text::plain)));
+        }
+    }
+
+    #[test]
+    fn a_typo_leads_to_its_command_and_an_ordinary_word_to_none() {
+        let room = Room::new();
+        let advice = |word| {
+            let answer = room.text("cy", word);
+            let advice = answer.strip_prefix(&format!("I have no command `{word}`. "));
+            advice.unwrap_or(&answer).to_owned()
+        };
+        for (command, typos) in [
+            ("challenge", "chalenge challange chalange chall cahllenge"),
+            ("accept", "acept accpet accepts"),
+            ("move", "mvoe mov moove moves omve"),
+            ("board", "bord baord boardd boards"),
+            ("games", "game gmaes"),
+            ("help", "hepl hlep helpp"),
+            ("leaderboard", "leaderbord leader leaderboards"),
+            ("tournament", "turnament tornament tournment tourn"),
+            ("puzzle", "puzle puzzel puzzles"),
+            ("settings", "setings setting"),
+            ("takeback", "takebak take-back"),
+            ("rules", "rule ruels"),
+        ] {
+            for typo in typos.split(' ') {
+                assert_eq!(advice(typo), format!("Did you mean `{command}`?"), "{typo}");
+            }
+        }
+        for (command, typo) in [("resign", "resgin"), ("abort", "abrot"), ("draw", "darw")] {
+            let expected = format!("Check the spelling, or see `help {command}`.");
+            assert_eq!(advice(typo), expected);
+        }
+        let ordinary = "about short sport design sign play plain plant clock black lock hello \
+                        held love movie more mode nope none text line like drew drawn beard \
+                        reason except preview presume remove undo stats status start stop quit \
+                        results rank time names location explain unlike thanks";
+        for word in ordinary.split(' ') {
+            assert_eq!(advice(word), "`help` lists them all.", "{word}");
         }
     }
 

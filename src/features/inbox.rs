@@ -1,26 +1,50 @@
 //! `games` and `next`: a player's games, those that wait for them first.
 
+mod lists;
+
 use serde_json::json;
 
 use crate::club::preferences::Preferences;
 use crate::games::challenge::Challenge;
+use crate::games::pick::{self, Want};
 use crate::games::seats::{self, ActiveSeat};
-use crate::games::{StoredGame, board};
+use crate::games::{StoredGame, board, shown};
 use crate::protocol::paging::{self, LENGTH, Paging};
-use crate::protocol::{Button, GameId, Message, Opt, Outcome, Result, Style, Text, text};
+use crate::protocol::{
+    Button, Error, GameId, Message, Opt, Outcome, Result, Style, Text, text, words,
+};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Playing,
     commands: &[
-        Command::new("games", "List your games, the most urgent first", games).main(PAGE.spec),
+        GAMES,
         Command::new("next", "Open the next game that waits for your move", next)
             .options(&[AFTER.spec]),
     ],
+    suggesters: &[(WHICH.spec.key, lists::suggest)],
     ..Feature::NONE
 };
 
-const PAGE: Opt<i64> = Opt::number("page", "Which page of ten");
+const GAMES: Command = Command::new("games", "List your games, the most urgent first", games)
+    .details(
+        "`/games all` lists those that you can watch here, `/games bob` one player's, \
+         `/games finished` your past ones, and `/games open` the open challenges.",
+    )
+    .main(WHICH.spec)
+    .options(&[PAGE.spec])
+    .subcommands(&[
+        Command::new("games all", "", lists::all).options(&[PAGE.spec]),
+        Command::new("games finished", "", lists::finished).options(&[PAGE.spec]),
+        Command::new("games open", "", lists::open).options(&[PAGE.spec]),
+    ]);
+
+const WHICH: Opt<String> = Opt::text(
+    "which",
+    "all, finished, open or a player's name; leave it out for your own",
+)
+.suggested();
+const PAGE: Opt<i64> = paging::PAGE.recognised_by(words::is_number);
 const AFTER: Opt<i64> = Opt::number("after", "A game to pass over");
 
 fn in_order(cx: &Context, call: &Call) -> Result<Vec<ActiveSeat>> {
@@ -29,11 +53,23 @@ fn in_order(cx: &Context, call: &Call) -> Result<Vec<ActiveSeat>> {
 }
 
 fn games(cx: &Context, call: &Call) -> Result<Outcome> {
+    let asked = match call
+        .args
+        .text(WHICH)
+        .map(|which| (which, words::number(which)))
+    {
+        None => paging::asked(&call.args),
+        // Discord puts whatever is typed first in this option.
+        Some((_, Some(page))) => page.try_into().unwrap_or(usize::MAX),
+        Some((name, None)) => return lists::of_player(cx, call, name),
+    };
     let all = in_order(cx, call)?;
-    let paging = Paging::nearest(paging::asked(&call.args), all.len());
+    let paging = Paging::nearest(asked, all.len());
     paging.ensure_as_asked(call.pressed, "games")?;
-    let Paging { number, pages, .. } = paging;
-    let shown = all.chunks(LENGTH).nth(number - 1).unwrap_or_default();
+    let shown = all
+        .chunks(LENGTH)
+        .nth(paging.number - 1)
+        .unwrap_or_default();
 
     let waiting = all.iter().filter(|seat| seat.my_turn).count();
     let mut lines = vec![match all.len() {
@@ -48,7 +84,7 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     for seat in shown {
         lines.push(in_words(cx, seat, &prefs)?);
     }
-    lines.extend((pages > 1).then(|| text!("Page {} of {}.", number, pages)));
+    lines.extend(paging.in_words());
 
     let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
     let is_private = |seat: &ActiveSeat| !seat.place.is_visible_from(&call.place);
@@ -98,14 +134,28 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
     let stored = StoredGame::load(cx, seat.game)?;
     let mut board = board::show(cx, call, &stored, stored.game.line.moves().len())?;
     board.text.push(text!(" · {}", seat.place.link()));
-    if waiting.len() > 1 {
+    shown::note(cx, call, stored.id)?;
+    if game_for_a_move(cx, call)? != Some(stored.id) {
         board.text.push(text!(
             "\nTo move in this one by typing: `/move … game:{}`",
             stored.id
         ));
+    }
+    if waiting.len() > 1 {
         board = board.buttons([Button::new("Next", format!("next after:{}", stored.id))]);
     }
     Ok(Outcome::answer(board).about(stored.id))
+}
+
+/// The game that a move typed here would go to with no question.
+fn game_for_a_move(cx: &Context, call: &Call) -> Result<Option<GameId>> {
+    if let Some(game) = seats::game_of_thread(cx, &call.place)? {
+        return Ok(Some(game));
+    }
+    match pick::own_running(cx, call, Want::MyTurn, "") {
+        Err(Error::Refused(_)) => Ok(None),
+        picked => picked.map(Some),
+    }
 }
 
 /// The caller's open challenges, made and received, for their inbox.
@@ -117,25 +167,9 @@ fn open_challenges(cx: &Context, call: &Call) -> Result<Outcome> {
     if open.is_empty() {
         return Ok(Outcome::default());
     }
-    let line = |challenge: &Challenge| {
-        let is_mine = challenge.is_by(me);
-        let command = if is_mine { "cancel" } else { "accept" };
-        let code = challenge.code.as_ref().filter(|_| is_mine);
-        let code = code.map(|code| text!(" for the code `{}`", code));
-        let (what, terms) = (challenge.in_words(), challenge.terms.in_brief());
-        text!(
-            "{} ({}) is waiting{}: `/{} challenge:{}`",
-            what,
-            terms,
-            code,
-            command,
-            challenge.id
-        )
-    };
-    let more = (open.len() > MOST).then(|| text!("…and {} more.", open.len() - MOST));
+    let line = |challenge| lists::challenge_line(call, challenge);
+    let more = (open.len() > MOST).then(|| text!("…and {} more: `/games open`", open.len() - MOST));
     let text = Text::join(open.iter().take(MOST).map(line).chain(more), "\n");
-    let is_private =
-        |challenge: &Challenge| challenge.code.is_some() || !challenge.is_visible_from(&call.place);
-    let secret = open.iter().any(is_private);
+    let secret = open.iter().any(|it| lists::is_private(call, it));
     Ok(Outcome::answer(Message::from(text).secret_if(secret)))
 }

@@ -31,6 +31,7 @@ pub const FEATURE: Feature = Feature {
             "Part this account from your others",
             |cx, call| keep_secret(unlink(cx, call)),
         )
+        .destructive()
         .details("It keeps the games that it started or accepted, and a copy of your settings.")
         .main(PLATFORM.spec),
     ],

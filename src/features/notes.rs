@@ -68,10 +68,12 @@ fn with_notes(
         true => format!("note \"{typed}\""),
         false => format!("note {typed}"),
     };
-    keep_secret(pick::view(cx, call, command.trim_end(), |stored| {
-        let side = pick::seated(&stored, call)?;
-        action(&stored, side, &load(cx, &stored, side)?)
-    }))
+    keep_secret(pick::view_own(
+        cx,
+        call,
+        command.trim_end(),
+        |stored, side| action(&stored, side, &load(cx, &stored, side)?),
+    ))
 }
 
 fn load(cx: &Context, stored: &StoredGame, side: Color) -> Result<Vec<Note>> {
@@ -97,9 +99,10 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
         }
         if notes.len() >= MOST_NOTES {
             return Err(Code::Limit.because(text!(
-                "You have {} notes on game {}, which is all that it can hold. `/note remove 1` \
-                 drops the oldest.",
+                "You have {} notes on game {}, which is all that it can hold. \
+                 `/note remove 1 game:{}` drops the oldest.",
                 MOST_NOTES,
+                stored.id,
                 stored.id
             )));
         }
@@ -120,7 +123,8 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
     with_notes(cx, call, |stored, _, notes| {
         if notes.is_empty() {
             return Ok(Outcome::answer(text!(
-                "You have no notes on game {}. To write one: `/note watch the f7 pawn`",
+                "You have no notes on game {}. To write one: `/note watch the f7 pawn game:{}`",
+                stored.id,
                 stored.id
             )));
         }
@@ -129,7 +133,11 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
         let message = Message::numbered_list(
             text!("Your notes on game {}, {}:", stored.id, stored.title()),
             &notes.iter().map(item).collect::<Vec<_>>(),
-            text!("`/note remove 1` drops one, and `/note clear` all of them."),
+            text!(
+                "`/note remove 1 game:{}` drops one, and `/note clear game:{}` all of them.",
+                stored.id,
+                stored.id
+            ),
             format!("notes-{}.txt", stored.id),
         );
         Ok(Outcome::answer(message).rows(notes.iter().map(row)))
@@ -140,13 +148,17 @@ fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
     with_notes(cx, call, |stored, _, notes| {
         let Some(number) = call.args.number(NUMBER) else {
             return Err(Code::BadArgument.because(text!(
-                "Which note? `/note` lists them, and `/note remove 1` drops the first."
+                "Which note? `/note game:{}` lists them, and `/note remove 1 game:{}` drops the \
+                 first.",
+                stored.id,
+                stored.id
             )));
         };
         let Some((_, note)) = (1..).zip(notes).find(|&(at, _)| at == number) else {
             return Err(Code::BadArgument.because(text!(
-                "You have no note {} on game {}. `/note` lists them with their numbers.",
+                "You have no note {} on game {}. `/note game:{}` lists them with their numbers.",
                 number,
+                stored.id,
                 stored.id
             )));
         };

@@ -177,9 +177,10 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
         if plan.lines.is_empty() {
             let none = text!(
                 "You have no plan in game {}. To make one, give {}'s move and your reply: \
-                 `/plan if e5 then Nf3`",
+                 `/plan if e5 then Nf3 game:{}`",
                 stored.id,
-                stored.player(!side)
+                stored.player(!side),
+                stored.id
             );
             return Ok(Outcome::answer(Text::join([news.into(), none], "\n")));
         }
@@ -209,7 +210,11 @@ fn show(cx: &Context, stored: &StoredGame, plan: &Plan, lead: Text) -> Result<Ou
              play its first move."
         )
     });
-    let advice = text!("`/plan remove 1` drops a line, and `/plan clear` all of them.");
+    let advice = text!(
+        "`/plan remove 1 game:{}` drops a line, and `/plan clear game:{}` all of them.",
+        stored.id,
+        stored.id
+    );
     let message = Message::numbered_list(
         Text::join([lead, heading], "\n"),
         &items,

@@ -7,7 +7,7 @@ mod offers;
 
 mod tap;
 
-use crate::games::{question, seats};
+use crate::games::{question, seats, shown};
 use crate::runtime::{Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -25,6 +25,9 @@ pub const FEATURE: Feature = Feature {
     overhear: Some(moves::overhear),
     after_command: Some(|cx, call| {
         seats::clear_unseen_endings(cx, call.player.id)?;
+        if let Some(game) = call.concerned {
+            shown::forget_others(cx, call.player.id, game)?;
+        }
         Ok(None)
     }),
     ..Feature::NONE

@@ -104,9 +104,7 @@ const COMMAND: Command = Command::new(
         daily::switch(cx, call, false, None)
     })
     .aliases(&["daily no"]),
-    Command::new("puzzle help", "", |_, _| {
-        Ok(Outcome::answer(COMMAND.explain()))
-    }),
+    Command::new("puzzle help", "", |_, _| COMMAND.help(1, false)),
 ]);
 
 const ID: Opt<String> = Opt::text("id", "One particular puzzle").extent(Extent::Word);

@@ -69,7 +69,7 @@ const COMMAND: Command = Command::group(
     export::EXPORT,
     Command::new("tournament help", "", |_, call| {
         let asked = (COMMAND.listed()).find(|it| Some(it.verb()) == call.args.text(NAME));
-        Ok(Outcome::answer(asked.unwrap_or(&COMMAND).explain()))
+        asked.unwrap_or(&COMMAND).help(1, false)
     })
     .main(NAME.hidden().spec)
     .options(&[NUMBER.hidden().spec]),

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::options::AT;
-use super::{StoredGame, buttons};
+use super::{StoredGame, buttons, shown};
 use crate::chess::{ByColor, Claim, Color};
 use crate::club::preferences::Preferences;
 use crate::club::{defaults, openings};
@@ -50,6 +50,11 @@ impl StoredGame {
                 now: cx.now,
                 players: self.nameplates(cx)?,
             });
+            if message.scene.is_some() {
+                for reader in Color::ALL.into_iter().filter(|&reader| readers[reader]) {
+                    shown::forget_others(cx, self.player(reader).id, self.id)?;
+                }
+            }
             let message = Message {
                 live: self.game.is_live(),
                 ..message.about(self.id)
@@ -127,8 +132,9 @@ impl View<'_> {
                 Claim::FiftyMoves => "Fifty moves have passed with no capture or pawn move",
             };
             text!(
-                " {}, so either player can claim a draw with `/draw`.",
-                ground
+                " {}, so either player can claim a draw with `/draw game:{}`.",
+                ground,
+                self.stored.id
             )
         });
         text!("{}{} to move.{}", check, mover, claim)
@@ -153,7 +159,8 @@ impl View<'_> {
             true => text!("move due {}", self.prefs.time(deadline)),
             false => text!("out of time"),
         });
-        let paused = (game.is_paused()).then(|| text!("paused until both `/resume`"));
+        let paused =
+            (game.is_paused()).then(|| text!("paused until both `/resume game:{}`", stored.id));
         let offers = (game.offers.pending().iter()).map(|&offer| offer_in_words(stored, offer));
         let level =
             (stored.computer).map(|(_, level)| text!("level {}", level.number().to_string()));

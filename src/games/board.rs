@@ -9,9 +9,6 @@ use crate::club::preferences::Preferences;
 use crate::protocol::{Button, Message, Result, Text, text};
 use crate::runtime::{Call, Context};
 
-/// How many of the latest plies are written under the board.
-const RECENT: usize = 6;
-
 /// The board after `ply` moves, as the caller likes it.
 pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Result<Message> {
     let (game, flip) = (&stored.game, call.args.is_yes(FLIP));
@@ -46,7 +43,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         true => view.scene_of(&line),
         false => view.scene(),
     };
-    let recent = view.prefs.moves(&line, ply.saturating_sub(RECENT));
+    let recent = view.prefs.recent_moves(&line, 0);
     let headline = text!("*{}*. {}", stored.title(), state);
     let footer = view.footer_with(&openings::of(cx.db, &line)?.into());
     let text = Text::join([headline, recent.into(), footer], "\n");

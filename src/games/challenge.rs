@@ -39,6 +39,8 @@ pub struct Challenge {
     /// Where the opponent was told of it, if anywhere.
     pub their_place: Option<Place>,
     pub terms: Terms,
+    /// The challenger's colour was not drawn by lot, so it may be told.
+    pub color_known: bool,
     pub rematch_of: Option<GameId>,
 }
 
@@ -49,9 +51,10 @@ impl Challenge {
         let terms = &self.terms;
         let sql = "INSERT INTO challenges
                        (account, place, opponent, code, their_place, told, color,
-                        variant, start, moves, control, claim, rated, odds, rematch_of)
+                        variant, start, moves, control, claim, rated, odds, rematch_of,
+                        color_known)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?5 IS NOT NULL, ?6,
-                           ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                           ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
                    RETURNING id";
         let row = (
             self.challenger.account,
@@ -68,6 +71,7 @@ impl Challenge {
             terms.rated,
             terms.odds,
             self.rematch_of,
+            self.color_known,
         );
         self.id = cx.db.one(sql, row, value)?;
         Ok(Outcome::default().job(EXPIRY_JOB, self.id, Some(cx.now + LIFETIME)))
@@ -121,6 +125,7 @@ impl Challenge {
             code: row.get("code")?,
             their_place: their_place.map(|id| Place::load(cx.db, id)).transpose()?,
             terms,
+            color_known: row.get("color_known")?,
             rematch_of: row.get("rematch_of")?,
         }))
     }
@@ -150,6 +155,15 @@ impl Challenge {
                    WHERE platform = ? AND channel = ? AND opponent IS NULL AND code IS NULL
                    ORDER BY 1";
         let mut open = Self::select(cx, sql, (here.platform, &here.address.channel))?;
+        open.retain(|challenge| challenge.challenger.place.is_visible_from(here));
+        Ok(open)
+    }
+
+    /// The same in every channel that those `here` can read.
+    pub fn open_to_all_from(cx: &Context, here: &Place) -> Result<Vec<Self>> {
+        let sql = "SELECT challenges.id FROM challenges CROSS JOIN places ON places.id = place
+                   WHERE opponent IS NULL AND code IS NULL AND community = ?";
+        let mut open = Self::select(cx, sql, [here.community])?;
         open.retain(|challenge| challenge.challenger.place.is_visible_from(here));
         Ok(open)
     }
@@ -201,6 +215,16 @@ impl Challenge {
             (None, Some(_)) => text!("{}'s invitation", challenger),
             (None, None) => text!("{}'s open challenge", challenger),
         }
+    }
+
+    /// "3 days a move, rated": what somebody who has not seen it must know before accepting.
+    pub fn in_brief(&self) -> Text {
+        let rated = match self.code {
+            _ if !self.terms.rated || self.challenger.place.community.is_none() => "unrated",
+            Some(_) => "rated if accepted where it was made",
+            None => "rated",
+        };
+        text!("{}, {}", self.terms.in_brief(), rated)
     }
 
     pub fn button(&self, label: impl Into<String>, command: &str) -> Button {

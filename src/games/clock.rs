@@ -30,10 +30,12 @@ pub fn ensure_running(cx: &Context, stored: &mut StoredGame, side: Color) -> Res
     }
     if stored.game.is_paused() {
         let cause = text!(
-            "Game {} is paused until you and {} have both said `/resume`. {}",
+            "Game {} is paused until you and {} have both said `/resume game:{}`. {}",
             stored.id,
             stored.player(!side),
-            at_stake(stored).unwrap_or_else(|| text!("Either of you may `/abort` it."))
+            stored.id,
+            at_stake(stored)
+                .unwrap_or_else(|| text!("Either of you may `/abort game:{}`.", stored.id))
         );
         return Err(Code::NotAllowed.because(cause));
     }

@@ -72,9 +72,12 @@ pub fn start(
     }
     .insert(cx)?;
     let words = text!(
-        "level {} of 8, unrated, {}. `/hint` and `/takeback` are there if you want them",
+        "level {} of 8, unrated, {}. `/hint game:{}` and `/takeback game:{}` are there if you \
+         want them",
         level.number().to_string(),
-        terms.in_brief()
+        terms.in_brief(),
+        stored.id,
+        stored.id
     );
     let started = stored
         .receipt(call, terms.color, text!("The computer accepts."))

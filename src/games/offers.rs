@@ -60,8 +60,9 @@ pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Res
                 "That offer is no longer open, so nothing was changed."
             ))),
             [] => Err(Code::NotAllowed.because(text!(
-                "That offer is for {} to answer. `/cancel` withdraws it.",
-                stored.player(!side)
+                "That offer is for {} to answer. `/cancel game:{}` withdraws it.",
+                stored.player(!side),
+                id
             ))),
             _ => {
                 let choice = |&offer: &Offer| {
@@ -73,7 +74,9 @@ pub fn respond(cx: &Context, call: &Call, id: GameId, response: Response) -> Res
                 };
                 let question = text!(
                     "Both a draw and a takeback are open. Answer on the offer's own message, or \
-                     agree to one with `/draw` or `/takeback`."
+                     agree to one with `/draw game:{}` or `/takeback game:{}`.",
+                    id,
+                    id
                 );
                 let message = Message::from(question).buttons(offers.iter().map(choice));
                 Err(Code::WhichGame.because(message))
@@ -142,12 +145,16 @@ pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
     match denied {
         Denied::TournamentRules => Code::NotAllowed.because(text!(
             "Game {} is a tournament game, so it has no takeback and no abort. \
-             You can offer a `/draw` or `/resign`.",
+             You can offer a `/draw game:{}` or `/resign game:{}`.",
+            stored.id,
+            stored.id,
             stored.id
         )),
         Denied::TooLateToAbort => Code::NotAllowed.because(text!(
-            "Both sides have moved, so game {} can no longer be aborted. You can offer a `/draw` \
-             or `/resign`.",
+            "Both sides have moved, so game {} can no longer be aborted. You can offer a \
+             `/draw game:{}` or `/resign game:{}`.",
+            stored.id,
+            stored.id,
             stored.id
         )),
         Denied::NothingToTakeBack => Code::NotAllowed.because(text!(
@@ -155,9 +162,10 @@ pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
             stored.id
         )),
         Denied::AlreadyOffered(kind) => Code::Limit.because(text!(
-            "Your {} is still waiting for {}. `/cancel` withdraws it.",
+            "Your {} is still waiting for {}. `/cancel game:{}` withdraws it.",
             offer_noun(kind),
-            stored.player(!side)
+            stored.player(!side),
+            stored.id
         )),
         Denied::TooSoon(kind, plies) => {
             let moves = match plies {

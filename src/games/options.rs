@@ -1,16 +1,24 @@
 //! The options that commands about a game share.
 
-use crate::protocol::{Opt, words};
+use crate::protocol::{Extent, GameId, Opt, words};
+use crate::runtime::Call;
 
-pub const GAME: Opt<i64> = Opt::number("game", "Which game, if there could be any doubt")
+/// Read through `pick`, since it is a number or a name.
+pub const GAME: Opt<String> = Opt::text("game", "Which game: its number, or your opponent's name")
+    .extent(Extent::NumberOrName)
     .suggested()
     .recognised_by(words::is_number);
+
+/// The number in the `game` option, which a command may also declare as a number alone.
+pub fn game_number(call: &Call) -> Option<GameId> {
+    words::number(&call.args.as_typed(&GAME.spec)?).map(GameId)
+}
 
 /// The revision of the game for which a button was made.
 pub const AT: Opt<i64> = Opt::number("at", "").hidden();
 
 /// For a command whose words could begin with a number, so that only `#12` is a game.
-pub const MARKED_GAME: Opt<i64> = GAME.recognised_by(|word| {
+pub const MARKED_GAME: Opt<String> = GAME.recognised_by(|word| {
     word.strip_prefix('#')
         .is_some_and(|number| number.parse::<u32>().is_ok())
 });

@@ -2,7 +2,7 @@
 
 use super::ending::{cut_short, finish};
 use super::seats::running_of;
-use super::{StoredGame, challenge, clock};
+use super::{StoredGame, challenge, clock, shown};
 use crate::db::{Sql, tuple, value};
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
@@ -27,10 +27,12 @@ pub const EXPORT: &[(&str, &str)] = &[
          ORDER BY games.id",
     ),
     challenge::EXPORT,
+    shown::EXPORT,
 ];
 
 pub const ERASE: &[&str] = &[
     challenge::ERASE,
+    shown::ERASE,
     "UPDATE seats SET account = NULL WHERE player = ?1",
 ];
 
@@ -79,5 +81,5 @@ fn delete_imports(cx: &Context, player: &Player) -> Result<()> {
 pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<AccountId>) -> Result<()> {
     let sql = "UPDATE seats SET player = ?2 WHERE player = ?1 AND (?3 IS NULL OR account = ?3)";
     cx.db.run(sql, (from, to, only))?;
-    Ok(())
+    shown::forget_all(cx, from)
 }

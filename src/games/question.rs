@@ -7,6 +7,8 @@ use crate::protocol::{Button, Code, GameId, Message, Refusal, Result, Text, text
 use crate::runtime::{Call, Context, Suggestion};
 
 pub const MOST_CHOICES: usize = 10;
+/// A longer command is not written out again for each game.
+const LONGEST_REPEATED: usize = 40;
 
 /// For a command that changes a game, so each button holds only until that game moves on. `lead`
 /// goes before the question.
@@ -24,22 +26,23 @@ pub fn before_showing(call: &Call, games: &[ActiveSeat], command: &str) -> Refus
 pub fn among_others(cx: &Context, games: &[GameId], command: &str) -> Result<Refusal> {
     let choice = |&id| {
         let title = StoredGame::load(cx, id)?.title().plain();
-        Ok((id, format!("Game {id}: {title}"), None))
+        Ok((id, format!("Game {id}, {title}"), None))
     };
-    let choices = games.iter().map(choice).collect::<Result<_>>()?;
-    Ok(ask(choices, command))
+    let choices = games.iter().take(MOST_CHOICES).map(choice);
+    Ok(ask(choices.collect::<Result<_>>()?, games.len(), command))
 }
 
 fn which(call: &Call, games: &[ActiveSeat], command: &str, guarded: bool) -> Refusal {
     let choice = |seat: &ActiveSeat| (seat.game, seat.label(), guarded.then_some(seat.revision));
-    let mut question = ask(games.iter().map(choice).collect(), command);
+    let choices = games.iter().take(MOST_CHOICES).map(choice).collect();
+    let mut question = ask(choices, games.len(), command);
     question.message.secret = (games.iter()).any(|seat| !seat.place.is_visible_from(&call.place));
     question
 }
 
-/// Asks which game is meant, given each one's number, label and revision.
-fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
-    let shown = &games[..games.len().min(MOST_CHOICES)];
+/// Asks which of `count` games is meant, given the number, label and revision of the first few.
+/// Each has its own command, since an example would name the wrong game for most readers.
+fn ask(shown: Vec<(GameId, String, Option<i64>)>, count: usize, command: &str) -> Refusal {
     let buttons = shown.iter().map(|(id, label, revision)| {
         let button = Button::shortcut(label, format!("{command} game:{id}"));
         match revision {
@@ -47,19 +50,21 @@ fn ask(games: Vec<(GameId, String, Option<i64>)>, command: &str) -> Refusal {
             None => button,
         }
     });
-    let labels = shown.iter().map(|(_, label, _)| Text::from(label));
-    let more =
-        (games.len() > shown.len()).then(|| text!("one of {} more", games.len() - shown.len()));
-    let example =
-        (shown.first()).map(|(id, ..)| text!("`/{} game:{}`", Text::quoted(command), *id));
-    let labels = Text::list(labels.chain(more), "or");
-    let question = match games.len() {
-        1 => text!("Do you mean {}? Then say {}", labels, example),
-        _ => text!(
-            "Which game do you mean: {}? Say it like this: {}",
-            labels,
-            example
-        ),
+    let is_short = command.chars().count() <= LONGEST_REPEATED;
+    let how = |id: GameId| match is_short {
+        true => text!("`/{} game:{}`", Text::quoted(command), id),
+        false => text!("send it again with `game:{}`", id),
+    };
+    let question = match &shown[..] {
+        [(id, label, _)] if is_short => text!("Do you mean {}? Then say {}", label, how(*id)),
+        [(id, label, _)] => text!("Do you mean {}? Then {}", label, how(*id)),
+        several => {
+            let lines = (several.iter()).map(|(id, label, _)| text!("{}: {}", label, how(*id)));
+            let more =
+                (count > several.len()).then(|| text!("…and {} more.", count - several.len()));
+            let lines = Text::join(lines.chain(more), "\n");
+            text!("Which game do you mean?\n{}", lines)
+        }
     };
     let message = Message::from(question).buttons(buttons.filter(Button::fits));
     Refusal::new(Code::WhichGame, message)

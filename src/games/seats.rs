@@ -93,6 +93,53 @@ pub fn finished_of(
     Ok(cx.db.all(sql, params, tuple)?)
 }
 
+pub fn count_finished(cx: &Context, player: PlayerId) -> Result<usize> {
+    let sql = "SELECT count(*) FROM seats WHERE player = ? AND running = 0";
+    Ok(cx.db.one(sql, [player], value)?)
+}
+
+/// A player's games that are over, the latest first, each with their opponent.
+pub fn past_opponents(
+    cx: &Context,
+    player: PlayerId,
+    skipped: usize,
+    most: usize,
+) -> Result<Vec<(GameId, PlayerId)>> {
+    let sql =
+        "SELECT mine.game, theirs.player FROM seats AS mine JOIN games ON games.id = mine.game
+               JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
+               WHERE mine.player = ? AND mine.running = 0
+               ORDER BY ended DESC, mine.game DESC LIMIT ? OFFSET ?";
+    Ok(cx.db.all(sql, (player, most, skipped), tuple)?)
+}
+
+/// Both players of each game that those `here` could watch, either running or over, the newest
+/// first. It is the rule of [`Place::is_visible_from`].
+pub fn visible_from(
+    cx: &Context,
+    here: &Place,
+    running: bool,
+    most: Option<usize>,
+) -> Result<Vec<(GameId, PlayerId)>> {
+    let sql = "SELECT game, player FROM seats JOIN games ON games.id = game
+               WHERE imported_by IS NULL AND game IN (
+                   SELECT game FROM seats WHERE running = ?5 AND place IN (
+                       SELECT id FROM places WHERE platform = ?1 AND channel = ?2
+                                               AND (kind != 'thread' OR thread = ?3)
+                       UNION SELECT id FROM places WHERE open AND community = ?4))
+               ORDER BY game DESC LIMIT coalesce(?6, -1)";
+    let (channel, thread) = (&here.address.channel, &here.address.thread);
+    let params = (
+        here.platform,
+        channel,
+        thread,
+        here.community,
+        running,
+        most,
+    );
+    Ok(cx.db.all(sql, params, tuple)?)
+}
+
 /// The last game that a player imported in this very place.
 pub fn last_imported(cx: &Context, player: PlayerId, here: &Place) -> Result<Option<GameId>> {
     let sql = "SELECT max(game) FROM accounts JOIN games ON imported_by = accounts.id

@@ -1,7 +1,7 @@
 //! The start of a game, however it was arranged: the limit on games, its thread and first posts.
 
-use super::StoredGame;
 use super::store::NewGame;
+use super::{StoredGame, newcomer};
 use crate::chess::{ByColor, Color};
 use crate::db::{Sql, value};
 use crate::identity::Player;
@@ -30,7 +30,7 @@ impl StoredGame {
             Message::from(headline.clone()).on(Topic::Game(self.id))
         })?;
         let board = self.announce_turn(cx, |_| Text::default())?;
-        self.save_and_notify(cx, opening.then(board))
+        self.save_and_notify(cx, newcomer::advise(cx, self, opening.then(board))?)
     }
 }
 

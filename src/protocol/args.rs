@@ -2,7 +2,7 @@
 
 use super::spelling::choose;
 use super::{
-    Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, closest, text,
+    Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, misspelt, text, words,
 };
 
 /// A command by name, with values that nothing has checked yet.
@@ -126,6 +126,11 @@ impl Args {
         self.0.get(option.key).cloned().map(as_text)
     }
 
+    /// Gives `option` this text, in place of any that it has.
+    pub fn set_text(&mut self, option: Opt<String>, text: &str) {
+        self.0.set(option.spec.key, text.to_owned());
+    }
+
     /// A text, or a choice in its declared spelling.
     pub fn text(&self, option: Opt<String>) -> Option<&str> {
         self.0.text(option.spec.key)
@@ -187,7 +192,7 @@ fn not_accepted<H>(command: &Spec<H>, chosen: &Spec<H>, key: &str) -> Refusal {
             Text::quoted(key)
         ));
     }
-    let near = closest(key, chosen.options.iter().map(|option| option.key));
+    let near = misspelt(key, chosen.options.iter().map(|option| option.key));
     let cause = text!(
         "`{}:` is not for `/{}`. It goes with {}.{}",
         key,
@@ -235,9 +240,9 @@ fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, 
     };
     match option.kind {
         Kind::Text => Ok(Value::Text(typed.to_owned())),
-        Kind::Number => match word().trim_start_matches('#').parse() {
-            Ok(number @ 0..) => Ok(Value::Number(number)),
-            _ => Err(wrong("a number".into())),
+        Kind::Number => match words::number(typed) {
+            Some(number) => Ok(Value::Number(number)),
+            None => Err(wrong("a number".into())),
         },
         Kind::YesNo => match word().as_str() {
             "yes" | "y" | "true" | "on" => Ok(Value::YesNo(true)),

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Code, Kind, OptSpec, Refusal, Text, text};
+use super::{Code, Kind, OptSpec, Refusal, Text, misspelt, text};
 
 /// A command or a subcommand, with a handler of type `H`.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Spec<H: 'static> {
     /// Its subcommands accept these too.
     pub options: &'static [OptSpec],
     pub access: Access,
+    /// It ends or takes away something, so it is never offered as the fix for a typo.
+    pub destructive: bool,
     /// Whether a line that names no command is this one's arguments: `e4` is `move e4`.
     pub is_implied_by: fn(&str) -> bool,
     /// Chosen by the first words of the main argument.
@@ -53,6 +55,7 @@ impl<H: Copy> Spec<H> {
             main: None,
             options: &[],
             access: Access::Anyone,
+            destructive: false,
             is_implied_by: |_| false,
             subcommands: &[],
             lead: None,
@@ -88,6 +91,11 @@ impl<H: Copy> Spec<H> {
 
     pub const fn access(mut self, access: Access) -> Self {
         self.access = access;
+        self
+    }
+
+    pub const fn destructive(mut self) -> Self {
+        self.destructive = true;
         self
     }
 
@@ -184,8 +192,8 @@ impl<H> Spec<H> {
         Refusal::new(Code::BadArgument, text!("{} {}", cause, advice))
     }
 
-    /// What `help` says of it.
-    pub fn explain(&self) -> Text {
+    /// What `help` says of it, in paragraphs: how it is typed, what it does, and each option.
+    pub fn explain(&self) -> Vec<Text> {
         let option = |option: &OptSpec| match option.kind {
             Kind::Choice(_) | Kind::YesNo => text!(
                 "`{}:{}` {}",
@@ -211,7 +219,7 @@ impl<H> Spec<H> {
             false => self.public_options().map(option).collect(),
         };
         let usage = text!("`/{}`", self.usage());
-        Text::join([usage, about].into_iter().chain(list), "\n")
+        [usage, about].into_iter().chain(list).collect()
     }
 
     /// How to type it: `challenge [opponent] color:white|black|random`.
@@ -226,6 +234,20 @@ impl<H> Spec<H> {
         let words = [self.name.to_owned()].into_iter().chain(shown.map(word));
         Vec::from_iter(words).join(" ")
     }
+}
+
+/// Points to the one of `known` that `word` is a typo for.
+pub fn did_you_mean<'a, H: 'static>(
+    word: &str,
+    known: impl Iterator<Item = &'a Spec<H>>,
+) -> Option<Text> {
+    let known = Vec::from_iter(known);
+    let verb = misspelt(word, known.iter().map(|spec| spec.verb()))?;
+    let meant = known.into_iter().find(|spec| spec.verb() == verb)?;
+    Some(match meant.destructive {
+        true => text!("Check the spelling, or see `/help {}`.", meant.name),
+        false => text!("Did you mean `/{}`?", meant.name),
+    })
 }
 
 /// Who may use a command.

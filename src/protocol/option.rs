@@ -40,6 +40,9 @@ pub enum Extent {
     Word,
     /// Up to the next option. One that the command does not have is refused.
     Phrase,
+    /// A number is one word. A name is a phrase, or one word if the main text is still to come.
+    /// In a command with no main argument it needs no key.
+    NumberOrName,
     /// Up to the command's next option. Any other colon is part of it.
     Prose,
     /// The whole line, in which no quote or colon means anything. For a main argument.

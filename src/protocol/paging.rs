@@ -1,6 +1,6 @@
 //! Long lists, ten lines to a page.
 
-use super::{Args, Button, Code, Opt, Result, text};
+use super::{Args, Button, Code, Opt, Result, Text, text};
 
 pub const PAGE: Opt<i64> = Opt::number("page", "Which page of ten").cued_by(&["page"]);
 pub const LENGTH: usize = 10;
@@ -22,7 +22,12 @@ pub fn asked(args: &Args) -> usize {
 impl Paging {
     /// The page nearest to `asked` in a list of so many `lines`.
     pub fn nearest(asked: usize, lines: usize) -> Self {
-        let pages = lines.div_ceil(LENGTH).max(1);
+        Self::among(asked, lines.div_ceil(LENGTH))
+    }
+
+    /// The same for `pages` of any length.
+    pub fn among(asked: usize, pages: usize) -> Self {
+        let pages = pages.max(1);
         let number = asked.clamp(1, pages);
         Self {
             number,
@@ -48,6 +53,11 @@ impl Paging {
             command,
             self.pages
         )))
+    }
+
+    /// "Page 2 of 3.", if there are several.
+    pub fn in_words(self) -> Option<Text> {
+        (self.pages > 1).then(|| text!("Page {} of {}.", self.number, self.pages))
     }
 
     /// The ways to the pages on either side.

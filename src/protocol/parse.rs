@@ -4,7 +4,7 @@
 pub(super) mod tests;
 
 use super::{
-    Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
+    Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, misspelt, text, words,
 };
 use crate::chess::notation::{self, Letters};
 
@@ -73,8 +73,10 @@ pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Re
         let (value, tail) = match quoted(tail) {
             Some(split) => split,
             None => {
-                let one_word =
-                    (tail.find(char::is_whitespace)).filter(|_| is_one_word(option, tail));
+                let text_follows =
+                    main.is_empty() && spec.main.is_some_and(|main| main.kind == Kind::Text);
+                let one_word = (tail.find(char::is_whitespace))
+                    .filter(|_| is_one_word(option, tail, text_follows));
                 let split = tail.split_at(until_option(tail).min(one_word.unwrap_or(tail.len())));
                 ensure_no_option_within(spec, option, split.0)?;
                 split
@@ -94,7 +96,11 @@ pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Re
             values.push((option.key.to_owned(), Value::Text(word.to_owned())));
             main = rest;
         }
-        let (option, value) = keyless(spec, main).ok_or_else(|| unexpected(spec, main))?;
+        let (option, value) = keyless(spec, main)
+            .or_else(|| {
+                as_a_name(spec, main).filter(|(it, _)| values.iter().all(|(key, _)| key != it.key))
+            })
+            .ok_or_else(|| unexpected(spec, main))?;
         values.insert(0, (option.key.to_owned(), Value::Text(value.to_owned())));
     }
     Ok(Values(values))
@@ -113,9 +119,8 @@ fn ensure_no_option_within<H>(
 ) -> Result<(), Refusal> {
     // The words of a main argument are checked when they are given out to a subcommand.
     let is_main = spec.main.is_some_and(|main| main.key == option.key);
-    let later = value
-        .split_once(char::is_whitespace)
-        .filter(|_| option.extent == Extent::Phrase && !is_main);
+    let is_phrase = matches!(option.extent, Extent::Phrase | Extent::NumberOrName);
+    let later = (value.split_once(char::is_whitespace)).filter(|_| is_phrase && !is_main);
     match later.and_then(|(_, later)| stray_key(later)) {
         Some(key) => Err(no_such_option(spec, key)),
         None => Ok(()),
@@ -180,15 +185,21 @@ fn keyless<'a, H>(spec: &'a Spec<H>, words: &'a str) -> Option<(&'a OptSpec, &'a
         })
 }
 
+/// The option that takes `words` as a name, as in `board bob`. A key is never one.
+fn as_a_name<'a, H>(spec: &'a Spec<H>, words: &'a str) -> Option<(&'a OptSpec, &'a str)> {
+    let is_key = own_options(spec).any(|option| option.key.eq_ignore_ascii_case(words));
+    let name = own_options(spec).find(|option| option.extent == Extent::NumberOrName)?;
+    (!is_key && stray_key(words).is_none()).then_some((name, words))
+}
+
 /// Whether `option`'s value, at the start of `tail`, ends at the first space.
-fn is_one_word(option: &OptSpec, tail: &str) -> bool {
+fn is_one_word(option: &OptSpec, tail: &str, text_follows: bool) -> bool {
+    let first = tail.split_whitespace().next().unwrap_or_default();
     match option.kind {
         Kind::Number | Kind::YesNo => true,
-        Kind::Choice(choices) => {
-            let first = tail.split_whitespace().next().unwrap_or_default();
-            choices
-                .iter()
-                .any(|choice| choice.eq_ignore_ascii_case(first))
+        Kind::Choice(choices) => choices.iter().any(|it| it.eq_ignore_ascii_case(first)),
+        _ if option.extent == Extent::NumberOrName => {
+            text_follows || words::number(first).is_some()
         }
         Kind::Text | Kind::Person | Kind::File => option.extent == Extent::Word,
     }
@@ -226,7 +237,7 @@ pub(super) fn unexpected<H>(spec: &Spec<H>, words: &str) -> Refusal {
 
 pub(super) fn no_such_option<H>(spec: &Spec<H>, key: &str) -> Refusal {
     let cause = text!("`{}` has no option `{}`.", spec.name, Text::quoted(key));
-    match closest(key, spec.public_options().map(|option| option.key)) {
+    match misspelt(key, spec.public_options().map(|option| option.key)) {
         Some(near) => Refusal::new(
             Code::BadArgument,
             text!("{} Did you mean `{}:`?", cause, near),

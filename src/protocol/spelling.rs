@@ -27,6 +27,45 @@ pub fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&
         .map(|(_, name)| name)
 }
 
+/// The same for our own commands and keys, where a wrong guess is worse than none. An ordinary word
+/// is often one letter from a short command, as `about` is from `abort`.
+pub fn misspelt<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    let word: String = word.to_lowercase().chars().take(40).collect();
+    let distance = |name: &str| strsim::damerau_levenshtein(&word, name);
+    let mut near = Vec::from_iter(known.filter(|name| is_typo_for(&word, name)));
+    near.sort_by_key(|&name| (distance(name), name));
+    near.dedup();
+    match near[..] {
+        [first, second, ..] if distance(first) == distance(second) => None,
+        _ => near.first().copied(),
+    }
+}
+
+fn is_typo_for(word: &str, name: &str) -> bool {
+    let (typed, meant) = (Vec::from_iter(word.chars()), Vec::from_iter(name.chars()));
+    let distance = strsim::damerau_levenshtein(word, name);
+    let has_same_letters = typed.len() == meant.len() && typed.iter().all(|c| meant.contains(c));
+    let is_swapped = has_same_letters && distance == 1 && strsim::levenshtein(word, name) == 2;
+    if typed.len() < 3 || typed.first() != meant.first() {
+        return is_swapped;
+    }
+    let undoubled = |letters: &[char]| {
+        let mut letters = letters.to_vec();
+        letters.dedup();
+        letters
+    };
+    let is_slip = is_swapped
+        || distance == 1 && typed.len() < meant.len()
+        || undoubled(&typed) == undoubled(&meant)
+        || word.strip_suffix('s') == Some(name);
+    match meant.len() {
+        ..6 => is_slip,
+        6..8 => is_slip || distance == 1,
+        8.. => is_slip || distance <= 2 || typed.len() >= 5 && name.starts_with(word),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,7 +10,7 @@ use super::parse::{no_such_option, stray_key, unexpected};
 use super::spelling::choose;
 use super::words::{bare, is_number};
 use super::{
-    Code, Found, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, closest, text,
+    Code, Found, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, did_you_mean, text,
 };
 
 /// The most words after a subcommand. Finding a value takes time for each pair of them.
@@ -176,14 +176,10 @@ fn find(option: &OptSpec, words: &[&str]) -> Option<Found> {
 }
 
 fn unknown<H>(command: &Spec<H>, word: &str) -> Refusal {
-    let verbs = || command.listed().map(Spec::verb);
-    let advice = match closest(word, verbs()) {
-        Some(near) => text!("Did you mean `/{} {}`?", command.name, near),
-        None => text!(
-            "Choose {}.",
-            Text::list(verbs().map(|verb| text!("`{}`", verb)), "or")
-        ),
-    };
+    let advice = did_you_mean(word, command.listed()).unwrap_or_else(|| {
+        let verbs = command.listed().map(|it| text!("`{}`", it.verb()));
+        text!("Choose {}.", Text::list(verbs, "or"))
+    });
     let cause = text!(
         "`{}` is not something that `/{}` does. {}",
         Text::quoted(word),

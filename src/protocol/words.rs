@@ -46,6 +46,12 @@ pub fn is_number(word: &str) -> bool {
     word.trim_start_matches('#').parse::<u32>().is_ok()
 }
 
+/// The number that is written `12` or `#12`, perhaps at the end of a sentence.
+pub fn number(word: &str) -> Option<i64> {
+    let digits = word.trim_end_matches(['.', ',']).trim_start_matches('#');
+    digits.parse().ok().filter(|&number| number >= 0)
+}
+
 /// The number of a list's item, if that is all that is said: `2`, `#2`, `(2)` or `line 2`.
 pub fn item_number(words: &[&str]) -> Option<Found> {
     let typed = words.join(" ").to_lowercase();

@@ -61,6 +61,7 @@ impl Context<'_> {
 }
 
 /// One use of a command.
+#[derive(Clone)]
 pub struct Call {
     pub player: Player,
     /// The one of the player's accounts that spoke.
@@ -80,9 +81,18 @@ pub struct Call {
     pub corrects: Option<RefusedMove>,
     /// The command or subcommand that is running. Overheard talk has none.
     pub command: Option<&'static Command>,
+    /// For `after_command`: the game that it acted on, or was refused for.
+    pub concerned: Option<GameId>,
 }
 
 impl Call {
+    /// As if `option` had been given this text.
+    pub fn with_text(&self, option: Opt<String>, text: &str) -> Self {
+        let mut call = self.clone();
+        call.args.set_text(option, text);
+        call
+    }
+
     /// The player that `option` names, and the account by which it names them.
     pub fn player_in(
         &self,

@@ -91,6 +91,10 @@ pub fn handle(
     let may_be_ignored = talk.is_some() || call.corrects.is_some();
     let is_mere_talk = may_be_ignored && matches!(handled, Ok(Outcome { game: None, .. }));
     if !is_mere_talk {
+        call.concerned = match &handled {
+            Ok(outcome) => outcome.game,
+            Err(refusal) => refusal.message.game,
+        };
         after_command(cx, &call, &mut handled)?;
     }
     Ok(Dispatched::Handled(handled))
@@ -161,5 +165,6 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         pressed: matches!(request.input, Input::Press(_) | Input::Filled { .. }),
         corrects: None,
         command: None,
+        concerned: None,
     }
 }

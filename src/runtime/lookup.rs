@@ -5,7 +5,7 @@ use super::{Call, Command, Context, Registry};
 use crate::identity::Player;
 use crate::protocol::{
     Access, Args, Code, Directory, Error, File, Input, Invocation, Kind, Result, Source, Text,
-    Value, Values, closest, parse, select, text,
+    Value, Values, did_you_mean, parse, select, text,
 };
 
 /// The longest typed command, in bytes: room for a pasted game.
@@ -127,10 +127,8 @@ fn public(registry: &Registry, name: &str) -> Option<&'static Command> {
 }
 
 fn unknown(registry: &Registry, name: &str) -> Error {
-    let advice = match closest(name, registry.public_commands().map(|spec| spec.name)) {
-        Some(near) => text!("Did you mean `/{}`?", near),
-        None => text!("`/help` lists them all."),
-    };
+    let advice = did_you_mean(name, registry.public_commands())
+        .unwrap_or_else(|| text!("`/help` lists them all."));
     let cause = text!("I have no command `{}`. {}", Text::quoted(name), advice);
     Code::UnknownCommand.because(cause)
 }

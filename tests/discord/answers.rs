@@ -76,7 +76,7 @@ async fn moves_and_games_are_suggested() {
     assert_eq!(knights, ["Na3", "Nc3", "Nf3", "Nh3"]);
     assert_eq!(
         values(club.alice.autocomplete("board", &[("game", "bo")]).await),
-        [1]
+        ["1"]
     );
     assert!(
         club.bob

@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::typed;
 use crate::features::REGISTRY;
-use crate::protocol::{File, Input, Invocation, Kind, OptSpec, Person, Value, Values};
+use crate::protocol::{Extent, File, Input, Invocation, Kind, OptSpec, Person, Value, Values};
 use crate::runtime::Command;
 
 /// Past the last game, challenge and tournament of the world.
@@ -63,15 +63,15 @@ fn options(spec: &'static Command) -> impl Iterator<Item = &'static OptSpec> {
 fn is_a_reference(option: &OptSpec) -> bool {
     let is_a_count = ["page", "ply", "rounds", "group", "level", "at"].contains(&option.key);
     matches!(option.kind, Kind::Number | Kind::Person) && !is_a_count
+        || option.extent == Extent::NumberOrName
 }
 
 fn values(spec: &Command, option: &OptSpec) -> Vec<Value> {
     let text = |text: &str| Value::Text(text.into());
+    let numbers = (0..=HIGHEST_ID).chain([i64::MAX]).map(Value::Number);
     match option.kind {
-        Kind::Number => (0..=HIGHEST_ID)
-            .chain([i64::MAX])
-            .map(Value::Number)
-            .collect(),
+        _ if option.extent == Extent::NumberOrName => numbers.chain(PEOPLE.map(text)).collect(),
+        Kind::Number => numbers.collect(),
         Kind::YesNo => [true, false].map(Value::YesNo).into(),
         Kind::Choice(choices) => choices.iter().copied().map(text).collect(),
         Kind::Person => PEOPLE.map(|name| Value::Person(Person::named(name))).into(),

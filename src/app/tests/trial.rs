@@ -39,6 +39,9 @@ pub const ADMINS_TABLES: [&str; 5] = [
 /// In their own community, an admin may bar anyone and enter anyone's game from over the board.
 const HOME_TABLES: [&str; 4] = ["bars", "ledger", "seats", "standings"];
 
+/// Anyone may watch a public game, and any new board of a player's clears their rows here.
+const SHOWN: &str = "shown_games";
+
 /// The stranger has a game of their own, which takes them past every "you have no game".
 const OWN_GAME: &str = "mallory@club/annexe: challenge trudy color:white rated:no
                         trudy@club/annexe: accept";
@@ -62,7 +65,7 @@ impl Trial {
     pub fn new(name: &str, place: &str, admin: bool) -> Self {
         let mut world = World::new();
         let mut theirs = world.rows();
-        theirs.retain(|row| table_of(row) != "sqlite_sequence");
+        theirs.retain(|row| !["sqlite_sequence", SHOWN].contains(&table_of(row)));
         let ids = |sql| world.db().all(sql, [], value::<i64>).unwrap().into_iter();
         let running = ids("SELECT id FROM games WHERE reason IS NULL");
         let marks = |id| {
@@ -192,6 +195,7 @@ impl Trial {
             let is_clubs = ADMINS_TABLES.contains(&table) && row.contains(" community=1 ");
             let is_rule = table == "channel_rules" && !self.is_admin();
             let is_foreign = self.foreign_marks.iter().any(|mark| row.contains(mark))
+                && table != SHOWN
                 && !(self.is_admin() && HOME_TABLES.contains(&table));
             if is_clubs || is_rule || is_foreign {
                 self.note(format!("added to {table}"), said);

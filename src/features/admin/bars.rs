@@ -8,6 +8,7 @@ use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const BAR: Command = Command::new("admin bar", "Stop someone from starting games", bar)
+    .destructive()
     .aliases(&["ban"])
     .example("player:bob")
     .main(PLAYER.spec)

@@ -21,6 +21,7 @@ pub const ADJUDICATE: Command =
         .fillers(FILLERS);
 
 pub const VOID: Command = Command::new("admin void", "Cancel a game", void)
+    .destructive()
     .aliases(&["annul", "abort"])
     .example("game:3")
     .options(&[GAME.spec, REASON.spec])

@@ -2,14 +2,14 @@
 
 use super::start::start;
 use crate::club::codes;
+use crate::game::OfferKind;
 use crate::games::challenge::Challenge;
-use crate::games::options::{GAME, OFFER};
+use crate::games::name::Name;
+use crate::games::options::{GAME, OFFER, game_number};
 use crate::games::seats::ActiveSeat;
-use crate::games::{channel, offers, pick};
+use crate::games::{StoredGame, channel, offers, pick, shown};
 use crate::identity::Place;
-use crate::protocol::{
-    Button, Code, GameId, Message, Opt, Outcome, Person, PlayerId, Result, Text, text,
-};
+use crate::protocol::{Button, Code, Message, Opt, Outcome, Person, PlayerId, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Intent, Response};
 
 const PLAYER: Opt<Person> = Opt::person("player", "The other player, if there could be any doubt");
@@ -21,7 +21,7 @@ const NUMBER: Opt<i64> = Opt::number(
 const CODE: Opt<String> =
     Opt::text("code", "An invitation code from a friend").recognised_by(codes::looks_like_one);
 /// A number alone is a challenge's.
-const IN_GAME: Opt<i64> = GAME.recognised_by(|_| false);
+const IN_GAME: Opt<String> = GAME.recognised_by(|_| false);
 
 const MOST_CHOICES: usize = 10;
 
@@ -54,11 +54,48 @@ fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
         by_code(cx, call, code)
     } else if let Some(id) = call.args.number(NUMBER) {
         apply(cx, call, &by_number(cx, call, id, response)?, response)
-    } else if let Some(id) = call.args.number(GAME) {
-        offers::respond(cx, call, GameId(id), response)
+    } else if let Some(id) = game_number(call) {
+        offers::respond(cx, call, id, response)
+    } else if let Some(name) = Name::given(cx, call) {
+        offer_against(cx, call, &name, response)
     } else {
         whatever_is_pending(cx, call, response)
     }
+}
+
+/// Answers the offer in the caller's game against the player whom they name.
+fn offer_against(cx: &Context, call: &Call, name: &Name, response: Response) -> Result<Outcome> {
+    let (games, mut offers) = (name.running()?, offers::waiting_offers(cx, call, response)?);
+    offers.retain(|(seat, _)| games.iter().any(|it| it.game == seat.game));
+    match &offers[..] {
+        [] => Err(Code::NoGame.because(text!(
+            "There is no offer for you to {} in a game against `{}`. `/games` shows what is open.",
+            response.command(),
+            Text::quoted(name.typed)
+        ))),
+        [(first, _), rest @ ..] if rest.iter().all(|(other, _)| other.game == first.game) => {
+            offers::respond(cx, call, first.game, response)
+        }
+        _ => in_shown_game_or_ask(cx, call, response, &[], offers),
+    }
+}
+
+/// Accepting a draw ends a game, so like `draw` it is never done on the strength of a board.
+fn in_shown_game_or_ask(
+    cx: &Context,
+    call: &Call,
+    response: Response,
+    challenges: &[Challenge],
+    offers: Vec<(ActiveSeat, Button)>,
+) -> Result<Outcome> {
+    let shown = shown::here(cx, call)?.filter(|_| challenges.is_empty());
+    if let Some((seat, _)) = offers.iter().find(|(seat, _)| shown == Some(seat.game)) {
+        let game = StoredGame::load(cx, seat.game)?.game;
+        if response != Response::Accept || game.offers.find(OfferKind::Draw, !seat.side).is_none() {
+            return offers::respond(cx, call, seat.game, response);
+        }
+    }
+    Err(Code::WhichGame.because(which(call, response, challenges, offers)))
 }
 
 fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
@@ -104,7 +141,7 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
         {
             offers::respond(cx, call, first.game, response)
         }
-        _ => Err(Code::WhichGame.because(which(call, response, &challenges, offers))),
+        _ => in_shown_game_or_ask(cx, call, response, &challenges, offers),
     }
 }
 
@@ -118,7 +155,7 @@ fn which(
     let secret = challenges.iter().any(|it| !it.is_visible_from(here))
         || offers.iter().any(|(it, _)| !it.place.is_visible_from(here));
     let for_challenge = |challenge: &Challenge| {
-        let label = text!("{} ({})", challenge.in_words(), challenge.terms.in_brief());
+        let label = text!("{} ({})", challenge.in_words(), challenge.in_brief());
         challenge.button(label.plain(), command)
     };
     let buttons: Vec<_> = (challenges.iter().map(for_challenge))
@@ -192,7 +229,10 @@ fn by_number(cx: &Context, call: &Call, id: i64, response: Response) -> Result<C
             "Only {} can cancel that challenge.",
             &challenge.challenger.player
         ),
-        _ if challenge.is_by(me) => text!("That is your own challenge. `/cancel` withdraws it."),
+        _ if challenge.is_by(me) => text!(
+            "That is your own challenge. `/cancel challenge:{}` withdraws it.",
+            id
+        ),
         _ if challenge.is_for(me) => return Ok(challenge),
         Response::Accept if challenge.is_open_to_all() => return Ok(challenge),
         _ => text!(
@@ -208,7 +248,9 @@ fn by_code(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
     codes::ensure_tries_left(cx, call)?;
     match Challenge::with_code(cx, code)? {
         Some(challenge) if challenge.is_by(call.player.id) => Err(Code::NotAllowed.because(text!(
-            "That is your own invitation. Send the code to your friend, or `/cancel` it."
+            "That is your own invitation. Send the code to your friend, or withdraw it with \
+             `/cancel challenge:{}`.",
+            challenge.id
         ))),
         Some(challenge) if challenge.opponent.is_none() || challenge.is_for(call.player.id) => {
             start(cx, call, &challenge)

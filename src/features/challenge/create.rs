@@ -67,6 +67,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let (terms, words) = terms::read(cx, call)?;
     // Nobody else can see a direct chat, so a challenge from one needs a code.
     let by_code = call.args.is_yes(INVITE) || call.place.community.is_none() && !reply_only;
+    let color_known = (call.args.text(COLOR)).map_or(terms.odds, |color| color != "random");
     let mut challenge = Challenge {
         id: 0,
         challenger: Seat {
@@ -78,6 +79,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         opponent,
         code: by_code.then(codes::fresh),
         terms,
+        color_known,
         rematch_of: None,
     };
     let opened = challenge.open(cx)?;
@@ -101,7 +103,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let mut message = Message::from(lead.and(words));
     // The missing piece would give away colours that were drawn by lot.
-    let reveals_colors = challenge.terms.odds && call.args.text(COLOR) == Some("random");
+    let reveals_colors = challenge.terms.odds && !color_known;
     if challenge.terms.line != Line::new(Position::start()) && !reveals_colors {
         // From White's side, so as not to give away colours that were drawn by lot.
         let prefs = Preferences::load(cx, call.player.id)?;

@@ -7,7 +7,7 @@ use crate::games::ending::note_rematch;
 use crate::games::options::GAME;
 use crate::games::terms::Terms;
 use crate::games::{StoredGame, computer, pick, store};
-use crate::protocol::{Code, Outcome, Result, keep_secret, text};
+use crate::protocol::{Code, Outcome, Result, Text, keep_secret, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const REMATCH: Command = Command::new(
@@ -22,7 +22,13 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(id) => Some(id),
         None => pick::last_finished(cx, call, false)?,
     };
-    let none = text!("You have no finished game to play again. `/challenge` starts one.");
+    let none = match call.args.text(GAME) {
+        Some(name) => text!(
+            "You have no finished game against `{}`. `/challenge` starts one.",
+            Text::quoted(name)
+        ),
+        None => text!("You have no finished game to play again. `/challenge` starts one."),
+    };
     let id = id.ok_or_else(|| Code::NoGame.because(none))?;
     let stored = pick::visible(cx, call, id)?;
     let asked = ask(cx, call, &stored);
@@ -89,16 +95,17 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
         code: None,
         their_place: Some(theirs.place.clone()),
         terms,
+        color_known: true,
         rematch_of: Some(stored.id),
     };
     let (opened, terms) = (challenge.open(cx)?, &challenge.terms);
     let text = text!(
-        "{} asks {} for a rematch, playing {}; {}.{}",
+        "{} asks {} for a rematch, playing {}; {}. It is {}.",
         &mine.player,
         challenge.call_on_opponent(cx)?,
         terms.color,
         terms.time_in_words(),
-        (!terms.rated).then_some(" It is unrated.")
+        if terms.rated { "rated" } else { "unrated" }
     );
     let message = challenge.ask(text.into());
     let opened = opened.post(theirs.place.id, message);

@@ -66,7 +66,7 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
     let usual = args.text(FEN).is_none() && odds.is_none() && args.number(FROM).is_none();
     let defaults = Defaults::of(cx, &call.place)?;
     let rated = usual && args.yes_no(RATED).unwrap_or(defaults.rated);
-    let unrated = match args.yes_no(RATED) {
+    let rating = match args.yes_no(RATED) {
         Some(false) => text!("It is unrated."),
         None if !defaults.rated => text!("It is unrated, as games here usually are."),
         _ if !usual => text!("It is unrated, since it does not begin at the usual start."),
@@ -76,7 +76,7 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         _ if args.is_yes(INVITE) => {
             text!("It is unrated unless it is accepted in this server or room.")
         }
-        _ => Text::default(),
+        _ => text!("It is rated."),
     };
     let control = args.text(TIME).map_or(Ok(defaults.control), read_control)?;
     let timeout = args.text(TIMEOUT);
@@ -100,7 +100,7 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
         None => text!("Colours are drawn by lot"),
     };
     let summary = text!("{}; {}.", sides, terms.time_in_words());
-    Ok((terms, Text::join([summary, setting, unrated], " ")))
+    Ok((terms, Text::join([summary, setting, rating], " ")))
 }
 
 fn refuse(cause: Text) -> Error {

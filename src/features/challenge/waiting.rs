@@ -12,7 +12,7 @@ pub fn news(cx: &Context, call: &Call) -> Result<Option<Text>> {
     }
     let untold = challenge::take_untold(cx, call.player.id)?;
     let line = |challenge: &Challenge| {
-        let (challenger, terms) = (&challenge.challenger.player, challenge.terms.in_brief());
+        let (challenger, terms) = (&challenge.challenger.player, challenge.in_brief());
         text!(
             "{} has challenged you ({}): `/accept challenge:{}`",
             challenger,

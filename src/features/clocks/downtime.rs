@@ -148,10 +148,11 @@ fn resume(cx: &Context, call: &Call, mut stored: StoredGame, side: Color) -> Res
     let posts = match stored.game.is_paused() {
         true => stored.announce(cx, |view| {
             text!(
-                "{} is back. Game {} waits for {} to `/resume`.",
+                "{} is back. Game {} waits for {} to `/resume game:{}`.",
                 view.name(side),
                 stored.id,
-                view.ping(!side)
+                view.ping(!side),
+                stored.id
             )
             .into()
         })?,

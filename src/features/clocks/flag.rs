@@ -71,11 +71,13 @@ fn claim(cx: &Context, call: &Call) -> Result<Outcome> {
         let opponent = stored.player(!side);
         let cause = match (out_of_time(cx, &stored), stored.deadline()) {
             _ if stored.game.is_paused() => text!(
-                "Game {} is paused until you both `/resume`, so no clock is running.",
+                "Game {} is paused until you both `/resume game:{}`, so no clock is running.",
+                stored.id,
                 stored.id
             ),
             (_, None) => text!(
-                "No clock is running in game {}. To claim a draw, use `/draw`.",
+                "No clock is running in game {}. To claim a draw, use `/draw game:{}`.",
+                stored.id,
                 stored.id
             ),
             _ if stored.game.turn() == side => text!(

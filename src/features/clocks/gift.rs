@@ -1,5 +1,6 @@
 //! `moretime`: adding to the opponent's clock.
 
+use crate::games::name;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::protocol::{Code, Opt, Outcome, Result, Text, text};
@@ -17,6 +18,12 @@ const AMOUNT: Opt<String> = Opt::text(
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let typed = call.args.text(AMOUNT);
+    let is_length = |words: &str| words.is_empty() || parse_length(words, None).is_some();
+    let split = name::split_off(cx, call, typed.unwrap_or_default(), is_length)?;
+    let (typed, call) = match &split {
+        Some((amount, call)) => (Some(*amount).filter(|it| !it.is_empty()), call),
+        None => (typed, call),
+    };
     let command = format!("moretime {}", typed.unwrap_or_default());
     pick::act(cx, call, Want::Any, command.trim(), |mut stored, side| {
         if stored.game.tournament_rules {
@@ -48,10 +55,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         let extra = typed.map_or(Some(usual), |typed| parse_length(typed, None));
         let Some(extra) = extra.filter(|&extra| extra >= least) else {
             return Err(Code::BadArgument.because(text!(
-                "`{}` is not a length of {} or more. Try `/moretime {}`.",
+                "`{}` is not a length of {} or more. Try `/moretime {} game:{}`.",
                 typed.map(Text::quoted),
                 in_words(least),
-                in_words(usual)
+                in_words(usual),
+                stored.id
             )));
         };
         if left.saturating_add(extra) > most {

@@ -34,8 +34,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     pick::act(cx, call, Want::MyTurn, "hint", |stored, side| {
         if stored.computer.is_none() {
             return Err(Code::NotAllowed.because(text!(
-                "Game {} is between people, so there are no hints. You can `/review` it once it \
-                 is over, or `/challenge computer`.",
+                "Game {} is between people, so there are no hints. You can `/review game:{}` \
+                 once it is over, or `/challenge computer`.",
+                stored.id,
                 stored.id
             )));
         }

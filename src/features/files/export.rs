@@ -31,10 +31,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     if !call.args.is_yes(ALL) && before.is_none() {
         return pick::view(cx, call, "pgn", |stored| one(cx, &stored));
     }
-    if let Some(game) = call.args.number(GAME) {
+    if let Some(game) = call.args.text(GAME) {
         return Err(Code::BadArgument.because(text!(
             "Ask for one game or for all: `/pgn game:{}` or `/pgn all`",
-            game
+            Text::quoted(game)
         )));
     }
     all(cx, call, before)

@@ -46,8 +46,10 @@ pub fn add(
     }
     if batch.is_empty() {
         return Err(Code::BadArgument.because(text!(
-            "I see no moves in that. Give {}'s move and your reply: `/plan if e5 then Nf3`",
-            stored.player(!side)
+            "I see no moves in that. Give {}'s move and your reply: \
+             `/plan if e5 then Nf3 game:{}`",
+            stored.player(!side),
+            stored.id
         )));
     }
 
@@ -70,7 +72,7 @@ pub fn add(
         replaced += plan.lines.remove_clashing(moves, own_first);
         changed |= plan.lines.insert(moves.to_vec());
     }
-    ensure_room(plan.lines.len())?;
+    ensure_room(stored, plan.lines.len())?;
     plan.save(cx, stored)?;
 
     let done = match (changed, replaced) {
@@ -102,8 +104,9 @@ fn ensure_complete(
     let last = prefs.moves(line, plies.saturating_sub(1));
     let cause = if stored.game.turn() == side && length < 3 {
         text!(
-            "It is your move in game {}, and a plan only ever replies. Make it with `/move`; or \
-             give your move, {}'s answer and your reply to that.",
+            "It is your move in game {}, and a plan only ever replies. Make it with \
+             `/move … game:{}`; or give your move, {}'s answer and your reply to that.",
+            stored.id,
             stored.id,
             opponent
         )
@@ -120,14 +123,15 @@ fn ensure_complete(
     Err(Code::BadArgument.because(cause))
 }
 
-pub fn ensure_room(lines: usize) -> Result<()> {
+pub fn ensure_room(stored: &StoredGame, lines: usize) -> Result<()> {
     if lines <= MOST_LINES {
         return Ok(());
     }
     Err(Code::Limit.because(text!(
         "A plan can have {} lines, and that would make more, so nothing was changed. \
-         `/plan remove 1` drops a line.",
-        MOST_LINES
+         `/plan remove 1 game:{}` drops a line.",
+        MOST_LINES,
+        stored.id
     )))
 }
 
@@ -144,10 +148,14 @@ pub fn remove(
                 "You have no plan in game {}, so there is nothing to remove.",
                 stored.id
             ),
-            1 => text!("Your plan has one line. `/plan clear` drops it."),
+            1 => text!(
+                "Your plan has one line. `/plan clear game:{}` drops it.",
+                stored.id
+            ),
             lines => text!(
-                "Which line, from 1 to {}? Say it like this: `/plan remove 2`",
-                lines
+                "Which line, from 1 to {}? Say it like this: `/plan remove 2 game:{}`",
+                lines,
+                stored.id
             ),
         }));
     };

@@ -10,7 +10,7 @@ use crate::club::preferences::Preferences;
 use crate::db::{Sql, value};
 use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
-use crate::games::{StoredGame, movetext};
+use crate::games::{StoredGame, movetext, shown};
 use crate::protocol::{
     Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text, words,
 };
@@ -109,6 +109,7 @@ fn with_exploration(
                 stored.id
             )));
         }
+        shown::note(cx, call, stored.id)?;
         action(board)
     });
     keep_secret(result)
@@ -178,8 +179,12 @@ impl<'a> Exploration<'a> {
         let line = sequence::read(&words, self.line.clone(), prefs.letters, limit);
         self.line = line.map_err(|error| {
             let mut refusal = error.refusal(typed, self.stored, self.side, prefs, &button);
-            let reset = (self.tried() > 0)
-                .then(|| text!("`/explore reset` goes back to the game's position."));
+            let reset = (self.tried() > 0).then(|| {
+                text!(
+                    "`/explore reset game:{}` goes back to the game's position.",
+                    self.stored.id
+                )
+            });
             let cause = std::mem::take(&mut refusal.message.text);
             refusal.message.text = Text::join([self.notice(), cause, reset.into()], " ");
             refusal
@@ -205,8 +210,10 @@ impl<'a> Exploration<'a> {
         let opponent = self.stored.player(!self.side);
         let Some(line) = self.as_plan() else {
             let cause = text!(
-                "A plan needs a move of {}'s and your reply to it. Try them first with `/explore`.",
-                opponent
+                "A plan needs a move of {}'s and your reply to it. Try them first with \
+                 `/explore game:{}`.",
+                opponent,
+                self.stored.id
             );
             return Err(Code::BadArgument.because(Text::join([self.notice(), cause], " ")));
         };
@@ -236,7 +243,11 @@ impl<'a> Exploration<'a> {
             Some(Verdict::Checkmate { .. }) => text!("That would be checkmate."),
             Some(Verdict::Stalemate) => text!("That would be stalemate."),
             Some(_) => text!("That would be a draw."),
-            None => text!("{} to move: give `/explore` one move or several.", turn),
+            None => text!(
+                "{} to move: give `/explore … game:{}` one move or several.",
+                turn,
+                stored.id
+            ),
         };
         let moves = self.prefs.moves(&self.line, self.played());
         let text = Text::join([self.notice(), heading, moves.into(), state], "\n");

@@ -156,7 +156,7 @@ impl SequenceError {
         let written = &typed[span.clone()];
         let quoted = Text::quoted(written);
         let (base, plies) = (stored.game.line.moves().len(), line.moves().len());
-        let so_far = prefs.moves(&line, base.max(plies.saturating_sub(6)));
+        let so_far = prefs.recent_moves(&line, base);
         let after = (plies > base).then(|| text!(" after {}", so_far));
         let problem = match cause {
             Cause::Unplayable(problem) => problem,

@@ -43,7 +43,7 @@ pub fn read(
         let part = ends.map_or(part, |(_, part)| part);
         // In "if e5 then Nf3, if d5 then exd5", the second "if" may go on or start afresh.
         let ifs = ambiguous_ifs(part);
-        ensure_room(ifs.len())?;
+        ensure_room(stored, ifs.len())?;
         let clauses = part.chunk_by(|_, next| !ifs.contains(&next.at)).map(read);
         let apart = (!ifs.is_empty()).then(|| clauses.collect::<Result<Vec<_>, _>>().ok());
         match (read(part), apart.flatten()) {
@@ -55,7 +55,7 @@ pub fn read(
             }
         }
         lines.retain(|line| line.moves().len() > plies);
-        ensure_room(lines.len())?;
+        ensure_room(stored, lines.len())?;
     }
     Ok(lines)
 }

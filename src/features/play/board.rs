@@ -4,7 +4,7 @@ use crate::club::defaults;
 use crate::games::board::show;
 use crate::games::options::{FLIP, GAME};
 use crate::games::pick::{seated, view};
-use crate::games::{StoredGame, seats};
+use crate::games::{StoredGame, seats, shown};
 use crate::protocol::{BoardPost, Code, Opt, Outcome, Result, Topic, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -13,7 +13,10 @@ pub const BOARD: Command = Command::new(
     "Show a game's board, now or at an earlier move",
     run,
 )
-.details("Its buttons step back and forth through the game.")
+.details(
+    "Its buttons step back and forth through the game. `/board bob` finds a game by a player's \
+     name.",
+)
 .options(&[GAME.spec, PLY.spec, FLIP.spec, HERE.spec]);
 
 const PLY: Opt<i64> = Opt::number(
@@ -29,6 +32,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     command.extend(call.args.is_yes(FLIP).then_some(" flip:yes"));
     command.extend(asked.map(|ply| format!(" ply:{ply}")));
     view(cx, call, &command, |stored| {
+        shown::note(cx, call, stored.id)?;
         if here {
             return bring_here(cx, call, stored);
         }

@@ -10,6 +10,7 @@ use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const RESIGN: Command = Command::new("resign", "Give up a game", resign)
+    .destructive()
     .details("I ask first, naming your opponent.")
     .options(&[GAME.spec, CONFIRM.spec, AT.spec]);
 
@@ -18,13 +19,14 @@ pub const ABORT: Command = Command::new(
     "Call off a game, until both sides have moved",
     abort,
 )
+.destructive()
 .options(&[GAME.spec, AT.spec]);
 
 const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Resign without being asked again")
     .recognised_by(|word| ["yes", "no"].contains(&word));
 
 fn resign(cx: &Context, call: &Call) -> Result<Outcome> {
-    act(cx, call, Want::Any, "resign", |stored, side| {
+    act(cx, call, Want::ToEnd, "resign", |stored, side| {
         match call.args.yes_no(CONFIRM) {
             Some(true) => {}
             Some(false) => return Ok(Outcome::answer(text!("Game {} goes on.", stored.id))),
@@ -43,8 +45,12 @@ fn ask(stored: &StoredGame, side: Color) -> Message {
             .guard(AT, stored.game.revision)
             .style(style)
     };
-    let instead = (stored.game.abort().is_ok())
-        .then(|| text!(" You can still `/abort` it instead, with no result."));
+    let instead = (stored.game.abort().is_ok()).then(|| {
+        text!(
+            " You can still `/abort game:{}` instead, with no result.",
+            stored.id
+        )
+    });
     let question = text!(
         "Resign game {} against {}? That cannot be undone.{}",
         stored.id,
@@ -58,7 +64,7 @@ fn ask(stored: &StoredGame, side: Color) -> Message {
 }
 
 fn abort(cx: &Context, call: &Call) -> Result<Outcome> {
-    act(cx, call, Want::Any, "abort", |stored, side| {
+    act(cx, call, Want::ToEnd, "abort", |stored, side| {
         let ending =
             (stored.game.abort()).map_err(|denied| offers::refusal(denied, &stored, side))?;
         let receipt = stored.receipt(call, side, text!("You aborted it."));

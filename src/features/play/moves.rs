@@ -7,7 +7,7 @@ use crate::games::moves::{choice_button, ensure_turn, refusal};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want, act};
 use crate::games::progress::make_move;
-use crate::games::{StoredGame, clock, fair_play, vacation};
+use crate::games::{StoredGame, clock, fair_play, name, vacation};
 use crate::protocol::{Button, Message, Opt, Outcome, Refusal, RefusedMove, Result, Style, text};
 use crate::render::{Arrow, Kind, Tone};
 use crate::runtime::{Call, Command, Context, Intent, Suggestion};
@@ -15,7 +15,7 @@ use crate::runtime::{Call, Command, Context, Intent, Suggestion};
 pub const MOVE: Command = Command::new("move", "Play a move, written any way you like", run)
     .details(
         "`Nf3`, `g1f3`, `knight to f3` and `N-KB3` all work. If it could mean two moves, I \
-         ask.",
+         ask. `/move e4 bob` plays it in your game against bob.",
     )
     .implied_by(is_bare_move)
     .main(WRITTEN.spec)
@@ -36,6 +36,19 @@ const CONFIRM: Opt<bool> = Opt::yes_no(
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let written = call.args.text(WRITTEN).unwrap_or_default();
+    let split = match written.contains(char::is_whitespace) {
+        true => {
+            let letters = Preferences::load(cx, call.player.id)?.letters;
+            name::split_off(cx, call, written, |it| {
+                notation::looks_like_move(it, letters)
+            })?
+        }
+        false => None,
+    };
+    let (written, call) = match &split {
+        Some((written, call)) if !written.is_empty() => (*written, call),
+        _ => (written, call),
+    };
     let confirmed = call.args.is_yes(CONFIRM).then_some(" confirm:yes");
     let command = format!("move {written}{}", confirmed.unwrap_or_default());
     route(cx, call, written, &command)
@@ -119,12 +132,21 @@ fn attempt(
     Ok(receipt.then(back).then(make_move(cx, stored, played)?))
 }
 
-/// A line that is no command is a move if it reads as one, or is a short attempt at one (`e9`).
+/// A line that is no command is a move if it reads as one, or is a short attempt at one (`e9`),
+/// or is plainly one with what may be a name after it.
 fn is_bare_move(line: &str) -> bool {
     let options = (MOVE.options.iter()).filter_map(|it| line.find(&format!(" {}:", it.key)));
     let written = &line[..options.min().unwrap_or(line.len())];
     let attempt = written.chars().count() <= 6 && written.contains(|c: char| c.is_ascii_digit());
-    attempt || (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(written, letters))
+    let gaps = written.match_indices(char::is_whitespace).take(4);
+    let mut starts = gaps.map(|(at, _)| &written[..at]);
+    attempt
+        || (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(written, letters))
+        || starts.any(|start| {
+            Letters::ALL
+                .into_iter()
+                .any(|it| notation::is_plain_move(start, it))
+        })
 }
 
 /// Plays a line said in a game's thread or in reply to its board, if the player to move said it

@@ -11,6 +11,7 @@ use crate::protocol::{Message, Outcome, Result, Style, Topic, text};
 use crate::runtime::{Call, Command, Context, Response};
 
 pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", draw)
+    .destructive()
     .details(
         "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
          and else offers one. An offer lapses when your opponent moves instead.",
@@ -25,7 +26,7 @@ pub const TAKEBACK: Command = Command::new("takeback", "Ask to take your last mo
     .options(&[GAME.spec, AT.spec]);
 
 fn draw(cx: &Context, call: &Call) -> Result<Outcome> {
-    act(cx, call, Want::Any, "draw", |stored, side| {
+    act(cx, call, Want::ToEnd, "draw", |stored, side| {
         let Some(claim) = stored.game.line.claim() else {
             return propose(cx, call, stored, side, OfferKind::Draw);
         };

@@ -5,6 +5,7 @@ use super::rating::{self, SolverRating};
 use crate::chess::{Line, Move};
 use crate::club::bars;
 use crate::db::{Sql, tuple, value};
+use crate::games::shown;
 use crate::protocol::{Code, PlaceId, PlayerId, Result, Text, text};
 use crate::rating::Score;
 use crate::runtime::{Call, Context};
@@ -120,6 +121,7 @@ impl Attempt {
                    WHERE id = ?";
         let (plies, hinted, place) = (self.plies, self.hinted, call.place.id);
         (cx.db).run(sql, (state, plies, hinted, place, cx.now, self.id))?;
+        shown::forget_all(cx, self.player)?;
         rating::register_solver(cx, call)
     }
 

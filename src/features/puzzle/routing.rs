@@ -8,7 +8,7 @@ use crate::chess::notation::{self, Letters, Unplayable};
 use crate::club::preferences::Preferences;
 use crate::db::Sql;
 use crate::games::options::{AT, GAME};
-use crate::games::{StoredGame, channel, pick, seats};
+use crate::games::{StoredGame, channel, pick, seats, shown};
 use crate::identity::Place;
 use crate::protocol::{Button, Code, Error, Message, Outcome, Result, Text, text};
 use crate::runtime::{Call, Context, Turn};
@@ -67,7 +67,7 @@ fn daily_or_own(daily: &str, open: &Attempt, typed: &str) -> Error {
 }
 
 fn names_game(call: &Call) -> bool {
-    call.pressed || call.about.is_some() || call.args.number(GAME).is_some()
+    call.pressed || call.about.is_some() || call.args.text(GAME).is_some()
 }
 
 /// Whether the call names a game, or is in a game's thread to which the puzzle was not brought.
@@ -85,7 +85,10 @@ fn only_fits_daily(cx: &Context, call: &Call, written: &str) -> Result<bool> {
 
 fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) -> Result<bool> {
     let letters = Preferences::load(cx, call.player.id)?.letters;
-    let (focus, games) = (focus(cx, call, attempt)?, pick::awaiting(cx, call)?);
+    let (focus, mut games) = (focus(cx, call, attempt)?, pick::awaiting(cx, call)?);
+    if let Some(shown) = shown::here(cx, call)?.filter(|game| games.contains(game)) {
+        games = vec![shown];
+    }
     let fits_puzzle = fits(written, &attempt.line(), letters);
     let ask_which = |games: &[StoredGame]| Err(puzzle_or_game(cx, call, attempt, games, written)?);
     if games.is_empty() {
@@ -119,7 +122,12 @@ fn focus(cx: &Context, call: &Call, attempt: &Attempt) -> Result<Focus> {
     // A direct chat is where a puzzle from a public room goes on.
     let has_left = call.place.community.is_some()
         && !Place::load(cx.db, attempt.place)?.shares_channel_with(&call.place);
-    Ok(if attempt.lost_focus || has_left {
+    // Showing a puzzle forgets the game that was shown, so this one came after it.
+    let has_turned_to_game = match shown::here(cx, call)? {
+        Some(game) => pick::awaiting(cx, call)?.contains(&game),
+        None => false,
+    };
+    Ok(if attempt.lost_focus || has_left || has_turned_to_game {
         Focus::Game
     } else if cx.now.since(attempt.shown) < HOUR {
         Focus::Puzzle

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{list, timing};
 use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
-use crate::games::{StoredGame, announce, buttons};
+use crate::games::{StoredGame, announce, buttons, shown};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, Topic, text};
 use crate::runtime::{Context, Ended, Turn};
@@ -84,6 +84,7 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
     for stored in &games {
         let sql = "REPLACE INTO reminders (game, sent) VALUES (?, ?)";
         cx.db.run(sql, (stored.id, stored.game.revision))?;
+        shown::forget_others(cx, seat.player.id, stored.id)?;
         outcome = outcome.job(JOB, stored.id.0, None);
     }
     let mut message = compose(cx, &games, &prefs, direct.is_some());

@@ -51,6 +51,9 @@ fn last_game(cx: &Context, call: &Call) -> Result<Option<GameId>> {
         return Ok(None);
     }
     let played = pick::last_finished(cx, call, true)?;
+    if call.args.text(GAME).is_some() {
+        return Ok(played);
+    }
     let imported = seats::last_imported(cx, call.player.id, &call.place)?;
     let voted = channel::last_finished(cx, &call.place)?;
     let sql = "SELECT id FROM games WHERE id IN (?, ?, ?) ORDER BY ended DESC, id DESC";

@@ -23,6 +23,7 @@ pub const WITHDRAW: Command = Command::new(
     "Leave a tournament, or take a player out of yours",
     withdraw,
 )
+.destructive()
 .aliases(&["leave", "quit"])
 .main(EITHER.spec)
 .fillers(&["me", "myself"])
@@ -38,8 +39,9 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
     access::ensure_allowed(cx, call)?;
     if event.seed_of(call.player.id).is_some() {
         return Err(Code::NotAllowed.because(text!(
-            "You are already in {}. `/tournament withdraw` takes you out.",
-            event.title()
+            "You are already in {}. `/tournament withdraw number:{}` takes you out.",
+            event.title(),
+            event.id
         )));
     }
     if event.entrants.len() >= MOST_PLAYERS {

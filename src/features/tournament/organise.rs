@@ -44,6 +44,7 @@ pub const EXTEND: Command = Command::new(
 .options(&[ENDS.found_by(Ends::find).spec, NUMBER.spec]);
 
 pub const CANCEL: Command = Command::new("tournament cancel", "Call a tournament off", cancel)
+    .destructive()
     .main(NAME.spec)
     .options(&[NUMBER.spec, CONFIRM.spec]);
 
@@ -126,9 +127,10 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     let players = event.entrants.len();
     if players < 2 {
         return Err(Code::NotAllowed.because(text!(
-            "{} has {}, and needs at least 2. They enter with `/tournament join`.",
+            "{} has {}, and needs at least 2. They enter with `/tournament join {}`.",
             event.title(),
-            counted(players, "player")
+            counted(players, "player"),
+            event.id
         )));
     }
     if event.place.shares_channel_with(&call.place) {
@@ -178,8 +180,10 @@ fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
     let ends = (call.args.text(ENDS)).map(|typed| Ends::read(cx, call, typed));
     let Some(extra) = ends.transpose()?.and_then(|ends| ends.beyond(due)) else {
         return Err(Code::BadArgument.because(text!(
-            "Play now ends {}. Give a later date, or a length: `/tournament extend ends:7d`",
-            period::shown(due)
+            "Play now ends {}. Give a later date, or a length: \
+             `/tournament extend number:{} ends:7d`",
+            period::shown(due),
+            event.id
         )));
     };
     event.period = Some(period.extended(extra));

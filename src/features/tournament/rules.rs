@@ -118,7 +118,7 @@ impl Rules {
         }
         Err(Code::Limit.because(text!(
             "That would be {} games, and a tournament has at most {}. \
-             Play it in groups: `/tournament start group:10`",
+             To play it in groups, send that again with `group:10`.",
             games,
             MOST_GAMES
         )))

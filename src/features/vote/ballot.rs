@@ -69,7 +69,10 @@ fn game_to_vote_in(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredG
     let stored = vote.load_game(cx)?;
     let at = call.args.number(AT);
     let (code, cause) = if stored.side_of(call.player.id).is_some() {
-        let cause = text!("You are the channel's opponent, so you can't vote. Play with `/move`.");
+        let cause = text!(
+            "You are the channel's opponent, so you can't vote. Play with `/move … game:{}`.",
+            stored.id
+        );
         (Code::NotAllowed, cause)
     } else if vote.is_barred(cx, &call.player)? {
         let cause = text!("An admin has barred you from play here, so you can't vote.");

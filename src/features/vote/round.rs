@@ -104,7 +104,10 @@ pub fn after_offer(cx: &Context, game: GameId) -> Result<Outcome> {
     let (stored, asker) = (vote.load_game(cx)?, !vote.color);
     let offers = &stored.game.offers;
     if offers.find(OfferKind::Takeback, asker).is_some() {
-        let cause = text!("There are no takebacks against a channel. Play on, or offer a `/draw`.");
+        let cause = text!(
+            "There are no takebacks against a channel. Play on, or offer a `/draw game:{}`.",
+            game
+        );
         return Err(Code::NotAllowed.because(cause));
     }
     let offer = text!(

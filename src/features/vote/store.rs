@@ -8,7 +8,8 @@ use crate::chess::Color;
 use crate::club::bars;
 use crate::db::Sql;
 use crate::games::StoredGame;
-use crate::games::options::GAME;
+use crate::games::name::Name;
+use crate::games::options::game_number;
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, Code, GameId, Result, text};
 use crate::runtime::{Call, Context};
@@ -77,10 +78,13 @@ impl VoteGame {
 
     /// The one where `call` was made, unless the call names another game or invitation.
     pub fn meant_by(cx: &Context, call: &Call) -> Result<Self> {
-        let game = call.args.number(GAME).map(GameId);
+        let games = match Name::given(cx, call) {
+            Some(name) => Some(name.watchable()?),
+            None => game_number(call).map(|game| vec![game]),
+        };
         let invitation = call.args.number(super::INVITATION);
         let meant = Self::at(cx, &call.place)?.filter(|vote| {
-            game.is_none_or(|game| vote.game == Some(game))
+            (games.as_ref()).is_none_or(|games| vote.game.is_some_and(|game| games.contains(&game)))
                 && invitation.is_none_or(|id| vote.id == id && vote.invited.is_some())
         });
         meant.ok_or_else(|| match call.pressed {

@@ -1,0 +1,153 @@
+//! A player's name, given in place of a game's number. It is only ever compared with the players of
+//! games that the caller may see, so it creates no account and tells of no other game.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use super::options::{GAME, game_number};
+use super::seats::{self, ActiveSeat};
+use crate::db::Sql;
+use crate::protocol::{GameId, Person, PlayerId, Result, on_one_line};
+use crate::runtime::{Call, Context};
+
+/// How many finished games back a name is looked for.
+const MOST_FINISHED: usize = 200;
+/// The most words at the end of a line that are tried as a name.
+const MOST_WORDS: usize = 8;
+
+pub struct Name<'a> {
+    cx: &'a Context<'a>,
+    call: &'a Call,
+    pub typed: &'a str,
+    /// The person whom the platform takes it for, or whose id it is.
+    person: Person,
+    /// What a display name is compared with. A mention means one account, and so has none.
+    spelling: Option<String>,
+}
+
+impl<'a> Name<'a> {
+    /// The one in the `game` option, unless that is a number.
+    pub fn given(cx: &'a Context<'a>, call: &'a Call) -> Option<Self> {
+        let typed = call.args.text(GAME).filter(|_| game_number(call).is_none());
+        typed.map(|typed| Self::new(cx, call, typed))
+    }
+
+    pub fn new(cx: &'a Context<'a>, call: &'a Call, typed: &'a str) -> Self {
+        let mention = typed.strip_prefix("<@").and_then(|it| it.strip_suffix('>'));
+        let id = mention.map_or(typed, |id| id.trim_start_matches('!'));
+        let person = call.people.find(typed).unwrap_or_else(|_| Person {
+            id: id.trim_end_matches([',', ':']).to_owned(),
+            ..Person::named(typed)
+        });
+        Self {
+            cx,
+            call,
+            typed,
+            person,
+            spelling: mention.is_none().then(|| spelling(typed)),
+        }
+    }
+
+    fn fits(&self, player: PlayerId) -> Result<bool> {
+        let sql = "SELECT level IS NOT NULL, iif(platform = ?2, key, NULL),
+                          players.name, accounts.name, username
+                   FROM players LEFT JOIN accounts ON player = players.id WHERE players.id = ?1";
+        let is_spelt = |name: &str| self.spelling.as_ref() == Some(&spelling(name));
+        let accounts = (self.cx.db).all(sql, (player, self.call.place.platform), |row| {
+            let (is_computer, key): (bool, Option<String>) = (row.get(0)?, row.get(1)?);
+            let names: [Option<String>; 3] = [row.get(2)?, row.get(3)?, row.get(4)?];
+            Ok(is_computer && self.person.is_computer()
+                || key.as_ref() == Some(&self.person.id)
+                || names.iter().flatten().any(|name| is_spelt(name)))
+        })?;
+        Ok(accounts.contains(&true))
+    }
+
+    /// The items whose `player` has this name.
+    fn select<T>(&self, items: Vec<T>, player: impl Fn(&T) -> PlayerId) -> Result<Vec<T>> {
+        let mut fitting = HashMap::new();
+        for id in items.iter().map(&player) {
+            if let Entry::Vacant(entry) = fitting.entry(id) {
+                entry.insert(self.fits(id)?);
+            }
+        }
+        let items = items.into_iter();
+        Ok(items.filter(|item| fitting[&player(item)]).collect())
+    }
+
+    /// The games in which one of `seats` is theirs. The seats of one game must stand together.
+    pub fn games_among(&self, seats: Vec<(GameId, PlayerId)>) -> Result<Vec<GameId>> {
+        let theirs = self.select(seats, |&(_, player)| player)?;
+        let mut games = Vec::from_iter(theirs.into_iter().map(|(game, _)| game));
+        games.dedup();
+        Ok(games)
+    }
+
+    /// The caller's running games against them.
+    pub fn running(&self) -> Result<Vec<ActiveSeat>> {
+        let games = seats::running_of(self.cx, self.call.player.id)?;
+        self.select(games, |seat| seat.opponent)
+    }
+
+    /// The caller's finished games against them, the latest first.
+    pub fn finished(&self) -> Result<Vec<GameId>> {
+        let me = self.call.player.id;
+        self.games_among(seats::past_opponents(self.cx, me, 0, MOST_FINISHED)?)
+    }
+
+    /// Their running games that can be watched from here, the newest first.
+    pub fn watchable(&self) -> Result<Vec<GameId>> {
+        self.games_among(seats::visible_from(self.cx, &self.call.place, true, None)?)
+    }
+
+    /// Their last finished game that could be watched from here.
+    pub fn last_watchable(&self) -> Result<Option<GameId>> {
+        let most = Some(2 * MOST_FINISHED);
+        let finished = seats::visible_from(self.cx, &self.call.place, false, most)?;
+        Ok(self.games_among(finished)?.first().copied())
+    }
+}
+
+/// A name without its letter case, its `@` and the punctuation after it.
+fn spelling(name: &str) -> String {
+    let name = on_one_line(name).to_lowercase();
+    let bare = name.trim_start_matches('@');
+    match bare.trim_end_matches([',', ':', '.', '!']) {
+        "" => name,
+        bare => bare.to_owned(),
+    }
+}
+
+/// Parts `words` from an opponent's name at their end, as in `e4 bob`, and gives the call with that
+/// name as its `game`. Words that are whole as they stand keep all that they have: `e8 queen`.
+pub fn split_off<'a>(
+    cx: &Context,
+    call: &Call,
+    words: &'a str,
+    is_whole: impl Fn(&str) -> bool,
+) -> Result<Option<(&'a str, Call)>> {
+    if call.pressed || call.args.text(GAME).is_some() || is_whole(words) {
+        return Ok(None);
+    }
+    let gaps = words.rmatch_indices(char::is_whitespace).map(|(at, _)| at);
+    let splits = gaps
+        .chain([0])
+        .take(MOST_WORDS)
+        .map(|at| words.split_at(at));
+    let splits = splits.map(|(start, name)| (start.trim_end(), name.trim_start()));
+    let splits = splits.filter(|(_, name)| name.contains(|c: char| !c.is_ascii_digit()));
+    let has_several = seats::running_of(cx, call.player.id)?.len() > 1;
+    let (mut known, mut unknown) = (None, None);
+    for (start, typed) in splits {
+        let name = Name::new(cx, call, typed);
+        if !name.running()?.is_empty() || !name.finished()?.is_empty() {
+            known = Some((start, typed));
+            if is_whole(start) {
+                break;
+            }
+        } else if has_several && !start.is_empty() && is_whole(start) && !is_whole(typed) {
+            // Refusing the name is more use than asking in which game to refuse the whole.
+            unknown = unknown.or(Some((start, typed)));
+        }
+    }
+    Ok((known.or(unknown)).map(|(start, name)| (start, call.with_text(GAME, name))))
+}
