@@ -6,13 +6,10 @@ use serde_json::json;
 
 use crate::club::preferences::Preferences;
 use crate::games::challenge::Challenge;
-use crate::games::pick::{self, Want};
 use crate::games::seats::{self, ActiveSeat};
-use crate::games::{StoredGame, board, shown};
+use crate::games::{StoredGame, board, pick, shown};
 use crate::protocol::paging::{self, LENGTH, Paging};
-use crate::protocol::{
-    Button, Error, GameId, Message, Opt, Outcome, Result, Style, Text, text, words,
-};
+use crate::protocol::{Button, GameId, Message, Opt, Outcome, Result, Style, Text, text, words};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -135,7 +132,8 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut board = board::show(cx, call, &stored, stored.game.line.moves().len())?;
     board.text.push(text!(" · {}", seat.place.link()));
     shown::note(cx, call, stored.id)?;
-    if game_for_a_move(cx, call)? != Some(stored.id) {
+    let of_thread = seats::game_of_thread(cx, &call.place)?;
+    if of_thread.or(pick::game_for_a_move(cx, call)?) != Some(stored.id) {
         board.text.push(text!(
             "\nTo move in this one by typing: `/move … game:{}`",
             stored.id
@@ -145,17 +143,6 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
         board = board.buttons([Button::new("Next", format!("next after:{}", stored.id))]);
     }
     Ok(Outcome::answer(board).about(stored.id))
-}
-
-/// The game that a move typed here would go to with no question.
-fn game_for_a_move(cx: &Context, call: &Call) -> Result<Option<GameId>> {
-    if let Some(game) = seats::game_of_thread(cx, &call.place)? {
-        return Ok(Some(game));
-    }
-    match pick::own_running(cx, call, Want::MyTurn, "") {
-        Err(Error::Refused(_)) => Ok(None),
-        picked => picked.map(Some),
-    }
 }
 
 /// The caller's open challenges, made and received, for their inbox.

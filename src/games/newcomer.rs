@@ -3,6 +3,7 @@
 use super::StoredGame;
 use crate::chess::Color;
 use crate::db::{Sql, value};
+use crate::identity::Place;
 use crate::protocol::{Outcome, Platform, Result, Text, text};
 use crate::runtime::Context;
 
@@ -23,16 +24,21 @@ pub fn advise(cx: &Context, stored: &StoredGame, mut opening: Outcome) -> Result
             Platform::Discord | Platform::Console => posts.next_back(),
         };
         if let Some(post) = post {
-            (post.message.text).push(text!("\n{}", advice(place.platform, side)));
+            (post.message.text).push(text!("\n{}", advice(place, side)));
         }
         advised = Some(place.id);
     }
     Ok(opening)
 }
 
-fn advice(platform: Platform, side: Color) -> Text {
+fn advice(place: &Place, side: Color) -> Text {
     let example = side.pick("e4", "e5");
-    match platform {
+    match place.platform {
+        // A friend who has not installed the app has no commands.
+        _ if place.reply_only => text!(
+            "On your turn, press Move or Type a move. New to chess? With the app, `/rules` teaches \
+             it."
+        ),
         Platform::Matrix => text!(
             "On your turn, reply to the board with a move such as `{}`, or say `/move {}`. New to \
              chess? `/rules` teaches it.",

@@ -5,7 +5,7 @@ mod nearest;
 mod own;
 
 use self::nearest::{Whose, nearest};
-pub use self::own::{Want, awaiting, own_running};
+pub use self::own::{Want, awaiting, game_for_a_move, own_running};
 use super::announce::outcome_in_words;
 use super::name::Name;
 use super::options::{AT, GAME, game_number};

@@ -71,7 +71,11 @@ fn route(cx: &Context, call: &Call, written: &str, command: &str) -> Result<Outc
 
 fn is_same_turn(cx: &Context, call: &Call, refused: &RefusedMove) -> Result<bool> {
     let stored = StoredGame::find(cx, refused.game)?;
-    Ok(pick::named(cx, call)? == Some(refused.game)
+    let meant = match name::Name::given(cx, call) {
+        Some(_) => pick::game_for_a_move(cx, call)?,
+        None => pick::named(cx, call)?,
+    };
+    Ok(meant == Some(refused.game)
         && stored.is_some_and(|stored| stored.game.revision == refused.revision))
 }
 

@@ -124,6 +124,14 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
     Err(question::before_acting(call, &games, command, lead).into())
 }
 
+/// The game that a move with no number would go to, if that needs no question.
+pub fn game_for_a_move(cx: &Context, call: &Call) -> Result<Option<GameId>> {
+    match own_running(cx, call, Want::MyTurn, "") {
+        Err(Error::Refused(_)) => Ok(None),
+        picked => picked.map(Some),
+    }
+}
+
 /// The caller's game against the player whom they name, wherever it is.
 fn against(cx: &Context, call: &Call, name: &Name, want: Want, command: &str) -> Result<GameId> {
     let mut games = name.running()?;
