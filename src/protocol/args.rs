@@ -2,7 +2,8 @@
 
 use super::spelling::choose;
 use super::{
-    Code, Directory, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, misspelt, text, words,
+    Code, Directory, Extent, Kind, Opt, OptSpec, Person, Refusal, Result, Spec, Text, misspelt,
+    text, words,
 };
 
 /// A command by name, with values that nothing has checked yet.
@@ -238,7 +239,14 @@ fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, 
         );
         Refusal::new(Code::BadArgument, cause)
     };
+    let is_bad_number = || {
+        let is_numeric = |c: char| c.is_ascii_digit() || "#-+.,".contains(c);
+        typed.chars().all(is_numeric) && words::number(typed).is_none()
+    };
     match option.kind {
+        Kind::Text if option.extent == Extent::NumberOrName && is_bad_number() => {
+            Err(wrong("a number or a name".into()))
+        }
         Kind::Text => Ok(Value::Text(typed.to_owned())),
         Kind::Number => match words::number(typed) {
             Some(number) => Ok(Value::Number(number)),
