@@ -18,7 +18,7 @@ mod lookup;
 pub mod memos;
 mod outages;
 pub mod outbox;
-mod places;
+pub mod places;
 mod questions;
 mod registry;
 mod rendered;
@@ -43,8 +43,8 @@ pub use jobs::{next_due, run_due};
 pub use outages::{LastSeen, Outage};
 #[cfg(test)]
 pub use outages::{connect, heartbeat, reset};
-pub use outbox::{Delivery, Destination, EditDelivery, Failure, Receipt, Sender};
-pub use places::Gone;
+pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
+
 pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use stop::Stop;

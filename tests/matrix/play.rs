@@ -96,7 +96,7 @@ async fn only_the_player_who_was_asked_can_tick_a_resignation() {
 
 #[tokio::test]
 #[ignore = "needs Synapse"]
-async fn every_board_arrives_as_text_despite_rate_and_upload_limits() {
+async fn every_move_arrives_with_a_text_board_despite_rate_and_upload_limits() {
     let synapse = Synapse::own(|config| {
         config.as_object_mut().unwrap().remove("rc_message");
         config["max_upload_size"] = json!("1K");
@@ -113,12 +113,15 @@ async fn every_board_arrives_as_text_despite_rate_and_upload_limits() {
         player.say(room, &format!("!chess {san}")).await;
     }
     let is_text_board = |event: &super::player::Event| event.body().contains("```");
-    ann.sees_nth("the last board", moves.len(), is_text_board)
-        .await;
+    let is_last = |event: &_| is_text_board(event) && event.body().contains("4... Nf6");
+    ann.sees("the last board", is_last).await;
+    // A board that was overtaken is folded into the next, which names both moves.
     let boards = ann.seen(is_text_board);
-    assert_eq!(boards.len(), moves.len() + 1);
-    for (board, san) in boards[1..].iter().zip(moves) {
-        assert!(board.body().contains(san), "{san}: {board:?}");
+    for san in moves {
+        let naming = boards
+            .iter()
+            .filter(|it| it.body().contains(&format!(" {san}.")));
+        assert_eq!(naming.count(), 1, "{san}: {boards:?}");
     }
     table.bot.logs("override_ratelimit").await;
     table.bot.logs("refused board.png").await;

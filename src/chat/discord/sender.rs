@@ -18,7 +18,8 @@ use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::{permissions, tidy};
 use crate::chat::lock;
-use crate::runtime::{Delivery, Destination, EditDelivery, Failure, Hub, Receipt, Sender};
+use crate::runtime::outbox::EditDelivery;
+use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;

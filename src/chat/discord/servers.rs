@@ -12,7 +12,8 @@ use super::api::{Api, ApiCall, Error};
 use super::gateway::Event;
 use super::page::{FileMode, pages};
 use crate::protocol::{Memo, Message, Platform, text};
-use crate::runtime::{Gone, Hub, RenderedMessage};
+use crate::runtime::places::Gone;
+use crate::runtime::{Hub, RenderedMessage};
 use crate::time::{DAY, Moment};
 
 /// Every login lists every server again. One that we joined longer ago than this is no news.

@@ -13,7 +13,8 @@ use super::memos::{self, MessageMeta};
 use super::queues::Outgoing;
 use super::{answers, direct, edit, errors};
 use crate::protocol::Message;
-use crate::runtime::{Delivery, Destination, EditDelivery, Failure, Receipt, Sender};
+use crate::runtime::outbox::EditDelivery;
+use crate::runtime::{Delivery, Destination, Failure, Receipt, Sender};
 
 pub struct MatrixSender(pub Arc<Bot>);
 

@@ -1,5 +1,5 @@
 use crate::protocol::Platform;
-use crate::runtime::Gone;
+use crate::runtime::places::Gone;
 use crate::testing::{Chat, Mode};
 use crate::time::{DAY, HOUR, MINUTE, SECOND};
 

@@ -14,7 +14,7 @@ use crate::chat::matrix::errors::{self, BACKOFF};
 use crate::chat::matrix::queues::{Outgoing, RoomUpdate};
 use crate::chat::matrix::{answers, direct, memos, trust};
 use crate::protocol::{Message, Platform, text};
-use crate::runtime::Gone;
+use crate::runtime::places::Gone;
 
 /// Another server's invitation can reach us before that server will let us join.
 const JOIN_TRIES: u32 = 8;
