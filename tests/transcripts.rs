@@ -175,6 +175,7 @@ transcripts! {
     seasons,
     seasons_linked,
     second_thoughts,
+    second_tries,
     import,
     pgn,
     privacy,

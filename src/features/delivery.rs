@@ -43,10 +43,12 @@ fn after_refusal(cx: &Context, place: i64) -> Result<Outcome> {
 /// Sends each seat in `refused` back to where it began, or else leaves a board waiting there.
 fn go_back_or_hold(cx: &Context, mut stored: StoredGame, refused: PlaceId) -> Result<Outcome> {
     let (mut outcome, mut news) = (Outcome::default(), Vec::new());
-    for side in Color::ALL {
-        if stored.seats[side].place.id != refused || !stored.is_person(side) {
-            continue;
-        }
+    let mut sides = Vec::from(Color::ALL);
+    sides.retain(|&side| stored.seats[side].place.id == refused && stored.is_person(side));
+    if sides.is_empty() {
+        return Ok(outcome);
+    }
+    for side in sides {
         let player = stored.player(side).clone();
         match stored
             .first_place(cx, side)?
@@ -152,7 +154,8 @@ fn send_result(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
         if seat.place.parked.is_some() && seat.account.is_some() {
             let news = text!(
                 "Game {} has ended while I can't post where it was played. {} If that is unfair, \
-                 an admin there can change it with `/admin adjudicate` or `/admin void`.",
+                 an admin there can change it with `/admin adjudicate` or `/admin void` once I \
+                 am back.",
                 id,
                 outcome_in_words(&stored, |side| stored.player(side).into())
             );

@@ -25,8 +25,11 @@ pub const FEATURE: Feature = Feature {
     overhear: Some(moves::overhear),
     after_command: Some(|cx, call| {
         seats::clear_unseen_endings(cx, call.player.id)?;
-        if let Some(game) = call.concerned {
-            shown::forget_others(cx, call.player.id, game)?;
+        match call.concerned {
+            // Their next move is likely to be its correction.
+            Some(game) if call.has_refused_move => shown::note(cx, call, game)?,
+            Some(game) => shown::forget_others(cx, call.player.id, game)?,
+            None => {}
         }
         Ok(None)
     }),

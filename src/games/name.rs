@@ -6,7 +6,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use super::options::{GAME, game_number};
 use super::seats::{self, ActiveSeat};
 use crate::db::Sql;
-use crate::protocol::{GameId, Person, PlayerId, Result, on_one_line};
+use crate::protocol::{GameId, Person, PlayerId, Result, Text, on_one_line, text};
 use crate::runtime::{Call, Context};
 
 /// How many finished games back a name is looked for.
@@ -45,6 +45,12 @@ impl<'a> Name<'a> {
             person,
             spelling: mention.is_none().then(|| spelling(typed)),
         }
+    }
+
+    /// For when nobody has the name, since it may have been meant as another word of the command.
+    pub fn advice(&self) -> Option<Text> {
+        let name = self.call.command?.name;
+        Some(text!(" `/help {}` explains the command.", name))
     }
 
     fn fits(&self, player: PlayerId) -> Result<bool> {
@@ -125,7 +131,8 @@ pub fn split_off<'a>(
     words: &'a str,
     is_whole: impl Fn(&str) -> bool,
 ) -> Result<Option<(&'a str, Call)>> {
-    if call.pressed || call.args.text(GAME).is_some() || is_whole(words) {
+    let is_move = is_whole(words);
+    if call.pressed || call.args.text(GAME).is_some() || is_move && !follows_inner_square(words) {
         return Ok(None);
     }
     let gaps = words.rmatch_indices(char::is_whitespace).map(|(at, _)| at);
@@ -135,7 +142,7 @@ pub fn split_off<'a>(
         .map(|at| words.split_at(at));
     let splits = splits.map(|(start, name)| (start.trim_end(), name.trim_start()));
     let splits = splits.filter(|(_, name)| name.contains(|c: char| !c.is_ascii_digit()));
-    let has_several = seats::running_of(cx, call.player.id)?.len() > 1;
+    let has_several = !is_move && seats::running_of(cx, call.player.id)?.len() > 1;
     let (mut known, mut unknown) = (None, None);
     for (start, typed) in splits {
         let name = Name::new(cx, call, typed);
@@ -150,4 +157,16 @@ pub fn split_off<'a>(
         }
     }
     Ok((known.or(unknown)).map(|(start, name)| (start, call.with_text(GAME, name))))
+}
+
+/// Whether the last word follows a square on which nothing is promoted. In `e5 ann` it could be
+/// read as a knight, but cannot be meant as one.
+fn follows_inner_square(words: &str) -> bool {
+    words
+        .rsplit_once(char::is_whitespace)
+        .is_some_and(|(start, last)| {
+            let start = start.trim_end_matches([' ', '+']).as_bytes();
+            matches!(start, [.., b'a'..=b'h' | b'A'..=b'H', b'2'..=b'7'])
+                && last.chars().all(char::is_alphabetic)
+        })
 }

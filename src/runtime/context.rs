@@ -83,6 +83,8 @@ pub struct Call {
     pub command: Option<&'static Command>,
     /// For `after_command`: the game that it acted on, or was refused for.
     pub concerned: Option<GameId>,
+    /// Likewise: it was a move in that game, and could not be played.
+    pub has_refused_move: bool,
 }
 
 impl Call {

@@ -95,6 +95,7 @@ pub fn handle(
             Ok(outcome) => outcome.game,
             Err(refusal) => refusal.message.game,
         };
+        call.has_refused_move = matches!(&handled, Err(refusal) if refusal.refused_move.is_some());
         after_command(cx, &call, &mut handled)?;
     }
     Ok(Dispatched::Handled(handled))
@@ -166,5 +167,6 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         corrects: None,
         command: None,
         concerned: None,
+        has_refused_move: false,
     }
 }

@@ -26,6 +26,7 @@ pub enum Mode {
     Refusing,
     Failing,
     Throttled,
+    Rejecting,
 }
 
 #[derive(Default)]
@@ -54,6 +55,7 @@ impl Sender for Channels {
         };
         match self.mode(&channel) {
             Mode::Open => {}
+            Mode::Rejecting => return Err(Failure::Rejected("it was blocked".into())),
             Mode::Refusing => return Err(Failure::Refused("it is closed".into())),
             Mode::Failing => {
                 return Err(Failure::Later {
@@ -149,6 +151,12 @@ impl Chat {
             tokio::time::sleep(RETRY).await;
         }
         panic!("the outbox never settled");
+    }
+
+    pub async fn until_parked(&self) {
+        while self.hub.health(PLATFORM).await.unwrap().held == 0 {
+            tokio::time::sleep(RETRY).await;
+        }
     }
 
     /// Waits until the outbox has met a rate limit.

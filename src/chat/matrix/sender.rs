@@ -5,7 +5,6 @@ use std::sync::Arc;
 use matrix_sdk::Room;
 use matrix_sdk::ruma::events::MessageLikeEventType;
 use matrix_sdk::ruma::{EventId, IdParseError, OwnedEventId, RoomId, UserId};
-use sha2::{Digest, Sha256};
 
 use super::bot::Bot;
 use super::compose::{self, Envelope};
@@ -70,7 +69,7 @@ impl Sender for MatrixSender {
         };
         let (room, _) = self.open(&delivery.to).await?;
         let original = EventId::parse(&delivery.message).map_err(malformed)?;
-        let key = format!("{original}{:.16x}", Sha256::digest(text.plain()));
+        let key = format!("{original}{}", self.0.hub.now().0);
         let envelope = Envelope {
             rendered: &Message::from(text).into(),
             key: &key,

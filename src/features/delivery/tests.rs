@@ -1,4 +1,6 @@
+use crate::db::{Sql, value};
 use crate::protocol::Platform;
+use crate::runtime::Context;
 use crate::runtime::places::Gone;
 use crate::testing::{Chat, Mode};
 use crate::time::{DAY, HOUR, MINUTE, SECOND};
@@ -33,7 +35,7 @@ fn assert_posts(chat: &Chat, starts: &[&str]) {
 #[tokio::test]
 async fn a_live_clock_starts_when_its_board_is_delivered() {
     let chat = game("3+0").await;
-    chat.set("hall", Mode::Failing);
+    chat.set("hall", Mode::Throttled);
     chat.say("ann", "hall", "Nf3").await;
     chat.wait(20 * MINUTE).await;
     chat.set("hall", Mode::Open);
@@ -47,7 +49,7 @@ async fn a_live_clock_starts_when_its_board_is_delivered() {
 #[tokio::test]
 async fn a_live_clock_waits_an_hour_for_a_board_that_never_comes() {
     let chat = game("3+0").await;
-    chat.set("hall", Mode::Failing);
+    chat.set("hall", Mode::Throttled);
     chat.say("ann", "hall", "Nf3").await;
     chat.wait(HOUR + 2 * MINUTE).await;
     assert_eq!(chat.result(1).await, "*");
@@ -239,4 +241,56 @@ async fn whoever_starts_a_live_event_is_warned_of_a_recent_rate_limit() {
     assert!(!is_warned("bob", "tournament create swiss Slow time:3d").await);
     chat.wait(HOUR).await;
     assert!(!is_warned("bob", "tournament create swiss Later time:10+0").await);
+}
+
+#[tokio::test]
+async fn a_board_that_is_blocked_or_keeps_failing_stops_the_clock_too() {
+    for mode in [Mode::Rejecting, Mode::Failing] {
+        let chat = game("1d").await;
+        chat.set("hall", mode);
+        chat.say("ann", "hall", "Nf3").await;
+        chat.until_parked().await;
+        chat.wait(2 * DAY).await;
+        assert_eq!(chat.result(1).await, "*");
+        assert_posts(&chat, &["ann: ann: I can't post", "bob: bob: I can't post"]);
+    }
+}
+
+#[tokio::test]
+async fn an_opponent_cannot_start_a_clock_by_posting_a_board_of_their_own() {
+    let chat = game("3+0").await;
+    chat.set("hall", Mode::Throttled);
+    chat.say("ann", "hall", "Nf3").await;
+    chat.until_throttled().await;
+    chat.say("ann", "hall", "board here:yes").await;
+    let count = |cx: &Context| Ok(cx.db.one("SELECT count(*) FROM outbox", [], value::<u32>)?);
+    while chat.hub.read(count).await.unwrap() > 1 {
+        tokio::task::yield_now().await;
+    }
+    chat.wait(10 * MINUTE).await;
+    assert_eq!(chat.result(1).await, "*");
+}
+
+#[tokio::test]
+async fn a_seat_that_moves_into_a_parked_place_goes_back() {
+    let chat = game("1d").await;
+    chat.set("porch", Mode::Refusing);
+    chat.say("cy", "porch", "challenge di").await;
+    chat.say("bob", "porch", "board here:yes").await;
+    chat.wait(MINUTE).await;
+    assert_posts(&chat, &["hall: I can't post where bob was playing"]);
+}
+
+#[tokio::test]
+async fn someone_who_deletes_their_data_meanwhile_is_sent_nothing_and_leaves_no_address() {
+    let chat = game("1d").await;
+    chat.set("hall", Mode::Refusing);
+    chat.say("ann", "hall", "Nf3").await;
+    chat.say("bob", "porch", "privacy delete confirm:yes").await;
+    assert!(chat.posts().iter().all(|post| !post.contains("bob")));
+    let sql = "SELECT count(*) FROM places WHERE channel = 'bob'";
+    let left = chat
+        .hub
+        .read(move |cx| Ok(cx.db.one(sql, [], value::<u32>)?));
+    assert_eq!(left.await.unwrap(), 0);
 }

@@ -103,7 +103,8 @@ pub fn of_player(cx: &Context, call: &Call, typed: &str) -> Result<Outcome> {
             name
         ),
         Some(id) => text!(
-            "*Their games here*: {} running. To see one: `/board game:{}`",
+            "*Games of {} here*: {} running. To see one: `/board game:{}`",
+            name,
             games.len(),
             id
         ),

@@ -205,7 +205,11 @@ impl SequenceError {
             button(label, &format!("{before}{uci}{rest}"))
         });
         let message = &mut refusal.message;
-        message.text = text!("{} {}", lead, std::mem::take(&mut message.text));
+        message.text = text!(
+            "{} {}\nSend the whole command again, since a move alone is played in the game.",
+            lead,
+            std::mem::take(&mut message.text)
+        );
         message.buttons.retain(Button::fits);
         stored.with_names(refusal)
     }

@@ -6,7 +6,9 @@ use crate::games::options::{FLIP, GAME};
 use crate::games::pick::{seated, view};
 use crate::games::{StoredGame, seats, shown};
 use crate::protocol::{BoardPost, Code, Opt, Outcome, Result, Topic, text};
+use crate::runtime::outbox::PARKED_JOB;
 use crate::runtime::{Call, Command, Context};
+use crate::time::SECOND;
 
 pub const BOARD: Command = Command::new(
     "board",
@@ -63,6 +65,7 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
         )));
     }
     let theirs = stored.seats[!side].place.clone();
+    let was_stopped = stored.game.turn() == side && stored.stopped_for(cx.now).is_some();
     let is_shared = theirs.is_same_as(&call.place);
     stored.reseat(cx, side, if is_shared { &theirs } else { &call.place })?;
     let mut board = show(cx, call, &stored, stored.game.line.moves().len())?;
@@ -71,10 +74,16 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
     board.live = stored.game.is_live();
     board.board = Some(BoardPost {
         shrinks: !defaults::keeps_boards(cx, &call.place)?,
+        starts_clock: board.live && was_stopped,
         ..BoardPost::default()
     });
-    let place = stored.seats[side].place.id;
-    Ok(stored
+    let place = &stored.seats[side].place;
+    let moved = stored
         .save(cx)?
-        .post(place, board.on(Topic::Turn(stored.id))))
+        .post(place.id, board.on(Topic::Turn(stored.id)));
+    Ok(match place.parked {
+        // By then, this request has had the place probed.
+        Some(_) => moved.job(PARKED_JOB, place.id.0, Some(cx.now + 10 * SECOND)),
+        None => moved,
+    })
 }

@@ -11,7 +11,7 @@ use crate::runtime::{Call, Context, memos};
 
 pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     let player = &call.player;
-    let chats = direct_chats(cx, call)?;
+    let mut chats = direct_chats(cx, call)?;
     posts::drop_waiting(cx, call, &chats)?;
     // First, so that the news of their leaving does not name them.
     Player::erase_name(cx.db, player.id)?;
@@ -20,6 +20,8 @@ pub fn everything(cx: &Context, call: &Call) -> Result<Outcome> {
     // Features go first: a player leaves a tournament before their game in it ends.
     let outcome = cx.notify(|feature| feature.before_erase, |leave| leave(cx, player))?;
     let outcome = outcome.then(personal::before_erase(cx, player)?);
+    // The end of a game may have opened one.
+    chats.extend(direct_chats(cx, call)?);
     let own = cx.registry.features().map(|feature| feature.erase);
     let shared = [personal::ERASE, club::ERASE, identity::ERASE];
     for sql in own.chain(shared).flatten() {
@@ -55,6 +57,7 @@ fn direct_chats(cx: &Context, call: &Call) -> Result<Vec<PlaceId>> {
                     AND channel IN (key, 'dm/' || key))
             OR (id = ?2 OR id IN (
                     SELECT place FROM seats WHERE player = ?1
+                    UNION SELECT first_place FROM seats WHERE player = ?1
                     UNION SELECT place FROM accounts JOIN challenges ON account = accounts.id
                           WHERE player = ?1
                     UNION SELECT place FROM accounts JOIN games ON imported_by = accounts.id

@@ -70,8 +70,9 @@ fn by_name(cx: &Context, call: &Call, name: &Name, whose: Whose, command: &str) 
     }
     finished.or(name.last_watchable()?).ok_or_else(|| {
         Code::NoGame.because(text!(
-            "I see no game of `{}` here. `/games all` lists those that you can watch.",
-            Text::quoted(name.typed)
+            "I see no game of `{}` here. `/games all` lists those that you can watch.{}",
+            Text::quoted(name.typed),
+            name.advice()
         ))
     })
 }

@@ -158,8 +158,9 @@ fn against(cx: &Context, call: &Call, name: &Name, want: Want, command: &str) ->
 
 pub(super) fn no_game_against(name: &Name) -> Error {
     Code::NoGame.because(text!(
-        "You have no game against `{}`. `/games` lists yours.",
-        Text::quoted(name.typed)
+        "You have no game against `{}`. `/games` lists yours.{}",
+        Text::quoted(name.typed),
+        name.advice()
     ))
 }
 

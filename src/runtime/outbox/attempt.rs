@@ -8,7 +8,7 @@ use super::{
 };
 use crate::db::Sql;
 use crate::identity::{Place, PlaceKind};
-use crate::protocol::{Message, Platform};
+use crate::protocol::{Message, Platform, Topic};
 use crate::runtime::{Context, Hub, RenderedMessage, memos};
 
 /// A post that its platform has taken.
@@ -61,7 +61,7 @@ impl Hub {
             receipt,
             left_thread,
         };
-        if slot.is_some_and(|slot| slot.is_overtaken) {
+        if slot.is_some_and(|slot| slot.is_overtaken) && place.parked.is_none() {
             return Ok(sent(
                 Receipt {
                     message: replaces,
@@ -90,10 +90,26 @@ impl Hub {
 
     async fn give_up_or_retry(
         &self,
-        QueuedPost { id, place, .. }: QueuedPost,
+        QueuedPost {
+            id, place, message, ..
+        }: QueuedPost,
         failure: Failure,
     ) -> Result<Result<(), Failure>> {
+        let is_turn = message.is_ok_and(|it| {
+            it.board.is_some() && it.topic == it.game.map(|game| Topic::Turn(game).to_string())
+        });
         match failure {
+            // A clock must not run behind a board that was blocked. Parking brings a fresh board,
+            // which is then kept as the probe.
+            Failure::Rejected(reason) if is_turn => {
+                let park = move |cx: &Context| {
+                    if place.parked.is_none() {
+                        remove(cx.db, id)?;
+                    }
+                    Ok(parking::park(cx, place.id, &reason)?)
+                };
+                self.writer.write(park).await.map(Ok)
+            }
             Failure::Later { .. } | Failure::Throttled { .. } => Ok(Err(failure)),
             Failure::Refused(reason) => {
                 let park = move |cx: &Context| Ok(parking::park(cx, place.id, &reason)?);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::remove;
+use super::{remove, tracked};
 use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{Message, Text};
 use crate::time::Moment;
@@ -26,6 +26,7 @@ pub fn into_overtaker(db: &Connection, older: i64) -> Result<()> {
     let sql = "SELECT message, due FROM outbox WHERE id = ?";
     let load = |id: i64| db.one(sql, [id], tuple::<(Json<Message>, Moment)>);
     let ((Json(old), due), (Json(mut new), _)) = (load(older)?, load(newer)?);
+    new.is_caption &= old.is_caption;
     let news = old.board.map(|board| board.news);
     let news = news.filter(|news| news.plain().len() <= LONGEST_NEWS);
     if let (Some(news), Some(board)) = (news, &mut new.board) {
@@ -34,5 +35,6 @@ pub fn into_overtaker(db: &Connection, older: i64) -> Result<()> {
     }
     let sql = "UPDATE outbox SET message = ?, due = min(due, ?) WHERE id = ?";
     db.run(sql, (Json(new), due, newer))?;
+    tracked::pass_clock_on(db, older, newer)?;
     Ok(remove(db, older)?)
 }

@@ -100,15 +100,16 @@ impl Schedule {
             .is_some_and(|until| now < until + CAUTION)
     }
 
-    /// How often `work` has failed since its place last had none waiting.
-    pub fn failures(&self, work: Work) -> u32 {
-        self.retries.get(&work).map_or(0, |retry| retry.failures)
+    /// How often in a row `work` has failed. `None` if it has not since its place last had no such
+    /// work waiting.
+    pub fn failures(&self, work: Work) -> Option<u32> {
+        self.retries.get(&work).map(|retry| retry.failures)
     }
 
     pub fn done(&mut self, work: Work) {
         self.busy.remove(&work);
         if let Some(retry) = self.retries.get_mut(&work) {
-            retry.backoff = BACKOFF;
+            (retry.backoff, retry.failures) = (BACKOFF, 0);
         }
     }
 

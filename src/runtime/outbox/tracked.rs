@@ -40,6 +40,13 @@ pub(super) fn forget(db: &Connection, post: i64) -> Result<()> {
         .map(drop)
 }
 
+/// Has a clock that waited for the post `older` wait for `newer`, which replaces it.
+pub(super) fn pass_clock_on(db: &Connection, older: i64, newer: i64) -> Result<()> {
+    let sql = "UPDATE tracked_posts SET starts_clock = 1
+               WHERE post = ?2 AND (SELECT starts_clock FROM tracked_posts WHERE post = ?1)";
+    db.run(sql, (older, newer)).map(drop)
+}
+
 pub(super) fn delivered(
     cx: &Context,
     id: i64,

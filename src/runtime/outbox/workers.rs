@@ -12,16 +12,18 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::schedule::{Kind, LONGEST_WAIT, Schedule, Work};
 use super::tracked::DueEdit;
-use super::{Failure, QueuedPost, Sender, fold};
+use super::{Failure, QueuedPost, Sender, fold, parking};
 use crate::db::{Sql, value};
-use crate::identity::Place;
-use crate::protocol::{PlaceId, Platform};
+use crate::identity::{Place, PlaceKind};
+use crate::protocol::{Error, PlaceId, Platform};
 use crate::runtime::{Context, Hub, Stop};
 
 /// How long delivery goes on after a stop. What is left is sent at the next start.
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 /// After this many failures in a place, an edit there is not tried again.
 const EDIT_RETRIES: u32 = 3;
+/// After this many in a row, which take about five minutes, a place counts as refusing posts.
+const POST_RETRIES: u32 = 10;
 
 /// What came of a try. The inner error is the platform's reason to try again.
 type Tried = Result<Result<(), Failure>>;
@@ -88,16 +90,16 @@ impl Hub {
     async fn try_once(
         &self,
         work: Work,
-        failures: u32,
+        failures: Option<u32>,
         throttled: bool,
         sender: &impl Sender,
     ) -> Tried {
         if work.kind == Kind::Edit {
             return self
-                .edit_next(work.place, failures < EDIT_RETRIES, sender)
+                .edit_next(work.place, failures < Some(EDIT_RETRIES), sender)
                 .await;
         }
-        let is_held_up = throttled || failures > 0 || work.kind == Kind::Probe;
+        let is_held_up = throttled || failures.is_some() || work.kind == Kind::Probe;
         let Some(post) = self.next_post(work.place, is_held_up).await? else {
             // With nothing to probe with, the next post will show whether it is still refused.
             if work.kind == Kind::Probe {
@@ -109,7 +111,22 @@ impl Hub {
         if post.place.parked.is_some() && work.kind == Kind::Post {
             return Ok(Ok(()));
         }
-        self.attempt(post, sender).await
+        let may_park = post.place.parked.is_none() && post.place.kind != PlaceKind::Person;
+        let platform = post.place.platform;
+        let tried = self.attempt(post, sender).await?;
+        if let Err(Failure::Later { reason, .. }) = &tried
+            && may_park
+            && failures >= Some(POST_RETRIES)
+        {
+            let reason = reason.clone();
+            // An outage of the whole platform is credited by itself, and with no cap.
+            let park = move |cx: &Context| match cx.outage(platform).map_err(Error::into_fault)? {
+                Some(_) => Ok(()),
+                None => Ok(parking::park(cx, work.place, &reason)?),
+            };
+            self.writer.write(park).await?;
+        }
+        Ok(tried)
     }
 
     /// The first post of `place`. Where posts are held up, overtaken boards are folded first.
