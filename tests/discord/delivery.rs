@@ -22,7 +22,7 @@ async fn a_board_that_a_kill_interrupts_goes_out_once() {
         club.discord.post(san).await;
     }
     club.play(&club.alice, "Nf3").await;
-    assert_eq!((club.count("e4"), club.count("e5")), (1, 1));
+    assert_eq!((club.count("1. e4"), club.count("1... e5")), (1, 1));
 }
 
 #[cfg(unix)]
@@ -36,7 +36,7 @@ async fn sigterm_drains_the_outbox_and_closes_the_socket() {
     club.bob.slash("move", &[("move", "e5")]).silence().await;
     club.bot.terminate();
     assert!(club.bot.exit().await.success());
-    assert_eq!((club.count("e4"), club.count("e5")), (1, 1));
+    assert_eq!((club.count("1. e4"), club.count("1... e5")), (1, 1));
     club.discord
         .until("a goodbye", |world| {
             (world.gateway.clean_closes == 1).then_some(())
@@ -91,7 +91,7 @@ async fn a_post_that_can_never_be_sent_holds_up_no_other() {
         .fail(Endpoint::Post, Fault::Refuse(400, 200_000));
     club.alice.slash("move", &[("move", "e4")]).silence().await;
     club.play(&club.bob, "e5").await;
-    assert_eq!(club.count("e4"), 0);
+    assert_eq!(club.count("1. e4"), 0);
 }
 
 #[tokio::test]

@@ -68,7 +68,7 @@ async fn posts_wait_while_sending_is_forbidden_and_the_players_are_told() {
                 .says("Send Messages")
         );
     }
-    assert_eq!(club.count("e4"), 0);
+    assert_eq!(club.count("1. e4"), 0);
 
     club.discord.allow(SEND_MESSAGES | SEND_IN_THREADS);
     bob.slash("games", &[]).answer().await;

@@ -149,5 +149,5 @@ async fn a_board_comes_by_itself_to_its_thread_once_posting_is_allowed_again() {
         (board.channel, &board.pings[..]),
         (thread, &[club.bob.id][..])
     );
-    assert_eq!(club.count("e4"), 1);
+    assert_eq!(club.count("1. e4"), 1);
 }
