@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use super::seats;
 use crate::db::{Sql, tuple};
 use crate::protocol::{GameId, PlayerId, Result};
+use crate::runtime::outbox::tracked;
 use crate::runtime::{Call, Context};
 use crate::time::{MINUTE, Moment};
 
@@ -29,7 +31,18 @@ pub fn here(cx: &Context, call: &Call) -> Result<Option<GameId>> {
     let sql = "SELECT game, shown FROM shown_games WHERE player = ? AND place = ?";
     let key = (call.player.id, call.place.id);
     let found: Option<(GameId, Moment)> = cx.db.maybe(sql, key, tuple)?;
-    Ok(found.and_then(|(game, shown)| (cx.now <= shown + LIFETIME).then_some(game)))
+    let Some((game, shown)) = found.filter(|&(_, shown)| cx.now <= shown + LIFETIME) else {
+        return Ok(None);
+    };
+    // A board that was already queued then may have arrived since.
+    for seat in seats::running_of(cx, call.player.id)? {
+        if seat.game != game
+            && tracked::last_turn_post(cx.db, seat.game, seat.place.id)? > Some(shown)
+        {
+            return Ok(None);
+        }
+    }
+    Ok(Some(game))
 }
 
 /// For when `game` has come to `player`'s attention, in any place.

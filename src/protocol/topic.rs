@@ -12,6 +12,8 @@ pub enum Topic {
     Turn(GameId),
     /// A game as a whole: the post that began it, and the one with its result.
     Game(GameId),
+    /// A reminder to move in a game, which may be in another place than its boards.
+    Reminder(GameId),
     /// An offer in a game, by its id.
     Offer(GameId, i64),
     /// Something that waits for an answer, by its kind and id: `challenge` 3.
@@ -23,6 +25,7 @@ impl fmt::Display for Topic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Turn(game) => write!(f, "turn {game}"),
+            Self::Reminder(game) => write!(f, "reminder {game}"),
             Self::Game(game) => write!(f, "game {game}"),
             Self::Offer(game, id) => write!(f, "offer {game} {id}"),
             Self::Invitation(kind, id) => write!(f, "{kind} {id}"),

@@ -11,7 +11,7 @@ use crate::db::{Database, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::games::summary::summary;
-use crate::protocol::{Address, Error, GameId, Platform, Request};
+use crate::protocol::{Address, Code, Error, GameId, Platform, Request};
 use crate::render::Renderer;
 use crate::runtime::{Clock, Delivery, Destination, Failure, Hub, Receipt, Sender, Stop};
 use crate::time::Moment;
@@ -107,20 +107,32 @@ impl Chat {
             .insert(channel.into(), mode);
     }
 
-    /// Says a line that must be accepted, and gives its answers.
+    /// Says a line that must be accepted, and gives its answers. A `channel` with the speaker's name
+    /// is their direct chat.
     pub async fn say(&self, name: &str, channel: &str, line: &str) -> String {
+        let (error, answers) = self.try_to_say(name, channel, line).await;
+        assert_eq!(error, None, "{name}: {line}: {answers}");
+        answers
+    }
+
+    pub async fn try_to_say(
+        &self,
+        name: &str,
+        channel: &str,
+        line: &str,
+    ) -> (Option<Code>, String) {
         let mut request = Request::typed(PLATFORM, self.hub.now(), name, line);
         request.admin = name == "host";
         request.venue.address = Address {
+            community: (channel != name).then(|| "club".into()),
             channel: channel.into(),
-            ..request.venue.address
+            thread: None,
         };
         let reply = self.hub.submit(request).await;
         let answers = reply.answers.iter().map(|it| it.message.text.plain());
         let answers = Vec::from_iter(answers).join("\n");
-        assert_eq!(reply.error, None, "{name}: {line}: {answers}");
         self.settle().await;
-        answers
+        (reply.error, answers)
     }
 
     /// Lets time pass, with the platform in reach throughout.

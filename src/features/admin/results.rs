@@ -41,7 +41,7 @@ pub const GAME: Opt<i64> = Opt::number("game", "Which game")
 
 fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
     let stored = game(cx, call)?;
-    if !stored.is_visible_from(&call.place) {
+    if !as_it_was_placed(cx, &stored)?.is_visible_from(&call.place) {
         return Err(Code::NotAllowed.because(text!(
             "Game {} can't be seen from here. Adjudicate it where it was played, or void it.",
             stored.id
@@ -153,7 +153,12 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
     let ours = Some(access::community_of(call)?);
     let rated_here = |stored: &StoredGame| stored.rated_in == ours;
     let known = |stored: &StoredGame| rated_here(stored) || stored.may_be_seen_by(call);
-    let Some(stored) = StoredGame::find(cx, id)?.filter(known) else {
+    let found = StoredGame::find(cx, id)?;
+    let placed = found
+        .as_ref()
+        .map(|it| as_it_was_placed(cx, it))
+        .transpose()?;
+    let (Some(found), Some(stored)) = (found, placed.filter(known)) else {
         return Err(Code::NoGame.because(text!(
             "There is no game {} here. If it is in a private channel, tell me there.",
             id
@@ -162,15 +167,29 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
     let elsewhere = stored.seats.find(|seat| seat.place.community != ours);
     let cause = match () {
         () if stored.import.is_some() => "is an imported record, which belongs to its owner",
-        () if rated_here(&stored) => return Ok(stored),
+        () if rated_here(&stored) => return Ok(found),
         () if elsewhere.is_some() || stored.rated_in.is_some() => {
             "is not played wholly in this server or room, and an admin's power ends there"
         }
-        () if stored.is_visible_from(&call.place) => return Ok(stored),
+        () if stored.is_visible_from(&call.place) => return Ok(found),
         () => "is private and unrated, so it can be ruled on only where it is played",
     };
     let cause = Message::from(text!("Game {} {}.", id, cause));
     Err(Code::NotAllowed.because(cause.secret_if(stored.is_secret_for(call))))
+}
+
+/// The game with each seat where it began, if that place has refused our posts since. A player who
+/// had to go elsewhere has not taken the game out of its admins' reach.
+fn as_it_was_placed(cx: &Context, stored: &StoredGame) -> Result<StoredGame> {
+    let mut placed = stored.clone();
+    for side in Color::ALL {
+        if let Some(first) = stored.first_place(cx, side)?
+            && !first.parkings(cx.db, stored.started)?.is_empty()
+        {
+            placed.seats[side].place = first;
+        }
+    }
+    Ok(placed)
 }
 
 /// The result that the command gives, as a score or by naming the winner.

@@ -1,5 +1,5 @@
 use crate::db::{Sql, value};
-use crate::protocol::Platform;
+use crate::protocol::{Code, Platform};
 use crate::runtime::Context;
 use crate::runtime::places::Gone;
 use crate::testing::{Chat, Mode};
@@ -293,4 +293,34 @@ async fn someone_who_deletes_their_data_meanwhile_is_sent_nothing_and_leaves_no_
         .hub
         .read(move |cx| Ok(cx.db.one(sql, [], value::<u32>)?));
     assert_eq!(left.await.unwrap(), 0);
+}
+
+#[tokio::test]
+async fn an_admin_can_rule_on_a_game_whose_players_had_to_go_to_direct_chats() {
+    let chat = Chat::new().await;
+    chat.say("ann", "hall", "challenge bob color:white rated:no")
+        .await;
+    chat.say("bob", "hall", "accept").await;
+    chat.set("hall", Mode::Refusing);
+    chat.say("ann", "hall", "e4").await;
+    for name in ["ann", "bob"] {
+        chat.say(name, name, "board here:yes").await;
+    }
+    chat.say("host", "porch", "admin adjudicate 1 draw").await;
+    assert_eq!(chat.result(1).await, "1/2-1/2");
+}
+
+#[tokio::test]
+async fn a_late_board_makes_the_bot_ask_again_which_game_is_meant() {
+    let chat = game("1d").await;
+    chat.say("cy", "hall", "challenge ann color:white").await;
+    chat.say("ann", "hall", "accept").await;
+    chat.set("hall", Mode::Throttled);
+    chat.say("cy", "hall", "d4").await;
+    chat.say("ann", "hall", "board game:1").await;
+    chat.wait(MINUTE).await;
+    chat.set("hall", Mode::Open);
+    chat.settle().await;
+    let (error, answer) = chat.try_to_say("ann", "hall", "d5").await;
+    assert_eq!(error, Some(Code::WhichGame), "{answer}");
 }

@@ -20,11 +20,20 @@ const MERGE_WINDOW: Duration = HOUR;
 
 pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
     cx.db.run("DELETE FROM reminders WHERE game = ?", [id])?;
-    Ok(Outcome::default().job(JOB, id.0, None))
+    Ok(Outcome::default()
+        .job(JOB, id.0, None)
+        .remove_buttons(Topic::Reminder(id)))
 }
 
 pub fn schedule(cx: &Context, turn: &Turn, prefs: &Preferences) -> Result<Outcome> {
-    set(cx, turn.id, due(cx, turn, prefs, cx.now + LEAST_DELAY)?)
+    let scheduled = set(cx, turn.id, due(cx, turn, prefs, cx.now + LEAST_DELAY)?)?;
+    let sql = "SELECT EXISTS (SELECT 1 FROM reminders WHERE game = ? AND sent < ?)";
+    Ok(
+        match cx.db.one(sql, (turn.id, turn.game.revision), value)? {
+            true => scheduled.remove_buttons(Topic::Reminder(turn.id)),
+            false => scheduled,
+        },
+    )
 }
 
 fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
@@ -145,6 +154,6 @@ fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool
     );
     Message::from(text)
         .buttons([announce::move_button(stored), buttons::type_a_move(stored)])
-        .on(Topic::Turn(stored.id))
+        .on(Topic::Reminder(stored.id))
         .about(stored.id)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rusqlite::{Connection, Result};
 
 use super::{Destination, EditDelivery, Receipt};
-use crate::db::{Json, Sql, sweep, tuple};
+use crate::db::{Json, Sql, sweep, tuple, value};
 use crate::identity::Place;
 use crate::protocol::{Edit, GameId, Message, PlaceId, Platform, Post, Topic};
 use crate::runtime::Context;
@@ -111,6 +111,12 @@ pub fn clock_board(
     let sql = "SELECT queued, delivered FROM tracked_posts
                WHERE topic = ? AND place = ? AND starts_clock ORDER BY post DESC LIMIT 1";
     db.maybe(sql, (Topic::Turn(game).to_string(), place), tuple)
+}
+
+/// When a post about the position of `game` was last delivered to `place`.
+pub fn last_turn_post(db: &Connection, game: GameId, place: PlaceId) -> Result<Option<Moment>> {
+    let sql = "SELECT max(delivered) FROM tracked_posts WHERE topic = ? AND place = ?";
+    db.one(sql, (Topic::Turn(game).to_string(), place), value)
 }
 
 /// The edits that wait for one delivered post.
