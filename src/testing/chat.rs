@@ -165,6 +165,13 @@ impl Chat {
         panic!("the outbox never settled");
     }
 
+    /// Waits until no more than so many `posts` are left to deliver.
+    pub async fn until_folded_into(&self, posts: i64) {
+        while self.hub.health(PLATFORM).await.unwrap().waiting > posts {
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+
     pub async fn until_parked(&self) {
         while self.hub.health(PLATFORM).await.unwrap().held == 0 {
             tokio::time::sleep(RETRY).await;

@@ -1,6 +1,6 @@
 use crate::db::{Sql, value};
 use crate::protocol::{Code, Platform};
-use crate::runtime::Context;
+
 use crate::runtime::places::Gone;
 use crate::testing::{Chat, Mode};
 use crate::time::{DAY, HOUR, MINUTE, SECOND};
@@ -210,7 +210,7 @@ async fn under_a_rate_limit_live_boards_go_first_and_oldest_first_and_are_folded
         chat.wait(SECOND).await;
         chat.until_throttled().await;
     }
-    // Least urgent first, so that only the queue can put them in order.
+    chat.until_folded_into(3).await;
     for channel in ["slow", "one", "two"] {
         chat.set(channel, Mode::Open);
     }
@@ -263,10 +263,7 @@ async fn an_opponent_cannot_start_a_clock_by_posting_a_board_of_their_own() {
     chat.say("ann", "hall", "Nf3").await;
     chat.until_throttled().await;
     chat.say("ann", "hall", "board here:yes").await;
-    let count = |cx: &Context| Ok(cx.db.one("SELECT count(*) FROM outbox", [], value::<u32>)?);
-    while chat.hub.read(count).await.unwrap() > 1 {
-        tokio::task::yield_now().await;
-    }
+    chat.until_folded_into(1).await;
     chat.wait(10 * MINUTE).await;
     assert_eq!(chat.result(1).await, "*");
 }
