@@ -38,6 +38,7 @@ impl StoredGame {
             None if together => vec![turn],
             None => vec![turn, !turn],
         };
+        let players = self.nameplates(cx)?;
         for side in sides {
             let mut prefs = Preferences::load(cx, self.player(side).id)?;
             prefs.describe |= together && Preferences::load(cx, self.player(!side).id)?.describe;
@@ -48,7 +49,7 @@ impl StoredGame {
                 prefs,
                 readers,
                 now: cx.now,
-                players: self.nameplates(cx)?,
+                players: players.clone(),
             });
             if message.scene.is_some() {
                 for reader in Color::ALL.into_iter().filter(|&reader| readers[reader]) {
@@ -153,7 +154,7 @@ impl View<'_> {
             text!("{} is on vacation until {}", self.name(game.turn()), until)
         });
         let deadline = stored.deadline().map(|deadline| match deadline > self.now {
-            _ if stored.stopped_for(self.now).is_some() => {
+            _ if stored.is_stopped(self.now) => {
                 text!("clock stopped until its board is posted")
             }
             true => text!("move due {}", self.prefs.time(deadline)),

@@ -72,9 +72,9 @@ pub fn note_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<Outco
 
 fn result_buttons(cx: &Context, stored: &StoredGame) -> Result<Vec<Button>> {
     let id = stored.id;
-    let is_friendly = !stored.game.tournament_rules && !stored.has_channel();
+
     let mut buttons = Vec::new();
-    if is_friendly && store::rematch_of(cx, id)?.is_none() {
+    if stored.allows_rematch() && store::rematch_of(cx, id)?.is_none() {
         buttons.push(Button::new("Rematch", format!("rematch game:{id}")).style(Style::Primary));
     }
     buttons.push(Button::shortcut("PGN", format!("pgn game:{id}")));

@@ -164,7 +164,9 @@ pub(super) fn stale(stored: &StoredGame) -> Error {
 
 fn over(stored: &StoredGame) -> Error {
     let outcome = outcome_in_words(stored, |side| stored.player(side).into());
-    let has_rematch = !stored.game.tournament_rules && !stored.has_channel();
-    let rematch = has_rematch.then(|| text!(" `/rematch game:{}` asks for another.", stored.id));
+
+    let rematch = stored
+        .allows_rematch()
+        .then(|| text!(" `/rematch game:{}` asks for another.", stored.id));
     Code::GameOver.because(text!("Game {} is over. {}{}", stored.id, outcome, rematch))
 }

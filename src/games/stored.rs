@@ -73,6 +73,11 @@ impl StoredGame {
         (Color::ALL.into_iter()).any(|side| !self.is_person(side) && computer != Some(side))
     }
 
+    /// A tournament or a vote arranges its own next game.
+    pub fn allows_rematch(&self) -> bool {
+        !self.game.tournament_rules && !self.has_channel()
+    }
+
     /// Whether it is a tournament game in which a side has yet to move. Those are never rated.
     pub fn is_forfeit(&self) -> bool {
         self.game.tournament_rules && !self.game.begun
@@ -85,12 +90,12 @@ impl StoredGame {
         clock.deadline_after(self.away_until)
     }
 
-    /// How much longer the running clock may stand still, if it does because its board is refused.
-    pub fn stopped_for(&self, now: Moment) -> Option<Duration> {
+    /// Whether the running clock stands still because its board is refused.
+    pub fn is_stopped(&self, now: Moment) -> bool {
         let turn = self.game.turn();
-        self.seats[turn].place.parked.as_ref()?;
-        self.deadline().filter(|&deadline| deadline > now)?;
-        Some(self.game.clock.as_ref()?.stop_left(turn)).filter(|left| !left.is_zero())
+        self.seats[turn].place.parked.is_some()
+            && self.deadline().is_some_and(|deadline| deadline > now)
+            && (self.game.clock.as_ref()).is_some_and(|clock| !clock.stop_left(turn).is_zero())
     }
 
     /// When the deadline job should next look at it.

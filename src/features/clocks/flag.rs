@@ -37,7 +37,7 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     if !overdue {
         let stands_still = clock.charged_until() >= cx.now;
         // A stopped clock with a second left would otherwise be looked at every second.
-        let is_stopped = stored.unreachable || stored.stopped_for(cx.now).is_some();
+        let is_stopped = stored.unreachable || stored.is_stopped(cx.now);
         let waits = stands_still || stored.game.flag(cx.now).is_some();
         let soonest = cx.now + MINUTE * is_stopped.into() + SECOND * waits.into();
         let again = stored.next_check().map(|due| due.max(soonest));

@@ -65,7 +65,7 @@ fn bring_here(cx: &Context, call: &Call, mut stored: StoredGame) -> Result<Outco
         )));
     }
     let theirs = stored.seats[!side].place.clone();
-    let was_stopped = stored.game.turn() == side && stored.stopped_for(cx.now).is_some();
+    let was_stopped = stored.game.turn() == side && stored.is_stopped(cx.now);
     let is_shared = theirs.is_same_as(&call.place);
     stored.reseat(cx, side, if is_shared { &theirs } else { &call.place })?;
     let mut board = show(cx, call, &stored, stored.game.line.moves().len())?;
