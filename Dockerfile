@@ -4,7 +4,7 @@ COPY . .
 RUN cargo install --locked --path . --root /out
 
 FROM debian:bookworm-slim
-# The Matrix client trusts the system's certificates. The fonts are for players' names.
+# The bot trusts the system's certificates. The fonts are for players' names.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates \
         fonts-noto-core fonts-wqy-microhei \

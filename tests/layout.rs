@@ -47,7 +47,7 @@ const TOP: &[&str] = &["app", "cli", "lib", "main"];
 
 /// Each crate with the only paths that may name it.
 const CONFINED: &[(&str, &str)] = &[
-    ("serenity::", "chat/discord"),
+    ("tokio_tungstenite::", "chat/discord"),
     ("matrix_sdk::", "chat/matrix"),
     ("tokio::", "app chat runtime"),
     ("rusqlite::", "club db features games identity runtime"),

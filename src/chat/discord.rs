@@ -9,6 +9,7 @@ mod doctor;
 mod follow_ups;
 mod gateway;
 mod grants;
+mod id;
 mod incoming;
 mod markdown;
 mod modal;

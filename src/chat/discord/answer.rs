@@ -4,14 +4,12 @@ use std::pin::pin;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use serenity::http::Route;
-use serenity::model::channel::MessageFlags;
-use serenity::model::id::{ApplicationId, InteractionId};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::api::{Api, ApiCall, Error, code};
+use super::api::{Api, ApiCall, Error, Route, code};
 use super::follow_ups::Webhook;
-use super::page::{FileMode, Page, pages};
+use super::id::Id;
+use super::page::{EPHEMERAL, FileMode, Page, pages};
 use crate::config::Secret;
 use crate::runtime::{Backoff, RenderedMessage, Reply};
 
@@ -36,8 +34,8 @@ mod response {
 
 /// The ids and the token needed to answer one interaction. It is never stored.
 pub struct ResponseTarget {
-    pub id: InteractionId,
-    pub application_id: ApplicationId,
+    pub id: Id,
+    pub application_id: Id,
     pub token: Secret,
     pub origin: Origin,
     /// It is what somebody typed into a modal.
@@ -195,7 +193,8 @@ impl<'a> Responder<'a> {
         if self.next != Step::Respond {
             return Ok(());
         }
-        let thinking = json!({ "type": response::DEFERRED_MESSAGE, "data": { "flags": MessageFlags::EPHEMERAL } });
+        let thinking =
+            json!({ "type": response::DEFERRED_MESSAGE, "data": { "flags": EPHEMERAL } });
         let silent = json!({ "type": response::DEFERRED_UPDATE });
         let (body, next) = match self.target.origin {
             Origin::Command => (thinking, Step::Replace),
@@ -231,25 +230,16 @@ impl<'a> Responder<'a> {
         result
     }
 
-    fn callback(&self) -> Route<'_> {
-        Route::InteractionResponse {
-            interaction_id: self.target.id,
-            token: self.target.token.expose(),
-        }
+    fn callback(&self) -> Route {
+        Route::first_response(self.target.id, &self.target.token)
     }
 
-    fn original(&self) -> Route<'_> {
-        Route::WebhookOriginalInteractionResponse {
-            application_id: self.target.application_id,
-            token: self.target.token.expose(),
-        }
+    fn original(&self) -> Route {
+        Route::original(self.target.application_id, &self.target.token)
     }
 
-    fn follow_ups(&self) -> Route<'_> {
-        Route::WebhookFollowupMessages {
-            application_id: self.target.application_id,
-            token: self.target.token.expose(),
-        }
+    fn follow_ups(&self) -> Route {
+        Route::follow_ups(self.target.application_id, &self.target.token)
     }
 }
 

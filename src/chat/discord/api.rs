@@ -1,11 +1,9 @@
 //! Calls to Discord's HTTP API.
-//!
-//! The routes are serenity's but the client is not: serenity's keeps a rate-limit bucket for every
-//! interaction for ever, puts tokens in its errors, and loses a 429's wait when given another URL.
 
 mod error;
 mod hosts;
 mod limiter;
+mod route;
 mod websocket;
 
 use std::time::Duration;
@@ -16,11 +14,11 @@ use reqwest::multipart::{Form, Part};
 use reqwest::{Client, Method, RequestBuilder, redirect};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use serenity::http::Route;
 
 pub use self::error::{Error, code};
 use self::hosts::Hosts;
 use self::limiter::Limiter;
+pub use self::route::Route;
 use super::command_ids::CommandIds;
 use super::page::{Page, Upload};
 use crate::config::{self, Secret};
@@ -50,14 +48,14 @@ pub struct Api {
 #[derive(Clone)]
 pub struct ApiCall<'a> {
     method: Method,
-    route: Route<'a>,
+    route: Route,
     query: &'static str,
     body: Option<Value>,
     uploads: &'a [Upload<'a>],
 }
 
 impl<'a> ApiCall<'a> {
-    fn new(method: Method, route: Route<'a>, body: Option<Value>) -> Self {
+    fn new(method: Method, route: Route, body: Option<Value>) -> Self {
         Self {
             method,
             route,
@@ -67,23 +65,23 @@ impl<'a> ApiCall<'a> {
         }
     }
 
-    pub fn get(route: Route<'a>) -> Self {
+    pub fn get(route: Route) -> Self {
         Self::new(Method::GET, route, None)
     }
 
-    pub fn delete(route: Route<'a>) -> Self {
+    pub fn delete(route: Route) -> Self {
         Self::new(Method::DELETE, route, None)
     }
 
-    pub fn post(route: Route<'a>, body: Value) -> Self {
+    pub fn post(route: Route, body: Value) -> Self {
         Self::new(Method::POST, route, Some(body))
     }
 
-    pub fn put(route: Route<'a>, body: Value) -> Self {
+    pub fn put(route: Route, body: Value) -> Self {
         Self::new(Method::PUT, route, Some(body))
     }
 
-    pub fn patch(route: Route<'a>, body: Value) -> Self {
+    pub fn patch(route: Route, body: Value) -> Self {
         Self::new(Method::PATCH, route, Some(body))
     }
 
@@ -97,16 +95,6 @@ impl<'a> ApiCall<'a> {
             uploads: &page.uploads,
             ..self
         }
-    }
-
-    /// Such a call is authorised by the token in its path, and is outside the bot's rate limits.
-    fn answers_an_interaction(&self) -> bool {
-        matches!(
-            self.route,
-            Route::InteractionResponse { .. }
-                | Route::WebhookOriginalInteractionResponse { .. }
-                | Route::WebhookFollowupMessages { .. }
-        )
     }
 }
 
@@ -123,7 +111,7 @@ impl Api {
         authorization.set_sensitive(true);
 
         let hosts = Hosts::new(config.api_url.as_deref())?;
-        let mut client = (Client::builder().use_rustls_tls().user_agent(USER_AGENT))
+        let mut client = (Client::builder().user_agent(USER_AGENT))
             // Only HTTP/1 can be upgraded to a WebSocket.
             .http1_only()
             .timeout(TIMEOUT)
@@ -153,7 +141,7 @@ impl Api {
 
     /// Makes a call once, when the rate limits allow.
     pub async fn fetch<T: DeserializeOwned>(&self, call: ApiCall<'_>) -> Result<T, Error> {
-        let bucket = (!call.answers_an_interaction()).then(|| call.route.ratelimiting_bucket());
+        let bucket = call.route.bucket;
         let mut request = self.request(call)?;
         if let Some(bucket) = bucket {
             self.limiter.acquire(bucket).await?;
@@ -220,7 +208,7 @@ impl Api {
     }
 
     fn request(&self, call: ApiCall) -> Result<RequestBuilder, Error> {
-        let url = self.hosts.url_of(call.route) + call.query;
+        let url = self.hosts.url_of(&call.route) + call.query;
         let request = self.client.request(call.method, url);
         Ok(match call.body {
             None => request,

@@ -2,10 +2,7 @@
 
 use std::collections::HashSet;
 
-use serenity::builder::{
-    CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
-};
-use serenity::model::application::ButtonStyle;
+use serde_json::{Value, json};
 
 use super::markdown::{shorten, width};
 use super::modal::custom_id;
@@ -16,13 +13,17 @@ const BUTTONS_IN_A_ROW: usize = 5;
 const CHOICES_IN_A_MENU: usize = 25;
 const LONGEST_ID: usize = 100;
 
-pub fn rows(message: &Message) -> Vec<CreateActionRow> {
+/// Discord's numbers for the kinds of component.
+const ROW: u8 = 1;
+const BUTTON: u8 = 2;
+const SELECT: u8 = 3;
+
+pub fn rows(message: &Message) -> Vec<Value> {
     let mut rows = message.menu.as_ref().map(menu_rows).unwrap_or_default();
     let buttons = usable(&message.buttons);
-    let row = |buttons: &[&Button]| {
-        CreateActionRow::Buttons(buttons.iter().copied().map(button).collect())
-    };
-    rows.extend(buttons.chunks(BUTTONS_IN_A_ROW).map(row));
+    for buttons in buttons.chunks(BUTTONS_IN_A_ROW) {
+        rows.push(row(buttons.iter().copied().map(button).collect()));
+    }
     rows.truncate(MOST_ROWS);
     rows
 }
@@ -39,20 +40,23 @@ fn usable(buttons: &[Button]) -> Vec<&Button> {
         .collect()
 }
 
-fn button(button: &Button) -> CreateButton {
+fn row(components: Vec<Value>) -> Value {
+    json!({ "type": ROW, "components": components })
+}
+
+fn button(button: &Button) -> Value {
     let style = match button.style {
-        Style::Plain => ButtonStyle::Secondary,
-        Style::Primary => ButtonStyle::Primary,
-        Style::Yes => ButtonStyle::Success,
-        Style::No => ButtonStyle::Danger,
+        Style::Primary => 1,
+        Style::Plain => 2,
+        Style::Yes => 3,
+        Style::No => 4,
     };
-    CreateButton::new(custom_id(button))
-        .label(shorten(&button.label, 80))
-        .style(style)
+    let (id, label) = (custom_id(button), shorten(&button.label, 80));
+    json!({ "type": BUTTON, "style": style, "custom_id": id, "label": label })
 }
 
 /// A long menu becomes several of about equal length, each saying which choices it holds.
-fn menu_rows(menu: &Menu) -> Vec<CreateActionRow> {
+fn menu_rows(menu: &Menu) -> Vec<Value> {
     let choices = usable(&menu.choices);
     let selects = choices.len().div_ceil(CHOICES_IN_A_MENU).max(1);
     let select = |(index, choices): (usize, &[&Button])| {
@@ -62,13 +66,14 @@ fn menu_rows(menu: &Menu) -> Vec<CreateActionRow> {
             }
             _ => menu.prompt.clone(),
         };
-        let option =
-            |choice: &&Button| CreateSelectMenuOption::new(shorten(&choice.label, 100), &choice.id);
-        let options = choices.iter().map(option).collect();
-        let kind = CreateSelectMenuKind::String { options };
-        // No command begins with `#`, so no button has this id.
-        let select = CreateSelectMenu::new(format!("#{index}"), kind);
-        CreateActionRow::SelectMenu(select.placeholder(shorten(&prompt, 150)))
+        let option = |it: &&Button| json!({ "label": shorten(&it.label, 100), "value": it.id });
+        row(vec![json!({
+            "type": SELECT,
+            // No command begins with `#`, so no button has this id.
+            "custom_id": format!("#{index}"),
+            "placeholder": shorten(&prompt, 150),
+            "options": Vec::from_iter(choices.iter().map(option)),
+        })])
     };
     let length = choices.len().div_ceil(selects).max(1);
     choices.chunks(length).enumerate().map(select).collect()
@@ -76,8 +81,6 @@ fn menu_rows(menu: &Menu) -> Vec<CreateActionRow> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
-
     use super::*;
 
     fn buttons(count: usize) -> Vec<Button> {
@@ -99,7 +102,7 @@ mod tests {
             items.as_array().unwrap().len()
         };
         let rows = rows(&Message::default().buttons(buttons).menu(menu));
-        rows.iter().map(|row| size(json!(row))).collect()
+        rows.into_iter().map(size).collect()
     }
 
     #[test]

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
-use serenity::http::Route;
 
-use super::api::{Api, ApiCall};
+use super::api::{Api, ApiCall, Route};
 use super::gateway::{Directions, Socket};
 use super::register::{Application, ENDPOINT_URL_IS_SET};
 use crate::config;
@@ -16,9 +15,9 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 /// Describes the application that the token belongs to. An error says what to fix.
 pub async fn check(config: &config::Discord) -> Result<String> {
     let api = Api::new(config)?;
-    let application: Application = fetch_once(&api, Route::Oauth2ApplicationCurrent).await?;
+    let application: Application = fetch_once(&api, Route::application()).await?;
     ensure!(!application.has_endpoint_url(), ENDPOINT_URL_IS_SET);
-    let gateway: Directions = fetch_once(&api, Route::GatewayBot).await?;
+    let gateway: Directions = fetch_once(&api, Route::gateway()).await?;
     gateway.ensure_trusted(&api)?;
     // It does not log in, which would take commands away from a bot that is running.
     let socket = Socket::open(&api, &gateway.url).await.map_err(|lost| {
@@ -41,7 +40,7 @@ pub async fn check(config: &config::Discord) -> Result<String> {
     ))
 }
 
-async fn fetch_once<T: DeserializeOwned>(api: &Api, route: Route<'_>) -> Result<T> {
+async fn fetch_once<T: DeserializeOwned>(api: &Api, route: Route) -> Result<T> {
     let cause = match tokio::time::timeout(TIMEOUT, api.fetch(ApiCall::get(route))).await {
         Ok(Err(error)) if error.is_transient() => error.to_string(),
         Ok(result) => return Ok(result?),

@@ -8,12 +8,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serenity::http::Route;
-use serenity::model::id::ApplicationId;
 use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use super::api::{Api, ApiCall, Error, code};
+use super::api::{Api, ApiCall, Error, Route, code};
+use super::id::Id;
 use super::page::{FileMode, Page, pages};
 use crate::chat::lock;
 use crate::config::Secret;
@@ -26,7 +25,7 @@ const MOST_FOLLOW_UPS: usize = 5;
 
 /// An interaction that has had its first response. It is only ever kept in memory.
 pub struct Webhook {
-    pub application_id: ApplicationId,
+    pub application_id: Id,
     pub token: Secret,
     pub follow_ups_sent: usize,
 }
@@ -110,10 +109,7 @@ impl FollowUps {
 
     async fn send(&self, webhook: &mut Webhook, pages: &[Page<'_>]) -> Result<(), Error> {
         for page in pages {
-            let route = Route::WebhookFollowupMessages {
-                application_id: webhook.application_id,
-                token: webhook.token.expose(),
-            };
+            let route = Route::follow_ups(webhook.application_id, &webhook.token);
             let call = ApiCall::post(route, page.public_follow_up()).with_files_of(page);
             self.api.send(call).await?;
             webhook.follow_ups_sent += 1;

@@ -1,7 +1,6 @@
 //! Keeps the gateway connected, and tells the hub whenever it is not.
 //!
-//! The client is our own, since serenity's drops an event if it cannot read every field of it,
-//! resumes at the wrong address, and does not say why a connection failed.
+//! Events stay JSON, so that a field that we do not need cannot make one unreadable.
 
 mod health;
 mod logins;

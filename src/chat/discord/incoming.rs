@@ -4,12 +4,12 @@
 use std::str::FromStr;
 
 use serde_json::Value as Json;
-use serenity::model::channel::MessageFlags;
-use serenity::model::id::ChannelId;
-use serenity::model::permissions::Permissions;
 
 use super::answer::{Origin, ResponseTarget};
 use super::gateway::Event;
+use super::id::Id;
+use super::page::EPHEMERAL;
+use super::permissions::Permissions;
 use super::{modal, permissions};
 use crate::protocol::{
     Address, Input, Invocation, Person, Platform, Request, Value, Values, Venue,
@@ -39,9 +39,9 @@ pub struct Incoming {
     pub request: Request,
     pub purpose: Purpose,
     /// The server's channel that it came from, with our permissions there.
-    pub channel: Option<(ChannelId, Permissions)>,
+    pub channel: Option<(Id, Permissions)>,
     /// The private thread that it came from, to which we may not have been added.
-    pub private_thread: Option<ChannelId>,
+    pub private_thread: Option<Id>,
 }
 
 pub enum Purpose {
@@ -85,10 +85,10 @@ pub fn read(
         kind::MODAL => (modal::submitted(data)?, run),
         _ => return None,
     };
-    let flags = MessageFlags::from_bits_truncate(message["flags"].as_u64().unwrap_or(0));
+    let flags = message["flags"].as_u64().unwrap_or(0);
     let origin = match message {
         Json::Null => Origin::Command,
-        _ if flags.contains(MessageFlags::EPHEMERAL) => Origin::PrivateMessage,
+        _ if flags & EPHEMERAL != 0 => Origin::PrivateMessage,
         _ => Origin::PublicMessage,
     };
     let (venue, granted) = (venue(event), granted(event));
@@ -98,7 +98,7 @@ pub fn read(
         token: text(&event["token"])?.into(),
         origin,
         is_typed: matches!(input, Input::Filled { .. }),
-        may_attach: granted.attach_files(),
+        may_attach: granted.contains(Permissions::ATTACH_FILES),
     };
     let Address {
         community,
@@ -114,8 +114,9 @@ pub fn read(
         received: *received,
         backlog: false,
         sender: person(&member["user"], member).or_else(|| person(&event["user"], member))?,
-        admin: bits(&member["permissions"])
-            .is_some_and(|held| held.manage_guild() || held.administrator()),
+        admin: bits(&member["permissions"]).is_some_and(|held| {
+            held.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR)
+        }),
         venue,
         about: None,
         input,
@@ -133,7 +134,9 @@ pub fn read(
 /// Our own permissions. Only a server can withhold any.
 fn granted(event: &Json) -> Permissions {
     bits(&event["app_permissions"])
-        .filter(|granted| event["guild_id"].is_string() && !granted.administrator())
+        .filter(|granted| {
+            event["guild_id"].is_string() && !granted.contains(Permissions::ADMINISTRATOR)
+        })
         .unwrap_or(Permissions::all())
 }
 

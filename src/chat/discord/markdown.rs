@@ -1,8 +1,7 @@
 //! Spans as Discord's Markdown, in which no literal can format, link or mention.
 
-use serenity::model::id::UserId;
-
 use super::command_ids::CommandIds;
+use super::id::Id;
 use crate::protocol::{Link, Platform, Span};
 
 pub const LONGEST_MESSAGE: usize = 2000;
@@ -15,7 +14,7 @@ const ZERO_WIDTH: char = '\u{200b}';
 #[derive(Debug, Default, PartialEq)]
 pub struct Content {
     pub text: String,
-    pub pings: Vec<UserId>,
+    pub pings: Vec<Id>,
 }
 
 impl Content {

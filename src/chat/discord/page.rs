@@ -1,8 +1,6 @@
 //! A message as the bodies of Discord messages: usually one, and more where the text is long.
 
 use serde_json::{Value, json};
-use serenity::builder::CreateActionRow;
-use serenity::model::channel::MessageFlags;
 
 use super::command_ids::CommandIds;
 use super::components;
@@ -10,13 +8,17 @@ use super::markdown::{self, Content, shorten};
 use crate::protocol::Span;
 use crate::runtime::RenderedMessage;
 
+/// The flag of a message that only one person sees.
+pub const EPHEMERAL: u64 = 1 << 6;
+const SUPPRESS_EMBEDS: u64 = 1 << 2;
+
 /// A text that needs more messages than this is truncated.
 const MOST_PAGES: usize = 5;
 const CUT_SHORT: &str = "… The rest is too long for Discord.";
 
 pub struct Page<'a> {
     content: Content,
-    rows: Vec<CreateActionRow>,
+    rows: Vec<Value>,
     pub uploads: Vec<Upload<'a>>,
 }
 
@@ -100,24 +102,24 @@ impl Page<'_> {
 
     /// The body of a message that only the sender of an interaction sees.
     pub fn private(&self) -> Value {
-        self.flagged(MessageFlags::EPHEMERAL)
+        self.flagged(EPHEMERAL)
     }
 
     /// The body of a message in a channel. A second with the same `nonce` makes no second copy.
     pub fn public(&self, nonce: &str) -> Value {
-        let mut body = self.flagged(MessageFlags::empty());
+        let mut body = self.flagged(0);
         (body["nonce"], body["enforce_nonce"]) = (nonce.into(), true.into());
         body
     }
 
     /// The body of a follow-up that everybody there sees.
     pub fn public_follow_up(&self) -> Value {
-        self.flagged(MessageFlags::empty())
+        self.flagged(0)
     }
 
-    fn flagged(&self, flags: MessageFlags) -> Value {
+    fn flagged(&self, flags: u64) -> Value {
         let mut body = self.replacement();
-        body["flags"] = (flags | MessageFlags::SUPPRESS_EMBEDS).bits().into();
+        body["flags"] = (flags | SUPPRESS_EMBEDS).into();
         body
     }
 }

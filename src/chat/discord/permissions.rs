@@ -1,9 +1,22 @@
 //! The permissions that we ask a server for, and what we do without each.
 
-use serenity::model::id::ApplicationId;
-use serenity::model::permissions::Permissions;
-
+use super::id::Id;
 use crate::protocol::MissingPermission;
+
+bitflags::bitflags! {
+    /// Those of Discord's permissions that matter to us.
+    #[derive(Clone, Copy)]
+    pub struct Permissions: u64 {
+        const ADMINISTRATOR = 1 << 3;
+        const MANAGE_GUILD = 1 << 5;
+        const VIEW_CHANNEL = 1 << 10;
+        const SEND_MESSAGES = 1 << 11;
+        const EMBED_LINKS = 1 << 14;
+        const ATTACH_FILES = 1 << 15;
+        const CREATE_PUBLIC_THREADS = 1 << 35;
+        const SEND_MESSAGES_IN_THREADS = 1 << 38;
+    }
+}
 
 /// The permissions needed to give a game its own thread.
 pub const THREADS: Permissions =
@@ -32,13 +45,13 @@ pub const NOT_IN_THREAD: MissingPermission = MissingPermission {
     ..NOT_IN_SERVER
 };
 
-pub fn user_install_link(application: ApplicationId) -> String {
+pub fn user_install_link(application: Id) -> String {
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=applications.commands&integration_type=1"
     )
 }
 
-pub fn invite_link(application: ApplicationId) -> String {
+pub fn invite_link(application: Id) -> String {
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
         ASKED.bits()

@@ -6,17 +6,16 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use serenity::http::Route;
-use serenity::model::id::{ChannelId, InteractionId};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::answer::{Origin, Responder};
-use super::api::{Api, ApiCall, code};
+use super::api::{Api, ApiCall, Route, code};
 use super::commands;
 use super::gateway::Event;
 use super::grants::Grants;
+use super::id::Id;
 use super::incoming::{self, Attachment, Purpose};
 use super::permissions::NOT_IN_THREAD;
 use super::sender::DiscordSender;
@@ -36,7 +35,7 @@ pub struct InteractionQueue {
     grants: Grants,
     /// Recent ids, to drop duplicates. The hub drops them too, but perhaps only after we have
     /// acknowledged one a second time.
-    recent: BTreeSet<InteractionId>,
+    recent: BTreeSet<Id>,
     answers: JoinSet<()>,
 }
 
@@ -155,7 +154,7 @@ impl InteractionQueue {
         };
     }
 
-    fn is_new(&mut self, id: InteractionId) -> bool {
+    fn is_new(&mut self, id: Id) -> bool {
         if self.recent.len() == MOST_RECENT_IDS {
             self.recent.pop_first();
         }
@@ -168,7 +167,7 @@ impl InteractionQueue {
         &self,
         mut request: Request,
         attachments: Vec<(String, Attachment)>,
-        private_thread: Option<ChannelId>,
+        private_thread: Option<Id>,
     ) -> BoxFuture<'static, Reply> {
         if attachments.is_empty() && private_thread.is_none() {
             return self.hub.submit(request).boxed();
@@ -217,8 +216,8 @@ fn or_say(mut reply: Reply, words: &str) -> Reply {
 
 /// An interaction from a private thread reports our permissions in its channel, even if nobody has
 /// added us to the thread.
-async fn is_closed_to_us(api: &Api, channel_id: ChannelId) -> bool {
-    let look = api.send(ApiCall::get(Route::Channel { channel_id }));
+async fn is_closed_to_us(api: &Api, channel_id: Id) -> bool {
+    let look = api.send(ApiCall::get(Route::channel(channel_id)));
     let looked = timeout(THREAD_CHECK_TIMEOUT, look).await;
     matches!(looked, Ok(Err(error)) if error.code() == Some(code::MISSING_ACCESS))
 }

@@ -5,10 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use serenity::http::Route;
-use serenity::model::id::ApplicationId;
 
-use super::api::{Api, ApiCall, code};
+use super::api::{Api, ApiCall, Route, code};
+use super::id::Id;
 use super::{commands, permissions};
 use crate::runtime::Hub;
 
@@ -20,7 +19,7 @@ const ENTRY_POINT: u8 = 4;
 
 #[derive(Deserialize)]
 pub struct Application {
-    pub id: ApplicationId,
+    pub id: Id,
     interactions_endpoint_url: Option<String>,
     #[serde(default)]
     integration_types_config: Value,
@@ -40,14 +39,14 @@ impl Application {
 /// Registers the commands, and prints the links that add the bot. Gives the registered commands.
 pub async fn register(api: &Api, hub: &Hub) -> Result<Vec<Value>> {
     let application: Application = api
-        .fetch_retrying(ApiCall::get(Route::Oauth2ApplicationCurrent))
+        .fetch_retrying(ApiCall::get(Route::application()))
         .await?;
     if application.has_endpoint_url() {
         tracing::warn!("{ENDPOINT_URL_IS_SET}");
     }
     let (application_id, user_install) = (application.id, application.has_user_install());
     let declare = |command| commands::declare_all(command, user_install);
-    let ours = hub.commands().flat_map(declare).map(|it| json!(it));
+    let ours = hub.commands().flat_map(declare);
     let registered = (overwrite(api, application_id, ours.collect()).await)
         .context("cannot register the slash commands")?;
 
@@ -62,17 +61,13 @@ pub async fn register(api: &Api, hub: &Hub) -> Result<Vec<Value>> {
 }
 
 /// An application with Activities has an entry point, which a new list must include.
-async fn overwrite(
-    api: &Api,
-    application_id: ApplicationId,
-    mut commands: Vec<Value>,
-) -> Result<Vec<Value>> {
-    let route = Route::Commands { application_id };
-    match (api.fetch_retrying(ApiCall::put(route, json!(commands)))).await {
+async fn overwrite(api: &Api, application_id: Id, mut commands: Vec<Value>) -> Result<Vec<Value>> {
+    let route = Route::commands(application_id);
+    match (api.fetch_retrying(ApiCall::put(route.clone(), json!(commands)))).await {
         Err(error) if error.code() == Some(code::ENTRY_POINT_MISSING) => {}
         registered => return Ok(registered?),
     }
-    let list = ApiCall::get(route).with_query("?with_localizations=true");
+    let list = ApiCall::get(route.clone()).with_query("?with_localizations=true");
     let present: Vec<Value> = api.fetch_retrying(list).await?;
     commands.extend(present.into_iter().filter(|it| it["type"] == ENTRY_POINT));
     Ok((api.fetch_retrying(ApiCall::put(route, json!(commands)))).await?)

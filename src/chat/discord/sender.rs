@@ -1,21 +1,20 @@
 //! Delivers the outbox's posts to channels, threads and direct chats.
 
 use std::collections::HashSet;
-use std::str::FromStr;
+
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
-use serenity::http::Route;
-use serenity::model::id::{ChannelId, MessageId, UserId};
-use serenity::model::permissions::Permissions;
 
-use super::api::{Api, ApiCall, Error, code};
+use super::api::{Api, ApiCall, Error, Route, code};
 use super::follow_ups::FollowUps;
+use super::id::Id;
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
+use super::permissions::Permissions;
 use super::{permissions, tidy};
 use crate::chat::lock;
 use crate::runtime::outbox::EditDelivery;
@@ -30,12 +29,12 @@ pub struct DiscordSender {
     api: Arc<Api>,
     /// Channels where we last lacked a thread permission. We start no thread there, since we might
     /// be able to create it but not post in it.
-    threadless: Mutex<HashSet<ChannelId>>,
+    threadless: Mutex<HashSet<Id>>,
     pub follow_ups: FollowUps,
 }
 
 #[derive(Deserialize)]
-struct Created<Id> {
+struct Created {
     id: Id,
 }
 
@@ -95,7 +94,7 @@ impl DiscordSender {
     }
 
     /// Records our permissions in a channel, as an interaction there reports them.
-    pub fn record_permissions(&self, channel: ChannelId, granted: Permissions) {
+    pub fn record_permissions(&self, channel: Id, granted: Permissions) {
         if granted.contains(permissions::THREADS) {
             lock(&self.threadless).remove(&channel);
         } else {
@@ -103,7 +102,7 @@ impl DiscordSender {
         }
     }
 
-    async fn channel_of(&self, to: &Destination) -> Result<ChannelId, Failure> {
+    async fn channel_of(&self, to: &Destination) -> Result<Id, Failure> {
         match to {
             Destination::Place(address) => id(address.thread.as_ref().unwrap_or(&address.channel)),
             Destination::NewThread { address, .. } => id(&address.channel),
@@ -111,22 +110,19 @@ impl DiscordSender {
         }
     }
 
-    async fn direct_chat(&self, user: UserId) -> Result<ChannelId, Error> {
-        let open = ApiCall::post(Route::UserMeDmChannels, json!({ "recipient_id": user }));
-        Ok(self.api.fetch::<Created<_>>(open).await?.id)
+    async fn direct_chat(&self, user: Id) -> Result<Id, Error> {
+        let open = ApiCall::post(Route::direct_chats(), json!({ "recipient_id": user }));
+        Ok(self.api.fetch::<Created>(open).await?.id)
     }
 
     /// False if Discord refuses the edit, as when the message is gone or its thread is archived.
     async fn replace(
         &self,
-        channel_id: ChannelId,
-        message_id: MessageId,
+        channel_id: Id,
+        message_id: Id,
         page: &Page<'_>,
     ) -> Result<bool, Error> {
-        let route = Route::ChannelMessage {
-            channel_id,
-            message_id,
-        };
+        let route = Route::message(channel_id, message_id);
         let edit = ApiCall::patch(route, page.replacement());
         match self.api.send(edit).await {
             Err(Error::Refused { .. }) => Ok(false),
@@ -137,10 +133,10 @@ impl DiscordSender {
     /// Files are tried every time, since a permission may be granted at any moment.
     async fn post(
         &self,
-        channel: ChannelId,
+        channel: Id,
         Delivery { key, rendered, .. }: &Delivery,
         attached: &[Page<'_>],
-    ) -> Result<Option<MessageId>, Error> {
+    ) -> Result<Option<Id>, Error> {
         let has_files = attached.iter().any(|page| !page.uploads.is_empty());
         match self.post_pages(channel, key, attached).await {
             Err(error) if has_files && error.forbids_files() => {
@@ -154,20 +150,20 @@ impl DiscordSender {
     /// Gives the id of the last page.
     async fn post_pages(
         &self,
-        channel_id: ChannelId,
+        channel_id: Id,
         key: &str,
         pages: &[Page<'_>],
-    ) -> Result<Option<MessageId>, Error> {
+    ) -> Result<Option<Id>, Error> {
         let mut last = None;
         for (index, page) in pages.iter().enumerate() {
             // Counted from the end, so that the page with the files keeps its nonce as text.
             let nonce = format!("{key}{}", pages.len() - index);
-            let call = ApiCall::post(Route::ChannelMessages { channel_id }, page.public(&nonce))
-                .with_files_of(page);
-            let created: Created<_> = match self.api.fetch(call.clone()).await {
+            let call =
+                ApiCall::post(Route::messages(channel_id), page.public(&nonce)).with_files_of(page);
+            let created: Created = match self.api.fetch(call.clone()).await {
                 Err(error) if error.code() == Some(code::THREAD_ARCHIVED) => {
                     let reopen =
-                        ApiCall::patch(Route::Channel { channel_id }, json!({ "archived": false }));
+                        ApiCall::patch(Route::channel(channel_id), json!({ "archived": false }));
                     self.api.send(reopen).await?;
                     self.api.fetch(call).await?
                 }
@@ -180,8 +176,8 @@ impl DiscordSender {
 
     async fn start_thread(
         &self,
-        channel_id: ChannelId,
-        message_id: MessageId,
+        channel_id: Id,
+        message_id: Id,
         title: &str,
     ) -> Result<Option<String>, Error> {
         if lock(&self.threadless).contains(&channel_id) {
@@ -189,10 +185,7 @@ impl DiscordSender {
         }
         let body =
             json!({ "name": shorten(title, 100), "auto_archive_duration": ARCHIVE_AFTER_MINUTES });
-        let route = Route::ChannelMessageThreads {
-            channel_id,
-            message_id,
-        };
+        let route = Route::threads(channel_id, message_id);
         match self.api.send(ApiCall::post(route, body)).await {
             Err(error) if error.code() != Some(code::ALREADY_HAS_THREAD) => {
                 if error.code().is_none() && error.retry_after() <= Some(LONGEST_THREAD_WAIT) {
@@ -207,7 +200,7 @@ impl DiscordSender {
     }
 }
 
-fn id<Id: FromStr>(stored: &str) -> Result<Id, Failure> {
+fn id(stored: &str) -> Result<Id, Failure> {
     (stored.parse()).map_err(|_| Failure::Rejected(format!("`{stored}` is not a Discord id")))
 }
 

@@ -5,10 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serenity::http::Route;
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::api::{Api, ApiCall, Error};
+use super::api::{Api, ApiCall, Error, Route};
 use super::gateway::Event;
 use super::page::{FileMode, pages};
 use crate::protocol::{Memo, Message, Platform, text};
@@ -108,7 +107,7 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
         .filter_map(|it| it["id"].as_str()?.parse().ok());
     for channel_id in ids.take(MOST_TRIES) {
         let body = pages[0].public(&format!("hello{}", joined.0));
-        let post = ApiCall::post(Route::ChannelMessages { channel_id }, body);
+        let post = ApiCall::post(Route::messages(channel_id), body);
         match api.fetch_retrying::<IgnoredAny>(post).await {
             Err(Error::Refused { .. }) => {}
             sent => return sent.map(drop),

@@ -1,20 +1,14 @@
 //! Editing posts that are out of date, and archiving the threads of finished games.
 
 use serde_json::json;
-use serenity::http::Route;
-use serenity::model::id::{ChannelId, MessageId};
 
-use super::api::{Api, ApiCall, Error};
+use super::api::{Api, ApiCall, Error, Route};
 use super::components;
+use super::id::Id;
 use super::page::{FileMode, pages};
 use crate::protocol::{Edit, Message};
 
-pub async fn edit(
-    api: &Api,
-    channel_id: ChannelId,
-    message_id: MessageId,
-    edit: Edit,
-) -> Result<(), Error> {
+pub async fn edit(api: &Api, channel_id: Id, message_id: Id, edit: Edit) -> Result<(), Error> {
     let message = Message::default().buttons(edit.buttons);
     let mut body = match edit.text {
         Some(text) => pages(
@@ -27,15 +21,12 @@ pub async fn edit(
         None => json!({ "components": components::rows(&message) }),
     };
     body["allowed_mentions"] = json!({ "parse": [], "users": [] });
-    let route = Route::ChannelMessage {
-        channel_id,
-        message_id,
-    };
+    let route = Route::message(channel_id, message_id);
     api.send(ApiCall::patch(route, body)).await
 }
 
-pub async fn archive(api: &Api, channel_id: ChannelId) -> Result<(), Error> {
+pub async fn archive(api: &Api, channel_id: Id) -> Result<(), Error> {
     let body = json!({ "archived": true });
-    api.send(ApiCall::patch(Route::Channel { channel_id }, body))
+    api.send(ApiCall::patch(Route::channel(channel_id), body))
         .await
 }

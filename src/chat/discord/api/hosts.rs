@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use reqwest::Url;
-use serenity::http::Route;
+
+use super::Route;
 
 const DISCORD: &str = "https://discord.com";
 const CDN_HOSTS: [&str; 2] = ["cdn.discordapp.com", "media.discordapp.net"];
@@ -29,9 +30,9 @@ impl Hosts {
         self.custom.is_some()
     }
 
-    pub fn url_of(&self, route: Route) -> String {
+    pub fn url_of(&self, route: &Route) -> String {
         let base = self.custom.as_ref().map_or(DISCORD, Url::as_str);
-        base.trim_end_matches('/').to_owned() + route.path().trim_start_matches(DISCORD)
+        format!("{}/api/v10/{}", base.trim_end_matches('/'), route.path)
     }
 
     /// Whether the token may be sent to a gateway at `url`.
@@ -80,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_custom_url_may_be_written_with_the_apis_path() {
-        let gateway = |url| Hosts::new(url).unwrap().url_of(Route::GatewayBot);
+        let gateway = |url| Hosts::new(url).unwrap().url_of(&Route::gateway());
         for url in [
             "http://api:81",
             " http://api:81/ ",

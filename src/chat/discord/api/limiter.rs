@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
-use serenity::http::RatelimitingBucket as Bucket;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::error::{Error, header_seconds};
+use super::route::Bucket;
 use crate::chat::lock;
 
 /// 45 calls a second: under Discord's 50, since network delays can bunch calls together.
@@ -114,13 +114,14 @@ impl State {
 
 #[cfg(test)]
 mod tests {
-    use serenity::http::Route;
 
     use super::*;
+    use crate::chat::discord::api::Route;
 
     fn channel(id: u64) -> Bucket {
-        let channel_id = id.into();
-        Route::ChannelMessages { channel_id }.ratelimiting_bucket()
+        Route::messages(id.to_string().parse().unwrap())
+            .bucket
+            .unwrap()
     }
 
     fn limit(limiter: &Limiter, id: u64, global: bool) {

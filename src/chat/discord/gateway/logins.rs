@@ -5,11 +5,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
-use serenity::http::Route;
 use tokio::sync::{Mutex, MutexGuard};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::chat::discord::api::{Api, ApiCall};
+use crate::chat::discord::api::{Api, ApiCall, Route};
 
 /// How many of the day's logins we leave unused, since Discord resets the token of a bot that runs
 /// out.
@@ -71,7 +70,7 @@ impl<'a> Logins<'a> {
     /// Asks Discord, and waits until the day has logins enough for every shard.
     pub async fn directions(&self) -> Result<Directions> {
         loop {
-            let call = ApiCall::get(Route::GatewayBot);
+            let call = ApiCall::get(Route::gateway());
             let directions: Directions = self.api.fetch_retrying(call).await?;
             directions.ensure_trusted(self.api)?;
             let logins = &directions.logins;

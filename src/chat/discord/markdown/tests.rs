@@ -63,7 +63,7 @@ fn only_an_account_on_discord_is_pinged() {
     ];
     let expected = Content {
         text: r"<@7>\_a\_<@7>".into(),
-        pings: vec![7.into()],
+        pings: vec!["7".parse().unwrap()],
     };
     assert_eq!(render(&spans, &CommandIds::default()), [expected]);
 }
