@@ -19,6 +19,7 @@ use self::monitor::Monitor;
 use crate::chat;
 use crate::config::Config;
 use crate::db::Database;
+use crate::db::backup::scratch;
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::Platform;
@@ -39,6 +40,8 @@ impl App {
     pub fn open(config: Config, folder: Option<PathBuf>, clock: Clock) -> Result<Self> {
         let renderer = renderer(&config)?;
         let folder = config.data_folder(folder);
+        scratch::remove_abandoned(&folder);
+        scratch::remove_abandoned(&config.backup.folder(&folder));
         let hub = Hub::start(
             Database::open(&folder)?,
             REGISTRY,
@@ -178,6 +181,22 @@ fn not_in_this_build(platform: Platform) -> anyhow::Error {
         platform.title(),
         platform.name()
     )
+}
+
+/// Runs `work`, unless SIGTERM or Ctrl-C comes first. The caller should then tidy up and exit.
+pub fn unless_interrupted<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<Option<T>> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(async {
+        let signal = termination()?;
+        tokio::select! {
+            done = tokio::task::spawn_blocking(work) => Ok(Some(done?)),
+            () = signal => Ok(None),
+        }
+    });
+    runtime.shutdown_background();
+    done
 }
 
 /// Starts listening at once, so that no signal is missed before the future is first polled.

@@ -13,6 +13,7 @@ pub mod preferences;
 pub mod ratings;
 pub mod vacations;
 
+use crate::identity::Player;
 use crate::protocol::{AccountId, PlayerId, Result};
 use crate::runtime::Context;
 
@@ -29,11 +30,18 @@ pub const EXPORT: &[(&str, &str)] = &[
 pub const ERASE: &[&str] = &[
     bars::ERASE,
     blocks::ERASE,
+    blocks::ERASE_KEPT,
     codes::ERASE,
     pings::ERASE,
     preferences::ERASE,
     vacations::ERASE,
 ];
+
+/// Takes a player who is about to be deleted off the leaderboards, and keeps the blocks on them.
+pub fn before_erase(cx: &Context, player: &Player) -> Result<()> {
+    ratings::set_listed(cx, player.id, false)?;
+    blocks::keep(cx, player)
+}
 
 /// Moves what is `from`'s to `to`, once the seats of their games have changed hands.
 pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<AccountId>) -> Result<()> {

@@ -47,6 +47,8 @@ pub enum Denied {
 }
 
 impl Game {
+    /// The longest game, which is also the longest that a file may hold.
+    pub const MOST_PLIES: usize = crate::chess::pgn::MOST_PLIES;
     /// With `claim`, running out of time loses only if the opponent claims it.
     pub fn new(line: Line, control: Option<Control>, claim: bool, now: Moment) -> Self {
         let clock = control.map(|control| Clock::new(control, claim, now));

@@ -108,14 +108,19 @@ impl Renderer {
         let mut palette = tiles.palette.clone();
         let ramps = Ramps::new(&mut palette, &tiles.colors, scene.banner.kind);
         let mut frame = Frame::new(palette, ramps.label.background());
-        for square in Square::ALL {
+        let (files, ranks) = (
+            layout::files(scene.orientation),
+            layout::ranks(scene.orientation),
+        );
+        for square in ranks
+            .into_iter()
+            .flat_map(|rank| files.map(|file| Square::new(file, rank)))
+        {
             let background = Background {
                 highlight: highlight(scene, square),
                 dark: !square.is_light(),
             };
-            let tile = tiles.square(pieces, background, scene.board.piece_at(square));
-            let (x, y) = layout::corner(square, scene.orientation);
-            frame.paste::<SQUARE>(tile, x, y);
+            frame.add_square(tiles.square(pieces, background, scene.board.piece_at(square)));
         }
         banner::draw(&mut frame, scene, &ramps, pieces);
         border::draw(&mut frame, scene, &ramps, tiles, pieces);

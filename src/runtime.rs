@@ -22,6 +22,7 @@ pub mod places;
 mod questions;
 mod registry;
 mod rendered;
+mod step_back;
 mod stop;
 mod throttle;
 mod writer;
@@ -47,4 +48,5 @@ pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
 
 pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
+pub use step_back::latest_stored;
 pub use stop::Stop;

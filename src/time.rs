@@ -27,11 +27,16 @@ impl Moment {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
     }
 
-    /// As a wall clock in `zone` shows it: "Mon 28 Dec 14:30 CET".
-    pub fn shown_in(self, zone: &TimeZone) -> String {
+    /// As a wall clock in `zone` shows it: "Mon 28 Dec 14:30 CET". It has its year if it is more
+    /// than half of one from `now`.
+    pub fn shown_in(self, zone: &TimeZone, now: Self) -> String {
+        let layout = match self.since(now).max(now.since(self)) > 182 * DAY {
+            true => "%a %-d %b %Y %H:%M %Z",
+            false => "%a %-d %b %H:%M %Z",
+        };
         self.timestamp()
             .to_zoned(zone.clone())
-            .strftime("%a %-d %b %H:%M %Z")
+            .strftime(layout)
             .to_string()
     }
 }

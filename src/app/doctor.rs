@@ -16,7 +16,7 @@ use crate::engine::Analyst;
 use crate::games;
 use crate::protocol::Platform;
 use crate::runtime::Clock;
-use crate::time::in_words;
+use crate::time::{MINUTE, Moment, in_words};
 
 pub enum CheckResult {
     Passed(String),
@@ -55,6 +55,7 @@ pub fn run_checks(
     report("config", settings(&config, file).into());
     report("data", data_folder(&data).into());
     report("database", database(&data).into());
+    report("clock", clock(&data));
     report("backups", backups(&config, &data).into());
     report("engine", engine(&config));
 
@@ -164,6 +165,29 @@ fn database(data: &Path) -> Result<CheckResult> {
             Passed(format!("{name} is sound: {contents}"))
         }
     })
+}
+
+/// Holds this machine's clock against the latest time that the database has seen.
+fn clock(data: &Path) -> CheckResult {
+    let now = Clock::Real.now();
+    let stored = inspect::read_only(&data.join(DATABASE), |db| {
+        Ok(crate::runtime::latest_stored(db)?)
+    });
+    let shown = |at: Moment| at.timestamp().strftime("%F %H:%M UTC");
+    // With no database to read, its own check has said why.
+    match stored
+        .ok()
+        .flatten()
+        .filter(|&stored| stored > now + MINUTE)
+    {
+        None => Passed(format!("it is {}", shown(now))),
+        Some(stored) => Fault(format!(
+            "it is {}, but the bot has run at {}. If today's date is wrong, correct it first. If \
+             the other was, start the bot, which moves its timers back",
+            shown(now),
+            shown(stored)
+        )),
+    }
 }
 
 fn backups(config: &Config, data: &Path) -> Result<CheckResult> {

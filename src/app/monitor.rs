@@ -69,6 +69,11 @@ impl Monitor {
             "From a command's arrival until it is on the disk and its answer is drawn",
             self.hub.latency().0.clone(),
         );
+        let waits = self.hub.waits().clone();
+        let help = "How long work waited for its turn on the one writer";
+        registry.register("writer_wait_seconds", help, waits.all);
+        let help = "The longest such wait since the start";
+        registry.register("writer_longest_wait_seconds", help, waits.longest);
         let mut gauge = |name: &str, help: &str, read: fn(&PlatformHealth) -> i64| {
             let family = Family::<_, Gauge>::default();
             for health in all {

@@ -101,13 +101,20 @@ impl Console {
                 self.admins.push(person.id);
                 Ok(Reply::default())
             }
-            Ok(ConsoleLine::Wait(_)) if self.hub.has_real_clock() => Err(Refusal::new(
-                Code::NotAllowed,
-                text!(
-                    "The clock is real, so I can't skip ahead. Start the console with \
+            Ok(ConsoleLine::Wait(_) | ConsoleLine::Clock(_)) if self.hub.has_real_clock() => {
+                Err(Refusal::new(
+                    Code::NotAllowed,
+                    text!(
+                        "The clock is real, so I can't skip ahead. Start the console with \
                      `--start-time` for that."
-                ),
-            )),
+                    ),
+                ))
+            }
+            Ok(ConsoleLine::Clock(time)) => {
+                until = time;
+                logged(self.hub.set_clock(time).await);
+                Ok(Reply::default())
+            }
             Ok(ConsoleLine::Wait(length)) => {
                 until = until + length;
                 Ok(Reply::default())

@@ -99,9 +99,11 @@ impl Line {
 
     /// A copy of its first `plies` moves.
     pub(crate) fn up_to(&self, plies: usize) -> Self {
-        let mut line = self.clone();
-        line.truncate(plies);
-        line
+        let plies = plies.min(self.moves.len());
+        Self {
+            positions: self.positions[..=plies].into(),
+            moves: self.moves[..plies].into(),
+        }
     }
 
     /// How the rules end the game here, if they do. Checkmate outranks every draw.

@@ -30,7 +30,7 @@ use super::{Color, Line, Verdict};
 /// The most text in one game, or on one line, in bytes.
 const MOST_BYTES: usize = 1 << 20;
 /// The most plies in a game or a variation.
-const MOST_PLIES: usize = 4_000;
+pub(crate) const MOST_PLIES: usize = 6_000;
 /// The most tags on one game.
 const MOST_TAGS: usize = 200;
 /// The most variations that may be open at once.

@@ -38,7 +38,12 @@ pub fn backup(BackupArgs { dest, files }: BackupArgs) -> Result<()> {
         Some(file) if !is_folder(&file) => file,
         folder => BackupFolder(folder.unwrap_or_else(|| config.backup.folder(&data))).new_name(now),
     };
-    let made = backup::make(&data, &file, now)?;
+    let to = file.clone();
+    let Some(made) = crate::app::unless_interrupted(move || backup::make(&data, &to, now))? else {
+        backup::scratch::remove_own(crate::db::folder::parent(&file));
+        anyhow::bail!("interrupted, so no backup was made");
+    };
+    let made = made?;
     eprintln!("Made and verified {}.", describe(&made));
     Ok(writeln!(std::io::stdout(), "{}", file.display())?)
 }

@@ -3,10 +3,8 @@
 //! A bar is on each account that they had then, and holds for whoever has any of those, so that
 //! it outlasts linking, unlinking and the deletion of their data.
 
-use sha2::{Digest, Sha256};
-
 use crate::db::{Sql, value};
-use crate::identity::{Account, Place, Player};
+use crate::identity::{Place, Player};
 use crate::protocol::{Code, CommunityId, Result, Text, text};
 use crate::runtime::Context;
 
@@ -22,9 +20,16 @@ pub const ERASE: &str = "UPDATE bars SET account = NULL WHERE account IN (SELECT
      WHERE player = ?1)";
 
 pub fn add(cx: &Context, community: CommunityId, player: &Player) -> Result<()> {
+    let sql = "SELECT coalesce(max(number), 0) + 1 FROM bars WHERE community = ?";
+    let number: i64 = cx.db.one(sql, [community], value)?;
     for account in &player.accounts {
-        let row = (community, fingerprint(community, account), account.id);
-        cx.db.run("INSERT INTO bars VALUES (?, ?, ?)", row)?;
+        let row = (
+            community,
+            account.fingerprint(community),
+            account.id,
+            number,
+        );
+        cx.db.run("INSERT INTO bars VALUES (?, ?, ?, ?)", row)?;
     }
     Ok(())
 }
@@ -33,15 +38,21 @@ pub fn remove(cx: &Context, community: CommunityId, player: &Player) -> Result<(
     for account in &player.accounts {
         let sql = "DELETE FROM bars WHERE community = ? AND fingerprint = ?";
         cx.db
-            .run(sql, (community, fingerprint(community, account)))?;
+            .run(sql, (community, account.fingerprint(community)))?;
     }
     Ok(())
+}
+
+/// Lifts the bar with this number on somebody who has deleted their data, if there is one.
+pub fn remove_numbered(cx: &Context, community: CommunityId, number: i64) -> Result<bool> {
+    let sql = "DELETE FROM bars WHERE community = ? AND number = ? AND account IS NULL";
+    Ok(cx.db.run(sql, (community, number))? > 0)
 }
 
 pub fn is_barred(cx: &Context, community: CommunityId, player: &Player) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT * FROM bars WHERE community = ? AND fingerprint = ?)";
     for account in &player.accounts {
-        if (cx.db).one(sql, (community, fingerprint(community, account)), value)? {
+        if (cx.db).one(sql, (community, account.fingerprint(community)), value)? {
             return Ok(true);
         }
     }
@@ -73,19 +84,16 @@ pub fn ensure_neither(
     }
 }
 
-/// Who is barred in `community`.
+/// Who is barred in `community`. Those with no name come first, since only this list has their
+/// numbers.
 pub fn in_words(cx: &Context, community: CommunityId) -> Result<Text> {
-    let sql = "SELECT coalesce(players.name, ?2) FROM bars
+    let sql = "SELECT coalesce(players.name, format('%s number %d', ?2, number)) FROM bars
                LEFT JOIN accounts ON accounts.id = account LEFT JOIN players ON players.id = player
-               WHERE community = ?1 GROUP BY coalesce(player, fingerprint) ORDER BY 1";
+               WHERE community = ?1 GROUP BY coalesce(player, -number)
+               ORDER BY players.name, number";
     let names: Vec<String> = cx.db.all(sql, (community, Player::ERASED), value)?;
     Ok(match names.is_empty() {
         true => text!("nobody."),
         false => Text::short_list(names.iter().map(Text::from), MOST_LISTED, "and").and("."),
     })
-}
-
-fn fingerprint(community: CommunityId, account: &Account) -> [u8; 32] {
-    let Account { platform, key, .. } = account;
-    Sha256::digest(format!("{community} {} {key}", platform.name())).into()
 }

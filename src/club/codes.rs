@@ -53,8 +53,8 @@ pub fn looks_like_one(word: &str) -> bool {
 }
 
 pub fn ensure_tries_left(cx: &Context, call: &Call) -> Result<()> {
-    let sql = "SELECT since FROM wrong_codes WHERE account = ? AND count >= ? AND since > ?";
-    let params = (call.account, MOST_WRONG, cx.now - HOUR);
+    let sql = "SELECT since FROM wrong_codes WHERE account = ? AND count >= ? AND since > ? AND since <= ?";
+    let params = (call.account, MOST_WRONG, cx.now - HOUR, cx.now);
     match cx.db.maybe(sql, params, value::<Moment>)? {
         Some(since) => Err(Code::Limit.because(text!(
             "That is too many wrong codes. Try again in {}.",
@@ -67,7 +67,7 @@ pub fn ensure_tries_left(cx: &Context, call: &Call) -> Result<()> {
 /// Counts a wrong code. It is an outcome, since a refusal would undo the count.
 pub fn wrong(cx: &Context, call: &Call, cause: Text) -> Result<Outcome> {
     let sql = "INSERT INTO wrong_codes VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE
-               SET count = iif(since > ?3, count + 1, 1), since = iif(since > ?3, since, ?2)";
+               SET count = iif(since > ?3, count + 1, 1), since = iif(since > ?3, min(since, ?2), ?2)";
     cx.db.run(sql, (call.account, cx.now, cx.now - HOUR))?;
     Ok(Outcome::answer(cause).refused(Code::BadArgument))
 }

@@ -4,7 +4,7 @@ use crate::db::Sql;
 use crate::identity::Player;
 use crate::protocol::{AccountId, Result, Text};
 use crate::runtime::Context;
-use crate::time::HOUR;
+use crate::time::{HOUR, MINUTE};
 
 pub const EXPORT: (&str, &str) = (
     "challenge_pings",
@@ -23,7 +23,10 @@ pub fn call_on(
     caller: AccountId,
     (opponent, account): &(Player, AccountId),
 ) -> Result<Text> {
-    (cx.db).run("DELETE FROM challenge_pings WHERE at <= ?", [cx.now - HOUR])?;
+    (cx.db).run(
+        "DELETE FROM challenge_pings WHERE at <= ? OR at > ?",
+        [cx.now - HOUR, cx.now + MINUTE],
+    )?;
     let sql = "INSERT OR IGNORE INTO challenge_pings VALUES (?, ?, ?)";
     Ok(match cx.db.run(sql, (caller, account, cx.now))? {
         0 => opponent.into(),

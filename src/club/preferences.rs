@@ -23,6 +23,8 @@ pub const ERASE: &str = "DELETE FROM settings WHERE player = ?1";
 
 #[derive(Clone, Debug, Default)]
 pub struct Preferences {
+    /// When they were looked up, which decides whether a date needs its year.
+    now: Moment,
     theme: Theme,
     pub notation: Notation,
     pub letters: Letters,
@@ -51,8 +53,16 @@ const REMINDERS: [(&str, Reminders); 4] = [
 ];
 
 impl Preferences {
+    /// Those of somebody who has chosen nothing.
+    pub fn usual(cx: &Context) -> Self {
+        Self {
+            now: cx.now,
+            ..Self::default()
+        }
+    }
+
     pub fn load(cx: &Context, player: PlayerId) -> Result<Self> {
-        let mut prefs = Self::default();
+        let mut prefs = Self::usual(cx);
         let sql = "SELECT key, value FROM settings WHERE player = ?";
         for (key, value) in cx.db.all(sql, [player], tuple::<(String, String)>)? {
             // A value that is no longer understood, such as a withdrawn time zone, is the default.
@@ -114,7 +124,7 @@ impl Preferences {
     }
 
     pub fn time(&self, at: Moment) -> Text {
-        let shown = at.shown_in(&self.zone());
+        let shown = at.shown_in(&self.zone(), self.now);
         Span::Time { at, shown }.into()
     }
 

@@ -6,16 +6,18 @@ mod ledger;
 mod list;
 mod placings;
 mod ranks;
+mod rebuild;
 mod standing;
 #[cfg(test)]
 mod tests;
 
 pub use amend::after_ruling;
 pub use change::Change;
-pub use ledger::{backdate, rebuild, record};
+pub use ledger::{backdate, record};
 pub use list::{ALL_TIME, Pool, RatingList, closing_of, current_season};
-pub use placings::close_season;
-pub use ranks::{Measure, is_listed, set_listed};
+pub use placings::{CLOSING_JOB, close_season, continue_closing};
+pub use ranks::{EXPIRY_JOB, Measure, expire, is_listed, set_listed};
+pub use rebuild::{REBUILD_JOB, continue_rebuild, is_rebuilding, request_rebuild};
 pub use standing::{FREE_WINS, GAMES_TO_RANK, RatingStanding, WIDEST_LEAD};
 
 use crate::db::Sql;
@@ -28,7 +30,7 @@ pub const EXPORT: &[(&str, &str)] = &[
         "ratings",
         "SELECT community, live, season, rating, deviation, volatility, standings.games,
                     best_streak, played AS last_played_at
-             FROM standings JOIN sheets ON id = sheet WHERE player = ?1",
+             FROM standings JOIN sheets ON id = sheet WHERE player = ?1 AND season >= 0",
     ),
     (
         "rating_changes",
@@ -72,8 +74,8 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<Account
     }
     amend::after_transfer(cx, from, to)?;
     if only.is_none() {
-        // What is left is in closed seasons. Their tables keep both rows, while a person has one
-        // standing on each list.
+        // What is left is in closed seasons, or waits for a rebuild. A final table keeps both rows,
+        // while a person has one standing on each list.
         let sql = "UPDATE placings SET player = ?2 WHERE player = ?1";
         cx.db.run(sql, (from, to))?;
         for list in RatingList::of_player(cx, from)? {

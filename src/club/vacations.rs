@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{PlayerId, Result, Text, text};
 use crate::runtime::Context;
-use crate::time::{DAY, HOUR, Moment, in_words};
+use crate::time::{DAY, HOUR, Moment, in_words, millis};
 
 pub const EXPORT: (&str, &str) = (
     "vacations",
@@ -23,7 +23,7 @@ pub fn begin(cx: &Context, player: PlayerId, until: Moment) -> Result<()> {
 
 /// Says whether they were on one.
 pub fn end(cx: &Context, player: PlayerId) -> Result<bool> {
-    let sql = "UPDATE vacations SET ends = ?2 WHERE player = ?1 AND ends > ?2";
+    let sql = "UPDATE vacations SET ends = max(began, ?2) WHERE player = ?1 AND ends > ?2";
     Ok(cx.db.run(sql, (player, cx.now))? > 0)
 }
 
@@ -54,6 +54,17 @@ pub fn balance(cx: &Context, player: PlayerId) -> Result<Text> {
         left if left < HOUR => text!("You have no vacation left this year."),
         left => text!("You have {} of vacation left this year.", in_words(left)),
     })
+}
+
+/// After the host's clock has stepped back from `from`, moves back the vacations that now begin in
+/// the future. Gives each player who is on one, and its end.
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<Vec<(PlayerId, Moment)>> {
+    let sql = "UPDATE OR REPLACE vacations
+               SET began = min(began - ?2, ?1), ends = min(began - ?2, ?1) + ends - began
+               WHERE began > ?1";
+    cx.db.run(sql, (cx.now, millis(from.since(cx.now))))?;
+    let sql = "SELECT player, max(ends) FROM vacations WHERE ends > ? GROUP BY player";
+    Ok(cx.db.all(sql, [cx.now], tuple)?)
 }
 
 /// Vacations are copied, so that neither linking nor unlinking renews the allowance.

@@ -4,6 +4,7 @@
 mod archive;
 mod backup_folder;
 mod restore;
+pub mod scratch;
 #[cfg(test)]
 mod tests;
 
@@ -14,16 +15,13 @@ use anyhow::{Context, Result, ensure};
 pub use archive::Manifest;
 pub use backup_folder::BackupFolder;
 pub use restore::{Restored, restore};
-use tempfile::TempDir;
 
+use self::scratch::Scratch;
 use super::damage::is_damage;
 use super::folder::{self, DATABASE, MATRIX};
 use super::inspect::{self, Contents};
 use super::is_disk_full;
 use crate::time::Moment;
-
-/// The name prefix of the scratch folder for a manual backup or a restore.
-const SCRATCH: &str = ".rookery-scratch-";
 
 /// A backup that has been read to its end and found sound.
 pub struct Verified {
@@ -48,7 +46,7 @@ pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
     );
     let parent = std::path::absolute(folder::parent(to))?;
     let first_made = parent.ancestors().take_while(|it| !it.exists()).last();
-    let made = write(data, to, now, SCRATCH);
+    let made = write(data, to, now);
     // Fix the owner even after a failure, which may have created the folder for scheduled backups.
     if let (Ok(parent), Ok(data)) = (parent.canonicalize(), data.canonicalize())
         && parent.starts_with(&data)
@@ -60,10 +58,10 @@ pub fn make(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
 
 /// Reads a backup as a restore would, and keeps nothing.
 pub fn verify(file: &Path) -> Result<Verified> {
-    unpack(file, scratch(&std::env::temp_dir(), SCRATCH)?.path())
+    unpack(file, Scratch::new(&std::env::temp_dir())?.path())
 }
 
-fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Verified> {
+fn write(data: &Path, to: &Path, now: Moment) -> Result<Verified> {
     folder::ensure_restore_finished(data)?;
     folder::ensure_not_lost(data)?;
     let exists = data.join(DATABASE).try_exists();
@@ -75,7 +73,7 @@ fn write(data: &Path, to: &Path, now: Moment, scratch_prefix: &str) -> Result<Ve
     );
     let parent = folder::parent(to);
     folder::create(parent).with_context(|| format!("cannot create {}", parent.display()))?;
-    let scratch = scratch(parent, scratch_prefix)?;
+    let scratch = Scratch::new(parent)?;
     let (copies, draft) = (scratch.path().join("copies"), scratch.path().join("draft"));
     let cannot_write = || format!("cannot write {}; is its disk full?", to.display());
 
@@ -142,13 +140,4 @@ fn unpack_and_examine(file: &Path, copies: &Path) -> Result<Verified> {
         .and_then(|contents| contents.context("it is blank"))
         .map_err(|error| name_file(error, DATABASE))?;
     Ok(Verified { manifest, contents })
-}
-
-/// A private folder in `beside`, so that what is finished there can be renamed into place.
-fn scratch(beside: &Path, prefix: &str) -> Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    (builder.prefix(prefix).tempdir_in(beside))
-        .with_context(|| format!("cannot write to {}", beside.display()))
 }

@@ -133,7 +133,7 @@ pub fn nearest(path: &Path) -> &Path {
     found.unwrap_or(Path::new("."))
 }
 
-pub(super) fn parent(path: &Path) -> &Path {
+pub fn parent(path: &Path) -> &Path {
     let parent = path.parent().filter(|path| *path != Path::new(""));
     parent.unwrap_or(Path::new("."))
 }

@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0013_votes.sql"),
     include_str!("../../migrations/0014_club.sql"),
     include_str!("../../migrations/0015_chat.sql"),
+    include_str!("../../migrations/0016_long_work.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

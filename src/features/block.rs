@@ -56,7 +56,7 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
             MOST_BLOCKED
         )));
     }
-    blocks::add(cx, call.player.id, other.id)?;
+    blocks::add(cx, call.player.id, &other)?;
     let done = secretly(text!(
         "{} can no longer challenge you or accept your challenges. `/unblock` undoes that.",
         &other
@@ -66,7 +66,7 @@ fn block(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn unblock(cx: &Context, call: &Call) -> Result<Outcome> {
     let other = call.player_in(cx, UNBLOCKED)?.map(|(other, _)| other);
-    let remove = |other: &Player| blocks::remove(cx, call.player.id, other.id);
+    let remove = |other: &Player| blocks::remove(cx, call.player.id, other);
     let removed = other.as_ref().map_or(Ok(false), remove)?;
     Ok(secretly(match removed {
         false => text!("You had not blocked {}.", other.as_ref()),

@@ -7,6 +7,7 @@ mod gift;
 pub use downtime::after_outage;
 
 use crate::game::Control;
+use crate::games::progress;
 use crate::games::store::DEADLINE_JOB;
 use crate::protocol::Result;
 use crate::runtime::{Call, Context, Feature, Section, Suggestion};
@@ -14,7 +15,13 @@ use crate::runtime::{Call, Context, Feature, Section, Suggestion};
 pub const FEATURE: Feature = Feature {
     section: Section::Time,
     commands: &[flag::CLAIM, gift::MORETIME, downtime::RESUME],
-    jobs: &[(DEADLINE_JOB, flag::check)],
+    jobs: &[
+        (DEADLINE_JOB, flag::check),
+        (progress::RESET_JOB, progress::reset_timers_of),
+        (downtime::PAUSE_JOB, downtime::pause),
+        (downtime::NOTICE_JOB, downtime::tell),
+    ],
+    after_step_back: Some(downtime::after_step_back),
     suggesters: &[("time", suggest)],
     after_command: Some(downtime::news),
     export: &[(

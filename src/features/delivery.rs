@@ -17,6 +17,7 @@ use crate::time::{SECOND, in_words};
 pub const FEATURE: Feature = Feature {
     jobs: &[
         (outbox::PARKED_JOB, after_refusal),
+        (HOLD_JOB, after_refusal_in),
         (NOTICE_JOB, send_notice),
     ],
     after_command: Some(remind),
@@ -24,6 +25,8 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
+/// Its subject is a game in a place that has just been parked.
+const HOLD_JOB: &str = "parked_game";
 /// Its subject is a player.
 const NOTICE_JOB: &str = "parked_notice";
 /// Long enough for the other games of a channel to join the same notice.
@@ -31,11 +34,18 @@ const NOTICE_DELAY: Duration = SECOND.saturating_mul(2);
 const MOST_NAMED: usize = 8;
 
 fn after_refusal(cx: &Context, place: i64) -> Result<Outcome> {
-    let (place, mut outcome) = (Place::load(cx.db, PlaceId(place))?, Outcome::default());
-    if place.parked.is_some() {
-        for id in parked::games_in(cx, place.id)? {
-            outcome = outcome.then(go_back_or_hold(cx, StoredGame::load(cx, id)?, place.id)?);
-        }
+    let games = parked::games_in(cx, PlaceId(place))?;
+    cx.for_each(HOLD_JOB, games.iter().map(|game| game.0))
+}
+
+fn after_refusal_in(cx: &Context, game: i64) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    for place in parked::places_of(cx, GameId(game))? {
+        outcome = outcome.then(go_back_or_hold(
+            cx,
+            StoredGame::load(cx, GameId(game))?,
+            place,
+        )?);
     }
     Ok(outcome.about_no_game())
 }
@@ -107,7 +117,9 @@ fn notice(cx: &Context, player: PlayerId, games: &[GameId]) -> Result<Option<Tex
     let Some(&first) = games.first() else {
         return Ok(None);
     };
-    let stored = StoredGame::load(cx, first)?;
+    let Some(stored) = StoredGame::unless_damaged(cx, first)? else {
+        return Ok(None);
+    };
     let side = stored.side_of(player).unwrap_or(Color::White);
     let parked = stored.seats[side].place.parked.as_ref();
     let reason = parked.map(|parked| parked.reason.trim_end_matches('.'));

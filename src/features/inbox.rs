@@ -6,11 +6,11 @@ use serde_json::json;
 
 use crate::club::preferences::Preferences;
 use crate::games::challenge::Challenge;
-use crate::games::seats::{self, ActiveSeat};
+use crate::games::seats::{self, SeatWithDeadline};
 use crate::games::{StoredGame, board, pick, shown};
 use crate::protocol::paging::{self, LENGTH, Paging};
 use crate::protocol::{Button, GameId, Message, Opt, Outcome, Result, Style, Text, text, words};
-use crate::runtime::{Call, Command, Context, Feature, Section};
+use crate::runtime::{Call, Command, Context, Deferred, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Playing,
@@ -28,10 +28,19 @@ const GAMES: Command = Command::new("games", "List your games, the most urgent f
         "`/games all` lists those that you can watch here, `/games bob` one player's, \
          `/games finished` your past ones, and `/games open` the open challenges.",
     )
+    .prepared_by(|_, call| {
+        let is_a_name = call
+            .args
+            .text(WHICH)
+            .is_some_and(|which| words::number(which).is_none());
+        Ok(is_a_name.then(|| Deferred::answer(call, games)))
+    })
     .main(WHICH.spec)
     .options(&[PAGE.spec])
     .subcommands(&[
-        Command::new("games all", "", lists::all).options(&[PAGE.spec]),
+        Command::new("games all", "", lists::all)
+            .prepared_by(|_, call| Ok(Some(Deferred::answer(call, lists::all))))
+            .options(&[PAGE.spec]),
         Command::new("games finished", "", lists::finished).options(&[PAGE.spec]),
         Command::new("games open", "", lists::open).options(&[PAGE.spec]),
     ]);
@@ -44,11 +53,6 @@ const WHICH: Opt<String> = Opt::text(
 const PAGE: Opt<i64> = paging::PAGE.recognised_by(words::is_number);
 const AFTER: Opt<i64> = Opt::number("after", "A game to pass over");
 
-fn in_order(cx: &Context, call: &Call) -> Result<Vec<ActiveSeat>> {
-    let games = seats::by_urgency(cx, call.player.id)?;
-    Ok(games.into_iter().map(|game| game.seat).collect())
-}
-
 fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     let asked = match call
         .args
@@ -60,7 +64,7 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
         Some((_, Some(page))) => page.try_into().unwrap_or(usize::MAX),
         Some((name, None)) => return lists::of_player(cx, call, name),
     };
-    let all = in_order(cx, call)?;
+    let all = seats::by_urgency(cx, call.player.id)?;
     let paging = Paging::nearest(asked, all.len());
     paging.ensure_as_asked(call.pressed, "games")?;
     let shown = all
@@ -68,7 +72,7 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
         .nth(paging.number - 1)
         .unwrap_or_default();
 
-    let waiting = all.iter().filter(|seat| seat.my_turn).count();
+    let waiting = all.iter().filter(|game| game.seat.my_turn).count();
     let mut lines = vec![match all.len() {
         0 => text!("You have no game running. `/challenge` starts one."),
         total => text!(
@@ -78,13 +82,11 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
         ),
     }];
     let prefs = Preferences::load(cx, call.player.id)?;
-    for seat in shown {
-        lines.push(in_words(cx, seat, &prefs)?);
-    }
+    lines.extend(shown.iter().map(|game| in_words(cx, game, &prefs)));
     lines.extend(paging.in_words());
 
     let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
-    let is_private = |seat: &ActiveSeat| !seat.place.is_visible_from(&call.place);
+    let is_private = |game: &SeatWithDeadline| !game.seat.place.is_visible_from(&call.place);
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(shown.iter().any(is_private));
@@ -94,41 +96,49 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
-fn in_words(cx: &Context, seat: &ActiveSeat, prefs: &Preferences) -> Result<Text> {
-    let stored = StoredGame::load(cx, seat.game)?;
+fn in_words(cx: &Context, game: &SeatWithDeadline, prefs: &Preferences) -> Text {
+    let seat = &game.seat;
     let turn = match seat.my_turn {
         true => text!("*your move*"),
         false => text!("their move"),
     };
-    let due = match stored.deadline() {
-        _ if stored.game.is_paused() => Some(text!(", paused")),
+    let due = match game.deadline {
+        _ if game.paused => Some(text!(", paused")),
         Some(deadline) if deadline <= cx.now => Some(text!(", out of time")),
         deadline => deadline.map(|deadline| text!(", due {}", prefs.time(deadline))),
     };
-    Ok(text!(
+    text!(
         "{} (as {}): {}{}{} · {}",
         seat.label(),
         seat.side,
         turn,
         due,
-        seat.has_offers.then_some(", offer open"),
+        (!seat.offers.pending().is_empty()).then_some(", offer open"),
         seat.place.link()
-    ))
+    )
 }
 
-fn row(seat: &ActiveSeat) -> serde_json::Value {
+fn row(SeatWithDeadline { seat, .. }: &SeatWithDeadline) -> serde_json::Value {
     json!({"id": seat.game, "opponent": seat.opponent_name, "your_turn": seat.my_turn})
 }
 
 fn next(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut waiting = in_order(cx, call)?;
-    waiting.retain(|seat| seat.my_turn);
+    let all = seats::by_urgency(cx, call.player.id)?.into_iter();
+    let waiting = Vec::from_iter(all.map(|game| game.seat).filter(|seat| seat.my_turn));
     let after = call.args.number(AFTER).map(GameId);
-    let mut rest = waiting.iter().skip_while(|seat| Some(seat.game) != after);
-    let Some(seat) = rest.nth(1).or(waiting.first()) else {
-        return Ok(Outcome::answer(text!("No game is waiting for your move.")));
+    let rest = waiting
+        .iter()
+        .skip_while(|seat| Some(seat.game) != after)
+        .skip(1);
+    let found = rest
+        .chain(&waiting)
+        .find_map(|seat| Some((seat, StoredGame::unless_damaged(cx, seat.game).transpose()?)));
+    let (seat, stored) = match (found, waiting.first()) {
+        (Some((seat, stored)), _) => (seat, stored?),
+        // Loading it gives the reason.
+        (None, Some(damaged)) => (damaged, StoredGame::load(cx, damaged.game)?),
+        (None, None) => return Ok(Outcome::answer(text!("No game is waiting for your move."))),
     };
-    let stored = StoredGame::load(cx, seat.game)?;
     let mut board = board::show(cx, call, &stored, stored.game.line.moves().len())?;
     board.text.push(text!(" · {}", seat.place.link()));
     shown::note(cx, call, stored.id)?;

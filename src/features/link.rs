@@ -42,6 +42,7 @@ pub const FEATURE: Feature = Feature {
     )],
     erase: &["WITH mine AS (SELECT id FROM accounts WHERE player = ?1)
          DELETE FROM links WHERE account IN mine OR partner IN mine"],
+    after_step_back: Some(pending::after_step_back),
     ..Feature::NONE
 };
 

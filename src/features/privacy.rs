@@ -3,12 +3,11 @@
 
 mod erase;
 mod export;
-mod posts;
 
-use crate::games::seats;
+use crate::games::{personal, seats};
 use crate::identity::Player;
 use crate::protocol::{Button, Code, Message, Opt, Outcome, Result, Style, text};
-use crate::runtime::{Call, Command, Context, Feature, Section};
+use crate::runtime::{Call, Command, Context, Deferred, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
@@ -18,8 +17,13 @@ pub const FEATURE: Feature = Feature {
         run,
     )
     .details("`/privacy export` sends you all of it. `/privacy delete` asks first.")
+    .prepared_by(prepare)
     .main(CHOICE.spec)
     .options(&[CONFIRM.spec, ASKED.spec])],
+    jobs: &[
+        (personal::LEAVE_JOB, personal::leave),
+        (personal::IMPORTS_JOB, personal::delete_imports),
+    ],
     ..Feature::NONE
 };
 
@@ -33,19 +37,30 @@ const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Delete without being asked ag
 /// The player to whom the question was put.
 const ASKED: Opt<i64> = Opt::number("asked", "").hidden();
 
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+/// The copy, and the search for what a deletion must remove, are made off the writer.
+fn prepare(_: &Context, call: &Call) -> Result<Option<Deferred>> {
     if (call.args.number(ASKED)).is_some_and(|asked| asked != call.player.id.0) {
         return Err(Code::Stale.because(text!(
             "That question has been answered, or was not for you. Nothing was deleted."
         )));
     }
-    match (call.args.text(CHOICE), call.args.yes_no(CONFIRM)) {
-        (Some("export"), _) => export::send(cx, &call.player),
-        (Some(_), None) => question(cx, call).map(Outcome::answer),
-        (Some(_), Some(true)) => erase::everything(cx, call),
-        (Some(_), Some(false)) => Ok(Outcome::answer(text!("Nothing was deleted."))),
-        (None, _) => Ok(Outcome::answer(explanation())),
-    }
+    Ok(match (call.args.text(CHOICE), call.args.is_yes(CONFIRM)) {
+        (Some("export"), _) => Some(Deferred::answer(call, |cx, call| {
+            export::send(cx, &call.player)
+        })),
+        (Some(_), true) => Some(erase::begin(call)),
+        _ => None,
+    })
+}
+
+fn run(cx: &Context, call: &Call) -> Result<Outcome> {
+    Ok(Outcome::answer(
+        match (call.args.text(CHOICE), call.args.yes_no(CONFIRM)) {
+            (None, _) => explanation(),
+            (Some(_), None) => question(cx, call)?,
+            (Some(_), Some(_)) => text!("Nothing was deleted.").into(),
+        },
+    ))
 }
 
 fn explanation() -> Message {

@@ -34,6 +34,7 @@ pub const FEATURE: Feature = Feature {
         _ => Ok(None),
     }),
     after_move: Some(routing::focus_game),
+    after_step_back: Some(daily::after_step_back),
     transfer: Some(rating::transfer),
     export: &[
         (

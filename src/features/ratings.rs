@@ -23,12 +23,21 @@ pub const FEATURE: Feature = Feature {
         Command::new("ratings", "Explain how ratings work", run).options(&[REBUILD.spec]),
     ],
     jobs: &[
-        (weekly::JOB, weekly::post),
+        (weekly::JOB, |_, community| {
+            Ok(Outcome::default().task(weekly::JOB, community))
+        }),
         // A migration queues this job when it changes how ratings are worked out.
         ("rebuild_ratings", |cx, community| {
-            ratings::rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
+            ratings::request_rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
+        }),
+        (ratings::REBUILD_JOB, ratings::continue_rebuild),
+        (ratings::CLOSING_JOB, ratings::continue_closing),
+        (ratings::EXPIRY_JOB, |cx, list| {
+            ratings::expire(cx, list).map(|_| Outcome::default())
         }),
     ],
+    tasks: &[(weekly::JOB, weekly::prepare)],
+    after_step_back: Some(weekly::after_step_back),
     ..Feature::NONE
 };
 
@@ -43,12 +52,20 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         return Ok(Outcome::answer(explanation()));
     }
     let community = access::managed_by(call, "rebuild its ratings")?;
-    ratings::rebuild(cx, community)?;
-    let news = text!(
-        "{} had the ratings here worked out afresh from the games. `/leaderboard` shows them.",
-        &call.player
-    );
-    Ok(Outcome::default().post(call.place.id, news))
+    ratings::request_rebuild(cx, community)?;
+    let rest = ratings::continue_rebuild(cx, community.0)?;
+    let news = match ratings::is_rebuilding(cx, community)? {
+        true => text!(
+            "{} is having the ratings here worked out afresh from the games. Play goes on \
+             meanwhile, and `/leaderboard` says so until it is done.",
+            &call.player
+        ),
+        false => text!(
+            "{} had the ratings here worked out afresh from the games. `/leaderboard` shows them.",
+            &call.player
+        ),
+    };
+    Ok(rest.post(call.place.id, news))
 }
 
 fn explanation() -> Text {

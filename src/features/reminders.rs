@@ -5,8 +5,8 @@ mod timing;
 mod turn;
 
 use crate::club::preferences::Preferences;
-use crate::games::{StoredGame, seats};
-use crate::protocol::{AccountId, Button, Message, Outcome, PlayerId, Result, Style, Text, text};
+use crate::games::StoredGame;
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
 use crate::runtime::{Context, Feature, Section, Turn};
 
 pub const FEATURE: Feature = Feature {
@@ -14,7 +14,10 @@ pub const FEATURE: Feature = Feature {
     jobs: &[(turn::JOB, turn::remind), (digest::JOB, digest::send)],
     after_move: Some(schedule),
     after_end: Some(turn::forget),
-    transfer: Some(transfer),
+    after_step_back: Some(|cx, from| {
+        turn::after_step_back(cx, from)?;
+        digest::after_step_back(cx)
+    }),
     export: &[(
         "digests",
         "SELECT due AS due_at, sent AS sent_at FROM digests WHERE player = ?1",
@@ -26,15 +29,6 @@ pub const FEATURE: Feature = Feature {
 
 /// As many games as fit in one Discord message, with the longest of names and links.
 const MOST_LISTED: usize = 8;
-
-/// The games that have changed hands now follow the settings of their new player.
-fn transfer(cx: &Context, _: PlayerId, to: PlayerId, _: Option<AccountId>) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
-    for seat in seats::running_of(cx, to)? {
-        outcome = outcome.then(schedule(cx, &StoredGame::load(cx, seat.game)?.turn())?);
-    }
-    Ok(outcome)
-}
 
 /// Lists the first of `games` under `heading`, for the player to move in them. There are `total`
 /// in all.

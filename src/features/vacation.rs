@@ -109,7 +109,9 @@ fn expire(cx: &Context, player: i64) -> Result<Outcome> {
     let Some(first) = waiting.iter().find(|game| game.seat.my_turn && !game.live) else {
         return Ok(told);
     };
-    let stored = StoredGame::load(cx, first.seat.game)?;
+    let Some(stored) = StoredGame::unless_damaged(cx, first.seat.game)? else {
+        return Ok(told);
+    };
     let is_low = |it: &&Clock| !it.has_run_out(cx.now) && it.left(cx.now) < it.allotted() / 5;
     let Some(clock) = stored.game.clock.as_ref().filter(is_low) else {
         return Ok(told);

@@ -26,6 +26,8 @@ pub const FEATURE: Feature = Feature {
     after_move: Some(round::open),
     after_offer: Some(round::after_offer),
     after_end: Some(round::after_end),
+    after_step_back: Some(round::after_step_back),
+    transfer: Some(ballot::after_transfer),
     export: &[
         (
             "votes",

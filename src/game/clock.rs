@@ -143,6 +143,14 @@ impl Clock {
         most.saturating_sub(self.stopped[side])
     }
 
+    /// Goes on at `now` exactly as it stood at `then`.
+    pub fn carry_over(&mut self, then: Moment, now: Moment) {
+        (self.turn.left, self.turn.since) = (self.left(then), now);
+        if let Some(pause) = &mut self.pause {
+            pause.since = now - then.since(pause.since);
+        }
+    }
+
     /// Adds to `side`'s time. If theirs had run out, it counts from `now`.
     pub fn give(&mut self, side: Color, running: bool, extra: Duration, now: Moment) {
         self.banks[side] += extra;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::chess::Color;
 use crate::club::vacations;
+use crate::db::{Json, Sql};
 use crate::game::Clock;
 use crate::identity::Place;
 use crate::protocol::{GameId, Platform, PlayerId, Result};
@@ -75,6 +76,31 @@ pub fn credit_absences(cx: &Context, clock: &mut Clock, mover: Mover) -> Result<
         until: until.filter(|&until| until > cx.now && !clock.has_run_out(cx.now)),
         unreachable: current.is_some(),
     })
+}
+
+/// The clock of a running game, if it has one, credited up to now. The game is not replayed.
+pub fn clock_of(cx: &Context, game: GameId) -> Result<Option<(Clock, Absence)>> {
+    let sql = "SELECT places.*, clock, turn, player
+               FROM games JOIN seats ON game = games.id AND color = turn
+               JOIN places ON places.id = place WHERE games.id = ? AND clock IS NOT NULL";
+    let found = cx.db.maybe(sql, [game], |row| {
+        let (place, mut row) = Place::leading(row)?;
+        Ok((place, row.next()?, row.next()?, row.next()?))
+    })?;
+    let Some((ref place, Json(mut clock), side, player)) = found else {
+        return Ok(None);
+    };
+    let absence = credit_absences(
+        cx,
+        &mut clock,
+        Mover {
+            game,
+            side,
+            player,
+            place,
+        },
+    )?;
+    Ok(Some((clock, absence)))
 }
 
 /// The times at which `mover` could not be shown that it is their move.

@@ -1,11 +1,12 @@
 //! When a flag falls, and when a paused game may go on.
 
-use super::StoredGame;
+use super::{StoredGame, absence, seats};
 use crate::chess::Color;
+use crate::db::{Json, Sql, value};
 use crate::game::Ending;
-use crate::protocol::{Code, Result, Text, text};
+use crate::protocol::{Code, GameId, PlayerId, Result, Text, text};
 use crate::runtime::Context;
-use crate::time::in_words;
+use crate::time::{Moment, in_words};
 
 /// The ending that the clock gives, with no claim needed.
 pub fn fallen_flag(cx: &Context, stored: &StoredGame) -> Option<Ending> {
@@ -50,4 +51,35 @@ pub fn at_stake(stored: &StoredGame) -> Option<Text> {
             in_words(StoredGame::LONGEST_PAUSE)
         )
     })
+}
+
+/// Charges the clocks that run for `player` up to now, so that no absence from before counts later.
+pub fn settle_all_of(cx: &Context, player: PlayerId) -> Result<()> {
+    let mut waiting = seats::running_of(cx, player)?
+        .into_iter()
+        .filter(|seat| seat.my_turn);
+    waiting.try_for_each(|seat| settle(cx, seat.game, cx.now))
+}
+
+/// After the host's clock has stepped back from `from`, has every running clock go on from now with
+/// the time that it had then.
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<()> {
+    let sql = "SELECT DISTINCT game FROM places INDEXED BY busy_places
+               CROSS JOIN seats ON place = places.id AND running = 1 WHERE running_seats > 0";
+    for game in cx.db.all(sql, [], value)? {
+        settle(cx, game, from)?;
+        let sql = "UPDATE seats SET warned = ?2 WHERE game = ?1 AND warned > ?2";
+        cx.db.run(sql, (game, cx.now))?;
+    }
+    Ok(())
+}
+
+/// Charges a game's clock up to `until`, and has it count from now.
+fn settle(cx: &Context, game: GameId, until: Moment) -> Result<()> {
+    if let Some((mut clock, _)) = absence::clock_of(&Context { now: until, ..*cx }, game)? {
+        clock.carry_over(until, cx.now);
+        let sql = "UPDATE games SET clock = ?, deadline = ? WHERE id = ?";
+        cx.db.run(sql, (Json(&clock), clock.deadline(), game))?;
+    }
+    Ok(())
 }

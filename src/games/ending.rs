@@ -32,7 +32,10 @@ pub fn end(
         }
         (Some(_), Some(community), _) | (Some(_), _, Some(community)) => {
             ratings::after_ruling(cx, community, id)?;
-            text!("Ratings from that game on have been worked out again.")
+            match ratings::is_rebuilding(cx, community)? {
+                true => text!("Ratings from that game on are being worked out again."),
+                false => text!("Ratings from that game on have been worked out again."),
+            }
         }
         _ => Text::default(),
     };

@@ -18,6 +18,8 @@ const FIRST_PLY: usize = 8;
 const RECENT: usize = 4;
 /// How far back from its end a line is looked at, when only its end is analysed.
 const TAIL: usize = 10;
+/// How far back the positions are guarded that a game has taken over from another.
+const MOST_INHERITED: usize = 200;
 
 /// Refuses to have an engine look at the whole of `line`.
 pub fn ensure_no_help(cx: &Context, call: &Call, line: &Line) -> Result<()> {
@@ -114,7 +116,9 @@ pub(super) fn guard(cx: &Context, stored: &StoredGame) -> Result<()> {
         let sql = "DELETE FROM guarded_positions WHERE game = ? AND ply > ?";
         cx.db.run(sql, (id, plies))?;
     }
-    let known = last.map_or(first, |last| last + 1);
+    let known = last.map_or(first.max(plies.saturating_sub(MOST_INHERITED)), |last| {
+        last + 1
+    });
     let positions = line.steps().map(|(position, _)| position);
     for (ply, position) in positions.chain([line.position()]).enumerate().skip(known) {
         let sql = "INSERT INTO guarded_positions (game, ply, key) VALUES (?, ?, ?)";

@@ -27,15 +27,18 @@ pub fn waiting_offers(
     let named = pick::named(cx, call)?;
     let mut waiting = Vec::new();
     for seat in running_of(cx, call.player.id)? {
-        if !seat.has_offers || named.is_some_and(|named| named != seat.game) {
+        if named.is_some_and(|named| named != seat.game) {
             continue;
         }
-        let stored = StoredGame::load(cx, seat.game)?;
-        let pending = stored.game.offers.pending().iter();
+        let pending = seat.offers.pending().iter();
         for &offer in pending.filter(|offer| is_open_to(response, seat.side, offer)) {
-            let what = offer_in_words(&stored, offer).plain();
-            let label = format!("{what} in game {}", stored.id);
-            waiting.push((seat.clone(), button(label, response, stored.id, offer)));
+            let by = if offer.by == seat.side {
+                &call.player.name
+            } else {
+                &seat.opponent_name
+            };
+            let label = format!("{by}'s {} in game {}", offer_noun(offer.kind), seat.game);
+            waiting.push((seat.clone(), button(label, response, seat.game, offer)));
         }
     }
     Ok(waiting)

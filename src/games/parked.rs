@@ -10,6 +10,13 @@ pub fn games_in(cx: &Context, place: PlaceId) -> Result<Vec<GameId>> {
     Ok(cx.db.all(sql, [place], value)?)
 }
 
+/// The parked places of `game`, if it is running.
+pub fn places_of(cx: &Context, game: GameId) -> Result<Vec<PlaceId>> {
+    let sql = "SELECT DISTINCT place FROM seats JOIN places ON places.id = place
+               WHERE game = ? AND running = 1 AND parked_at IS NOT NULL";
+    Ok(cx.db.all(sql, [game], value)?)
+}
+
 /// The running games in which `player`'s own place is parked.
 pub fn games_of(cx: &Context, player: PlayerId) -> Result<Vec<GameId>> {
     let sql = "SELECT game FROM seats JOIN places ON places.id = place

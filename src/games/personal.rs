@@ -2,11 +2,11 @@
 
 use super::ending::{cut_short, finish};
 use super::seats::running_of;
-use super::{StoredGame, challenge, clock, shown};
+use super::{Seat, StoredGame, challenge, clock, shown};
 use crate::db::{Sql, tuple, value};
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
-use crate::protocol::{AccountId, GameId, Outcome, PlayerId, Result, text};
+use crate::protocol::{AccountId, GameId, Outcome, Person, Platform, PlayerId, Result, text};
 use crate::runtime::Context;
 
 pub const EXPORT: &[(&str, &str)] = &[
@@ -36,45 +36,76 @@ pub const ERASE: &[&str] = &[
     "UPDATE seats SET account = NULL WHERE player = ?1",
 ];
 
-/// Deletes their imports, takes their name off threads, and resigns each running game, or aborts
-/// it while that is allowed.
-pub fn before_erase(cx: &Context, player: &Player) -> Result<Outcome> {
-    delete_imports(cx, player)?;
-    let sql = "SELECT game, either.place FROM seats AS mine JOIN seats AS either USING (game)
-               WHERE mine.player = ?";
+/// Its subject is a running game of somebody who has been deleted.
+pub const LEAVE_JOB: &str = "leave_game";
+/// Its subject is a placeholder that holds the imports of somebody who has been deleted.
+pub const IMPORTS_JOB: &str = "delete_imports";
+const IMPORTS_IN_A_SLICE: usize = 20;
+
+/// Takes their name off threads, and begins to delete their imports.
+pub fn before_erase(cx: &Context, player: &Player) -> Result<()> {
+    let sql = "SELECT DISTINCT game, either.place
+               FROM seats AS mine JOIN seats AS either USING (game) WHERE mine.player = ?";
     for (game, place) in cx.db.all(sql, [player.id], tuple::<(GameId, _)>)? {
         Place::retitle(cx.db, place, &format!("Game {game}"))?;
     }
-    let mut outcome = Outcome::default();
-    for seat in running_of(cx, player.id)? {
-        let (stored, side) = (StoredGame::load(cx, seat.game)?, seat.side);
-        let resignation = Ending::win(!side, Reason::Resignation);
-        let ended = match clock::fallen_flag(cx, &stored) {
-            // One game's end may have ended another, as it can in a tournament.
-            _ if stored.game.ending.is_some() => continue,
-            Some(ending) => finish(cx, stored, ending, None)?,
-            None if stored.game.abort().is_ok() => {
-                cut_short(cx, stored, Ending::ABORTED, &text!("A player has left."))?
-            }
-            None => finish(cx, stored, resignation, Some(side))?,
-        };
-        outcome = outcome.then(ended);
-    }
-    Ok(outcome)
+    // Nobody can type a console name that has a space.
+    let placeholder = Person::named(&format!("deleted {}", player.id));
+    let (holder, account) = Player::meet(cx.db, Platform::Console, &placeholder)?;
+    let sql = "UPDATE games SET imported_by = ?2
+               WHERE imported_by IN (SELECT id FROM accounts WHERE player = ?1)";
+    cx.db.run(sql, (player.id, account))?;
+    delete_imports(cx, holder.id.0).map(drop)
 }
 
 /// Nobody else has a stake in an imported game, so it goes whole, with the players made for it.
-fn delete_imports(cx: &Context, player: &Player) -> Result<()> {
+pub fn delete_imports(cx: &Context, holder: i64) -> Result<Outcome> {
     let sql = "SELECT games.id FROM accounts JOIN games ON imported_by = accounts.id
-               WHERE player = ?";
-    for game in cx.db.all(sql, [player.id], value::<GameId>)? {
+               WHERE player = ? LIMIT ?";
+    let games: Vec<GameId> = cx.db.all(sql, (holder, IMPORTS_IN_A_SLICE), value)?;
+    for game in &games {
         let sql = "DELETE FROM seats WHERE game = ? RETURNING player";
         for named in cx.db.all(sql, [game], value::<PlayerId>)? {
             Player::delete(cx.db, named)?;
         }
         cx.db.run("DELETE FROM games WHERE id = ?", [game])?;
     }
-    Ok(())
+    match games.len() {
+        IMPORTS_IN_A_SLICE => cx.continue_later(IMPORTS_JOB, holder)?,
+        _ => Player::delete(cx.db, PlayerId(holder))?,
+    }
+    Ok(Outcome::default())
+}
+
+/// Ends the running games of a player who has been deleted.
+pub fn leave_all(cx: &Context, player: PlayerId) -> Result<Outcome> {
+    let running = running_of(cx, player)?;
+    cx.for_each(LEAVE_JOB, running.iter().map(|seat| seat.game.0))
+}
+
+/// Resigns for the player who has been deleted, or aborts the game while that is allowed.
+pub fn leave(cx: &Context, game: i64) -> Result<Outcome> {
+    let stored = StoredGame::load(cx, GameId(game))?;
+    let has_left = |seat: &Seat| seat.account.is_none() && seat.player.name == Player::ERASED;
+    let Some(side) = stored
+        .seats
+        .find(has_left)
+        .filter(|_| stored.game.ending.is_none())
+    else {
+        return Ok(Outcome::default());
+    };
+    match clock::fallen_flag(cx, &stored) {
+        Some(ending) => finish(cx, stored, ending, None),
+        None if stored.game.abort().is_ok() => {
+            cut_short(cx, stored, Ending::ABORTED, &text!("A player has left."))
+        }
+        None => finish(
+            cx,
+            stored,
+            Ending::win(!side, Reason::Resignation),
+            Some(side),
+        ),
+    }
 }
 
 /// Moves the seats of `from` to `to`: all of them, or `only` those of one account.

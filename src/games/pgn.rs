@@ -7,7 +7,7 @@ use crate::chess::Color;
 use crate::chess::pgn::{Record, Score};
 use crate::club::openings;
 use crate::game::{Control, Ending, Reason};
-use crate::protocol::Result;
+use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
 pub const PGN_TYPE: &str = "application/x-chess-pgn";
@@ -24,6 +24,11 @@ impl StoredGame {
         };
         openings::tagged(cx.db, record)
     }
+}
+
+/// What stands for a damaged game in a file of several. Readers of PGN pass over such a line.
+pub fn damaged_in_pgn(id: GameId) -> String {
+    format!("% Game {id} is damaged, and is left out.\n\n")
 }
 
 pub fn score(ending: Ending) -> Score {

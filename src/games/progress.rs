@@ -3,7 +3,8 @@
 use super::{StoredGame, ending, fair_play, seats};
 use crate::chess::Move;
 use crate::db::{Sql, value};
-use crate::protocol::{GameId, Outcome, PlayerId, Result};
+use crate::game::{Ending, Game, Reason};
+use crate::protocol::{GameId, Outcome, PlayerId, Result, text};
 use crate::runtime::Context;
 
 impl StoredGame {
@@ -29,17 +30,22 @@ impl StoredGame {
     }
 }
 
+/// Its subject is a game.
+pub const RESET_JOB: &str = "reset_timers";
+
 /// Sets the timers afresh in each game that waits for `player`.
 pub fn reset_timers(cx: &Context, player: PlayerId, except: Option<GameId>) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
-    for seat in seats::running_of(cx, player)? {
-        if seat.my_turn && Some(seat.game) != except {
-            let stored = StoredGame::load(cx, seat.game)?;
-            outcome = outcome.then(stored.save_and_notify(cx, Outcome::default())?);
-        }
+    let mut waiting = seats::running_of(cx, player)?;
+    waiting.retain(|seat| seat.my_turn && Some(seat.game) != except);
+    cx.for_each(RESET_JOB, waiting.iter().map(|seat| seat.game.0))
+}
+
+pub fn reset_timers_of(cx: &Context, game: i64) -> Result<Outcome> {
+    let stored = StoredGame::load(cx, GameId(game))?;
+    match stored.game.ending {
+        None => stored.save_and_notify(cx, Outcome::default()),
+        Some(_) => Ok(Outcome::default()),
     }
-    outcome.game = None;
-    Ok(outcome)
 }
 
 /// Plays a legal move for the side to move. Every move, whoever chose it, comes through here.
@@ -47,6 +53,16 @@ pub fn make_move(cx: &Context, mut stored: StoredGame, played: Move) -> Result<O
     let mover = stored.game.turn();
     if let Some(ending) = stored.game.play(played, cx.now) {
         return ending::finish_after(cx, stored, ending, Some(mover), |view| view.last_move());
+    }
+    if stored.game.line.moves().len() >= Game::MOST_PLIES {
+        let ending = Ending::without_winner(Reason::Adjudicated);
+        return ending::finish_after(cx, stored, ending, Some(mover), |view| {
+            text!(
+                "{} A game is drawn once it is {} moves long.",
+                view.last_move(),
+                Game::MOST_PLIES / 2
+            )
+        });
     }
     stored.credit_absences(cx)?;
     stored.save_and_notify(cx, stored.announce_turn(cx, |view| view.last_move())?)

@@ -1,6 +1,5 @@
 //! Offering a choice of games: as a question, or as suggestions while a command is typed.
 
-use super::StoredGame;
 use super::options::AT;
 use super::seats::{self, ActiveSeat, running_of};
 use crate::protocol::{Button, Code, GameId, Message, Refusal, Result, Text, text};
@@ -25,7 +24,7 @@ pub fn before_showing(call: &Call, games: &[ActiveSeat], command: &str) -> Refus
 /// For games that the caller is only watching.
 pub fn among_others(cx: &Context, games: &[GameId], command: &str) -> Result<Refusal> {
     let choice = |&id| {
-        let title = StoredGame::load(cx, id)?.title().plain();
+        let title = seats::title(cx, id)?;
         Ok((id, format!("Game {id}, {title}"), None))
     };
     let choices = games.iter().take(MOST_CHOICES).map(choice);
@@ -86,7 +85,7 @@ pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>
         offer(seat.game, label);
     }
     for (id, _) in seats::finished_of(cx, call.player.id, &call.place, MOST_CHOICES)? {
-        let title = StoredGame::load(cx, id)?.title().plain();
+        let title = seats::title(cx, id)?;
         offer(id, format!("Game {id}: {title}, over"));
     }
     Ok(suggestions)

@@ -2,12 +2,12 @@
 
 use rusqlite::Row;
 
-use super::absence::{Mover, credit_absences};
+use super::absence::clock_of;
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
-use crate::game::Clock;
+use crate::game::{Clock, Offers};
 use crate::identity::{Place, PlaceKind};
-use crate::protocol::{GameId, PlayerId, Result};
+use crate::protocol::{CommunityId, GameId, PlaceId, PlayerId, Result};
 use crate::runtime::Context;
 use crate::time::Moment;
 
@@ -20,8 +20,10 @@ pub struct ActiveSeat {
     pub my_turn: bool,
     pub opponent: PlayerId,
     pub opponent_name: String,
-    pub has_offers: bool,
+    pub is_against_a_person: bool,
+    pub offers: Offers,
     pub place: Place,
+    pub their_place: PlaceId,
 }
 
 impl ActiveSeat {
@@ -45,8 +47,10 @@ impl ActiveSeat {
             my_turn: row.next()?,
             opponent: row.next()?,
             opponent_name: row.next()?,
-            has_offers: row.next()?,
+            is_against_a_person: row.next()?,
+            offers: row.next::<Json<_>>()?.0,
             place,
+            their_place: row.next()?,
         };
         Ok((seat, row.next()?))
     }
@@ -55,7 +59,7 @@ impl ActiveSeat {
 /// A player's running games: those that wait for them first, and then the most urgent first.
 pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<ActiveSeat>> {
     let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color, theirs.player,
-                      players.name, json_array_length(offers, '$.pending') > 0, deadline
+                      players.name, theirs.account IS NOT NULL, offers, theirs.place, deadline
                FROM seats AS mine
                JOIN games ON games.id = mine.game
                JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
@@ -66,6 +70,13 @@ pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<ActiveSeat>> {
     // Setting up SQLite's sorter would cost as much as the query.
     games.sort_by_key(|(seat, deadline)| seat.urgency(*deadline));
     Ok(games.into_iter().map(|(seat, _)| seat).collect())
+}
+
+/// "alice vs bob".
+pub fn title(cx: &Context, game: GameId) -> Result<String> {
+    let sql = "SELECT group_concat(name, ' vs ' ORDER BY color DESC)
+               FROM seats JOIN players ON id = player WHERE game = ?";
+    Ok(cx.db.one(sql, [game], value)?)
 }
 
 /// The game that a thread of ours was started for.
@@ -113,8 +124,48 @@ pub fn past_opponents(
     Ok(cx.db.all(sql, (player, most, skipped), tuple)?)
 }
 
+/// How many of a channel's latest threads are searched for a finished game.
+const MOST_THREADS: usize = 400;
+
+/// The places that those `here` can read, by the rule of [`Place::is_visible_from`]: in this
+/// channel, and in the open ones of `community`. They are those with a `running` game, or else the
+/// latest.
+fn places_in_view(
+    cx: &Context,
+    here: &Place,
+    community: Option<CommunityId>,
+    running: bool,
+) -> Result<Json<Vec<PlaceId>>> {
+    let sql = match running {
+        true => "SELECT id FROM places INDEXED BY busy_places
+             WHERE platform = ?1 AND channel = ?2 AND running_seats > 0
+               AND (kind != 'thread' OR thread = ?3)
+             UNION SELECT id FROM places INDEXED BY busy_open_places
+             WHERE open AND running_seats > 0 AND community = ?4"
+            .into(),
+        false => format!(
+            "SELECT id FROM places WHERE platform = ?1 AND channel = ?2 AND thread = ?3
+             UNION SELECT id FROM places
+             WHERE platform = ?1 AND channel = ?2 AND thread IS NULL AND kind = 'channel'
+             UNION SELECT * FROM (
+                 SELECT id FROM places INDEXED BY places_in_order
+                 WHERE platform = ?1 AND channel = ?2 AND kind != 'thread'
+                 ORDER BY id DESC LIMIT {MOST_THREADS})
+             UNION SELECT * FROM (
+                 SELECT id FROM places WHERE open AND community = ?4
+                 ORDER BY id DESC LIMIT {MOST_THREADS})"
+        ),
+    };
+    let (channel, thread) = (&here.address.channel, &here.address.thread);
+    Ok(Json(cx.db.all(
+        &sql,
+        (here.platform, channel, thread, community),
+        value,
+    )?))
+}
+
 /// Both players of each game that those `here` could watch, either running or over, the newest
-/// first. It is the rule of [`Place::is_visible_from`].
+/// first.
 pub fn visible_from(
     cx: &Context,
     here: &Place,
@@ -122,22 +173,11 @@ pub fn visible_from(
     most: Option<usize>,
 ) -> Result<Vec<(GameId, PlayerId)>> {
     let sql = "SELECT game, player FROM seats JOIN games ON games.id = game
-               WHERE imported_by IS NULL AND game IN (
-                   SELECT game FROM seats WHERE running = ?5 AND place IN (
-                       SELECT id FROM places WHERE platform = ?1 AND channel = ?2
-                                               AND (kind != 'thread' OR thread = ?3)
-                       UNION SELECT id FROM places WHERE open AND community = ?4))
-               ORDER BY game DESC LIMIT coalesce(?6, -1)";
-    let (channel, thread) = (&here.address.channel, &here.address.thread);
-    let params = (
-        here.platform,
-        channel,
-        thread,
-        here.community,
-        running,
-        most,
-    );
-    Ok(cx.db.all(sql, params, tuple)?)
+               WHERE (?2 OR imported_by IS NULL) AND game IN (
+                   SELECT game FROM json_each(?1) CROSS JOIN seats ON place = value AND running = ?2)
+               ORDER BY game DESC LIMIT coalesce(?3, -1)";
+    let places = places_in_view(cx, here, here.community, running)?;
+    Ok(cx.db.all(sql, (places, running, most), tuple)?)
 }
 
 /// The last game that a player imported in this very place.
@@ -149,13 +189,11 @@ pub fn last_imported(cx: &Context, player: PlayerId, here: &Place) -> Result<Opt
 
 /// The latest games in this channel and its threads, either running or over.
 pub fn in_channel(cx: &Context, here: &Place, running: bool, most: usize) -> Result<Vec<GameId>> {
-    let sql = "SELECT DISTINCT game FROM places CROSS JOIN seats ON place = places.id
-               JOIN games ON games.id = game
-               WHERE platform = ?1 AND channel = ?2 AND running = ?3 AND imported_by IS NULL
-                 AND (kind != 'thread' OR places.id = ?4)
-               ORDER BY game DESC LIMIT ?5";
-    let params = (here.platform, &here.address.channel, running, here.id, most);
-    Ok(cx.db.all(sql, params, value)?)
+    let sql = "SELECT id FROM games WHERE (?2 OR imported_by IS NULL) AND id IN (
+                   SELECT game FROM json_each(?1) CROSS JOIN seats ON place = value AND running = ?2)
+               ORDER BY id DESC LIMIT ?3";
+    let places = places_in_view(cx, here, None, running)?;
+    Ok(cx.db.all(sql, (places, running, most), value)?)
 }
 
 /// Notes that `side` may not have seen this game end, since they could have been typing.
@@ -197,36 +235,29 @@ pub fn clear_unseen_endings(cx: &Context, player: PlayerId) -> Result<()> {
 /// A seat at a running game, with the deadline of the side to move.
 pub struct SeatWithDeadline {
     pub seat: ActiveSeat,
-    deadline: Option<Moment>,
+    pub deadline: Option<Moment>,
+    pub has_clock: bool,
     pub live: bool,
+    pub paused: bool,
 }
 
 /// A player's running games: those that wait for them first, and then by their deadlines as they
 /// stand. The stored ones can be out of order, having missed an outage. No game is replayed.
 pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithDeadline>> {
-    let sql = "SELECT places.*, clock, live, turn, player FROM games JOIN seats ON game = games.id AND color = turn
-               JOIN places ON places.id = place WHERE games.id = ?";
     let mut games = Vec::new();
     for seat in running_of(cx, player)? {
-        let (place, clock, live, side, player) = cx.db.one(sql, [seat.game], |row| {
-            let (place, mut row) = Place::leading(row)?;
-            Ok((place, row.next()?, row.next()?, row.next()?, row.next()?))
-        })?;
-        let mut deadline = None;
-        if let Some(Json::<Clock>(mut clock)) = clock {
-            let mover = Mover {
-                game: seat.game,
-                side,
-                player,
-                place: &place,
-            };
-            let absence = credit_absences(cx, &mut clock, mover)?;
-            deadline = clock.deadline_after(absence.until);
-        }
+        let clock = clock_of(cx, seat.game)?;
+        let is = |test: fn(&Clock) -> bool| clock.as_ref().is_some_and(|(clock, _)| test(clock));
+        let (live, paused) = (is(|it| it.control.is_live()), is(|it| it.pause.is_some()));
+        let has_clock = clock.is_some();
+        let running = clock.filter(|_| seat.my_turn || seat.is_against_a_person);
+        let deadline = running.and_then(|(clock, absence)| clock.deadline_after(absence.until));
         games.push(SeatWithDeadline {
             seat,
             deadline,
+            has_clock,
             live,
+            paused,
         });
     }
     games.sort_by_key(|game| game.seat.urgency(game.deadline));

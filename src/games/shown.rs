@@ -31,7 +31,9 @@ pub fn here(cx: &Context, call: &Call) -> Result<Option<GameId>> {
     let sql = "SELECT game, shown FROM shown_games WHERE player = ? AND place = ?";
     let key = (call.player.id, call.place.id);
     let found: Option<(GameId, Moment)> = cx.db.maybe(sql, key, tuple)?;
-    let Some((game, shown)) = found.filter(|&(_, shown)| cx.now <= shown + LIFETIME) else {
+    let Some((game, shown)) =
+        found.filter(|&(_, shown)| (shown..=shown + LIFETIME).contains(&cx.now))
+    else {
         return Ok(None);
     };
     // A board that was already queued then may have arrived since.

@@ -12,7 +12,9 @@ use crate::db::{Columns, Json, Sql, tuple, value};
 use crate::engine::Level;
 use crate::game::{Ending, Game};
 use crate::identity::{Place, Player};
-use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result, Topic};
+use crate::protocol::{
+    AccountId, Code, CommunityId, Error, GameId, Outcome, PlayerId, Result, Topic, text,
+};
 use crate::runtime::{Context, outbox};
 use crate::time::Moment;
 
@@ -72,6 +74,15 @@ impl StoredGame {
         Ok(Self::find(cx, id)?.with_context(|| format!("game {id} is missing"))?)
     }
 
+    /// For lists, which one damaged game must not break.
+    pub fn unless_damaged(cx: &Context, id: GameId) -> Result<Option<Self>> {
+        match Self::load(cx, id) {
+            Err(Error::Refused(_)) => Ok(None),
+            loaded => loaded.map(Some),
+        }
+    }
+
+    /// Its only refusal is for a game whose moves are damaged.
     pub fn find(cx: &Context, id: GameId) -> Result<Option<Self>> {
         let sql = "SELECT variant, start, moves, inherited, revision, begun, strict, offers, clock,
                           winner, reason, started, rated_in, odds, accounts.player, tags
@@ -84,8 +95,7 @@ impl StoredGame {
 
         let (variant, start, moves): (_, String, String) = (row.next()?, row.next()?, row.next()?);
         let game = Game {
-            line: read_line(variant, &start, &moves)
-                .with_context(|| format!("game {id} is damaged"))?,
+            line: read_line(variant, &start, &moves).map_err(|cause| damaged(id, &cause))?,
             inherited: row.next()?,
             revision: row.next()?,
             begun: row.next()?,
@@ -200,6 +210,15 @@ impl StoredGame {
         }
         Ok(())
     }
+}
+
+fn damaged(id: GameId, cause: &anyhow::Error) -> Error {
+    tracing::error!("game {id} is damaged, and a backup would mend it: {cause:#}");
+    Code::NotAllowed.because(text!(
+        "Game {} is damaged, so I can't open it. Tell whoever runs this bot, who can restore it \
+         from a backup. Your other games are not affected.",
+        id
+    ))
 }
 
 fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {

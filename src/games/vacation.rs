@@ -1,6 +1,7 @@
 //! What the beginning and the end of a vacation mean for a player's games.
 
-use super::{StoredGame, progress, seats};
+use super::seats::SeatWithDeadline;
+use super::{progress, seats};
 use crate::club::preferences::Preferences;
 use crate::club::vacations;
 use crate::identity::{Place, Player};
@@ -39,18 +40,25 @@ pub fn tell(
     news: impl Fn(&Preferences) -> Text,
 ) -> Result<Outcome> {
     let (mut outcome, mut told) = (Outcome::default(), Vec::<Place>::new());
-    let running = seats::running_of(cx, player.id)?;
-    for seat in running.iter().filter(|seat| Some(seat.game) != except) {
-        let stored = StoredGame::load(cx, seat.game)?;
-        let place = &stored.seats[!seat.side].place;
-        let too_late = seat.my_turn && stored.game.flag(cx.now).is_some();
-        if stored.game.clock.is_some()
+    for SeatWithDeadline {
+        seat,
+        deadline,
+        live,
+        has_clock,
+        ..
+    } in seats::by_urgency(cx, player.id)?
+    {
+        let place = Place::load(cx.db, seat.their_place)?;
+
+        let too_late = seat.my_turn && deadline <= Some(cx.now);
+        if Some(seat.game) != except
+            && has_clock
             && !too_late
-            && !stored.game.is_live()
-            && !told.iter().any(|told| told.is_same_as(place))
+            && !live
+            && !told.iter().any(|told| told.is_same_as(&place))
         {
             outcome = outcome.post(place.id, news(&Preferences::load(cx, seat.opponent)?));
-            told.push(place.clone());
+            told.push(place);
         }
     }
     Ok(outcome.then(progress::reset_timers(cx, player.id, except)?))

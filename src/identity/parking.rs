@@ -28,6 +28,19 @@ impl Place {
         db.run(sql, [id]).map(drop)
     }
 
+    /// Brings back to `now` what a wrong clock has dated later, and has every probe made at once.
+    pub fn after_step_back(db: &Connection, now: Moment) -> Result<()> {
+        for sql in [
+            "UPDATE places INDEXED BY parked_places
+             SET parked_at = min(parked_at, ?1), probe_at = min(probe_at, ?1)
+             WHERE parked_at IS NOT NULL",
+            "DELETE FROM parkings WHERE ended > ?1",
+        ] {
+            db.run(sql, [now])?;
+        }
+        Ok(())
+    }
+
     /// Has the parked places of `channel` tried again at once.
     pub fn probe_soon(db: &Connection, platform: Platform, channel: &str) -> Result<()> {
         // Nearly always there is none, and one UPDATE would make a temporary table even so.

@@ -231,7 +231,7 @@ impl Place {
             .zip(reason)
             .map(|(since, reason)| Parked { since, reason });
         let reply_only = row.next()?;
-        let _probe_at: Option<Moment> = row.next()?;
+        let (_probe_at, _running_seats): (Option<Moment>, i64) = (row.next()?, row.next()?);
         let kind = match kind.as_str() {
             "channel" => PlaceKind::Channel,
             "thread" => PlaceKind::Thread,

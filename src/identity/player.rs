@@ -1,6 +1,7 @@
 //! People, and the accounts that they speak through.
 
 use rusqlite::{Connection, Result};
+use sha2::{Digest, Sha256};
 
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{
@@ -28,6 +29,10 @@ pub struct Account {
 }
 
 impl Account {
+    /// A hash that stands for it once it has been deleted. It differs with the `purpose`.
+    pub fn fingerprint(&self, purpose: impl std::fmt::Display) -> [u8; 32] {
+        Sha256::digest(format!("{purpose} {} {}", self.platform.name(), self.key)).into()
+    }
     /// What the platform knows it by, in plain letters: a Discord username or a Matrix localpart.
     fn handle(&self) -> Option<&str> {
         let localpart = || Some(self.key.strip_prefix('@')?.split_once(':')?.0);
@@ -99,9 +104,9 @@ impl Player {
         community: Option<CommunityId>,
         words: &str,
     ) -> Result<Vec<Person>> {
-        let sql = "SELECT key, name FROM accounts
-                   WHERE platform = ?1 AND (instr(lower(?3), lower(name)) OR instr(?3, key))
-                     AND EXISTS (SELECT * FROM visits WHERE account = id AND community = ?2)";
+        let sql = "SELECT DISTINCT key, name FROM visits CROSS JOIN accounts ON id = account
+                   WHERE community = ?2 AND platform = ?1
+                     AND (instr(lower(?3), lower(name)) OR instr(?3, key))";
         db.all(sql, (platform, community, words), |row| {
             let (id, name) = tuple(row)?;
             Ok(Person {
@@ -175,8 +180,9 @@ impl Player {
         Self::load(db, id)
     }
 
-    /// Deletes a player to whom nothing refers.
+    /// Deletes a player, with their accounts, to whom nothing else refers.
     pub fn delete(db: &Connection, player: PlayerId) -> Result<()> {
+        db.run("DELETE FROM accounts WHERE player = ?", [player])?;
         db.run("DELETE FROM players WHERE id = ?", [player])
             .map(drop)
     }
@@ -219,18 +225,18 @@ impl Player {
     /// Their name, in a way that notifies them.
     pub fn ping(&self) -> Text {
         let id = |account: &Account| (account.platform, account.key.clone());
-        Span::Ping(Mention {
+        let mention = Mention {
             name: self.name.clone(),
             accounts: self.accounts.iter().map(id).collect(),
-        })
-        .into()
+        };
+        Text::from(Span::Ping(mention)).naming(self.id)
     }
 }
 
 impl From<&Player> for Text {
     /// Their name, in a way that does not notify them.
     fn from(player: &Player) -> Self {
-        player.name.as_str().into()
+        Self::from(&player.name).naming(player.id)
     }
 }
 

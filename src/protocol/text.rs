@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, GameId, Platform};
+use super::{Address, GameId, Platform, PlayerId};
 use crate::time::Moment;
 
 /// Builds a [`Text`] from a template in the markup of [`Text::markup`], with `{}` for each value.
@@ -16,8 +16,20 @@ macro_rules! text {
 }
 pub(crate) use text;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Text(Vec<Span>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Text {
+    spans: Vec<Span>,
+    /// The players whose names are in it. The outbox stores them beside a post.
+    #[serde(skip)]
+    named: Vec<PlayerId>,
+}
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.spans == other.spans
+    }
+}
 
 /// Every string here is literal: an adapter escapes all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,11 +123,14 @@ impl Text {
                 break;
             };
             text.push(fill(before));
-            text.push(match (mark, inside.strip_prefix('/')) {
-                ("*", _) => Span::Strong(fill(inside).plain()),
-                (_, Some(command)) => Span::Command(fill(command).plain()),
-                (_, None) => Span::Code(fill(inside).plain()),
+            let command = inside.strip_prefix('/').filter(|_| mark == "`");
+            let inside = fill(command.unwrap_or(inside));
+            text.push(match (mark, command) {
+                ("*", _) => Span::Strong(inside.plain()),
+                (_, Some(_)) => Span::Command(inside.plain()),
+                (_, None) => Span::Code(inside.plain()),
             });
+            text.named.extend(inside.named);
             rest = after;
         }
         text.and(fill(rest))
@@ -162,10 +177,12 @@ impl Text {
     }
 
     pub fn push(&mut self, more: impl Into<Self>) {
-        for span in more.into().0 {
-            match (self.0.last_mut(), span) {
+        let more = more.into();
+        self.named.extend(more.named);
+        for span in more.spans {
+            match (self.spans.last_mut(), span) {
                 (Some(Span::Plain(last)), Span::Plain(next)) => last.push_str(&next),
-                (_, span) => self.0.push(span),
+                (_, span) => self.spans.push(span),
             }
         }
     }
@@ -177,13 +194,13 @@ impl Text {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.spans.is_empty()
     }
 
     /// All that comes before its first line break.
     pub fn first_line(&self) -> Self {
         let mut line = Self::default();
-        for span in &self.0 {
+        for span in &self.spans {
             if let Span::Plain(words) = span
                 && let Some((before, _)) = words.split_once('\n')
             {
@@ -195,12 +212,23 @@ impl Text {
     }
 
     pub fn spans(&self) -> &[Span] {
-        &self.0
+        &self.spans
+    }
+
+    /// Marks it as holding the name of `player`, so that a deletion of their data finds it.
+    #[must_use]
+    pub fn naming(mut self, player: PlayerId) -> Self {
+        self.named.push(player);
+        self
+    }
+
+    pub fn named(&self) -> &[PlayerId] {
+        &self.named
     }
 
     /// The people whom it notifies.
     pub fn pings(&self) -> impl Iterator<Item = &Mention> {
-        self.0.iter().filter_map(|span| {
+        self.spans.iter().filter_map(|span| {
             if let Span::Ping(mention) = span {
                 Some(mention)
             } else {
@@ -218,7 +246,7 @@ impl Text {
             Span::Ping(mention) => mention.name.clone(),
             Span::Link(link) => link.url(),
         };
-        self.0.iter().map(plain).collect()
+        self.spans.iter().map(plain).collect()
     }
 }
 
@@ -237,7 +265,10 @@ pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
 
 impl From<Span> for Text {
     fn from(span: Span) -> Self {
-        Self(vec![span])
+        Self {
+            spans: vec![span],
+            named: Vec::new(),
+        }
     }
 }
 

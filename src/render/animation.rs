@@ -3,6 +3,7 @@
 use std::io;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Repeat};
+use salzweg::encoder::GifStyleEncoder;
 
 use super::frame::Frame;
 use super::layout::{HEIGHT, WIDTH};
@@ -22,6 +23,7 @@ const LAST_STEP: u16 = 400;
 
 /// The index of a pixel that stays as it was. A board's palette never grows this far.
 const UNCHANGED: u8 = u8::MAX;
+const INDEX_BITS: u8 = 8;
 
 impl Renderer {
     /// The replay as a GIF file of at most 4 MB.
@@ -103,9 +105,11 @@ impl GifWriter {
                 ..gif::Frame::default()
             },
         };
-        self.encoder.write_frame(&gif::Frame {
+        let compressed = compress(&frame.buffer)?;
+        self.encoder.write_lzw_pre_encoded_frame(&gif::Frame {
             delay,
             dispose: DisposalMethod::Keep,
+            buffer: compressed.into(),
             ..frame
         })?;
         self.shown = Some(next);
@@ -116,6 +120,14 @@ impl GifWriter {
     fn len(&self) -> usize {
         self.encoder.get_ref().len() + 1
     }
+}
+
+/// The `gif` crate's own LZW takes half as long again over runs of unchanged pixels.
+
+fn compress(pixels: &[u8]) -> io::Result<Vec<u8>> {
+    let mut compressed = vec![INDEX_BITS];
+    GifStyleEncoder::encode(pixels, &mut compressed, INDEX_BITS).map_err(io::Error::other)?;
+    Ok(compressed)
 }
 
 /// The smallest rectangle that turns `old` into `new`, transparent wherever they agree.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 use resvg::tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
-use super::layout::{HEIGHT, WIDTH};
-use super::paeth;
+use super::layout::{BOARD_TOP, HEIGHT, MARGIN, SQUARE, WIDTH};
+use super::paeth::{self, FilteredTile};
 use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
+use super::tiles::SquareTile;
 
 /// A PNG larger than this is worth compressing again, in about ten times the time.
 const BYTE_BUDGET: usize = 32_000;
@@ -59,33 +60,42 @@ impl Ramp {
     }
 }
 
-/// A shape with no colour of its own: a level of a [`Ramp`] for each pixel.
-pub(super) struct AlphaMask {
-    width: usize,
-    levels: Vec<u8>,
+/// A shape with no colour of its own: a level of a [`Ramp`] for each pixel that it covers.
+pub(super) struct AlphaMask(Vec<Covered>);
+
+struct Covered {
+    x: u16,
+    y: u8,
+    level: u8,
 }
 
 impl AlphaMask {
     /// The part of `path` that lies in a box of this size. No path makes an empty mask.
     pub fn new(path: Option<Path>, width: usize, height: usize) -> AlphaMask {
-        let mut levels = Vec::new();
-        if let (Some(path), Some(mut mask)) = (path, Mask::new(width as u32, height as u32)) {
-            mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
-            levels.extend(mask.data().iter().copied().map(level));
-        }
-        AlphaMask {
-            width: width.max(1),
-            levels,
-        }
+        let (Some(path), Some(mut mask)) = (path, Mask::new(width as u32, height as u32)) else {
+            return AlphaMask(Vec::new());
+        };
+        mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
+        AlphaMask::of_rows(mask.data().iter().copied(), width)
     }
 
     /// The light parts of a picture.
     pub fn of_brightness(picture: &Pixmap) -> AlphaMask {
-        let levels = picture.pixels().iter().map(|pixel| level(pixel.green()));
-        AlphaMask {
-            width: picture.width() as usize,
-            levels: levels.collect(),
-        }
+        let covers = picture.pixels().iter().map(|pixel| pixel.green());
+        AlphaMask::of_rows(covers, picture.width() as usize)
+    }
+
+    fn of_rows(covers: impl Iterator<Item = u8>, width: usize) -> AlphaMask {
+        let levels = covers
+            .map(level)
+            .enumerate()
+            .filter(|&(_, level)| level > 0);
+        let covered = |(at, level)| Covered {
+            x: (at % width) as u16,
+            y: (at / width) as u8,
+            level,
+        };
+        AlphaMask(levels.map(covered).collect())
     }
 }
 
@@ -97,6 +107,8 @@ fn level(cover: u8) -> u8 {
 pub(super) struct Frame {
     palette: Palette,
     pixels: Vec<u8>,
+    /// The board's squares, for as long as nothing has been blended over them.
+    squares: Vec<FilteredTile>,
 }
 
 impl Frame {
@@ -104,6 +116,7 @@ impl Frame {
         Frame {
             palette,
             pixels: vec![background; WIDTH * HEIGHT],
+            squares: Vec::with_capacity(64),
         }
     }
 
@@ -128,14 +141,15 @@ impl Frame {
         }
     }
 
-    /// Copies in a tile that is `SIDE` pixels wide, unless it would not fit.
-    pub fn paste<const SIDE: usize>(&mut self, tile: &[u8], x: usize, y: usize) {
-        for (row, source) in self.rows(x..x + SIDE, y).zip(tile.as_chunks::<SIDE>().0) {
-            // A copy whose length is a constant needs no call.
-            if let Some(row) = row.first_chunk_mut() {
-                *row = *source;
-            }
+    /// Draws the board's next square, in the order of reading.
+    pub fn add_square(&mut self, tile: &SquareTile) {
+        let (column, row) = (self.squares.len() % 8, self.squares.len() / 8);
+        let corner = (BOARD_TOP + row * SQUARE) * WIDTH + MARGIN + column * SQUARE;
+        for (line, source) in tile.pixels.as_chunks::<SQUARE>().0.iter().enumerate() {
+            let start = corner + line * WIDTH;
+            self.pixels[start..start + SQUARE].copy_from_slice(source);
         }
+        self.squares.push(tile.filtered.clone());
     }
 
     /// Copies in a tile that is `side` pixels wide, but not its pixels of the index `clear`.
@@ -148,12 +162,10 @@ impl Frame {
     }
 
     pub fn draw_mask(&mut self, mask: &AlphaMask, ramp: Ramp, x: usize, y: usize) {
-        let source = mask.levels.chunks_exact(mask.width);
-        for (row, levels) in self.rows(x..x + mask.width, y).zip(source) {
-            for (pixel, &level) in row.iter_mut().zip(levels) {
-                if level > 0 {
-                    *pixel = ramp.0[usize::from(level)];
-                }
+        for covered in &mask.0 {
+            let (x, y) = (x + covered.x as usize, y + covered.y as usize);
+            if x < WIDTH && y < HEIGHT {
+                self.pixels[y * WIDTH + x] = ramp.0[covered.level as usize];
             }
         }
     }
@@ -161,6 +173,7 @@ impl Frame {
     /// Blends in a full-colour layer of the frame's own size, and spends what is left of the
     /// palette on the new colours.
     pub fn blend(&mut self, layer: &Pixmap) {
+        self.squares.clear();
         let colors = self.palette.colors();
         let changes: Vec<(&mut u8, Rgb)> = (self.pixels.iter_mut().zip(layer.pixels()))
             .filter(|(_, top)| top.alpha() > 0)
@@ -183,7 +196,7 @@ impl Frame {
     }
 
     pub fn png(&self) -> Result<Vec<u8>, EncodingError> {
-        png(&self.palette, &self.pixels, WIDTH)
+        png(&self.palette, &self.pixels, WIDTH, &self.squares)
     }
 
     /// A PNG that gives up colours if it must, to keep within the budget.
@@ -209,7 +222,7 @@ impl Frame {
         fewer.sort_by_brightness();
         let nearest = Vec::from_iter(colors.iter().map(|&color| fewer.index_of(color)));
         let pixels = Vec::from_iter(self.pixels.iter().map(|&it| nearest[usize::from(it)]));
-        encode(&fewer, &pixels, WIDTH, Some(9))
+        encode(&fewer, &pixels, WIDTH, Deflate::Level(9))
     }
 }
 
@@ -218,34 +231,42 @@ pub(super) fn png(
     palette: &Palette,
     pixels: &[u8],
     width: usize,
+    squares: &[FilteredTile],
 ) -> Result<Vec<u8>, EncodingError> {
-    match encode(palette, pixels, width, None)? {
+    match encode(palette, pixels, width, Deflate::Fastest(squares))? {
         fast if fast.len() <= BYTE_BUDGET => Ok(fast),
-        _ => encode(palette, pixels, width, Some(6)),
+        _ => encode(palette, pixels, width, Deflate::Level(6)),
     }
 }
 
-/// With no `level` of deflate, it takes the fastest way.
+#[derive(Clone, Copy)]
+enum Deflate<'a> {
+    Fastest(&'a [FilteredTile]),
+    Level(u8),
+}
+
 fn encode(
     palette: &Palette,
     pixels: &[u8],
     width: usize,
-    level: Option<u8>,
+    deflate: Deflate,
 ) -> Result<Vec<u8>, EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(ColorType::Indexed);
     encoder.set_depth(BitDepth::Eight);
     encoder.set_palette(palette.colors().as_flattened());
-    if let Some(level) = level {
+    if let Deflate::Level(level) = deflate {
         encoder.set_deflate_compression(DeflateCompression::Level(level));
         // Unfiltered, the tiles that repeat along a rank are found and stored once.
         encoder.set_filter(Filter::NoFilter);
     }
     let mut writer = encoder.write_header()?;
-    match level {
-        Some(_) => writer.write_image_data(pixels)?,
-        None => writer.write_chunk(png::chunk::IDAT, &paeth::compress(pixels, width)?)?,
+    match deflate {
+        Deflate::Level(_) => writer.write_image_data(pixels)?,
+        Deflate::Fastest(squares) => {
+            writer.write_chunk(png::chunk::IDAT, &paeth::compress(pixels, width, squares)?)?
+        }
     }
     writer.finish()?;
     Ok(bytes)

@@ -2,9 +2,13 @@
 //!
 //! That deflate shortens only runs of zeros. Paeth makes them along level and upright edges alike,
 //! which saves a third of the bytes that the Up filter takes. The `png` crate would give the same
-//! bytes, but it works out every pixel, where most of a board merely repeats the row above.
+//! bytes, but it works out every pixel, where most of a board repeats the row above or is a
+//! square that has been filtered before.
 
 use std::io;
+use std::sync::Arc;
+
+use super::layout::{BOARD, BOARD_TOP, MARGIN, SQUARE};
 
 /// The number that says, at the start of a row, how it is filtered.
 const PAETH: u8 = 4;
@@ -12,24 +16,63 @@ const BLOCK: usize = 16;
 
 type Block = [u8; BLOCK];
 
-/// The zlib stream for rows of `width` pixels, each of one byte.
-pub(super) fn compress(pixels: &[u8], width: usize) -> io::Result<Vec<u8>> {
-    let mut deflate = fdeflate::Compressor::new(Vec::new())?;
-    let (blank, mut filtered) = (vec![0; width], vec![PAETH; 1 + width]);
-    let mut above = &blank[..];
-    for row in pixels.chunks_exact(width) {
-        filter(row, above, &mut filtered[1..]);
+/// A square's tile, filtered. Its first row and column depend on its neighbours, and mean nothing.
+pub(super) type FilteredTile = Arc<[[u8; SQUARE]]>;
+
+pub(super) fn filter_tile(pixels: &[u8]) -> FilteredTile {
+    let (rows, mut filtered) = (pixels.as_chunks::<SQUARE>().0, [[0; SQUARE]; SQUARE]);
+    for (pair, out) in rows.windows(2).zip(&mut filtered[1..]) {
+        filter(&pair[1], &pair[0], out);
+    }
+    filtered.into()
+}
+
+/// The zlib stream for rows of `width` pixels, each of one byte. `squares` are those of a board
+/// that nothing has been drawn over, as they are read; any other picture has none.
+pub(super) fn compress(
+    pixels: &[u8],
+    width: usize,
+    squares: &[FilteredTile],
+) -> io::Result<Vec<u8>> {
+    let mut deflate = fdeflate::Compressor::new(Vec::with_capacity(pixels.len() / 16))?;
+    let (mut repeated, mut filtered) = (vec![0; 1 + width], vec![0; 1 + width]);
+    (repeated[0], filtered[0]) = (PAETH, PAETH);
+    let mut above = &repeated[1..];
+    for (y, row) in pixels.chunks_exact(width).enumerate() {
+        if row == above {
+            deflate.write_data(&repeated)?;
+            continue;
+        }
+        let out = &mut filtered[1..];
+        out[0] = row[0].wrapping_sub(above[0]);
+        let inner = y.checked_sub(BOARD_TOP).filter(|y| y % SQUARE > 0);
+        match inner.and_then(|y| Some((squares.as_chunks().0.get(y / SQUARE)?, y % SQUARE))) {
+            Some((rank, line)) => filter_across(rank, line, row, above, out),
+            None => filter(row, above, out),
+        }
         deflate.write_data(&filtered)?;
         above = row;
     }
     deflate.finish()
 }
 
-fn filter(row: &[u8], above: &[u8], out: &mut [u8]) {
-    if row == above {
-        return out.fill(0);
+/// Like [`filter`], for a row that crosses each square of `rank` at its `line`.
+fn filter_across(rank: &[FilteredTile; 8], line: usize, row: &[u8], above: &[u8], out: &mut [u8]) {
+    // The margins are rounded up to whole blocks.
+    let (left, right) = (
+        1 + MARGIN.next_multiple_of(BLOCK),
+        row.len() - 1 - MARGIN.next_multiple_of(BLOCK),
+    );
+    filter(&row[..left], &above[..left], &mut out[..left]);
+    filter(&row[right..], &above[right..], &mut out[right..]);
+    for (tile, x) in rank.iter().zip((MARGIN..MARGIN + BOARD).step_by(SQUARE)) {
+        out[x..x + SQUARE].copy_from_slice(&tile[line]);
+        out[x] = row[x].wrapping_sub(predict(row[x - 1], above[x], above[x - 1]));
     }
-    out[0] = row[0].wrapping_sub(above[0]);
+}
+
+/// Filters all of a row but its first pixel.
+fn filter(row: &[u8], above: &[u8], out: &mut [u8]) {
     let (blocks, rest) = out[1..].as_chunks_mut::<BLOCK>();
     let [here, left, up, corner] =
         [&row[1..], row, &above[1..], above].map(|pixels| pixels.as_chunks::<BLOCK>().0);
@@ -96,7 +139,7 @@ mod tests {
             let mut writer = encoder.write_header().unwrap();
             writer.write_image_data(&pixels).unwrap();
             writer.finish().unwrap();
-            let ours = compress(&pixels, width).unwrap();
+            let ours = compress(&pixels, width, &[]).unwrap();
             assert!(file.windows(ours.len()).any(|data| data == ours), "{width}");
         }
     }

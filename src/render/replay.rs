@@ -44,19 +44,21 @@ impl Replay {
 
     /// The start, and the position after each ply.
     ///
-    /// Nobody is shown as being to move, and only the last move is written. A GIF's frame is one
-    /// rectangle, and anything that changed in the border would stretch it over the whole picture.
+    /// Nobody is shown as being to move, and only the last board has the move in writing and the
+    /// captured pieces. A GIF's frame is one rectangle, and anything that changed in the border
+    /// would stretch it over much of the picture.
     pub(super) fn scenes(&self) -> impl Iterator<Item = Scene> {
         let start = self.styled(Scene::new(self.line.start()));
-        let later = (self.line.steps()).scan(start.captured.clone(), |taken, (before, played)| {
-            taken[before.turn()].extend(played.capture);
-            Some(self.styled(Scene {
+        let later = self.line.steps().map(|(before, played)| {
+            self.styled(Scene {
                 last_move: Some((played.from, played.to)),
-                captured: taken.clone(),
                 ..Scene::new(&before.after(played))
-            }))
+            })
         });
-        let earlier = std::iter::once(start).chain(later);
+        let earlier = std::iter::once(start).chain(later).map(|scene| Scene {
+            diagram: true,
+            ..scene
+        });
         (earlier.take(self.line.moves().len())).chain([self.last_scene()])
     }
 

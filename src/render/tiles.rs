@@ -6,6 +6,7 @@ use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
 use super::background::{Background, Highlight, blank_pixmap, color};
 use super::layout::CAPTURED;
+use super::paeth::{FilteredTile, filter_tile};
 use super::palette::{Palette, PixelCounts};
 use super::pieces::{self, PieceSet};
 use super::theme::Colors;
@@ -17,7 +18,10 @@ const PLAIN_COLORS: usize = 128;
 const TINTED_COLORS: usize = 184;
 const BOARD_COLORS: usize = 216;
 
-type Tile = OnceLock<Vec<u8>>;
+pub(super) struct SquareTile {
+    pub pixels: Vec<u8>,
+    pub filtered: FilteredTile,
+}
 
 pub(super) struct Tiles {
     pub colors: Colors,
@@ -26,8 +30,8 @@ pub(super) struct Tiles {
     plain: Palette,
     pub palette: Palette,
     /// For each background, a tile with each piece and then an empty one.
-    squares: [[Tile; pieces::COUNT + 1]; Background::COUNT],
-    captures: [Tile; pieces::COUNT],
+    squares: [[OnceLock<SquareTile>; pieces::COUNT + 1]; Background::COUNT],
+    captures: [OnceLock<Vec<u8>>; pieces::COUNT],
 }
 
 impl Tiles {
@@ -60,17 +64,24 @@ impl Tiles {
         }
     }
 
-    pub fn square(&self, pieces: &PieceSet, background: Background, piece: Option<Piece>) -> &[u8] {
+    pub fn square(
+        &self,
+        pieces: &PieceSet,
+        background: Background,
+        piece: Option<Piece>,
+    ) -> &SquareTile {
         let slot = piece.map_or(pieces::COUNT, pieces::index);
         self.squares[background.index()][slot].get_or_init(|| {
             let mut tile = background.draw(&self.colors);
             if let Some(piece) = piece {
                 place(&mut tile, pieces.on_square(piece));
             }
-            match background.highlight {
+            let pixels = match background.highlight {
                 Highlight::None => self.plain.quantize(&tile),
                 _ => self.palette.quantize(&tile),
-            }
+            };
+            let filtered = filter_tile(&pixels);
+            SquareTile { pixels, filtered }
         })
     }
 

@@ -4,10 +4,11 @@ use rusqlite::Connection;
 
 use super::{Command, Feature, Intent, LastSeen, Registry, background, jobs, outbox};
 use crate::config::Limits;
+use crate::db::atomically;
 use crate::engine::Analyst;
 use crate::identity::{Place, Player};
 use crate::protocol::{
-    AccountId, Args, Code, Directory, Error, GameId, MissingPermission, Opt, Outcome, Person,
+    AccountId, Args, Code, Directory, Error, GameId, Job, MissingPermission, Opt, Outcome, Person,
     RefusedMove, Result, Text, text,
 };
 use crate::time::Moment;
@@ -40,6 +41,33 @@ impl Context<'_> {
         hooks
             .find_map(|hook| hook(self, call, intent).transpose())
             .transpose()
+    }
+
+    /// Does the job `kind` for each of `subjects`: the first few at once, and the rest as soon as
+    /// the writer has time. One that is refused, as for a damaged game, holds up no other.
+    pub fn for_each(
+        &self,
+        kind: &'static str,
+        subjects: impl IntoIterator<Item = i64>,
+    ) -> Result<Outcome> {
+        const AT_ONCE: usize = 10;
+        let handler = self.registry.job(kind)?;
+        let mut outcome = Outcome::default();
+        for (index, subject) in subjects.into_iter().enumerate() {
+            let run = || atomically(self.db, || handler(self, subject));
+            outcome = match (index < AT_ONCE).then(run) {
+                None | Some(Err(Error::Refused(_))) => outcome.job(kind, subject, Some(self.now)),
+                Some(done) => outcome.then(done?),
+            };
+        }
+        Ok(outcome.about_no_game())
+    }
+
+    /// Has the job `kind` run as soon as the writer has time, to go on with work that is done in
+    /// slices.
+    pub fn continue_later(&self, kind: &'static str, subject: i64) -> Result<()> {
+        let due = Some(self.now);
+        Ok(jobs::set(self.db, &Job { kind, subject, due })?)
     }
 
     /// Writes an outcome's edits, posts, jobs and background tasks, and leaves the rest of it.

@@ -27,7 +27,7 @@ pub fn dispatch(
         match atomically(cx.db, || handle(cx, request.clone(), resume.take()))? {
             Dispatched::Repeated => return Ok(None),
             Dispatched::Handled(handled) => return Ok(Some(handled)),
-            Dispatched::Deferred(deferred) => resume = Some(deferred.work()),
+            Dispatched::Deferred(deferred) => resume = Some(deferred.work(cx)),
         }
     }
 }

@@ -70,17 +70,27 @@ impl Hub {
                 text!("I am still working on your last one. Send this again once I have answered.");
             return Ok(Dispatched::Handled(Err(Refusal::new(Code::Limit, cause))));
         };
-        let resume = tokio::task::spawn_blocking(|| deferred.work()).await?;
+        let shared = Arc::clone(&self.shared);
+        let work = move || {
+            shared
+                .readers
+                .read(|db| Ok(deferred.work(&shared.context(db))))
+        };
+        let resume = tokio::task::spawn_blocking(work).await??;
         self.queue(request, Some(resume)).await
     }
 
     fn queue(
         &self,
-        request: Request,
+        mut request: Request,
         resume: Option<Resume>,
     ) -> impl Future<Output = Result<Dispatched>> + use<> {
         let shared = Arc::clone(&self.shared);
         self.writer.write(move |cx| {
+            // The host's clock may have stepped back while it waited.
+            if shared.clock.is_real() {
+                request.received = request.received.min(shared.clock.now());
+            }
             let (platform, now) = (request.platform, request.received);
             let limited = (shared.rate_for(&request)).map(|_| request.sender.id.clone());
             // Asked here and not on arrival, since a burst arrives before any of it has been timed.

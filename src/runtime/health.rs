@@ -1,9 +1,11 @@
 //! Figures for monitoring: how long commands take, and each platform's connection and outbox.
 
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 
 use super::outages::HEARTBEAT;
@@ -54,6 +56,31 @@ impl Latency {
     }
 }
 
+/// How long writes have waited for their turn on the writer.
+#[derive(Clone)]
+pub struct Waits {
+    pub all: Histogram,
+    /// In seconds, since the start.
+    pub longest: Gauge<f64, AtomicU64>,
+}
+
+impl Default for Waits {
+    fn default() -> Self {
+        Self {
+            all: Histogram::new(BUCKETS),
+            longest: Gauge::default(),
+        }
+    }
+}
+
+impl Waits {
+    /// Only the writer calls it.
+    pub(super) fn note(&self, wait: Duration) {
+        self.all.observe(wait.as_secs_f64());
+        self.longest.set(self.longest.get().max(wait.as_secs_f64()));
+    }
+}
+
 pub struct PlatformHealth {
     pub platform: Platform,
     pub connection: ConnectionState,
@@ -77,6 +104,10 @@ pub enum ConnectionState {
 impl Hub {
     pub fn latency(&self) -> &Latency {
         &self.shared.latency
+    }
+
+    pub fn waits(&self) -> &Waits {
+        &self.writer.waits
     }
 
     /// It never waits for the writer, which may be what is wrong.

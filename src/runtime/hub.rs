@@ -209,7 +209,8 @@ impl Hub {
 
     /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
     pub async fn disconnected(&self, platform: Platform, since: Moment) -> Result<()> {
-        let write = move |cx: &Context| Ok(outages::disconnect(cx.db, platform, since)?);
+        let write =
+            move |cx: &Context| Ok(outages::disconnect(cx.db, platform, since.min(cx.now))?);
         self.writer.write(write).await
     }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::Context as _;
 use rusqlite::Connection;
 
 use super::backoff::retry_delay;
@@ -28,6 +27,10 @@ fn remove(db: &Connection, kind: &str, subject: i64) -> rusqlite::Result<()> {
 
 pub fn next_due(db: &Connection) -> rusqlite::Result<Option<Moment>> {
     db.one("SELECT min(due) FROM jobs", [], value)
+}
+
+pub fn is_any_due(cx: &Context) -> rusqlite::Result<bool> {
+    Ok(next_due(cx.db)?.is_some_and(|due| due <= cx.now))
 }
 
 /// Runs up to `most` of the jobs that are due, oldest first, and lists the games that they acted
@@ -62,7 +65,7 @@ pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
 
 fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>> {
     remove(cx.db, kind, subject)?;
-    let handler = (cx.registry.job(kind)).context("no feature runs this kind of job")?;
+    let handler = cx.registry.job(kind)?;
     let mut outcome = handler(cx, subject).map_err(Error::into_fault)?;
     cx.store_outcome(&mut outcome)?;
     Ok(outcome.game)

@@ -10,6 +10,8 @@ use crate::protocol::{
 
 /// The longest typed command, in bytes: room for a pasted game.
 const LONGEST_LINE: usize = 16 * 1024;
+/// No subcommand takes longer words, so names are not looked for in them.
+const LONGEST_WITH_NAMES: usize = 2 * 1024;
 
 /// Sets the command, its arguments and the people whom they may name in `call`, and gives its
 /// handlers. Talk names no command.
@@ -67,7 +69,9 @@ fn invoked(
     };
     if let Some(subcommand) = invocation.subcommand {
         values.set(main.key, subcommand);
-    } else if let Some(words) = values.text(main.key).filter(|words| words.contains(' '))
+    } else if let Some(words) = values
+        .text(main.key)
+        .filter(|words| words.contains(' ') && words.len() <= LONGEST_WITH_NAMES)
         && (command.line_options()).any(|option| option.kind == Kind::Person)
     {
         let mut known = Player::named_in(cx.db, call.place.platform, call.place.community, words)?;

@@ -38,7 +38,49 @@ pub fn read_all(
     db.all(sql, (platform, prefix), tuple)
 }
 
+/// The keys of the memos that hold the id of `account`. Only an adapter knows what they mean.
+pub fn about(db: &Connection, platform: Platform, account: &str) -> Result<Vec<String>> {
+    let sql = "SELECT key, value FROM memos
+               WHERE platform = ? AND instr(lower(key || value), lower(?))";
+    let mut found: Vec<(String, String)> = db.all(sql, (platform, account), tuple)?;
+    found.retain(|(key, value)| has_id(key, account) || has_id(value, account));
+    Ok(found.into_iter().map(|(key, _)| key).collect())
+}
+
+/// Whether `id` is in `text`, in any letter case, and not merely as part of a longer one.
+fn has_id(text: &str, id: &str) -> bool {
+    // In JSON, the letter of an escape is no part of the id after it.
+    let (text, id) = (text.to_lowercase().replace("\\n", " "), id.to_lowercase());
+    let joints = ['.', '-', '_', ':'];
+    text.match_indices(&id).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + id.len()..]);
+        !(before.trim_end_matches(joints)).ends_with(char::is_alphanumeric)
+            && !(after.trim_start_matches(joints)).starts_with(char::is_alphanumeric)
+    })
+}
+
 pub fn forget(db: &Connection, platform: Platform, key: &str) -> Result<()> {
     let sql = "DELETE FROM memos WHERE platform = ? AND key = ?";
     db.run(sql, (platform, key)).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_is_not_found_within_somebody_elses() {
+        for (text, id, found) in [
+            ("direct @ann:x.org !room:x.org", "@ann:x.org", true),
+            (r#"{"sender":"@ann:x.org"}"#, "@ann:x.org", true),
+            ("direct @ann:x.org.uk !room:x.org", "@ann:x.org", false),
+            ("direct @ann:x.org:8448 !room:x.org", "@ann:x.org", false),
+            (r"button/club\nann\nMove", "ann", true),
+            ("Ann's draw offer", "ann", true),
+            ("button/dm/mary-ann", "ann", false),
+            ("button/dm/anna", "ann", false),
+        ] {
+            assert_eq!(has_id(text, id), found, "{text}");
+        }
+    }
 }

@@ -34,6 +34,11 @@ impl LastSeen {
         *last = at.max(*last);
     }
 
+    pub(super) fn limit_to(&self, now: Moment) {
+        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        seen.values_mut().for_each(|last| *last = now.min(*last));
+    }
+
     /// The moment up to which `platform` is known to have been within reach, if that is in doubt.
     pub fn last(&self, platform: Platform) -> Option<Moment> {
         let last_seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -73,6 +78,7 @@ pub fn reset(db: &Connection) -> rusqlite::Result<()> {
 /// Stamps the connected platforms as alive. A stamp older than `overdue` means that the process
 /// was frozen or could not write, which is an outage like any other.
 pub fn heartbeat(cx: &Context, overdue: Option<Duration>) -> anyhow::Result<()> {
+    super::step_back::check(cx)?;
     if let Some(overdue) = overdue {
         let sql = "SELECT platform, alive FROM platforms WHERE connected AND alive < ?";
         for (platform, alive) in cx.db.all(sql, [cx.now - overdue], tuple)? {
@@ -86,6 +92,7 @@ pub fn heartbeat(cx: &Context, overdue: Option<Duration>) -> anyhow::Result<()> 
 }
 
 pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
+    super::step_back::repair(cx, platform)?;
     let outage = cx.outage(platform).map_err(Error::into_fault)?;
     let sql = "REPLACE INTO platforms VALUES (?, 1, ?)";
     cx.db.run(sql, (platform, cx.now))?;

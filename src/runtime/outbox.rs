@@ -18,9 +18,9 @@ use rand::distr::{Alphanumeric, SampleString};
 use rusqlite::Connection;
 
 use self::slot::Slot;
-use crate::db::{Sql, tuple, value};
+use crate::db::{Json, Sql, tuple, value};
 use crate::identity::Place;
-use crate::protocol::{GameId, Message, PlaceId, Platform, Post};
+use crate::protocol::{GameId, Message, PlaceId, Platform, PlayerId, Post};
 use crate::time::{MINUTE, Moment};
 
 pub use parking::PARKED_JOB;
@@ -43,19 +43,17 @@ pub(super) fn enqueue(db: &Connection, post: &Post, now: Moment) -> Result<()> {
         now + LIVE_HEAD_START
     };
     let board_of = message.game.filter(|_| message.board.is_some());
-    let sql = "INSERT INTO outbox (place, key, message, created, due, board_of)
-               VALUES (?, ?, ?, ?, ?, ?)";
-    db.run(
+    // A place that has been erased has no address.
+    let sql = "INSERT INTO outbox (place, key, message, created, due, board_of, about, named)
+               SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM places WHERE id = ?1 AND channel != ''";
+    let (json, named) = (Json(message), Json(message.text.named()));
+    if db.run(
         sql,
-        (
-            place,
-            key,
-            serde_json::to_string(message)?,
-            now,
-            due,
-            board_of,
-        ),
-    )?;
+        (place, key, json, now, due, board_of, message.game, named),
+    )? == 0
+    {
+        return Ok(());
+    }
     Ok(tracked::begin(db, db.last_insert_rowid(), post, now)?)
 }
 
@@ -63,6 +61,25 @@ pub(super) fn enqueue(db: &Connection, post: &Post, now: Moment) -> Result<()> {
 pub fn remove(db: &Connection, post: i64) -> rusqlite::Result<()> {
     db.run("DELETE FROM outbox WHERE id = ?", [post])?;
     tracked::forget(db, post)
+}
+
+/// Drops the waiting posts that name `player`, are about a game of theirs or go to one of their
+/// `chats`, and the words of waiting edits in their games.
+pub fn forget_player(db: &Connection, player: PlayerId, chats: &[PlaceId]) -> rusqlite::Result<()> {
+    let sql = "SELECT id FROM outbox
+               WHERE place IN (SELECT value FROM json_each(?2))
+                  OR ?1 IN (SELECT value FROM json_each(named))
+                  OR EXISTS (SELECT * FROM seats WHERE game = about AND player = ?1)
+                  OR EXISTS (SELECT * FROM games JOIN accounts ON accounts.id = imported_by
+                             WHERE games.id = about AND player = ?1)";
+    for post in db.all(sql, (player, Json(chats)), value)? {
+        remove(db, post)?;
+    }
+    let sql = "SELECT game FROM seats WHERE player = ?";
+    for game in db.all(sql, [player], value)? {
+        tracked::forget_texts(db, game)?;
+    }
+    Ok(())
 }
 
 /// For a place that `game` has left: drops its waiting boards, and tidies the delivered ones.

@@ -58,7 +58,8 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
                 && button.label.eq_ignore_ascii_case(&word)
         }
     };
-    let is_open = cx.now < until && cx.registry.command(&word).is_none();
+    let is_open = (until - QUESTION_LIFETIME..until).contains(&cx.now)
+        && cx.registry.command(&word).is_none();
     let chosen = buttons.into_iter().find(fits).filter(|_| is_open);
     Ok(chosen.map(|button| button.id))
 }

@@ -3,6 +3,7 @@
 use super::{BackgroundTask, Call, Context, Deferred, Ended, Intent, Outage, Turn};
 use crate::identity::Player;
 use crate::protocol::{AccountId, Button, GameId, Outcome, PlayerId, Result, Spec, Text};
+use crate::time::Moment;
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
 /// Runs the due job with this subject.
@@ -113,6 +114,9 @@ pub struct Feature {
     pub after_end: Option<fn(&Context, Ended) -> Result<Outcome>>,
     /// Buttons for the post that gives a game's result.
     pub result_buttons: Option<ResultButtons>,
+    /// The host's clock has stepped back from this moment, so what a timer counts from may now lie
+    /// in the future. Every job has been brought forward by the length of the step.
+    pub after_step_back: Option<fn(&Context, Moment) -> Result<Outcome>>,
     pub transfer: Option<Transfer>,
     /// What it holds on a player: each a name, and a query in which `?1` is the player. A column
     /// of moments has a name that ends in `_at`.
@@ -138,6 +142,7 @@ impl Feature {
         after_offer: None,
         after_end: None,
         result_buttons: None,
+        after_step_back: None,
         transfer: None,
         export: &[],
         before_erase: None,
@@ -170,8 +175,9 @@ impl Registry {
         (self.commands()).find(|command| command.name.eq_ignore_ascii_case(name))
     }
 
-    pub(super) fn job(&self, kind: &str) -> Option<JobHandler> {
-        self.find(|feature| feature.jobs, kind)
+    pub(super) fn job(&self, kind: &str) -> anyhow::Result<JobHandler> {
+        let found = self.find(|feature| feature.jobs, kind);
+        found.ok_or_else(|| anyhow::anyhow!("no feature runs this kind of job"))
     }
 
     pub(super) fn task(&self, kind: &str) -> Option<TaskHandler> {

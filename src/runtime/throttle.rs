@@ -92,12 +92,25 @@ impl Throttle {
                     || sender.deferred.strong_count() > 0
             });
         }
-        self.0.entry((platform, id.to_owned())).or_insert(Usage {
+        let usage = self.0.entry((platform, id.to_owned())).or_insert(Usage {
             commands_until: now,
             warned_until: now,
             work_until: now,
             deferred: Weak::new(),
-        })
+        });
+        // Only a step back of the host's clock can put these further ahead.
+        let Usage {
+            commands_until,
+            warned_until,
+            work_until,
+            ..
+        } = usage;
+        for until in [commands_until, warned_until, work_until] {
+            if *until > now + 2 * MINUTE {
+                *until = now;
+            }
+        }
+        usage
     }
 }
 

@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use tokio::sync::oneshot;
 
+use super::health::Waits;
 use super::hub::Shared;
 use super::outages::{self, HEARTBEAT};
 use super::{Context, jobs};
@@ -16,6 +17,8 @@ use crate::db::{Database, Sql, atomically};
 /// Enough to share a slow disk's commit widely, and few enough to answer each in good time.
 const LARGEST_BATCH: usize = 128;
 
+/// Jobs that are due give way to requests once they have had the writer for this long.
+const JOBS_TURN: Duration = Duration::from_millis(5);
 /// Waking later than planned by more than this counts as a stall.
 const WAKE_TOLERANCE: Duration = Duration::from_millis(500);
 
@@ -29,7 +32,10 @@ enum WriterMessage {
 }
 
 #[derive(Clone)]
-pub struct Writer(Sender<WriterMessage>);
+pub struct Writer {
+    queue: Sender<WriterMessage>,
+    pub waits: Waits,
+}
 
 impl Writer {
     pub fn spawn(database: Database, shared: Arc<Shared>) -> Result<Self> {
@@ -44,7 +50,10 @@ impl Writer {
                 drop(database);
                 closed.map(|closed| closed.send(()));
             })?;
-        Ok(Self(sender))
+        Ok(Self {
+            queue: sender,
+            waits: Waits::default(),
+        })
     }
 
     /// Queues `work` at once, in a savepoint of its own. The future is its result once committed.
@@ -54,7 +63,9 @@ impl Writer {
         W: FnOnce(&Context) -> Result<T> + Send + 'static,
     {
         let (sender, receiver) = oneshot::channel();
-        let write: WriteFn = Box::new(|cx| {
+        let (waits, queued) = (self.waits.clone(), Instant::now());
+        let write: WriteFn = Box::new(move |cx| {
+            waits.note(queued.elapsed());
             let result = atomically(cx.db, || work(cx));
             Box::new(|failure| {
                 let failed = |failure| Err(anyhow!("the commit failed: {failure:#}"));
@@ -63,7 +74,7 @@ impl Writer {
             })
         });
         // A write that is dropped unrun drops its sender, and the receiver says so.
-        let _ = self.0.send(WriterMessage::Write(write));
+        let _ = self.queue.send(WriterMessage::Write(write));
         let stopped = |_| anyhow!("the database cannot be written to");
         async move { receiver.await.map_err(stopped)? }
     }
@@ -71,7 +82,7 @@ impl Writer {
     /// Finishes what is queued and closes the database.
     pub async fn close(&self) {
         let (sender, closed) = oneshot::channel();
-        let _ = self.0.send(WriterMessage::Close(sender));
+        let _ = self.queue.send(WriterMessage::Close(sender));
         let _ = closed.await;
     }
 }
@@ -155,8 +166,9 @@ fn commit(
         ensure!(!cx.db.is_autocommit(), "the transaction was rolled back");
     }
     // Jobs go last, so that a move received before its deadline is played before the flag falls.
-    if real_time && all_received {
-        jobs::run_due(cx, LARGEST_BATCH)?;
+    let began = Instant::now();
+    while real_time && all_received && began.elapsed() < JOBS_TURN && jobs::is_any_due(cx)? {
+        jobs::run_due(cx, 1)?;
     }
     cx.db.run("COMMIT", [])?;
     Ok(())

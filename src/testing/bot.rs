@@ -43,6 +43,7 @@ impl Bot {
         database.connection.execute_batch(sql).unwrap();
         runtime::reset(&database.connection).unwrap();
         self.database = Some(database);
+        self.commit(|cx| runtime::heartbeat(cx, None).unwrap());
         self.commit(|cx| runtime::connect(cx, PLATFORM).unwrap());
     }
 

@@ -84,7 +84,10 @@ fn say(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn say_after(work: fn()) -> Result<Option<Deferred>> {
-    Ok(Some(Deferred::new(work, |cx, call, ()| say(cx, call))))
+    Ok(Some(Deferred::new(
+        move |_| work(),
+        |cx, call, ()| say(cx, call),
+    )))
 }
 
 fn write(cx: &Context, word: &str) -> Result<usize> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::protocol::{Address, Code, Person, Refusal, Text, Venue, text};
-use crate::time::{DAY, parse_length};
+use crate::time::{DAY, Moment, parse_length};
 
 const LOBBY: &str = "console/lobby";
 const LONGEST_WAIT: Duration = DAY.saturating_mul(3650);
@@ -13,6 +13,8 @@ pub enum ConsoleLine {
     User(UserLine),
     Admin(Person),
     Wait(Duration),
+    /// Sets the simulated clock.
+    Clock(Moment),
 }
 
 #[derive(Clone)]
@@ -84,6 +86,13 @@ fn parse_directive(directive: &str) -> Result<ConsoleLine, Refusal> {
         ("admin", who) => Ok(ConsoleLine::Admin(Person::named(
             who.trim_start_matches('@'),
         ))),
+        ("clock", time) => match time.parse::<jiff::Timestamp>() {
+            Ok(time) => Ok(ConsoleLine::Clock(time.into())),
+            Err(_) => Err(bad_argument(text!(
+                "Say what the clock is to show: `{}`",
+                "/clock 2027-01-04T12:00:00Z"
+            ))),
+        },
         ("wait", length) => match parse_length(length, None) {
             Some(length) if length <= LONGEST_WAIT => Ok(ConsoleLine::Wait(length)),
             _ => Err(bad_argument(text!(
@@ -95,10 +104,11 @@ fn parse_directive(directive: &str) -> Result<ConsoleLine, Refusal> {
         _ => Err(Refusal::new(
             Code::UnknownCommand,
             text!(
-                "The console itself knows only `{}` and `{}`. For the bot, say who speaks: \
+                "The console itself knows only `{}`, `{}` and `{}`. For the bot, say who speaks: \
                  `alice: help`",
                 "/admin",
-                "/wait"
+                "/wait",
+                "/clock"
             ),
         )),
     }

@@ -1,15 +1,70 @@
 //! Correcting ratings after a ruling or a link. A change affects its own players, then whoever
-//! plays one of them later, and so on. Only those games are rated again.
+//! plays one of them later, and so on. Only those games are rated again. Where that is too much work
+//! for one request, a rebuild is asked for instead.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::{ADD_ENDINGS, ListUpdate, RatedGame};
 use super::list::read_rating;
-use super::{ALL_TIME, Pool, RatingList, RatingStanding, current_season};
+use super::{
+    ALL_TIME, Pool, RatingList, RatingStanding, current_season, is_rebuilding, request_rebuild,
+};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{CommunityId, GameId, PlayerId, Result};
 use crate::rating::Score;
 use crate::runtime::Context;
+
+/// The work that one request may spend on corrections, counted in games that are read.
+struct Budget(usize);
+
+impl Budget {
+    /// What it costs to rate a game again, or to rewrite a standing.
+    const WRITE: usize = 20;
+
+    fn new() -> Self {
+        Self(4000)
+    }
+
+    fn spend(&mut self, cost: usize) -> bool {
+        self.0 = self.0.saturating_sub(cost);
+        self.0 > 0
+    }
+
+    /// The games of `player` that belong on `list`, if there is enough left to read them.
+    fn games_of(
+        &mut self,
+        cx: &Context,
+        list: &RatingList,
+        player: PlayerId,
+    ) -> Result<Option<Vec<RatedGame>>> {
+        let sql =
+            "SELECT count(*) FROM (SELECT 1 FROM seats WHERE player = ? AND running = 0 LIMIT ?)";
+        let is_affordable = self.spend(cx.db.one(sql, (player, self.0), value)?);
+        is_affordable
+            .then(|| RatedGame::by(cx, list, player))
+            .transpose()
+    }
+}
+
+/// Runs `correct` on each of `seasons`, and asks for a rebuild if it gives up. Lists that wait for
+/// one have no true ledger to correct from.
+fn correct_or_rebuild(
+    cx: &Context,
+    community: CommunityId,
+    pool: Pool,
+    seasons: impl IntoIterator<Item = i64>,
+    mut correct: impl FnMut(RatingList) -> Result<bool>,
+) -> Result<()> {
+    for season in seasons {
+        if is_rebuilding(cx, community)?
+            || !correct(RatingList::open(cx, community, season, pool)?)?
+        {
+            return request_rebuild(cx, community);
+        }
+    }
+    Ok(())
+}
 
 /// Corrects the ratings after a new result for a finished game that is rated in `community`, or was
 /// until now.
@@ -22,33 +77,52 @@ pub fn after_ruling(cx: &Context, community: CommunityId, game: GameId) -> Resul
     let sql = "SELECT DISTINCT player FROM seats WHERE game = ?";
     let players = cx.db.all(sql, [game], value)?;
     let running = (season == current_season(cx, community)?).then_some(season);
-    for season in [ALL_TIME].into_iter().chain(running) {
-        let list = RatingList::open(cx, community, season, Pool::new(live))?;
-        replay(cx, list, &players, position)?;
-    }
-    Ok(())
+    let (seasons, mut budget) = ([ALL_TIME].into_iter().chain(running), Budget::new());
+    correct_or_rebuild(cx, community, Pool::new(live), seasons, |list| {
+        replay(cx, list, &players, position, &mut budget)
+    })
 }
 
 /// Corrects the ratings after seats have moved from one player to another.
 pub fn after_transfer(cx: &Context, from: PlayerId, to: PlayerId) -> Result<()> {
     let sql = "SELECT DISTINCT rated_in, live FROM seats JOIN games ON id = game
                WHERE player = ? AND running = 0 AND rated_in IS NOT NULL";
+    let mut budget = Budget::new();
     for (community, live) in cx.db.all(sql, [to], tuple)? {
-        for season in [ALL_TIME, current_season(cx, community)?] {
-            let list = RatingList::open(cx, community, season, Pool::new(live))?;
-            let giver = Positions::of(cx, &list, from)?;
-            let taker = Positions::of(cx, &list, to)?;
-            let Some(&since) = giver.changes().chain(taker.changes()).min() else {
-                continue;
-            };
-            if giver.entered == taker.due && giver.due.is_empty() && taker.entered.is_empty() {
-                rename(cx, &list, from, to)?;
-            } else {
-                replay(cx, list, &[from, to], since)?;
-            }
-        }
+        let seasons = [ALL_TIME, current_season(cx, community)?];
+        correct_or_rebuild(cx, community, Pool::new(live), seasons, |list| {
+            transfer_on(cx, list, from, to, &mut budget)
+        })?;
     }
     Ok(())
+}
+
+// The corrections below say whether the budget was enough. If not, they have written nothing.
+
+fn transfer_on(
+    cx: &Context,
+    list: RatingList,
+    from: PlayerId,
+    to: PlayerId,
+    budget: &mut Budget,
+) -> Result<bool> {
+    let (Some(kept), Some(taken)) = (
+        budget.games_of(cx, &list, from)?,
+        budget.games_of(cx, &list, to)?,
+    ) else {
+        return Ok(false);
+    };
+    let giver = Positions::of(cx, &list, from, &kept)?;
+    let taker = Positions::of(cx, &list, to, &taken)?;
+    match giver.changes().chain(taker.changes()).min() {
+        None => Ok(true),
+        Some(_)
+            if giver.entered == taker.due && giver.due.is_empty() && taker.entered.is_empty() =>
+        {
+            rename(cx, &list, from, to, &taken, budget)
+        }
+        Some(&since) => replay(cx, list, &[from, to], since, budget),
+    }
 }
 
 /// The positions of a player's games on a list: as its ledger has them, and as it should.
@@ -58,10 +132,10 @@ struct Positions {
 }
 
 impl Positions {
-    fn of(cx: &Context, list: &RatingList, player: PlayerId) -> Result<Self> {
+    fn of(cx: &Context, list: &RatingList, player: PlayerId, games: &[RatedGame]) -> Result<Self> {
         let sql = "SELECT position FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ?";
-        let games = RatedGame::by(cx, list, player)?;
+
         Ok(Self {
             entered: BTreeSet::from_iter(cx.db.all(sql, (list.id, player), value)?),
             due: games.iter().map(|game| game.position).collect(),
@@ -75,53 +149,94 @@ impl Positions {
 
 /// Gives a whole record to somebody who has none, as when a new account is linked to an old one.
 /// That changes no figure.
-fn rename(cx: &Context, list: &RatingList, from: PlayerId, to: PlayerId) -> Result<()> {
+fn rename(
+    cx: &Context,
+    list: &RatingList,
+    from: PlayerId,
+    to: PlayerId,
+    games: &[RatedGame],
+    budget: &mut Budget,
+) -> Result<bool> {
+    let opponents = BTreeSet::from_iter(games.iter().map(|game| game.opponent_of(to)));
+    if !budget.spend(opponents.len() * Budget::WRITE) {
+        return Ok(false);
+    }
     let sql = "UPDATE ledger INDEXED BY ledger_by_player SET player = ?3
                WHERE sheet = ?1 AND player = ?2";
     cx.db.run(sql, (list.id, from, to))?;
     list.hand_over(cx, from, to)?;
-    let games = RatedGame::by(cx, list, to)?;
-    for opponent in BTreeSet::from_iter(games.iter().map(|game| game.opponent_of(to))) {
+    for opponent in opponents {
         let mut standing = list.standing(cx, opponent)?;
         standing.wins.rename(from, to);
         standing.streak.rename(from, to);
-        list.save(cx, &[&standing])?;
+        list.save_unranked(cx, &[&standing])?;
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Rates again all that follows from the games of `players` at position `since` and after.
-fn replay(cx: &Context, list: RatingList, players: &[PlayerId], since: i64) -> Result<()> {
-    let (mut update, mut ahead, mut removed) =
-        (ListUpdate::of(list), BTreeMap::new(), BTreeSet::new());
-    // Only these players can have gained or lost a game. Others' rows are just overwritten.
+fn replay(
+    cx: &Context,
+    list: RatingList,
+    players: &[PlayerId],
+    since: i64,
+    budget: &mut Budget,
+) -> Result<bool> {
+    let (mut update, mut ahead) = (ListUpdate::of(list), BTreeMap::new());
+    let (mut reached, mut position, mut games) = (players.to_vec(), since, Vec::new());
+
+    loop {
+        for player in reached {
+            if let Entry::Vacant(unseen) = update.standings.entry(player) {
+                let Some(theirs) = budget.games_of(cx, &list, player)? else {
+                    return Ok(false);
+                };
+                let (standing, later) = rewind(cx, &list, player, theirs, position)?;
+                unseen.insert(standing);
+                // The game that reached them has been taken already.
+                let is_new = |game: &RatedGame| games.is_empty() || game.position > position;
+                ahead.extend(
+                    later
+                        .into_iter()
+                        .filter(is_new)
+                        .map(|game| (game.position, game)),
+                );
+            }
+        }
+
+        let Some((_, game)) = ahead.pop_first() else {
+            break;
+        };
+        if !budget.spend(Budget::WRITE) {
+            return Ok(false);
+        }
+        (reached, position) = (game.players.into(), game.position);
+        games.push(game);
+    }
+
+    // Only `players` can have gained or lost a game. Others' rows are just overwritten.
+    let mut removed = BTreeSet::new();
     for &player in players {
         let sql = "DELETE FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ? AND position >= ? RETURNING position";
         removed.extend(cx.db.all(sql, (list.id, player, since), value::<i64>)?);
-        ahead.extend(rewind(cx, &mut update, player, since)?);
     }
-    update.list.games = (list.games + ahead.len()).saturating_sub(removed.len());
-    while let Some((position, game)) = ahead.pop_first() {
-        for player in game.players {
-            if !update.standings.contains_key(&player) {
-                let theirs = rewind(cx, &mut update, player, position)?;
-                ahead.extend(theirs.filter(|&(later, _)| later > position));
-            }
-        }
-        update.enter(cx, &game)?;
-    }
-    update.save(cx)
+    let own = games
+        .iter()
+        .filter(|game| game.players.iter().any(|it| players.contains(it)));
+    update.list.games = (list.games + own.count()).saturating_sub(removed.len());
+    games.iter().try_for_each(|game| update.enter(cx, game))?;
+    update.save(cx).map(|()| true)
 }
 
-/// Puts `player` in `update` as they stood before `position`, and gives their games from there.
+/// How `player` stood before `position`, and those of their `games` that are from there on.
 fn rewind(
     cx: &Context,
-    update: &mut ListUpdate,
+    list: &RatingList,
     player: PlayerId,
+    mut games: Vec<RatedGame>,
     position: i64,
-) -> Result<impl Iterator<Item = (i64, RatedGame)> + use<>> {
-    let mut games = RatedGame::by(cx, &update.list, player)?;
+) -> Result<(RatingStanding, Vec<RatedGame>)> {
     let later = games.split_off(games.partition_point(|game| game.position < position));
     let mut standing = RatingStanding::new(player);
     for game in &games {
@@ -130,9 +245,8 @@ fn rewind(
     }
     if let Some(last) = games.last() {
         let sql = "SELECT * FROM ledger WHERE sheet = ? AND position = ? AND player = ?";
-        let row = (update.list.id, last.position, player);
+        let row = (list.id, last.position, player);
         standing.rating = cx.db.one(sql, row, read_rating)?;
     }
-    update.standings.insert(player, standing);
-    Ok(later.into_iter().map(|game| (game.position, game)))
+    Ok((standing, later))
 }

@@ -34,7 +34,15 @@ pub fn record(cx: &Context, community: CommunityId, game: GameId) -> Result<()> 
     // One that was backdated has its season already.
     let sql = "INSERT OR IGNORE INTO endings (game, season) VALUES (?, ?)";
     cx.db.run(sql, (game, current_season(cx, community)?))?;
-    enter(cx, community, "games.id = ?3", game.0)
+    let sql = format!("{COUNTED} AND games.id = ?3");
+    let games = cx.db.all(
+        &sql,
+        (Color::White, Color::Black, game),
+        RatedGame::from_row,
+    )?;
+    let open = |season, pool| RatingList::open(cx, community, season, pool);
+    let updates = enter(cx, community, &games, open)?;
+    updates.iter().try_for_each(|update| update.save(cx))
 }
 
 /// Ahead of [`record`], puts a game from an earlier day in the season that was running when that
@@ -57,41 +65,27 @@ pub fn backdate(
     ))
 }
 
-/// Works out a community's ratings afresh from its games, in the order in which they were first
-/// rated. The tables of closed seasons stay as they were announced.
-pub fn rebuild(cx: &Context, community: CommunityId) -> Result<()> {
-    let sql = format!("{ADD_ENDINGS} AND rated_in = ? ORDER BY ended, id");
-    cx.db.run(&sql, [community])?;
-    for season in [ALL_TIME, current_season(cx, community)?] {
-        for list in RatingList::all(cx, community, season)? {
-            list.clear(cx)?;
-        }
-    }
-    enter(cx, community, "rated_in = ?3", community.0)
-}
-
-/// Enters the games that meet `condition`, in which `?3` is `subject`.
-fn enter(cx: &Context, community: CommunityId, condition: &str, subject: i64) -> Result<()> {
+/// Enters `games` on the lists that `open` gives by season and pool.
+pub(super) fn enter(
+    cx: &Context,
+    community: CommunityId,
+    games: &[RatedGame],
+    open: impl Fn(i64, Pool) -> Result<RatingList>,
+) -> Result<Vec<ListUpdate>> {
     let season = current_season(cx, community)?;
-    let sql = format!("{COUNTED} AND {condition} ORDER BY position");
-    let mut statement = cx.db.prepare_cached(&sql)?;
     let mut updates = BTreeMap::new();
-    for game in statement.query_map((Color::White, Color::Black, subject), RatedGame::from_row)? {
-        let game = game?;
+    for game in games {
         let running = (game.season == season).then_some(season);
         for season in [ALL_TIME].into_iter().chain(running) {
             let update = match updates.entry((season, game.pool)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let list = RatingList::open(cx, community, season, game.pool)?;
-                    new.insert(ListUpdate::of(list))
-                }
+                Entry::Vacant(new) => new.insert(ListUpdate::of(open(season, game.pool)?)),
             };
             update.list.games += 1;
-            update.enter(cx, &game)?;
+            update.enter(cx, game)?;
         }
     }
-    updates.values().try_for_each(|update| update.save(cx))
+    Ok(updates.into_values().collect())
 }
 
 /// A game that counts.
@@ -116,6 +110,21 @@ impl RatedGame {
         let mut games = cx.db.all(&sql, whose, Self::from_row)?;
         games.retain(|it| it.pool == list.pool && [ALL_TIME, it.season].contains(&list.season));
         Ok(games)
+    }
+
+    /// The first few of a community's after the start of `positions`, and up to their end.
+    pub fn between(
+        cx: &Context,
+        community: CommunityId,
+        positions: std::ops::Range<i64>,
+        most: usize,
+    ) -> Result<Vec<Self>> {
+        let sql = format!(
+            "{COUNTED} AND position > ?3 AND position <= ?4 AND +rated_in = ?5 ORDER BY position LIMIT ?6"
+        );
+        let (after, until) = (positions.start, positions.end);
+        let wanted = (Color::White, Color::Black, after, until, community, most);
+        Ok(cx.db.all(&sql, wanted, Self::from_row)?)
     }
 
     pub fn opponent_of(&self, player: PlayerId) -> PlayerId {
@@ -178,6 +187,15 @@ impl ListUpdate {
     }
 
     pub fn save(&self, cx: &Context) -> Result<()> {
+        self.save_unranked(cx)?;
+        self.rank(cx)
+    }
+
+    pub fn rank(&self, cx: &Context) -> Result<()> {
+        self.list.rank(cx, &Vec::from_iter(self.standings.values()))
+    }
+
+    pub fn save_unranked(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE sheets SET games = ? WHERE id = ?";
         cx.db.run(sql, (self.list.games, self.list.id))?;
         let (playing, gone): (Vec<&RatingStanding>, _) =
@@ -185,6 +203,6 @@ impl ListUpdate {
         for standing in gone {
             self.list.remove(cx, standing.player)?;
         }
-        self.list.save(cx, &playing)
+        self.list.save_unranked(cx, &playing)
     }
 }

@@ -65,6 +65,8 @@ pub struct RatingList {
     pub pool: Pool,
     pub season: i64,
     pub games: usize,
+    /// Its season has been closed, but its final table is still being written.
+    pub is_closing: bool,
 }
 
 impl RatingList {
@@ -86,7 +88,7 @@ impl RatingList {
         Ok(lists.find(|list| pool.is_none_or(|pool| pool == list.pool)))
     }
 
-    /// Every list on which `player` has a standing.
+    /// Every list on which `player` has a standing, drafts included.
     pub fn of_player(cx: &Context, player: PlayerId) -> Result<Vec<Self>> {
         let sql = "SELECT sheets.* FROM standings JOIN sheets ON id = sheet WHERE player = ?";
         Ok(cx.db.all(sql, [player], Self::from_row)?)
@@ -105,6 +107,35 @@ impl RatingList {
         Ok(cx.db.one(sql, key, Self::from_row)?)
     }
 
+    /// The draft that a rebuild makes of a list. Its season is stored as `-1 - season`.
+    pub(super) fn open_draft(
+        cx: &Context,
+        community: CommunityId,
+        season: i64,
+        pool: Pool,
+    ) -> Result<Self> {
+        Self::open(cx, community, -1 - season, pool)
+    }
+
+    pub(super) fn drafts(cx: &Context, community: CommunityId) -> Result<Vec<Self>> {
+        let sql = "SELECT * FROM sheets WHERE community = ? AND season < 0 ORDER BY id";
+        Ok(cx.db.all(sql, [community], Self::from_row)?)
+    }
+
+    /// Makes this draft the list that people see, and `old` a draft.
+    pub(super) fn replace(&self, cx: &Context, old: &Self) -> Result<()> {
+        // By way of a spare number, since no two may share one even for a moment.
+        for (season, id) in [
+            (i64::MIN, old.id),
+            (self.season, self.id),
+            (-1 - self.season, old.id),
+        ] {
+            cx.db
+                .run("UPDATE sheets SET season = ? WHERE id = ?", (season, id))?;
+        }
+        Ok(())
+    }
+
     /// A newcomer's, if they have not played here.
     pub fn standing(&self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let sql = "SELECT * FROM standings WHERE player = ? AND sheet = ?";
@@ -113,6 +144,11 @@ impl RatingList {
     }
 
     pub(super) fn save(&self, cx: &Context, standings: &[&RatingStanding]) -> Result<()> {
+        self.save_unranked(cx, standings)?;
+        self.rank(cx, standings)
+    }
+
+    pub(super) fn save_unranked(&self, cx: &Context, standings: &[&RatingStanding]) -> Result<()> {
         for standing in standings {
             let row = (
                 self.id,
@@ -133,7 +169,7 @@ impl RatingList {
                            wins = ?8, streak = ?9, best_streak = ?10";
             cx.db.run(sql, row)?;
         }
-        self.rank(cx, standings)
+        Ok(())
     }
 
     pub(super) fn remove(&self, cx: &Context, player: PlayerId) -> Result<()> {
@@ -154,25 +190,43 @@ impl RatingList {
         self.remove(cx, from)
     }
 
-    pub(super) fn clear(&self, cx: &Context) -> Result<()> {
+    /// Deletes up to `most` of its rows, and says how many went. If that is fewer, it is gone.
+    pub(super) fn delete(&self, cx: &Context, most: usize) -> Result<usize> {
+        let mut deleted = self.delete_ledger(cx, most)?;
         for sql in [
-            "DELETE FROM ledger WHERE sheet = ?",
-            "DELETE FROM standings WHERE sheet = ?",
-            "DELETE FROM ranks WHERE sheet = ?",
-            "UPDATE sheets SET games = 0 WHERE id = ?",
+            "DELETE FROM standings WHERE rowid IN (SELECT rowid FROM standings WHERE sheet = ?1 LIMIT ?2)",
+            "DELETE FROM ranks WHERE (sheet, player, measure)
+             IN (SELECT sheet, player, measure FROM ranks WHERE sheet = ?1 LIMIT ?2)",
         ] {
-            cx.db.run(sql, [self.id])?;
+            deleted += cx.db.run(sql, (self.id, most - deleted))?;
         }
-        Ok(())
+        if deleted < most {
+            cx.db.run("DELETE FROM sheets WHERE id = ?", [self.id])?;
+        }
+        Ok(deleted)
+    }
+
+    pub(super) fn delete_ledger(&self, cx: &Context, most: usize) -> Result<usize> {
+        let sql = "DELETE FROM ledger WHERE (sheet, position, player)
+                   IN (SELECT sheet, position, player FROM ledger WHERE sheet = ? LIMIT ?)";
+        Ok(cx.db.run(sql, (self.id, most))?)
+    }
+
+    pub(super) fn load(cx: &Context, id: i64) -> Result<Option<Self>> {
+        Ok(cx
+            .db
+            .maybe("SELECT * FROM sheets WHERE id = ?", [id], Self::from_row)?)
     }
 
     fn from_row(row: &Row) -> rusqlite::Result<Self> {
+        let season: i64 = row.get("season")?;
         Ok(Self {
             id: row.get("id")?,
             community: row.get("community")?,
             pool: Pool::new(row.get("live")?),
-            season: row.get("season")?,
+            season: season.max(-1 - season),
             games: row.get("games")?,
+            is_closing: row.get("is_closing")?,
         })
     }
 }

@@ -1,27 +1,50 @@
 //! A closed season's table, whose places stay as they were announced whoever leaves or links.
 
 use super::list::read_standing;
-use super::{RatingList, RatingStanding};
+use super::{Measure, RatingList, RatingStanding};
 use crate::db::{Sql, value};
-use crate::protocol::{CommunityId, PlayerId, Result};
+use crate::protocol::{CommunityId, Outcome, PlayerId, Result};
 use crate::runtime::Context;
 
-impl RatingList {
-    /// Fixes the present order for good.
-    fn close(&self, cx: &Context) -> Result<()> {
-        let sql = "INSERT INTO placings
-                   SELECT standings.*, row_number() OVER (ORDER BY key DESC, player)
-                   FROM ranks JOIN standings USING (sheet, player) WHERE sheet = ?";
-        cx.db.run(sql, [self.id])?;
-        // A closed season is never corrected, so its ledger is no longer needed.
-        (cx.db).run("DELETE FROM ledger WHERE sheet = ?", [self.id])?;
-        Ok(())
-    }
+/// Its subject is a list whose season has been closed.
+pub const CLOSING_JOB: &str = "close_list";
+const PLACES_IN_A_SLICE: usize = 200;
 
+/// Fixes the order of a list for good, from the top down.
+pub fn continue_closing(cx: &Context, id: i64) -> Result<Outcome> {
+    let list = RatingList::load(cx, id)?.ok_or_else(|| anyhow::anyhow!("list {id} is missing"))?;
+    let sql = "SELECT player FROM ranks INDEXED BY ranks_in_order
+               WHERE sheet = ? AND measure = ? ORDER BY key DESC, player LIMIT ?";
+    let next = cx
+        .db
+        .all(sql, (id, Measure::Rating as i64, PLACES_IN_A_SLICE), value)?;
+    for player in &next {
+        let sql = "INSERT INTO placings
+                   SELECT *, (SELECT coalesce(max(rank), 0) + 1 FROM placings WHERE sheet = ?1)
+                   FROM standings WHERE sheet = ?1 AND player = ?2
+                   AND NOT EXISTS (SELECT * FROM placings WHERE player = ?2 AND +sheet = ?1)";
+        cx.db.run(sql, (id, player))?;
+    }
+    list.unrank(cx, &next)?;
+    let is_closing = next.len() == PLACES_IN_A_SLICE;
+    cx.db.run(
+        "UPDATE sheets SET is_closing = ? WHERE id = ?",
+        (is_closing, id),
+    )?;
+    // A closed season is never corrected, so its ledger is no longer needed.
+    let has_more = is_closing || list.delete_ledger(cx, PLACES_IN_A_SLICE)? == PLACES_IN_A_SLICE;
+    Ok(Outcome::default().job(CLOSING_JOB, id, has_more.then_some(cx.now)))
+}
+
+impl RatingList {
     /// How many places it had when it was closed.
     pub fn placed(&self, cx: &Context) -> Result<usize> {
         let sql = "SELECT coalesce(max(rank), 0) FROM placings WHERE sheet = ?";
-        Ok(cx.db.one(sql, [self.id], value)?)
+        let placed: usize = cx.db.one(sql, [self.id], value)?;
+        Ok(match self.is_closing {
+            true => placed + self.ranking(cx, Measure::Rating)?.players,
+            false => placed,
+        })
     }
 
     /// Up to `most` places after the first `skipped`, and any others that are `asker`'s.
@@ -42,9 +65,14 @@ impl RatingList {
 }
 
 /// Closes the running season, whose number is `season`.
-pub fn close_season(cx: &Context, community: CommunityId, season: i64, by: PlayerId) -> Result<()> {
+pub fn close_season(
+    cx: &Context,
+    community: CommunityId,
+    season: i64,
+    by: PlayerId,
+) -> Result<Outcome> {
     let sql = "INSERT INTO seasons VALUES (?, ?, ?, ?)";
     cx.db.run(sql, (community, season, cx.now, by))?;
     let lists = RatingList::all(cx, community, season)?;
-    lists.iter().try_for_each(|list| list.close(cx))
+    cx.for_each(CLOSING_JOB, lists.iter().map(|list| list.id))
 }

@@ -11,6 +11,10 @@ const RATING_BITS: u32 = 12;
 /// The coarseness of each level of `rank_counts`, as its triggers have them.
 const SHIFTS: [u32; 3] = [12, 6, 0];
 
+/// Its subject is a list with more idle players than one slice takes off it.
+pub const EXPIRY_JOB: &str = "expire_ranks";
+const RANKS_IN_A_SLICE: usize = 500;
+
 /// What players are put in order by. Ties go by rating, then by who was here first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -68,22 +72,36 @@ impl RatingList {
 
     /// The order as of now. Whoever has been idle too long drops off here, when somebody looks.
     pub fn ranking(&self, cx: &Context, measure: Measure) -> Result<Ranking> {
-        let sql = "DELETE FROM ranks INDEXED BY ranks_by_expiry WHERE sheet = ? AND until <= ?";
-        cx.db.run(sql, (self.id, cx.now))?;
+        let is_current = expire(cx, self.id)?;
         let sql = "SELECT coalesce(sum(players), 0) FROM rank_counts
                    WHERE sheet = ? AND measure = ? AND shift = ?";
         let (list, measure) = (self.id, measure as i64);
         Ok(Ranking {
             list,
             measure,
+            is_current,
             players: cx.db.one(sql, (list, measure, SHIFTS[0]), value)?,
         })
     }
 }
 
+/// Takes idle players off a list, and says whether that was all of them.
+pub fn expire(cx: &Context, list: i64) -> Result<bool> {
+    let sql = "DELETE FROM ranks WHERE (sheet, player, measure) IN (
+                   SELECT sheet, player, measure FROM ranks INDEXED BY ranks_by_expiry
+                   WHERE sheet = ? AND until <= ? LIMIT ?)";
+    let is_done = cx.db.run(sql, (list, cx.now, RANKS_IN_A_SLICE))? < RANKS_IN_A_SLICE;
+    if !is_done {
+        cx.continue_later(EXPIRY_JOB, list)?;
+    }
+    Ok(is_done)
+}
+
 pub struct Ranking {
     list: i64,
     measure: i64,
+    /// Nobody is left on it who should have dropped off.
+    pub is_current: bool,
     pub players: usize,
 }
 

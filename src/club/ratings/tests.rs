@@ -1,5 +1,7 @@
 //! A correction gives what a rebuild gives, and touches only those whom it reaches.
 
+use std::time::Duration;
+
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, index};
 use rand::{Rng, SeedableRng};
@@ -12,14 +14,18 @@ use crate::time::{DAY, HOUR};
 /// Every row that is derived from the games, down to the last bit of each rating.
 fn derived(bot: &Bot) -> Vec<Vec<Cell>> {
     let table = |name| {
-        let sql = format!("SELECT * FROM {name} ORDER BY 1, 2, 3, 4");
+        // A rebuild makes new lists, so each goes by its season and its pool, and not by its id.
+        let sql = format!(
+            "SELECT season, live, sheets.games, {name}.* FROM {name} JOIN sheets ON id = sheet
+             ORDER BY 1, 2, 5, 6, 7"
+        );
         let cells = |row: &rusqlite::Row| {
-            let columns = 0..row.as_ref().column_count();
+            let columns = (0..row.as_ref().column_count()).filter(|&at| at != 3);
             columns.map(|at| row.get(at)).collect()
         };
         bot.commit(|cx| cx.db.all(&sql, [], cells).unwrap())
     };
-    ["sheets", "ledger", "standings", "ranks", "rank_counts"]
+    ["ledger", "standings", "ranks", "rank_counts", "placings"]
         .map(table)
         .concat()
 }
@@ -68,8 +74,10 @@ fn any_ruling_link_or_unlink_leaves_what_a_rebuild_would() {
                 }
             };
             done[kind] += u32::from(changed);
+            bot.wait(Duration::ZERO);
             let amended = derived(&bot);
             bot.ok("host", "ratings rebuild");
+            bot.wait(Duration::ZERO);
             assert!(derived(&bot) == amended, "seed {seed}, step {step}");
         }
     }
@@ -154,4 +162,90 @@ fn the_job_that_a_migration_leaves_gives_a_season_its_ledger() {
     assert!(derived(&bot) != whole);
     bot.wait(DAY);
     assert!(derived(&bot) == whole);
+}
+
+/// A club in which a correction of its first game is too much work for one request.
+fn busy_club(random: &mut StdRng) -> Bot {
+    let bot = Bot::new();
+    (0..320).for_each(|_| record_one(&bot, random));
+    bot
+}
+
+fn record_one(bot: &Bot, random: &mut StdRng) {
+    let pair = index::sample(random, 120, 2);
+    let result = ["1-0", "0-1", "draw"].choose(random).unwrap();
+    let (one, other) = (
+        pair.index(0) % [120, 9][random.random_range(0..2)],
+        pair.index(1),
+    );
+    drop(bot.say("host", &format!("admin record p{one} p{other} {result}")));
+}
+
+#[test]
+fn a_large_correction_goes_on_through_play_and_restarts_and_ends_as_one_made_in_time() {
+    let seeded = || StdRng::seed_from_u64(7);
+    let (mut random, table) = (seeded(), |bot: &Bot| bot.ok("host", "leaderboard"));
+    let mut bot = busy_club(&mut random);
+    let before = table(&bot).1;
+    bot.ok("host", "admin void 1");
+    bot.ok("host", "admin adjudicate 2 0-1 reason:first");
+    assert!(
+        bot.posts()
+            .last()
+            .unwrap()
+            .contains("are being worked out again")
+    );
+    assert!(bot.say("host", "season close confirm:yes").is_err());
+
+    let mut slices = 0;
+    while table(&bot).0.text.plain().contains("being updated") {
+        match slices {
+            0..3 => assert_eq!(table(&bot).1, before),
+            5 => drop(bot.ok("host", "admin void 3")),
+            _ => record_one(&bot, &mut random),
+        }
+        bot.restart(Duration::ZERO);
+        bot.commit(|cx| crate::runtime::run_due(cx, 1).unwrap());
+        slices += 1;
+    }
+    assert!(slices > 12, "{slices}");
+    bot.wait(Duration::ZERO);
+
+    // The same history, with each ruling made at once and so corrected on the spot.
+    let (mut random, prompt) = (seeded(), Bot::new());
+    for game in 1..=320 + slices - 4 {
+        record_one(&prompt, &mut random);
+        if game == 9 {
+            for ruling in ["void 1", "adjudicate 2 0-1", "void 3"] {
+                prompt.ok("host", &format!("admin {ruling}"));
+            }
+        }
+    }
+    assert!(derived(&bot) == derived(&prompt));
+    let sql = "SELECT count(*) FROM sheets WHERE season < 0";
+    assert_eq!(
+        bot.commit(|cx| cx.db.one(sql, [], value::<i64>).unwrap()),
+        0
+    );
+}
+
+#[test]
+fn a_large_table_is_closed_and_emptied_of_idle_players_in_slices() {
+    let mut bot = Bot::new();
+    for game in 0..3 * 210 / 2 {
+        let (one, other) = (2 * game % 210, (2 * game + 1 + game / 105 * 2) % 210);
+        bot.ok("host", &format!("admin record p{one} p{other} 1-0"));
+    }
+    let last_page = bot.ok("host", "season page:21").1;
+    assert_eq!(last_page[9]["rank"], 210);
+    bot.ok("host", "season close confirm:yes");
+    let heading = |bot: &Bot, line| bot.ok("host", line).0.text.first_line().plain();
+    assert!(heading(&bot, "season 1").ends_with("210 players · page 1 of 21 · being updated"));
+    bot.wait(Duration::ZERO);
+    assert_eq!(bot.ok("host", "season 1 page:21").1, last_page);
+
+    bot.wait(200 * DAY);
+    assert!(heading(&bot, "leaderboard").ends_with("being updated"));
+    bot.wait(Duration::ZERO);
+    assert!(heading(&bot, "leaderboard").ends_with("nobody ranked"));
 }

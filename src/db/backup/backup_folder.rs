@@ -13,7 +13,7 @@ use crate::time::{Moment, SECOND};
 
 const MANUAL: &str = "rookery-";
 const SCHEDULED: &str = "rookery-auto-";
-const SCHEDULED_SCRATCH: &str = ".rookery-auto-scratch-";
+
 const STAMP: &str = "%Y%m%dT%H%M%SZ";
 const EXTENSION: &str = ".tar.zst";
 
@@ -28,14 +28,8 @@ impl BackupFolder {
 
     /// Makes a scheduled backup of the folder `data`.
     pub fn add(&self, data: &Path, now: Moment) -> Result<PathBuf> {
-        // Remove the scratch folders of a run that was killed.
-        for (name, path) in self.entries() {
-            if name.starts_with(SCHEDULED_SCRATCH) {
-                let _ = fs::remove_dir_all(path);
-            }
-        }
         let path = unused_path(&self.0, SCHEDULED, now, EXTENSION);
-        super::write(data, &path, now, SCHEDULED_SCRATCH)?;
+        super::write(data, &path, now)?;
         Ok(path)
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{SCRATCH, Verified, backup_folder, scratch, unpack};
+use super::{Verified, backup_folder, scratch::Scratch, unpack};
 use crate::db::folder::{self, DATABASE, MATRIX, RESTORING};
 use crate::time::Moment;
 
@@ -31,7 +31,7 @@ pub struct Restored {
 /// The folder `data` itself stays, since it may be a mount point or hold the backups.
 pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     ensure!(!folder::is_in_use(data), folder::in_use(data));
-    let staged = scratch(folder::nearest(data), SCRATCH)?;
+    let staged = Scratch::new(folder::nearest(data))?;
     let backup = unpack(file, staged.path())?;
     mark_keys_stale(&staged.path().join(MATRIX))?;
     let _lock = folder::lock(data)?;

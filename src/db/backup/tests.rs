@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rusqlite::Connection;
 use tar::{Builder, EntryType, Header};
+use tempfile::TempDir;
 
 use super::*;
 use crate::db::{Database, Sql, value};

@@ -4,7 +4,7 @@ use super::log::{AdminAction, announce};
 use super::options::REASON;
 use crate::club::{access, bars};
 use crate::identity::Player;
-use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text};
+use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};
 
 pub const BAR: Command = Command::new("admin bar", "Stop someone from starting games", bar)
@@ -17,10 +17,18 @@ pub const BAR: Command = Command::new("admin bar", "Stop someone from starting g
 pub const UNBAR: Command = Command::new("admin unbar", "Let someone play again", unbar)
     .aliases(&["unban"])
     .example("player:bob")
-    .main(PLAYER.spec)
-    .options(&[REASON.spec]);
+    .main(BARRED.spec)
+    .options(&[BARRED.spec, NUMBER.spec, REASON.spec]);
 
 const PLAYER: Opt<Person> = Opt::person("player", "Whom").required();
+const BARRED: Opt<Person> = Opt::person("player", "Whom");
+const NUMBER: Opt<i64> = Opt::number(
+    "number",
+    "For someone who has deleted their data: the number that `/admin defaults` gives",
+)
+// A platform's ids are longer.
+.recognised_by(|word| word.len() < 8 && words::is_number(word))
+.cued_by(&["number"]);
 
 fn subject(call: &Call) -> Result<&Person> {
     (call.args.person(PLAYER)).ok_or_else(|| call.misused(text!("Say whom.")))
@@ -45,7 +53,25 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn unbar(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
-    let (player, account) = Player::meet(cx.db, call.place.platform, subject(call)?)?;
+    let numbered = match call
+        .args
+        .number(NUMBER)
+        .filter(|_| call.args.person(BARRED).is_none())
+    {
+        Some(number) if bars::remove_numbered(cx, community, number)? => {
+            return announce(cx, call, vec![AdminAction::Unbar], None, Text::default());
+        }
+        // It may be somebody's name.
+        Some(number) => Some(call.people.find(&number.to_string()).map_err(|_| {
+            Code::BadArgument.because(text!(
+                "No bar has the number {}. `/admin defaults` shows who is barred.",
+                number
+            ))
+        })?),
+        None => None,
+    };
+    let person = numbered.as_ref().map_or_else(|| subject(call), Ok)?;
+    let (player, account) = Player::meet(cx.db, call.place.platform, person)?;
     if !bars::is_barred(cx, community, &player)? {
         return Err(Code::BadArgument.because(text!(
             "{} is not barred here. `/admin defaults` shows who is.",

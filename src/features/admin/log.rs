@@ -112,7 +112,9 @@ impl LogEntry {
                 None => Player::ERASED.into(),
             })
         };
-        let stored = self.game.map(|id| StoredGame::load(cx, id)).transpose()?;
+        let stored = self
+            .game
+            .map_or(Ok(None), |id| StoredGame::unless_damaged(cx, id))?;
         let title = (stored.filter(|stored| stored.is_visible_from(here)))
             .map(|stored| text!(" ({})", stored.title()));
         let shown = |result: &String| Text::from(title.as_ref().map(|_| result_in_words(result)));

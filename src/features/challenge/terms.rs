@@ -2,7 +2,7 @@
 
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
 use crate::club::defaults::Defaults;
-use crate::game::Control;
+use crate::game::{Control, Game};
 use crate::games::pick;
 use crate::games::terms::{Terms, read_control};
 use crate::protocol::{Code, Error, GameId, Opt, Result, Text, text};
@@ -41,6 +41,9 @@ pub const PLY: Opt<i64> = Opt::number(
 );
 pub const INVITE: Opt<bool> =
     Opt::yes_no("invite", "Make a code for a friend who is somewhere else");
+
+/// It leaves the players 500 moves of their own.
+const MOST_INHERITED: usize = Game::MOST_PLIES - 1000;
 
 /// The terms, and what the challenge should say of them.
 pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
@@ -173,6 +176,12 @@ fn continued(cx: &Context, call: &Call, id: GameId) -> Result<(Line, Text)> {
     let ply = call.args.number(PLY).map_or(Ok(plies), usize::try_from);
     let too_many = || refuse(text!("`ply` goes from 0 to {} in game {}.", plies, id));
     line.truncate(ply.ok().filter(|&ply| ply <= plies).ok_or_else(too_many)?);
+    if line.moves().len() > MOST_INHERITED {
+        return Err(Code::Limit.because(text!(
+            "A game can play on from at most {} half-moves. Choose an earlier position with `ply`.",
+            MOST_INHERITED
+        )));
+    }
     let words = text!(
         "It plays on from move {} of game {}.",
         line.position().move_number(),

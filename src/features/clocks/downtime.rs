@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use crate::chess::Color;
+use crate::club::vacations;
 use crate::db::{Sql, tuple, value};
 use crate::game::Clock;
-use crate::games::StoredGame;
 use crate::games::announce::View;
 use crate::games::clock::at_stake;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
+use crate::games::{StoredGame, clock, vacation};
 use crate::protocol::{
     Button, Code, GameId, Message, Outcome, PlaceId, Result, Style, Text, Topic, text,
 };
@@ -39,16 +40,22 @@ const POST_IN_LIVE_GAME_AFTER: Duration = SECOND.saturating_mul(10);
 /// shorter one, down to a minute, with their next command.
 const POST_AFTER: Duration = HOUR;
 
+/// The subject of each is a live game.
+pub const PAUSE_JOB: &str = "pause_after_outage";
+pub const NOTICE_JOB: &str = "tell_of_outage";
+
 /// Pauses live games after a long outage, and tells those whose clocks were running.
 pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
     let length = outage.until.since(outage.from);
-    let mut outcome = Outcome::default();
     let sql = "SELECT DISTINCT game
                FROM games CROSS JOIN seats ON game = games.id JOIN places ON places.id = place
                WHERE live AND reason IS NULL AND platform = ?";
-    for id in cx.db.all(sql, [outage.platform], value)? {
-        outcome = outcome.then(credit_live_game(cx, id, length)?);
-    }
+    let job = if length > PAUSE_AFTER {
+        PAUSE_JOB
+    } else {
+        NOTICE_JOB
+    };
+    let mut outcome = cx.for_each(job, cx.db.all(sql, [outage.platform], value)?)?;
     if length >= POST_AFTER {
         // One post for each channel, however many games it has, and not in any one's thread.
         let sql = "SELECT coalesce(
@@ -74,24 +81,54 @@ fn outage_notice(length: Duration) -> Text {
     )
 }
 
-fn credit_live_game(cx: &Context, id: GameId, length: Duration) -> Result<Outcome> {
-    let mut stored = StoredGame::load(cx, id)?;
-    let posts = if length > PAUSE_AFTER {
-        if let Some(clock) = &mut stored.game.clock {
-            clock.pause(cx.now);
-            if let Some((computer, _)) = stored.computer {
-                clock.resume(computer, cx.now);
-            }
-        }
-        stored.announce(cx, |view| pause_notice(view, length))?
-    } else if length >= POST_IN_LIVE_GAME_AFTER && !stored.game.is_paused() {
-        stored.announce(cx, |view| {
-            text!("{}\n{}", outage_notice(length), view.footer()).into()
-        })?
-    } else {
-        Outcome::default()
+/// The length of the latest outage that was longer than `least`, on a platform where `game` is.
+fn latest_outage(cx: &Context, game: i64, least: Duration) -> Result<Duration> {
+    let sql = "SELECT ended - began FROM outages WHERE ended - began > ?2 AND platform IN (
+                   SELECT platform FROM seats JOIN places ON id = place WHERE game = ?1)
+               ORDER BY ended DESC LIMIT 1";
+    let length = cx.db.maybe(sql, (game, millis(least)), value)?;
+    Ok(Duration::from_millis(length.unwrap_or(0)))
+}
+
+pub fn pause(cx: &Context, game: i64) -> Result<Outcome> {
+    let mut stored = StoredGame::load(cx, GameId(game))?;
+    let (Some(clock), None) = (&mut stored.game.clock, stored.game.ending) else {
+        return Ok(Outcome::default());
     };
+    clock.pause(cx.now);
+    if let Some((computer, _)) = stored.computer {
+        clock.resume(computer, cx.now);
+    }
+    let length = latest_outage(cx, game, PAUSE_AFTER)?;
+    let posts = stored.announce(cx, |view| pause_notice(view, length))?;
     Ok(stored.save(cx)?.then(posts))
+}
+
+/// Moves the timer of a live game after a short outage, and says why if it was long enough to notice.
+pub fn tell(cx: &Context, game: i64) -> Result<Outcome> {
+    let stored = StoredGame::load(cx, GameId(game))?;
+    if stored.game.ending.is_some() {
+        return Ok(Outcome::default());
+    }
+    let (saved, length) = (stored.save(cx)?, latest_outage(cx, game, Duration::ZERO)?);
+    if length < POST_IN_LIVE_GAME_AFTER || stored.game.is_paused() {
+        return Ok(saved);
+    }
+    let notice = |view: &View| text!("{}\n{}", outage_notice(length), view.footer()).into();
+    Ok(saved.then(stored.announce(cx, notice)?))
+}
+
+/// Every clock keeps the time that it had, and every vacation its length.
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
+    clock::after_step_back(cx, from)?;
+    cx.db.run(
+        "UPDATE outages_told SET ended = ?1 WHERE ended > ?1",
+        [cx.now],
+    )?;
+    let away = vacations::after_step_back(cx, from)?.into_iter();
+    Ok(away.fold(Outcome::default(), |all, (player, until)| {
+        all.job(vacation::END_JOB, player.0, Some(until))
+    }))
 }
 
 fn pause_notice(view: &View, outage: Duration) -> Message {

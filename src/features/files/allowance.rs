@@ -11,8 +11,9 @@ const BYTES_A_GAME: usize = 4 << 10;
 
 /// How many more games the caller may import today, if that is enough for reading `bytes`.
 pub fn admit(cx: &Context, call: &Call, bytes: usize) -> Result<usize> {
-    let sql = "DELETE FROM imports WHERE at <= ?";
-    cx.db.run(sql, [cx.now - DAY])?;
+    // Only a wrong clock dates one in the future.
+    let sql = "DELETE FROM imports WHERE at <= ? OR at > ?";
+    cx.db.run(sql, [cx.now - DAY, cx.now + DAY])?;
     let sql = "SELECT coalesce(sum(cost), 0) FROM accounts JOIN imports ON account = accounts.id
                WHERE player = ?";
     let used: usize = cx.db.one(sql, [call.player.id], value)?;

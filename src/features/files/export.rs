@@ -2,18 +2,19 @@
 
 use crate::db::{Sql, value};
 use crate::games::options::GAME;
-use crate::games::pgn::PGN_TYPE;
+use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
 use crate::games::{StoredGame, pick};
 use crate::protocol::{
     Button, Code, Document, GameId, Message, Opt, Outcome, Result, Span, Text, text,
 };
-use crate::runtime::{Call, Command, Context};
+use crate::runtime::{Call, Command, Context, Deferred};
 
 pub const PGN: Command = Command::new("pgn", "Save a game, or all of yours, as a PGN file", run)
     .details(
         "Other chess programs can open it. `/pgn all` gives the games that you have played, \
          up to 500 in a file.",
     )
+    .prepared_by(|_, call| Ok(wants_all(call).then(|| Deferred::answer(call, run))))
     .options(&[GAME.spec, ALL.spec, BEFORE.spec]);
 
 const ALL: Opt<bool> = Opt::yes_no("all", "All of your games in one file")
@@ -26,9 +27,12 @@ const FULL: usize = 512 << 10;
 /// A game of up to this many bytes is also shown, for copying.
 const SHORT: usize = 800;
 
+fn wants_all(call: &Call) -> bool {
+    call.args.is_yes(ALL) || call.args.number(BEFORE).is_some()
+}
+
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let before = call.args.number(BEFORE);
-    if !call.args.is_yes(ALL) && before.is_none() {
+    if !wants_all(call) {
         return pick::view(cx, call, "pgn", |stored| one(cx, &stored));
     }
     if let Some(game) = call.args.text(GAME) {
@@ -37,7 +41,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             Text::quoted(game)
         )));
     }
-    all(cx, call, before)
+    all(cx, call, call.args.number(BEFORE))
 }
 
 fn one(cx: &Context, stored: &StoredGame) -> Result<Outcome> {
@@ -58,7 +62,10 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
 
     let (mut games, mut bytes) = (Vec::new(), 0);
     for &id in ids.iter().take(MOST_GAMES) {
-        let pgn = StoredGame::load(cx, id)?.pgn_record(cx)?.to_pgn();
+        let pgn = match StoredGame::unless_damaged(cx, id)? {
+            Some(stored) => stored.pgn_record(cx)?.to_pgn(),
+            None => damaged_in_pgn(id),
+        };
         bytes += pgn.len();
         games.push(pgn);
         if bytes >= FULL {

@@ -47,7 +47,7 @@ fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     allowance::admit(cx, call, bytes.len())?;
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let text = bytes.to_vec();
-    let work = move || (text.len(), Upload::read(&text, letters));
+    let work = move |_: &Context| (text.len(), Upload::read(&text, letters));
     Ok(Some(Deferred::new(work, import)))
 }
 

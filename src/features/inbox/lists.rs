@@ -35,7 +35,13 @@ fn answer(heading: Text, items: Vec<Item>, paging: Paging, command: &str) -> Out
 }
 
 fn game_item(cx: &Context, call: &Call, id: GameId) -> Result<Item> {
-    let stored = StoredGame::load(cx, id)?;
+    let Some(stored) = StoredGame::unless_damaged(cx, id)? else {
+        return Ok(Item {
+            text: text!("Game {}: damaged", id),
+            row: json!({"id": id, "white": null, "black": null, "result": "*"}),
+            is_private: false,
+        });
+    };
     let game = &stored.game;
     let result = game.ending.map_or("*", |ending| ending.result());
     let state = match game.ending {

@@ -1,7 +1,7 @@
 //! Merging two players, and splitting one. Each feature moves its own rows in its `transfer` hook.
 
 use crate::club;
-use crate::games::{personal, progress, seats};
+use crate::games::{clock, personal, progress, seats};
 use crate::identity::{Account, Player};
 use crate::protocol::{AccountId, Code, Outcome, PlayerId, Result, text};
 use crate::runtime::Context;
@@ -35,14 +35,14 @@ pub fn ensure_possible(cx: &Context, caller: &Player, other: &Player) -> Result<
 pub fn join(cx: &Context, stays: &Player, joins: &Player) -> Result<Outcome> {
     ensure_possible(cx, stays, joins)?;
     // Each clock is settled first, so that it is not credited with the other's past vacations.
-    let settled = progress::reset_timers(cx, stays.id, None)?
-        .then(progress::reset_timers(cx, joins.id, None)?);
+    clock::settle_all_of(cx, stays.id)?;
+    clock::settle_all_of(cx, joins.id)?;
     for account in &joins.accounts {
         Player::assign(cx.db, account.id, stays.id)?;
     }
     // No account leads to it now, so a later deletion would not find it.
     Player::erase_name(cx.db, joins.id)?;
-    Ok(settled.then(transfer(cx, joins.id, stays.id, None)?))
+    transfer(cx, joins.id, stays.id, None)
 }
 
 pub fn split(cx: &Context, player: &Player, leaving: &Account) -> Result<Outcome> {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use crate::club::codes;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{AccountId, Result};
+use crate::protocol::{AccountId, Outcome, Result};
 use crate::runtime::Context;
-use crate::time::MINUTE;
+use crate::time::{MINUTE, Moment, millis};
 
 /// For the code, and then again for the confirmations.
 const LIFETIME: Duration = MINUTE.saturating_mul(10);
@@ -70,4 +70,12 @@ impl PendingLink {
 
 fn read(row: &rusqlite::Row) -> rusqlite::Result<PendingLink> {
     tuple(row).map(|(issuer, partner)| PendingLink { issuer, partner })
+}
+
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
+    cx.db.run(
+        "UPDATE links SET expires = expires - ?",
+        [millis(from.since(cx.now))],
+    )?;
+    Ok(Outcome::default())
 }

@@ -1,5 +1,6 @@
 //! `explore`: a private board on which to try both sides' moves. It never changes the game.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Context as _;
@@ -176,7 +177,7 @@ impl<'a> Exploration<'a> {
             Button::shortcut(label, self.command(moves)).guard(SEEN, self.fingerprint())
         };
         let (words, limit) = (sequence::words(typed), (self.played(), MOST_PLIES));
-        let line = sequence::read(&words, self.line.clone(), prefs.letters, limit);
+        let line = sequence::read(&words, &self.line, prefs.letters, limit).map(Cow::into_owned);
         self.line = line.map_err(|error| {
             let mut refusal = error.refusal(typed, self.stored, self.side, prefs, &button);
             let reset = (self.tried() > 0).then(|| {

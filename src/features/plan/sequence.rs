@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::chess::notation::{self, Letters, Unplayable};
@@ -80,17 +81,23 @@ enum Cause {
 }
 
 /// `line` followed by the moves in `words`, of which there may be `most` after the first `base`.
-pub fn read(
+/// A long game is slow to copy, so that waits for the first move.
+pub fn read<'a>(
     mut words: &[Word],
-    mut line: Line,
+    line: &'a Line,
     letters: Letters,
     (base, most): (usize, usize),
-) -> Result<Line, SequenceError> {
+) -> Result<Cow<'a, Line>, SequenceError> {
+    let mut line = Cow::Borrowed(line);
     while let [first, rest @ ..] = words {
         // A wrong number means that the writer has another position in mind.
         if (first.move_number()).is_some_and(|number| number != line.position().move_number()) {
             let (span, cause) = (first.at..first.at + first.text.len(), Cause::Misnumbered);
-            return Err(SequenceError { line, span, cause });
+            return Err(SequenceError {
+                line: line.into_owned(),
+                span,
+                cause,
+            });
         }
         if first.is_among(SEPARATORS) || first.is_among(FILLERS) || first.is_only_a_number() {
             words = rest;
@@ -102,14 +109,18 @@ pub fn read(
             _ if line.moves().len() >= base + most => Cause::LongerThan(most),
             Err(problem) => Cause::Unplayable(problem),
             Ok(played) => {
-                line.push(played);
+                line.to_mut().push(played);
                 words = &words[length..];
                 continue;
             }
         };
         let last = &words[length - 1];
         let span = first.at..last.at + last.text.len();
-        return Err(SequenceError { line, span, cause });
+        return Err(SequenceError {
+            line: line.into_owned(),
+            span,
+            cause,
+        });
     }
     Ok(line)
 }

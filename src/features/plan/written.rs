@@ -1,5 +1,7 @@
 //! From what a player typed to the lines that they mean.
 
+use std::borrow::Cow;
+
 use super::edit::ensure_room;
 use super::lines::MOST_PLIES;
 use super::sequence::{self, Word};
@@ -21,8 +23,7 @@ pub fn read(
 ) -> Result<Vec<Line>> {
     let game = &stored.game.line;
     let plies = game.moves().len();
-    let read =
-        |words: &[Word]| sequence::read(words, game.clone(), prefs.letters, (plies, MOST_PLIES));
+    let read = |words: &[Word]| sequence::read(words, game, prefs.letters, (plies, MOST_PLIES));
     let words = sequence::words(typed);
     // The brackets of `e8(Q)` hold no whole move.
     let opens_a_branch = |word: &Word| {
@@ -31,7 +32,7 @@ pub fn read(
     if words.iter().any(opens_a_branch) {
         return Err(unclear_branch());
     }
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<Cow<Line>> = Vec::new();
     let mut after_or = false;
     for part in words.split_inclusive(|word| word.is_among(BREAKS)) {
         // After "e5 Nf3 Nc6 Bb5", "or Nf6" could stand for e5 or for Nc6.
@@ -57,7 +58,7 @@ pub fn read(
         lines.retain(|line| line.moves().len() > plies);
         ensure_room(stored, lines.len())?;
     }
-    Ok(lines)
+    Ok(lines.into_iter().map(Cow::into_owned).collect())
 }
 
 fn unclear_branch() -> Error {

@@ -14,7 +14,7 @@ use crate::protocol::{
 };
 use crate::render::Kind;
 use crate::runtime::{Call, Context};
-use crate::time::{DAY, MINUTE, Moment};
+use crate::time::{DAY, MINUTE, Moment, millis};
 
 pub const JOB: &str = "daily puzzle";
 
@@ -74,6 +74,19 @@ pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
         due = due + DAY;
     }
     publish(cx, &place, due)
+}
+
+/// Each daily puzzle keeps its hour.
+pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
+    let sql = "UPDATE puzzle_attempts SET shown = ?1 WHERE state != 'closed' AND shown > ?1";
+    cx.db.run(sql, [cx.now])?;
+    let sql = "UPDATE daily_places
+               SET due = due - max(0, (due - ?1 - 1) / ?2) * ?2, posted = min(posted, ?1)
+               RETURNING place, due";
+    let places = cx.db.all(sql, (cx.now, millis(DAY)), tuple)?.into_iter();
+    Ok(places.fold(Outcome::default(), |all, (place, due)| {
+        all.job(JOB, place, due)
+    }))
 }
 
 /// Posts today's puzzle, unless `place` has had it, and sets the next for `due`.

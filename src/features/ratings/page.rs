@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::club::leaderboard;
 use crate::club::ratings::{
-    ALL_TIME, Measure, Pool, RatingList, RatingStanding, closing_of, is_listed,
+    ALL_TIME, Measure, Pool, RatingList, RatingStanding, closing_of, is_listed, is_rebuilding,
 };
 use crate::identity::Player;
 use crate::protocol::paging::{LENGTH, Paging};
@@ -45,6 +45,7 @@ pub struct Page {
     pub paging: Paging,
     /// It is from a season that has been closed.
     pub is_final: bool,
+    is_being_updated: bool,
 }
 
 type Line = leaderboard::Line<RatingStanding>;
@@ -70,6 +71,10 @@ impl Page {
         let players = match &ranking {
             Some(ranking) => ranking.players,
             None => list.placed(cx)?,
+        };
+        let is_being_updated = match &ranking {
+            Some(ranking) => !ranking.is_current || is_rebuilding(cx, list.community)?,
+            None => list.is_closing,
         };
         let paging = Paging::nearest(number, players);
         let skipped = paging.skipped();
@@ -112,6 +117,7 @@ impl Page {
             players,
             paging,
             is_final: closed.is_some(),
+            is_being_updated,
         })
     }
 
@@ -120,8 +126,10 @@ impl Page {
     }
 
     /// The name in the first row.
-    pub fn leader(&self) -> Option<&str> {
-        self.lines.first().map(|line| line.name.as_str())
+    pub fn leader(&self) -> Option<Text> {
+        self.lines
+            .first()
+            .map(|line| Text::from(&line.name).naming(line.standing.player))
     }
 
     pub fn message(&self) -> Message {
@@ -164,7 +172,12 @@ impl Page {
 
     fn subtitle(&self) -> String {
         let extent = leaderboard::extent(self.players, self.paging);
-        format!("{} · {extent}", self.pool.title())
+        let state = if self.is_being_updated {
+            " · being updated"
+        } else {
+            ""
+        };
+        format!("{} · {extent}{state}", self.pool.title())
     }
 
     fn figures(&self) -> &'static [Figure] {
@@ -179,6 +192,7 @@ impl Page {
         let figures = (self.figures().iter())
             .map(|(heading, cell)| text!("{} {}", heading.to_lowercase(), cell(line)));
         line.in_words(Text::join(figures, ", "))
+            .naming(line.standing.player)
     }
 }
 

@@ -59,6 +59,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                     series.push(plot(&list, &history, standing.rating_at(cx.now)));
                 }
             }
+            if ratings::is_rebuilding(cx, community)? {
+                lines.push(text!(
+                    "The ratings here are being updated, so these may change."
+                ));
+            }
         }
         None => lines.push(text!(
             "These are all your games. For a rating, ask in the server or room where you play."
@@ -169,10 +174,10 @@ fn recent<'a>(
 ) -> Result<Message> {
     let (mut lines, mut secret) = (Vec::new(), false);
     for game in games.take(SEARCHED) {
-        let stored = StoredGame::load(cx, game.game)?;
-        if !stored.may_be_seen_by(call) {
+        let stored = StoredGame::unless_damaged(cx, game.game)?;
+        let Some(stored) = stored.filter(|it| it.may_be_seen_by(call)) else {
             continue;
-        }
+        };
         secret |= stored.is_secret_for(call);
         let verb = match game.score {
             Score::Win => "beat",

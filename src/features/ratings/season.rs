@@ -103,6 +103,12 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
             number
         )));
     }
+    if ratings::is_rebuilding(cx, community)? {
+        return Err(Code::NotAllowed.because(text!(
+            "The ratings here are being worked out again, so the table is not final yet. Close the \
+             season once `/leaderboard` no longer says that it is being updated."
+        )));
+    }
     let games = counted(games, "rated game");
     match call.args.yes_no(CONFIRM) {
         Some(true) => {}
@@ -110,7 +116,7 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
         None => return Ok(Outcome::answer(ask(number, &games))),
     }
 
-    ratings::close_season(cx, community, number, call.player.id)?;
+    let closing = ratings::close_season(cx, community, number, call.player.id)?;
     let tables = tables(cx, community, number)?;
     let news = text!(
         "{} closed *season {}* after {}: {}. Season {} starts now, with everyone level. The \
@@ -121,7 +127,7 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
         winners(&tables),
         number + 1
     );
-    let mut outcome = Outcome::default().post(call.place.id, news);
+    let mut outcome = closing.post(call.place.id, news);
     for page in tables.iter().filter(|page| page.leader().is_some()) {
         let rest = format!("season {number} pool:{} page:2", page.pool.name());
         let more = (page.paging.pages > 1).then(|| Button::new("More", rest));

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::page::{Page, View};
 use crate::club::access;
-use crate::club::ratings::{ALL_TIME, Measure, RatingList};
+use crate::club::ratings::{ALL_TIME, Measure, Pool, RatingList};
 use crate::db::{Sql, tuple, value};
+use crate::identity::Player;
 use crate::protocol::{CommunityId, Message, Outcome, PlaceId, Result, Text, counted, text};
-use crate::runtime::{Call, Context};
-use crate::time::Moment;
+use crate::runtime::{BackgroundTask, Call, Context};
+use crate::time::{Moment, millis};
 
 pub const JOB: &str = "weekly summary";
 const WEEK: Duration = Duration::from_hours(7 * 24);
@@ -21,7 +22,13 @@ pub fn switch(cx: &Context, call: &Call, on: bool) -> Result<Outcome> {
              no rated game has ended.",
             &call.player
         );
-        let next = schedule(cx, community, call.place.id, cx.now + WEEK)?;
+        let next = schedule(
+            cx,
+            community,
+            call.place.id,
+            cx.now + WEEK,
+            last_position(cx)?,
+        )?;
         return Ok(next.post(call.place.id, news));
     }
     let sql = "DELETE FROM weekly_summaries WHERE community = ?";
@@ -35,34 +42,77 @@ pub fn switch(cx: &Context, call: &Call, on: bool) -> Result<Outcome> {
     Ok(stopped.post(call.place.id, news))
 }
 
-/// Sets the next summary, to cover the games that end from now on.
-fn schedule(cx: &Context, community: CommunityId, place: PlaceId, due: Moment) -> Result<Outcome> {
-    let sql = "REPLACE INTO weekly_summaries
-               VALUES (?, ?, ?, (SELECT coalesce(max(position), 0) FROM endings))";
-    cx.db.run(sql, (community, place, due))?;
+fn last_position(cx: &Context) -> Result<i64> {
+    Ok(cx
+        .db
+        .one("SELECT coalesce(max(position), 0) FROM endings", [], value)?)
+}
+
+/// Sets the next summary, to cover the games after the position `covered`.
+fn schedule(
+    cx: &Context,
+    community: CommunityId,
+    place: PlaceId,
+    due: Moment,
+    covered: i64,
+) -> Result<Outcome> {
+    let sql = "REPLACE INTO weekly_summaries VALUES (?, ?, ?, ?)";
+    cx.db.run(sql, (community, place, due, covered))?;
     Ok(Outcome::default().job(JOB, community.0, Some(due)))
 }
 
-pub fn post(cx: &Context, community: i64) -> Result<Outcome> {
+/// Each summary keeps its weekday and its hour.
+pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
+    let sql = "UPDATE weekly_summaries SET due = due - max(0, (due - ?1 - 1) / ?2) * ?2
+               RETURNING community, due";
+    let summaries = cx.db.all(sql, (cx.now, millis(WEEK)), tuple)?.into_iter();
+    Ok(summaries.fold(Outcome::default(), |all, (community, due)| {
+        all.job(JOB, community, due)
+    }))
+}
+
+/// Adds up the week's games, which is done off the writer since they may be many.
+pub fn prepare(cx: &Context, community: i64) -> Result<Option<BackgroundTask>> {
     let community = CommunityId(community);
-    let sql = "SELECT place, due, covered FROM weekly_summaries WHERE community = ?";
-    let Some((place, mut due, covered)) = cx.db.maybe(sql, [community], tuple)? else {
+    let sql = "SELECT covered FROM weekly_summaries WHERE community = ?";
+    let Some(covered) = cx.db.maybe(sql, [community], value)? else {
+        return Ok(None);
+    };
+    let mut all = Vec::new();
+    for list in RatingList::all(cx, community, ALL_TIME)? {
+        all.extend(news(cx, &list, covered)?.map(|news| (list.pool, news)));
+    }
+    let covered = last_position(cx)?;
+    let finish = move |cx: &Context, ()| post(cx, community, all, covered);
+    Ok(Some(BackgroundTask::new(|| (), finish)))
+}
+
+fn post(
+    cx: &Context,
+    community: CommunityId,
+    all: Vec<(Pool, Text)>,
+    covered: i64,
+) -> Result<Outcome> {
+    let sql = "SELECT place, due FROM weekly_summaries WHERE community = ?";
+    let Some((place, mut due)) = cx.db.maybe(sql, [community], tuple)? else {
         return Ok(Outcome::default());
     };
     // An outage neither shifts the weekday nor brings a summary for each week that it lasted.
     while due <= cx.now {
         due = due + WEEK;
     }
-    let mut outcome = schedule(cx, community, place, due)?;
-    for list in RatingList::all(cx, community, ALL_TIME)? {
-        if let Some(summary) = summary(cx, &list, covered)? {
-            outcome = outcome.post(place, summary);
+    let mut outcome = schedule(cx, community, place, due, covered)?;
+    for (pool, news) in all {
+        if let Some(list) = RatingList::find(cx, community, ALL_TIME, Some(pool))? {
+            let table = Page::load(cx, &list, View::AllTime(Measure::Rating), 1, None)?.message();
+            let text = text!("{}\n{}", news, table.text);
+            outcome = outcome.post(place, Message { text, ..table });
         }
     }
     Ok(outcome)
 }
 
-fn summary(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Message>> {
+fn news(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Text>> {
     let week = (list.id, covered);
     let sql = "SELECT count(DISTINCT position) FROM ledger WHERE sheet = ? AND position > ?";
     let games: usize = cx.db.one(sql, week, value)?;
@@ -71,23 +121,22 @@ fn summary(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Messa
     }
     let best_at = |total: &str| {
         let sql = format!(
-            "SELECT name, {total} AS total FROM ledger JOIN players ON players.id = player
+            "SELECT player, {total} AS total FROM ledger
              WHERE sheet = ? AND position > ? AND player NOT IN (SELECT player FROM unlisted)
              GROUP BY +player HAVING total > 0 ORDER BY total DESC, player LIMIT 1"
         );
-        cx.db.maybe(&sql, week, tuple::<(String, i64)>)
+        cx.db.maybe(&sql, week, |row| {
+            Ok((Player::load(cx.db, row.get(0)?)?, row.get::<_, i64>(1)?))
+        })
     };
-    let climber =
-        best_at("sum(change)")?.map(|(name, gain)| text!("{} gained the most (+{}).", name, gain));
-    let busiest =
-        best_at("count(*)")?.map(|(name, games)| text!("{} played the most ({}).", name, games));
+    let climber = best_at("sum(change)")?
+        .map(|(player, gain)| text!("{} gained the most (+{}).", &player, gain));
+    let busiest = best_at("count(*)")?
+        .map(|(player, games)| text!("{} played the most ({}).", &player, games));
     let games = counted(games, &format!("rated {} game", list.pool.name()));
     let lead = text!("*This week*: {}.", games);
-    let news = Text::join([lead, climber.into(), busiest.into()], " ");
-
-    let table = Page::load(cx, list, View::AllTime(Measure::Rating), 1, None)?.message();
-    Ok(Some(Message {
-        text: text!("{}\n{}", news, table.text),
-        ..table
-    }))
+    Ok(Some(Text::join(
+        [lead, climber.into(), busiest.into()],
+        " ",
+    )))
 }

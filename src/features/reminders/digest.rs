@@ -38,9 +38,11 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     }
 
     let games = waiting.iter().take(MOST_LISTED);
-    let games = games.map(|game| StoredGame::load(cx, game.seat.game));
+    let games = games.filter_map(|game| StoredGame::unless_damaged(cx, game.seat.game).transpose());
     let games = games.collect::<Result<Vec<_>>>()?;
-    let reader = games[0].player(games[0].game.turn());
+    let Some(reader) = games.first().map(|first| first.player(first.game.turn())) else {
+        return set_next(cx, player, &prefs, sent);
+    };
     let stale = cx.now.since(due.unwrap_or(cx.now)) > STALE_AFTER;
     let is_away = timing::quiet_period(cx.now, prefs.quiet, &prefs.zone()).is_some()
         || vacations::current(cx, player)?.is_some();
@@ -60,6 +62,18 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     let heading = text!("*Daily digest*: {}, {} for you.", reader.ping(), count);
     let message = list(cx, heading, &games, waiting.len(), &prefs);
     Ok(set_next(cx, player, &prefs, Some(cx.now))?.post(chat.id, message))
+}
+
+/// Puts each digest back at its hour.
+pub fn after_step_back(cx: &Context) -> Result<Outcome> {
+    let sql = "UPDATE digests SET sent = min(sent, ?) RETURNING player, due, sent";
+    let mut outcome = Outcome::default();
+    for (player, due, sent) in cx.db.all(sql, [cx.now], tuple::<(_, Option<Moment>, _)>)? {
+        if due.is_some() {
+            outcome = outcome.then(set_next(cx, player, &Preferences::load(cx, player)?, sent)?);
+        }
+    }
+    Ok(outcome)
 }
 
 fn set_next(

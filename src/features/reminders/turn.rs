@@ -9,7 +9,7 @@ use crate::games::{StoredGame, announce, buttons, shown};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, Topic, text};
 use crate::runtime::{Context, Ended, Turn};
-use crate::time::{HOUR, MINUTE, Moment, in_words};
+use crate::time::{HOUR, MINUTE, Moment, in_words, millis};
 
 pub const JOB: &str = "reminder";
 
@@ -17,6 +17,8 @@ pub const JOB: &str = "reminder";
 const LEAST_DELAY: Duration = MINUTE.saturating_mul(5);
 /// The most by which a reminder is brought forward to join another.
 const MERGE_WINDOW: Duration = HOUR;
+/// The most that join one reminder, since each of their games is replayed.
+const MOST_JOINED: usize = 24;
 
 pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
     cx.db.run("DELETE FROM reminders WHERE game = ?", [id])?;
@@ -111,12 +113,19 @@ fn due_together(
     may_join: impl Fn(&Place) -> bool,
 ) -> Result<Vec<StoredGame>> {
     let sql = "SELECT game FROM seats JOIN reminders USING (game) JOIN games ON id = game
-               WHERE player = ? AND running = 1 AND color = turn AND game != ? AND due <= ?";
+               WHERE player = ? AND running = 1 AND color = turn AND game != ? AND due <= ?
+               ORDER BY due LIMIT ?";
     let player = first.player(first.game.turn()).id;
     let mut games = Vec::new();
     // A vacation or an outage leaves `due` early, never late, so none is missed here.
-    for id in (cx.db).all(sql, (player, first.id, cx.now + MERGE_WINDOW), value)? {
-        let stored = StoredGame::load(cx, id)?;
+    for id in (cx.db).all(
+        sql,
+        (player, first.id, cx.now + MERGE_WINDOW, MOST_JOINED),
+        value,
+    )? {
+        let Some(stored) = StoredGame::unless_damaged(cx, id)? else {
+            continue;
+        };
         let allotted = stored.game.clock.as_ref().map(|clock| clock.allotted());
         let soon = cx.now + MERGE_WINDOW.min(allotted.unwrap_or_default() / 20);
         if !stored.unreachable
@@ -156,4 +165,13 @@ fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool
         .buttons([announce::move_button(stored), buttons::type_a_move(stored)])
         .on(Topic::Reminder(stored.id))
         .about(stored.id)
+}
+
+/// Keeps each `due` in step with its job.
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<()> {
+    cx.db.run(
+        "UPDATE reminders SET due = due - ?",
+        [millis(from.since(cx.now))],
+    )?;
+    Ok(())
 }

@@ -6,33 +6,46 @@ use super::{notices, rounds};
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, clock, ending};
-use crate::protocol::{Outcome, Result};
+use crate::protocol::{GameId, Outcome, Result};
 use crate::runtime::Context;
 use crate::time::{MINUTE, Moment};
+
+/// Its subject is a game whose round has reached its end date.
+pub const SETTLE_JOB: &str = "settle_unfinished";
 
 pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
     Ok(match event.due(cx)?.filter(|&due| due > cx.now) {
-        Some(due) => Outcome::default().post(event.place.id, notices::end_warning(&event, due)),
+        Some(due) => Outcome::default().post(event.place.id, notices::end_warning(cx, &event, due)),
         None => Outcome::default(),
     })
 }
 
 pub fn enforce(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
-    let mut outcome = Outcome::default();
-    let Some((period, due)) = event.period.zip(event.due(cx)?) else {
+    let outcome = Outcome::default();
+    let Some(due) = event.due(cx)? else {
         return Ok(outcome);
     };
     if due > cx.now || cx.outage(event.place.platform)?.is_some() {
         let again = if due > cx.now { due } else { cx.now + MINUTE };
         return Ok(outcome.job(JOB, id, Some(again)));
     }
-    for (game, _) in event.running() {
-        outcome = outcome.then(end_unfinished(cx, StoredGame::load(cx, game)?, period)?);
+    let settled = cx.for_each(SETTLE_JOB, event.running().map(|(game, _)| game.0))?;
+    let next = rounds::advance(cx, Event::load(cx, id)?)?;
+    Ok(settled.then(next).about_no_game())
+}
+
+pub fn settle(cx: &Context, game: i64) -> Result<Outcome> {
+    let stored = StoredGame::load(cx, GameId(game))?;
+    let event = Event::of_game(cx, stored.id)?;
+    // The round may have been extended since this job was set.
+    match event.period.zip(event.due(cx)?) {
+        Some((period, due)) if due <= cx.now && stored.game.ending.is_none() => {
+            end_unfinished(cx, stored, period)
+        }
+        _ => Ok(Outcome::default()),
     }
-    let next = rounds::advance(cx, Event::load(cx, id)?, false)?;
-    Ok(outcome.then(next).about_no_game())
 }
 
 /// An unfinished game is drawn. A first move is missed only by somebody who had half the round

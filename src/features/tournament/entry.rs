@@ -83,7 +83,7 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut games = Vec::new();
     for (game, pairing) in event.running() {
         if let Some(side) = pairing.pair.side_of(seed) {
-            games.push((StoredGame::load(cx, game)?, side));
+            games.extend(StoredGame::unless_damaged(cx, game)?.map(|stored| (stored, side)));
         }
     }
     games.retain(|(stored, _)| own_choice || !stored.game.begun);

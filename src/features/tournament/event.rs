@@ -160,6 +160,14 @@ impl Event {
         all.filter(move |pairing| pairing.pair.side_of(seed).is_some())
     }
 
+    /// How many pairings have no result yet, whether or not their games have been opened.
+    pub fn undecided(&self) -> usize {
+        self.pairings
+            .iter()
+            .filter(|it| it.pairing.score == PairingResult::Running)
+            .count()
+    }
+
     pub fn running(&self) -> impl Iterator<Item = (GameId, &Pairing)> {
         (self.pairings.iter())
             .filter(|stored| stored.pairing.score == PairingResult::Running)

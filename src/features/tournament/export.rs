@@ -6,16 +6,17 @@ use super::options::{NAME, NUMBER};
 use super::pick::{self, Purpose};
 use super::{cards, standings};
 use crate::games::StoredGame;
-use crate::games::pgn::PGN_TYPE;
+use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
 use crate::pairing::standings::StandingsRow;
 use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
-use crate::runtime::{Call, Command, Context};
+use crate::runtime::{Call, Command, Context, Deferred};
 
 pub const EXPORT: Command = Command::new(
     "tournament export",
     "Save the games as PGN, or the table as CSV",
     export,
 )
+.prepared_by(|_, call| Ok(Some(Deferred::answer(call, export))))
 .aliases(&["download", "pgn", "csv"])
 .main(NAME.spec)
 .options(&[FORMAT.spec, NUMBER.spec]);
@@ -53,7 +54,11 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
     let mut file = String::new();
     for stored in &event.pairings {
         let Some(game) = stored.game else { continue };
-        let mut record = StoredGame::load(cx, game)?.pgn_record(cx)?;
+        let Some(loaded) = StoredGame::unless_damaged(cx, game)? else {
+            file.push_str(&damaged_in_pgn(game));
+            continue;
+        };
+        let mut record = loaded.pgn_record(cx)?;
         for (tag, value) in &mut record.tags {
             match tag.as_str() {
                 "Event" => value.clone_from(&event.name),

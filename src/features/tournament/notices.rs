@@ -11,12 +11,12 @@ use crate::time::Moment;
 const MOST_BOARDS: usize = 33;
 const MOST_NAMED: usize = 10;
 
-pub fn invitation(event: &Event) -> Message {
+pub fn invitation(cx: &Context, event: &Event) -> Message {
     let text = text!(
         "{} opens {} for entries: {}\nTo play: `/tournament join {}`",
         &event.creator,
         event.title(),
-        event.rules.in_words(),
+        event.rules.in_words(cx),
         event.id
     );
     Message::from(text)
@@ -61,7 +61,7 @@ pub fn announce(call: &Call, event: &Event, done: Text, news: Text) -> Outcome {
 
 /// "Play ends …", if the round has an end date.
 pub fn play_ends(cx: &Context, event: &Event) -> Result<Text> {
-    let sentence = |due| text!("Play ends {}.", period::shown(due));
+    let sentence = |due| text!("Play ends {}.", period::shown(cx, due));
     Ok(event.due(cx)?.map(sentence).into())
 }
 
@@ -72,7 +72,7 @@ pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
         let text = text!(
             "{} has {} under way. `/games` lists yours.",
             event.title(),
-            counted(event.running().count(), "game")
+            counted(event.undecided(), "game")
         );
         let text = Text::join([text, ends], " ");
         return Ok(Message::from(text).buttons([event.button("Standings", "show")]));
@@ -113,12 +113,12 @@ pub fn replay(event: &Event, pair: Pair) -> Text {
     )
 }
 
-pub fn end_warning(event: &Event, due: Moment) -> Text {
+pub fn end_warning(cx: &Context, event: &Event, due: Moment) -> Text {
     text!(
         "{}: play ends {}. A game that is unfinished then is an unrated draw, unless an \
          organiser gives more time: `/tournament extend number:{} ends:7d`\n{}",
         event.title(),
-        period::shown(due),
+        period::shown(cx, due),
         event.id,
         still_playing(event)
     )

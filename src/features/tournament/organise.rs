@@ -13,7 +13,7 @@ use crate::db::{Sql, tuple};
 use crate::game::Ending;
 use crate::games::{StoredGame, ending, start};
 use crate::identity::Player;
-use crate::protocol::{Code, Message, Outcome, Result, Style, Text, counted, text};
+use crate::protocol::{Code, GameId, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const CREATE: Command = Command::new(
@@ -48,6 +48,8 @@ pub const CANCEL: Command = Command::new("tournament cancel", "Call a tournament
     .main(NAME.spec)
     .options(&[NUMBER.spec, CONFIRM.spec]);
 
+/// Its subject is a game of a tournament that has been cancelled.
+pub const ABORT_JOB: &str = "abort_cancelled";
 const LONGEST_NAME: usize = 60;
 /// Of those that are not over: the most in one community, and by one member who is no admin.
 const MOST_HERE: usize = 25;
@@ -68,7 +70,7 @@ fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     let throttled = notices::warn_if_throttled(cx, &event)?;
     Ok(start::warn_of_missing_permissions(call)
         .then(throttled)
-        .post(event.place.id, notices::invitation(&event)))
+        .post(event.place.id, notices::invitation(cx, &event)))
 }
 
 fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
@@ -156,13 +158,13 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         "{} begins with {} players: {}{}",
         event.title(),
         players,
-        event.rules.in_words(),
+        event.rules.in_words(cx),
         shortened
     );
     let begun = notices::announce(call, &event, text!("It has started."), news)
         .remove_buttons(notices::entries(&event))
         .then(notices::warn_if_throttled(cx, &event)?);
-    let first_round = rounds::advance(cx, event, true)?;
+    let first_round = rounds::advance(cx, event)?;
     Ok(begun.then(first_round).about_no_game())
 }
 
@@ -182,7 +184,7 @@ fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(Code::BadArgument.because(text!(
             "Play now ends {}. Give a later date, or a length: \
              `/tournament extend number:{} ends:7d`",
-            period::shown(due),
+            period::shown(cx, due),
             event.id
         )));
     };
@@ -192,7 +194,7 @@ fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
         "{} gave the running games of {} more time: until {}.",
         &call.player,
         event.title(),
-        event.due(cx)?.map(period::shown)
+        event.due(cx)?.map(|due| period::shown(cx, due))
     );
     let done = notices::announce(call, &event, text!("Done."), news);
     Ok(done.then(event.set_timers(cx)?))
@@ -211,20 +213,23 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     (event.state, event.period) = (State::Cancelled, None);
     event.save(cx)?;
 
-    let cause = text!("{} cancelled {}.", &call.player, event.title());
     let rest = was_running.then_some(" Games in which both sides have moved are played out.");
-    let news = cause.clone().and(rest);
+    let news = text!("{} cancelled {}.{}", &call.player, event.title(), rest);
     let done = notices::announce(call, &event, text!("It is cancelled."), news);
-    let mut outcome = done
+    let aborted = cx.for_each(ABORT_JOB, event.running().map(|(game, _)| game.0))?;
+    Ok(done
         .then(event.set_timers(cx)?)
-        .remove_buttons(notices::entries(&event));
-    for (game, _) in event.running() {
-        let stored = StoredGame::load(cx, game)?;
-        if !stored.game.begun {
-            outcome = outcome.then(ending::cut_short(cx, stored, Ending::ABORTED, &cause)?);
-        }
+        .remove_buttons(notices::entries(&event))
+        .then(aborted))
+}
+
+pub fn abort(cx: &Context, game: i64) -> Result<Outcome> {
+    let stored = StoredGame::load(cx, GameId(game))?;
+    if stored.game.begun || stored.game.ending.is_some() {
+        return Ok(Outcome::default());
     }
-    Ok(outcome.about_no_game())
+    let cause = text!("{} was cancelled.", Event::of_game(cx, stored.id)?.title());
+    ending::cut_short(cx, stored, Ending::ABORTED, &cause)
 }
 
 /// Asks `question` before `action`, or says that nothing changed after a no. `None` means go ahead.

@@ -90,10 +90,10 @@ impl Ends {
     }
 
     /// What it means for `span`, which is "a round" or "play".
-    pub fn in_words(self, span: &str) -> Text {
+    pub fn in_words(self, cx: &Context, span: &str) -> Text {
         match self {
             Self::After(length) => text!("{} lasts at most {}", span, in_words(length)),
-            Self::On(date) => text!("the first games end by {}", shown(date)),
+            Self::On(date) => text!("the first games end by {}", shown(cx, date)),
         }
     }
 }
@@ -110,8 +110,8 @@ impl RoundPeriod {
     }
 }
 
-pub fn shown(moment: Moment) -> Text {
-    Preferences::default().time(moment)
+pub fn shown(cx: &Context, moment: Moment) -> Text {
+    Preferences::usual(cx).time(moment)
 }
 
 #[cfg(test)]

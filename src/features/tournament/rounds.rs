@@ -3,18 +3,20 @@
 use super::event::{Event, State};
 use super::format::Format;
 use super::period::RoundPeriod;
-use super::{notices, standings};
+use super::{notices, standings, store};
 use crate::chess::{ByColor, Color, Line, Position};
 use crate::club::bars;
 use crate::game::Game;
 use crate::games::Seat;
 use crate::games::store::NewGame;
 use crate::pairing::knockout::{self, Tie};
-use crate::pairing::{Pair, Pairing, PairingResult, Seed, berger, swiss};
+use crate::pairing::{Pair, Pairing, Seed, berger, swiss};
 use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub const JOB: &str = "tournament";
+/// Its subject is a pairing.
+pub const OPEN_JOB: &str = "open_pairing";
 /// Whoever misses this many first moves is not paired again.
 const NO_SHOWS: usize = 2;
 
@@ -25,21 +27,22 @@ pub fn schedule_advance(cx: &Context, event: i64) -> Outcome {
 }
 
 pub fn run_job(cx: &Context, id: i64) -> Result<Outcome> {
-    advance(cx, Event::load(cx, id)?, true).map(Outcome::about_no_game)
+    advance(cx, Event::load(cx, id)?).map(Outcome::about_no_game)
 }
 
-/// Goes as far as the results allow. With `may_replay` there is time for a tie's second game.
-pub fn advance(cx: &Context, mut event: Event, may_replay: bool) -> Result<Outcome> {
+/// Goes as far as the results allow.
+pub fn advance(cx: &Context, mut event: Event) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     if event.state != State::Running {
         return Ok(outcome);
     }
-    if event.is_knockout() && may_replay {
+    // Past its end date, a round has no time for a tie's second game.
+    if event.is_knockout() && event.due(cx)?.is_none_or(|due| due > cx.now) {
         outcome = replay_level_ties(cx, &mut event)?;
     }
     let mut table_is_new = event.round > 0 && !event.is_knockout();
     // A round that is all byes and forfeits is over as soon as it is paired.
-    while event.running().next().is_none() {
+    while event.undecided() == 0 {
         if event.round == event.rounds() {
             return Ok(outcome.then(finish(cx, event, Text::default())?));
         }
@@ -66,10 +69,12 @@ fn replay_level_ties(cx: &Context, event: &mut Event) -> Result<Outcome> {
         }
         // Asked again, since a withdrawal settles the tie.
         if let Tie::Replay(pair) = event.tie_state(&games, true) {
-            let opened = open_pairing(cx, event, games[0].board, pair)?;
+            let id = event.add_pairing(cx, games[0].board, pair)?;
+            let opened = open(cx, event, id, event.round, pair)?;
             outcome = (outcome.post(event.place.id, notices::replay(event, pair))).then(opened);
         }
     }
+    event.load_pairings(cx)?;
     Ok(outcome)
 }
 
@@ -147,44 +152,59 @@ fn next_rounds(event: &Event) -> Result<Vec<Vec<Pair>>, Text> {
 }
 
 fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outcome> {
-    let mut games = Outcome::default();
+    let (mut games, mut later) = (Outcome::default(), Vec::new());
     for round in rounds {
         event.round += 1;
         for (board, pair) in round.into_iter().enumerate() {
-            games = games.then(open_pairing(cx, event, board, pair)?);
+            let id = event.add_pairing(cx, board, pair)?;
+            // A round's post lists its games by number, but that of a whole round robin does not.
+            match event.rules.is_all_at_once() && pair.black.is_some() {
+                true => later.push(id),
+                false => games = games.then(open(cx, event, id, event.round, pair)?),
+            }
         }
     }
     event.period = event.rules.ends.map(|ends| RoundPeriod::new(ends, cx.now));
     event.save(cx)?;
+    games = games.then(cx.for_each(OPEN_JOB, later)?);
+    event.load_pairings(cx)?;
     let mut outcome = event.set_timers(cx)?;
-    if event.running().next().is_some() {
+    if event.undecided() > 0 {
         outcome = outcome.post(event.place.id, notices::pairings(cx, event)?);
     }
     Ok(outcome.then(games))
 }
 
-/// Records a pair in the latest round, and opens its game if both are there to play it.
-fn open_pairing(cx: &Context, event: &mut Event, board: usize, pair: Pair) -> Result<Outcome> {
+pub fn open_waiting(cx: &Context, pairing: i64) -> Result<Outcome> {
+    let Some((id, round, pair)) = store::waiting_pairing(cx, pairing)? else {
+        return Ok(Outcome::default());
+    };
+    let event = Event::without_pairings(cx, id)?;
+    if event.state != State::Running {
+        return store::fill_pairing(cx, pairing, None, None).map(|()| Outcome::default());
+    }
+    let opened = open(cx, &event, pairing, round, pair)?;
+    // With a forfeit in place of a game, the tournament may be over.
+    Ok(if opened.game.is_some() {
+        opened
+    } else {
+        schedule_advance(cx, id)
+    })
+}
+
+/// Opens the game of a waiting pairing, if both are there to play it.
+fn open(cx: &Context, event: &Event, id: i64, round: usize, pair: Pair) -> Result<Outcome> {
     let here = ByColor {
         white: !event.has_withdrawn(pair.white),
         black: pair.black.is_some_and(|black| !event.has_withdrawn(black)),
     };
-    let winner = here.find(|&here| here);
-    let mut pairing = Pairing {
-        round: event.round,
-        board,
-        pair,
-        score: winner.map_or(PairingResult::Void, PairingResult::Forfeit),
-    };
     let Some(sides) = pair.sides().filter(|_| here.white && here.black) else {
-        event.record(cx, pairing, None)?;
+        store::fill_pairing(cx, id, None, here.find(|&here| here))?;
         return Ok(Outcome::default());
     };
     let stored = new_game(cx, event, sides)?.insert(cx)?;
-    pairing.score = PairingResult::Running;
-    event.record(cx, pairing, Some(stored.id))?;
-    let round =
-        (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(event.round)));
+    store::fill_pairing(cx, id, Some(stored.id), None)?;
+    let round = (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(round)));
     let terms = text!("{}{}; {}", &event.name, round, event.rules.time_in_words());
     stored.open(cx, terms)
 }

@@ -129,7 +129,7 @@ impl Rules {
     }
 
     /// "a Swiss of 5 rounds; 3 days a move; rated."
-    pub fn in_words(&self) -> Text {
+    pub fn in_words(&self, cx: &Context) -> Text {
         let rounds = self.rounds.map(|it| text!(" of {}", counted(it, "round")));
         let groups = self.group.map(|size| text!(" in groups of up to {}", size));
         let (at_once, span) = match self.is_all_at_once() {
@@ -140,7 +140,7 @@ impl Rules {
             text!("a {}{}{}{}", self.format.name(), rounds, groups, at_once),
             self.time_in_words().into(),
             if self.rated { "rated" } else { "unrated" }.into(),
-            self.ends.map(|ends| ends.in_words(span)).into(),
+            self.ends.map(|ends| ends.in_words(cx, span)).into(),
         ];
         let decider = (self.format == Format::Knockout).then_some(
             " A drawn game is replayed with colours reversed, and after a second draw the \

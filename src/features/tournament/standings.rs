@@ -58,7 +58,7 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         State::Finished => text!("It is over. {}", page.winners(event)),
         State::Cancelled => text!("It was cancelled."),
     };
-    let (title, rules) = (event.title(), event.rules.in_words());
+    let (title, rules) = (event.title(), event.rules.in_words(cx));
     let heading = text!("{} is {}\n{}", title, rules, status);
     let rows = page.shown().iter().map(|row| page.row(event, row));
     Ok(Outcome::answer(page.message(event, heading, Some(me))).rows(rows))

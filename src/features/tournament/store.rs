@@ -4,7 +4,7 @@ use rusqlite::Row;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
 use super::event::{Entrant, Event, State, StoredPairing};
-use super::period::RoundPeriod;
+use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::rules::Rules;
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
@@ -13,6 +13,7 @@ use crate::identity::{Place, Player};
 use crate::pairing::{Pair, Pairing, PairingResult, Seed};
 use crate::protocol::{GameId, Outcome, Result};
 use crate::runtime::{Call, Context, Turn};
+use crate::time::Moment;
 
 impl FromSql for State {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
@@ -36,14 +37,30 @@ impl Event {
     }
 
     pub fn load(cx: &Context, id: i64) -> Result<Self> {
+        let mut event = Self::without_pairings(cx, id)?;
+        event.load_pairings(cx).map(|()| event)
+    }
+
+    pub fn load_pairings(&mut self, cx: &Context) -> Result<()> {
+        let sql = "SELECT pairings.*, winner, reason, begun FROM pairings
+                   LEFT JOIN games ON games.id = game WHERE tournament = ? ORDER BY pairings.id";
+        self.pairings = cx.db.all(sql, [self.id], read_pairing)?;
+        Ok(())
+    }
+
+    /// The one that `game` is in, without its pairings.
+    pub fn of_game(cx: &Context, game: GameId) -> Result<Self> {
+        let sql = "SELECT tournament FROM pairings WHERE game = ?";
+        Self::without_pairings(cx, cx.db.one(sql, [game], value)?)
+    }
+
+    /// For work on one game, where reading thousands of others would take most of the time.
+    pub fn without_pairings(cx: &Context, id: i64) -> Result<Self> {
         let sql = "SELECT name, community, place, creator, rules, state, round,
                           round_began, round_ends
                    FROM tournaments WHERE id = ?";
         let (name, community, place, creator, Json(rules), state, round, began, ends) =
             cx.db.one(sql, [id], tuple)?;
-        let sql = "SELECT pairings.*, winner, reason, begun
-                   FROM pairings LEFT JOIN games ON games.id = game
-                   WHERE tournament = ? ORDER BY pairings.id";
         Ok(Self {
             id,
             name,
@@ -55,7 +72,7 @@ impl Event {
             round,
             period: Option::zip(began, ends).map(|(began, ends)| RoundPeriod { began, ends }),
             entrants: entrants(cx, id)?,
-            pairings: cx.db.all(sql, [id], read_pairing)?,
+            pairings: Vec::new(),
         })
     }
 
@@ -101,23 +118,53 @@ impl Event {
         Ok(())
     }
 
-    pub fn record(&mut self, cx: &Context, pairing: Pairing, game: Option<GameId>) -> Result<()> {
-        let awarded = match pairing.score {
-            PairingResult::Forfeit(side) => Some(side),
-            _ => None,
-        };
-        let sql = "INSERT INTO pairings (tournament, round, board, white, black, game, awarded)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)";
-        let (round, board, Pair { white, black }) = (pairing.round, pairing.board, pairing.pair);
+    /// Stores a pairing as waiting to be opened, and gives its id.
+    pub fn add_pairing(&self, cx: &Context, board: usize, pair: Pair) -> Result<i64> {
+        let sql = "INSERT INTO pairings (tournament, round, board, white, black, is_waiting)
+                   VALUES (?, ?, ?, ?, ?, 1)";
         cx.db
-            .run(sql, (self.id, round, board, white, black, game, awarded))?;
-        self.pairings.push(StoredPairing {
-            pairing,
-            game,
-            no_show: false,
-        });
-        Ok(())
+            .run(sql, (self.id, self.round, board, pair.white, pair.black))?;
+        Ok(cx.db.last_insert_rowid())
     }
+}
+
+/// The tournament, the round and the players of a pairing, if it waits to be opened.
+pub fn waiting_pairing(cx: &Context, id: i64) -> Result<Option<(i64, usize, Pair)>> {
+    let sql = "SELECT tournament, round, white, black FROM pairings WHERE id = ? AND is_waiting";
+    let found = cx.db.maybe(sql, [id], tuple)?;
+    Ok(found.map(|(event, round, white, black)| (event, round, Pair { white, black })))
+}
+
+/// Gives a waiting pairing its `game`, or with none the side that is `awarded` the point.
+pub fn fill_pairing(
+    cx: &Context,
+    id: i64,
+    game: Option<GameId>,
+    awarded: Option<Color>,
+) -> Result<()> {
+    let sql = "UPDATE pairings SET game = ?, awarded = ?, is_waiting = 0 WHERE id = ?";
+    cx.db.run(sql, (game, awarded, id))?;
+    Ok(())
+}
+
+/// A round that now begins in the future begins again. Its timers are set afresh in any case.
+pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
+    cx.db.run(
+        "UPDATE pairings SET first_move = ?1 WHERE first_move > ?1",
+        [cx.now],
+    )?;
+    let sql = "UPDATE tournaments SET round_began = min(round_began, ?1),
+                   round_ends = round_ends - max(0, round_began - ?1)
+               WHERE round_began IS NOT NULL RETURNING id, round_ends";
+    let mut outcome = Outcome::default();
+    for (id, ends) in cx.db.all(sql, [cx.now], tuple::<(i64, Moment)>)? {
+        // Both jobs allow for outages when they run.
+        let warning = Some(ends - WARNING).filter(|&at| at > cx.now);
+        outcome = outcome
+            .job(JOB, id, Some(ends))
+            .job(WARNING_JOB, id, warning);
+    }
+    Ok(outcome)
 }
 
 fn entrants(cx: &Context, event: i64) -> Result<Vec<Entrant>> {
@@ -141,6 +188,7 @@ fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
     let reason: Option<Reason> = row.get("reason")?;
     let unplayed = row.get::<_, Option<bool>>("begun")? == Some(false);
     let score = match (game, reason, winner) {
+        (None, ..) if row.get("is_waiting")? => PairingResult::Running,
         (None, ..) => (row.get::<_, Option<Color>>("awarded")?)
             .map_or(PairingResult::Void, PairingResult::Forfeit),
         (_, None, _) => PairingResult::Running,

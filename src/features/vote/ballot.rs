@@ -5,10 +5,11 @@ use super::store::VoteGame;
 use super::tally;
 use crate::chess::notation;
 use crate::club::preferences::Preferences;
-use crate::db::Sql;
+use crate::db::{Sql, tuple, value};
 use crate::games::options::AT;
 use crate::games::{StoredGame, fair_play, moves};
-use crate::protocol::{Code, Error, Message, Outcome, Result, text};
+use crate::identity::Player;
+use crate::protocol::{AccountId, Code, Error, Message, Outcome, PlayerId, Result, text};
 use crate::runtime::{Call, Context, Suggestion};
 
 pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
@@ -62,6 +63,30 @@ fn remove(cx: &Context, call: &Call, vote: &VoteGame, kept: Option<&str>) -> Res
     let sql = "DELETE FROM votes WHERE vote_game = ? AND choice IS NOT ?
                AND account IN (SELECT id FROM accounts WHERE player = ?)";
     Ok(cx.db.run(sql, (vote.id, kept, call.player.id))? > 0)
+}
+
+/// After a link, `player` keeps only their latest vote in each round, and none where they now are
+/// the opponent or are barred.
+pub fn after_transfer(
+    cx: &Context,
+    _: PlayerId,
+    player: PlayerId,
+    _: Option<AccountId>,
+) -> Result<Outcome> {
+    let sql = "SELECT vote_game, max(votes.id) FROM accounts JOIN votes ON account = accounts.id
+               WHERE player = ? GROUP BY vote_game";
+    for (id, latest) in cx.db.all(sql, [player], tuple::<(i64, i64)>)? {
+        let Some(vote) = VoteGame::find(cx, id)? else {
+            continue;
+        };
+        let sql = "SELECT EXISTS (SELECT * FROM seats WHERE game = ? AND player = ?)";
+        let is_opponent = cx.db.one(sql, (vote.game, player), value)?;
+        let is_out = is_opponent || vote.is_barred(cx, &Player::load(cx.db, player)?)?;
+        let sql = "DELETE FROM votes WHERE vote_game = ? AND (? OR id != ?)
+                   AND account IN (SELECT id FROM accounts WHERE player = ?)";
+        cx.db.run(sql, (id, is_out, latest, player))?;
+    }
+    Ok(Outcome::default())
 }
 
 /// The game, if the caller may vote in it now.

@@ -64,6 +64,8 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     let stored = vote.load_game(cx)?;
     let tally = Tally::count(cx, &vote, &stored)?;
     if let Some(leader) = tally.leader() {
+        cx.db
+            .run("DELETE FROM vote_counts WHERE vote_game = ?", [id])?;
         cx.db.run("DELETE FROM votes WHERE vote_game = ?", [id])?;
         let closed = Outcome::default().post(vote.place.id, tally.result(&stored));
         return Ok(closed.then(apply_choice(cx, stored, leader)?));
@@ -130,4 +132,13 @@ pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
     };
     vote.delete(cx)?;
     Ok(Outcome::default().job(JOB, vote.id, None))
+}
+
+/// A countdown that now begins in the future begins again.
+pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
+    cx.db.run(
+        "UPDATE vote_games SET since = ?1 WHERE since > ?1",
+        [cx.now],
+    )?;
+    Ok(Outcome::default())
 }

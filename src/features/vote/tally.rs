@@ -1,7 +1,5 @@
 //! Counting a round's votes, and showing the count.
 
-use std::cmp::Reverse;
-
 use serde_json::json;
 
 use super::choice::Choice;
@@ -9,7 +7,6 @@ use super::store::VoteGame;
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
 use crate::games::{StoredGame, board};
-use crate::identity::Player;
 use crate::protocol::{Message, Outcome, Result, Text, counted, text};
 use crate::render::{Arrow, Tone};
 use crate::runtime::{Call, Context};
@@ -21,28 +18,23 @@ const MOST_BUTTONS: usize = 5;
 pub struct Tally(Vec<(Choice, usize)>);
 
 impl Tally {
-    /// One vote counts for each player, and none for the opponent, even where accounts were
-    /// linked after voting. Nor does that of someone since barred, or one for a draw that is no
-    /// longer on offer.
+    /// The vote of someone since barred is dropped. One for a draw that is no longer on offer does
+    /// not count. It costs the same however many have voted.
     pub fn count(cx: &Context, vote: &VoteGame, stored: &StoredGame) -> Result<Self> {
-        let sql = "SELECT choice, player, max(votes.id) AS cast_as
-                   FROM votes JOIN accounts ON accounts.id = account
-                   WHERE vote_game = ? AND player != ? GROUP BY player ORDER BY cast_as";
-        let opponent = stored.player(!vote.color).id;
-        let mut counts: Vec<(Choice, usize)> = Vec::new();
-        for (key, voter, _) in (cx.db).all(sql, (vote.id, opponent), tuple::<(String, _, i64)>)? {
-            if let Some(choice) = Choice::from_key(&key, stored)
-                && !vote.is_barred(cx, &Player::load(cx.db, voter)?)?
-            {
-                match counts.iter_mut().find(|(known, _)| *known == choice) {
-                    Some((_, votes)) => *votes += 1,
-                    None => counts.push((choice, 1)),
-                }
-            }
-        }
-        // The sort is stable, so choices that tie stay in the order of their oldest votes.
-        counts.sort_by_key(|&(_, votes)| Reverse(votes));
-        Ok(Self(counts))
+        let sql = "DELETE FROM votes WHERE vote_game = ? AND account IN (
+                       SELECT theirs.id FROM bars CROSS JOIN accounts ON accounts.id = bars.account
+                       CROSS JOIN accounts AS theirs USING (player) WHERE community = ?)";
+        cx.db.run(sql, (vote.id, vote.place.community))?;
+        let sql =
+            "SELECT choice, votes FROM vote_counts AS counted WHERE vote_game = ?1 AND votes > 0
+                   ORDER BY votes DESC, (
+                       SELECT min(id) FROM votes WHERE vote_game = ?1 AND choice = counted.choice)";
+        let counts = cx
+            .db
+            .all(sql, [vote.id], tuple::<(String, usize)>)?
+            .into_iter();
+        let open = |(key, votes): (String, _)| Some((Choice::from_key(&key, stored)?, votes));
+        Ok(Self(counts.filter_map(open).collect()))
     }
 
     pub fn leader(&self) -> Option<Choice> {
@@ -113,7 +105,7 @@ fn slot(stored: &StoredGame) -> String {
 /// Brings the channel's count up to date.
 pub fn post(cx: &Context, vote: &VoteGame, stored: &StoredGame) -> Result<Outcome> {
     let tally = Tally::count(cx, vote, stored)?;
-    let status = tally.status(cx, vote, stored, &Preferences::default())?;
+    let status = tally.status(cx, vote, stored, &Preferences::usual(cx))?;
     Ok(Outcome::default().post(vote.place.id, status.in_slot(slot(stored))))
 }
 

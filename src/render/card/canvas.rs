@@ -157,7 +157,7 @@ impl Canvas {
         palette.cover(&histogram, MAX_COLORS);
 
         let indices = palette.quantize(&self.pixmap);
-        frame::png(&palette, &indices, self.pixmap.width() as usize)
+        frame::png(&palette, &indices, self.pixmap.width() as usize, &[])
             .map_err(|cause| RenderError::Encoding(cause.into()))
     }
 }

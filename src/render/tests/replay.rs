@@ -58,14 +58,22 @@ fn assert_shows(bytes: &[u8], replay: &Replay, plies: &[usize]) {
         }
         let mut line = replay.line.clone();
         line.truncate(ply);
+        let is_last = ply == replay.line.moves().len();
+        let single = Scene::of_line(&line)
+            .labelled(Kind::Game, "Replay")
+            .saying("");
         let board = Picture::of(&Scene {
             over: true,
+            diagram: !is_last,
+            captured: if is_last {
+                single.captured.clone()
+            } else {
+                Default::default()
+            },
             orientation: replay.orientation,
             theme: replay.theme,
             coordinates: replay.coordinates,
-            ..Scene::of_line(&line)
-                .labelled(Kind::Game, "Replay")
-                .saying("")
+            ..single
         });
         assert!(screen == board.pixmap.data(), "ply {ply}");
     }

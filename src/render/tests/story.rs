@@ -179,7 +179,7 @@ fn a_full_board_with_long_names_needs_only_the_fastest_compression() {
             ..named("Alexander_Petrov", None).labelled(Kind::Game, "Game 1234")
         };
         let frame = RENDERER.frame(&scene);
-        let fastest = crate::render::paeth::compress(frame.pixels(), WIDTH).unwrap();
+        let fastest = crate::render::paeth::compress(frame.pixels(), WIDTH, &[]).unwrap();
         let png = RENDERER.png(&scene).unwrap();
         assert!(
             png.len() > fastest.len(),

@@ -19,7 +19,7 @@ impl Context<'_> {
     pub fn is_throttled(&self, platform: Platform) -> rusqlite::Result<bool> {
         let last = memos::read(self.db, platform, MEMO)?;
         let last = last.and_then(|millis| millis.parse().ok()).map(Moment);
-        Ok(last.is_some_and(|last| self.now.since(last) < REMEMBERED_FOR))
+        Ok(last.is_some_and(|last| (last..last + REMEMBERED_FOR).contains(&self.now)))
     }
 }
 

@@ -93,10 +93,10 @@ pub(in crate::runtime) fn edit(db: &Connection, topic: Topic, edit: &Edit) -> Re
 }
 
 /// Drops the words of the edits that wait in `game`, since they name its players.
-pub fn forget_texts(db: &Connection, game: GameId) -> Result<()> {
+pub(super) fn forget_texts(db: &Connection, game: GameId) -> Result<()> {
     let topics = [Topic::Turn(game), Topic::Game(game)].map(|topic| topic.to_string());
     db.run(
-        "UPDATE tracked_posts SET text = NULL WHERE topic IN (?, ?)",
+        "UPDATE tracked_posts SET text = NULL WHERE topic IN (?, ?) AND text IS NOT NULL",
         topics,
     )
     .map(drop)

@@ -105,7 +105,7 @@ fn a_game_at_a_limit_is_read_and_one_past_it_is_refused() {
             &plies,
             MOST_PLIES,
             1,
-            "line 4: The game is longer than the limit of 4000 plies.",
+            "line 4: The game is longer than the limit of 6000 plies.",
         ),
         (
             &bytes,

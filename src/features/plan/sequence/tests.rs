@@ -9,7 +9,8 @@ use crate::games::movetext;
 fn read_after(start: &str, typed: &str) -> Result<String, String> {
     let start = line(start);
     let base = start.moves().len();
-    read(&words(typed), start, Letters::English, (base, 30))
+    read(&words(typed), &start, Letters::English, (base, 30))
+        .map(Cow::into_owned)
         .map(|line| movetext::write_moves(&line, base))
         .map_err(|error| typed[error.span].to_owned())
 }
@@ -73,7 +74,7 @@ fn whole_games_read_back_with_only_spaces_between_the_moves() {
             game.push(played);
         }
         let typed = typed.join(" ");
-        let found = read(&words(&typed), line(""), Letters::English, (0, 80));
+        let found = read(&words(&typed), &line(""), Letters::English, (0, 80)).map(Cow::into_owned);
         let found = found.map_err(|error| &typed[error.span]);
         assert_eq!(found.as_ref().map(Line::moves), Ok(game.moves()), "{typed}");
     }
