@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
+use rookery::Driver;
 use rookery::chess::{Color, Line, Position, Role, Square};
 use rookery::render::{Arrow, Renderer, Replay, Scene, Tone};
 
@@ -16,6 +17,8 @@ use crate::table::{Figure, Row, Target};
 
 pub const TRIES: usize = 3;
 const POSITIONS: usize = 100;
+const GIFS: usize = 10;
+const GIF_PLIES: usize = 90;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -32,7 +35,7 @@ pub fn measure(games: &Games) -> Result<Vec<Row>> {
     let (pieces, mut python) = (piece_definitions()?, Painter::start()?);
     let mut samples = Vec::new();
     for line in positions(&games.lines, POSITIONS) {
-        let scene = Scene::of_line(&line);
+        let scene = Driver::with_names(Scene::of_line(&line));
         let mut annotated = scene.clone();
         let tone = Tone::Good;
         annotated
@@ -49,10 +52,24 @@ pub fn measure(games: &Games) -> Result<Vec<Row>> {
     let column = |index: usize| samples.iter().map(move |row| row[index]);
     let mean = |index| column(index).map(|each| each.time).sum::<Duration>() / POSITIONS as u32;
     let largest = |index| Figure::Bytes(column(index).fold(0, |most, each| each.bytes.max(most)));
-    let longest = games.lines.iter().max_by_key(|line| line.moves().len());
-    let game = longest.context("there is no game")?;
-    let (plies, replay) = (game.moves().len(), Replay::new(game.clone()));
-    let gif = best_of(|| Ok(renderer.gif(&replay)?))?;
+    let mut gifs = Vec::new();
+    for line in games
+        .lines
+        .iter()
+        .filter(|line| line.moves().len() >= GIF_PLIES)
+        .take(GIFS)
+    {
+        let mut replay = Driver::replay_with_names(Replay::new(line.clone()));
+        replay.line.truncate(GIF_PLIES);
+        gifs.push(best_of(|| Ok(renderer.gif(&replay)?))?);
+    }
+    let gif_time = gifs
+        .iter()
+        .map(|gif| gif.time)
+        .sum::<Duration>()
+        .checked_div(gifs.len() as u32);
+    let gif_time = gif_time.with_context(|| format!("no game has {GIF_PLIES} plies"))?;
+    let gif_bytes = gifs.iter().map(|gif| gif.bytes).sum::<u64>() / gifs.len() as u64;
     let [ours, arrow, resvg, python] = [0, 1, 2, 3];
     Ok(vec![
         Row::new("Position to PNG", mean(ours))
@@ -66,12 +83,10 @@ pub fn measure(games: &Games) -> Result<Vec<Row>> {
             .target(Target::Under(Figure::Bytes(32_000))),
         Row::new("Position to PNG, with an arrow", mean(arrow)),
         Row::new("The first PNG, with nothing cached", cold),
-        Row::new(
-            format!("A GIF of the longest game, {plies} plies"),
-            gif.time,
-        )
-        .beside("one board", mean(ours)),
-        Row::new("Its size", Figure::Bytes(gif.bytes)),
+        Row::new(format!("A GIF of {GIF_PLIES} plies"), gif_time)
+            .beside("one board", mean(ours))
+            .target(Target::Within(150.0)),
+        Row::new("Its size", Figure::Bytes(gif_bytes)),
     ])
 }
 

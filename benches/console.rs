@@ -38,6 +38,6 @@ pub fn measure(games: &Games) -> Result<Vec<Row>> {
     let ours = (process::time(&console)? - before) / moves;
     let row = Row::new("A whole move in the console, in processor time", ours)
         .beside("python-chess and cairosvg", theirs / GAMES as u32)
-        .target(Target::Faster(50.0));
+        .target(Target::Faster(70.0));
     Ok(vec![row])
 }

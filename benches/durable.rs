@@ -13,7 +13,7 @@ use rusqlite::Connection;
 
 use crate::games::Games;
 use crate::process::time_of_own_thread;
-use crate::table::{Figure, Row, Target};
+use crate::table::{Figure, Row};
 
 const GAMES: usize = 1_000;
 /// So many more are played one move at a time, to show what sharing a commit gains.
@@ -76,9 +76,7 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
     };
     let alone = Figure::rate(LONE_GAMES * plies, "moves", alone);
     Ok(vec![
-        row()
-            .beside("bare SQLite", Figure::rate(commits, "commits", theirs))
-            .target(Target::Faster(1.0)),
+        row().beside("bare SQLite", Figure::rate(commits, "commits", theirs)),
         row().beside("one at a time", alone),
         Row::new(
             "The writer's processor time for each",

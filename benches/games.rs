@@ -39,7 +39,6 @@ impl Games {
     }
 
     /// The first `plies` moves of `count` games, in SAN. Games are repeated if there are too few.
-    #[cfg(any(feature = "bench", feature = "discord"))]
     pub fn openings(&self, count: usize, plies: usize) -> Result<Vec<Vec<String>>> {
         let long = self.lines.iter().filter(|line| line.moves().len() > plies);
         let opening = |line| san(line).take(plies).collect();

@@ -8,7 +8,6 @@ mod board;
 mod console;
 #[cfg(feature = "discord")]
 mod discord;
-#[cfg(feature = "bench")]
 mod durable;
 mod games;
 mod leaderboard;
@@ -19,6 +18,7 @@ mod process;
 mod python;
 mod scale;
 mod table;
+mod waits;
 
 #[allow(dead_code, unused_imports, reason = "the tests use more of these")]
 #[path = "../tests"]
@@ -48,7 +48,6 @@ const USUAL: &[Benchmark] = &[
     ("console", console::measure),
     ("perft", |_| perft::measure()),
     ("pgn", pgn::measure),
-    #[cfg(feature = "bench")]
     ("durable", durable::measure),
     #[cfg(feature = "discord")]
     ("discord", discord::measure),
@@ -58,6 +57,7 @@ const USUAL: &[Benchmark] = &[
 const ON_REQUEST: &[Benchmark] = &[
     ("leaderboard", leaderboard::measure),
     ("scale", |_| scale::measure()),
+    ("waits", waits::measure),
 ];
 
 fn main() -> Result<()> {

@@ -24,7 +24,6 @@ pub fn time_of_living_threads(console: &Console) -> Result<Duration> {
 }
 
 /// The processor time of this process's own thread of that `name`.
-#[cfg(feature = "bench")]
 pub fn time_of_own_thread(name: &str) -> Result<Duration> {
     let is_named = |thread: &Path| {
         fs::read_to_string(thread.join("comm")).is_ok_and(|comm| comm.trim_end() == name)

@@ -75,6 +75,14 @@ UPDATE bars SET number = numbered.number FROM (
     FROM bars LEFT JOIN accounts ON id = account) AS numbered
 WHERE (bars.community, bars.fingerprint) = (numbered.community, numbered.fingerprint);
 
+-- What one Discord server calls an account. It is shown nowhere else.
+CREATE TABLE nicknames (
+    account INTEGER NOT NULL REFERENCES accounts,
+    community INTEGER NOT NULL REFERENCES communities,
+    name TEXT NOT NULL,
+    PRIMARY KEY (account, community)
+) STRICT, WITHOUT ROWID;
+
 -- The game that a post is about, and as JSON the players whom it names.
 ALTER TABLE outbox ADD about INTEGER;
 ALTER TABLE outbox ADD named TEXT NOT NULL DEFAULT '[]';

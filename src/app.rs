@@ -4,6 +4,8 @@ mod backups;
 pub mod doctor;
 #[cfg(feature = "bench")]
 pub mod driver;
+#[cfg(feature = "bench")]
+pub mod fuzz;
 pub mod logging;
 mod monitor;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Who and where: from a platform's own ids to our players, places and communities.
 
+mod nickname;
 mod parking;
 mod place;
 mod player;
@@ -15,6 +16,11 @@ pub const EXPORT: &[(&str, &str)] = &[
          WHERE player = ?1 ORDER BY accounts.id",
     ),
     (
+        "nicknames",
+        "SELECT community, nicknames.name FROM nicknames JOIN accounts ON id = account
+         WHERE player = ?1",
+    ),
+    (
         "channels",
         "SELECT community, channel FROM visits JOIN accounts ON id = account WHERE player = ?1",
     ),
@@ -23,5 +29,6 @@ pub const EXPORT: &[(&str, &str)] = &[
 /// These run last, since other tables refer to accounts.
 pub const ERASE: &[&str] = &[
     "DELETE FROM visits WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
+    "DELETE FROM nicknames WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
     "DELETE FROM accounts WHERE player = ?1",
 ];

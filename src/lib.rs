@@ -34,6 +34,6 @@ mod time;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use app::driver::Driver;
+pub use app::{driver::Driver, fuzz};
 #[doc(hidden)]
 pub use cli::main;

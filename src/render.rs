@@ -56,7 +56,6 @@ pub use theme::{Theme, UnknownTheme};
 use crate::chess::Square;
 use background::{Background, Highlight};
 use frame::Frame;
-use layout::SQUARE;
 use pieces::PieceSet;
 use ramps::Ramps;
 use tiles::Tiles;

@@ -152,3 +152,58 @@ mod corpus {
         assert!(files > 0);
     }
 }
+
+#[test]
+fn whatever_pgn_exports_import_takes() {
+    use rookery::chess::{Line, Position};
+
+    use crate::support::long_game::{extended, san};
+
+    let mut console = Console::new();
+    let longest = extended(Line::new(Position::start()), 6000);
+    std::fs::write(
+        console.folder.path().join("long.pgn"),
+        san(&longest, 0).join(" "),
+    )
+    .unwrap();
+    console.ok("ann: import <long.pgn");
+    assert_eq!(console.say("ann: challenge bob from:1")["error"], "limit");
+    let fen = r#"fen:"4k3/8/8/8/8/8/4P3/4K3 b - - 3 40""#;
+    for terms in [
+        "from:1 ply:5000",
+        "variant:chess960",
+        "odds:rook",
+        fen,
+        "time:10+5",
+    ] {
+        console.ok(&format!("ann: challenge b\"o\\b color:white {terms}"));
+        console.ok("b\"o\\b: accept");
+    }
+    console.ok("ann: abort game:6");
+    // Playing its last thousand plies one by one would draw as many boards.
+    let moves = Vec::from_iter(
+        longest
+            .steps()
+            .map(|(position, played)| position.uci(played)),
+    );
+    let sql = "UPDATE games SET moves = ? WHERE id = 2";
+    console
+        .database()
+        .execute(sql, [moves[..5999].join(" ")])
+        .unwrap();
+    let last = console.ok(&format!("b\"o\\b: move {} game:2", moves[5999]));
+    assert_eq!(last["game"]["result"], "1/2-1/2");
+    assert!(text_of(&last).contains("3000 moves long"), "{last}");
+
+    for game in 2..=6 {
+        let exported = console.ok(&format!("ann: pgn game:{game}"));
+        let file = exported["messages"][0]["files"][0].as_str().unwrap();
+        let imported = console.ok(&format!("ann: import <{file}"));
+        for field in ["fen", "moves", "result", "white", "black"] {
+            assert_eq!(
+                imported["game"][field], exported["game"][field],
+                "game {game}"
+            );
+        }
+    }
+}

@@ -43,6 +43,10 @@ fn lived() -> Console {
             code = new.to_owned();
         }
     }
+    // Only Discord has nicknames.
+    let sql =
+        "INSERT INTO nicknames SELECT id, 1, 'Queen Zenobia' FROM accounts WHERE key = 'zenobia'";
+    console.database().execute(sql, []).unwrap();
     console
 }
 
@@ -152,30 +156,77 @@ fn deletion_leaves_no_name_no_id_and_only_the_rows_that_others_need() {
 #[test]
 fn deletion_drops_the_waiting_posts_that_name_them_and_no_others() {
     let mut console = Console::new();
-    console.ok("cat@other: challenge dan");
-    console.ok("Zenobia: challenge ann color:white");
-    console.ok("ann: accept");
-    assert!(console.finish().success());
-    // The console refuses no post, so these are put in places that only look parked.
+    console.ok("/admin boss");
+    console.ok("boss: leaderboard weekly:yes");
+    console.ok("cat@dm: help");
     let db = open(&console, OpenFlags::SQLITE_OPEN_READ_WRITE);
-    db.execute_batch(
-        r#"INSERT INTO places (id, platform, kind, community, channel, parked_at, parked_for)
-           VALUES (91, 'console', 'channel', 1, 'other/shut', 1, 'no access'),
-                  (92, 'console', 'channel', 2, 'console/shut', 1, 'no access');
-           INSERT INTO outbox (place, key, created, message) VALUES
-           (92, 'named', 0, '{"text":[{"plain":"Zenobia declined."}]}'),
-           (91, 'pinged', 0, '{"text":[{"ping":{"name":"Z","accounts":[["console","zenobia"]]}}]}'),
-           (91, 'namesake', 0, '{"text":[{"plain":"Zenobia declined."}]}'),
-           (92, 'board', 0, '{"text":[],"game":1,"scene":{"board":"8/8/8/8/8/8/8/8","turn":"white",
-               "orientation":"white","players":{"white":{"name":"Old name"},"black":{"name":"ann"}}}}'),
-           (92, 'card', 0, '{"text":[],"card":{"chart":{"title":"Zenobia","subtitle":"","series":[]}}}'),
-           (92, 'unrelated', 0, '{"text":[{"plain":"ann declined."}]}')"#,
+    // The console refuses no post, so its places are made to look parked.
+    let park = "UPDATE places SET parked_at = 1, parked_for = 'no access'";
+    db.execute(park, []).unwrap();
+    for line in [
+        "ann: challenge cat color:white",
+        "cat: accept",
+        "cat: resign confirm:yes",
+        "ann: challenge dan",
+        "dan: decline",
+        "boss: admin record ann vs dan 1-0",
+        "boss: admin record ann vs dan 1-0",
+        "boss: tournament create swiss name:Ann Memorial",
+        "cat: challenge dan",
+        "boss: admin bar eve reason:rude to ann",
+        "/wait 7d",
+    ] {
+        console.ok(line);
+    }
+    let waiting = || column(&db, "SELECT message FROM outbox ORDER BY id");
+    let (others, theirs): (Vec<_>, Vec<_>) = waiting().into_iter().partition(|post| {
+        !has(post.as_bytes(), "ann") || post.contains("Ann Memorial") || post.contains("rude to")
+    });
+    assert!(
+        theirs.len() >= 8 && others.len() >= 5,
+        "{theirs:#?} {others:#?}"
+    );
+    console.ok("ann: privacy delete confirm:yes");
+    assert_eq!(waiting(), others);
+}
+
+#[test]
+fn each_reference_to_a_row_that_can_be_deleted_has_an_index() {
+    let mut console = Console::new();
+    console.ok("ann: help");
+    let sql = r#"SELECT t.name || '.' || "from" FROM sqlite_schema AS t, pragma_foreign_key_list(t.name)
+        WHERE "table" IN ('players', 'accounts', 'games')
+          AND "from" NOT IN (SELECT name FROM pragma_table_info(t.name) WHERE pk = 1)
+          AND "from" NOT IN (SELECT i.name FROM pragma_index_list(t.name) AS list,
+                             pragma_index_info(list.name) AS i WHERE seqno = 0)"#;
+    assert_eq!(column(&console.database(), sql), [""; 0]);
+}
+
+#[test]
+fn more_games_and_imports_than_one_slice_takes_all_go() {
+    let mut console = Console::new();
+    for rival in 0..25 {
+        console.ok(&format!("ann: challenge rival{rival} color:white"));
+        console.ok(&format!("rival{rival}: accept"));
+    }
+    std::fs::write(
+        console.folder.path().join("a.pgn"),
+        "[White \"Aurelian\"]\n\n1. e4 *\n\n".repeat(45),
     )
     .unwrap();
-    console.restart("0s");
-    console.ok("Zenobia: privacy delete confirm:yes");
-    let waiting = column(&db, "SELECT key FROM outbox ORDER BY id");
-    assert_eq!(waiting, ["namesake", "unrelated"]);
+    console.ok("ann: import <a.pgn");
+    let deleted = console.ok("ann: privacy delete confirm:yes");
+    assert_eq!(text_of(&deleted).matches("A player has left.").count(), 25);
+    let db = console.database();
+    assert_eq!(
+        column(&db, "SELECT DISTINCT reason FROM games"),
+        ["aborted"]
+    );
+    assert_eq!(
+        column(&db, "SELECT key FROM accounts WHERE key NOT LIKE 'rival%'"),
+        [""; 0]
+    );
+    assert_eq!(tables_with(&db, "aurelian"), BTreeSet::new());
 }
 
 #[test]

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, index};
 use rand::{Rng, SeedableRng};
-use rusqlite::types::Value as Cell;
 use serde_json::{Value, json};
 
 use crate::support::console::{Console, list, text_of};
+use crate::support::rows::ratings;
 
 /// Starts a game in `channel` with `white` to move, and gives its number.
 fn start(console: &mut Console, channel: &str, white: &str, black: &str, time: &str) -> Value {
@@ -36,21 +36,6 @@ fn rows(console: &mut Console, line: &str) -> Vec<Value> {
 fn names(console: &mut Console, line: &str) -> Vec<String> {
     let name = |row: &Value| row["name"].as_str().unwrap().to_owned();
     rows(console, line).iter().map(name).collect()
-}
-
-/// Every row that is derived from the games, down to the last bit of each rating.
-fn derived(console: &Console) -> Vec<Vec<Cell>> {
-    let db = console.database();
-    let table = |name| {
-        let sql = format!("SELECT * FROM {name} ORDER BY 1, 2, 3, 4");
-        let mut statement = db.prepare(&sql).unwrap();
-        let columns = statement.column_count();
-        let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
-        rows.unwrap().map(Result::unwrap).collect::<Vec<_>>()
-    };
-    ["sheets", "ledger", "standings", "ranks", "rank_counts"]
-        .map(table)
-        .concat()
 }
 
 #[test]
@@ -85,16 +70,16 @@ fn a_rebuild_gives_what_the_games_gave_one_by_one_through_restarts() {
             console.ok("boss: season close confirm:yes");
         }
     }
-    let incremental = derived(&console);
+    let incremental = ratings(&console.database());
     assert!(incremental.len() > 2 * 40);
 
     let damage = "UPDATE standings SET rating = 1
                   WHERE sheet IN (SELECT id FROM sheets WHERE season != 1);
                   DELETE FROM ledger WHERE position % 2";
     console.database().execute_batch(damage).unwrap();
-    assert_ne!(derived(&console), incremental);
+    assert_ne!(ratings(&console.database()), incremental);
     console.ok("boss: ratings rebuild");
-    assert_eq!(derived(&console), incremental);
+    assert_eq!(ratings(&console.database()), incremental);
 }
 
 #[test]

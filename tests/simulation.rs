@@ -1,9 +1,10 @@
 //! A year in a club of fifty, played through the real console beside a model of every clock.
 //!
-//! `ROOKERY_SEED` chooses another year. Games are by correspondence: live clocks have transcripts.
+//! `ROOKERY_SEED` chooses another year. The host's clock is wrong now and then.
 
 mod actions;
 mod club;
+mod live;
 mod model;
 
 use club::Club;
@@ -39,6 +40,13 @@ fn a_year_in_a_club_of_fifty() {
         ("outage", 15),
         ("outage during a vacation", 5),
         ("kill during a move", 10),
+        ("clock ahead at a start", 2),
+        ("clock ahead while running", 2),
+        ("clock behind at a start", 2),
+        ("clock behind while running", 2),
+        ("live game", 8),
+        ("live game paused", 2),
+        ("live game with a wrong clock", 3),
         ("claim refused", 5),
         ("timeout claimed", 2),
         ("timeout", 15),

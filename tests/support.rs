@@ -3,6 +3,7 @@
 pub mod console;
 #[cfg(target_os = "linux")]
 pub mod crowd;
+pub mod long_game;
 pub mod operator;
 #[cfg(any(feature = "discord", feature = "matrix"))]
 pub mod outbox;

@@ -210,4 +210,6 @@ transcripts! {
     tournament_round_robin,
     tournament_rulings,
     tournament_swiss,
+    wrong_clock,
+    blocks_and_bars_outlast,
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::club::preferences::Preferences;
 use crate::games::challenge::Challenge;
-use crate::games::seats::{self, SeatWithDeadline};
+use crate::games::seats::{self, SeatWithClock};
 use crate::games::{StoredGame, board, pick, shown};
 use crate::protocol::paging::{self, LENGTH, Paging};
 use crate::protocol::{Button, GameId, Message, Opt, Outcome, Result, Style, Text, text, words};
@@ -86,7 +86,7 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     lines.extend(paging.in_words());
 
     let next = (waiting > 0).then(|| Button::new("Next", "next").style(Style::Primary));
-    let is_private = |game: &SeatWithDeadline| !game.seat.place.is_visible_from(&call.place);
+    let is_private = |game: &SeatWithClock| !game.seat.place.is_visible_from(&call.place);
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(shown.iter().any(is_private));
@@ -96,14 +96,14 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
-fn in_words(cx: &Context, game: &SeatWithDeadline, prefs: &Preferences) -> Text {
+fn in_words(cx: &Context, game: &SeatWithClock, prefs: &Preferences) -> Text {
     let seat = &game.seat;
     let turn = match seat.my_turn {
         true => text!("*your move*"),
         false => text!("their move"),
     };
-    let due = match game.deadline {
-        _ if game.paused => Some(text!(", paused")),
+    let due = match game.deadline() {
+        _ if game.is_paused() => Some(text!(", paused")),
         Some(deadline) if deadline <= cx.now => Some(text!(", out of time")),
         deadline => deadline.map(|deadline| text!(", due {}", prefs.time(deadline))),
     };
@@ -118,7 +118,7 @@ fn in_words(cx: &Context, game: &SeatWithDeadline, prefs: &Preferences) -> Text 
     )
 }
 
-fn row(SeatWithDeadline { seat, .. }: &SeatWithDeadline) -> serde_json::Value {
+fn row(SeatWithClock { seat, .. }: &SeatWithClock) -> serde_json::Value {
     json!({"id": seat.game, "opponent": seat.opponent_name, "your_turn": seat.my_turn})
 }
 

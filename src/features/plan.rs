@@ -124,7 +124,7 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
             Button::shortcut(label, command).guard(AT, stored.game.revision)
         };
         let prefs = Preferences::load(cx, call.player.id)?;
-        let lines = written::read(&typed, stored, side, &prefs, &button)?;
+        let lines = written::read(cx, &typed, stored, side, &prefs, &button)?;
         let replace_button = Button::new("Replace", format!("{} replace:yes", again(&typed)))
             .guard(AT, stored.game.revision);
         let added = edit::add(cx, call, stored, side, lines, replace_button)?;

@@ -5,7 +5,7 @@ mod timing;
 mod turn;
 
 use crate::club::preferences::Preferences;
-use crate::games::StoredGame;
+use crate::games::seats::SeatWithClock;
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, text};
 use crate::runtime::{Context, Feature, Section, Turn};
 
@@ -30,25 +30,23 @@ pub const FEATURE: Feature = Feature {
 /// As many games as fit in one Discord message, with the longest of names and links.
 const MOST_LISTED: usize = 8;
 
-/// Lists the first of `games` under `heading`, for the player to move in them. There are `total`
-/// in all.
-fn list(
-    cx: &Context,
-    heading: Text,
-    games: &[StoredGame],
-    total: usize,
-    prefs: &Preferences,
-) -> Message {
-    let lines = games.iter().take(MOST_LISTED).map(|stored| {
-        let turn = stored.game.turn();
-        let due = match stored.deadline() {
+/// Lists the first of `games` under `heading`, for the player to move in them.
+fn list(cx: &Context, heading: Text, games: &[SeatWithClock], prefs: &Preferences) -> Message {
+    let lines = games.iter().take(MOST_LISTED).map(|game| {
+        let due = match game.deadline() {
             Some(deadline) if deadline > cx.now => text!("due {}", prefs.time(deadline)),
             Some(_) => text!("out of time"),
             None => text!("no clock"),
         };
-        let (opponent, link) = (stored.player(!turn), stored.seats[turn].place.link());
-        text!("Game {} vs {}: {} · {}", stored.id, opponent, due, link)
+        text!(
+            "{}: {} · {}",
+            game.seat.label(),
+            due,
+            game.seat.place.link()
+        )
+        .naming(game.seat.opponent)
     });
+    let total = games.len();
     let more = (total > MOST_LISTED).then(|| text!("And {} more: `/games`", total - MOST_LISTED));
     let text = Text::join([heading].into_iter().chain(lines).chain(more), "\n");
     Message::from(text).buttons([Button::new("Next", "next").style(Style::Primary)])

@@ -106,7 +106,10 @@ fn expire(cx: &Context, player: i64) -> Result<Outcome> {
     }
     let told = tell(cx, &player, None, |_| is_back(&player))?;
     let waiting = seats::by_urgency(cx, player.id)?;
-    let Some(first) = waiting.iter().find(|game| game.seat.my_turn && !game.live) else {
+    let Some(first) = waiting
+        .iter()
+        .find(|game| game.seat.my_turn && !game.is_live())
+    else {
         return Ok(told);
     };
     let Some(stored) = StoredGame::unless_damaged(cx, first.seat.game)? else {

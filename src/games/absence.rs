@@ -27,6 +27,7 @@ pub struct Mover<'a> {
 }
 
 /// What is stopping a clock now.
+#[derive(Default)]
 pub struct Absence {
     /// The end of a vacation.
     pub until: Option<Moment>,

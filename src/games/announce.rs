@@ -9,10 +9,12 @@ use crate::chess::{ByColor, Claim, Color};
 use crate::club::preferences::Preferences;
 use crate::club::{defaults, openings};
 use crate::game::{Ending, Offer, OfferKind, Reason};
-use crate::protocol::{BoardPost, Button, Message, Outcome, Result, Style, Text, Topic, text};
+use crate::protocol::{
+    BoardPost, Button, Message, Outcome, Result, Span, Style, Text, Topic, text,
+};
 use crate::render::Nameplate;
 use crate::runtime::Context;
-use crate::time::{DAY, HOUR, Moment};
+use crate::time::{DAY, HOUR, Moment, in_words};
 
 /// A game as it is shown in one place.
 pub struct View<'a> {
@@ -156,6 +158,17 @@ impl View<'_> {
         let deadline = stored.deadline().map(|deadline| match deadline > self.now {
             _ if stored.is_stopped(self.now) => {
                 text!("clock stopped until its board is posted")
+            }
+            // A live clock waits for its board, so a time of day would be early on one that is late.
+            true if game.is_live() => {
+                let shown = format!("in {}", in_words(deadline.since(self.now)));
+                text!(
+                    "move due {}",
+                    Span::Time {
+                        at: deadline,
+                        shown
+                    }
+                )
             }
             true => text!("move due {}", self.prefs.time(deadline)),
             false => text!("out of time"),

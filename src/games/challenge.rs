@@ -113,11 +113,13 @@ impl Challenge {
         let (account, place) = (row.get("account")?, Place::load(cx.db, row.get("place")?)?);
         let (opponent, their_place): (Option<AccountId>, Option<PlaceId>) =
             (row.get("opponent")?, row.get("their_place")?);
-        let with_player = |account| Player::behind(cx.db, account).map(|player| (player, account));
+        let community = place.community;
+        let behind = |account| Player::behind(cx.db, account)?.known_in(cx.db, community);
+        let with_player = |account| behind(account).map(|player| (player, account));
         Ok(Some(Self {
             id,
             challenger: Seat {
-                player: Player::behind(cx.db, account)?,
+                player: behind(account)?,
                 account: Some(account),
                 place,
             },

@@ -55,16 +55,22 @@ impl<'a> Name<'a> {
 
     fn fits(&self, player: PlayerId) -> Result<bool> {
         let sql = "SELECT level IS NOT NULL, iif(platform = ?2, key, NULL),
-                          players.name, accounts.name, username
+                          players.name, accounts.name, username,
+                          (SELECT name FROM nicknames WHERE account = accounts.id AND community = ?3)
                    FROM players LEFT JOIN accounts ON player = players.id WHERE players.id = ?1";
         let is_spelt = |name: &str| self.spelling.as_ref() == Some(&spelling(name));
-        let accounts = (self.cx.db).all(sql, (player, self.call.place.platform), |row| {
-            let (is_computer, key): (bool, Option<String>) = (row.get(0)?, row.get(1)?);
-            let names: [Option<String>; 3] = [row.get(2)?, row.get(3)?, row.get(4)?];
-            Ok(is_computer && self.person.is_computer()
-                || key.as_ref() == Some(&self.person.id)
-                || names.iter().flatten().any(|name| is_spelt(name)))
-        })?;
+        let accounts = (self.cx.db).all(
+            sql,
+            (player, self.call.place.platform, self.call.place.community),
+            |row| {
+                let (is_computer, key): (bool, Option<String>) = (row.get(0)?, row.get(1)?);
+                let names: [Option<String>; 4] =
+                    [row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?];
+                Ok(is_computer && self.person.is_computer()
+                    || key.as_ref() == Some(&self.person.id)
+                    || names.iter().flatten().any(|name| is_spelt(name)))
+            },
+        )?;
         Ok(accounts.contains(&true))
     }
 

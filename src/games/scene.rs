@@ -6,7 +6,7 @@ use crate::chess::{ByColor, Color, Line};
 use crate::club::preferences::Preferences;
 use crate::club::ratings::{self, ALL_TIME, Change, Pool, RatingList, RatingStanding};
 use crate::game::{Ending, Reason};
-use crate::protocol::{Refusal, Result};
+use crate::protocol::{Error, Refusal, Result};
 use crate::render::{Banner, Kind, Nameplate, Scene};
 use crate::runtime::Context;
 
@@ -29,12 +29,15 @@ impl StoredGame {
         }
     }
 
-    /// Puts the players' names on the board that explains an illegal move, if there is one.
-    pub fn with_names(&self, mut refusal: Refusal) -> Refusal {
+    /// Puts the players on the board that explains an illegal move, if there is one.
+    pub fn with_players(&self, cx: &Context, mut refusal: Refusal) -> Error {
         if let Some(scene) = &mut refusal.message.scene {
-            scene.players = Some(ByColor::from_fn(|side| self.nameplate(side)));
+            match self.nameplates(cx) {
+                Ok(players) => scene.players = Some(players),
+                Err(fault) => return fault,
+            }
         }
-        refusal
+        refusal.into()
     }
 
     /// The players, with their ratings if the game is rated: as they are, or as it left them.

@@ -2,12 +2,12 @@
 
 use rusqlite::Row;
 
-use super::absence::clock_of;
+use super::absence::{Absence, clock_of};
 use crate::chess::Color;
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::{Clock, Offers};
 use crate::identity::{Place, PlaceKind};
-use crate::protocol::{CommunityId, GameId, PlaceId, PlayerId, Result};
+use crate::protocol::{AccountId, CommunityId, GameId, PlaceId, PlayerId, Result};
 use crate::runtime::Context;
 use crate::time::Moment;
 
@@ -18,6 +18,7 @@ pub struct ActiveSeat {
     pub revision: i64,
     pub side: Color,
     pub my_turn: bool,
+    pub account: Option<AccountId>,
     pub opponent: PlayerId,
     pub opponent_name: String,
     pub is_against_a_person: bool,
@@ -45,6 +46,7 @@ impl ActiveSeat {
             revision: row.next()?,
             side: row.next()?,
             my_turn: row.next()?,
+            account: row.next()?,
             opponent: row.next()?,
             opponent_name: row.next()?,
             is_against_a_person: row.next()?,
@@ -58,8 +60,11 @@ impl ActiveSeat {
 
 /// A player's running games: those that wait for them first, and then the most urgent first.
 pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<ActiveSeat>> {
-    let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color, theirs.player,
-                      players.name, theirs.account IS NOT NULL, offers, theirs.place, deadline
+    let sql = "SELECT places.*, mine.game, revision, mine.color, turn = mine.color, mine.account,
+                      theirs.player, coalesce(
+                          (SELECT name FROM nicknames
+                           WHERE account = theirs.account AND community = places.community),
+                          players.name), theirs.account IS NOT NULL, offers, theirs.place, deadline
                FROM seats AS mine
                JOIN games ON games.id = mine.game
                JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
@@ -232,34 +237,52 @@ pub fn clear_unseen_endings(cx: &Context, player: PlayerId) -> Result<()> {
     Ok(())
 }
 
-/// A seat at a running game, with the deadline of the side to move.
-pub struct SeatWithDeadline {
+/// A seat at a running game, with its clock as it stands.
+pub struct SeatWithClock {
     pub seat: ActiveSeat,
-    pub deadline: Option<Moment>,
-    pub has_clock: bool,
-    pub live: bool,
-    pub paused: bool,
+    pub clock: Option<Clock>,
+    pub absence: Absence,
+}
+
+impl SeatWithClock {
+    pub fn of(cx: &Context, seat: ActiveSeat) -> Result<Self> {
+        let (clock, absence) = clock_of(cx, seat.game)?.unzip();
+        Ok(Self {
+            seat,
+            clock,
+            absence: absence.unwrap_or_default(),
+        })
+    }
+
+    /// When the side to move runs out of time, if nothing more stops their clock.
+    pub fn deadline(&self) -> Option<Moment> {
+        let clock = self
+            .clock
+            .as_ref()
+            .filter(|_| self.seat.my_turn || self.seat.is_against_a_person)?;
+        clock.deadline_after(self.absence.until)
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.clock
+            .as_ref()
+            .is_some_and(|clock| clock.control.is_live())
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.clock
+            .as_ref()
+            .is_some_and(|clock| clock.pause.is_some())
+    }
 }
 
 /// A player's running games: those that wait for them first, and then by their deadlines as they
 /// stand. The stored ones can be out of order, having missed an outage. No game is replayed.
-pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithDeadline>> {
-    let mut games = Vec::new();
-    for seat in running_of(cx, player)? {
-        let clock = clock_of(cx, seat.game)?;
-        let is = |test: fn(&Clock) -> bool| clock.as_ref().is_some_and(|(clock, _)| test(clock));
-        let (live, paused) = (is(|it| it.control.is_live()), is(|it| it.pause.is_some()));
-        let has_clock = clock.is_some();
-        let running = clock.filter(|_| seat.my_turn || seat.is_against_a_person);
-        let deadline = running.and_then(|(clock, absence)| clock.deadline_after(absence.until));
-        games.push(SeatWithDeadline {
-            seat,
-            deadline,
-            has_clock,
-            live,
-            paused,
-        });
-    }
-    games.sort_by_key(|game| game.seat.urgency(game.deadline));
+pub fn by_urgency(cx: &Context, player: PlayerId) -> Result<Vec<SeatWithClock>> {
+    let seats = running_of(cx, player)?.into_iter();
+    let mut games = seats
+        .map(|seat| SeatWithClock::of(cx, seat))
+        .collect::<Result<Vec<_>>>()?;
+    games.sort_by_key(|game| game.seat.urgency(game.deadline()));
     Ok(games)
 }

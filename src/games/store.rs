@@ -229,7 +229,9 @@ fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {
             let (place, mut row) = Place::leading(row)?;
             let (player, account) = (row.next()?, row.next()?);
             Ok(Seat {
-                player: Player::load(cx.db, player)?.preferring(account),
+                player: Player::load(cx.db, player)?
+                    .preferring(account)
+                    .known_in(cx.db, place.community)?,
                 account,
                 place,
             })

@@ -1,6 +1,5 @@
 //! What the beginning and the end of a vacation mean for a player's games.
 
-use super::seats::SeatWithDeadline;
 use super::{progress, seats};
 use crate::club::preferences::Preferences;
 use crate::club::vacations;
@@ -40,21 +39,15 @@ pub fn tell(
     news: impl Fn(&Preferences) -> Text,
 ) -> Result<Outcome> {
     let (mut outcome, mut told) = (Outcome::default(), Vec::<Place>::new());
-    for SeatWithDeadline {
-        seat,
-        deadline,
-        live,
-        has_clock,
-        ..
-    } in seats::by_urgency(cx, player.id)?
-    {
+    for game in seats::by_urgency(cx, player.id)? {
+        let seat = &game.seat;
         let place = Place::load(cx.db, seat.their_place)?;
 
-        let too_late = seat.my_turn && deadline <= Some(cx.now);
+        let too_late = seat.my_turn && game.deadline() <= Some(cx.now);
         if Some(seat.game) != except
-            && has_clock
+            && game.clock.is_some()
             && !too_late
-            && !live
+            && !game.is_live()
             && !told.iter().any(|told| told.is_same_as(&place))
         {
             outcome = outcome.post(place.id, news(&Preferences::load(cx, seat.opponent)?));

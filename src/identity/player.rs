@@ -4,9 +4,7 @@ use rusqlite::{Connection, Result};
 use sha2::{Digest, Sha256};
 
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{
-    AccountId, CommunityId, Mention, Person, Platform, PlayerId, Span, Text, on_one_line,
-};
+use crate::protocol::{AccountId, Mention, Person, Platform, PlayerId, Span, Text, on_one_line};
 
 const LONGEST_NAME: usize = 64;
 
@@ -95,27 +93,6 @@ impl Player {
             accounts: Vec::new(),
         };
         (player, AccountId(0))
-    }
-
-    /// Those who have used us in `community` and whose name or id occurs in `words`.
-    pub fn named_in(
-        db: &Connection,
-        platform: Platform,
-        community: Option<CommunityId>,
-        words: &str,
-    ) -> Result<Vec<Person>> {
-        let sql = "SELECT DISTINCT key, name FROM visits CROSS JOIN accounts ON id = account
-                   WHERE community = ?2 AND platform = ?1
-                     AND (instr(lower(?3), lower(name)) OR instr(?3, key))";
-        db.all(sql, (platform, community, words), |row| {
-            let (id, name) = tuple(row)?;
-            Ok(Person {
-                id,
-                name,
-                username: None,
-                bot: false,
-            })
-        })
     }
 
     /// An account and its player, who are created if need be and take its present name.
@@ -257,6 +234,7 @@ mod tests {
                 id: "17".into(),
                 name: name.into(),
                 username: None,
+                nickname: None,
                 bot: false,
             })
         };

@@ -44,7 +44,13 @@ impl Directory {
         }
         let named: Vec<_> = people
             .iter()
-            .filter(|person| person.name.to_lowercase() == lower)
+            .filter(|person| {
+                person
+                    .nickname
+                    .iter()
+                    .chain([&person.name])
+                    .any(|name| name.to_lowercase() == lower)
+            })
             .collect();
         match named[..] {
             [person] => Ok(person.clone()),
@@ -84,6 +90,7 @@ mod tests {
             id: id.into(),
             name: name.into(),
             username: None,
+            nickname: None,
             bot: false,
         };
         let (ann, twin, bob) = (

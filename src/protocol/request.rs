@@ -144,6 +144,8 @@ pub struct Person {
     pub name: String,
     /// Their unique name, on a platform whose ids are only numbers.
     pub username: Option<String>,
+    /// What this community calls them, where the platform has that besides their name.
+    pub nickname: Option<String>,
     pub bot: bool,
 }
 
@@ -162,6 +164,7 @@ impl Person {
             id: name.to_lowercase(),
             name: name.to_owned(),
             username: None,
+            nickname: None,
             bot: false,
         }
     }

@@ -226,6 +226,15 @@ impl Text {
         &self.named
     }
 
+    /// Makes each moment in it later, where a platform shows those its own way.
+    pub fn postpone(&mut self, delay: std::time::Duration) {
+        for span in &mut self.spans {
+            if let Span::Time { at, .. } = span {
+                *at = *at + delay;
+            }
+        }
+    }
+
     /// The people whom it notifies.
     pub fn pings(&self) -> impl Iterator<Item = &Mention> {
         self.spans.iter().filter_map(|span| {

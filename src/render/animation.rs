@@ -123,7 +123,6 @@ impl GifWriter {
 }
 
 /// The `gif` crate's own LZW takes half as long again over runs of unchanged pixels.
-
 fn compress(pixels: &[u8]) -> io::Result<Vec<u8>> {
     let mut compressed = vec![INDEX_BITS];
     GifStyleEncoder::encode(pixels, &mut compressed, INDEX_BITS).map_err(io::Error::other)?;

@@ -129,7 +129,7 @@ impl Call {
         cx: &Context,
         option: Opt<Person>,
     ) -> Result<Option<(Player, AccountId)>> {
-        let meet = |person| Player::meet(cx.db, self.place.platform, person);
+        let meet = |person| Player::meet_at(cx.db, &self.place, person);
         Ok(self.args.person(option).map(meet).transpose()?)
     }
 

@@ -45,8 +45,8 @@ pub fn handle(
         memos::write(cx.db, platform, &new_memos, cx.now)?;
         return Ok(Dispatched::Repeated);
     }
-    let sender = Player::meet(cx.db, platform, &request.sender)?;
     let place = Place::visit(cx.db, platform, &request.venue)?;
+    let sender = Player::meet_at(cx.db, &place, &request.sender)?;
     let mut call = call(&mut request, sender, place);
     if let Input::Line {
         text, file: None, ..

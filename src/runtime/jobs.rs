@@ -79,6 +79,15 @@ enum Next {
 }
 
 impl Hub {
+    /// Whether no background task waits, and no job is due by `until`.
+    pub async fn is_idle(&self, until: Moment) -> anyhow::Result<bool> {
+        self.read(move |cx| {
+            let is_due = next_due(cx.db)?.is_some_and(|due| due <= until);
+            Ok(!is_due && background::oldest(cx)?.is_none())
+        })
+        .await
+    }
+
     /// Runs every background task, and every job that is due by `until`, moving a simulated clock
     /// to each one's time and then to `until`. Lists the games that they acted on.
     pub async fn run_jobs(&self, until: Moment) -> anyhow::Result<Vec<GameId>> {
@@ -86,11 +95,8 @@ impl Hub {
         const BATCH: usize = 128;
         let mut all = Vec::new();
         // A real clock needs no moving, so with nothing to run there is nothing to commit.
-        let is_idle = move |cx: &Context| {
-            let is_due = next_due(cx.db)?.is_some_and(|due| due <= until);
-            Ok(!is_due && background::oldest(cx)?.is_none())
-        };
-        if self.has_real_clock() && self.read(is_idle).await? {
+
+        if self.has_real_clock() && self.is_idle(until).await? {
             return Ok(all);
         }
         loop {

@@ -96,25 +96,29 @@ struct QueuedPost {
     id: i64,
     place: Place,
     key: String,
+    created: Moment,
     message: serde_json::Result<Message>,
     slot: Option<Slot>,
 }
 
 impl QueuedPost {
     fn first_in(db: &Connection, place: PlaceId) -> Result<Option<Self>> {
-        let sql = "SELECT id, place, key, message FROM outbox WHERE place = ? ORDER BY id LIMIT 1";
+        let sql = "SELECT id, place, key, created, message FROM outbox WHERE place = ? ORDER BY id LIMIT 1";
         Self::load(db, db.maybe(sql, [place], tuple)?)
     }
 
     fn first_on(db: &Connection, platform: Platform) -> Result<Option<Self>> {
-        let sql = "SELECT outbox.id, place, key, message FROM outbox
+        let sql = "SELECT outbox.id, place, key, created, message FROM outbox
                    CROSS JOIN places ON places.id = place
                    WHERE platform = ? AND parked_at IS NULL ORDER BY outbox.id LIMIT 1";
         Self::load(db, db.maybe(sql, [platform], tuple)?)
     }
 
-    fn load(db: &Connection, row: Option<(i64, PlaceId, String, String)>) -> Result<Option<Self>> {
-        let Some((id, place, key, message)) = row else {
+    fn load(
+        db: &Connection,
+        row: Option<(i64, PlaceId, String, Moment, String)>,
+    ) -> Result<Option<Self>> {
+        let Some((id, place, key, created, message)) = row else {
             return Ok(None);
         };
         let (place, message) = (Place::load(db, place)?, serde_json::from_str(&message));
@@ -126,6 +130,7 @@ impl QueuedPost {
             id,
             place,
             key,
+            created,
             message,
             slot,
         }))

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::{assert_sound, count, open_read_only};
 use crate::support::console::{Console, START, rookery};
-use crate::support::rows::{rows, table_of};
+use crate::support::rows::ratings;
 
 const KILLS: usize = 150;
 const GAMES_AT_ONCE: usize = 10;
@@ -118,12 +118,6 @@ fn crash(folder: &Path, input: &str, random: &mut StdRng) -> usize {
         .count()
 }
 
-fn ratings(folder: &Path) -> Vec<String> {
-    let tables = ["sheets", "ledger", "standings", "ranks", "rank_counts"];
-    let all = rows(&open_read_only(folder)).into_iter();
-    all.filter(|row| tables.contains(&table_of(row))).collect()
-}
-
 fn survives(seed: u64) {
     let mut console = Console::new();
     assert!(console.finish().success());
@@ -161,9 +155,9 @@ fn survives(seed: u64) {
     assert!(ended >= 30 && unanswered > 0);
     // Each player has a row in the lasting ratings and one in the season's.
     assert_eq!(count(&db, "SELECT count(*) FROM ledger"), 4 * ended);
-    let incremental = ratings(&folder);
+    let incremental = ratings(&db);
     console.ok("boss: ratings rebuild");
-    assert_eq!(ratings(&folder), incremental);
+    assert_eq!(ratings(&db), incremental);
 }
 
 #[test]

@@ -146,3 +146,28 @@ fn in_a_file_too_large_to_check_at_the_start_damage_stops_all_writing_once_it_is
     assert_eq!(answers.matches(r#""error":"internal""#).count(), 2);
     assert!(fs::read(database_in(folder)).unwrap() == before);
 }
+
+#[test]
+fn a_game_with_damaged_moves_says_so_and_breaks_nothing_else() {
+    let mut console = stopped(false, "UPDATE games SET moves = 'e2e4 e2e4'");
+    console.restart("0s");
+    console.ok("carol: challenge alice color:black");
+    console.ok("alice: accept");
+    assert_eq!(console.ok("alice: games")["rows"][1]["id"], 2);
+    assert_eq!(console.ok("alice: next")["game"]["id"], 2);
+    let board = console.say("alice: board game:1").to_string();
+    assert!(board.contains("Game 1 is damaged"), "{board}");
+    for line in [
+        "games all",
+        "vacation 1d",
+        "vacation end",
+        "settings quiet:22-8",
+        "pgn all",
+        "privacy export",
+        "privacy delete confirm:yes",
+    ] {
+        console.ok(&format!("alice: {line}"));
+    }
+    assert_eq!(console.ok("carol: board")["game"]["reason"], "aborted");
+    assert_eq!(console.ok("bob: games")["rows"][0]["id"], 1);
+}

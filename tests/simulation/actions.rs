@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::SignedDuration;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rookery::chess::{Line, Move};
@@ -64,6 +65,12 @@ impl Club {
             self.count("outage");
             self.outage(length);
         }
+        if self.rng.random_ratio(1, 40) {
+            self.wrong_clock();
+        }
+        if self.rng.random_ratio(1, 70) {
+            self.live_game();
+        }
         let length = self.rng.random_range(1..LONGEST_WAIT);
         let mut ticking = self.running();
         ticking.retain(|&game| self.games[game].left() > 0);
@@ -79,6 +86,32 @@ impl Club {
             self.make_move(game);
         }
         self.wait(1);
+    }
+
+    /// The host's clock is set wrong, a member speaks, and it is corrected. No time passes. Gives the
+    /// length of the step forward.
+    pub fn wrong_clock(&mut self) -> Minutes {
+        let (is_ahead, at_start) = (self.rng.random_bool(0.5), self.rng.random_bool(0.5));
+        self.count(match (is_ahead, at_start) {
+            (true, true) => "clock ahead at a start",
+            (true, false) => "clock ahead while running",
+            (false, true) => "clock behind at a start",
+            (false, false) => "clock behind while running",
+        });
+        let error = *[1, 3 * HOUR, 400 * DAY].choose(&mut self.rng).unwrap();
+        for step in if is_ahead {
+            [error, -error]
+        } else {
+            [-error, error]
+        } {
+            let time = self.console.now.unwrap() + SignedDuration::from_mins(step);
+            match at_start {
+                true => self.console.restart(&format!("{step}m")),
+                false => drop(self.console.ok(&format!("/clock {time}"))),
+            }
+            self.console.ok("visitor@club/games: help");
+        }
+        error
     }
 
     /// Now and then two games at once, which one member then forgets.
@@ -149,7 +182,7 @@ impl Club {
     }
 
     /// Any move that does not end the game.
-    fn quiet_move(&mut self, line: &Line) -> Move {
+    pub fn quiet_move(&mut self, line: &Line) -> Move {
         let (position, legal) = (*line.position(), line.position().legal_moves());
         let mut moves = std::iter::repeat_with(|| *legal.choose(&mut self.rng).unwrap());
         let goes_on = |&played: &Move| !position.after(played).legal_moves().is_empty();

@@ -103,7 +103,13 @@ impl Club {
         let reply = self.ok(who, &format!("{command} game:{}", game + 1));
         assert_eq!(reply["game"]["id"], game + 1);
         let model = &self.games[game];
-        if model.ending.is_none() && model.left() > 0 {
+        if model.is_live && model.ending.is_none() && model.line.moves().len() >= 2 {
+            let (left, text) = (model.left(), text_of(&reply));
+            assert!(
+                text.contains(&format!("move due in {left} minute")),
+                "{left} left: {text}"
+            );
+        } else if !model.is_live && model.ending.is_none() && model.left() > 0 {
             // An answer is in the zone of who asked, and a post in that of who is to move.
             let reader = if command == "board" {
                 who
@@ -129,7 +135,7 @@ impl Club {
             let game = &mut self.games[game];
             let away_until = self.members[game.mover()].away_until;
             for minute in began..began + length {
-                if minute >= away_until {
+                if minute >= away_until || game.is_live {
                     game.tick();
                 }
             }

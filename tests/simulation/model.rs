@@ -36,6 +36,7 @@ pub struct Game {
     /// The result and the reason.
     pub ending: Option<(&'static str, &'static str)>,
     pub announced: bool,
+    pub is_live: bool,
     control: Control,
     claim: bool,
     begun: bool,
@@ -64,6 +65,7 @@ impl Game {
             turn: Turn::default(),
             ending: None,
             announced: false,
+            is_live: false,
             control,
             claim,
             begun: false,
@@ -100,7 +102,7 @@ impl Game {
         let (left, turn) = (self.time[side], &mut self.turn);
         turn.may_remind |= left * 4 <= turn.allotted;
         turn.reminder_overdue += Minutes::from(left * 5 <= turn.allotted);
-        turn.must_remind |= left > 0 && turn.reminder_overdue > 5;
+        turn.must_remind |= !self.is_live && left > 0 && turn.reminder_overdue > 5;
         match (left, self.begun, self.claim) {
             (0, false, _) => self.ending = Some(("*", "aborted")),
             (0, true, false) => self.lose(side, "timeout"),

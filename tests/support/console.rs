@@ -77,6 +77,9 @@ impl Console {
         if let Some(length) = line.strip_prefix("/wait ").filter(|_| reply["ok"] == true) {
             self.now = self.now.map(|now| now + length_of(length));
         }
+        if let Some(time) = line.strip_prefix("/clock ").filter(|_| reply["ok"] == true) {
+            self.now = time.parse().ok();
+        }
         reply
     }
 

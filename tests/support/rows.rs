@@ -32,3 +32,21 @@ pub fn select(db: &Connection, query: &str) -> Rows {
 pub fn table_of(row: &str) -> &str {
     row.split_once(':').unwrap().0
 }
+
+/// Every row that is derived from the games, down to the last bit of each rating. A rebuild makes
+/// new lists, so each goes by its season and its pool, and not by its id.
+pub fn ratings(db: &Connection) -> Vec<Vec<rusqlite::types::Value>> {
+    let table = |name| {
+        let sql = format!(
+            "SELECT {name}.*, season, live, sheets.games FROM {name} JOIN sheets ON id = sheet
+             ORDER BY season, live, 2, 3, 4"
+        );
+        let mut statement = db.prepare(&sql).unwrap();
+        let columns = statement.column_count();
+        let rows = statement.query_map([], |row| (1..columns).map(|at| row.get(at)).collect());
+        rows.unwrap().map(Result::unwrap).collect::<Vec<_>>()
+    };
+    ["ledger", "standings", "ranks", "rank_counts", "placings"]
+        .map(table)
+        .concat()
+}

@@ -230,14 +230,14 @@ fn resolved(data: &Json, id: &str) -> Option<Person> {
     person(&resolved["users"][id], &resolved["members"][id])
 }
 
-/// Under the name that the others there see.
 fn person(user: &Json, member: &Json) -> Option<Person> {
     let id = text(&user["id"])?;
-    let names = [&member["nick"], &user["global_name"], &user["username"]];
+    let names = [&user["global_name"], &user["username"]];
     Some(Person {
         name: (names.into_iter().find_map(text)).unwrap_or_else(|| id.clone()),
         id,
         username: text(&user["username"]),
+        nickname: text(&member["nick"]),
         bot: user["bot"] == true,
     })
 }

@@ -188,7 +188,7 @@ fn a_large_correction_goes_on_through_play_and_restarts_and_ends_as_one_made_in_
     let mut bot = busy_club(&mut random);
     let before = table(&bot).1;
     bot.ok("host", "admin void 1");
-    bot.ok("host", "admin adjudicate 2 0-1 reason:first");
+    bot.ok("host", "admin adjudicate 2 draw");
     assert!(
         bot.posts()
             .last()
@@ -216,7 +216,7 @@ fn a_large_correction_goes_on_through_play_and_restarts_and_ends_as_one_made_in_
     for game in 1..=320 + slices - 4 {
         record_one(&prompt, &mut random);
         if game == 9 {
-            for ruling in ["void 1", "adjudicate 2 0-1", "void 3"] {
+            for ruling in ["void 1", "adjudicate 2 draw", "void 3"] {
                 prompt.ok("host", &format!("admin {ruling}"));
             }
         }

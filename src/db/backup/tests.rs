@@ -188,3 +188,17 @@ fn only_our_own_scheduled_backups_are_pruned() {
     assert!(manual.exists() && lookalike.exists() && ahead.exists());
     assert_eq!(backups.newest(NOW), Some(NOW - DAY));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_scratch_folder_is_removed_once_nobody_uses_it() {
+    let folder = TempDir::new().unwrap();
+    let abandoned = folder.path().join(".rookery-scratch-killed");
+    fs::create_dir_all(abandoned.join("copies")).unwrap();
+    let in_use = Scratch::new(folder.path()).unwrap();
+    assert!(!abandoned.exists());
+    scratch::remove_abandoned(folder.path());
+    assert!(in_use.path().exists());
+    scratch::remove_own(folder.path());
+    assert!(!in_use.path().exists());
+}

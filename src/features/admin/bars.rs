@@ -40,7 +40,7 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
     if person.is_computer() {
         return Err(call.misused(text!("Only people can be barred.")));
     }
-    let (player, account) = Player::meet(cx.db, call.place.platform, person)?;
+    let (player, account) = Player::meet_at(cx.db, &call.place, person)?;
     if bars::is_barred(cx, community, &player)? {
         let cause = text!("{} is already barred. `/admin unbar` undoes that.", &player);
         return Err(Code::BadArgument.because(cause));
@@ -71,7 +71,7 @@ fn unbar(cx: &Context, call: &Call) -> Result<Outcome> {
         None => None,
     };
     let person = numbered.as_ref().map_or_else(|| subject(call), Ok)?;
-    let (player, account) = Player::meet(cx.db, call.place.platform, person)?;
+    let (player, account) = Player::meet_at(cx.db, &call.place, person)?;
     if !bars::is_barred(cx, community, &player)? {
         return Err(Code::BadArgument.because(text!(
             "{} is not barred here. `/admin defaults` shows who is.",

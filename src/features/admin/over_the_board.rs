@@ -104,7 +104,7 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn seat(cx: &Context, call: &Call, person: &Person) -> Result<Seat> {
     let place = call.place.clone();
-    let (player, account) = Player::meet(cx.db, place.platform, person)?;
+    let (player, account) = Player::meet_at(cx.db, &place, person)?;
     if person.is_computer() {
         return Err(call.misused(text!("Only games between people can be recorded.")));
     }

@@ -64,7 +64,7 @@ struct Exploration<'a> {
 
 fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
     with_exploration(cx, call, |mut board| {
-        board.try_moves(call.args.text(MOVES).unwrap_or_default())?;
+        board.try_moves(cx, call.args.text(MOVES).unwrap_or_default())?;
         Ok(board.save_and_show(cx)?.then(call.warn_if_public()))
     })
 }
@@ -171,7 +171,7 @@ impl<'a> Exploration<'a> {
         format!("explore game:{} {words}", self.stored.id)
     }
 
-    fn try_moves(&mut self, typed: &str) -> Result<()> {
+    fn try_moves(&mut self, cx: &Context, typed: &str) -> Result<()> {
         let prefs = &self.prefs;
         let button = |label, moves: &str| {
             Button::shortcut(label, self.command(moves)).guard(SEEN, self.fingerprint())
@@ -188,7 +188,7 @@ impl<'a> Exploration<'a> {
             });
             let cause = std::mem::take(&mut refusal.message.text);
             refusal.message.text = Text::join([self.notice(), cause, reset.into()], " ");
-            refusal
+            self.stored.with_players(cx, refusal)
         })?;
         Ok(())
     }

@@ -222,6 +222,6 @@ impl SequenceError {
             std::mem::take(&mut message.text)
         );
         message.buttons.retain(Button::fits);
-        stored.with_names(refusal)
+        refusal
     }
 }

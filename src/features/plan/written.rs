@@ -9,12 +9,14 @@ use crate::chess::{Color, Line};
 use crate::club::preferences::Preferences;
 use crate::games::StoredGame;
 use crate::protocol::{Button, Code, Error, Message, Result, text};
+use crate::runtime::Context;
 
 /// What stands between two lines.
 const BREAKS: &str = "; or else otherwise";
 
 /// Each line in `typed`, as the game would stand after it. `button` offers other words instead.
 pub fn read(
+    cx: &Context,
     typed: &str,
     stored: &StoredGame,
     side: Color,
@@ -52,7 +54,9 @@ pub fn read(
             (Ok(line), None) => lines.push(line),
             (Err(_), Some(several)) => lines.extend(several),
             (Err(error), None) => {
-                return Err(error.refusal(typed, stored, side, prefs, button).into());
+                return Err(
+                    stored.with_players(cx, error.refusal(typed, stored, side, prefs, button))
+                );
             }
         }
         lines.retain(|line| line.moves().len() > plies);

@@ -103,7 +103,7 @@ fn attempt(
             })),
             ..refusal(problem, written, line, side, &prefs, button)
         })
-        .map_err(|refusal| stored.with_names(refusal))?;
+        .map_err(|refusal| stored.with_players(cx, refusal))?;
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;
     let shown = prefs.numbered(line, played);

@@ -39,7 +39,7 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
     let line = |(index, &player)| {
         let standing = SolverRating::load(cx, player)?;
-        let player = Player::load(cx.db, player)?;
+        let player = Player::load(cx.db, player)?.known_in(cx.db, call.place.community)?;
         Ok(Line {
             rank: index + 1,
             handle: player.handle(),

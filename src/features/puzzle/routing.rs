@@ -15,6 +15,8 @@ use crate::runtime::{Call, Context, Turn};
 use crate::time::HOUR;
 
 const MOST_GAMES: usize = 5;
+/// The most games that are replayed to see whether a move fits. It may fit any of the rest.
+const MOST_TRIED: usize = 20;
 
 /// What a player with an open puzzle was last busy with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,16 +106,15 @@ fn is_for_puzzle(cx: &Context, call: &Call, attempt: &Attempt, written: &str) ->
         return ask_which(other.transpose()?.as_slice());
     }
     let mut fitting = Vec::new();
-    for &id in &games {
-        let stored = StoredGame::load(cx, id)?;
-        if fits(written, &stored.game.line, letters) {
-            fitting.push(stored);
-        }
+    for &id in games.iter().take(MOST_TRIED) {
+        let stored = StoredGame::unless_damaged(cx, id)?;
+        fitting.extend(stored.filter(|stored| fits(written, &stored.game.line, letters)));
     }
-    match (focus, fits_puzzle, !fitting.is_empty()) {
+    let may_fit_a_game = !fitting.is_empty() || games.len() > MOST_TRIED;
+    match (focus, fits_puzzle, may_fit_a_game) {
         (Focus::Puzzle, _, false) => Ok(true),
         (Focus::Game, false, _) | (Focus::Unknown, false, false) => Ok(false),
-        (.., false) => ask_which(&[StoredGame::load(cx, games[0])?]),
+        _ if fitting.is_empty() => ask_which(&[StoredGame::load(cx, games[0])?]),
         _ => ask_which(&fitting),
     }
 }

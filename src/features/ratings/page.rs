@@ -100,7 +100,7 @@ impl Page {
         };
 
         let line = |(rank, standing): (usize, RatingStanding)| {
-            let (name, handle) = shown_name(cx, standing.player)?;
+            let (name, handle) = shown_name(cx, list, standing.player)?;
             Ok(Line {
                 rank,
                 name,
@@ -197,8 +197,12 @@ impl Page {
 }
 
 /// Only a closed season's table has rows for those who have left the leaderboards.
-fn shown_name(cx: &Context, player: PlayerId) -> Result<(String, Option<String>)> {
-    let player = Player::load(cx.db, player)?;
+fn shown_name(
+    cx: &Context,
+    list: &RatingList,
+    player: PlayerId,
+) -> Result<(String, Option<String>)> {
+    let player = Player::load(cx.db, player)?.known_in(cx.db, Some(list.community))?;
     Ok(
         match player.name == Player::ERASED || is_listed(cx, player.id)? {
             true => (player.name.clone(), player.handle()),

@@ -126,7 +126,8 @@ fn news(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Text>> {
              GROUP BY +player HAVING total > 0 ORDER BY total DESC, player LIMIT 1"
         );
         cx.db.maybe(&sql, week, |row| {
-            Ok((Player::load(cx.db, row.get(0)?)?, row.get::<_, i64>(1)?))
+            let player = Player::load(cx.db, row.get(0)?)?.known_in(cx.db, Some(list.community))?;
+            Ok((player, row.get::<_, i64>(1)?))
         })
     };
     let climber = best_at("sum(change)")?

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{MOST_LISTED, list, timing};
+use super::{list, timing};
 use crate::club::preferences::{Preferences, Reminders};
 use crate::club::vacations;
 use crate::db::{Sql, tuple};
-use crate::games::{StoredGame, seats};
-use crate::identity::Place;
+use crate::games::seats;
+use crate::identity::{Place, Player};
 use crate::protocol::{Outcome, PlayerId, Result, text};
 use crate::runtime::Context;
 use crate::time::{HOUR, Moment};
@@ -32,17 +32,12 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
     let player = PlayerId(player);
     let (prefs, (due, sent)) = (Preferences::load(cx, player)?, state(cx, player)?);
     let mut waiting = seats::by_urgency(cx, player)?;
-    waiting.retain(|game| game.seat.my_turn && !game.live);
+    waiting.retain(|game| game.seat.my_turn && !game.is_live());
     if waiting.is_empty() || prefs.reminders != Reminders::Digest {
         return set(cx, player, None, sent);
     }
 
-    let games = waiting.iter().take(MOST_LISTED);
-    let games = games.filter_map(|game| StoredGame::unless_damaged(cx, game.seat.game).transpose());
-    let games = games.collect::<Result<Vec<_>>>()?;
-    let Some(reader) = games.first().map(|first| first.player(first.game.turn())) else {
-        return set_next(cx, player, &prefs, sent);
-    };
+    let reader = &Player::load(cx.db, player)?.preferring(waiting[0].seat.account);
     let stale = cx.now.since(due.unwrap_or(cx.now)) > STALE_AFTER;
     let is_away = timing::quiet_period(cx.now, prefs.quiet, &prefs.zone()).is_some()
         || vacations::current(cx, player)?.is_some();
@@ -60,7 +55,7 @@ pub fn send(cx: &Context, player: i64) -> Result<Outcome> {
         count => text!("{} games wait", count),
     };
     let heading = text!("*Daily digest*: {}, {} for you.", reader.ping(), count);
-    let message = list(cx, heading, &games, waiting.len(), &prefs);
+    let message = list(cx, heading, &waiting, &prefs);
     Ok(set_next(cx, player, &prefs, Some(cx.now))?.post(chat.id, message))
 }
 

@@ -5,6 +5,8 @@ use std::time::Duration;
 use super::{list, timing};
 use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
+use crate::game::Clock;
+use crate::games::seats::{self, ActiveSeat, SeatWithClock};
 use crate::games::{StoredGame, announce, buttons, shown};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, Topic, text};
@@ -17,8 +19,6 @@ pub const JOB: &str = "reminder";
 const LEAST_DELAY: Duration = MINUTE.saturating_mul(5);
 /// The most by which a reminder is brought forward to join another.
 const MERGE_WINDOW: Duration = HOUR;
-/// The most that join one reminder, since each of their games is replayed.
-const MOST_JOINED: usize = 24;
 
 pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
     cx.db.run("DELETE FROM reminders WHERE game = ?", [id])?;
@@ -28,7 +28,11 @@ pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
 }
 
 pub fn schedule(cx: &Context, turn: &Turn, prefs: &Preferences) -> Result<Outcome> {
-    let scheduled = set(cx, turn.id, due(cx, turn, prefs, cx.now + LEAST_DELAY)?)?;
+    let scheduled = set(
+        cx,
+        turn.id,
+        due(cx, turn.into(), prefs, cx.now + LEAST_DELAY)?,
+    )?;
     let sql = "SELECT EXISTS (SELECT 1 FROM reminders WHERE game = ? AND sent < ?)";
     Ok(
         match cx.db.one(sql, (turn.id, turn.game.revision), value)? {
@@ -45,13 +49,54 @@ fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
     Ok(Outcome::default().job(JOB, id.0, due))
 }
 
+/// What decides when the reminder of a turn is due.
+struct Timing<'a> {
+    id: GameId,
+    revision: i64,
+    clock: Option<&'a Clock>,
+    deadline: Option<Moment>,
+    away_until: Option<Moment>,
+    unreachable: bool,
+}
+
+impl<'a> From<&'a Turn<'a>> for Timing<'a> {
+    fn from(turn: &'a Turn) -> Self {
+        Self {
+            id: turn.id,
+            revision: turn.game.revision,
+            clock: turn.game.clock.as_ref(),
+            deadline: turn.deadline,
+            away_until: turn.away_until,
+            unreachable: turn.unreachable,
+        }
+    }
+}
+
+impl<'a> From<&'a SeatWithClock> for Timing<'a> {
+    fn from(game: &'a SeatWithClock) -> Self {
+        Self {
+            id: game.seat.game,
+            revision: game.seat.revision,
+            clock: game.clock.as_ref(),
+            deadline: game.deadline(),
+            away_until: game.absence.until,
+            unreachable: game.absence.unreachable,
+        }
+    }
+}
+
 /// When the player to move should be reminded, if that is still to be done.
-fn due(cx: &Context, turn: &Turn, prefs: &Preferences, earliest: Moment) -> Result<Option<Moment>> {
-    let (Some(clock), Some(deadline)) = (&turn.game.clock, turn.deadline) else {
+fn due(
+    cx: &Context,
+    turn: Timing,
+    prefs: &Preferences,
+    earliest: Moment,
+) -> Result<Option<Moment>> {
+    let (Some(clock), Some(deadline)) = (turn.clock, turn.deadline) else {
         return Ok(None);
     };
     let sql = "SELECT EXISTS (SELECT 1 FROM reminders WHERE game = ? AND sent = ?)";
-    let sent: bool = cx.db.one(sql, (turn.id, turn.game.revision), value)?;
+    let sent: bool = cx.db.one(sql, (turn.id, turn.revision), value)?;
     if sent || deadline <= cx.now || prefs.reminders == Reminders::None {
         return Ok(None);
     }
@@ -69,7 +114,7 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
     let stored = StoredGame::load(cx, GameId(id))?;
     let seat = stored.seats[stored.game.turn()].clone();
     let prefs = Preferences::load(cx, seat.player.id)?;
-    let at = due(cx, &stored.turn(), &prefs, cx.now)?;
+    let at = due(cx, (&stored.turn()).into(), &prefs, cx.now)?;
     if at.is_none_or(|at| at > cx.now) {
         return set(cx, stored.id, at);
     }
@@ -86,70 +131,71 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
         return set(cx, stored.id, None);
     }
 
-    let mut games = due_together(cx, &stored, &prefs, |other| {
+    let games = due_together(cx, &stored, &prefs, |other| {
         direct.is_some() || other.shares_channel_with(place) && other.is_visible_from(place)
     })?;
-    games.push(stored);
-    games.sort_by_key(|stored| (stored.deadline(), stored.id.0));
     let mut outcome = Outcome::default();
-    for stored in &games {
-        let sql = "REPLACE INTO reminders (game, sent) VALUES (?, ?)";
-        cx.db.run(sql, (stored.id, stored.game.revision))?;
-        shown::forget_others(cx, seat.player.id, stored.id)?;
-        outcome = outcome.job(JOB, stored.id.0, None);
+    for SeatWithClock {
+        seat: ActiveSeat { game, revision, .. },
+        ..
+    } in &games
+    {
+        cx.db.run(
+            "REPLACE INTO reminders (game, sent) VALUES (?, ?)",
+            (game, revision),
+        )?;
+        shown::forget_others(cx, seat.player.id, *game)?;
+        outcome = outcome.job(JOB, game.0, None);
     }
-    let mut message = compose(cx, &games, &prefs, direct.is_some());
+    let mut message = match games.len() {
+        ..=1 => compose(cx, &stored, &prefs, direct.is_some()),
+        count => {
+            let heading = text!(
+                "*Reminder*: {}, time is running short in {} games.",
+                seat.player.ping(),
+                count
+            );
+            list(cx, heading, &games, &prefs)
+        }
+    };
     message.text.push(refused.then(|| {
         text!("\nI can't send you direct messages. Allow them, then choose again in `/settings`.")
     }));
     Ok(outcome.post(place.id, message))
 }
 
-/// The same player's other games whose reminders are nearly due, in the places that `may_join`.
+/// `first`, and the same player's other games whose reminders are nearly due, in the places that
+/// `may_join`. The most urgent comes first.
 fn due_together(
     cx: &Context,
     first: &StoredGame,
     prefs: &Preferences,
     may_join: impl Fn(&Place) -> bool,
-) -> Result<Vec<StoredGame>> {
-    let sql = "SELECT game FROM seats JOIN reminders USING (game) JOIN games ON id = game
-               WHERE player = ? AND running = 1 AND color = turn AND game != ? AND due <= ?
-               ORDER BY due LIMIT ?";
-    let player = first.player(first.game.turn()).id;
+) -> Result<Vec<SeatWithClock>> {
+    let sql = "SELECT EXISTS (SELECT * FROM reminders WHERE game = ? AND due <= ?)";
     let mut games = Vec::new();
-    // A vacation or an outage leaves `due` early, never late, so none is missed here.
-    for id in (cx.db).all(
-        sql,
-        (player, first.id, cx.now + MERGE_WINDOW, MOST_JOINED),
-        value,
-    )? {
-        let Some(stored) = StoredGame::unless_damaged(cx, id)? else {
-            continue;
-        };
-        let allotted = stored.game.clock.as_ref().map(|clock| clock.allotted());
-        let soon = cx.now + MERGE_WINDOW.min(allotted.unwrap_or_default() / 20);
-        if !stored.unreachable
-            && may_join(&stored.seats[stored.game.turn()].place)
-            && due(cx, &stored.turn(), prefs, cx.now)?.is_some_and(|at| at <= soon)
+    for seat in seats::running_of(cx, first.player(first.game.turn()).id)? {
+        if seat.game == first.id {
+            games.push(SeatWithClock::of(cx, seat)?);
+        // A vacation or an outage leaves `due` early, never late, so none is missed here.
+        } else if seat.my_turn
+            && may_join(&seat.place)
+            && cx.db.one(sql, (seat.game, cx.now + MERGE_WINDOW), value)?
         {
-            games.push(stored);
+            let game = SeatWithClock::of(cx, seat)?;
+            let allotted = game.clock.as_ref().map(Clock::allotted);
+            let soon = cx.now + MERGE_WINDOW.min(allotted.unwrap_or_default() / 20);
+            let is_due = due(cx, (&game).into(), prefs, cx.now)?.is_some_and(|at| at <= soon);
+            games.extend((is_due && !game.absence.unreachable).then_some(game));
         }
     }
+    games.sort_by_key(|game| (game.deadline(), game.seat.game));
     Ok(games)
 }
 
-fn compose(cx: &Context, games: &[StoredGame], prefs: &Preferences, direct: bool) -> Message {
-    let stored = &games[0];
+fn compose(cx: &Context, stored: &StoredGame, prefs: &Preferences, direct: bool) -> Message {
     let (turn, deadline) = (stored.game.turn(), stored.deadline().unwrap_or(cx.now));
     let ping = stored.player(turn).ping();
-    if games.len() > 1 {
-        let heading = text!(
-            "*Reminder*: {}, time is running short in {} games.",
-            ping,
-            games.len()
-        );
-        return list(cx, heading, games, games.len(), prefs);
-    }
     // Rounded, since a job runs a moment after its time.
     let minutes = (deadline.since(cx.now) + MINUTE / 2).as_secs() / 60;
     let text = text!(

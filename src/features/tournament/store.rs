@@ -11,7 +11,7 @@ use crate::db::{Json, Sql, tuple, value};
 use crate::game::{Ending, Reason};
 use crate::identity::{Place, Player};
 use crate::pairing::{Pair, Pairing, PairingResult, Seed};
-use crate::protocol::{GameId, Outcome, Result};
+use crate::protocol::{CommunityId, GameId, Outcome, Result};
 use crate::runtime::{Call, Context, Turn};
 use crate::time::Moment;
 
@@ -66,12 +66,12 @@ impl Event {
             name,
             community,
             place: Place::load(cx.db, place)?,
-            creator: Player::load(cx.db, creator)?,
+            creator: Player::load(cx.db, creator)?.known_in(cx.db, Some(community))?,
             rules,
             state,
             round,
             period: Option::zip(began, ends).map(|(began, ends)| RoundPeriod { began, ends }),
-            entrants: entrants(cx, id)?,
+            entrants: entrants(cx, id, community)?,
             pairings: Vec::new(),
         })
     }
@@ -91,7 +91,7 @@ impl Event {
     pub fn enter(&mut self, cx: &Context, call: &Call) -> Result<()> {
         let sql = "INSERT INTO entrants (tournament, player, account) VALUES (?, ?, ?)";
         cx.db.run(sql, (self.id, call.player.id, call.account))?;
-        self.entrants = entrants(cx, self.id)?;
+        self.entrants = entrants(cx, self.id, self.community)?;
         Ok(())
     }
 
@@ -167,14 +167,16 @@ pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn entrants(cx: &Context, event: i64) -> Result<Vec<Entrant>> {
+fn entrants(cx: &Context, event: i64, community: CommunityId) -> Result<Vec<Entrant>> {
     let sql = "SELECT id, player, account, rating, withdrawn FROM entrants
                WHERE tournament = ? ORDER BY seed, id";
     Ok(cx.db.all(sql, [event], |row| {
         let (id, player, account, rating, withdrawn) = tuple(row)?;
         Ok(Entrant {
             id,
-            player: Player::load(cx.db, player)?.preferring(account),
+            player: Player::load(cx.db, player)?
+                .preferring(account)
+                .known_in(cx.db, Some(community))?,
             account,
             rating,
             withdrawn,

@@ -5,10 +5,14 @@
 mod club;
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde_json::Value;
 
 use self::club::{Club, Game};
+use crate::db::{Sql, value};
+use crate::testing::Bot;
+use crate::time::DAY;
 
 /// Plays a tournament to its end, and gives its games and its final table.
 fn run(rules: &str, players: usize) -> (Vec<Game>, Vec<Value>) {
@@ -157,5 +161,40 @@ fn double_round_robins_run_to_the_end() {
     for players in sizes(2..=9) {
         let rules = format!("double round robin {} group:16", time(players));
         round_robin(&rules, players);
+    }
+}
+
+#[test]
+fn a_large_round_robin_opens_and_ends_in_slices_through_restarts() {
+    let count = |bot: &Bot, condition: &str| -> usize {
+        let sql = format!("SELECT count(*) FROM games WHERE {condition}");
+        bot.commit(|cx| cx.db.one(&sql, [], value).unwrap())
+    };
+    for (how, ended) in [
+        ("tournament cancel confirm:yes", "cancelled"),
+        ("tournament show", "finished"),
+    ] {
+        let mut bot = Bot::new();
+        bot.ok("host", "tournament create round robin time:60d ends:10d");
+        (0..10).for_each(|player| drop(bot.ok(&format!("p{player}"), "tournament join")));
+        bot.ok("host", "tournament start");
+        assert_eq!(count(&bot, "true"), 10);
+        assert!(
+            bot.posts()
+                .iter()
+                .any(|post| post.contains("45 games under way"))
+        );
+        // Whoever leaves now forfeits the games that have yet to be opened as well.
+        bot.ok("p9", "tournament withdraw");
+        bot.restart(Duration::ZERO);
+        bot.wait(Duration::ZERO);
+        assert_eq!(count(&bot, "reason IS NULL"), 36);
+
+        bot.ok("host", how);
+        assert!(count(&bot, "reason IS NULL") >= 26);
+        bot.restart(Duration::ZERO);
+        bot.wait(10 * DAY);
+        assert_eq!(count(&bot, "reason IS NULL"), 0);
+        assert_eq!(bot.ok("host", "tournament list").1[0]["state"], ended);
     }
 }

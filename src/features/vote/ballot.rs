@@ -16,7 +16,7 @@ pub fn cast(cx: &Context, call: &Call, written: &str) -> Result<Outcome> {
     let mut vote = VoteGame::meant_by(cx, call)?;
     let stored = game_to_vote_in(cx, call, &vote)?;
     let prefs = Preferences::load(cx, call.player.id)?;
-    let choice = read(call, &stored, &prefs, written).map_err(|error| match error {
+    let choice = read(cx, call, &stored, &prefs, written).map_err(|error| match error {
         Error::Refused(refusal) => refusal.about(stored.id).into(),
         fault => fault,
     })?;
@@ -115,7 +115,13 @@ fn game_to_vote_in(cx: &Context, call: &Call, vote: &VoteGame) -> Result<StoredG
     Err(code.because(Message::from(cause).about(stored.id)))
 }
 
-fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) -> Result<Choice> {
+fn read(
+    cx: &Context,
+    call: &Call,
+    stored: &StoredGame,
+    prefs: &Preferences,
+    written: &str,
+) -> Result<Choice> {
     let line = &stored.game.line;
     let is_exact = call.pressed && line.position().parse_uci(written).is_some();
     if is_exact || ["draw", "resign"].contains(&written) {
@@ -128,7 +134,10 @@ fn read(call: &Call, stored: &StoredGame, prefs: &Preferences, written: &str) ->
     let played = notation::read(written, line, prefs.letters).map_err(|problem| {
         let button = |label, played| Choice::Play(played).button(stored, label);
         let turn = stored.game.turn();
-        stored.with_names(moves::refusal(problem, written, line, turn, prefs, button))
+        stored.with_players(
+            cx,
+            moves::refusal(problem, written, line, turn, prefs, button),
+        )
     })?;
     Ok(Choice::Play(played))
 }

@@ -58,6 +58,7 @@ pub fn opponent(call: &Call) -> Option<Person> {
             id: account.key.clone(),
             name: account.name.clone(),
             username: None,
+            nickname: None,
             bot: false,
         }),
         false => call.args.person(OPPONENT).cloned(),

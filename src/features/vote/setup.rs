@@ -31,7 +31,7 @@ pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     let Some(person) = person else {
         return begin(cx, vote, Player::computer(cx.db, level.number())?, None);
     };
-    let (opponent, account) = Player::meet(cx.db, call.place.platform, person)?;
+    let (opponent, account) = Player::meet_at(cx.db, &call.place, person)?;
     start::ensure_room(cx, &opponent, &call.player)?;
     if opponent.id == call.player.id {
         return begin(cx, vote, opponent, Some(account));

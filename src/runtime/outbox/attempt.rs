@@ -70,7 +70,15 @@ impl Hub {
                 false,
             ));
         }
-        let rendered = RenderedMessage::draw(&self.shared.renderer, message.clone()).await;
+        let mut message = message.clone();
+        if message
+            .board
+            .as_ref()
+            .is_some_and(|board| board.starts_clock)
+        {
+            message.text.postpone(self.now().since(post.created));
+        }
+        let rendered = RenderedMessage::draw(&self.shared.renderer, message).await;
         let delivery = |to| Delivery {
             to,
             key: post.key.clone(),

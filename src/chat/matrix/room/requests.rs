@@ -176,6 +176,7 @@ impl RoomReader {
             id: member.user_id().to_string(),
             name: member.name().to_owned(),
             username: None,
+            nickname: None,
             bot: member.user_id() == self.bot.id,
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
@@ -188,6 +189,7 @@ impl RoomReader {
                 id: id.into(),
                 name: id.into(),
                 username: None,
+                nickname: None,
                 bot: false,
             }));
         }
@@ -201,6 +203,7 @@ impl RoomReader {
             id: user.to_string(),
             name: name.to_owned(),
             username: None,
+            nickname: None,
             bot: false,
         })
     }
