@@ -12,6 +12,9 @@ use crate::games::Games;
 use crate::support::console::START;
 
 pub const GAMES_PER_PLAYER: usize = 10;
+const NO_OFFERS: &str = r#"{"pending":[],"last_id":0,
+    "draws":{"white":{"made":0,"until":0},"black":{"made":0,"until":0}},
+    "takebacks":{"white":{"made":0,"until":0},"black":{"made":0,"until":0}}}"#;
 
 /// Makes up the number of `players`, and has them all meet at random in the first channel that
 /// the bot has seen, a second apart and each game in a thread. The later a player's id, the more
@@ -45,9 +48,9 @@ pub fn fill(data: &Path, players: usize, games: &Games) -> Result<()> {
         let sql =
             "INSERT INTO games (id, variant, start, moves, inherited, revision, begun, offers,
                                       turn, live, winner, reason, started, ended, rated_in)
-                   VALUES (?1, 'standard', ?2, ?3, 0, 0, 1, '{}', ?4, 0, ?4, 'resignation',
+                   VALUES (?1, 'standard', ?2, ?3, 0, 0, 1, ?6, ?4, 0, ?4, 'resignation',
                            ?5, ?5, 1)";
-        let row = (game, &start, moves, winner, ended);
+        let row = (game, &start, moves, winner, ended, NO_OFFERS);
         db.prepare_cached(sql)?.execute(row)?;
         let sql =
             "INSERT INTO places (platform, kind, community, community_key, channel, thread, open)

@@ -34,6 +34,11 @@ pub struct Load {
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn measure(games: &Games) -> Result<Vec<Row>> {
+    // A fault is only logged.
+    tracing_subscriber::fmt()
+        .with_max_level(tracing::Level::ERROR)
+        .with_writer(std::io::stderr)
+        .init();
     let folder = tempfile::tempdir()?;
     steps::prepare(folder.path(), games).await?;
     let load = Load {
@@ -43,6 +48,7 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
         played: Cell::default(),
         longest: RefCell::default(),
     };
+    load.bot.start_working();
     let run = async {
         load.until_played(CALM_MOVES).await;
         let plain = percentile(&mut load.moves.take(), 0.5);
@@ -51,7 +57,6 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
     let plain = tokio::select! {
         plain = run => plain?,
         failure = load.play(games) => return failure,
-        () = load.bot.work() => unreachable!("it works for ever"),
     };
     load.bot.close().await;
 
@@ -115,9 +120,16 @@ impl Load {
         }
         self.until_played(1).await;
         let slowest = self.moves.take().into_iter().max().unwrap_or_default();
-        let mut longest = self.longest.borrow_mut();
-        let known = longest.entry(step.into()).or_default();
-        *known = slowest.max(*known);
+        eprintln!("{step}: {slowest:.1?}");
+        let earlier = self.longest.borrow().get(step).copied().unwrap_or_default();
+        self.longest
+            .borrow_mut()
+            .insert(step.into(), slowest.max(earlier));
+
+        // No platform takes the posts, and they must not pile up over the whole run.
+        self.database()?.execute("DELETE FROM outbox", [])?;
+        self.until_played(2).await;
+        self.moves.take();
         Ok(())
     }
 

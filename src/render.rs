@@ -106,21 +106,17 @@ impl Renderer {
 
         let mut palette = tiles.palette.clone();
         let ramps = Ramps::new(&mut palette, &tiles.colors, scene.banner.kind);
-        let mut frame = Frame::new(palette, ramps.label.background());
-        let (files, ranks) = (
-            layout::files(scene.orientation),
-            layout::ranks(scene.orientation),
-        );
-        for square in ranks
-            .into_iter()
-            .flat_map(|rank| files.map(|file| Square::new(file, rank)))
-        {
+        let tile = |square: Square| {
             let background = Background {
                 highlight: highlight(scene, square),
                 dark: !square.is_light(),
             };
-            frame.add_square(tiles.square(pieces, background, scene.board.piece_at(square)));
-        }
+            tiles.square(pieces, background, scene.board.piece_at(square))
+        };
+        let files = layout::files(scene.orientation);
+        let squares = layout::ranks(scene.orientation)
+            .map(|rank| files.map(|file| tile(Square::new(file, rank))));
+        let mut frame = Frame::new(palette, ramps.label.background(), &squares);
         banner::draw(&mut frame, scene, &ramps, pieces);
         border::draw(&mut frame, scene, &ramps, tiles, pieces);
         frame

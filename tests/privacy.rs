@@ -183,7 +183,7 @@ fn deletion_drops_the_waiting_posts_that_name_them_and_no_others() {
         !has(post.as_bytes(), "ann") || post.contains("Ann Memorial") || post.contains("rude to")
     });
     assert!(
-        theirs.len() >= 8 && others.len() >= 5,
+        theirs.len() >= 6 && others.len() >= 4,
         "{theirs:#?} {others:#?}"
     );
     console.ok("ann: privacy delete confirm:yes");

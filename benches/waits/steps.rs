@@ -34,8 +34,8 @@ pub async fn run(load: &Load) -> Result<()> {
     ratings(load).await?;
     tournaments(load).await?;
     vote(load).await?;
-    let game = long_games(load).await?;
-    every_command(load, game).await?;
+    long_games(load).await?;
+    every_command(load).await?;
     link(load, "hog", "player000003").await?;
     load.step("`unlink`", "player000003", "unlink").await?;
     load.step("`privacy delete`", "hog", "privacy delete confirm:yes")
@@ -138,13 +138,8 @@ async fn vote(load: &Load) -> Result<()> {
 }
 
 /// Gives `hog` as many games as one person may have, each as long as a game may begin, and all the
-/// imports of a day. Says which is the last of those games.
-async fn long_games(load: &Load) -> Result<i64> {
-    let last_game = |condition: &str| -> Result<i64> {
-        let sql =
-            format!("SELECT max(game) FROM accounts JOIN seats ON {condition} WHERE key = 'hog'");
-        Ok(load.database()?.query_row(&sql, [], |row| row.get(0))?)
-    };
+/// imports of a day.
+async fn long_games(load: &Load) -> Result<()> {
     let longest = san(&extended(Line::new(Position::start()), INHERITED_PLIES), 0).join(" ");
     let short = format!(
         "{} *\n\n",
@@ -157,7 +152,8 @@ async fn long_games(load: &Load) -> Result<i64> {
         );
         load.end_step("`import`").await?;
     }
-    let import = last_game("game IN (SELECT id FROM games WHERE imported_by = accounts.id)")?;
+    let import =
+        load.last_game("game IN (SELECT id FROM games WHERE imported_by = accounts.id)")?;
     for rival in 0..RUNNING_GAMES {
         let color = ["white", "black"][rival % 2];
         load.say(
@@ -166,17 +162,15 @@ async fn long_games(load: &Load) -> Result<i64> {
         )
         .await?;
         load.say(&format!("rival{rival}"), "accept").await?;
-        load.say(&format!("rival{rival}"), "draw").await?;
     }
     load.end_step("the start of a long game").await?;
     load.skip_to("reminder", "SELECT 1")?;
-    load.end_step("reminders").await?;
-    last_game("seats.player = accounts.player AND running = 1")
+    load.end_step("reminders").await
 }
 
 /// Each command alone and in a long game, with lines of the greatest length in each of its options.
 /// Most of those are refused, which must be quick too.
-async fn every_command(load: &Load, game: i64) -> Result<()> {
+async fn every_command(load: &Load) -> Result<()> {
     let fill = |word: &str| word.repeat((LONGEST_LINE - 100) / word.len());
     let long = [
         fill(";"),
@@ -197,6 +191,8 @@ async fn every_command(load: &Load, game: i64) -> Result<()> {
         "confirm:yes",
     ];
     for (command, keys) in load.bot.commands() {
+        // An earlier command may have ended the last one.
+        let game = load.last_game("seats.player = accounts.player AND running = 1")?;
         let in_game = keys.contains(&"game").then(|| format!(" game:{game}"));
         let mut lines = Vec::from(usual.map(|words| format!("{command} {words}")));
         for words in usual.into_iter().chain(long.iter().map(String::as_str)) {
@@ -222,8 +218,15 @@ async fn every_command(load: &Load, game: i64) -> Result<()> {
 }
 
 impl Load {
-    fn database(&self) -> Result<Connection> {
+    pub fn database(&self) -> Result<Connection> {
         Ok(Connection::open(self.data.join("rookery.db"))?)
+    }
+
+    /// The last of the games whose seats fit `condition`, beside the account of `hog`.
+    fn last_game(&self, condition: &str) -> Result<i64> {
+        let sql =
+            format!("SELECT max(game) FROM accounts JOIN seats ON {condition} WHERE key = 'hog'");
+        Ok(self.database()?.query_row(&sql, [], |row| row.get(0))?)
     }
 
     /// Makes the jobs of one kind due, as if their time had come. `sql` does the same for their rows.

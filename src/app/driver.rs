@@ -63,15 +63,16 @@ impl Driver {
                 bytes,
             });
         }
-        match self.app.hub.submit(request).await.error {
+        // In a task, as on a platform, so that its answer is drawn on another thread.
+        match tokio::spawn(self.app.hub.submit(request)).await?.error {
             Some(Code::Internal) => bail!("`{name}: {line:.80}` failed"),
             refusal => Ok(refusal.is_none()),
         }
     }
 
-    /// Runs background tasks, for as long as it is polled.
-    pub async fn work(&self) {
-        self.app.hub.clone().work(1).await;
+    /// Runs background tasks from now on.
+    pub fn start_working(&self) {
+        tokio::spawn(self.app.hub.clone().work(1));
     }
 
     /// Whether no job is due and no background task waits.

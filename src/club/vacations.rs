@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{PlayerId, Result, Text, text};
-use crate::runtime::Context;
+use crate::runtime::{Context, Outage};
 use crate::time::{DAY, HOUR, Moment, in_words, millis};
 
 pub const EXPORT: (&str, &str) = (
@@ -57,14 +57,28 @@ pub fn balance(cx: &Context, player: PlayerId) -> Result<Text> {
 }
 
 /// After the host's clock has stepped back from `from`, moves back the vacations that now begin in
-/// the future. Gives each player who is on one, and its end.
-pub fn after_step_back(cx: &Context, from: Moment) -> Result<Vec<(PlayerId, Moment)>> {
+/// the future. Gives each player who is on one.
+pub fn after_step_back(cx: &Context, from: Moment) -> Result<Vec<i64>> {
     let sql = "UPDATE OR REPLACE vacations
                SET began = min(began - ?2, ?1), ends = min(began - ?2, ?1) + ends - began
                WHERE began > ?1";
     cx.db.run(sql, (cx.now, millis(from.since(cx.now))))?;
-    let sql = "SELECT player, max(ends) FROM vacations WHERE ends > ? GROUP BY player";
-    Ok(cx.db.all(sql, [cx.now], tuple)?)
+    let sql = "SELECT DISTINCT player FROM vacations WHERE ends > ?";
+    Ok(cx.db.all(sql, [cx.now], value)?)
+}
+
+/// Cuts each vacation on the outage's platform where the outage began, and lets the rest of it
+/// follow the outage. Gives each player who was on one.
+pub fn resume_after(cx: &Context, outage: Outage) -> Result<Vec<i64>> {
+    let interrupted = "began <= ?1 AND ends > ?1
+                       AND player IN (SELECT player FROM accounts WHERE platform = ?2)";
+    let sql = format!(
+        "REPLACE INTO vacations SELECT player, ?3, ?3 + ends - ?1 FROM vacations WHERE {interrupted}"
+    );
+    cx.db
+        .run(&sql, (outage.from, outage.platform, outage.until))?;
+    let sql = format!("UPDATE vacations SET ends = ?1 WHERE {interrupted} RETURNING player");
+    Ok(cx.db.all(&sql, (outage.from, outage.platform), value)?)
 }
 
 /// Vacations are copied, so that neither linking nor unlinking renews the allowance.

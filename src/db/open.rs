@@ -61,9 +61,8 @@ fn connect(path: &Path) -> Result<Connection> {
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
          PRAGMA secure_delete = ON",
     )?;
-    // Sized for a thousand games in play at once, so that a page is checkpointed once for several
-    // moves.
-    connection.execute_batch("PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4000")?;
+    // Sized for a thousand games in play at once.
+    connection.execute_batch("PRAGMA cache_size = -8192")?;
     migrate::run(&mut connection, path)?;
     Ok(connection)
 }

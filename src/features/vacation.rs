@@ -8,7 +8,7 @@ use crate::games::{StoredGame, seats};
 use crate::identity::Player;
 use crate::protocol::{Code, Opt, Outcome, PlayerId, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
-use crate::time::{DAY, HOUR, in_words, parse_length};
+use crate::time::{DAY, HOUR, Moment, in_words, parse_length};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Time,
@@ -86,23 +86,26 @@ fn begin(cx: &Context, me: &Player, typed: &str, prefs: &Preferences) -> Result<
         prefs.time(until),
         vacations::balance(cx, me.id)?
     );
-    let told = tell(cx, me, None, |prefs| {
+    Ok(Outcome::answer(answer).then(announce(cx, me, until)?))
+}
+
+/// Tells the opponents, and sets the timer for the vacation's end.
+fn announce(cx: &Context, player: &Player, until: Moment) -> Result<Outcome> {
+    let told = tell(cx, player, None, |prefs| {
         text!(
             "{} is on vacation until {}, with their clock stopped.",
-            me,
+            player,
             prefs.time(until)
         )
     })?;
-    Ok(Outcome::answer(answer)
-        .then(told)
-        .job(END_JOB, me.id.0, Some(until)))
+    Ok(told.job(END_JOB, player.id.0, Some(until)))
 }
 
 /// Warns of a game that is low on time, since a reminder sent before the vacation is not repeated.
 fn expire(cx: &Context, player: i64) -> Result<Outcome> {
     let player = Player::load(cx.db, PlayerId(player))?;
-    if vacations::current(cx, player.id)?.is_some() {
-        return Ok(Outcome::default());
+    if let Some(until) = vacations::current(cx, player.id)? {
+        return announce(cx, &player, until);
     }
     let told = tell(cx, &player, None, |_| is_back(&player))?;
     let waiting = seats::by_urgency(cx, player.id)?;

@@ -1,6 +1,7 @@
 //! A player's name, given in place of a game's number. It is only ever compared with the players of
 //! games that the caller may see, so it creates no account and tells of no other game.
 
+use std::collections::HashSet;
 use std::collections::hash_map::{Entry, HashMap};
 
 use super::options::{GAME, game_number};
@@ -53,25 +54,12 @@ impl<'a> Name<'a> {
         Some(text!(" `/help {}` explains the command.", name))
     }
 
-    fn fits(&self, player: PlayerId) -> Result<bool> {
-        let sql = "SELECT level IS NOT NULL, iif(platform = ?2, key, NULL),
-                          players.name, accounts.name, username,
-                          (SELECT name FROM nicknames WHERE account = accounts.id AND community = ?3)
-                   FROM players LEFT JOIN accounts ON player = players.id WHERE players.id = ?1";
-        let is_spelt = |name: &str| self.spelling.as_ref() == Some(&spelling(name));
-        let accounts = (self.cx.db).all(
-            sql,
-            (player, self.call.place.platform, self.call.place.community),
-            |row| {
-                let (is_computer, key): (bool, Option<String>) = (row.get(0)?, row.get(1)?);
-                let names: [Option<String>; 4] =
-                    [row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?];
-                Ok(is_computer && self.person.is_computer()
-                    || key.as_ref() == Some(&self.person.id)
-                    || names.iter().flatten().any(|name| is_spelt(name)))
-            },
-        )?;
-        Ok(accounts.contains(&true))
+    fn is_among(&self, aliases: &[Alias]) -> bool {
+        aliases.iter().any(|alias| {
+            alias.is_computer && self.person.is_computer()
+                || alias.key.as_ref() == Some(&self.person.id)
+                || (self.spelling.as_ref()).is_some_and(|it| alias.spellings.contains(it))
+        })
     }
 
     /// The items whose `player` has this name.
@@ -79,7 +67,7 @@ impl<'a> Name<'a> {
         let mut fitting = HashMap::new();
         for id in items.iter().map(&player) {
             if let Entry::Vacant(entry) = fitting.entry(id) {
-                entry.insert(self.fits(id)?);
+                entry.insert(self.is_among(&aliases(self.cx, self.call, id)?));
             }
         }
         let items = items.into_iter();
@@ -119,6 +107,29 @@ impl<'a> Name<'a> {
     }
 }
 
+/// How one of a player's accounts can be named where a call was made.
+struct Alias {
+    is_computer: bool,
+    key: Option<String>,
+    spellings: Vec<String>,
+}
+
+fn aliases(cx: &Context, call: &Call, player: PlayerId) -> Result<Vec<Alias>> {
+    let sql = "SELECT level IS NOT NULL, iif(platform = ?2, key, NULL),
+                      players.name, accounts.name, username,
+                      (SELECT name FROM nicknames WHERE account = accounts.id AND community = ?3)
+               FROM players LEFT JOIN accounts ON player = players.id WHERE players.id = ?1";
+    let params = (player, call.place.platform, call.place.community);
+    Ok(cx.db.all(sql, params, |row| {
+        let names: [Option<String>; 4] = [row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?];
+        Ok(Alias {
+            is_computer: row.get(0)?,
+            key: row.get(1)?,
+            spellings: names.iter().flatten().map(|name| spelling(name)).collect(),
+        })
+    })?)
+}
+
 /// A name without its letter case, its `@` and the punctuation after it.
 fn spelling(name: &str) -> String {
     let name = on_one_line(name).to_lowercase();
@@ -148,11 +159,18 @@ pub fn split_off<'a>(
         .map(|at| words.split_at(at));
     let splits = splits.map(|(start, name)| (start.trim_end(), name.trim_start()));
     let splits = splits.filter(|(_, name)| name.contains(|c: char| !c.is_ascii_digit()));
-    let has_several = !is_move && seats::running_of(cx, call.player.id)?.len() > 1;
+    let running = seats::running_of(cx, call.player.id)?;
+    let has_several = !is_move && running.len() > 1;
+    let past = seats::past_opponents(cx, call.player.id, 0, MOST_FINISHED)?;
+    let all = (running.iter().map(|seat| seat.opponent)).chain(past.iter().map(|&(_, it)| it));
+    let mut opponents = Vec::new();
+    for opponent in HashSet::<PlayerId>::from_iter(all) {
+        opponents.extend(aliases(cx, call, opponent)?);
+    }
+
     let (mut known, mut unknown) = (None, None);
     for (start, typed) in splits {
-        let name = Name::new(cx, call, typed);
-        if !name.running()?.is_empty() || !name.finished()?.is_empty() {
+        if Name::new(cx, call, typed).is_among(&opponents) {
             known = Some((start, typed));
             if is_whole(start) {
                 break;

@@ -40,7 +40,7 @@ pub const ERASE: &[&str] = &[
 pub const LEAVE_JOB: &str = "leave_game";
 /// Its subject is a placeholder that holds the imports of somebody who has been deleted.
 pub const IMPORTS_JOB: &str = "delete_imports";
-const IMPORTS_IN_A_SLICE: usize = 20;
+const IMPORTS_IN_A_SLICE: usize = 10;
 
 /// Takes their name off threads, and begins to delete their imports.
 pub fn before_erase(cx: &Context, player: &Player) -> Result<()> {

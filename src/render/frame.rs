@@ -36,9 +36,9 @@ impl Ramp {
     /// A ramp from one index to another, through the nearest colours that there are.
     pub fn between(palette: &Palette, background: u8, foreground: u8) -> Ramp {
         let [from, to] = [background, foreground].map(|it| palette.colors()[usize::from(it)]);
-        let mut indices = Ramp::colors(from, to).map(|color| palette.index_of(color));
-        (indices[0], indices[LEVELS - 1]) = (background, foreground);
-        Ramp(indices)
+        let [_, blends @ .., _] = Ramp::colors(from, to);
+        let [a, b, c, d] = blends.map(|color| palette.index_of(color));
+        Ramp([background, a, b, c, d, foreground])
     }
 
     pub fn reversed(mut self) -> Ramp {
@@ -112,11 +112,28 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn new(palette: Palette, background: u8) -> Frame {
+    /// A board of these squares, in the order of reading, with nothing around it yet.
+    pub fn new(palette: Palette, background: u8, squares: &[[&SquareTile; 8]; 8]) -> Frame {
+        let mut pixels = Vec::with_capacity(WIDTH * HEIGHT);
+        pixels.resize(WIDTH * BOARD_TOP, background);
+        for rank in squares {
+            for line in 0..SQUARE {
+                pixels.extend_from_slice(&[background; MARGIN]);
+                for tile in rank {
+                    pixels.extend_from_slice(&tile.pixels.as_chunks::<SQUARE>().0[line]);
+                }
+                pixels.extend_from_slice(&[background; MARGIN]);
+            }
+        }
+        pixels.resize(WIDTH * HEIGHT, background);
+        let filtered = squares
+            .as_flattened()
+            .iter()
+            .map(|tile| tile.filtered.clone());
         Frame {
             palette,
-            pixels: vec![background; WIDTH * HEIGHT],
-            squares: Vec::with_capacity(64),
+            pixels,
+            squares: filtered.collect(),
         }
     }
 
@@ -139,17 +156,6 @@ impl Frame {
         for row in self.rows(columns, rows.start).take(rows.len()) {
             row.fill(index);
         }
-    }
-
-    /// Draws the board's next square, in the order of reading.
-    pub fn add_square(&mut self, tile: &SquareTile) {
-        let (column, row) = (self.squares.len() % 8, self.squares.len() / 8);
-        let corner = (BOARD_TOP + row * SQUARE) * WIDTH + MARGIN + column * SQUARE;
-        for (line, source) in tile.pixels.as_chunks::<SQUARE>().0.iter().enumerate() {
-            let start = corner + line * WIDTH;
-            self.pixels[start..start + SQUARE].copy_from_slice(source);
-        }
-        self.squares.push(tile.filtered.clone());
     }
 
     /// Copies in a tile that is `side` pixels wide, but not its pixels of the index `clear`.

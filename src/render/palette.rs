@@ -136,11 +136,13 @@ impl ColorError {
 }
 
 fn closest(colors: &[Rgb], color: Rgb) -> (u8, u32) {
-    (0..=u8::MAX)
+    // One number holds both, so that the search needs no branch.
+    let ranked = (0..)
         .zip(colors)
-        .map(|(index, &candidate)| (index, distance(color, candidate)))
-        .min_by_key(|&(_, distance)| distance)
-        .unwrap_or((0, u32::MAX))
+        .map(|(index, &it)| distance(color, it) << 8 | index);
+    ranked
+        .min()
+        .map_or((0, u32::MAX), |least| (least as u8, least >> 8))
 }
 
 fn distance(a: Rgb, b: Rgb) -> u32 {

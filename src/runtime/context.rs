@@ -50,7 +50,7 @@ impl Context<'_> {
         kind: &'static str,
         subjects: impl IntoIterator<Item = i64>,
     ) -> Result<Outcome> {
-        const AT_ONCE: usize = 10;
+        const AT_ONCE: usize = 5;
         let handler = self.registry.job(kind)?;
         let mut outcome = Outcome::default();
         for (index, subject) in subjects.into_iter().enumerate() {

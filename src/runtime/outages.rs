@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use super::Context;
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, Platform, Result};
-use crate::time::Moment;
+use crate::time::{Moment, SECOND};
 
 /// How often a connected platform is stamped as alive. After a crash, up to this much time is
 /// credited that was not really lost.
@@ -86,8 +86,8 @@ pub fn heartbeat(cx: &Context, overdue: Option<Duration>) -> anyhow::Result<()> 
             connect(cx, platform)?;
         }
     }
-    let sql = "UPDATE platforms SET alive = ?1 WHERE connected AND alive < ?1";
-    cx.db.run(sql, [cx.now])?;
+    let sql = "UPDATE platforms SET alive = ?1 WHERE connected AND alive <= ?2";
+    cx.db.run(sql, (cx.now, cx.now - SECOND))?;
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use crate::db::{Database, Sql, atomically};
 const LARGEST_BATCH: usize = 128;
 
 /// Jobs that are due give way to requests once they have had the writer for this long.
-const JOBS_TURN: Duration = Duration::from_millis(5);
+const JOBS_TURN: Duration = Duration::from_millis(2);
 /// Waking later than planned by more than this counts as a stall.
 const WAKE_TOLERANCE: Duration = Duration::from_millis(500);
 
@@ -26,8 +26,17 @@ const WAKE_TOLERANCE: Duration = Duration::from_millis(500);
 type WriteFn = Box<dyn FnOnce(&Context) -> ReplyFn + Send>;
 type ReplyFn = Box<dyn FnOnce(Option<&anyhow::Error>)>;
 
+/// Whether a commit waits for the disk. Either kind outlasts a crash of the process.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    /// For a write whose loss in a power cut only makes us repeat something. The next synced commit
+    /// takes it to the disk.
+    Unsynced,
+}
+
 enum WriterMessage {
-    Write(WriteFn),
+    Write(WriteFn, Durability),
     Close(oneshot::Sender<()>),
 }
 
@@ -62,6 +71,18 @@ impl Writer {
         T: Send + 'static,
         W: FnOnce(&Context) -> Result<T> + Send + 'static,
     {
+        self.write_as(Durability::Synced, work)
+    }
+
+    pub fn write_as<T, W>(
+        &self,
+        durability: Durability,
+        work: W,
+    ) -> impl Future<Output = Result<T>> + use<T, W>
+    where
+        T: Send + 'static,
+        W: FnOnce(&Context) -> Result<T> + Send + 'static,
+    {
         let (sender, receiver) = oneshot::channel();
         let (waits, queued) = (self.waits.clone(), Instant::now());
         let write: WriteFn = Box::new(move |cx| {
@@ -74,7 +95,7 @@ impl Writer {
             })
         });
         // A write that is dropped unrun drops its sender, and the receiver says so.
-        let _ = self.queue.send(WriterMessage::Write(write));
+        let _ = self.queue.send(WriterMessage::Write(write, durability));
         let stopped = |_| anyhow!("the database cannot be written to");
         async move { receiver.await.map_err(stopped)? }
     }
@@ -105,7 +126,7 @@ fn serve(
         let waiting = first.into_iter().chain(messages.try_iter());
         for message in waiting.take(LARGEST_BATCH) {
             match message {
-                WriterMessage::Write(write) => writes.push(write),
+                WriterMessage::Write(write, durability) => writes.push((write, durability)),
                 WriterMessage::Close(closed) => closing = Some(closed),
             }
         }
@@ -152,22 +173,27 @@ fn commit(
     cx: &Context,
     shared: &Shared,
     overdue: Duration,
-    writes: Vec<WriteFn>,
+    writes: Vec<(WriteFn, Durability)>,
     replies: &mut Vec<ReplyFn>,
 ) -> Result<()> {
     let real_time = shared.clock.is_real();
     let all_received = writes.len() < LARGEST_BATCH;
+    let is_unsynced = !writes.is_empty()
+        && writes.iter().all(|&(_, it)| it == Durability::Unsynced)
+        && !(real_time && jobs::is_any_due(cx)?);
+    let level = if is_unsynced { "NORMAL" } else { "FULL" };
+    cx.db.pragma_update(None, "synchronous", level)?;
     cx.db.run("BEGIN IMMEDIATE", [])?;
     atomically(cx.db, || {
         outages::heartbeat(cx, real_time.then_some(overdue))
     })?;
-    for write in writes {
+    for (write, _) in writes {
         replies.push(write(cx));
         ensure!(!cx.db.is_autocommit(), "the transaction was rolled back");
     }
     // Jobs go last, so that a move received before its deadline is played before the flag falls.
-    let began = Instant::now();
-    while real_time && all_received && began.elapsed() < JOBS_TURN && jobs::is_any_due(cx)? {
+    let (began, runs_jobs) = (Instant::now(), real_time && all_received && !is_unsynced);
+    while runs_jobs && began.elapsed() < JOBS_TURN && jobs::is_any_due(cx)? {
         jobs::run_due(cx, 1)?;
     }
     cx.db.run("COMMIT", [])?;

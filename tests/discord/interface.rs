@@ -1,6 +1,7 @@
 //! Modals, clickable commands, people's menus, nicknames, and what Discord may leave out.
 
 use super::Club;
+use super::stand_in::SERVER;
 
 #[tokio::test]
 async fn a_move_is_typed_into_a_modal_which_outlives_a_restart() {
@@ -82,6 +83,30 @@ async fn a_members_menu_challenges_them_and_both_go_by_their_nicknames() {
     );
     alice.slash("cancel", &[]).settled().await;
     club.discord.post("Queenie's challenge to Rookie").await;
+}
+
+#[tokio::test]
+async fn a_nickname_shows_in_its_own_server_only() {
+    let club = Club::open().await;
+    let (alice, bob) = (&club.alice, &club.bob);
+    let other = club
+        .discord
+        .change(|world| world.add_channel(SERVER + (1 << 22)));
+    let challenge = [("opponent", "bob"), ("color", "white")];
+    alice
+        .at(other)
+        .slash("challenge", &challenge)
+        .settled()
+        .await;
+    club.discord.post("alice challenges").await;
+
+    club.discord
+        .change(|world| world.nicknames.insert(alice.id, "Queenie".into()));
+    alice.slash("challenge", &challenge).settled().await;
+    club.discord.post("Queenie challenges").await;
+
+    bob.at(other).slash("decline", &[]).settled().await;
+    club.discord.post("declined alice's challenge").await;
 }
 
 #[tokio::test]

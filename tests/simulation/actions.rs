@@ -111,7 +111,26 @@ impl Club {
             }
             self.console.ok("visitor@club/games: help");
         }
+        if !is_ahead {
+            self.shift_vacations(error);
+        } else if error > 30 * DAY {
+            (self.members.iter_mut()).for_each(|member| member.away_since = self.now);
+        }
         error
+    }
+
+    /// A vacation that a step back would leave in the future is moved back. A short step forward
+    /// uses it up like any outage. A long one does not, and the days used before it are last year's.
+    fn shift_vacations(&mut self, error: Minutes) {
+        for member in &mut self.members {
+            if error > 30 * DAY {
+                member.allowance = 30 * DAY - (member.away_until - self.now).max(0);
+                member.away_since = self.now;
+            } else if member.away_since > self.now - error {
+                member.away_since -= error;
+                member.away_until -= error;
+            }
+        }
     }
 
     /// Now and then two games at once, which one member then forgets.
@@ -274,7 +293,7 @@ impl Club {
             return self.count("vacation refused");
         }
         member.allowance -= hours * HOUR;
-        member.away_until = self.now + hours * HOUR;
+        (member.away_since, member.away_until) = (self.now, self.now + hours * HOUR);
         self.ok(who, &command);
         self.count("vacation");
     }

@@ -50,6 +50,7 @@ impl Club {
                 reminders,
                 zone: TimeZone::get(zone).unwrap(),
                 quiet,
+                away_since: i64::MIN,
                 away_until: 0,
                 allowance: 30 * DAY,
                 last_digest: None,

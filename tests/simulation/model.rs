@@ -14,6 +14,7 @@ pub struct Member {
     pub zone: TimeZone,
     /// From 22:00 to 08:00.
     pub quiet: bool,
+    pub away_since: Minutes,
     pub away_until: Minutes,
     pub allowance: Minutes,
     /// A lower bound on when the last digest was sent.

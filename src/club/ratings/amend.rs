@@ -23,7 +23,7 @@ impl Budget {
     const WRITE: usize = 20;
 
     fn new() -> Self {
-        Self(4000)
+        Self(1200)
     }
 
     fn spend(&mut self, cost: usize) -> bool {

@@ -8,7 +8,7 @@ use crate::runtime::Context;
 
 /// Its subject is a list whose season has been closed.
 pub const CLOSING_JOB: &str = "close_list";
-const PLACES_IN_A_SLICE: usize = 200;
+const PLACES_IN_A_SLICE: usize = 50;
 
 /// Fixes the order of a list for good, from the top down.
 pub fn continue_closing(cx: &Context, id: i64) -> Result<Outcome> {

@@ -15,7 +15,7 @@ use crate::protocol::{
     Button, Code, GameId, Message, Outcome, PlaceId, Result, Style, Text, Topic, text,
 };
 use crate::runtime::{Call, Command, Context, Outage};
-use crate::time::{HOUR, MINUTE, Moment, SECOND, in_words, millis};
+use crate::time::{DAY, HOUR, MINUTE, Moment, SECOND, in_words, millis};
 
 pub const RESUME: Command = Command::new(
     "resume",
@@ -39,6 +39,8 @@ const POST_IN_LIVE_GAME_AFTER: Duration = SECOND.saturating_mul(10);
 /// A longer outage is posted in each channel that has a correspondence game. Players hear of a
 /// shorter one, down to a minute, with their next command.
 const POST_AFTER: Duration = HOUR;
+/// A longer outage is most likely a wrong date on the host, so it uses up nobody's vacation.
+const KEEP_VACATIONS_AFTER: Duration = DAY.saturating_mul(30);
 
 /// The subject of each is a live game.
 pub const PAUSE_JOB: &str = "pause_after_outage";
@@ -56,6 +58,9 @@ pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
         NOTICE_JOB
     };
     let mut outcome = cx.for_each(job, cx.db.all(sql, [outage.platform], value)?)?;
+    if length > KEEP_VACATIONS_AFTER {
+        outcome = outcome.then(review_vacations(cx, vacations::resume_after(cx, outage)?));
+    }
     if length >= POST_AFTER {
         // One post for each channel, however many games it has, and not in any one's thread.
         let sql = "SELECT coalesce(
@@ -125,10 +130,13 @@ pub fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
         "UPDATE outages_told SET ended = ?1 WHERE ended > ?1",
         [cx.now],
     )?;
-    let away = vacations::after_step_back(cx, from)?.into_iter();
-    Ok(away.fold(Outcome::default(), |all, (player, until)| {
-        all.job(vacation::END_JOB, player.0, Some(until))
-    }))
+    Ok(review_vacations(cx, vacations::after_step_back(cx, from)?))
+}
+
+/// Has the end of each of these players' vacations looked at again, now that it may have moved.
+fn review_vacations(cx: &Context, players: Vec<i64>) -> Outcome {
+    let review = |all: Outcome, player| all.job(vacation::END_JOB, player, Some(cx.now));
+    players.into_iter().fold(Outcome::default(), review)
 }
 
 fn pause_notice(view: &View, outage: Duration) -> Message {

@@ -9,6 +9,7 @@ use super::{
 use crate::db::Sql;
 use crate::identity::{Place, PlaceKind};
 use crate::protocol::{Message, Platform, Topic};
+use crate::runtime::writer::Durability;
 use crate::runtime::{Context, Hub, RenderedMessage, memos};
 
 /// A post that its platform has taken.
@@ -45,7 +46,8 @@ impl Hub {
             Err(failure) => return self.give_up_or_retry(post, failure).await,
         };
         let kept = sent.clone();
-        let recorded = self.writer.write(move |cx| record(cx, post, sent)).await;
+        let write = move |cx: &Context| record(cx, post, sent);
+        let recorded = self.writer.write_as(Durability::Unsynced, write).await;
         if recorded.is_err() {
             self.shared.unrecorded.keep(id, kept);
         }
