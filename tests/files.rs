@@ -112,6 +112,8 @@ fn all_of_a_players_games_come_once_each_over_several_files() {
     };
     assert_eq!(numbers("alice: pgn all"), Vec::from_iter(3..=502));
     assert_eq!(numbers("alice: [Earlier games]"), [1, 2]);
+    let answer = console.ok("alice: pgn all").to_string();
+    assert!(answer.contains("split the file"), "{answer}");
 }
 
 mod corpus {

@@ -211,5 +211,6 @@ transcripts! {
     tournament_rulings,
     tournament_swiss,
     wrong_clock,
+    wrong_clock_ratings,
     blocks_and_bars_outlast,
 }

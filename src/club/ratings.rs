@@ -15,7 +15,7 @@ pub use amend::after_ruling;
 pub use change::Change;
 pub use ledger::{backdate, record};
 pub use list::{ALL_TIME, Pool, RatingList, closing_of, current_season};
-pub use placings::{CLOSING_JOB, close_season, continue_closing};
+pub use placings::{CLOSING_JOB, close_season, close_seasons_by_now, continue_closing};
 pub use ranks::{EXPIRY_JOB, Measure, expire, is_listed, set_listed};
 pub use rebuild::{REBUILD_JOB, continue_rebuild, is_rebuilding, request_rebuild};
 pub use standing::{FREE_WINS, GAMES_TO_RANK, RatingStanding, WIDEST_LEAD};

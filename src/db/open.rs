@@ -61,8 +61,8 @@ fn connect(path: &Path) -> Result<Connection> {
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
          PRAGMA secure_delete = ON",
     )?;
-    // Sized for a thousand games in play at once.
-    connection.execute_batch("PRAGMA cache_size = -8192")?;
+    // It holds the most games that one player may have, each of the greatest length.
+    connection.execute_batch("PRAGMA cache_size = -24576")?;
     migrate::run(&mut connection, path)?;
     Ok(connection)
 }

@@ -25,9 +25,9 @@ pub const FEATURE: Feature = Feature {
     ..Feature::NONE
 };
 
-/// Its subject is a game in a place that has just been parked.
+/// Moves one game out of a parked place, or stops its clock.
 const HOLD_JOB: &str = "parked_game";
-/// Its subject is a player.
+/// Tells one player that their games are in a parked place.
 const NOTICE_JOB: &str = "parked_notice";
 /// Long enough for the other games of a channel to join the same notice.
 const NOTICE_DELAY: Duration = SECOND.saturating_mul(2);

@@ -135,7 +135,7 @@ fn next(cx: &Context, call: &Call) -> Result<Outcome> {
         .find_map(|seat| Some((seat, StoredGame::unless_damaged(cx, seat.game).transpose()?)));
     let (seat, stored) = match (found, waiting.first()) {
         (Some((seat, stored)), _) => (seat, stored?),
-        // Loading it gives the reason.
+        // Every waiting game is damaged, and loading one gives the refusal that says so.
         (None, Some(damaged)) => (damaged, StoredGame::load(cx, damaged.game)?),
         (None, None) => return Ok(Outcome::answer(text!("No game is waiting for your move."))),
     };

@@ -10,9 +10,10 @@ mod weekly;
 
 use crate::club::access;
 use crate::club::ratings::{self, FREE_WINS, GAMES_TO_RANK, Pool, WIDEST_LEAD};
+use crate::db::{Sql, value};
 use crate::protocol::{CommunityId, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
-use crate::time::in_words;
+use crate::time::{DAY, Moment, in_words};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Ratings,
@@ -26,8 +27,7 @@ pub const FEATURE: Feature = Feature {
         (weekly::JOB, |_, community| {
             Ok(Outcome::default().task(weekly::JOB, community))
         }),
-        // A migration queues this job when it changes how ratings are worked out.
-        ("rebuild_ratings", |cx, community| {
+        (START_REBUILD_JOB, |cx, community| {
             ratings::request_rebuild(cx, CommunityId(community)).map(|()| Outcome::default())
         }),
         (ratings::REBUILD_JOB, ratings::continue_rebuild),
@@ -37,9 +37,12 @@ pub const FEATURE: Feature = Feature {
         }),
     ],
     tasks: &[(weekly::JOB, weekly::prepare)],
-    after_step_back: Some(weekly::after_step_back),
+    after_step_back: Some(after_step_back),
     ..Feature::NONE
 };
+
+/// Starts a community's rebuild. A migration queues it when it changes how ratings are worked out.
+const START_REBUILD_JOB: &str = "rebuild_ratings";
 
 const REBUILD: Opt<bool> = Opt::yes_no(
     "rebuild",
@@ -66,6 +69,19 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         ),
     };
     Ok(rest.post(call.place.id, news))
+}
+
+/// A date far ahead makes everyone look idle, and only a rebuild ranks them again.
+fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
+    ratings::close_seasons_by_now(cx)?;
+    let summaries = weekly::after_step_back(cx)?;
+    if from.since(cx.now) <= DAY {
+        return Ok(summaries);
+    }
+    let rated = cx
+        .db
+        .all("SELECT DISTINCT community FROM sheets", [], value)?;
+    Ok(summaries.then(cx.for_each(START_REBUILD_JOB, rated)?))
 }
 
 fn explanation() -> Text {

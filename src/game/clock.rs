@@ -22,7 +22,7 @@ pub struct Clock {
     pub pause: Option<Pause>,
     /// What each side has at the start of its next turn.
     banks: ByColor<Duration>,
-    turn: Turn,
+    turn: TurnTime,
     /// How long each side's clock has stood still because its boards were refused.
     #[serde(default, skip_serializing_if = "is_unused")]
     stopped: ByColor<Duration>,
@@ -34,7 +34,7 @@ fn is_unused(stopped: &ByColor<Duration>) -> bool {
 
 /// The time of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Turn {
+struct TurnTime {
     /// What it had in all.
     allotted: Duration,
     /// What it had at `since`.
@@ -51,7 +51,7 @@ pub struct Pause {
     pub back: ByColor<bool>,
 }
 
-impl Turn {
+impl TurnTime {
     fn new(control: Control, bank: Duration, begun: bool, now: Moment) -> Self {
         let charged = begun || !control.is_live();
         let left = if charged { bank } else { FIRST_LIVE_MOVE };
@@ -67,7 +67,7 @@ impl Turn {
 impl Clock {
     pub(super) fn new(control: Control, claim: bool, now: Moment) -> Self {
         let banks = ByColor::from_fn(|_| control.initial());
-        let turn = Turn::new(control, control.initial(), false, now);
+        let turn = TurnTime::new(control, control.initial(), false, now);
         Self {
             control,
             claim,
@@ -143,7 +143,7 @@ impl Clock {
         most.saturating_sub(self.stopped[side])
     }
 
-    /// Goes on at `now` exactly as it stood at `then`.
+    /// Sets the clock so that at `now` it shows what it showed at `then`.
     pub fn carry_over(&mut self, then: Moment, now: Moment) {
         (self.turn.left, self.turn.since) = (self.left(then), now);
         if let Some(pause) = &mut self.pause {
@@ -213,7 +213,7 @@ impl Clock {
             Control::PerMove(_) => self.banks[running],
             Control::Bank { .. } => self.shown(running, true, now),
         };
-        self.turn = Turn::new(self.control, self.banks[next], begun, now);
+        self.turn = TurnTime::new(self.control, self.banks[next], begun, now);
         self.claim_announced = false;
     }
 }

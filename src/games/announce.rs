@@ -159,7 +159,7 @@ impl View<'_> {
             _ if stored.is_stopped(self.now) => {
                 text!("clock stopped until its board is posted")
             }
-            // A live clock waits for its board, so a time of day would be early on one that is late.
+            // A live clock starts on delivery, so a fixed time of day would be wrong on a late board.
             true if game.is_live() => {
                 let shown = format!("in {}", in_words(deadline.since(self.now)));
                 text!(

@@ -18,7 +18,7 @@ const FIRST_PLY: usize = 8;
 const RECENT: usize = 4;
 /// How far back from its end a line is looked at, when only its end is analysed.
 const TAIL: usize = 10;
-/// How far back the positions are guarded that a game has taken over from another.
+/// In a game continued from another, this many of the last inherited plies are guarded too.
 const MOST_INHERITED: usize = 200;
 
 /// Refuses to have an engine look at the whole of `line`.

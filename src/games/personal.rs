@@ -1,7 +1,6 @@
 //! A player's games, when their accounts are linked or their data is exported or deleted.
 
 use super::ending::{cut_short, finish};
-use super::seats::running_of;
 use super::{Seat, StoredGame, challenge, clock, shown};
 use crate::db::{Sql, tuple, value};
 use crate::game::{Ending, Reason};
@@ -36,9 +35,9 @@ pub const ERASE: &[&str] = &[
     "UPDATE seats SET account = NULL WHERE player = ?1",
 ];
 
-/// Its subject is a running game of somebody who has been deleted.
+/// Ends one running game of somebody who has been deleted.
 pub const LEAVE_JOB: &str = "leave_game";
-/// Its subject is a placeholder that holds the imports of somebody who has been deleted.
+/// Deletes the next slice of a deleted player's imports, which a placeholder player holds.
 pub const IMPORTS_JOB: &str = "delete_imports";
 const IMPORTS_IN_A_SLICE: usize = 10;
 
@@ -79,8 +78,8 @@ pub fn delete_imports(cx: &Context, holder: i64) -> Result<Outcome> {
 
 /// Ends the running games of a player who has been deleted.
 pub fn leave_all(cx: &Context, player: PlayerId) -> Result<Outcome> {
-    let running = running_of(cx, player)?;
-    cx.for_each(LEAVE_JOB, running.iter().map(|seat| seat.game.0))
+    let sql = "SELECT game FROM seats WHERE player = ? AND running = 1 ORDER BY game";
+    cx.for_each(LEAVE_JOB, cx.db.all(sql, [player], value)?)
 }
 
 /// Resigns for the player who has been deleted, or aborts the game while that is allowed.

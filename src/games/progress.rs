@@ -30,7 +30,7 @@ impl StoredGame {
     }
 }
 
-/// Its subject is a game.
+/// Sets the timers of one game afresh.
 pub const RESET_JOB: &str = "reset_timers";
 
 /// Sets the timers afresh in each game that waits for `player`.

@@ -132,9 +132,9 @@ pub fn past_opponents(
 /// How many of a channel's latest threads are searched for a finished game.
 const MOST_THREADS: usize = 400;
 
-/// The places that those `here` can read, by the rule of [`Place::is_visible_from`]: in this
-/// channel, and in the open ones of `community`. They are those with a `running` game, or else the
-/// latest.
+/// The places in this channel and in the open channels of `community`, as in
+/// [`Place::is_visible_from`]. With `running`, only those that have a running game. Without it,
+/// only the latest.
 fn places_in_view(
     cx: &Context,
     here: &Place,

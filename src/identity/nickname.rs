@@ -10,7 +10,7 @@ impl Player {
     /// Like [`Self::meet`], but under the name that they have in `place`.
     pub fn meet_at(db: &Connection, place: &Place, person: &Person) -> Result<(Self, AccountId)> {
         let (player, account) = Self::meet(db, place.platform, person)?;
-        // Only the platform's own account of a person has a username, and shows a nickname to be gone.
+        // Only Discord's own record of a person has a username. Any other says nothing of a nickname.
         if let Some(community) = place.community.filter(|_| person.username.is_some()) {
             let name = person.nickname.as_deref().map(Self::tidy);
             match name.filter(|name| !name.is_empty()) {

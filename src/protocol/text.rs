@@ -226,7 +226,7 @@ impl Text {
         &self.named
     }
 
-    /// Makes each moment in it later, where a platform shows those its own way.
+    /// Adds `delay` to each timestamp. Only Discord shows those, so the written times stay.
     pub fn postpone(&mut self, delay: std::time::Duration) {
         for span in &mut self.spans {
             if let Span::Time { at, .. } = span {

@@ -47,6 +47,15 @@ impl Hub {
         self.writer.write(write).await
     }
 
+    /// The platform's ids of the communities that have a running game in a place that is not parked.
+    pub async fn communities_with_games(&self, platform: Platform) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT community_key FROM places
+                   WHERE platform = ? AND community_key IS NOT NULL AND parked_at IS NULL
+                     AND EXISTS (SELECT * FROM seats WHERE place = places.id AND running = 1)";
+        self.read(move |cx| Ok(cx.db.all(sql, [platform], value)?))
+            .await
+    }
+
     /// See [`crate::protocol::Venue::reply_only`].
     pub async fn is_reply_only(&self, platform: Platform, address: Address) -> Result<bool> {
         let found = self.read(move |cx| Ok(Place::find(cx.db, platform, &address)?));

@@ -38,7 +38,7 @@ pub fn check(cx: &Context) -> anyhow::Result<()> {
 pub fn repair(cx: &Context, platform: Platform) -> anyhow::Result<()> {
     let sql = "SELECT max(ended) FROM outages WHERE platform = ? AND ended > ?";
     match cx.db.one(sql, (platform, cx.now), value)? {
-        // The jobs before its end have been set by the right date since.
+        // Jobs due before its end were set after the clock was corrected, so they stay.
         Some(end) => move_timers(cx, end, end),
         None => Ok(()),
     }

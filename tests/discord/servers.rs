@@ -79,6 +79,22 @@ async fn removal_parks_a_servers_games_until_it_adds_the_bot_again() {
 }
 
 #[tokio::test]
+async fn a_removal_while_the_bot_is_offline_is_noticed_at_its_next_login() {
+    let mut club = Club::open().await;
+    club.start_game(&[]).await;
+    club.discord.change(|world| world.gateway.expire());
+    club.catch_up(1).await;
+    assert_eq!(club.parked_for(), None);
+
+    club.discord.change(|world| {
+        world.gateway.expire();
+        world.remove_bot(SERVER);
+    });
+    club.catch_up(2).await;
+    assert_eq!(club.parked_for().unwrap(), "I was removed from the server");
+}
+
+#[tokio::test]
 async fn a_deleted_thread_sends_its_game_to_the_channel_and_a_deleted_channel_parks_it() {
     let mut club = Club::open().await;
     let thread = club.start_game(&[]).await.channel;

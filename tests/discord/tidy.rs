@@ -81,6 +81,17 @@ async fn a_whole_game_leaves_one_board_and_its_result_on_the_first_post() {
 }
 
 #[tokio::test]
+async fn a_thread_is_archived_even_if_its_first_post_was_deleted() {
+    let mut club = Club::open().await;
+    let thread = club.start_game(&[]).await.channel;
+    // A thread has the id of the post that it was started from.
+    (club.discord).change(|world| world.messages.retain(|it| it.id != thread));
+    club.mate(thread).await;
+    let edits = club.discord.look(|world| world.calls.clone());
+    assert!(edits.iter().any(|&(_, status)| status == 404));
+}
+
+#[tokio::test]
 async fn an_admin_can_keep_every_board_and_their_buttons_still_go() {
     let mut club = Club::open().await;
     let admin = club.alice.managing_the_server();

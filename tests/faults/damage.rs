@@ -157,12 +157,13 @@ fn a_game_with_damaged_moves_says_so_and_breaks_nothing_else() {
     assert_eq!(console.ok("alice: next")["game"]["id"], 2);
     let board = console.say("alice: board game:1").to_string();
     assert!(board.contains("Game 1 is damaged"), "{board}");
+    let export = console.ok("alice: pgn all").to_string();
+    assert!(export.contains("For 1 damaged game,"), "{export}");
     for line in [
         "games all",
         "vacation 1d",
         "vacation end",
         "settings quiet:22-8",
-        "pgn all",
         "privacy export",
         "privacy delete confirm:yes",
     ] {

@@ -286,7 +286,7 @@ impl Club {
             self.ok(who, "vacation end");
             return self.count("vacation ended by hand");
         }
-        let hours = self.rng.random_range(1..25 * 24);
+        let hours = self.rng.random_range(1..35 * 24);
         let (member, command) = (&mut self.members[who], format!("vacation {hours}h"));
         if hours * HOUR > member.allowance {
             assert_eq!(self.say(who, &command)["error"], "limit");

@@ -1,7 +1,6 @@
 //! Delivers the outbox's posts to channels, threads and direct chats.
 
 use std::collections::HashSet;
-
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -76,11 +75,12 @@ impl Sender for DiscordSender {
     async fn edit(&self, delivery: EditDelivery) -> Result<(), Failure> {
         let channel = self.channel_of(&delivery.to).await?;
         let archive = delivery.archive.as_deref().map(id).transpose()?;
-        tidy::edit(&self.api, channel, id(&delivery.message)?, delivery.edit).await?;
-        if let Some(thread) = archive {
+        let edited = tidy::edit(&self.api, channel, id(&delivery.message)?, delivery.edit).await;
+        // The thread is archived even if someone has deleted the post that began it.
+        if let (Some(thread), Ok(()) | Err(Error::Refused { .. })) = (archive, &edited) {
             tidy::archive(&self.api, thread).await?;
         }
-        Ok(())
+        Ok(edited?)
     }
 }
 

@@ -1,8 +1,11 @@
 //! Being added to a server, being removed from one, and losing a channel or a thread.
 
+use std::collections::HashSet;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -20,6 +23,18 @@ const NEWS_FOR: Duration = DAY;
 /// We are not told where we may post, so this many channels are tried with the welcome.
 const MOST_TRIES: usize = 3;
 const TEXT_CHANNEL: u8 = 0;
+
+#[derive(Deserialize)]
+struct Ready {
+    guilds: Vec<Listed>,
+    /// This shard's number, and how many there are.
+    shard: (u64, NonZeroU64),
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    id: String,
+}
 
 /// Handles the gateway's events other than interactions, until the channel closes.
 pub async fn follow(mut events: UnboundedReceiver<Event>, api: &Api, hub: &Hub) {
@@ -39,16 +54,16 @@ async fn handle(
     api: &Api,
     hub: &Hub,
 ) -> Result<()> {
+    if name == "READY" {
+        return notice_removals(data, hub).await;
+    }
     // An unavailable server is in an outage of Discord's, and we are still in it.
     let Some(id) = data["id"].as_str().filter(|_| data["unavailable"] != true) else {
         return Ok(());
     };
     let (gone, reason) = match (name.as_str(), data["parent_id"].as_str()) {
         ("GUILD_CREATE", _) => return join(id, data, *received, api, hub).await,
-        ("GUILD_DELETE", _) => {
-            tracing::info!(server = id, "the bot was removed from a server");
-            (Gone::Community(id.into()), "I was removed from the server")
-        }
+        ("GUILD_DELETE", _) => return leave(id.into(), hub).await,
         ("CHANNEL_DELETE", _) => (Gone::Channel(id.into()), "the channel no longer exists"),
         ("THREAD_DELETE", Some(parent)) => {
             let (channel, thread) = (parent.into(), id.into());
@@ -60,6 +75,32 @@ async fn handle(
         _ => return Ok(()),
     };
     hub.lose(Platform::Discord, gone, reason).await
+}
+
+/// No event tells of a removal while we were offline, but each login lists its shard's servers.
+async fn notice_removals(ready: &Value, hub: &Hub) -> Result<()> {
+    let Ok(Ready {
+        guilds,
+        shard: (shard, shards),
+    }) = Ready::deserialize(ready)
+    else {
+        return Ok(());
+    };
+    let listed = HashSet::<String>::from_iter(guilds.into_iter().map(|server| server.id));
+    for id in hub.communities_with_games(Platform::Discord).await? {
+        let is_this_shards = id.parse().is_ok_and(|id: u64| (id >> 22) % shards == shard);
+        if is_this_shards && !listed.contains(&id) {
+            leave(id, hub).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn leave(id: String, hub: &Hub) -> Result<()> {
+    tracing::info!(server = id, "the bot was removed from a server");
+    let reason = "I was removed from the server";
+    hub.lose(Platform::Discord, Gone::Community(id), reason)
+        .await
 }
 
 /// Welcomes a server once for each time that it adds us.

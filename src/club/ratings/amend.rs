@@ -31,7 +31,7 @@ impl Budget {
         self.0 > 0
     }
 
-    /// The games of `player` that belong on `list`, if there is enough left to read them.
+    /// The games of `player` that belong on `list`, or `None` if they exceed the budget.
     fn games_of(
         &mut self,
         cx: &Context,
@@ -193,7 +193,7 @@ fn replay(
                 };
                 let (standing, later) = rewind(cx, &list, player, theirs, position)?;
                 unseen.insert(standing);
-                // The game that reached them has been taken already.
+                // The game at `position` is being rated now, so it is not queued again.
                 let is_new = |game: &RatedGame| games.is_empty() || game.position > position;
                 ahead.extend(
                     later

@@ -112,7 +112,7 @@ impl RatedGame {
         Ok(games)
     }
 
-    /// The first few of a community's after the start of `positions`, and up to their end.
+    /// Up to `most` of a community's games, after `positions.start` and up to `positions.end`.
     pub fn between(
         cx: &Context,
         community: CommunityId,

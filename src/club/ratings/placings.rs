@@ -6,7 +6,7 @@ use crate::db::{Sql, value};
 use crate::protocol::{CommunityId, Outcome, PlayerId, Result};
 use crate::runtime::Context;
 
-/// Its subject is a list whose season has been closed.
+/// Writes the next slice of a list's final table, once its season is closed.
 pub const CLOSING_JOB: &str = "close_list";
 const PLACES_IN_A_SLICE: usize = 50;
 
@@ -75,4 +75,12 @@ pub fn close_season(
     cx.db.run(sql, (community, season, cx.now, by))?;
     let lists = RatingList::all(cx, community, season)?;
     cx.for_each(CLOSING_JOB, lists.iter().map(|list| list.id))
+}
+
+/// After the host's clock has stepped back: a season that was closed in the future would take the
+/// games that end from now on.
+pub fn close_seasons_by_now(cx: &Context) -> Result<()> {
+    let sql = "UPDATE seasons SET closed = ?1 WHERE closed > ?1";
+    cx.db.run(sql, [cx.now])?;
+    Ok(())
 }

@@ -11,7 +11,7 @@ const RATING_BITS: u32 = 12;
 /// The coarseness of each level of `rank_counts`, as its triggers have them.
 const SHIFTS: [u32; 3] = [12, 6, 0];
 
-/// Its subject is a list with more idle players than one slice takes off it.
+/// Takes the next slice of idle players off a list.
 pub const EXPIRY_JOB: &str = "expire_ranks";
 const RANKS_IN_A_SLICE: usize = 500;
 

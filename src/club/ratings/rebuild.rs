@@ -12,7 +12,7 @@ use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{CommunityId, Outcome, Result};
 use crate::runtime::Context;
 
-/// Its subject is a community.
+/// Does the next slice of a community's rebuild.
 pub const REBUILD_JOB: &str = "ratings_slice";
 
 /// The size of a slice: rows that are only read or deleted, games that are rated, and players who

@@ -26,7 +26,7 @@ const NUMBER: Opt<i64> = Opt::number(
     "number",
     "For someone who has deleted their data: the number that `/admin defaults` gives",
 )
-// A platform's ids are longer.
+// A longer number is a platform's user id.
 .recognised_by(|word| word.len() < 8 && words::is_number(word))
 .cued_by(&["number"]);
 

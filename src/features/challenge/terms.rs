@@ -42,7 +42,7 @@ pub const PLY: Opt<i64> = Opt::number(
 pub const INVITE: Opt<bool> =
     Opt::yes_no("invite", "Make a code for a friend who is somewhere else");
 
-/// It leaves the players 500 moves of their own.
+/// The longest game that may be continued, so that 500 more moves fit under the limit.
 const MOST_INHERITED: usize = Game::MOST_PLIES - 1000;
 
 /// The terms, and what the challenge should say of them.

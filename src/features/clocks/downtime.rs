@@ -133,7 +133,7 @@ pub fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
     Ok(review_vacations(cx, vacations::after_step_back(cx, from)?))
 }
 
-/// Has the end of each of these players' vacations looked at again, now that it may have moved.
+/// Runs each player's end-of-vacation job now, which sets itself for the new end.
 fn review_vacations(cx: &Context, players: Vec<i64>) -> Outcome {
     let review = |all: Outcome, player| all.job(vacation::END_JOB, player, Some(cx.now));
     players.into_iter().fold(Outcome::default(), review)

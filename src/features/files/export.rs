@@ -1,11 +1,12 @@
 //! `pgn`: one game as a file, or all of a player's.
 
+use super::upload;
 use crate::db::{Sql, value};
 use crate::games::options::GAME;
 use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
 use crate::games::{StoredGame, pick};
 use crate::protocol::{
-    Button, Code, Document, GameId, Message, Opt, Outcome, Result, Span, Text, text,
+    Button, Code, Document, GameId, Message, Opt, Outcome, Result, Span, Text, counted, text,
 };
 use crate::runtime::{Call, Command, Context, Deferred};
 
@@ -60,11 +61,14 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
     let bounds = (call.player.id, before.unwrap_or(i64::MAX), MOST_GAMES + 1);
     let ids: Vec<GameId> = cx.db.all(sql, bounds, value)?;
 
-    let (mut games, mut bytes) = (Vec::new(), 0);
+    let (mut games, mut bytes, mut damaged) = (Vec::new(), 0, 0);
     for &id in ids.iter().take(MOST_GAMES) {
         let pgn = match StoredGame::unless_damaged(cx, id)? {
             Some(stored) => stored.pgn_record(cx)?.to_pgn(),
-            None => damaged_in_pgn(id),
+            None => {
+                damaged += 1;
+                damaged_in_pgn(id)
+            }
         };
         bytes += pgn.len();
         games.push(pgn);
@@ -92,6 +96,17 @@ fn all(cx: &Context, call: &Call, before: Option<i64>) -> Result<Outcome> {
             last
         ),
     };
+    if damaged > 0 {
+        let games = counted(damaged, "damaged game");
+        text.push(text!(" For {}, the file has only a note.", games));
+    }
+    if games.len() > upload::MOST_GAMES || bytes > upload::MOST_BYTES {
+        text.push(text!(
+            " To import them here, split the file: I take {} games and {} KB at a time.",
+            upload::MOST_GAMES,
+            upload::MOST_BYTES >> 10
+        ));
+    }
     let earlier = (!left.is_empty()).then(|| format!("pgn all before:{first}"));
     if let Some(command) = &earlier {
         text.push(text!(" That fills one file. For more: `/{}`", command));

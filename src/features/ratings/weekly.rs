@@ -62,7 +62,7 @@ fn schedule(
 }
 
 /// Each summary keeps its weekday and its hour.
-pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
+pub fn after_step_back(cx: &Context) -> Result<Outcome> {
     let sql = "UPDATE weekly_summaries SET due = due - max(0, (due - ?1 - 1) / ?2) * ?2
                RETURNING community, due";
     let summaries = cx.db.all(sql, (cx.now, millis(WEEK)), tuple)?.into_iter();

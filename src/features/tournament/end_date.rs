@@ -1,7 +1,7 @@
 //! The end date of a round: warning of it, and settling the games that outlast it.
 
 use super::event::Event;
-use super::period::{JOB, RoundPeriod};
+use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::{notices, rounds};
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
@@ -10,12 +10,16 @@ use crate::protocol::{GameId, Outcome, Result};
 use crate::runtime::Context;
 use crate::time::{MINUTE, Moment};
 
-/// Its subject is a game whose round has reached its end date.
+/// Ends one game whose round has reached its end date.
 pub const SETTLE_JOB: &str = "settle_unfinished";
 
 pub fn warn(cx: &Context, id: i64) -> Result<Outcome> {
     let event = Event::load(cx, id)?;
     Ok(match event.due(cx)?.filter(|&due| due > cx.now) {
+        // An outage has moved the end date since this job was set.
+        Some(due) if due - WARNING > cx.now => {
+            Outcome::default().job(WARNING_JOB, id, Some(due - WARNING))
+        }
         Some(due) => Outcome::default().post(event.place.id, notices::end_warning(cx, &event, due)),
         None => Outcome::default(),
     })

@@ -48,7 +48,7 @@ pub const CANCEL: Command = Command::new("tournament cancel", "Call a tournament
     .main(NAME.spec)
     .options(&[NUMBER.spec, CONFIRM.spec]);
 
-/// Its subject is a game of a tournament that has been cancelled.
+/// Aborts one game of a cancelled tournament.
 pub const ABORT_JOB: &str = "abort_cancelled";
 const LONGEST_NAME: usize = 60;
 /// Of those that are not over: the most in one community, and by one member who is no admin.

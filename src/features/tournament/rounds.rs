@@ -15,7 +15,7 @@ use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub const JOB: &str = "tournament";
-/// Its subject is a pairing.
+/// Starts the game of one pairing.
 pub const OPEN_JOB: &str = "open_pairing";
 /// Whoever misses this many first moves is not paired again.
 const NO_SHOWS: usize = 2;

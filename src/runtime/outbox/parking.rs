@@ -9,7 +9,7 @@ use crate::protocol::{Job, PlaceId};
 use crate::runtime::{Context, jobs};
 use crate::time::{DAY, HOUR, SECOND};
 
-/// The job that runs when a place has just been parked. Its subject is the place.
+/// Runs for a place that has just been parked.
 pub const PARKED_JOB: &str = "parked";
 
 /// Between these, the wait for the next probe is a tenth of the time since the place was parked.

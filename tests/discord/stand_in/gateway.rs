@@ -1,5 +1,6 @@
 //! The gateway: a WebSocket for each shard, with sessions that can be resumed.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::time::Instant;
 
@@ -206,8 +207,13 @@ impl World {
         }
 
         let id = format!("session-{}", self.new_id());
+        let servers = BTreeSet::from_iter(self.channels.iter().filter_map(|it| it.server));
+        let servers = (servers.into_iter())
+            .filter(|id| (id >> 22) % self.gateway.shards == shard)
+            .filter(|id| !self.servers_without_bot.contains(id))
+            .map(|id| json!({ "id": id.to_string(), "unavailable": true }));
         let ready = json!({
-            "v": 10, "user": self.user_json(APPLICATION), "guilds": [], "session_id": id, "shard": identify["shard"],
+            "v": 10, "user": self.user_json(APPLICATION), "guilds": Vec::from_iter(servers), "session_id": id, "shard": identify["shard"],
             "resume_gateway_url": self.gateway.resume_url, "application": { "id": APPLICATION.to_string(), "flags": 0 },
         });
         let mut session = Session {

@@ -51,9 +51,9 @@ pub struct Logins<'a> {
 }
 
 /// The right to log in. The next shard's turn comes five seconds after this is dropped.
-pub struct Turn<'a>(MutexGuard<'a, Instant>);
+pub struct Permit<'a>(MutexGuard<'a, Instant>);
 
-impl Drop for Turn<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         *self.0 = Instant::now() + BETWEEN_LOGINS;
     }
@@ -88,9 +88,9 @@ impl<'a> Logins<'a> {
         }
     }
 
-    pub async fn turn(&self) -> Turn<'_> {
+    pub async fn turn(&self) -> Permit<'_> {
         let next = self.next.lock().await;
         sleep_until(*next).await;
-        Turn(next)
+        Permit(next)
     }
 }

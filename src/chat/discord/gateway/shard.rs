@@ -181,7 +181,10 @@ impl Shard<'_> {
 
     fn dispatch(&self, session: &mut Option<Session>, name: String, data: Value, received: Moment) {
         let listener = match name.as_str() {
-            "READY" => return *session = self.session_in(&data),
+            "READY" => {
+                *session = self.session_in(&data);
+                &self.listeners.others
+            }
             "RESUMED" => return session.iter_mut().for_each(|it| it.tries = 0),
             "INTERACTION_CREATE" => &self.listeners.interactions,
             _ => &self.listeners.others,
