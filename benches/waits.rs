@@ -8,6 +8,7 @@ mod steps;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -41,6 +42,8 @@ pub async fn measure(games: &Games) -> Result<Vec<Row>> {
         .init();
     let folder = tempfile::tempdir()?;
     steps::prepare(folder.path(), games).await?;
+    // Otherwise the first commits wait for the disk to take in the build and the community's past.
+    ensure!(Command::new("sync").status()?.success(), "`sync` failed");
     let load = Load {
         bot: Driver::open(folder.path()).await?,
         data: folder.path().into(),

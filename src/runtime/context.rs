@@ -50,7 +50,7 @@ impl Context<'_> {
         kind: &'static str,
         subjects: impl IntoIterator<Item = i64>,
     ) -> Result<Outcome> {
-        const AT_ONCE: usize = 5;
+        const AT_ONCE: usize = 3;
         let handler = self.registry.job(kind)?;
         let mut outcome = Outcome::default();
         for (index, subject) in subjects.into_iter().enumerate() {
