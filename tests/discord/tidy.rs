@@ -84,8 +84,11 @@ async fn a_whole_game_leaves_one_board_and_its_result_on_the_first_post() {
 async fn a_thread_is_archived_even_if_its_first_post_was_deleted() {
     let mut club = Club::open().await;
     let thread = club.start_game(&[]).await.channel;
-    // A thread has the id of the post that it was started from.
-    (club.discord).change(|world| world.messages.retain(|it| it.id != thread));
+    // A thread has the id of its first post. Under another id, that post is unknown to the bot.
+    club.discord.change(|world| {
+        let first = world.messages.iter_mut().find(|it| it.id == thread);
+        first.unwrap().id = 1;
+    });
     club.mate(thread).await;
     let edits = club.discord.look(|world| world.calls.clone());
     assert!(edits.iter().any(|&(_, status)| status == 404));

@@ -178,7 +178,7 @@ fn a_large_round_robin_opens_and_ends_in_slices_through_restarts() {
         bot.ok("host", "tournament create round robin time:60d ends:10d");
         (0..10).for_each(|player| drop(bot.ok(&format!("p{player}"), "tournament join")));
         bot.ok("host", "tournament start");
-        assert_eq!(count(&bot, "true"), 10);
+        assert_eq!(count(&bot, "true"), 3);
         assert!(
             bot.posts()
                 .iter()
@@ -191,7 +191,7 @@ fn a_large_round_robin_opens_and_ends_in_slices_through_restarts() {
         assert_eq!(count(&bot, "reason IS NULL"), 36);
 
         bot.ok("host", how);
-        assert!(count(&bot, "reason IS NULL") >= 26);
+        assert!(count(&bot, "reason IS NULL") >= 33);
         bot.restart(Duration::ZERO);
         bot.wait(10 * DAY);
         assert_eq!(count(&bot, "reason IS NULL"), 0);
