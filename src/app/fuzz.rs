@@ -15,7 +15,7 @@ const POSITIONS: [&str; 4] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     "r3k2r/p1ppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1PPBBPPP/R3K2R b KQkq a3 0 1",
     "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1",
-    "1n2k3/2P5/8/8/Q2Q4/2N3N1/Q7/R3K2R w KQ - 0 1",
+    "1n2k3/2P5/8/8/1Q1Q4/2N3N1/Q7/R3K2R w KQ - 0 1",
 ];
 
 /// The first byte chooses the position and the language.

@@ -1,6 +1,6 @@
 //! Delivers the outbox's posts to channels, threads and direct chats.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -29,6 +29,8 @@ pub struct DiscordSender {
     /// Channels where we last lacked a thread permission. We start no thread there, since we might
     /// be able to create it but not post in it.
     threadless: Mutex<HashSet<Id>>,
+    /// The direct chat of each user whom we have written to.
+    direct_chats: Mutex<HashMap<Id, Id>>,
     pub follow_ups: FollowUps,
 }
 
@@ -90,6 +92,7 @@ impl DiscordSender {
             follow_ups: FollowUps::new(Arc::clone(&api), hub),
             api,
             threadless: Mutex::default(),
+            direct_chats: Mutex::default(),
         }
     }
 
@@ -111,8 +114,13 @@ impl DiscordSender {
     }
 
     async fn direct_chat(&self, user: Id) -> Result<Id, Error> {
+        if let Some(&known) = lock(&self.direct_chats).get(&user) {
+            return Ok(known);
+        }
         let open = ApiCall::post(Route::direct_chats(), json!({ "recipient_id": user }));
-        Ok(self.api.fetch::<Created>(open).await?.id)
+        let chat = self.api.fetch::<Created>(open).await?.id;
+        lock(&self.direct_chats).insert(user, chat);
+        Ok(chat)
     }
 
     /// False if Discord refuses the edit, as when the message is gone or its thread is archived.
