@@ -78,10 +78,8 @@ fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
     if from.since(cx.now) <= DAY {
         return Ok(summaries);
     }
-    let rated = cx
-        .db
-        .all("SELECT DISTINCT community FROM sheets", [], value)?;
-    Ok(summaries.then(cx.for_each(START_REBUILD_JOB, rated)?))
+    let sql = "SELECT DISTINCT community FROM sheets";
+    Ok(summaries.then(cx.for_each(START_REBUILD_JOB, cx.db.all(sql, [], value)?)?))
 }
 
 fn explanation() -> Text {
