@@ -49,9 +49,9 @@ impl Hub {
 
     /// The platform's ids of the communities that have a running game in a place that is not parked.
     pub async fn communities_with_games(&self, platform: Platform) -> Result<Vec<String>> {
-        let sql = "SELECT DISTINCT community_key FROM places
-                   WHERE platform = ? AND community_key IS NOT NULL AND parked_at IS NULL
-                     AND EXISTS (SELECT * FROM seats WHERE place = places.id AND running = 1)";
+        let sql = "SELECT DISTINCT community_key FROM places INDEXED BY busy_places
+                   WHERE platform = ? AND running_seats > 0
+                     AND community_key IS NOT NULL AND parked_at IS NULL";
         self.read(move |cx| Ok(cx.db.all(sql, [platform], value)?))
             .await
     }
