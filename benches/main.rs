@@ -19,6 +19,7 @@ mod python;
 mod scale;
 mod table;
 mod waits;
+mod web;
 
 #[allow(dead_code, unused_imports, reason = "the tests use more of these")]
 #[path = "../tests"]
@@ -52,6 +53,7 @@ const USUAL: &[Benchmark] = &[
     #[cfg(feature = "discord")]
     ("discord", discord::measure),
     ("memory", |_| memory::measure()),
+    ("web", web::measure),
 ];
 
 const ON_REQUEST: &[Benchmark] = &[

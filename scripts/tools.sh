@@ -41,3 +41,9 @@ install_python() {
     [[ -x target/python/bin/pip ]] || python3 -m venv target/python
     target/python/bin/pip install --quiet --requirement scripts/requirements.txt
 }
+
+# Installs the web board's linters and accessibility checker into node_modules.
+install_node_packages() {
+    install_programs npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent
+}

@@ -27,6 +27,7 @@ use crate::features::REGISTRY;
 use crate::protocol::Platform;
 use crate::render::Renderer;
 use crate::runtime::{Clock, Hub, Stop};
+use crate::web;
 
 pub const HOW_TO_CONNECT: &str = "Set DISCORD_TOKEN for Discord, or MATRIX_HOMESERVER, MATRIX_USER \
                                   and MATRIX_PASSWORD for Matrix, or put them in config.toml.";
@@ -137,7 +138,16 @@ impl App {
         result
     }
 
-    /// Runs `work` alongside the HTTP listener and the scheduled backups, if they are configured.
+    /// How a player on `platform` types `command`.
+    fn as_typed(&self, platform: Platform, command: &str) -> String {
+        match platform {
+            Platform::Console => format!("name: {command}"),
+            Platform::Discord => format!("/{command}"),
+            Platform::Matrix => self.config.matrix.as_typed(command),
+        }
+    }
+
+    /// Runs `work` alongside the HTTP listeners and the scheduled backups, if they are configured.
     async fn with_services(
         &self,
         platforms: Vec<Platform>,
@@ -148,16 +158,27 @@ impl App {
             let backups = schedule.as_ref().map(|schedule| schedule.metrics.clone());
             let monitor = Monitor {
                 hub: self.hub.clone(),
-                platforms,
+                platforms: platforms.clone(),
                 backups,
             };
             monitor.start(socket).await?;
         }
-        let backups = schedule.map(|schedule| tokio::spawn(schedule.run(self.stop.clone())));
+        let mut services = JoinSet::new();
+        if let Some(socket) = self.config.web.socket() {
+            let server = web::Server::bind(&self.config.web, socket).await?;
+            let commands = platforms
+                .iter()
+                .map(|&it| (it, self.as_typed(it, "web")))
+                .collect();
+            services.spawn(server.serve(self.hub.clone(), commands, self.stop.clone()));
+        }
+        if let Some(schedule) = schedule {
+            services.spawn(schedule.run(self.stop.clone()));
+        }
         let result = work.await;
         self.stop.request();
-        if let Some(backups) = backups {
-            backups.await?;
+        while let Some(ended) = services.join_next().await {
+            ended?;
         }
         result
     }

@@ -28,6 +28,7 @@ pub(crate) mod notation;
 pub(crate) mod pgn;
 mod piece;
 mod position;
+mod reach;
 mod setup;
 mod square;
 #[cfg(test)]

@@ -9,7 +9,7 @@ mod input;
 mod render;
 mod replay;
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -47,6 +47,9 @@ enum Command {
         /// Start a clock that stands still except for /wait, such as 2026-01-01T12:00:00Z
         #[arg(long, value_name = "RFC3339")]
         start_time: Option<jiff::Timestamp>,
+        /// Serve no web board. At a terminal, one is served on this machine by default
+        #[arg(long)]
+        no_web: bool,
     },
     /// Draw a position as a PNG
     Render(render::Args),
@@ -106,11 +109,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
             files,
             json,
             start_time,
+            no_web,
         }) => {
             let clock = start_time.map_or(Clock::Real, |start| Clock::simulated(start.into()));
             let config = Config::load(files.config.as_deref())?;
             let format = if json { Format::Json } else { Format::Plain };
-            open_console(config, files.data, clock, format)?;
+            open_console(config, files.data, clock, format, !no_web)?;
         }
         Some(Command::Convert(args)) => return convert::run(args),
         Some(Command::Import(collection)) => return import::run(collection),
@@ -136,13 +140,22 @@ fn serve(files: Files, or_console: bool) -> Result<()> {
         App::open(config, files.data, Clock::Real)?.serve()
     } else if or_console {
         eprintln!("No platform is set up, so this is the console. {HOW_TO_CONNECT}");
-        open_console(config, files.data, Clock::Real, Format::Plain)
+        open_console(config, files.data, Clock::Real, Format::Plain, true)
     } else {
         bail!("no platform is set up. {HOW_TO_CONNECT}")
     }
 }
 
-fn open_console(config: Config, data: Option<PathBuf>, clock: Clock, format: Format) -> Result<()> {
+fn open_console(
+    mut config: Config,
+    data: Option<PathBuf>,
+    clock: Clock,
+    format: Format,
+    with_web: bool,
+) -> Result<()> {
+    let is_at_terminal = format == Format::Plain && std::io::stdin().is_terminal();
+    let free_port = is_at_terminal.then_some(0);
+    config.web.port = config.web.port.or(free_port).filter(|_| with_web);
     app::logging::start("warn", config.log.format);
     App::open(config, data, clock)?.console(format)
 }

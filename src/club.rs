@@ -12,6 +12,7 @@ pub mod pings;
 pub mod preferences;
 pub mod ratings;
 pub mod vacations;
+pub mod web;
 
 use crate::identity::Player;
 use crate::protocol::{AccountId, PlayerId, Result};

@@ -7,6 +7,7 @@ mod limits;
 mod matrix;
 mod monitoring;
 mod secret;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +22,7 @@ pub use matrix::Matrix;
 pub use monitoring::{Log, LogFormat, Monitor};
 pub use secret::Secret;
 use serde::Deserialize;
+pub use web::Web;
 
 use crate::decode;
 
@@ -38,6 +40,7 @@ pub struct Config {
     pub backup: Backup,
     pub log: Log,
     pub monitor: Monitor,
+    pub web: Web,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

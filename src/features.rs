@@ -25,6 +25,7 @@ mod settings;
 mod tournament;
 mod vacation;
 mod vote;
+mod web;
 
 use crate::runtime::Registry;
 
@@ -33,6 +34,7 @@ pub const REGISTRY: Registry = Registry {
     features: &[
         challenge::FEATURE,
         play::FEATURE,
+        web::FEATURE,
         computer::FEATURE,
         inbox::FEATURE,
         clocks::FEATURE,

@@ -9,7 +9,7 @@ mod tests;
 
 use std::time::Duration;
 
-pub use clock::Clock;
+pub use clock::{Clock, Notice};
 pub use control::{Control, ControlError};
 pub use ending::{Ending, Reason};
 pub use offers::{Offer, OfferKind, Offers};
@@ -150,10 +150,14 @@ impl Game {
         if kind == OfferKind::Takeback && self.tournament_rules {
             return Err(Denied::TournamentRules);
         }
-        if kind == OfferKind::Takeback && self.plies_to_take_back(by) > self.own_plies() {
+        if kind == OfferKind::Takeback && !self.has_move_to_take_back(by) {
             return Err(Denied::NothingToTakeBack);
         }
         self.offers.make(kind, by, self.revision)
+    }
+
+    pub fn has_move_to_take_back(&self, asker: Color) -> bool {
+        self.plies_to_take_back(asker) <= self.own_plies()
     }
 
     /// How many plies must go to give `asker` their last move back.

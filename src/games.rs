@@ -2,6 +2,7 @@
 //! and is the only writer of the `games`, `seats` and `challenges` tables.
 
 mod absence;
+pub mod address;
 pub mod announce;
 pub mod board;
 pub mod buttons;
@@ -17,6 +18,7 @@ pub mod name;
 mod newcomer;
 pub mod offers;
 pub mod options;
+pub mod page;
 pub mod parked;
 pub mod personal;
 pub mod pgn;
@@ -32,5 +34,6 @@ mod stored;
 pub mod summary;
 pub mod terms;
 pub mod vacation;
+pub mod watching;
 
 pub use stored::{Seat, StoredGame};

@@ -31,6 +31,7 @@ mod runtime;
 #[cfg(test)]
 mod testing;
 mod time;
+mod web;
 
 #[cfg(feature = "bench")]
 #[doc(hidden)]

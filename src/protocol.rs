@@ -15,6 +15,7 @@ mod spelling;
 mod subcommand;
 mod text;
 mod topic;
+pub mod views;
 pub mod words;
 
 pub use args::{Args, File, Invocation, Value, Values};
@@ -26,7 +27,8 @@ pub use option::{Extent, Kind, Opt, OptSpec};
 pub use outcome::{Code, Error, Job, Outcome, Post, Refusal, Result, amend_answer, keep_secret};
 pub use parse::{Source, parse};
 pub use request::{
-    Address, Input, Memo, MissingPermission, Person, Platform, RefusedMove, Request, Venue,
+    Address, Audience, Input, Memo, MissingPermission, Person, Platform, RefusedMove, Request,
+    Venue,
 };
 pub use spelling::{closest, misspelt};
 pub use subcommand::select;

@@ -98,6 +98,11 @@ impl Renderer {
         file.map_err(|cause| RenderError::Encoding(cause.into()))
     }
 
+    /// Each piece as SVG, with the name of its file: `wP.svg` and so on.
+    pub(crate) fn piece_files(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        self.pieces.get_or_init(PieceSet::built_in).files()
+    }
+
     /// All of a scene but its arrows and dots. The frames of one replay have the same palette.
     fn frame(&self, scene: &Scene) -> Frame {
         let pieces = self.pieces.get_or_init(PieceSet::built_in);

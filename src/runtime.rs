@@ -22,9 +22,11 @@ pub mod places;
 mod questions;
 mod registry;
 mod rendered;
+pub mod sessions;
 mod step_back;
 mod stop;
 mod throttle;
+mod web;
 mod writer;
 
 pub use background::BackgroundTask;
@@ -50,3 +52,5 @@ pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use step_back::latest_stored;
 pub use stop::Stop;
+pub use throttle::{Pace, Throttle};
+pub use web::{Subject, Web, locked};

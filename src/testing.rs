@@ -12,7 +12,7 @@ use crate::db::{Database, Json, Sql, value};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{Message, Outcome, Platform, Refusal, Request};
-use crate::runtime::{Context, LastSeen, dispatch};
+use crate::runtime::{Context, LastSeen, Web, dispatch};
 use crate::time::Moment;
 
 /// A Matrix room in which alice has played 1. e4 against bob.
@@ -46,6 +46,7 @@ impl Room {
             limits: &Limits::default(),
             registry: &REGISTRY,
             analyst: &Analyst::built_in(),
+            web: &Web::default(),
         };
         dispatch(&cx, request).unwrap().unwrap()
     }

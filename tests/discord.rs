@@ -19,6 +19,7 @@ pub mod stand_in;
 mod start;
 mod tidy;
 mod user_install;
+mod web;
 
 use bot::Bot;
 use stand_in::{Message, StandIn, User, World};
@@ -33,10 +34,17 @@ struct Club {
 
 impl Club {
     async fn open() -> Self {
+        Self::with("").await
+    }
+
+    /// `config` follows the `[discord]` table.
+    async fn with(config: &str) -> Self {
         let discord = StandIn::start().await;
+        let bot = Bot::launch(&discord, stand_in::TOKEN, config);
+        bot.prints("connected to Discord", 1).await;
         let (alice, bob) = (discord.user("alice"), discord.user("bob"));
         Self {
-            bot: Bot::start(&discord).await,
+            bot,
             discord,
             alice,
             bob,

@@ -33,7 +33,8 @@ fn a_fresh_a_running_and_a_stopped_bot_are_all_healthy() {
 #[test]
 fn each_fault_in_the_settings_is_named_with_its_mend() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let taken = format!("[monitor]\nport = {}", taken.local_addr().unwrap().port());
+    let port = taken.local_addr().unwrap().port();
+    let [taken, web_taken] = ["monitor", "web"].map(|table| format!("[{table}]\nport = {port}"));
     for (config, words) in [
         ("[limits]\ngmaes = 3", "line 2 (`gmaes`)"),
         ("[backup]\nevery = 24", "such as \"6h\""),
@@ -44,10 +45,34 @@ fn each_fault_in_the_settings_is_named_with_its_mend() {
         ("[backup]\nevery = '1d'\nfolder = 'config.toml'", "[backup]"),
         ("[engine]\nuci = './nowhere'", "`uci` in [engine]"),
         (&taken, "another `port`"),
+        (&web_taken, "another `port` or `address` in [web]"),
+        ("[web]\nport = 8080\naddress = '0.0.0.0'", "need its `url`"),
+        ("[web]\nurl = 'chess.example.org'", "line 2 (`url`)"),
+        (
+            "[web]\nport = 0\nurl = 'https://localhost'",
+            "choose a `port`",
+        ),
     ] {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("config.toml"), config).unwrap();
         diagnose(folder.path(), 1, words);
+    }
+}
+
+#[test]
+fn a_web_board_that_players_could_not_reach_safely_gets_a_note() {
+    for (url, words) in [
+        ("", "open only on this machine"),
+        ("url = 'http://localhost'", "has no TLS"),
+        (
+            "url = 'https://localhost'",
+            "for a proxy at https://localhost",
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let config = format!("[web]\nport = {}\n{url}", crate::support::web::free_port());
+        fs::write(folder.path().join("config.toml"), config).unwrap();
+        diagnose(folder.path(), 0, words);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The rules on which module may know of which, and which may write a table.
 
-mod source;
+pub mod source;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("identity", "db protocol time"),
     (
         "runtime",
-        "config db engine game identity protocol render time",
+        "chess config db engine game identity protocol render time",
     ),
     (
         "club",
@@ -40,6 +40,10 @@ const LAYERS: &[(&str, &str)] = &[
         "chat",
         "chess config decode games protocol render runtime time",
     ),
+    (
+        "web",
+        "chess club config game games identity protocol render runtime time",
+    ),
 ];
 
 /// The modules that wire the rest together.
@@ -49,7 +53,8 @@ const TOP: &[&str] = &["app", "cli", "lib", "main"];
 const CONFINED: &[(&str, &str)] = &[
     ("tokio_tungstenite::", "chat/discord"),
     ("matrix_sdk::", "chat/matrix"),
-    ("tokio::", "app chat runtime"),
+    ("tokio::", "app chat runtime web"),
+    ("askama::", "web"),
     ("rusqlite::", "club db features games identity runtime"),
     ("encoding_rs", "decode"),
     ("shakmaty::", ""),

@@ -32,3 +32,4 @@ mod support;
 mod thinking;
 mod tournaments;
 mod transcripts;
+mod web;

@@ -25,6 +25,7 @@ mod rooms;
 mod sessions;
 mod synapse;
 mod trust;
+mod web;
 
 use std::time::{Duration, Instant};
 

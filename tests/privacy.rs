@@ -7,7 +7,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
 use serde_json::Value;
 
-use crate::support::console::{Console, list, strings, text_of};
+use crate::support::console::{Console, START, list, strings, text_of};
+use crate::support::web::{Visitor, free_port};
 
 /// A table that refers to players or accounts fails the tests below until a line here fills it.
 const LIFE: &str = "tests/privacy/life.txt";
@@ -25,7 +26,9 @@ const KEPT: &[&str] = &[
 ];
 
 fn lived() -> Console {
-    let (mut console, mut code) = (Console::new(), String::new());
+    let web = format!("[web]\nport = {}", free_port());
+    let mut console = Console::with(&web, Some(START.parse().unwrap()));
+    let mut code = String::new();
     let life = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(LIFE)).unwrap();
     for line in life
         .lines()
@@ -37,6 +40,9 @@ fn lived() -> Console {
         }
         let reply = console.say(&line.replace("$CODE", &code));
         assert_eq!(reply["ok"], !line.contains("AAAA"), "{line}: {reply}");
+        if line.ends_with(": web login") {
+            Visitor::signed_in_by(reply["rows"][0]["url"].as_str().unwrap());
+        }
         let text = text_of(&reply);
         let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
         if let Some(new) = words.find(|word| word.split('-').map(str::len).eq([4, 4, 4])) {

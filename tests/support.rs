@@ -1,5 +1,7 @@
 //! What the integration tests share.
 
+#[cfg(unix)]
+pub mod browser;
 pub mod console;
 #[cfg(target_os = "linux")]
 pub mod crowd;
@@ -11,6 +13,7 @@ pub mod picture;
 pub mod rows;
 #[cfg(any(feature = "discord", feature = "matrix"))]
 pub mod votes;
+pub mod web;
 
 use std::path::PathBuf;
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Write;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -17,6 +18,7 @@ use crate::games;
 use crate::protocol::Platform;
 use crate::runtime::Clock;
 use crate::time::{MINUTE, Moment, in_words};
+use crate::web;
 
 pub enum CheckResult {
     Passed(String),
@@ -68,6 +70,17 @@ pub fn run_checks(
         let found = Passed(format!("http://{socket}/health and /metrics"));
         report("monitor", free.map(|()| found).into());
     }
+    if let Some(socket) = config.web.socket() {
+        report(
+            "web",
+            runtime.block_on(web_board(&config, socket, &data)).into(),
+        );
+    } else if config.web.url().is_some() {
+        report(
+            "web",
+            Note("[web] has a `url` but no `port`, so it is off".into()),
+        );
+    }
     if platforms(&config).is_empty() {
         let none = format!("none is set up. {}", super::HOW_TO_CONNECT);
         report("platforms", Note(none));
@@ -78,6 +91,40 @@ pub fn run_checks(
     }
     runtime.shutdown_background();
     Ok(())
+}
+
+async fn web_board(config: &Config, socket: SocketAddr, data: &Path) -> Result<CheckResult> {
+    web::ensure_links_can_work(&config.web, socket)?;
+    if !folder::is_in_use(data) {
+        web::Server::bind(&config.web, socket).await?;
+    }
+    let Some(url) = config.web.url() else {
+        let reach = match socket.ip().is_loopback() {
+            true => "open only on this machine",
+            false => "have no TLS",
+        };
+        return Ok(Note(format!(
+            "listens on {socket}, and with no `url` its links {reach}; docs/web.md shows a \
+             reverse proxy"
+        )));
+    };
+    ensure!(
+        socket.port() != 0,
+        "port 0 is another one at each start, so no proxy at {url} could find it; choose a `port`"
+    );
+    let uri: axum::http::Uri = url.parse()?;
+    let host = uri.host().unwrap_or_default();
+    (tokio::net::lookup_host(format!("{host}:{}", socket.port()))
+        .await
+        .map(drop))
+    .with_context(|| format!("cannot find {host}; check the `url` in [web], and its DNS"))?;
+    Ok(match uri.scheme_str() {
+        Some("https") => Passed(format!("listens on {socket}, for a proxy at {url}")),
+        _ => Note(format!(
+            "listens on {socket}, but {url} has no TLS, so sessions could be stolen on the way; \
+             docs/web.md shows a reverse proxy"
+        )),
+    })
 }
 
 fn settings(config: &Config, file: Option<&Path>) -> Result<CheckResult> {

@@ -74,6 +74,11 @@ impl Monitor {
         registry.register("writer_wait_seconds", help, waits.all);
         let help = "The longest such wait since the start";
         registry.register("writer_longest_wait_seconds", help, waits.longest);
+        if self.hub.web().url().is_some() {
+            let (reads, streams) = (self.hub.web().reads.clone(), self.hub.web().streams.clone());
+            registry.register("web_reads", "Reads of the database for web pages", reads);
+            registry.register("web_streams", "Pages that are following games", streams);
+        }
         let mut gauge = |name: &str, help: &str, read: fn(&PlatformHealth) -> i64| {
             let family = Family::<_, Gauge>::default();
             for health in all {

@@ -44,7 +44,7 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
     };
     let mut keyboard = Keyboard::open(format == Format::Plain);
     if keyboard.is_terminal() {
-        output::greet()?;
+        output::greet(console.guest_link().await.as_deref())?;
     }
     let result = console.read_lines(&mut keyboard, format, &stop).await;
     hub.disconnected(PLATFORM, hub.now()).await?;
@@ -62,12 +62,18 @@ impl Console {
         format: Format,
         stop: &Stop,
     ) -> Result<()> {
+        let mut commits = self.hub.commits();
         keyboard.prompt();
         loop {
             let typed = tokio::select! {
                 biased;
                 () = stop.requested() => return Ok(()),
                 typed = keyboard.next() => typed,
+                // A move on a web page may have left the computer something to answer.
+                _ = commits.changed(), if self.hub.web().url().is_some() => {
+                    logged(self.hub.work_now().await);
+                    continue;
+                }
                 () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
                     logged(self.hub.work_now().await);
                     let posts = self.posts().await;
@@ -83,6 +89,21 @@ impl Console {
             }
             keyboard.prompt();
         }
+    }
+
+    /// A link that signs a newcomer in and takes them to a game against the computer.
+    async fn guest_link(&self) -> Option<String> {
+        self.hub.web().url()?;
+        let ConsoleLine::User(line) = line::parse("guest: web")?.ok()? else {
+            return None;
+        };
+        let reply = self.submit(line).await.ok()?;
+        let row = reply.rows.first()?;
+        let url = row["url"].as_str()?;
+        Some(match row.get("game_url") {
+            Some(_) => url.into(),
+            None => format!("{url}.play"),
+        })
     }
 
     /// Handles a line, runs the jobs that are then due, and collects the resulting messages.
@@ -180,6 +201,7 @@ impl Console {
             about: None,
             input,
             memos: Vec::new(),
+            from_web: None,
         };
         Ok(self.hub.submit(request).await)
     }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod api;
+mod audiences;
 mod command_ids;
 mod commands;
 mod components;

@@ -1,7 +1,8 @@
 //! A player's line on a leaderboard, of games or of puzzles, and such lines as a card.
 
 use crate::protocol::paging::Paging;
-use crate::protocol::{Text, counted, text};
+use crate::protocol::views::{Cell, ClubPage, Panel, PanelBody, Table, Target};
+use crate::protocol::{PlayerId, Text, counted, text};
 use crate::rating::Rating;
 use crate::render::{Align, Card, Column, Key, Row};
 
@@ -12,6 +13,7 @@ pub const HAS_LEFT: &str =
 /// `S` is what else is known of the player on that leaderboard.
 pub struct Line<S> {
     pub rank: usize,
+    pub player: PlayerId,
     pub name: String,
     pub handle: Option<String>,
     /// Its deviation includes what the time since their last game has added.
@@ -43,14 +45,53 @@ pub fn extent(players: usize, Paging { number, pages, .. }: Paging) -> String {
     }
 }
 
-pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[Line<S>]) -> Card {
-    let columns = [("#", Align::Right), ("Player", Align::Left)]
+fn columns<S>(figures: &[Figure<S>]) -> impl Iterator<Item = (String, Align)> {
+    [("#", Align::Right), ("Player", Align::Left)]
         .into_iter()
         .chain(figures.iter().map(|&(heading, _)| (heading, Align::Right)))
-        .map(|(heading, align)| Column {
-            heading: heading.into(),
-            align,
-        });
+        .map(|(heading, align)| (heading.into(), align))
+}
+
+/// Which page of each leaderboard a club's web `page` shows, if any.
+pub fn page_on(page: ClubPage) -> Option<usize> {
+    match page {
+        ClubPage::Front => Some(1),
+        ClubPage::Leaderboards(number) => Some(number),
+        ClubPage::Player(_) | ClubPage::Tournament(_) => None,
+    }
+}
+
+/// The same as a card, for a club's web page. Every line must be of a player who is listed.
+pub fn panel<S>(
+    (title, subtitle): (String, String),
+    figures: &[Figure<S>],
+    lines: &[Line<S>],
+    paging: Paging,
+) -> Panel {
+    let row = |line: &Line<S>| {
+        let name = Cell::link(
+            &line.name,
+            Some(Target::Page(ClubPage::Player(line.player))),
+        );
+        let figures = figures.iter().map(|(_, cell)| cell(line).into());
+        let first = [line.rank.to_string().into(), name];
+        first.into_iter().chain(figures).collect()
+    };
+    let has_doubt = lines.iter().any(|line| line.rating.is_uncertain());
+    let table = Table {
+        columns: columns(figures).collect(),
+        rows: lines.iter().map(row).collect(),
+        legend: has_doubt.then(Key::provisional).into_iter().collect(),
+    };
+    let next = Target::Page(ClubPage::Leaderboards(paging.number + 1));
+    Panel {
+        more: (paging.number < paging.pages).then_some(("Next page", next)),
+        ..Panel::new(title, subtitle, PanelBody::Table(table))
+    }
+}
+
+pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[Line<S>]) -> Card {
+    let columns = columns(figures).map(|(heading, align)| Column { heading, align });
     let row = |line: &Line<S>| Row {
         cells: [line.rank.to_string(), line.name.clone()]
             .into_iter()

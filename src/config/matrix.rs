@@ -104,6 +104,21 @@ impl Matrix {
         Ok(())
     }
 
+    /// `command` with the prefix before it.
+    pub fn as_typed(&self, command: &str) -> String {
+        Self::with_prefix(self.prefix(), command)
+    }
+
+    /// A prefix that is a word needs a space after it.
+    pub fn with_prefix(prefix: &str, command: &str) -> String {
+        let gap = if prefix.ends_with(char::is_alphanumeric) {
+            " "
+        } else {
+            ""
+        };
+        format!("{prefix}{gap}{command}")
+    }
+
     /// What a command begins with in a room.
     pub fn prefix(&self) -> &str {
         self.prefix.as_deref().map_or("!chess", str::trim)

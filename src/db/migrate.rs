@@ -25,6 +25,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0014_club.sql"),
     include_str!("../../migrations/0015_chat.sql"),
     include_str!("../../migrations/0016_long_work.sql"),
+    include_str!("../../migrations/0017_web.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

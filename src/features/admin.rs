@@ -8,6 +8,7 @@ mod options;
 mod over_the_board;
 mod result_line;
 mod results;
+mod web;
 
 use self::options::REASON;
 use crate::protocol::{Access, Opt, words};
@@ -47,6 +48,7 @@ const COMMAND: Command = Command::group(
     channels::CLOSE,
     channels::ONLY,
     channels::EVERYWHERE,
+    web::WEB,
     log::LOG,
     Command::new("admin help", "", |_, _| COMMAND.help(1, false)).main(words::REMARK.spec),
 ]);

@@ -16,5 +16,7 @@ pub const FEATURE: Feature = Feature {
     ],
     after_move: Some(reply::after_move),
     after_offer: Some(reply::after_offer),
+    after_end: Some(hint::forget),
+    game_view: Some(hint::view),
     ..Feature::NONE
 };

@@ -15,8 +15,9 @@ use crate::club::preferences::Preferences;
 use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, movetext};
+use crate::protocol::views::GameExtras;
 use crate::protocol::{
-    Button, Code, Message, Opt, Outcome, Result, Text, keep_secret, text, words,
+    Button, Code, GameId, Message, Opt, Outcome, Result, Text, keep_secret, text, words,
 };
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
@@ -33,6 +34,7 @@ pub const FEATURE: Feature = Feature {
              lines. Only you can see them. There are no plans in live games, or against the \
              computer.",
         )
+        .on_web()
         .main(MOVES.spec)
         .options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec])
         .subcommands(&[
@@ -52,6 +54,7 @@ pub const FEATURE: Feature = Feature {
     after_command: Some(follow::news),
     after_move: Some(follow::after_move),
     after_end: Some(store::forget),
+    game_view: Some(view),
     export: &[
         (
             "explorations",
@@ -135,7 +138,7 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
 fn remove(cx: &Context, call: &Call) -> Result<Outcome> {
     let line = call.args.number(LINE).and_then(|line| line.try_into().ok());
     act(cx, call, Want::Any, |stored, side| {
-        edit::remove(cx, stored, side, line)
+        edit::remove(cx, call, stored, side, line)
     })
 }
 
@@ -184,12 +187,22 @@ fn list(cx: &Context, call: &Call) -> Result<Outcome> {
             );
             return Ok(Outcome::answer(Text::join([news.into(), none], "\n")));
         }
-        show(cx, stored, &plan, news.into())
+        show(cx, call, stored, &plan, news.into())
     })
 }
 
 /// `lead`, and then the lines of `plan`, of which there is at least one.
-fn show(cx: &Context, stored: &StoredGame, plan: &Plan, lead: Text) -> Result<Outcome> {
+fn show(
+    cx: &Context,
+    call: &Call,
+    stored: &StoredGame,
+    plan: &Plan,
+    lead: Text,
+) -> Result<Outcome> {
+    // A page lists them by itself.
+    if call.from_web && !lead.is_empty() {
+        return Ok(Outcome::answer(lead));
+    }
     let prefs = Preferences::load(cx, stored.player(plan.side).id)?;
     let (mut items, mut rows) = (Vec::new(), Vec::new());
     for (number, moves) in (1..).zip(plan.lines.iter()) {
@@ -222,4 +235,20 @@ fn show(cx: &Context, stored: &StoredGame, plan: &Plan, lead: Text) -> Result<Ou
         format!("plan-{}.txt", stored.id),
     );
     Ok(Outcome::answer(message).rows(rows))
+}
+
+/// Gives a player's web page their private board and their plan.
+fn view(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
+    let Some(side) = seat else {
+        return Ok(());
+    };
+    let stored = StoredGame::load(cx, id)?;
+    if stored.game.ending.is_none() {
+        let prefs = Preferences::load(cx, stored.player(side).id)?;
+        let plan = Plan::load(cx, &stored, side)?;
+        let write = |moves| prefs.moves(&lines::after(&stored.game.line, moves), plan.plies);
+        extras.plan = plan.lines.iter().map(write).collect();
+        extras.analysis = explore::analysis(cx, &stored, side)?;
+    }
+    Ok(())
 }

@@ -34,6 +34,11 @@ pub const FEATURE: Feature = Feature {
         _ => Ok(None),
     }),
     after_move: Some(routing::focus_game),
+    club_view: Some(leaderboard::view),
+    puzzle_view: Some(|cx, player| {
+        let open = Attempt::open(cx, player)?;
+        Ok(open.map(|attempt| (attempt.line(), show::answer_button(&attempt))))
+    }),
     after_step_back: Some(daily::after_step_back),
     transfer: Some(rating::transfer),
     export: &[
@@ -106,7 +111,8 @@ const COMMAND: Command = Command::new(
     })
     .aliases(&["daily no"]),
     Command::new("puzzle help", "", |_, _| COMMAND.help(1, false)),
-]);
+])
+.on_web();
 
 const ID: Opt<String> = Opt::text("id", "One particular puzzle").extent(Extent::Word);
 /// Puts today's puzzle in place of the open one, as in `puzzle daily hint`.

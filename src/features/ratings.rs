@@ -6,6 +6,7 @@ mod page;
 mod profile;
 mod record;
 mod season;
+mod view;
 mod weekly;
 
 use crate::club::access;
@@ -38,6 +39,7 @@ pub const FEATURE: Feature = Feature {
     ],
     tasks: &[(weekly::JOB, weekly::prepare)],
     after_step_back: Some(after_step_back),
+    club_view: Some(view::panels),
     ..Feature::NONE
 };
 

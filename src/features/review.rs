@@ -11,6 +11,7 @@ mod request;
 mod store;
 #[cfg(test)]
 mod tests;
+mod view;
 mod work;
 
 use crate::runtime::{Feature, Section};
@@ -20,6 +21,7 @@ pub const FEATURE: Feature = Feature {
     commands: &[request::REVIEW],
     tasks: &[(work::TASK, work::prepare)],
     result_buttons: Some(request::buttons),
+    game_view: Some(view::add),
     export: &[store::EXPORT],
     erase: &[store::ERASE],
     ..Feature::NONE

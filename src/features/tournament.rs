@@ -21,6 +21,7 @@ mod standings;
 mod store;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use self::options::{CONFIRM, NAME, NUMBER};
 use crate::protocol::{Code, Opt, Outcome, Result, Text, text};
@@ -41,6 +42,7 @@ pub const FEATURE: Feature = Feature {
     after_move: Some(store::note_first_move),
     after_end: Some(rulings::after_end),
     after_step_back: Some(store::after_step_back),
+    club_view: Some(view::panels),
     transfer: Some(personal::transfer),
     export: personal::EXPORT,
     before_erase: Some(personal::leave_all),

@@ -42,6 +42,27 @@ struct TurnTime {
     since: Moment,
     /// Whether it comes out of the bank, as all but the first moves of a live game do.
     charged: bool,
+    #[serde(default, skip_serializing_if = "Notice::is_in_chat")]
+    notice: Notice,
+}
+
+/// How the side to move learns that it is their move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    /// From the board that was posted.
+    #[default]
+    InChat,
+    /// From their web page, which has yet to say that it shows the position. No board was posted.
+    PageAwaited,
+    /// Their web page has shown the position, so their clock waits for no board.
+    PageShown,
+}
+
+impl Notice {
+    fn is_in_chat(&self) -> bool {
+        *self == Self::InChat
+    }
 }
 
 /// A live game that waits for its players after an outage.
@@ -60,6 +81,7 @@ impl TurnTime {
             left,
             since: now,
             charged,
+            notice: Notice::InChat,
         }
     }
 }
@@ -131,6 +153,22 @@ impl Clock {
             self.stopped[side] += granted;
             self.credit(from, from + granted);
         }
+    }
+
+    pub fn notice(&self) -> Notice {
+        self.turn.notice
+    }
+
+    /// Stands still until the page of the side to move shows the position, or at most `until`.
+    pub fn await_page(&mut self, now: Moment, until: Moment) {
+        self.credit(now, until);
+        self.turn.notice = Notice::PageAwaited;
+    }
+
+    /// Ends any wait for the page, now that `notice` is how the side to move is told.
+    pub fn stop_awaiting(&mut self, notice: Notice, now: Moment) {
+        self.turn.since = self.turn.since.min(now);
+        self.turn.notice = notice;
     }
 
     /// How much longer `side`'s clock may stand still while its boards are refused.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::chess::Color;
 use crate::club::vacations;
 use crate::db::{Json, Sql};
-use crate::game::Clock;
+use crate::game::{Clock, Notice};
 use crate::identity::Place;
 use crate::protocol::{GameId, Platform, PlayerId, Result};
 use crate::runtime::{Context, outbox};
@@ -107,7 +107,7 @@ pub fn clock_of(cx: &Context, game: GameId) -> Result<Option<(Clock, Absence)>> 
 /// The times at which `mover` could not be shown that it is their move.
 fn undelivered(cx: &Context, clock: &Clock, mover: Mover) -> Result<Vec<Stretch>> {
     let Mover { game, place, .. } = mover;
-    if place.platform == Platform::Console {
+    if place.platform == Platform::Console || clock.notice() == Notice::PageShown {
         return Ok(Vec::new());
     }
     let board = match clock.control.is_live() {

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::options::AT;
-use super::{StoredGame, buttons, shown};
+use super::{StoredGame, address, buttons, shown};
 use crate::chess::{ByColor, Claim, Color};
 use crate::club::preferences::Preferences;
 use crate::club::{defaults, openings};
@@ -26,6 +26,8 @@ pub struct View<'a> {
     pub readers: ByColor<bool>,
     pub now: Moment,
     pub players: ByColor<Nameplate>,
+    /// Its web page, where there is a web board.
+    pub url: Option<String>,
 }
 
 impl StoredGame {
@@ -40,7 +42,7 @@ impl StoredGame {
             None if together => vec![turn],
             None => vec![turn, !turn],
         };
-        let players = self.nameplates(cx)?;
+        let (players, url) = (self.nameplates(cx)?, address::url(cx, self.id)?);
         for side in sides {
             let mut prefs = Preferences::load(cx, self.player(side).id)?;
             prefs.describe |= together && Preferences::load(cx, self.player(!side).id)?.describe;
@@ -52,6 +54,7 @@ impl StoredGame {
                 readers,
                 now: cx.now,
                 players: players.clone(),
+                url: url.clone(),
             });
             if message.scene.is_some() {
                 for reader in Color::ALL.into_iter().filter(|&reader| readers[reader]) {
@@ -75,6 +78,7 @@ impl StoredGame {
             white: keeps(Color::White)?,
             black: keeps(Color::Black)?,
         };
+        let sign_in = buttons::sign_in(cx, self)?;
         self.announce(cx, |view| {
             let turn = self.game.turn();
             let news = news(view);
@@ -98,6 +102,7 @@ impl StoredGame {
             message
                 .buttons([move_button(self), buttons::type_a_move(self)])
                 .buttons(hint)
+                .buttons(sign_in.clone())
                 .buttons(buttons::without_commands(self))
         })
     }
@@ -110,7 +115,7 @@ impl View<'_> {
 
     /// Notifies `side` in their own place, and only names them in the other's.
     pub fn ping(&self, side: Color) -> Text {
-        if self.readers[side] && self.stored.is_person(side) {
+        if self.readers[side] && self.stored.is_person(side) && !self.stored.is_played_on_page {
             self.stored.player(side).ping()
         } else {
             self.name(side)
@@ -186,7 +191,11 @@ impl View<'_> {
             deadline.into(),
             paused.into(),
         ];
-        Text::join(parts.into_iter().chain(offers), " · ")
+        Text::join(parts.into_iter().chain(offers).chain(self.link()), " · ")
+    }
+
+    pub fn link(&self) -> Option<Text> {
+        Some(Text::page("Open the board", self.url.clone()?))
     }
 }
 
@@ -252,7 +261,7 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
 }
 
 /// "2d 23h", "5h 07m" or "9:58".
-pub(super) fn clock_face(left: Duration) -> String {
+pub fn clock_face(left: Duration) -> String {
     let (seconds, minutes, hours) = (left.as_secs(), left.as_secs() / 60, left.as_secs() / 3600);
     if left >= DAY {
         format!("{}d {}h", hours / 24, hours % 24)

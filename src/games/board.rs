@@ -25,6 +25,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         readers: ByColor::default(),
         now: cx.now,
         players: stored.nameplates(cx)?,
+        url: super::address::url(cx, stored.id)?,
     };
 
     let plies = game.line.moves().len();

@@ -2,12 +2,20 @@
 
 use super::StoredGame;
 use super::options::AT;
-use crate::protocol::Button;
+use crate::protocol::{Button, Result};
+use crate::runtime::{Context, sessions};
 
 /// Asks for a move in writing.
 pub fn type_a_move(stored: &StoredGame) -> Button {
     let button = Button::asking("Type a move", format!("move game:{}", stored.id));
     button.guard(AT, stored.game.revision)
+}
+
+/// Gives a sign-in link, where there is a web board and the player to move has no session.
+pub fn sign_in(cx: &Context, stored: &StoredGame) -> Result<Option<Button>> {
+    let mover = stored.player(stored.game.turn()).id;
+    let is_needed = cx.web.url().is_some() && !sessions::is_signed_in(cx, mover)?;
+    Ok(is_needed.then(|| Button::shortcut("Play in a browser", format!("web game:{}", stored.id))))
 }
 
 /// The ways to end a game or play again, where a player may have no commands to type.

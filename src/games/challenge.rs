@@ -13,7 +13,7 @@ use crate::protocol::{
     AccountId, Button, GameId, Message, Outcome, PlaceId, PlayerId, Result, Style, Text, Topic,
     text,
 };
-use crate::runtime::Context;
+use crate::runtime::{Context, Subject};
 use crate::time::DAY;
 
 pub const EXPORT: (&str, &str) = (
@@ -74,15 +74,24 @@ impl Challenge {
             self.color_known,
         );
         self.id = cx.db.one(sql, row, value)?;
+        self.update_page(cx);
         Ok(Outcome::default().job(EXPIRY_JOB, self.id, Some(cx.now + LIFETIME)))
     }
 
     pub fn close(&self, cx: &Context) -> Result<Outcome> {
         cx.db
             .run("DELETE FROM challenges WHERE id = ?", [self.id])?;
+        self.update_page(cx);
         Ok(Outcome::default()
             .job(EXPIRY_JOB, self.id, None)
             .remove_buttons(self.topic()))
+    }
+
+    /// The web page of a finished game shows whether a rematch is on offer.
+    fn update_page(&self, cx: &Context) {
+        if let Some(game) = self.rematch_of {
+            cx.web.changed(Subject::Game(game));
+        }
     }
 
     /// Closes it, and says `news` wherever it was known.

@@ -1,6 +1,6 @@
 //! Carrying a change to a running game through: storing it, posting it and telling the features.
 
-use super::{StoredGame, ending, fair_play, seats};
+use super::{StoredGame, ending, fair_play, page, seats};
 use crate::chess::Move;
 use crate::db::{Sql, value};
 use crate::game::{Ending, Game, Reason};
@@ -65,5 +65,9 @@ pub fn make_move(cx: &Context, mut stored: StoredGame, played: Move) -> Result<O
         });
     }
     stored.credit_absences(cx)?;
-    stored.save_and_notify(cx, stored.announce_turn(cx, |view| view.last_move())?)
+    let news = match page::hold_board(cx, &mut stored) {
+        Some(held) => held,
+        None => stored.announce_turn(cx, |view| view.last_move())?,
+    };
+    stored.save_and_notify(cx, news)
 }

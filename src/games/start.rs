@@ -5,7 +5,7 @@ use super::{StoredGame, newcomer};
 use crate::chess::{ByColor, Color};
 use crate::db::{Sql, value};
 use crate::identity::Player;
-use crate::protocol::{Code, Message, Outcome, Result, Text, Topic, text};
+use crate::protocol::{Code, Message, Outcome, Platform, Result, Text, Topic, text};
 use crate::runtime::{Call, Context};
 
 impl NewGame {
@@ -26,8 +26,17 @@ impl StoredGame {
             self.player(Color::Black),
             terms
         );
-        let opening = self.announce(cx, |_| {
-            Message::from(headline.clone()).on(Topic::Game(self.id))
+        let opening = self.announce(cx, |view| {
+            // Matrix has no button to sign in with, and some of its clients show no caption.
+            let is_matrix = self.seats[view.side].place.platform == Platform::Matrix;
+            let link = (view.link().filter(|_| is_matrix)).map(|link| {
+                text!(
+                    "\n{} · to move there, sign in once with `/web game:{}`",
+                    link,
+                    self.id
+                )
+            });
+            Message::from(headline.clone().and(link)).on(Topic::Game(self.id))
         })?;
         let board = self.announce_turn(cx, |_| Text::default())?;
         self.save_and_notify(cx, newcomer::advise(cx, self, opening.then(board))?)

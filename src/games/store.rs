@@ -15,7 +15,7 @@ use crate::identity::{Place, Player};
 use crate::protocol::{
     AccountId, Code, CommunityId, Error, GameId, Outcome, PlayerId, Result, Topic, text,
 };
-use crate::runtime::{Context, outbox};
+use crate::runtime::{Context, Subject, outbox};
 use crate::time::Moment;
 
 /// The job that looks at a game's clock when its time is up.
@@ -122,6 +122,7 @@ impl StoredGame {
             },
             away_until: None,
             unreachable: false,
+            is_played_on_page: false,
         };
         for side in Color::ALL {
             if !stored.is_person(side)
@@ -130,6 +131,12 @@ impl StoredGame {
                 stored.computer = Some((side, level));
             }
         }
+        let is_on_page = |side| match stored.computer {
+            Some((computer, _)) if computer == side => true,
+            _ => cx.web.is_on_page(id, stored.player(side).id),
+        };
+        let is_quick = stored.game.is_live() || stored.computer.is_some();
+        stored.is_played_on_page = is_quick && Color::ALL.into_iter().all(is_on_page);
         stored.credit_absences(cx)?;
         Ok(Some(stored))
     }
@@ -156,6 +163,7 @@ impl StoredGame {
     /// Writes the game, and sets the timer for its clock.
     pub fn save(&self, cx: &Context) -> Result<Outcome> {
         write(cx, self.id, &self.game, self.deadline())?;
+        self.update_pages(cx);
         let mut saved = Outcome::default().about(self.id);
         for offer in &self.offers_when_loaded {
             if !self.game.offers.pending().contains(offer) {
@@ -168,11 +176,22 @@ impl StoredGame {
         })
     }
 
+    fn update_pages(&self, cx: &Context) {
+        cx.web.changed(Subject::Game(self.id));
+        for seat in Color::ALL.map(|side| &self.seats[side]) {
+            cx.web.changed(Subject::Player(seat.player.id));
+            if let Some(community) = seat.place.community {
+                cx.web.changed(Subject::Community(community));
+            }
+        }
+    }
+
     /// Writes the result, or a new one in place of the last. Only `ending::end` calls it.
     pub(super) fn save_ending(&mut self, cx: &Context, ending: Ending) -> Result<Outcome> {
         let saved = if self.game.ending.is_some() {
             self.game.ending = Some(ending);
             self.game.revision += 1;
+            self.update_pages(cx);
             Outcome::default().about(self.id)
         } else {
             self.game.end(ending, cx.now);
@@ -302,5 +321,6 @@ pub fn rematch_of(cx: &Context, game: GameId) -> Result<Option<GameId>> {
 pub(super) fn set_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<()> {
     let sql = "UPDATE games SET rematch = ? WHERE id = ?";
     cx.db.run(sql, (rematch, game))?;
+    cx.web.changed(Subject::Game(game));
     Ok(())
 }

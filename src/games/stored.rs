@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::chess::{ByColor, Color};
 use crate::engine::Level;
-use crate::game::{Game, Offer};
+use crate::game::{Clock, Game, Notice, Offer};
 use crate::identity::{Place, Player};
 use crate::protocol::{AccountId, CommunityId, GameId, Message, Outcome, PlayerId, Text, text};
 use crate::runtime::{Call, Turn};
@@ -26,6 +26,9 @@ pub struct StoredGame {
     pub away_until: Option<Moment>,
     /// The platform of the player to move is out of reach.
     pub unreachable: bool,
+    /// It is live or against the computer, and each person in it has its web page open, so chat
+    /// pings nobody.
+    pub is_played_on_page: bool,
     /// So that saving can tell which offers have closed since.
     pub(super) offers_when_loaded: Vec<Offer>,
 }
@@ -93,9 +96,10 @@ impl StoredGame {
     /// Whether the running clock stands still because its board is refused.
     pub fn is_stopped(&self, now: Moment) -> bool {
         let turn = self.game.turn();
+        let may_stop = |it: &Clock| it.notice() == Notice::InChat && !it.stop_left(turn).is_zero();
         self.seats[turn].place.parked.is_some()
             && self.deadline().is_some_and(|deadline| deadline > now)
-            && (self.game.clock.as_ref()).is_some_and(|clock| !clock.stop_left(turn).is_zero())
+            && self.game.clock.as_ref().is_some_and(may_stop)
     }
 
     /// When the deadline job should next look at it.
@@ -143,7 +147,8 @@ impl StoredGame {
     /// answers are public, it says nothing about a game in a thread of this channel.
     pub fn receipt(&self, call: &Call, side: Color, done: Text) -> Outcome {
         let (there, here) = (&self.seats[side].place, &call.place);
-        if there.is_same_as(here)
+        if call.from_web
+            || there.is_same_as(here)
             || there.shares_channel_with(here) && !here.platform.has_private_answers()
         {
             return Outcome::default();

@@ -21,6 +21,8 @@ pub struct Spec<H: 'static> {
     /// Its subcommands accept these too.
     pub options: &'static [OptSpec],
     pub access: Access,
+    /// A web page may send it, with all its subcommands.
+    pub is_on_web: bool,
     /// It ends or takes away something, so it is never offered as the fix for a typo.
     pub destructive: bool,
     /// Whether a line that names no command is this one's arguments: `e4` is `move e4`.
@@ -55,6 +57,7 @@ impl<H: Copy> Spec<H> {
             main: None,
             options: &[],
             access: Access::Anyone,
+            is_on_web: false,
             destructive: false,
             is_implied_by: |_| false,
             subcommands: &[],
@@ -91,6 +94,11 @@ impl<H: Copy> Spec<H> {
 
     pub const fn access(mut self, access: Access) -> Self {
         self.access = access;
+        self
+    }
+
+    pub const fn on_web(mut self) -> Self {
+        self.is_on_web = true;
         self
     }
 

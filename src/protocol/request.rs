@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Directory, File, GameId, Invocation};
+use super::{AccountId, Directory, File, GameId, Invocation};
 use crate::time::Moment;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,6 +62,9 @@ pub struct Request {
     pub input: Input,
     /// The adapter's own notes, such as a cursor, committed together with the command.
     pub memos: Vec<Memo>,
+    /// Set if it came from a web page on which this account is signed in. It then counts as made
+    /// in the account's direct chat, whatever the venue says.
+    pub from_web: Option<AccountId>,
 }
 
 #[cfg(any(test, feature = "bench"))]
@@ -92,6 +95,7 @@ impl Request {
                 file: None,
             },
             memos: Vec::new(),
+            from_web: None,
         }
     }
 }
@@ -193,6 +197,16 @@ pub struct Venue {
     pub reply_only: bool,
     /// The permissions that we need and lack here.
     pub missing_permissions: Vec<MissingPermission>,
+}
+
+/// Who can read a channel, which decides whether its games may be watched on the web.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Only some of its community, or it is not known.
+    Private,
+    /// All of its community, which keeps to itself: the room is encrypted or invite-only.
+    ClosedCommunity,
+    Community,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

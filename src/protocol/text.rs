@@ -50,6 +50,11 @@ pub enum Span {
         shown: String,
     },
     Link(Link),
+    /// A link to one of our own web pages.
+    Page {
+        label: String,
+        url: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -142,6 +147,12 @@ impl Text {
         let visible = words.chars().map(|c| if c.is_control() { ' ' } else { c });
         let cut = words.chars().nth(LONGEST).map(|_| '…');
         visible.take(LONGEST).chain(cut).collect::<String>().into()
+    }
+
+    /// `label` as a link to one of our own web pages.
+    pub fn page(label: &str, url: String) -> Self {
+        let label = label.into();
+        Span::Page { label, url }.into()
     }
 
     /// "a, b or c".
@@ -254,6 +265,7 @@ impl Text {
             Span::Block(lines) => format!("\n{lines}"),
             Span::Ping(mention) => mention.name.clone(),
             Span::Link(link) => link.url(),
+            Span::Page { label, url } => format!("{label}: {url}"),
         };
         self.spans.iter().map(plain).collect()
     }

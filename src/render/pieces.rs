@@ -38,6 +38,7 @@ pub(super) fn index(piece: Piece) -> usize {
 pub(super) struct PieceSet(Vec<Drawing>);
 
 struct Drawing {
+    svg: Vec<u8>,
     on_square: Pixmap,
     as_captured: Pixmap,
 }
@@ -73,6 +74,12 @@ impl PieceSet {
         Ok(PieceSet(drawings))
     }
 
+    /// Each drawing with the name of its file: `wP.svg` and so on.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        let names = BUILT_IN.into_iter().map(|(name, _)| name);
+        names.zip(self.0.iter().map(|drawing| drawing.svg.as_slice()))
+    }
+
     pub fn on_square(&self, piece: Piece) -> &Pixmap {
         &self.0[index(piece)].on_square
     }
@@ -101,6 +108,7 @@ impl Drawing {
     fn new(svg: &[u8]) -> Result<Drawing, resvg::usvg::Error> {
         let tree = Tree::from_data(svg, &Options::default(), &Resolvers::default())?;
         Ok(Drawing {
+            svg: svg.to_vec(),
             on_square: rasterize(&tree, SQUARE),
             as_captured: rasterize(&tree, CAPTURED),
         })

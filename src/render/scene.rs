@@ -167,7 +167,7 @@ impl Scene {
     }
 
     /// By how many pawns' worth `color` is ahead on the board, if it is.
-    pub(super) fn lead(&self, color: Color) -> Option<usize> {
+    pub(crate) fn lead(&self, color: Color) -> Option<usize> {
         let worth = |color| -> usize {
             let count = |role: Role| self.board.by_piece(role.of(color)).len();
             let points = MATERIAL.map(|role| count(role) * usize::from(role.points()));
@@ -178,7 +178,7 @@ impl Scene {
     }
 
     /// Each kind of piece that `color` has taken and how many, the most valuable first.
-    pub(super) fn captures(&self, color: Color) -> impl Iterator<Item = (Role, usize)> {
+    pub(crate) fn captures(&self, color: Color) -> impl Iterator<Item = (Role, usize)> {
         let taken = &self.captured[color];
         MATERIAL
             .into_iter()

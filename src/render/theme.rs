@@ -64,6 +64,20 @@ impl Theme {
         }
     }
 
+    /// The colours of its squares, each with a name, for the web board.
+    pub(crate) fn square_colors(self) -> [(&'static str, Rgb); 7] {
+        let colors = self.colors();
+        [
+            ("light", colors.squares[0]),
+            ("dark", colors.squares[1]),
+            ("light-moved", colors.moved[0]),
+            ("dark-moved", colors.moved[1]),
+            ("light-marked", colors.marked[0]),
+            ("dark-marked", colors.marked[1]),
+            ("check", colors.check),
+        ]
+    }
+
     pub(super) fn colors(self) -> Colors {
         let pair = |light, dark| [rgb(light), rgb(dark)];
         let brown = Colors {

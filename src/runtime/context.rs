@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{Command, Feature, Intent, LastSeen, Registry, background, jobs, outbox};
+use super::{Command, Feature, Intent, LastSeen, Registry, Web, background, jobs, outbox};
 use crate::config::Limits;
 use crate::db::atomically;
 use crate::engine::Analyst;
@@ -20,6 +20,7 @@ pub struct Context<'a> {
     pub limits: &'a Limits,
     pub registry: &'a Registry,
     pub last_seen: &'a LastSeen,
+    pub web: &'a Web,
     /// For a background task to clone. It is far too slow to ask from a handler.
     pub analyst: &'a Analyst,
 }
@@ -105,6 +106,8 @@ pub struct Call {
     pub about: Option<GameId>,
     /// It came from a button, whose options were true once and may be stale now.
     pub pressed: bool,
+    /// It came from a web page, which shows the board by itself.
+    pub from_web: bool,
     /// It is an edit of this move, and must not be played in any other turn.
     pub corrects: Option<RefusedMove>,
     /// The command or subcommand that is running. Overheard talk has none.

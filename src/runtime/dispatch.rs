@@ -1,7 +1,9 @@
 //! From a request to its feature's handler, and from the handler's outcome to the database.
 
 use super::deferred::Resume;
-use super::{Call, Command, Context, Deferred, Suggestion, inbox, lookup, memos, questions};
+use super::{
+    Call, Command, Context, Deferred, Subject, Suggestion, inbox, lookup, memos, questions,
+};
 use crate::db::atomically;
 use crate::identity::{Place, Player};
 use crate::protocol::{
@@ -45,8 +47,7 @@ pub fn handle(
         memos::write(cx.db, platform, &new_memos, cx.now)?;
         return Ok(Dispatched::Repeated);
     }
-    let place = Place::visit(cx.db, platform, &request.venue)?;
-    let sender = Player::meet_at(cx.db, &place, &request.sender)?;
+    let (sender, place) = who_and_where(cx, &request)?;
     let mut call = call(&mut request, sender, place);
     if let Input::Line {
         text, file: None, ..
@@ -101,12 +102,23 @@ pub fn handle(
     Ok(Dispatched::Handled(handled))
 }
 
+fn who_and_where(cx: &Context, request: &Request) -> anyhow::Result<((Player, AccountId), Place)> {
+    if let Some(account) = request.from_web {
+        let player = Player::behind(cx.db, account)?;
+        let place = Place::of_person(cx.db, &player.accounts[0])?;
+        return Ok(((player, account), place));
+    }
+    let place = Place::visit(cx.db, request.platform, &request.venue)?;
+    Ok((Player::meet_at(cx.db, &place, &request.sender)?, place))
+}
+
 /// What follows any command, whether or not it was refused.
 fn after_command(
     cx: &Context,
     call: &Call,
     handled: &mut Result<Outcome, Refusal>,
 ) -> anyhow::Result<()> {
+    cx.web.changed(Subject::Player(call.player.id));
     questions::note(cx, call, handled)?;
     call.place.note_visit(cx.db, call.account)?;
     for hook in cx.registry.features().filter_map(|it| it.after_command) {
@@ -164,6 +176,7 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         people: Directory::Among(Vec::new()),
         about: request.about,
         pressed: matches!(request.input, Input::Press(_) | Input::Filled { .. }),
+        from_web: request.from_web.is_some(),
         corrects: None,
         command: None,
         concerned: None,

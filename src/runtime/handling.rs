@@ -14,7 +14,7 @@ use crate::protocol::{Code, Outcome, Platform, Refusal, Request, text};
 use crate::time::Moment;
 
 impl Shared {
-    fn throttle(&self) -> MutexGuard<'_, Throttle> {
+    fn throttle(&self) -> MutexGuard<'_, Throttle<(Platform, String)>> {
         self.throttle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -30,15 +30,14 @@ impl Hub {
         let Some(per_minute) = self.shared.rate_for(request) else {
             return Pace::Fine;
         };
-        let (platform, sender) = (request.platform, &request.sender.id);
-        (self.shared.throttle()).admit(platform, sender, per_minute, request.received)
+        (self.shared.throttle()).admit(sender_of(request), per_minute, request.received)
     }
 
     /// Counts a line that an adapter answers by itself as one of `sender`'s commands, and says
     /// whether they are within their limit.
     pub fn may_answer(&self, platform: Platform, sender: &str, received: Moment) -> bool {
         self.shared.limits.rate_on(platform).is_none_or(|rate| {
-            (self.shared.throttle()).admit(platform, sender, rate, received) == Pace::Fine
+            (self.shared.throttle()).admit((platform, sender.into()), rate, received) == Pace::Fine
         })
     }
 
@@ -63,8 +62,7 @@ impl Hub {
 
     async fn resume_after(&self, deferred: Deferred, request: Request) -> Result<Dispatched> {
         // One at a time, so that each is checked against what the last one was charged.
-        let (platform, sender) = (request.platform, &request.sender.id);
-        let permit = (self.shared.throttle()).begin_deferred(platform, sender, request.received);
+        let permit = (self.shared.throttle()).begin_deferred(sender_of(&request), request.received);
         let Some(_permit) = permit else {
             let cause =
                 text!("I am still working on your last one. Send this again once I have answered.");
@@ -91,12 +89,12 @@ impl Hub {
             if shared.clock.is_real() {
                 request.received = request.received.min(shared.clock.now());
             }
-            let (platform, now) = (request.platform, request.received);
-            let limited = (shared.rate_for(&request)).map(|_| request.sender.id.clone());
+            let now = request.received;
+            let limited = (shared.rate_for(&request)).map(|_| sender_of(&request));
             // Asked here and not on arrival, since a burst arrives before any of it has been timed.
             if let Some(sender) = &limited
                 && resume.is_none()
-                && shared.throttle().is_over_share(platform, sender, now)
+                && shared.throttle().is_over_share(sender.clone(), now)
             {
                 let cause = text!(
                     "Your last commands were a lot of work, and others are waiting. Give me a few \
@@ -106,10 +104,14 @@ impl Hub {
             }
             let began = Instant::now();
             let handled = dispatch::handle(&Context { now, ..*cx }, request, resume);
-            if let Some(sender) = &limited {
-                (shared.throttle()).charge(platform, sender, began.elapsed(), now);
+            if let Some(sender) = limited {
+                (shared.throttle()).charge(sender, began.elapsed(), now);
             }
             handled
         })
     }
+}
+
+fn sender_of(request: &Request) -> (Platform, String) {
+    (request.platform, request.sender.id.clone())
 }

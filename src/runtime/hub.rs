@@ -11,8 +11,8 @@ use super::outbox::Unrecorded;
 use super::throttle::{Pace, Throttle};
 use super::writer::Writer;
 use super::{
-    Clock, Command, Context, LastSeen, Registry, RenderedMessage, Suggestion, dispatch, memos,
-    outages,
+    Clock, Command, Context, LastSeen, Registry, RenderedMessage, Subject, Suggestion, Web,
+    dispatch, memos, outages,
 };
 use crate::config::Limits;
 use crate::db::{Database, Readers};
@@ -42,7 +42,9 @@ pub(super) struct Shared {
     pub latency: Latency,
     pub unrecorded: Unrecorded,
     last_seen: LastSeen,
-    pub throttle: Mutex<Throttle>,
+    pub web: Web,
+    /// By the sender's id on their platform.
+    pub throttle: Mutex<Throttle<(Platform, String)>>,
 }
 
 impl Shared {
@@ -53,6 +55,7 @@ impl Shared {
             limits: &self.limits,
             registry: &self.registry,
             last_seen: &self.last_seen,
+            web: &self.web,
             analyst: &self.analyst,
         }
     }
@@ -71,6 +74,31 @@ pub struct Reply {
     pub refused_move: Option<Box<RefusedMove>>,
     pub game: Option<GameId>,
     pub rows: Vec<serde_json::Value>,
+}
+
+impl From<Outcome> for Reply {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            error: outcome.code,
+            answers: outcome.answers.into_iter().map(Into::into).collect(),
+            game: outcome.game,
+            rows: outcome.rows,
+            ..Self::default()
+        }
+    }
+}
+
+impl From<Refusal> for Reply {
+    fn from(refusal: Refusal) -> Self {
+        Self {
+            error: Some(refusal.code),
+            game: refusal.message.game,
+            answers: vec![(*refusal.message).into()],
+            choices: refusal.choices,
+            refused_move: refusal.refused_move,
+            ..Self::default()
+        }
+    }
 }
 
 impl Hub {
@@ -93,6 +121,7 @@ impl Hub {
             latency: Latency::default(),
             unrecorded: Unrecorded::default(),
             last_seen: LastSeen::default(),
+            web: Web::default(),
             throttle: Mutex::default(),
         });
         Ok(Self {
@@ -109,6 +138,19 @@ impl Hub {
         self.shared.clock.is_real()
     }
 
+    pub fn web(&self) -> &Web {
+        &self.shared.web
+    }
+
+    pub fn renderer(&self) -> &Renderer {
+        &self.shared.renderer
+    }
+
+    /// Changes after every commit.
+    pub fn commits(&self) -> watch::Receiver<()> {
+        self.shared.committed.subscribe()
+    }
+
     /// Every command that people may type.
     pub fn commands(&self) -> impl Iterator<Item = &'static Command> + use<> {
         self.shared.registry.public_commands()
@@ -117,11 +159,13 @@ impl Hub {
     /// Queues a request at once, so that requests take effect in the order of these calls and
     /// whether or not their futures are awaited, unless one has deferred work.
     pub fn submit(&self, request: Request) -> impl Future<Output = Reply> + use<> {
-        let platform = request.platform;
-        self.heard(platform, request.received);
+        let (platform, from_web) = (request.platform, request.from_web.is_some());
+        if !from_web {
+            self.heard(platform, request.received);
+        }
         let pace = self.pace(&request);
         // Where answers are public, refusing each command of a flood would be a second flood.
-        let is_silent = pace == Pace::StillTooFast && !platform.has_private_answers();
+        let is_silent = pace == Pace::StillTooFast && !platform.has_private_answers() && !from_web;
         let handled = (pace == Pace::Fine).then(|| self.handle(request));
         let hub = self.clone();
         self.shared.latency.time(platform, async move {
@@ -134,52 +178,41 @@ impl Hub {
                 reply.answers.retain(|_| !is_silent);
                 return reply;
             };
-            match handled.await {
+            let reply = match handled.await {
                 Ok(None) => Reply {
                     repeated: true,
                     ..Reply::default()
                 },
-                Ok(Some(Ok(outcome))) => hub.accept(outcome).await,
-                Ok(Some(Err(refusal))) => hub.refuse(refusal).await,
-
+                Ok(Some(Ok(outcome))) => outcome.into(),
+                Ok(Some(Err(refusal))) => refusal.into(),
                 Err(fault) => {
                     tracing::error!("a command failed and changed nothing: {fault:#}");
                     let cause = text!(
                         "Something went wrong on my side, and nothing was changed. Try again in a \
                          moment; if it keeps happening, tell whoever runs this bot."
                     );
-                    hub.refuse(Refusal::new(Code::Internal, cause)).await
+                    Refusal::new(Code::Internal, cause).into()
                 }
+            };
+            // A page draws its own board from the message's scene.
+            match from_web {
+                true => reply,
+                false => hub.with_pictures(reply).await,
             }
         })
     }
 
-    async fn accept(&self, outcome: Outcome) -> Reply {
-        let mut answers = Vec::new();
-        for answer in outcome.answers {
-            answers.push(RenderedMessage::draw(&self.shared.renderer, answer).await);
+    async fn with_pictures(&self, mut reply: Reply) -> Reply {
+        for answer in std::mem::take(&mut reply.answers) {
+            let drawn = RenderedMessage::draw(&self.shared.renderer, answer.message).await;
+            reply.answers.push(drawn);
         }
-        Reply {
-            error: outcome.code,
-            answers,
-            game: outcome.game,
-            rows: outcome.rows,
-            ..Reply::default()
-        }
+        reply
     }
 
     /// The reply for a refusal, which may be the adapter's own.
     pub async fn refuse(&self, refusal: Refusal) -> Reply {
-        let game = refusal.message.game;
-        let answer = RenderedMessage::draw(&self.shared.renderer, *refusal.message).await;
-        Reply {
-            error: Some(refusal.code),
-            answers: vec![answer],
-            choices: refusal.choices,
-            refused_move: refusal.refused_move,
-            game,
-            ..Reply::default()
-        }
+        self.with_pictures(refusal.into()).await
     }
 
     /// Suggests values for the option `key`, which holds `typed` so far. It never waits for the
@@ -209,8 +242,10 @@ impl Hub {
 
     /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
     pub async fn disconnected(&self, platform: Platform, since: Moment) -> Result<()> {
-        let write =
-            move |cx: &Context| Ok(outages::disconnect(cx.db, platform, since.min(cx.now))?);
+        let write = move |cx: &Context| {
+            cx.web.changed(Subject::Outages);
+            Ok(outages::disconnect(cx.db, platform, since.min(cx.now))?)
+        };
         self.writer.write(write).await
     }
 

@@ -36,6 +36,10 @@ pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Han
         }
         Input::Command(invocation) => invoked(cx, call, invocation)?,
     };
+    if call.from_web && !command.is_on_web {
+        let cause = text!("`/{}` works only in chat, so send it there.", command.name);
+        return Err(Code::NotAllowed.because(cause));
+    }
     ensure_access(command, call)?;
     let (chosen, values) = select(command, values)?;
     ensure_access(chosen, call)?;

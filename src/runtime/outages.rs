@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::Context;
+use super::{Context, Subject};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, Platform, Result};
 use crate::time::{Moment, SECOND};
@@ -100,6 +100,7 @@ pub fn connect(cx: &Context, platform: Platform) -> anyhow::Result<()> {
         // No game is rewritten here: each clock is credited when it is next read.
         let sql = "INSERT OR IGNORE INTO outages VALUES (?, ?, ?)";
         cx.db.run(sql, (platform, outage.until, outage.from))?;
+        cx.web.changed(Subject::Outages);
         let outcome = (cx.registry.after_outage)(cx, outage);
         cx.store_outcome(&mut outcome.map_err(Error::into_fault)?)?;
     }

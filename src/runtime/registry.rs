@@ -1,8 +1,12 @@
 //! What each feature offers, gathered once at start.
 
 use super::{BackgroundTask, Call, Context, Deferred, Ended, Intent, Outage, Turn};
+use crate::chess::{Color, Line};
 use crate::identity::Player;
-use crate::protocol::{AccountId, Button, GameId, Outcome, PlayerId, Result, Spec, Text};
+use crate::protocol::views::{ClubPage, GameExtras, Panel};
+use crate::protocol::{
+    AccountId, Button, CommunityId, GameId, Outcome, PlayerId, Result, Spec, Text,
+};
 use crate::time::Moment;
 
 pub type Handler = fn(&Context, &Call) -> Result<Outcome>;
@@ -19,6 +23,12 @@ pub type ResultButtons = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// Moves what belongs to the first player to the second: all of it when their accounts are
 /// linked, or only one account's share when that is unlinked.
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
+
+/// Adds to a game's web page, as the given side or an onlooker sees it. It may not write.
+pub type GameView = fn(&Context, GameId, Option<Color>, &mut GameExtras) -> Result<()>;
+pub type PuzzleView = fn(&Context, PlayerId) -> Result<Option<(Line, Button)>>;
+/// Its sections of one of a club's web pages, which anyone may read. It may not write.
+pub type ClubView = fn(&Context, CommunityId, ClubPage) -> Result<Vec<Panel>>;
 
 /// Gives the slow work that a command's answer waits for, if it has any this time.
 pub type Prepare = fn(&Context, &Call) -> Result<Option<Deferred>>;
@@ -114,6 +124,10 @@ pub struct Feature {
     pub after_end: Option<fn(&Context, Ended) -> Result<Outcome>>,
     /// Buttons for the post that gives a game's result.
     pub result_buttons: Option<ResultButtons>,
+    pub game_view: Option<GameView>,
+    pub club_view: Option<ClubView>,
+    /// The moves on the board of a player's open puzzle, and the button that takes their answer.
+    pub puzzle_view: Option<PuzzleView>,
     /// The host's clock has stepped back from this moment, so what a timer counts from may now lie
     /// in the future. Every job has been brought forward by the length of the step.
     pub after_step_back: Option<fn(&Context, Moment) -> Result<Outcome>>,
@@ -142,6 +156,9 @@ impl Feature {
         after_offer: None,
         after_end: None,
         result_buttons: None,
+        game_view: None,
+        club_view: None,
+        puzzle_view: None,
         after_step_back: None,
         transfer: None,
         export: &[],

@@ -1,10 +1,10 @@
-//! The limits on how fast one person may send commands, and on how much work those may be.
+//! The limits on how fast one sender may send requests, and on how much work those may be.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use crate::protocol::Platform;
 use crate::time::{MINUTE, Moment, SECOND};
 
 /// A command may take this much of the writer's time without being charged.
@@ -14,8 +14,14 @@ const CHARGE_FACTOR: u32 = 30;
 /// The longest that anyone is refused for slow commands, since they may have a clock running.
 const LONGEST_WAIT: Duration = SECOND.saturating_mul(5);
 
-#[derive(Default)]
-pub struct Throttle(HashMap<(Platform, String), Usage>);
+/// `K` tells senders apart.
+pub struct Throttle<K>(HashMap<K, Usage>);
+
+impl<K> Default for Throttle<K> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
 
 struct Usage {
     /// When their commands so far stop counting against the rate limit.
@@ -36,16 +42,10 @@ pub enum Pace {
     StillTooFast,
 }
 
-impl Throttle {
+impl<K: Eq + Hash> Throttle<K> {
     /// Counts one more command against `per_minute`. A minute's worth may come at once.
-    pub fn admit(
-        &mut self,
-        platform: Platform,
-        sender: &str,
-        per_minute: u32,
-        now: Moment,
-    ) -> Pace {
-        let sender = self.sender(platform, sender, now);
+    pub fn admit(&mut self, sender: K, per_minute: u32, now: Moment) -> Pace {
+        let sender = self.sender(sender, now);
         let next = now.max(sender.commands_until) + MINUTE / per_minute.max(1);
         if next <= now + MINUTE {
             sender.commands_until = next;
@@ -59,25 +59,20 @@ impl Throttle {
     }
 
     /// Notes that one of their commands `took` so long on the writer.
-    pub fn charge(&mut self, platform: Platform, sender: &str, took: Duration, now: Moment) {
-        let sender = self.sender(platform, sender, now);
+    pub fn charge(&mut self, sender: K, took: Duration, now: Moment) {
+        let sender = self.sender(sender, now);
         let until = now.max(sender.work_until) + took.saturating_sub(FREE_TIME) * CHARGE_FACTOR;
         sender.work_until = until.min(now + MINUTE + LONGEST_WAIT);
     }
 
     /// Whether they have had more than a minute's share of the writer.
-    pub fn is_over_share(&mut self, platform: Platform, sender: &str, now: Moment) -> bool {
-        self.sender(platform, sender, now).work_until > now + MINUTE
+    pub fn is_over_share(&mut self, sender: K, now: Moment) -> bool {
+        self.sender(sender, now).work_until > now + MINUTE
     }
 
     /// A permit to hold while deferred work runs, unless they hold one already.
-    pub fn begin_deferred(
-        &mut self,
-        platform: Platform,
-        sender: &str,
-        now: Moment,
-    ) -> Option<Arc<()>> {
-        let sender = self.sender(platform, sender, now);
+    pub fn begin_deferred(&mut self, sender: K, now: Moment) -> Option<Arc<()>> {
+        let sender = self.sender(sender, now);
         (sender.deferred.strong_count() == 0).then(|| {
             let permit = Arc::default();
             sender.deferred = Arc::downgrade(&permit);
@@ -85,14 +80,14 @@ impl Throttle {
         })
     }
 
-    fn sender(&mut self, platform: Platform, id: &str, now: Moment) -> &mut Usage {
+    fn sender(&mut self, sender: K, now: Moment) -> &mut Usage {
         if self.0.len() == self.0.capacity() {
             self.0.retain(|_, sender| {
                 sender.commands_until.max(sender.work_until) > now
                     || sender.deferred.strong_count() > 0
             });
         }
-        let usage = self.0.entry((platform, id.to_owned())).or_insert(Usage {
+        let usage = self.0.entry(sender).or_insert(Usage {
             commands_until: now,
             warned_until: now,
             work_until: now,
@@ -121,7 +116,7 @@ mod tests {
     #[test]
     fn a_flood_is_cut_off_for_its_sender_alone_and_only_for_a_while() {
         let (mut throttle, start) = (Throttle::default(), Moment(0));
-        let mut admit = |sender, now| throttle.admit(Platform::Discord, sender, 6, now);
+        let mut admit = |sender, now| throttle.admit(sender, 6, now);
         let flood: Vec<_> = (0..8).map(|_| admit("flood", start)).collect();
         assert_eq!(flood[5..], [Pace::Fine, Pace::TooFast, Pace::StillTooFast]);
         assert_eq!(admit("calm", start), Pace::Fine);

@@ -144,6 +144,7 @@ fn serve(
         let damage = (failure.as_ref()).and_then(|it| database.stop_writing_if_damaged(it));
         timeout = match &failure {
             None => {
+                shared.web.after_commit();
                 shared.committed.send_replace(());
                 until_next_job(&cx, shared)
             }

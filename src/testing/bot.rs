@@ -10,7 +10,7 @@ use crate::db::{Database, Json, Sql, tuple};
 use crate::engine::Analyst;
 use crate::features::REGISTRY;
 use crate::protocol::{Message, Outcome, Platform, Refusal, Request, Result};
-use crate::runtime::{self, Context, LastSeen};
+use crate::runtime::{self, Context, LastSeen, Web};
 use crate::time::Moment;
 
 const PLATFORM: Platform = Platform::Console;
@@ -55,6 +55,7 @@ impl Bot {
             limits: &Limits::default(),
             registry: &REGISTRY,
             last_seen: &LastSeen::default(),
+            web: &Web::default(),
             analyst: &Analyst::built_in(),
         };
         cx.db.run("BEGIN", []).unwrap();

@@ -12,7 +12,7 @@ use crate::db::{Database, Sql, tuple};
 use crate::engine::{Analyst, Program, Settings};
 use crate::features::REGISTRY;
 use crate::protocol::{Error, GameId, Message, Outcome, PlaceId, Refusal, Request, Result};
-use crate::runtime::{self, Context, LastSeen, Suggestion};
+use crate::runtime::{self, Context, LastSeen, Suggestion, Web};
 
 pub struct World {
     /// The id of every button that anyone has been shown.
@@ -23,6 +23,7 @@ pub struct World {
     all_rows: String,
     limits: Limits,
     last_seen: LastSeen,
+    web: Web,
     analyst: Analyst,
     _folder: TempDir,
 }
@@ -65,12 +66,14 @@ impl World {
             database,
             limits: Limits::default(),
             last_seen: LastSeen::default(),
+            web: Web::default(),
             analyst: Analyst::new(&Settings {
                 program: Program::BuiltIn,
                 nodes: 500,
             }),
             _folder: folder,
         };
+        world.web.turn_on("https://chess.example.org".into());
         world.play(include_str!("world.txt"));
         // So that rebuilding the ratings shows as a change.
         let sql = "UPDATE standings SET volatility = 0.05";
@@ -189,6 +192,7 @@ impl World {
             limits: &self.limits,
             registry: &REGISTRY,
             last_seen: &self.last_seen,
+            web: &self.web,
             analyst: &self.analyst,
         }
     }

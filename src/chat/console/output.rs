@@ -95,11 +95,17 @@ fn without_controls(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
-pub fn greet() -> io::Result<()> {
+pub fn greet(link: Option<&str>) -> io::Result<()> {
+    let browser = link.map_or_else(String::new, |link| {
+        format!(
+            "To play the computer in your browser, open this within ten minutes:\n\n  {link}\n\n\
+             `guest: web` gives a new link. Or play here. "
+        )
+    });
     let example = "  alice: challenge bob color:white\n  bob: accept\n  alice: e4";
     writeln!(
         io::stdout(),
-        "Welcome to Rookery. Say who speaks, then what they say:\n\n{example}\n\n`alice: help` \
+        "Welcome to Rookery. {browser}Say who speaks, then what they say:\n\n{example}\n\n`alice: help` \
          lists the commands, `bob: [Accept]` presses a button, and Ctrl-D leaves."
     )
 }

@@ -121,6 +121,7 @@ pub fn read(
         about: None,
         input,
         memos: Vec::new(),
+        from_web: None,
     };
     Some(Incoming {
         target,

@@ -100,6 +100,8 @@ fn pieces(span: &Span, ids: &CommandIds) -> Vec<Content> {
         },
         Span::Time { at, .. } => vec![format!("<t:{}:R>", at.timestamp().as_second()).into()],
         Span::Link(place) => vec![link(place).into()],
+        // The angle brackets stop Discord from fetching a preview.
+        Span::Page { label, url } => vec![format!("[{}](<{url}>)", escape(label)).into()],
     }
 }
 

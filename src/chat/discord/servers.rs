@@ -11,6 +11,7 @@ use serde_json::Value;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::api::{Api, ApiCall, Error, Route};
+use super::audiences::Audiences;
 use super::gateway::Event;
 use super::page::{FileMode, pages};
 use crate::protocol::{Memo, Message, Platform, text};
@@ -38,7 +39,9 @@ struct Listed {
 
 /// Handles the gateway's events other than interactions, until the channel closes.
 pub async fn follow(mut events: UnboundedReceiver<Event>, api: &Api, hub: &Hub) {
+    let mut audiences = Audiences::default();
     while let Some(event) = events.recv().await {
+        audiences.follow(&event, hub.web());
         if let Err(error) = handle(&event, api, hub).await {
             tracing::warn!("cannot act on Discord's {}: {error:#}", event.name);
         }

@@ -3,6 +3,7 @@
 use matrix_sdk::ruma::{OwnedUserId, UserId};
 
 use super::event::{NO, YES};
+use crate::config::Matrix;
 use crate::protocol::{Button, Message, Platform, Span, Style, Text, text};
 
 #[derive(Debug, Default)]
@@ -16,14 +17,14 @@ pub struct Markup {
 impl Markup {
     pub fn of(text: &Text, prefix: &str) -> Self {
         let mut markup = Self::default();
-        let is_word = prefix.ends_with(char::is_alphanumeric);
-        let gap = if is_word { " " } else { "" };
         for span in text.spans() {
             match span {
                 Span::Plain(words) | Span::Time { shown: words, .. } => markup.plain(words),
                 Span::Strong(words) => markup.tagged("strong", words, ""),
                 Span::Code(code) => markup.tagged("code", code, "`"),
-                Span::Command(line) => markup.tagged("code", &format!("{prefix}{gap}{line}"), "`"),
+                Span::Command(line) => {
+                    markup.tagged("code", &Matrix::with_prefix(prefix, line), "`")
+                }
                 Span::Block(lines) => {
                     let lines = lines.trim_end_matches('\n');
                     let body = format!("\n```\n{}\n```\n", escape_room_ping(lines));
@@ -40,6 +41,10 @@ impl Markup {
                     _ => markup.plain(&mention.name),
                 },
                 Span::Link(link) => markup.link(&link.url(), &link.url()),
+                Span::Page { label, url } => {
+                    markup.link(url, label);
+                    markup.push(&format!(": {url}"), "");
+                }
             }
         }
         markup

@@ -24,7 +24,7 @@ use super::errors::{self, BACKOFF};
 use super::event::{Content, Event};
 use super::memos;
 use super::queues::{Batch, RoomUpdate};
-use crate::protocol::Memo;
+use crate::protocol::{Audience, Memo, Platform};
 use crate::time::Moment;
 
 /// More than a sync returns, so that a page that is read again holds every event in `done`.
@@ -71,6 +71,13 @@ pub fn queue(bot: &Arc<Bot>, updates: impl IntoIterator<Item = (OwnedRoomId, Roo
     });
 }
 
+fn audience_of(room: &Room) -> Audience {
+    match room.is_public() == Some(true) && !room.encryption_state().is_encrypted() {
+        true => Audience::Community,
+        false => Audience::ClosedCommunity,
+    }
+}
+
 struct RoomReader {
     bot: Arc<Bot>,
     id: OwnedRoomId,
@@ -108,7 +115,16 @@ impl RoomReader {
 
     /// Safe to repeat after a failure. With no update, retries what could not be decrypted.
     async fn apply(&mut self, update: Option<&RoomUpdate>) -> Result<()> {
-        match (update, self.bot.joined(&self.id)) {
+        let room = self.bot.joined(&self.id);
+        let audience = room.as_ref().map_or(Audience::Private, audience_of);
+        let (web, name) = (self.bot.hub.web(), room.as_ref().and_then(|it| it.name()));
+        web.set_audience(Platform::Matrix, self.id.as_str(), audience);
+        web.set_name(
+            Platform::Matrix,
+            self.id.as_str(),
+            &name.unwrap_or_default(),
+        );
+        match (update, room) {
             (Some(RoomUpdate::Timeline(batch)), Some(room)) => self.read(&room, batch).await?,
             (Some(RoomUpdate::Timeline(_)), None) => self.behind = true,
             (Some(RoomUpdate::Invited(token)), _) => self.answer_invitation(token).await?,

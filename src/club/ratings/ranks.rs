@@ -4,7 +4,8 @@
 use super::{ALL_TIME, RatingList, RatingStanding};
 use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{PlayerId, Result};
-use crate::runtime::Context;
+use crate::runtime::{Context, Subject};
+use crate::time::Moment;
 
 /// The low bits of a key, which hold the rating.
 const RATING_BITS: u32 = 12;
@@ -72,6 +73,9 @@ impl RatingList {
 
     /// The order as of now. Whoever has been idle too long drops off here, when somebody looks.
     pub fn ranking(&self, cx: &Context, measure: Measure) -> Result<Ranking> {
+        if cx.db.is_readonly(rusqlite::MAIN_DB)? {
+            return Ranking::without_writing(cx, self.id, measure as i64);
+        }
         let is_current = expire(cx, self.id)?;
         let sql = "SELECT coalesce(sum(players), 0) FROM rank_counts
                    WHERE sheet = ? AND measure = ? AND shift = ?";
@@ -80,6 +84,7 @@ impl RatingList {
             list,
             measure,
             is_current,
+            idle_at: None,
             players: cx.db.one(sql, (list, measure, SHIFTS[0]), value)?,
         })
     }
@@ -103,11 +108,38 @@ pub struct Ranking {
     /// Nobody is left on it who should have dropped off.
     pub is_current: bool,
     pub players: usize,
+    /// Set where nobody can be dropped, so that those who are idle at this time are passed over.
+    /// That means counting rows, which is slower but holds up no writer.
+    idle_at: Option<Moment>,
 }
 
 impl Ranking {
+    fn without_writing(cx: &Context, list: i64, measure: i64) -> Result<Self> {
+        let sql = "SELECT count(*) FROM ranks
+                   WHERE sheet = ? AND measure = ? AND (until <= ?) IS NOT 1";
+        Ok(Self {
+            list,
+            measure,
+            is_current: true,
+            players: cx.db.one(sql, (list, measure, cx.now), value)?,
+            idle_at: Some(cx.now),
+        })
+    }
+
+    fn active(&self, cx: &Context, skipped: usize, most: usize) -> Result<Vec<PlayerId>> {
+        let sql = "SELECT player FROM ranks INDEXED BY ranks_in_order
+                   WHERE sheet = ? AND measure = ? AND (until <= ?) IS NOT 1
+                   ORDER BY key DESC, player LIMIT ? OFFSET ?";
+        let params = (self.list, self.measure, self.idle_at, most, skipped);
+        Ok(cx.db.all(sql, params, value)?)
+    }
+
     /// A player's place, counting from 1.
     pub fn place_of(&self, cx: &Context, player: PlayerId) -> Result<Option<usize>> {
+        if self.idle_at.is_some() {
+            let all = self.active(cx, 0, self.players)?;
+            return Ok(all.iter().position(|&it| it == player).map(|it| it + 1));
+        }
         let Self { list, measure, .. } = self;
         let sql = "SELECT key FROM ranks WHERE sheet = ? AND player = ? AND measure = ?";
         let Some(key) = cx.db.maybe(sql, (list, player, measure), value::<i64>)? else {
@@ -130,6 +162,9 @@ impl Ranking {
 
     /// Up to `most` players, after the first `skipped`.
     pub fn page(&self, cx: &Context, mut skipped: usize, most: usize) -> Result<Vec<PlayerId>> {
+        if self.idle_at.is_some() {
+            return self.active(cx, skipped, most);
+        }
         let Self { list, measure, .. } = self;
         // Each level passes over whole buckets, and leaves the next to look inside one.
         let mut ceiling = i64::MAX;
@@ -175,6 +210,7 @@ pub fn set_listed(cx: &Context, player: PlayerId, listed: bool) -> Result<()> {
         false => "INSERT OR IGNORE INTO unlisted VALUES (?)",
     };
     cx.db.run(sql, [player])?;
+    cx.web.changed(Subject::Visibility);
     for list in RatingList::of_player(cx, player)? {
         list.rank(cx, &[&list.standing(cx, player)?])?;
     }

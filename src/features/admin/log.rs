@@ -68,6 +68,8 @@ pub enum AdminAction {
     },
     Bar,
     Unbar,
+    Watching(bool),
+    ClubPage(bool),
 }
 
 pub struct LogEntry {
@@ -156,6 +158,10 @@ impl LogEntry {
                 let day = date.as_ref().map(|date| text!(" on {}", date));
                 text!("recorded {}, played over the board{}", ruling(result), day)
             }
+            AdminAction::Watching(true) => text!("let games be watched on the web"),
+            AdminAction::Watching(false) => text!("stopped games being watched on the web"),
+            AdminAction::ClubPage(true) => text!("turned the club's web page on"),
+            AdminAction::ClubPage(false) => text!("turned the club's web page off"),
             AdminAction::Bar => text!("barred {} from new games here", name(self.subject)?),
             AdminAction::Unbar => text!("lifted the bar on {}", name(self.subject)?),
         };

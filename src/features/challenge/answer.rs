@@ -31,7 +31,8 @@ pub const ACCEPT: Command = Command::new(
     |cx, call| answer(cx, call, Response::Accept),
 )
 .main(PLAYER.spec)
-.options(&[CODE.spec, NUMBER.spec, IN_GAME.spec, OFFER.spec]);
+.options(&[CODE.spec, NUMBER.spec, IN_GAME.spec, OFFER.spec])
+.on_web();
 
 pub const DECLINE: Command = Command::new(
     "decline",
@@ -39,7 +40,8 @@ pub const DECLINE: Command = Command::new(
     |cx, call| answer(cx, call, Response::Decline),
 )
 .main(PLAYER.spec)
-.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec]);
+.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec])
+.on_web();
 
 pub const CANCEL: Command = Command::new(
     "cancel",
@@ -47,7 +49,8 @@ pub const CANCEL: Command = Command::new(
     |cx, call| answer(cx, call, Response::Cancel),
 )
 .main(PLAYER.spec)
-.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec]);
+.options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec])
+.on_web();
 
 fn answer(cx: &Context, call: &Call, response: Response) -> Result<Outcome> {
     if let Some(code) = call.args.text(CODE) {

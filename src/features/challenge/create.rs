@@ -32,7 +32,8 @@ pub const CHALLENGE: Command =
             FROM.spec,
             PLY.spec,
             INVITE.spec,
-        ]);
+        ])
+        .on_web();
 
 const OPPONENT: Opt<Person> = Opt::person(
     "opponent",

@@ -15,7 +15,8 @@ pub const REMATCH: Command = Command::new(
     "Ask your last opponent for another game, with colours swapped",
     run,
 )
-.options(&[GAME.spec]);
+.options(&[GAME.spec])
+.on_web();
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let id = match pick::named(cx, call)? {

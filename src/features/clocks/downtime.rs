@@ -30,7 +30,8 @@ pub const RESUME: Command = Command::new(
     "The clock starts again once both have said so. Either may `/abort` instead, and \
      after a day I do.",
 )
-.options(&[GAME.spec, AT.spec]);
+.options(&[GAME.spec, AT.spec])
+.on_web();
 
 /// A longer outage pauses live games.
 const PAUSE_AFTER: Duration = MINUTE.saturating_mul(10);

@@ -16,7 +16,8 @@ pub const CLAIM: Command = Command::new(
     claim,
 )
 .details("Needed only in a game made with `timeout:claim`. Until you claim, they may still move.")
-.options(&[GAME.spec, AT.spec]);
+.options(&[GAME.spec, AT.spec])
+.on_web();
 
 /// The deadline job. It may run early: outages and vacations move the deadline but not the job.
 pub fn check(cx: &Context, id: i64) -> Result<Outcome> {

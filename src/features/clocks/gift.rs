@@ -9,7 +9,8 @@ use crate::time::{DAY, HOUR, MINUTE, SECOND, in_words, parse_length};
 
 pub const MORETIME: Command = Command::new("moretime", "Give your opponent more time", run)
     .main(AMOUNT.spec)
-    .options(&[GAME.recognised_by(|_| false).spec, AT.spec]);
+    .options(&[GAME.recognised_by(|_| false).spec, AT.spec])
+    .on_web();
 
 const AMOUNT: Opt<String> = Opt::text(
     "amount",

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
+use crate::chess::{Color, Move};
+use crate::db::{Sql, value};
 use crate::engine::{self, Budget};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, computer, fair_play, moves};
+use crate::protocol::views::GameExtras;
 use crate::protocol::{Code, GameId, Message, Outcome, Result, text};
 use crate::render::{Arrow, Tone};
-use crate::runtime::{BackgroundTask, Call, Command, Context, Intent};
+use crate::runtime::{BackgroundTask, Call, Command, Context, Ended, Intent, Subject};
 
 pub const HINT: Command = Command::new(
     "hint",
@@ -17,7 +19,8 @@ pub const HINT: Command = Command::new(
     run,
 )
 .details("There are no hints in a game between people.")
-.options(&[GAME.spec, AT.spec]);
+.options(&[GAME.spec, AT.spec])
+.on_web();
 
 pub const TASK: &str = "hint";
 
@@ -69,6 +72,9 @@ pub fn think(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
 
 fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
     let line = &stored.game.line;
+    let row = (stored.id, stored.game.revision, line.position().uci(best));
+    cx.db.run("REPLACE INTO hints VALUES (?, ?, ?)", row)?;
+    cx.web.changed(Subject::Game(stored.id));
     stored.announce(cx, |view| {
         let hint = text!(
             "Hint for {}: try *{}*.\n{}",
@@ -83,4 +89,27 @@ fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
         let play = moves::choice_button(stored, label, best);
         Message::from(hint).scene(scene).buttons([play])
     })
+}
+
+/// Gives the player's web page the hint for the present position, if they have had one.
+pub fn view(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
+    let sql = "SELECT move FROM hints JOIN games ON id = game AND games.revision = hints.revision
+               WHERE game = ?";
+    if let Some(uci) = cx
+        .db
+        .maybe(sql, [id], value::<String>)?
+        .filter(|_| seat.is_some())
+    {
+        extras.hint = StoredGame::load(cx, id)?
+            .game
+            .line
+            .position()
+            .parse_uci(&uci);
+    }
+    Ok(())
+}
+
+pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
+    cx.db.run("DELETE FROM hints WHERE game = ?", [id])?;
+    Ok(Outcome::default())
 }

@@ -82,7 +82,13 @@ pub fn add(
         (true, several) => text!("Planned, in place of {} lines with another reply.", several),
     };
     let news = store::read_news(cx, stored.id, side)?;
-    show(cx, stored, &plan, Text::join([news.into(), done], "\n"))
+    show(
+        cx,
+        call,
+        stored,
+        &plan,
+        Text::join([news.into(), done], "\n"),
+    )
 }
 
 /// Refuses a line that is too long, or that does not end with a reply.
@@ -137,6 +143,7 @@ pub fn ensure_room(stored: &StoredGame, lines: usize) -> Result<()> {
 
 pub fn remove(
     cx: &Context,
+    call: &Call,
     stored: &StoredGame,
     side: Color,
     line: Option<usize>,
@@ -167,5 +174,5 @@ pub fn remove(
         let none_left = text!("{} You have no plan left in game {}.", done, stored.id);
         return Ok(Outcome::answer(none_left));
     }
-    show(cx, stored, &plan, done)
+    show(cx, call, stored, &plan, done)
 }

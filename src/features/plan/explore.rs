@@ -12,6 +12,7 @@ use crate::db::{Sql, value};
 use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, movetext, shown};
+use crate::protocol::views::Analysis;
 use crate::protocol::{
     Button, Code, Message, Opt, Outcome, Result, Style, Text, keep_secret, text, words,
 };
@@ -39,7 +40,8 @@ pub const EXPLORE: Command = Command::new(
     })
     .aliases(&["clear"]),
     Command::new("explore keep", "", keep).aliases(&["plan", "keep as plan", "plan as plan"]),
-]);
+])
+.on_web();
 
 const MOVES: Opt<String> = Opt::text("moves", "Moves to try next; or back, reset or keep");
 
@@ -65,7 +67,7 @@ struct Exploration<'a> {
 fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
     with_exploration(cx, call, |mut board| {
         board.try_moves(cx, call.args.text(MOVES).unwrap_or_default())?;
-        Ok(board.save_and_show(cx)?.then(call.warn_if_public()))
+        Ok(board.save_and_show(cx, call)?.then(call.warn_if_public()))
     })
 }
 
@@ -78,7 +80,7 @@ fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
     with_exploration(cx, call, |mut board| {
         let kept = board.played() + board.tried().saturating_sub(plies);
         board.line.truncate(kept);
-        board.save_and_show(cx)
+        board.save_and_show(cx, call)
     })
 }
 
@@ -95,7 +97,7 @@ fn with_exploration(
     let typed = call.args.text(MOVES).unwrap_or_default();
     let command = format!("explore {typed}");
     let result = pick::act(cx, call, Want::Any, command.trim_end(), |stored, side| {
-        if stored.game.is_live() && stored.rated_in.is_some() {
+        if !is_allowed(&stored) {
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is live and rated, so it is played with no second board. You can \
                  explore in correspondence games and unrated ones.",
@@ -114,6 +116,22 @@ fn with_exploration(
         action(board)
     });
     keep_secret(result)
+}
+
+fn is_allowed(stored: &StoredGame) -> bool {
+    !stored.game.is_live() || stored.rated_in.is_none()
+}
+
+/// `side`'s private board, for their web page.
+pub fn analysis(cx: &Context, stored: &StoredGame, side: Color) -> Result<Option<Analysis>> {
+    if !is_allowed(stored) {
+        return Ok(None);
+    }
+    let board = Exploration::load(cx, stored, side)?;
+    Ok(Some(Analysis {
+        can_be_a_plan: board.can_keep(),
+        line: board.line,
+    }))
 }
 
 impl<'a> Exploration<'a> {
@@ -139,7 +157,7 @@ impl<'a> Exploration<'a> {
         })
     }
 
-    fn save_and_show(&self, cx: &Context) -> Result<Outcome> {
+    fn save_and_show(&self, cx: &Context, call: &Call) -> Result<Outcome> {
         let (id, side) = (self.stored.id, self.side);
         if self.tried() == 0 {
             let sql = "DELETE FROM explorations WHERE game = ? AND color = ?";
@@ -148,7 +166,10 @@ impl<'a> Exploration<'a> {
             let sql = "REPLACE INTO explorations VALUES (?, ?, ?)";
             (cx.db).run(sql, (id, side, movetext::write_moves(&self.line, 0)))?;
         }
-        Ok(Outcome::answer(self.show(cx)?))
+        Ok(match call.from_web {
+            true => Outcome::default(),
+            false => Outcome::answer(self.show(cx)?),
+        })
     }
 
     /// How many plies the game itself has.
@@ -206,6 +227,10 @@ impl<'a> Exploration<'a> {
         (length >= 2).then_some(line)
     }
 
+    fn can_keep(&self) -> bool {
+        self.as_plan().is_some() && ensure_allowed(self.stored).is_ok()
+    }
+
     fn keep(&self, cx: &Context, call: &Call) -> Result<Outcome> {
         ensure_allowed(self.stored)?;
         let opponent = self.stored.player(!self.side);
@@ -254,7 +279,6 @@ impl<'a> Exploration<'a> {
         let text = Text::join([self.notice(), heading, moves.into(), state], "\n");
 
         let step = |label, verb| Button::new(label, self.command(verb));
-        let can_keep = self.as_plan().is_some() && ensure_allowed(stored).is_ok();
         let keep = step("Keep as plan", "keep").guard(SEEN, self.fingerprint());
         let scene = stored.scene(cx, &self.prefs, &self.line, self.side)?;
         let mut scene = scene.labelled(Kind::Private, "Private board");
@@ -267,6 +291,6 @@ impl<'a> Exploration<'a> {
             .scene(scene)
             .buttons((tried > 0).then(|| step("Back", "back")))
             .buttons((tried > 0).then(|| step("Reset", "reset")))
-            .buttons(can_keep.then_some(keep.style(Style::Primary))))
+            .buttons(self.can_keep().then_some(keep.style(Style::Primary))))
     }
 }

@@ -12,7 +12,8 @@ use crate::runtime::{Call, Command, Context};
 pub const RESIGN: Command = Command::new("resign", "Give up a game", resign)
     .destructive()
     .details("I ask first, naming your opponent.")
-    .options(&[GAME.spec, CONFIRM.spec, AT.spec]);
+    .options(&[GAME.spec, CONFIRM.spec, AT.spec])
+    .on_web();
 
 pub const ABORT: Command = Command::new(
     "abort",
@@ -20,7 +21,8 @@ pub const ABORT: Command = Command::new(
     abort,
 )
 .destructive()
-.options(&[GAME.spec, AT.spec]);
+.options(&[GAME.spec, AT.spec])
+.on_web();
 
 const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Resign without being asked again")
     .recognised_by(|word| ["yes", "no"].contains(&word));

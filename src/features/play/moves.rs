@@ -24,7 +24,8 @@ pub const MOVE: Command = Command::new("move", "Play a move, written any way you
         GAME.recognised_by(|_| false).spec,
         CONFIRM.spec,
         AT.spec,
-    ]);
+    ])
+    .on_web();
 
 const WRITTEN: Opt<String> = Opt::text("move", "Such as e4, Nf3, O-O or knight takes e5")
     .required()

@@ -16,14 +16,16 @@ pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", 
         "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
          and else offers one. An offer lapses when your opponent moves instead.",
     )
-    .options(&[GAME.spec, AT.spec]);
+    .options(&[GAME.spec, AT.spec])
+    .on_web();
 
 pub const TAKEBACK: Command = Command::new("takeback", "Ask to take your last move back", takeback)
     .details(
         "If your opponent agrees, it is your move again. If they have asked first, this \
          agrees.",
     )
-    .options(&[GAME.spec, AT.spec]);
+    .options(&[GAME.spec, AT.spec])
+    .on_web();
 
 fn draw(cx: &Context, call: &Call) -> Result<Outcome> {
     act(cx, call, Want::ToEnd, "draw", |stored, side| {

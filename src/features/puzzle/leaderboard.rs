@@ -8,6 +8,7 @@ use crate::club::{access, bars, ratings};
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::paging::{self, LENGTH, Paging};
+use crate::protocol::views::{ClubPage, Panel};
 use crate::protocol::{CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
 
@@ -35,21 +36,7 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let paging = Paging::nearest(paging::asked(&call.args), ranked.len());
     paging.ensure_as_asked(call.pressed, COMMAND)?;
 
-    let shown = (ranked.iter().enumerate())
-        .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
-    let line = |(index, &player)| {
-        let standing = SolverRating::load(cx, player)?;
-        let player = Player::load(cx.db, player)?.known_in(cx.db, call.place.community)?;
-        Ok(Line {
-            rank: index + 1,
-            handle: player.handle(),
-            name: player.name,
-            rating: standing.rating_at(cx.now),
-            standing,
-            is_asker: Some(index) == own,
-        })
-    };
-    let lines = shown.map(line).collect::<Result<Vec<_>>>()?;
+    let lines = lines(cx, community, &ranked, paging, own)?;
     let subtitle = leaderboard::extent(ranked.len(), paging);
     let heading = text!("*{}* · {}", TITLE, &subtitle);
     let text = [heading].into_iter().chain(lines.iter().map(in_words));
@@ -57,6 +44,47 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         .card(leaderboard::card(TITLE.into(), subtitle, &FIGURES, &lines))
         .buttons(paging.buttons(COMMAND));
     Ok(Outcome::answer(message).rows(lines.iter().map(row)))
+}
+
+/// The same for the club's web page.
+pub fn view(cx: &Context, community: CommunityId, page: ClubPage) -> Result<Vec<Panel>> {
+    let Some(number) = leaderboard::page_on(page) else {
+        return Ok(Vec::new());
+    };
+    let ranked = ranked(cx, community)?;
+    let paging = Paging::nearest(number, ranked.len());
+    if ranked.is_empty() || paging.number != number {
+        return Ok(Vec::new());
+    }
+    let lines = lines(cx, community, &ranked, paging, None)?;
+    let heading = (TITLE.into(), leaderboard::extent(ranked.len(), paging));
+    Ok(vec![leaderboard::panel(heading, &FIGURES, &lines, paging)])
+}
+
+/// One page of those who are `ranked`, and the asker's `own` line wherever that is.
+fn lines(
+    cx: &Context,
+    community: CommunityId,
+    ranked: &[PlayerId],
+    paging: Paging,
+    own: Option<usize>,
+) -> Result<Vec<Line>> {
+    let shown = (ranked.iter().enumerate())
+        .filter(|&(index, _)| index / LENGTH + 1 == paging.number || Some(index) == own);
+    let line = |(index, &player)| {
+        let standing = SolverRating::load(cx, player)?;
+        let player = Player::load(cx.db, player)?.known_in(cx.db, Some(community))?;
+        Ok(Line {
+            rank: index + 1,
+            player: player.id,
+            handle: player.handle(),
+            name: player.name,
+            rating: standing.rating_at(cx.now),
+            standing,
+            is_asker: Some(index) == own,
+        })
+    };
+    shown.map(line).collect()
 }
 
 fn ranked(cx: &Context, community: CommunityId) -> Result<Vec<PlayerId>> {

@@ -30,6 +30,8 @@ pub struct PuzzleView<'a> {
     /// Others are working on the same puzzle.
     pub is_secret: bool,
     player_rating: i64,
+    /// The solver moves on a web page, and so needs no buttons for that.
+    is_on_web: bool,
 }
 
 impl<'a> PuzzleView<'a> {
@@ -39,6 +41,7 @@ impl<'a> PuzzleView<'a> {
             prefs: Preferences::load(cx, call.player.id)?,
             is_secret: collection::is_daily(cx, &attempt.puzzle)?,
             player_rating: SolverRating::load(cx, call.player.id)?.rating.points(),
+            is_on_web: call.from_web,
         })
     }
 
@@ -75,11 +78,12 @@ impl<'a> PuzzleView<'a> {
         let solution = pick(attempt.is_scored, "Solution", "Give up");
         let next = pick(attempt.counts(), "Skip", "Next puzzle");
         let button = |label, command| self.guarded(Button::new(label, command));
+        let tap = self.tap_button("Move".into()).style(Style::Primary);
+        let ways_to_move = (!self.is_on_web).then(|| [tap, answer_button(attempt)]);
         let message = Message::from(text)
             .scene(with_verdict(scene, status))
-            .buttons([self.tap_button("Move".into()).style(Style::Primary)])
+            .buttons(ways_to_move.into_iter().flatten())
             .buttons([
-                self.guarded(Button::asking("Type a move", "puzzle")),
                 button(hint, "puzzle hint"),
                 button(solution, "puzzle solution"),
                 button(next, "puzzle next"),
@@ -112,6 +116,11 @@ impl<'a> PuzzleView<'a> {
         });
         Outcome::answer(message.secret_if(self.is_secret)).rows([row])
     }
+}
+
+/// Asks for the next move in writing.
+pub fn answer_button(attempt: &Attempt) -> Button {
+    Button::asking("Type a move", "puzzle").guard(STEP, attempt.step())
 }
 
 /// The end of `line` from the solver's side. What was captured before it began is not known, so

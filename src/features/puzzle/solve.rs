@@ -21,9 +21,10 @@ pub fn present(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outco
         text!("It does not count for your rating.")
     };
     let text = text!(
-        "{} {}\nAnswer with `/puzzle` and your move. {}",
+        "{} {}\n{}{}",
         show::title(&attempt.puzzle),
         show::task(&attempt.puzzle, attempt.plies, &view.prefs),
+        (!call.from_web).then(|| text!("Answer with `/puzzle` and your move. ")),
         stakes
     );
     Ok(view.in_progress(Status::Open, text, view.scene()))

@@ -7,12 +7,12 @@ use crate::club::leaderboard;
 use crate::club::ratings::{
     ALL_TIME, Measure, Pool, RatingList, RatingStanding, closing_of, is_listed, is_rebuilding,
 };
+use crate::club::web::UNLISTED;
 use crate::identity::Player;
 use crate::protocol::paging::{LENGTH, Paging};
+use crate::protocol::views::Panel;
 use crate::protocol::{Message, PlayerId, Result, Text, text};
 use crate::runtime::Context;
-
-const UNLISTED: &str = "Unlisted player";
 
 #[derive(Clone, Copy)]
 pub enum View {
@@ -103,6 +103,7 @@ impl Page {
             let (name, handle) = shown_name(cx, list, standing.player)?;
             Ok(Line {
                 rank,
+                player: standing.player,
                 name,
                 handle,
                 rating: standing.rating_at(closed.unwrap_or(cx.now)),
@@ -143,6 +144,13 @@ impl Page {
         let all = [heading].into_iter().chain(lines).chain(caveat);
         let card = leaderboard::card(self.title(), self.subtitle(), self.figures(), &self.lines);
         Message::from(Text::join(all, "\n")).card(card)
+    }
+
+    /// For the club's web page. `None` if nobody is on it.
+    pub fn panel(&self) -> Option<Panel> {
+        let heading = (self.title(), self.subtitle());
+        let panel = || leaderboard::panel(heading, self.figures(), &self.lines, self.paging);
+        (!self.lines.is_empty()).then(panel)
     }
 
     pub fn rows(&self) -> Vec<serde_json::Value> {

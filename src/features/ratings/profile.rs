@@ -150,7 +150,7 @@ fn rating_in_words(
 }
 
 /// A long history is thinned from the end, so that the line finishes at today's rating.
-fn plot(list: &RatingList, history: &[Change], today: Rating) -> Series {
+pub fn plot(list: &RatingList, history: &[Change], today: Rating) -> Series {
     let step = history.len().div_ceil(PLOTTED).max(1);
     // One game makes no line, so it is drawn from where everyone starts.
     let start = match history {

@@ -10,6 +10,7 @@ use crate::chess::{ByColor, Color};
 use crate::club::preferences::Preferences;
 use crate::games::pgn::PGN_TYPE;
 use crate::games::{StoredGame, announce};
+use crate::protocol::views::{ReviewView, Slip};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
 use crate::render::{Arrow, Card, Contender, Graph, Kind, Point, Scene, Tone};
 use crate::runtime::Context;
@@ -94,6 +95,21 @@ impl<'a> ReviewReport<'a> {
             })
         };
         Color::ALL.map(row).into()
+    }
+
+    /// For the game's web page.
+    pub fn view(&self) -> ReviewView {
+        let slip = |marked: MarkedMove| Slip {
+            ply: marked.judged.before.ply,
+            grade: marked.grade.noun(1),
+            sign: marked.grade.sign(),
+            better: marked.better,
+        };
+        ReviewView {
+            graph: self.graph(),
+            first_ply: store::plies(self.stored).start,
+            slips: self.judgement.marked_moves().map(slip).collect(),
+        }
     }
 
     fn summary(&self, cx: &Context, blunders: Option<Text>) -> Result<Message> {

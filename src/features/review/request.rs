@@ -21,7 +21,8 @@ pub const REVIEW: Command = Command::new(
      annotated PGN. Alone, it takes the last game that you finished or imported here. \
      The review is posted here, or sent to you directly if the game is private.",
 )
-.options(&[GAME.spec]);
+.options(&[GAME.spec])
+.on_web();
 
 /// The reviews that may be under way, in all and for one person.
 pub(super) const MOST_IN_ALL: usize = 20;
@@ -29,11 +30,15 @@ pub(super) const MOST_EACH: usize = 3;
 
 /// The button under a result, where there is something to review.
 pub fn buttons(cx: &Context, game: GameId) -> Result<Vec<Button>> {
-    let stored = StoredGame::load(cx, game)?;
-    let aborted = (stored.game.ending).is_some_and(|ending| ending.reason == Reason::Aborted);
-    let worth_it = !aborted && !store::plies(&stored).is_empty();
     let button = || Button::new("Review", format!("review game:{game}"));
-    Ok(Vec::from_iter(worth_it.then(button)))
+    Ok(Vec::from_iter(
+        is_worthwhile(&StoredGame::load(cx, game)?).then(button),
+    ))
+}
+
+pub fn is_worthwhile(stored: &StoredGame) -> bool {
+    let aborted = (stored.game.ending).is_some_and(|ending| ending.reason == Reason::Aborted);
+    !aborted && !store::plies(stored).is_empty()
 }
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
@@ -130,6 +135,9 @@ fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
 
 /// Where to post, and what to tell the caller if that is not here.
 fn destination(cx: &Context, call: &Call, stored: &StoredGame) -> Result<(PlaceId, Outcome)> {
+    if let Some(side) = stored.side_of(call.player.id).filter(|_| call.from_web) {
+        return Ok((stored.seats[side].place.id, Outcome::default()));
+    }
     if !stored.is_secret_for(call) || call.place.community.is_none() {
         call.ensure_we_can_post()?;
         return Ok((call.place.id, Outcome::default()));

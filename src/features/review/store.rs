@@ -9,7 +9,7 @@ use crate::db::{Json, Sql, tuple, value};
 use crate::engine::Evaluation;
 use crate::games::{StoredGame, movetext};
 use crate::protocol::{AccountId, GameId, PlaceId, PlayerId, Result};
-use crate::runtime::Context;
+use crate::runtime::{Context, Subject};
 
 pub const EXPORT: (&str, &str) = (
     "reviews_asked_for",
@@ -67,6 +67,7 @@ impl Review {
 
     pub fn create(cx: &Context, game: GameId) -> Result<Self> {
         cx.db.run("INSERT INTO reviews (game) VALUES (?)", [game])?;
+        cx.web.changed(Subject::Game(game));
         Ok(Self::find(cx, game)?.context("a new review is missing")?)
     }
 
@@ -74,6 +75,7 @@ impl Review {
         let sql = "UPDATE reviews SET engine = ?, fell_back = ?, finished = ? WHERE game = ?";
         let row = (&self.engine, self.fell_back, self.finished, self.game);
         cx.db.run(sql, row)?;
+        cx.web.changed(Subject::Game(self.game));
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! The standings as pictures: a crosstable or a bracket.
 
-use super::event::{Event, State};
+use std::ops::Range;
+
+use super::event::{Event, State, StoredPairing};
 use super::format::Format;
 use super::page::StandingsPage;
 use crate::pairing::standings::StandingsRow;
@@ -11,7 +13,42 @@ use crate::render::{Align, Card, Column, Key, Row, Side, Tie, Tint};
 /// A larger round robin has no room for a column for each opponent.
 const MOST_COLUMNS: usize = 24;
 
+pub struct Crosstable {
+    pub subtitle: String,
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+    pub legend: Vec<Key>,
+    /// The columns that hold the results of games.
+    pub results: Range<usize>,
+}
+
 pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Card {
+    let table = tabulate(event, page, viewer);
+    Card::Table {
+        title: event.name.clone(),
+        subtitle: table.subtitle,
+        columns: table.columns,
+        rows: table.rows,
+        legend: table.legend,
+    }
+}
+
+/// The games in `seed`'s row that stand in the column of results with this `index`.
+pub fn games_in_cell<'a>(
+    event: &'a Event,
+    page: &'a StandingsPage,
+    seed: Seed,
+    index: usize,
+) -> impl Iterator<Item = &'a StoredPairing> {
+    event.pairings.iter().filter(
+        move |StoredPairing { pairing, .. }| match event.rules.format {
+            Format::Swiss => pairing.round == index + 1 && pairing.pair.side_of(seed).is_some(),
+            _ => pairing.pair.opponent_of(seed) == Some(page.table[index].seed),
+        },
+    )
+}
+
+pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Crosstable {
     let (table, swiss) = (&page.table, event.rules.format == Format::Swiss);
     let results = match table.len() {
         _ if swiss => event.round,
@@ -40,13 +77,10 @@ pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>)
             false => against(event, row.seed, table[index].seed),
         };
         let tint = |index: usize| {
-            let games = event.pairings_of(row.seed).filter(|game| match swiss {
-                true => game.round == index + 1,
-                false => game.pair.opponent_of(row.seed) == Some(table[index].seed),
-            });
+            let games = games_in_cell(event, page, row.seed, index);
             let tint = match !swiss && table[index].seed == row.seed {
                 true => Tint::Blank,
-                false => tint(games.map(|game| mark(game, row.seed)))?,
+                false => tint(games.map(|game| mark(&game.pairing, row.seed)))?,
             };
             Some((2 + usize::from(has_lines) + index, tint))
         };
@@ -72,12 +106,12 @@ pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>)
         .iter()
         .flat_map(|row| &row.cells[first..first + results]);
     let legend = legend(&Vec::from_iter(cells.map(String::as_str)), swiss, has_lines);
-    Card::Table {
-        title: event.name.clone(),
+    Crosstable {
         subtitle: subtitle(event, page),
         columns: columns.collect(),
         rows,
         legend,
+        results: first..first + results,
     }
 }
 
@@ -164,6 +198,14 @@ fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
 }
 
 pub fn bracket(event: &Event) -> Card {
+    Card::Bracket {
+        title: event.name.clone(),
+        rounds: rounds(event),
+    }
+}
+
+/// The ties of each round of a knockout.
+pub fn rounds(event: &Event) -> Vec<Vec<Tie>> {
     let mut rounds: Vec<Vec<Tie>> = Vec::new();
     // Who fills each slot of the next round, as far as that is known.
     let mut slots: Vec<Option<Seed>> = Vec::new();
@@ -197,10 +239,7 @@ pub fn bracket(event: &Event) -> Card {
         rounds.push(drawn);
         slots = winners;
     }
-    Card::Bracket {
-        title: event.name.clone(),
-        rounds,
-    }
+    rounds
 }
 
 fn tie_score(games: &[Pairing], seed: Seed) -> String {

@@ -20,6 +20,16 @@ pub struct StandingsPage {
     pub rows: Range<usize>,
 }
 
+/// One for each group, however long it is.
+pub fn whole_tables(event: &Event) -> Vec<StandingsPage> {
+    let mut pages = pages(event);
+    pages.dedup_by_key(|page| page.group);
+    for page in &mut pages {
+        (page.number, page.pages, page.rows) = (1, 1, 0..page.table.len());
+    }
+    pages
+}
+
 pub fn pages(event: &Event) -> Vec<StandingsPage> {
     let groups = match event.state {
         State::Open => std::iter::once(0..event.entrants.len()).collect(),

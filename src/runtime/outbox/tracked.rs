@@ -9,7 +9,7 @@ use super::{Destination, EditDelivery, Receipt};
 use crate::db::{Json, Sql, sweep, tuple, value};
 use crate::identity::Place;
 use crate::protocol::{Edit, GameId, Message, PlaceId, Platform, Post, Topic};
-use crate::runtime::Context;
+use crate::runtime::{Context, Subject};
 use crate::time::{DAY, Moment};
 
 /// An older post is forgotten, and stays as it is.
@@ -71,10 +71,13 @@ pub(super) fn delivered(
         sql,
         (cx.now, &receipt.message, thread, own_thread, shrunk, id),
     )?;
-    match board.and(message.game) {
-        Some(game) => end_turn(cx.db, game, place.id, id),
-        None => Ok(()),
+    let Some((board, game)) = board.zip(message.game) else {
+        return Ok(());
+    };
+    if board.starts_clock {
+        cx.web.changed(Subject::Game(game));
     }
+    end_turn(cx.db, game, place.id, id)
 }
 
 /// Has the posts about `game`'s position that came before the post `newer` tidied.

@@ -47,7 +47,10 @@ pub struct Channel {
     pub private: bool,
     pub has_bot: bool,
     pub name: String,
+    /// The bot's own.
     pub permissions: u64,
+    /// What roles and members are allowed or denied here.
+    pub overwrites: Vec<Value>,
     pub archived: bool,
     pub locked: bool,
     /// When the rate limit's window ends, and the posts in it.
@@ -74,7 +77,11 @@ impl Channel {
             (_, None) => (0, Some(300)),
             (_, parent) => (11, parent),
         };
-        json!({ "id": self.id.to_string(), "type": kind, "name": self.name, "parent_id": parent.map(|id| id.to_string()) })
+        json!({
+            "id": self.id.to_string(), "type": kind, "name": self.name,
+            "guild_id": self.server.map(|id| id.to_string()),
+            "parent_id": parent.map(|id| id.to_string()), "permission_overwrites": self.overwrites,
+        })
     }
 
     /// Counts a post. Gives how many more may follow, and when the count starts again.

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::channels::Channel;
+use super::channels::permission::INVITED;
 use super::world::World;
 
 pub struct Server {
@@ -46,6 +47,19 @@ impl World {
         (self.gateway).announce(channel.server.unwrap(), name, &channel.json());
     }
 
+    /// Sets who is allowed or denied what in a channel.
+    pub fn overwrite(&mut self, id: u64, overwrites: Value) {
+        self.channel_mut(id).overwrites = serde_json::from_value(overwrites).unwrap();
+        let channel = self.channel(id).unwrap().clone();
+        (self.gateway).announce(channel.server.unwrap(), "CHANNEL_UPDATE", &channel.json());
+    }
+
+    /// Says that the @everyone role of a server has these permissions now.
+    pub fn grant_everyone(&mut self, id: u64, permissions: u64) {
+        let event = json!({ "guild_id": id.to_string(), "role": everyone(id, permissions) });
+        self.gateway.announce(id, "GUILD_ROLE_UPDATE", &event);
+    }
+
     /// A private thread to which nobody has added the bot.
     pub fn add_private_thread(&mut self, parent: u64) -> u64 {
         let (id, mut thread) = (self.new_id(), Channel::default());
@@ -75,6 +89,11 @@ impl World {
             "id": server.id.to_string(), "name": "Club", "joined_at": server.joined_at,
             "system_channel_id": server.system_channel.map(|id| id.to_string()),
             "channels": Vec::from_iter(channels.map(channel)),
+            "roles": [everyone(server.id, INVITED)],
         })
     }
+}
+
+fn everyone(server: u64, permissions: u64) -> Value {
+    json!({ "id": server.to_string(), "name": "@everyone", "permissions": permissions.to_string() })
 }

@@ -71,6 +71,7 @@ impl RoomReader {
                     about: pending.about,
                     input,
                     memos,
+                    from_web: None,
                 };
                 self.submit(request).await?
             }

@@ -1,0 +1,215 @@
+// The page of a game. The server's last update says how it stands; this adds what only the page
+// knows: the position being looked at, a move on its way, and a premove.
+
+import { clearMessage, onButton, showMessage } from "./actions.js";
+import { press } from "./api.js";
+import { Arrows } from "./arrows.js";
+import { Board } from "./board.js";
+import { setClocks } from "./clocks.js";
+import { byId, closest, onTypedMove, speak } from "./dom.js";
+import { MoveInput } from "./input.js";
+import { follow } from "./live.js";
+import { markPly, onNavigation } from "./move-list.js";
+import { play } from "./sound.js";
+
+/** @import { Answer, GameState, LegalMove, Sketch, Square } from "./types.js" */
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const title = document.title;
+const board = new Board();
+const arrows = new Arrows(board);
+const input = new MoveInput(board, {
+  onMove: makeMove,
+  onAttempt: sendMove,
+  onPremove(from, to) {
+    premove = [from, to];
+    speak(`Premove from ${from} to ${to}.`);
+    draw();
+  },
+  onTouch() {
+    premove = sketch = null;
+    clearMessage();
+    // A player who touches a past position wants the present one.
+    if (game?.seat) viewed = null;
+    draw();
+  },
+});
+
+/** @type {GameState | null} */
+let game = null;
+/** The ply on the board, unless that is the last. @type {number | null} */
+let viewed = null;
+/** It is on the board, but not yet in an update. @type {LegalMove | null} */
+let sent = null;
+/** @type {[Square, Square] | null} */
+let premove = null;
+/** What the last answer drew, such as why a move is illegal. @type {Sketch | null} */
+let sketch = null;
+let isAnalysing = false;
+/** The last `shown_button` that was pressed. */
+let reported = "";
+
+function analysis() {
+  return isAnalysing ? game?.analysis : null;
+}
+
+function isOwnTurn() {
+  return Boolean(game?.seat && game.seat.color === game.turn);
+}
+
+/** @param {Square} [dropped] */
+function draw(dropped) {
+  if (!game) return;
+  const { seat } = game;
+  const plies = [...game.plies, ...(analysis()?.plies ?? [])];
+  const index = viewed ?? plies.length - 1;
+  const { last, check, remark } = plies[index];
+  const pieces = Object.assign({}, ...plies.slice(0, index + 1).map((ply) => ply.changes));
+  if (sent && viewed === null) {
+    board.show({ pieces: { ...pieces, ...sent.changes }, last: [sent.from, sent.to] }, dropped);
+  } else {
+    board.show({ pieces, last, check });
+  }
+  board.mark("premove", premove ?? []);
+  board.mark("marked", sketch?.marks ?? []);
+
+  const isPresent = viewed === null && !sent;
+  const hint = isPresent && !isAnalysing ? seat?.hint : null;
+  arrows.show([remark?.[1], hint, ...(sketch?.arrows ?? [])].filter((arrow) => !!arrow));
+  if (!isPresent || !seat) input.allow(null);
+  else if (isAnalysing) input.allow(analysis()?.choices ?? null);
+  else input.allow(isOwnTurn() || seat.may_premove ? seat.choices : null, !isOwnTurn());
+
+  markPly(Math.min(index, game.plies.length - 1), remark?.[0] ?? "");
+  main.classList.toggle("seated", seat !== null);
+  main.classList.toggle("past", viewed !== null);
+  main.classList.toggle("analysing", isAnalysing);
+  document.title = isOwnTurn() && !sent ? `Your move · ${title}` : title;
+}
+
+/**
+ * @param {LegalMove} move
+ * @param {Square} [dropped]
+ */
+function makeMove(move, dropped) {
+  sent = move;
+  play("move");
+  draw(dropped);
+  void sendMove(move.uci);
+}
+
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} Whether it was taken.
+ */
+async function sendMove(text) {
+  const [button, move] = [(analysis() ?? game?.seat)?.move_button, sent];
+  if (!button) return false;
+  const answer = await press(button, text);
+  if ((!answer.ok || answer.asks) && sent === move) sent = null;
+  showAnswer(answer);
+  return answer.ok;
+}
+
+/** @param {Answer} answer */
+function showAnswer(answer) {
+  showMessage(answer);
+  sketch = answer.sketch ?? null;
+  draw();
+}
+
+/** Starts the player's clock, once they can see that it is their move. */
+async function reportShown() {
+  const button = game?.seat?.shown_button;
+  if (!button || button === reported || sent || document.hidden) return;
+  reported = button;
+  const answer = await press(button);
+  if (answer.ok && answer.html) showMessage(answer);
+}
+
+/**
+ * @param {GameState} next
+ * @param {number} age
+ */
+function update(next, age) {
+  const previous = game;
+  game = next;
+  isAnalysing &&= next.analysis !== null;
+  setClocks(next.clocks, next.turn, age);
+  if (previous && next.rematch && !previous.rematch) return location.assign(next.rematch);
+  if (previous && previous.revision !== next.revision) noticeChange(previous, next);
+  else if (previous?.analysis?.plies.length !== next.analysis?.plies.length) sent = null;
+  draw();
+  if (premove && isOwnTurn()) playPremove(...premove);
+  void reportShown();
+}
+
+/**
+ * @param {GameState} previous
+ * @param {GameState} next
+ */
+function noticeChange(previous, next) {
+  const isLonger = next.plies.length > previous.plies.length;
+  if (next.turn === null) play("end");
+  else if (isOwnTurn()) play("turn");
+  else if (!sent) play("move");
+  if (isLonger) speak(next.plies[next.plies.length - 1].spoken);
+  if (!isLonger || next.turn === null) premove = null;
+  if (previous.seat || !isLonger) viewed = null;
+  // On a live clock, a player must not be left looking at another board.
+  if (next.clocks?.live) isAnalysing = false;
+  sent = sketch = null;
+  arrows.clearDrawn();
+}
+
+/**
+ * A pawn becomes a queen. A premove that is no longer legal is dropped.
+ * @param {Square} from
+ * @param {Square} to
+ */
+function playPremove(from, to) {
+  premove = null;
+  const move = game?.seat?.choices.moves.find(
+    (it) => it.from === from && it.to === to && (it.promotion ?? "Q").endsWith("Q"),
+  );
+  if (move) makeMove(move);
+  else draw();
+}
+
+/** @param {number} ply */
+function view(ply) {
+  if (!game) return;
+  const last = game.plies.length - 1;
+  viewed = ply >= last ? null : Math.max(ply, 0);
+  [isAnalysing, premove, sketch] = [false, null, null];
+  arrows.clearDrawn();
+  speak(game.plies[viewed ?? last].spoken);
+  draw();
+}
+
+onNavigation({
+  onJump: view,
+  onStep(plies) {
+    if (!isAnalysing) view((viewed ?? (game?.plies.length ?? 0) - 1) + plies);
+    else if (plies < 0) byId("undo").click();
+  },
+});
+onTypedMove(sendMove);
+onButton(async (button) => showAnswer(await press(button)));
+byId("flip").addEventListener("click", () => {
+  board.flip();
+  main.dataset.orientation = board.orientation;
+  arrows.redraw();
+});
+document.addEventListener("click", (event) => {
+  const wanted = closest(event, "[data-analyse]")?.dataset.analyse;
+  if (!wanted || sent) return;
+  [isAnalysing, viewed, premove] = [wanted === "on", null, null];
+  draw();
+  byId(isAnalysing ? "analysis" : "actions").focus({ preventScroll: true });
+});
+document.addEventListener("visibilitychange", reportShown);
+follow(`${location.pathname}/events`, {
+  onUpdate: ({ game }, age) => game && update(game, age),
+  isWantedUnseen: () => Boolean(game?.seat),
+});

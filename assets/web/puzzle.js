@@ -1,0 +1,87 @@
+// The page for puzzles. Each answer brings the board, the words and the buttons that come next.
+
+import { clearMessage, onButton, showMessage } from "./actions.js";
+import { press } from "./api.js";
+import { Arrows } from "./arrows.js";
+import { Board } from "./board.js";
+import { byId, fill, onTypedMove } from "./dom.js";
+import { MoveInput } from "./input.js";
+import { play } from "./sound.js";
+
+/** @import { Answer, LegalMove, Sketch, Square } from "./types.js" */
+
+/** How long the solver's move stands before the reply to it, or before it goes back. */
+const PAUSE_MS = 350;
+
+const board = new Board();
+const arrows = new Arrows(board);
+const input = new MoveInput(board, {
+  onMove: makeMove,
+  onAttempt: sendMove,
+  onTouch: clearMessage,
+});
+
+/** @type {Sketch | null} */
+let shown = null;
+/** @type {Answer["open"]} */
+let open = null;
+
+/**
+ * @param {LegalMove} move
+ * @param {Square} [dropped]
+ */
+function makeMove(move, dropped) {
+  const pieces = { ...shown?.pieces, ...move.changes };
+  board.show({ pieces, last: [move.from, move.to] }, dropped);
+  board.mark("marked", []);
+  arrows.show([]);
+  play("move");
+  void sendMove(move.uci);
+}
+
+/** @param {string} text */
+async function sendMove(text) {
+  if (!open) return false;
+  input.allow(null);
+  const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  const [answer] = await Promise.all([press(open.move_button, text, "/puzzle"), pause]);
+  showAnswer(answer);
+  if (answer.ok && !answer.open) play("end");
+  return answer.ok;
+}
+
+/** @param {Answer} answer */
+function showAnswer(answer) {
+  // A retry that had arrived the first time brings no board.
+  if (answer.ok && !answer.sketch) return void pressButton("puzzle");
+  if (answer.ok && answer.sketch) {
+    if (answer.sketch.orientation !== shown?.orientation) turnTo(answer.sketch);
+    [shown, open] = [answer.sketch, answer.open];
+    fill(byId("task"), answer.html);
+  } else {
+    showMessage(answer);
+  }
+  if (shown) board.show(shown);
+  board.mark("marked", answer.sketch?.marks ?? []);
+  arrows.clearDrawn();
+  arrows.show(answer.sketch?.arrows ?? []);
+  input.allow(open?.choices ?? null);
+}
+
+/** @param {Sketch} sketch */
+function turnTo({ orientation }) {
+  if (orientation !== board.orientation) board.flip();
+}
+
+/** @param {string} button */
+async function pressButton(button) {
+  showAnswer(await press(button, undefined, "/puzzle"));
+}
+
+onTypedMove(sendMove);
+onButton(pressButton);
+byId("flip").addEventListener("click", () => {
+  board.flip();
+  arrows.redraw();
+});
+void pressButton("puzzle");

@@ -1,0 +1,140 @@
+//! The page of a game, and its stream.
+
+mod actions;
+mod move_list;
+mod review;
+mod state;
+mod view;
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Extension;
+use axum::extract::{Path, State};
+use axum::response::{Html, Response};
+
+use self::view::GameView;
+use super::board::BoardHtml;
+use super::failure::Failure;
+use super::feed::{Regions, Source};
+use super::layout::Layout;
+use super::limits::Client;
+use super::sign_in::Visitor;
+use super::site::{Priority, Site};
+use super::stream;
+use crate::chess::Color;
+use crate::games::{StoredGame, address};
+use crate::protocol::{GameId, PlayerId, Result};
+use crate::runtime::sessions::Session;
+use crate::runtime::{Context, Hub, Subject};
+
+#[derive(Template)]
+#[template(path = "game.html")]
+struct GamePage<'a> {
+    layout: Layout<'a>,
+    view: &'a GameView,
+    board: BoardHtml,
+    regions: Regions,
+}
+
+/// The game, if the visitor may see it, and their session if it is a game of theirs.
+fn open(
+    cx: &Context,
+    id: GameId,
+    session: Option<&Session>,
+) -> Result<Option<(StoredGame, Option<Session>)>> {
+    let Some(stored) = StoredGame::find(cx, id)? else {
+        return Ok(None);
+    };
+    let owner = session
+        .filter(|it| stored.belongs_to(it.player.id))
+        .cloned();
+    Ok((owner.is_some() || stored.is_watchable(cx)?).then_some((stored, owner)))
+}
+
+fn open_at(
+    cx: &Context,
+    address: &str,
+    session: Option<&Session>,
+) -> Result<Option<(StoredGame, Option<Session>)>> {
+    address::read(cx, address)?.map_or(Ok(None), |id| open(cx, id, session))
+}
+
+pub async fn page(
+    State(site): State<Arc<Site>>,
+    Extension(session): Visitor,
+    Path(address): Path<String>,
+) -> Result<Html<String>, Failure> {
+    let page = site.find(move |cx, site| {
+        let Some((stored, owner)) = open_at(cx, &address, session.as_ref())? else {
+            return Ok(None);
+        };
+        let title = stored.title().plain();
+        let view = GameView::load(cx, stored, owner.map(|it| it.player.id))?;
+        let page = GamePage {
+            layout: Layout::new(cx, site, session.as_ref(), title)?,
+            board: BoardHtml::of(&view.scene),
+            regions: view.regions(cx)?,
+            view: &view,
+        };
+        Ok(Some(page.render()?))
+    });
+    page.await.map(Html)
+}
+
+pub async fn events(
+    State(site): State<Arc<Site>>,
+    Extension(session): Visitor,
+    Extension(client): Extension<Client>,
+    Path(address): Path<String>,
+) -> Result<Response, Failure> {
+    let opened = site.find(move |cx, _| open_at(cx, &address, session.as_ref()));
+    let (StoredGame { id, .. }, owner) = opened.await?;
+    let presence = (owner.as_ref()).map(|it| Presence::new(&site.hub, id, it.player.id));
+    stream::open(&site, client, source(id, owner), presence)
+}
+
+/// All onlookers share one.
+fn source(id: GameId, owner: Option<Session>) -> Source {
+    let (own_subject, priority) = match &owner {
+        Some(session) => (Subject::Player(session.player.id), Priority::Players),
+        None => (Subject::Visibility, Priority::Onlookers),
+    };
+    let session = owner.map(|it| it.id);
+    let read = move |cx: &Context| {
+        let owner = session
+            .map(|it| Session::find(cx, it))
+            .transpose()?
+            .flatten();
+        // After a sign-out the page loads again, as whatever its visitor may then see.
+        let opened = open(cx, id, owner.as_ref())?;
+        let Some((stored, owner)) = opened.filter(|(_, it)| it.is_some() == session.is_some())
+        else {
+            return Ok(None);
+        };
+        let view = GameView::load(cx, stored, owner.map(|it| it.player.id))?;
+        state::update(cx, &view).map(Some)
+    };
+    Source {
+        key: format!("game {id} {session:?}"),
+        subjects: vec![Subject::Game(id), Subject::Outages, own_subject],
+        priority,
+        read: Arc::new(read),
+    }
+}
+
+/// Counts a player as being on a game's page for as long as it exists.
+struct Presence(Hub, GameId, PlayerId);
+
+impl Presence {
+    fn new(hub: &Hub, game: GameId, player: PlayerId) -> Self {
+        hub.web().open_page(game, player);
+        Self(hub.clone(), game, player)
+    }
+}
+
+impl Drop for Presence {
+    fn drop(&mut self) {
+        self.0.web().close_page(self.1, self.2);
+    }
+}

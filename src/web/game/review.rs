@@ -1,0 +1,72 @@
+//! A finished game's review: its graph, its figures and its remarks on moves.
+
+use askama::Template;
+
+use super::view::GameView;
+use crate::protocol::capitalised;
+use crate::protocol::views::{ReviewState, ReviewView, Slip};
+use crate::render::{Arrow, Tone};
+
+/// In the order of a point's `mark`.
+const GRADES: [&str; 3] = ["inaccuracy", "mistake", "blunder"];
+
+#[derive(Template)]
+#[template(path = "game/review_running.html")]
+struct ProgressHtml {
+    done: usize,
+    positions: usize,
+}
+
+#[derive(Template)]
+#[template(path = "game/review.html")]
+struct ReviewHtml<'a> {
+    review: &'a ReviewView,
+    /// White's part of the graph, as the points of a polygon in a square of 100.
+    area: String,
+    /// Where each marked move is in that square, and its grade.
+    dots: Vec<(String, String, &'static str)>,
+}
+
+pub fn html(view: &GameView) -> askama::Result<String> {
+    match view.extras.review {
+        None | Some(ReviewState::Possible) => Ok(String::new()),
+        Some(ReviewState::Running { done, positions }) => ProgressHtml { done, positions }.render(),
+        Some(ReviewState::Finished(ref review)) => ReviewHtml::of(review).render(),
+    }
+}
+
+impl<'a> ReviewHtml<'a> {
+    fn of(review: &'a ReviewView) -> Self {
+        let (points, mut area, mut dots) = (&review.graph.points, String::new(), Vec::new());
+        for (index, point) in points.iter().enumerate() {
+            let x = format!(
+                "{:.1}",
+                100.0 * index as f32 / (points.len() - 1).max(1) as f32
+            );
+            let y = format!("{:.1}", 100.0 * (1.0 - point.share));
+            area.push_str(&format!("{x},{y} "));
+            dots.extend(point.mark.map(|mark| (x, y, GRADES[mark])));
+        }
+        area += "100,100 0,100";
+        Self { review, area, dots }
+    }
+}
+
+pub fn slips(view: &GameView) -> &[Slip] {
+    match &view.extras.review {
+        Some(ReviewState::Finished(review)) => &review.slips,
+        _ => &[],
+    }
+}
+
+/// "Blunder: 12. Nf3?? Better was Nc3.", and an arrow for the better move.
+pub fn remark(view: &GameView, slip: &Slip) -> (String, Arrow) {
+    let (line, prefs) = (&view.stored.game.line, &view.prefs);
+    let before = line.up_to(slip.ply);
+    let played = prefs.numbered(&before, line.moves()[slip.ply]);
+    let (grade, better) = (capitalised(slip.grade), prefs.write(&before, slip.better));
+    (
+        format!("{grade}: {played}{} Better was {better}.", slip.sign),
+        Arrow::of(slip.better, before.position(), Tone::Good),
+    )
+}

@@ -1,0 +1,81 @@
+//! What every handler shares, and how it reads the database.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::assets::Assets;
+use super::failure::Failure;
+use super::feed::Feeds;
+use super::limits::Limits;
+use crate::config;
+use crate::protocol::{Error, Platform, Result};
+use crate::runtime::{Context, Hub};
+
+/// The reads of each priority that run at once. Each takes a thread and a connection.
+const READS_AT_ONCE: usize = 4;
+
+pub struct Site {
+    pub hub: Hub,
+    /// Our own origin.
+    pub url: String,
+    /// How `web` is typed on each platform that this bot is on.
+    pub sign_in_commands: Vec<(Platform, String)>,
+    pub assets: Assets,
+    pub feeds: Feeds,
+    pub limits: Limits,
+    reads: [Semaphore; 2],
+}
+
+/// Each has a queue of its own, so that no crowd of onlookers holds up a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Priority {
+    Players,
+    Onlookers,
+}
+
+impl Site {
+    pub fn new(
+        hub: Hub,
+        settings: config::Web,
+        url: String,
+        sign_in_commands: Vec<(Platform, String)>,
+    ) -> Self {
+        Self {
+            assets: Assets::new(hub.renderer()),
+            feeds: Feeds::default(),
+            limits: Limits::new(settings, hub.web().streams.clone()),
+            reads: std::array::from_fn(|_| Semaphore::new(READS_AT_ONCE)),
+            hub,
+            url,
+            sign_in_commands,
+        }
+    }
+
+    /// Runs `read` on one snapshot of the database. What it refuses, such as a damaged game, is not
+    /// found.
+    pub async fn read<T: Send + 'static>(
+        self: &Arc<Self>,
+        priority: Priority,
+        read: impl FnOnce(&Context, &Self) -> Result<T> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let (site, _turn) = (
+            Arc::clone(self),
+            self.reads[priority as usize].acquire().await,
+        );
+        self.hub.web().reads.inc();
+        match self.hub.read(move |cx| Ok(read(cx, &site))).await? {
+            Ok(found) => Ok(found),
+            Err(Error::Refused(_)) => Err(Failure::NotFound),
+            Err(Error::Fault(fault)) => Err(fault.into()),
+        }
+    }
+
+    /// The same for a page, which may not exist for this visitor.
+    pub async fn find<T: Send + 'static>(
+        self: &Arc<Self>,
+        find: impl FnOnce(&Context, &Self) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<T, Failure> {
+        (self.read(Priority::Onlookers, find).await?).ok_or(Failure::NotFound)
+    }
+}

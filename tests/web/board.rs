@@ -1,0 +1,131 @@
+//! What the board does besides plain moves, in Chromium.
+
+use super::Site;
+use crate::support::browser::{Browser, Device};
+use crate::support::operator::wait_until;
+
+const ARROWS: &str = "document.querySelectorAll('.arrows polygon').length";
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_refused_piece_goes_back_with_the_reason() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.play("alice: d4\n bob: e6\n alice: Nc3\n bob: Bb4");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.play("c3e4");
+    alice.until_it_says("Your knight on c3 is pinned to your king");
+    alice.until(ARROWS);
+    alice.check_accessibility();
+
+    // With `confirm`, a piece that has landed is put back until the player agrees.
+    site.chat.ok("alice: settings confirm:yes");
+    alice.play("a2a3");
+    alice.until_it_says("Nothing is sent until you confirm");
+    alice.until_piece("a2", "wP");
+    alice.press("Confirm");
+    alice.until_piece("a3", "wP");
+    assert_eq!(site.plies(1), 5);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn arrows_flip_ticking_clocks_and_motion() {
+    let (browser, mut site) = (Browser::start(), Site::in_real_time());
+    site.start_game("time:60+0");
+    site.play("alice: e4\n bob: e5");
+    let alice = browser.open(Device::Desktop, &site.link("alice"));
+    alice.until_own_turn();
+    let clock = "document.getElementById('clock-white').textContent";
+    alice.until(&format!(
+        "{clock}.startsWith('59:') && {clock} != {}",
+        alice.eval(clock)
+    ));
+
+    for count in [1, 0] {
+        alice.drag("g1f3", "right", || ());
+        assert_eq!(alice.eval(ARROWS), count);
+    }
+    alice.press("Flip the board");
+    assert_eq!(
+        alice.eval("document.querySelector('[data-square]').dataset.square"),
+        "h1"
+    );
+
+    alice.eval(
+        "window.slides = 0;
+         const animate = Element.prototype.animate;
+         Element.prototype.animate = function (...given) { slides++; return animate.apply(this, given) }; 0",
+    );
+    alice.play("g1f3");
+    alice.until_it_says("bob to move");
+    assert_eq!(alice.eval("slides"), 1);
+    alice.prefer("prefers-reduced-motion", "reduce");
+    site.chat.ok("bob: Nc6");
+    alice.until_piece("c6", "bN");
+    assert_eq!(alice.eval("slides"), 1);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_line_on_the_private_board_is_kept_as_a_plan_and_played() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.chat.ok("alice: e4");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    alice.press("Analyse");
+    for (uci, written) in [("e7e5", "1... e5"), ("b1c3", "e5 2. Nc3")] {
+        alice.drag(uci, "left", || ());
+        alice.until_it_says(written);
+    }
+    alice.press("Keep as plan");
+    alice.until_it_says("Your plan");
+    alice.check_accessibility();
+    alice.press("Dismiss");
+    alice.press("Close");
+    alice.until_piece("c3", "");
+    assert_eq!(site.plies(1), 1);
+    site.chat.ok("bob: e5");
+    alice.until_piece("c3", "wN");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_newcomer_lands_in_a_game_against_the_computer_and_can_ask_for_a_hint() {
+    let (browser, mut site) = (Browser::start(), Site::in_real_time());
+    let guest = browser.open(Device::Phone, &format!("{}.play", site.link("guest")));
+    guest.play("e2e4");
+    wait_until("the computer has replied", || site.plies(1) == 2);
+    guest.until_own_turn();
+    guest.press("Hint");
+    guest.until(ARROWS);
+    guest.press("Resign");
+    guest.check_accessibility();
+    guest.press("Yes");
+    guest.press("Review");
+    guest.until_it_says("Accuracy");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_puzzle_is_solved_on_the_board() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.press("Solve one");
+    alice.until_it_says("Give up");
+    alice.check_accessibility();
+    let sql = "SELECT moves FROM puzzles JOIN puzzle_attempts ON puzzle = puzzles.id";
+    let moves: String = site
+        .chat
+        .database()
+        .query_row(sql, [], |row| row.get(0))
+        .unwrap();
+    for uci in moves.split(' ').skip(1).step_by(2) {
+        alice.until("document.querySelector('.movable')");
+        alice.drag(uci, "left", || ());
+    }
+    alice.until_it_says("solves it");
+    alice.press("Next puzzle");
+    alice.until_it_says("Give up");
+}

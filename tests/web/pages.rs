@@ -1,0 +1,84 @@
+//! Every kind of page in Chromium: accessible, steady as it loads, and small.
+
+use super::Site;
+use super::club::SEASON;
+use crate::support::browser::{Browser, Device};
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_accessibility_checker_finds_nothing_on_any_page() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.play(SEASON);
+    site.play(
+        "olga: tournament create knockout name:Spring
+         ann: tournament join 2
+         cy: tournament join 2
+         olga: tournament start 2
+         ann: f3 game:7
+         ben: e5 game:7
+         ann: g4 game:7
+         ben: Qh4 game:7
+         ben: review game:7
+         cy: draw game:8",
+    );
+    let (club, running, reviewed) = (
+        site.open_club(),
+        site.path_of("ann", 8),
+        site.path_of("ann", 7),
+    );
+    let of_club =
+        ["", "/player/2", "/tournament/1", "/tournament/2"].map(|it| format!("{club}{it}"));
+    let either = ["/".to_owned(), running];
+
+    for device in [Device::Phone, Device::Desktop] {
+        let tab = browser.open(device, &format!("{}/sign-in#spent", site.url));
+        tab.until_it_says("has been used");
+        tab.check_accessibility();
+        let others = [&reviewed, &"/game/1-0".to_owned()].map(Clone::clone);
+        for path in either.iter().chain(&of_club).chain(&others) {
+            tab.visit(&format!("{}{path}", site.url));
+            tab.check_accessibility();
+        }
+        tab.visit(&site.link("ann"));
+        tab.until_it_says("Your games");
+        for path in &either {
+            tab.visit(&format!("{}{path}", site.url));
+            tab.check_accessibility();
+        }
+        tab.visit(&site.link("ben"));
+        tab.until_it_says("Sign in as ben instead?");
+        tab.check_accessibility();
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_onlooker_steps_through_a_review_on_a_page_that_is_steady_and_under_150_kb() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    let game = site.start_game("");
+    site.play("alice: f3\n bob: e5\n alice: g4\n bob: Qh4\n bob: review");
+    for device in [Device::Phone, Device::Desktop] {
+        let onlooker = browser.open(device, &format!("{}{game}", site.url));
+        onlooker.until("document.querySelector('[aria-current]')");
+        let shift = onlooker.eval(
+            "const observer = new PerformanceObserver(() => {});
+             observer.observe({type: 'layout-shift', buffered: true});
+             observer.takeRecords().flatMap(it => it.sources.map(it => it.node.outerHTML))",
+        );
+        assert_eq!(shift, serde_json::json!([]));
+        let bytes = onlooker
+            .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
+        assert!(
+            (50_000..150_000).contains(&bytes.as_u64().unwrap()),
+            "{bytes}"
+        );
+
+        onlooker.press("Previous move");
+        onlooker.until_it_says("Blunder: 2. g4?? Better was");
+        onlooker.until_piece("d8", "bQ");
+        assert_eq!(
+            onlooker.eval("document.querySelectorAll('.arrows .good').length"),
+            1
+        );
+    }
+}
