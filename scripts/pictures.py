@@ -65,19 +65,18 @@ class Console:
 
 
 @contextmanager
-def fresh_console(binary: Path) -> Iterator[Console]:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(
+def fresh_console(binary: Path, config: str = "") -> Iterator[Console]:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "config.toml").write_text(config)
+        with subprocess.Popen(
             [binary, "console", "--json", "--start-time", START],
             cwd=folder,
             env={"RUST_LOG": "off"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
-        ) as process,
-    ):
-        yield Console(process, Path(folder))
+        ) as process:
+            yield Console(process, Path(folder))
 
 
 def decide(console: Console, dice: random.Random, game: Any) -> None:

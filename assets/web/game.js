@@ -12,7 +12,7 @@ import { follow } from "./live.js";
 import { markPly, onNavigation } from "./move-list.js";
 import { play } from "./sound.js";
 
-/** @import { Answer, GameState, LegalMove, Sketch, Square } from "./types.js" */
+/** @import { Answer, GameState, LegalMove, Diagram, Square } from "./types.js" */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const title = document.title;
@@ -27,7 +27,7 @@ const input = new MoveInput(board, {
     draw();
   },
   onTouch() {
-    premove = sketch = null;
+    premove = diagram = null;
     clearMessage();
     // A player who touches a past position wants the present one.
     if (game?.seat) viewed = null;
@@ -43,14 +43,21 @@ let viewed = null;
 let sent = null;
 /** @type {[Square, Square] | null} */
 let premove = null;
-/** What the last answer drew, such as why a move is illegal. @type {Sketch | null} */
-let sketch = null;
+/** What the last answer drew, such as why a move is illegal. @type {Diagram | null} */
+let diagram = null;
 let isAnalysing = false;
 /** The last `shown_button` that was pressed. */
 let reported = "";
 
 function analysis() {
   return isAnalysing ? game?.analysis : null;
+}
+
+/** @param {boolean} isWanted */
+function setAnalysing(isWanted) {
+  // A piece that was picked up on one board must not be played on the other.
+  if (isWanted !== isAnalysing) input.allow(null);
+  isAnalysing = isWanted;
 }
 
 function isOwnTurn() {
@@ -71,11 +78,11 @@ function draw(dropped) {
     board.show({ pieces, last, check });
   }
   board.mark("premove", premove ?? []);
-  board.mark("marked", sketch?.marks ?? []);
+  board.mark("marked", diagram?.marks ?? []);
 
   const isPresent = viewed === null && !sent;
   const hint = isPresent && !isAnalysing ? seat?.hint : null;
-  arrows.show([remark?.[1], hint, ...(sketch?.arrows ?? [])].filter((arrow) => !!arrow));
+  arrows.show([remark?.[1], hint, ...(diagram?.arrows ?? [])].filter((arrow) => !!arrow));
   if (!isPresent || !seat) input.allow(null);
   else if (isAnalysing) input.allow(analysis()?.choices ?? null);
   else input.allow(isOwnTurn() || seat.may_premove ? seat.choices : null, !isOwnTurn());
@@ -106,7 +113,7 @@ async function sendMove(text) {
   const [button, move] = [(analysis() ?? game?.seat)?.move_button, sent];
   if (!button) return false;
   const answer = await press(button, text);
-  if ((!answer.ok || answer.asks) && sent === move) sent = null;
+  if (!answer.is_done && sent === move) sent = null;
   showAnswer(answer);
   return answer.ok;
 }
@@ -114,17 +121,17 @@ async function sendMove(text) {
 /** @param {Answer} answer */
 function showAnswer(answer) {
   showMessage(answer);
-  sketch = answer.sketch ?? null;
+  diagram = answer.diagram ?? null;
   draw();
 }
 
 /** Starts the player's clock, once they can see that it is their move. */
 async function reportShown() {
   const button = game?.seat?.shown_button;
+  if (!button) reported = "";
   if (!button || button === reported || sent || document.hidden) return;
   reported = button;
-  const answer = await press(button);
-  if (answer.ok && answer.html) showMessage(answer);
+  await press(button);
 }
 
 /**
@@ -134,7 +141,7 @@ async function reportShown() {
 function update(next, age) {
   const previous = game;
   game = next;
-  isAnalysing &&= next.analysis !== null;
+  if (!next.analysis) setAnalysing(false);
   setClocks(next.clocks, next.turn, age);
   if (previous && next.rematch && !previous.rematch) return location.assign(next.rematch);
   if (previous && previous.revision !== next.revision) noticeChange(previous, next);
@@ -157,8 +164,8 @@ function noticeChange(previous, next) {
   if (!isLonger || next.turn === null) premove = null;
   if (previous.seat || !isLonger) viewed = null;
   // On a live clock, a player must not be left looking at another board.
-  if (next.clocks?.live) isAnalysing = false;
-  sent = sketch = null;
+  if (next.clocks?.live) setAnalysing(false);
+  sent = diagram = null;
   arrows.clearDrawn();
 }
 
@@ -181,7 +188,8 @@ function view(ply) {
   if (!game) return;
   const last = game.plies.length - 1;
   viewed = ply >= last ? null : Math.max(ply, 0);
-  [isAnalysing, premove, sketch] = [false, null, null];
+  premove = diagram = null;
+  setAnalysing(false);
   arrows.clearDrawn();
   speak(game.plies[viewed ?? last].spoken);
   draw();
@@ -204,7 +212,8 @@ byId("flip").addEventListener("click", () => {
 document.addEventListener("click", (event) => {
   const wanted = closest(event, "[data-analyse]")?.dataset.analyse;
   if (!wanted || sent) return;
-  [isAnalysing, viewed, premove] = [wanted === "on", null, null];
+  viewed = premove = null;
+  setAnalysing(wanted === "on");
   draw();
   byId(isAnalysing ? "analysis" : "actions").focus({ preventScroll: true });
 });

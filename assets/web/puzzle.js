@@ -8,7 +8,7 @@ import { byId, fill, onTypedMove } from "./dom.js";
 import { MoveInput } from "./input.js";
 import { play } from "./sound.js";
 
-/** @import { Answer, LegalMove, Sketch, Square } from "./types.js" */
+/** @import { Answer, LegalMove, Diagram, Square } from "./types.js" */
 
 /** How long the solver's move stands before the reply to it, or before it goes back. */
 const PAUSE_MS = 350;
@@ -21,7 +21,7 @@ const input = new MoveInput(board, {
   onTouch: clearMessage,
 });
 
-/** @type {Sketch | null} */
+/** @type {Diagram | null} */
 let shown = null;
 /** @type {Answer["open"]} */
 let open = null;
@@ -53,22 +53,22 @@ async function sendMove(text) {
 /** @param {Answer} answer */
 function showAnswer(answer) {
   // A retry that had arrived the first time brings no board.
-  if (answer.ok && !answer.sketch) return void pressButton("puzzle");
-  if (answer.ok && answer.sketch) {
-    if (answer.sketch.orientation !== shown?.orientation) turnTo(answer.sketch);
-    [shown, open] = [answer.sketch, answer.open];
+  if (answer.ok && !answer.diagram) return void pressButton("puzzle");
+  if (answer.ok && answer.diagram) {
+    if (answer.diagram.orientation !== shown?.orientation) turnTo(answer.diagram);
+    [shown, open] = [answer.diagram, answer.open];
     fill(byId("task"), answer.html);
   } else {
     showMessage(answer);
   }
   if (shown) board.show(shown);
-  board.mark("marked", answer.sketch?.marks ?? []);
+  board.mark("marked", answer.diagram?.marks ?? []);
   arrows.clearDrawn();
-  arrows.show(answer.sketch?.arrows ?? []);
+  arrows.show(answer.diagram?.arrows ?? []);
   input.allow(open?.choices ?? null);
 }
 
-/** @param {Sketch} sketch */
+/** @param {Diagram} diagram */
 function turnTo({ orientation }) {
   if (orientation !== board.orientation) board.flip();
 }

@@ -39,7 +39,7 @@ export interface Position {
   check?: Square | null;
 }
 
-export interface Sketch extends Position {
+export interface Diagram extends Position {
   orientation: Color;
   arrows: Arrow[];
   marks: Square[];
@@ -78,8 +78,8 @@ export interface Update {
 export interface Answer {
   ok: boolean;
   html: string;
-  asks?: boolean;
-  sketch?: Sketch | null;
+  is_done?: boolean;
+  diagram?: Diagram | null;
   game?: string | null;
   /** From the puzzle's route alone. */
   open?: { choices: Choices; move_button: string } | null;

@@ -5,16 +5,17 @@ use serde_json::json;
 use crate::club::web;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
-use crate::games::{address, page, seats};
+use crate::games::{address, held_board, seats};
 use crate::protocol::{Access, Code, GameId, Opt, Outcome, Result, Text, keep_secret, text};
-use crate::runtime::{Call, Command, Context, Feature, Section, sessions};
+use crate::runtime::{Call, Command, Context, Feature, Section, Subject, sessions};
 use crate::time::in_words;
 
 pub const FEATURE: Feature = Feature {
     section: Section::Playing,
-    commands: &[WEB, SHOWN],
-    jobs: &[(page::BOARD_JOB, page::post_board)],
+    commands: &[WEB, TURN_SHOWN],
+    jobs: &[(held_board::BOARD_JOB, held_board::post_board)],
     transfer: Some(|cx, from, to, unlinked| {
+        cx.web.changed(Subject::Player(from));
         if unlinked.is_some() {
             sessions::end_all(cx, from)?;
             sessions::end_all(cx, to)?;
@@ -46,10 +47,10 @@ const WEB: Command = Command::new("web", "Play by drag or tap, in your browser",
 const ACTION: Opt<String> = Opt::text("action", "logout; or leave it out to sign in");
 
 /// A page sends it once it shows its player a position in which they are to move.
-const SHOWN: Command = Command::new("shown", "", |cx, call| {
+const TURN_SHOWN: Command = Command::new("turn_shown", "", |cx, call| {
     pick::act(cx, call, Want::MyTurn, "", |stored, side| {
         match stored.game.turn() == side {
-            true => page::note_shown(cx, stored),
+            true => held_board::note_shown(cx, stored),
             false => Ok(Outcome::default()),
         }
     })

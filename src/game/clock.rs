@@ -202,6 +202,8 @@ impl Clock {
 
     pub fn pause(&mut self, now: Moment) {
         self.credit(now, now);
+        // By the time that it goes on, the page may have been closed.
+        self.turn.notice = Notice::InChat;
         self.pause = Some(Pause {
             since: now,
             back: ByColor::default(),

@@ -8,7 +8,7 @@ use super::{StoredGame, address, buttons, shown};
 use crate::chess::{ByColor, Claim, Color};
 use crate::club::preferences::Preferences;
 use crate::club::{defaults, openings};
-use crate::game::{Ending, Offer, OfferKind, Reason};
+use crate::game::{Ending, Notice, Offer, OfferKind, Reason};
 use crate::protocol::{
     BoardPost, Button, Message, Outcome, Result, Span, Style, Text, Topic, text,
 };
@@ -79,12 +79,18 @@ impl StoredGame {
             black: keeps(Color::Black)?,
         };
         let sign_in = buttons::sign_in(cx, self)?;
+        let clock = self.game.clock.as_ref().filter(|_| self.game.is_live());
+        let is_left_to_page = clock.is_none_or(|clock| clock.notice() != Notice::InChat);
         self.announce(cx, |view| {
             let turn = self.game.turn();
             let news = news(view);
             let is_routine =
                 (news.is_empty() || news == view.last_move()) && self.game.line.claim().is_none();
-            let headline = Text::join([news.clone(), view.status(view.ping(turn))], " ");
+            let mover = match is_left_to_page {
+                true => view.ping_unless_on_page(turn),
+                false => view.ping(turn),
+            };
+            let headline = Text::join([news.clone(), view.status(mover)], " ");
             let mut message = Message::from(text!("{}\n{}", headline, view.footer_with(&opening)))
                 .scene(view.scene())
                 .caption_if(is_routine)
@@ -115,10 +121,18 @@ impl View<'_> {
 
     /// Notifies `side` in their own place, and only names them in the other's.
     pub fn ping(&self, side: Color) -> Text {
-        if self.readers[side] && self.stored.is_person(side) && !self.stored.is_played_on_page {
+        if self.readers[side] && self.stored.is_person(side) {
             self.stored.player(side).ping()
         } else {
             self.name(side)
+        }
+    }
+
+    /// The same for news that the game's web page shows well enough by itself.
+    pub fn ping_unless_on_page(&self, side: Color) -> Text {
+        match self.stored.is_played_on_page {
+            true => self.name(side),
+            false => self.ping(side),
         }
     }
 

@@ -146,7 +146,7 @@ fn post_result(
     stored.announce(cx, |view| {
         let outcome = outcome_in_words(stored, |side| match by == Some(side) {
             true => view.name(side),
-            false => view.ping(side),
+            false => view.ping_unless_on_page(side),
         });
         let headline = Text::join([lead(view), outcome], " ");
         let text = Text::join([headline, notes.clone(), view.footer_with(&opening)], "\n");

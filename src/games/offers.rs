@@ -4,7 +4,7 @@ use super::announce::{offer_in_words, offer_noun};
 use super::ending::finish;
 use super::options::OFFER;
 use super::seats::{ActiveSeat, running_of};
-use super::{StoredGame, pick};
+use super::{StoredGame, held_board, pick};
 use crate::chess::Color;
 use crate::game::{Denied, Ending, Offer, OfferKind, Reason};
 use crate::protocol::{Button, Code, Error, GameId, Message, Outcome, Result, text};
@@ -124,11 +124,13 @@ pub fn settle(
             let before = stored.game.line.clone();
             stored.game.take_back(offer.by, cx.now);
             stored.credit_absences(cx)?;
+            // Chat is told of it at once, and gets a ping only if a page does not show it.
+            let held = held_board::hold(cx, &mut stored).unwrap_or_default();
             let posts = stored.announce_turn(cx, |view| {
                 let moves = view.prefs.moves(&before, stored.game.line.moves().len());
                 text!("{} agreed to take back *{}*.", view.name(side), moves)
             })?;
-            stored.save_and_notify(cx, posts)
+            stored.save_and_notify(cx, posts.then(held))
         }
         (Response::Decline | Response::Cancel, kind) => {
             stored.game.offers.remove(offer);

@@ -1,6 +1,6 @@
 //! Carrying a change to a running game through: storing it, posting it and telling the features.
 
-use super::{StoredGame, ending, fair_play, page, seats};
+use super::{StoredGame, ending, fair_play, held_board, seats};
 use crate::chess::Move;
 use crate::db::{Sql, value};
 use crate::game::{Ending, Game, Reason};
@@ -65,7 +65,7 @@ pub fn make_move(cx: &Context, mut stored: StoredGame, played: Move) -> Result<O
         });
     }
     stored.credit_absences(cx)?;
-    let news = match page::hold_board(cx, &mut stored) {
+    let news = match held_board::hold(cx, &mut stored) {
         Some(held) => held,
         None => stored.announce_turn(cx, |view| view.last_move())?,
     };

@@ -26,8 +26,7 @@ pub struct StoredGame {
     pub away_until: Option<Moment>,
     /// The platform of the player to move is out of reach.
     pub unreachable: bool,
-    /// It is live or against the computer, and each person in it has its web page open, so chat
-    /// pings nobody.
+    /// It is live or against the computer, and each person in it has its web page open.
     pub is_played_on_page: bool,
     /// So that saving can tell which offers have closed since.
     pub(super) offers_when_loaded: Vec<Offer>,

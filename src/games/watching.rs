@@ -1,9 +1,9 @@
 //! Which games may be watched on the web by those who do not play in them.
 
 use super::StoredGame;
-use crate::chess::Color;
 use crate::club::{ratings, web};
 use crate::db::{Sql, value};
+use crate::identity::Place;
 use crate::protocol::{CommunityId, GameId, PlayerId, Result};
 use crate::runtime::Context;
 
@@ -19,19 +19,26 @@ impl StoredGame {
     pub fn belongs_to(&self, player: PlayerId) -> bool {
         self.side_of(player).is_some() || self.import.as_ref().is_some_and(|it| it.by == player)
     }
+}
 
-    /// The game, if the page of this `club` may show it.
-    pub fn of_club(cx: &Context, club: CommunityId, id: GameId) -> Result<Option<Self>> {
-        let Some(stored) = Self::unless_damaged(cx, id)? else {
-            return Ok(None);
-        };
-        for seat in Color::ALL.map(|side| &stored.seats[side]) {
-            if seat.place.community != Some(club) || !ratings::is_listed(cx, seat.player.id)? {
-                return Ok(None);
-            }
+/// Whether the page of this `club` may show a game. A crosstable asks this of thousands, so the game
+/// is not replayed.
+pub fn is_on_page_of(cx: &Context, club: CommunityId, game: GameId) -> Result<bool> {
+    let sql = "SELECT places.*, player FROM games JOIN seats ON game = games.id
+               JOIN places ON places.id = place WHERE games.id = ? AND imported_by IS NULL";
+    let seats = cx.db.all(sql, [game], |row| {
+        let (place, mut row) = Place::leading(row)?;
+        Ok((place, row.next()?))
+    })?;
+    for (place, player) in &seats {
+        if place.community != Some(club)
+            || !web::allows_watching(cx, place)?
+            || !ratings::is_listed(cx, *player)?
+        {
+            return Ok(false);
         }
-        Ok(stored.is_watchable(cx)?.then_some(stored))
     }
+    Ok(!seats.is_empty())
 }
 
 /// Up to `most` running games with a seat in `community`: live ones first, and then the newest.

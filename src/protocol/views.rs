@@ -31,11 +31,11 @@ pub struct ReviewView {
     pub graph: Graph,
     /// The ply that the graph's first point stands for.
     pub first_ply: usize,
-    pub slips: Vec<Slip>,
+    pub graded: Vec<GradedMove>,
 }
 
 /// An inaccuracy, a mistake or a blunder.
-pub struct Slip {
+pub struct GradedMove {
     /// How many plies came before it.
     pub ply: usize,
     /// "blunder".

@@ -92,6 +92,10 @@ pub fn handle(
     let may_be_ignored = talk.is_some() || call.corrects.is_some();
     let is_mere_talk = may_be_ignored && matches!(handled, Ok(Outcome { game: None, .. }));
     if !is_mere_talk {
+        cx.web.changed(Subject::Player(call.player.id));
+    }
+    // A press on a page leaves chat's questions open, and its news for the next command there.
+    if !is_mere_talk && !call.from_web {
         call.concerned = match &handled {
             Ok(outcome) => outcome.game,
             Err(refusal) => refusal.message.game,
@@ -118,7 +122,6 @@ fn after_command(
     call: &Call,
     handled: &mut Result<Outcome, Refusal>,
 ) -> anyhow::Result<()> {
-    cx.web.changed(Subject::Player(call.player.id));
     questions::note(cx, call, handled)?;
     call.place.note_visit(cx.db, call.account)?;
     for hook in cx.registry.features().filter_map(|it| it.after_command) {

@@ -243,7 +243,9 @@ impl Hub {
     /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
     pub async fn disconnected(&self, platform: Platform, since: Moment) -> Result<()> {
         let write = move |cx: &Context| {
-            cx.web.changed(Subject::Outages);
+            if cx.outage(platform).map_err(Error::into_fault)?.is_none() {
+                cx.web.changed(Subject::Outages);
+            }
             Ok(outages::disconnect(cx.db, platform, since.min(cx.now))?)
         };
         self.writer.write(write).await

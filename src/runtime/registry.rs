@@ -25,10 +25,10 @@ pub type ResultButtons = fn(&Context, GameId) -> Result<Vec<Button>>;
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
 
 /// Adds to a game's web page, as the given side or an onlooker sees it. It may not write.
-pub type GameView = fn(&Context, GameId, Option<Color>, &mut GameExtras) -> Result<()>;
-pub type PuzzleView = fn(&Context, PlayerId) -> Result<Option<(Line, Button)>>;
+pub type AddGameExtras = fn(&Context, GameId, Option<Color>, &mut GameExtras) -> Result<()>;
+pub type FindOpenPuzzle = fn(&Context, PlayerId) -> Result<Option<(Line, Button)>>;
 /// Its sections of one of a club's web pages, which anyone may read. It may not write.
-pub type ClubView = fn(&Context, CommunityId, ClubPage) -> Result<Vec<Panel>>;
+pub type ClubPanels = fn(&Context, CommunityId, ClubPage) -> Result<Vec<Panel>>;
 
 /// Gives the slow work that a command's answer waits for, if it has any this time.
 pub type Prepare = fn(&Context, &Call) -> Result<Option<Deferred>>;
@@ -113,7 +113,7 @@ pub struct Feature {
     pub overhear: Option<Overhear>,
     /// May answer another feature's command, as a puzzle answers `move`. The first to do so wins.
     pub intercept: Option<Intercept>,
-    /// The caller has given a command, even a refused one. Its text is added to their answer.
+    /// The caller has given a command in chat, even a refused one. Its text is added to their answer.
     pub after_command: Option<AfterCommand>,
     /// A game has started, or its moves or its clock have changed, and it goes on. A hook that
     /// moves must name the game in its outcome, so that the later ones are not told of an old turn.
@@ -124,10 +124,10 @@ pub struct Feature {
     pub after_end: Option<fn(&Context, Ended) -> Result<Outcome>>,
     /// Buttons for the post that gives a game's result.
     pub result_buttons: Option<ResultButtons>,
-    pub game_view: Option<GameView>,
-    pub club_view: Option<ClubView>,
+    pub game_view: Option<AddGameExtras>,
+    pub club_view: Option<ClubPanels>,
     /// The moves on the board of a player's open puzzle, and the button that takes their answer.
-    pub puzzle_view: Option<PuzzleView>,
+    pub puzzle_view: Option<FindOpenPuzzle>,
     /// The host's clock has stepped back from this moment, so what a timer counts from may now lie
     /// in the future. Every job has been brought forward by the length of the step.
     pub after_step_back: Option<fn(&Context, Moment) -> Result<Outcome>>,

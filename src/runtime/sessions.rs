@@ -56,8 +56,12 @@ impl Session {
         id.map_or(Ok(None), |id| Self::find(cx, SessionId(id)))
     }
 
-    /// `None` once it has ended.
-    pub fn find(cx: &Context, id: SessionId) -> Result<Option<Self>> {
+    /// False once it has ended, or its account has been linked to another player.
+    pub fn is_current(&self, cx: &Context) -> Result<bool> {
+        Ok(Self::find(cx, self.id)?.is_some_and(|now| now.player.id == self.player.id))
+    }
+
+    fn find(cx: &Context, id: SessionId) -> Result<Option<Self>> {
         let sql = "SELECT account, used FROM web_sessions WHERE id = ? AND used > ?";
         let Some((account, used)) = cx.db.maybe(sql, (id.0, cx.now - LONGEST_DISUSE), tuple)?
         else {

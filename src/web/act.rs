@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 
-use super::board::Sketch;
+use super::board::Diagram;
 use super::failure::Failure;
 use super::guard::Body;
 use super::sign_in::Visitor;
@@ -33,9 +33,10 @@ pub struct Answer {
     ok: bool,
     /// What we say, with its buttons. Empty if the board says all there is to say.
     html: String,
-    /// Nothing happens until one of its buttons is pressed.
-    asks: bool,
-    sketch: Option<Sketch>,
+    /// An update will show what it did. That is not so if it only asks a question, and is not known
+    /// for a retry of a press that had arrived.
+    is_done: bool,
+    diagram: Option<Diagram>,
     /// The page of the game that it was about.
     game: Option<String>,
 }
@@ -107,11 +108,13 @@ pub async fn send(site: &Arc<Site>, session: &Session, press: Press) -> Result<A
         .render()?
         .trim()
         .into(),
-        asks: buttons.any(|button| button.style == Style::Yes),
-        sketch: messages
+        is_done: reply.error.is_none()
+            && !reply.repeated
+            && buttons.all(|it| it.style != Style::Yes),
+        diagram: messages
             .iter()
             .find_map(|it| it.scene.as_deref())
-            .map(Sketch::of),
+            .map(Diagram::of),
         game,
     })
 }

@@ -195,7 +195,7 @@ impl Choices {
 
 /// The board that comes with an answer: a puzzle, or why a move is illegal.
 #[derive(Serialize)]
-pub struct Sketch {
+pub struct Diagram {
     pieces: Placement,
     orientation: &'static str,
     last: Option<(Square, Square)>,
@@ -204,7 +204,7 @@ pub struct Sketch {
     marks: Vec<Square>,
 }
 
-impl Sketch {
+impl Diagram {
     pub fn of(scene: &Scene) -> Self {
         Self {
             pieces: changes(None, &scene.board),

@@ -92,8 +92,9 @@ pub async fn front(
     Extension(session): Visitor,
     Path(address): Path<String>,
 ) -> Result<Html<String>, Failure> {
-    let page =
-        site.find(move |cx, site| render(cx, site, session.as_ref(), &address, ClubPage::Front));
+    let page = site.find(Priority::Onlookers, move |cx, site| {
+        render(cx, site, session.as_ref(), &address, ClubPage::Front)
+    });
     page.await.map(Html)
 }
 
@@ -108,7 +109,9 @@ pub async fn section(
         ("tournament", Ok(number)) => ClubPage::Tournament(number.into()),
         _ => return Err(Failure::NotFound),
     };
-    let page = site.find(move |cx, site| render(cx, site, session.as_ref(), &address, page));
+    let page = site.find(Priority::Onlookers, move |cx, site| {
+        render(cx, site, session.as_ref(), &address, page)
+    });
     page.await.map(Html)
 }
 
@@ -118,7 +121,9 @@ pub async fn events(
     Path(address): Path<String>,
 ) -> Result<Response, Failure> {
     let given = address.clone();
-    let community = site.find(move |cx, _| web::page_at(cx, &given)).await?;
+    let community = site
+        .find(Priority::Onlookers, move |cx, _| web::page_at(cx, &given))
+        .await?;
     let key = format!("club {address}");
     let read = move |cx: &Context| {
         let Some(club) = Club::at(cx, &address)? else {

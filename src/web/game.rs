@@ -65,7 +65,7 @@ pub async fn page(
     Extension(session): Visitor,
     Path(address): Path<String>,
 ) -> Result<Html<String>, Failure> {
-    let page = site.find(move |cx, site| {
+    let page = site.find(Priority::of(session.as_ref()), move |cx, site| {
         let Some((stored, owner)) = open_at(cx, &address, session.as_ref())? else {
             return Ok(None);
         };
@@ -88,7 +88,9 @@ pub async fn events(
     Extension(client): Extension<Client>,
     Path(address): Path<String>,
 ) -> Result<Response, Failure> {
-    let opened = site.find(move |cx, _| open_at(cx, &address, session.as_ref()));
+    let opened = site.find(Priority::of(session.as_ref()), move |cx, _| {
+        open_at(cx, &address, session.as_ref())
+    });
     let (StoredGame { id, .. }, owner) = opened.await?;
     let presence = (owner.as_ref()).map(|it| Presence::new(&site.hub, id, it.player.id));
     stream::open(&site, client, source(id, owner), presence)
@@ -100,23 +102,23 @@ fn source(id: GameId, owner: Option<Session>) -> Source {
         Some(session) => (Subject::Player(session.player.id), Priority::Players),
         None => (Subject::Visibility, Priority::Onlookers),
     };
-    let session = owner.map(|it| it.id);
+    let key = format!(
+        "game {id} {:?}",
+        owner.as_ref().map(|it| (it.id, it.player.id))
+    );
     let read = move |cx: &Context| {
-        let owner = session
-            .map(|it| Session::find(cx, it))
-            .transpose()?
-            .flatten();
         // After a sign-out the page loads again, as whatever its visitor may then see.
-        let opened = open(cx, id, owner.as_ref())?;
-        let Some((stored, owner)) = opened.filter(|(_, it)| it.is_some() == session.is_some())
-        else {
+        if !owner.as_ref().map_or(Ok(true), |it| it.is_current(cx))? {
+            return Ok(None);
+        }
+        let Some((stored, owner)) = open(cx, id, owner.as_ref())? else {
             return Ok(None);
         };
         let view = GameView::load(cx, stored, owner.map(|it| it.player.id))?;
         state::update(cx, &view).map(Some)
     };
     Source {
-        key: format!("game {id} {session:?}"),
+        key,
         subjects: vec![Subject::Game(id), Subject::Outages, own_subject],
         priority,
         read: Arc::new(read),
@@ -124,17 +126,22 @@ fn source(id: GameId, owner: Option<Session>) -> Source {
 }
 
 /// Counts a player as being on a game's page for as long as it exists.
-struct Presence(Hub, GameId, PlayerId);
+struct Presence {
+    hub: Hub,
+    game: GameId,
+    player: PlayerId,
+}
 
 impl Presence {
     fn new(hub: &Hub, game: GameId, player: PlayerId) -> Self {
         hub.web().open_page(game, player);
-        Self(hub.clone(), game, player)
+        let hub = hub.clone();
+        Self { hub, game, player }
     }
 }
 
 impl Drop for Presence {
     fn drop(&mut self) {
-        self.0.web().close_page(self.1, self.2);
+        self.hub.web().close_page(self.game, self.player);
     }
 }

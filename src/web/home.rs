@@ -17,7 +17,6 @@ use super::small_board::{SmallBoard, SmallBoards};
 use super::stream;
 use crate::games::{StoredGame, seats};
 use crate::protocol::{PlayerId, Result};
-use crate::runtime::sessions::Session;
 use crate::runtime::{Context, Subject};
 
 /// The most urgent ones.
@@ -68,17 +67,18 @@ pub async fn events(
     Extension(session): Visitor,
     Extension(client): Extension<Client>,
 ) -> Result<Response, Failure> {
-    let Session { id, player, .. } = session.ok_or(Failure::SignedOut)?;
+    let session = session.ok_or(Failure::SignedOut)?;
+    let (id, player) = (session.id, session.player.id);
     let read = move |cx: &Context| {
-        let Some(session) = Session::find(cx, id)? else {
+        if !session.is_current(cx)? {
             return Ok(None);
-        };
-        let games = games_of(cx, session.player.id)?.render()?;
+        }
+        let games = games_of(cx, player)?.render()?;
         Ok(Some(feed::of_games(games)))
     };
     let source = Source {
-        key: format!("home {id:?}"),
-        subjects: vec![Subject::Player(player.id)],
+        key: format!("home {id:?} {player}"),
+        subjects: vec![Subject::Player(player)],
         priority: Priority::Onlookers,
         read: Arc::new(read),
     };

@@ -1,15 +1,12 @@
 //! The panels that features give for a club's pages, as HTML. A link is made only to what the
 //! club's page may show.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use askama::Template;
 
 use super::chart::ChartHtml;
 use super::small_board::{SmallBoard, SmallBoards};
 use crate::club::web;
-use crate::games::{StoredGame, address};
+use crate::games::{StoredGame, address, watching};
 use crate::protocol::views::{Cell, ClubPage, Panel, PanelBody, Table, Target};
 use crate::protocol::{CommunityId, GameId, Result};
 use crate::render::{Align, Key, Tie, Tint};
@@ -23,8 +20,6 @@ const MOST_NARROW_COLUMNS: usize = 5;
 pub struct Club {
     pub community: CommunityId,
     pub path: String,
-    /// A crosstable has each game twice.
-    game_paths: RefCell<HashMap<GameId, Option<String>>>,
 }
 
 #[derive(Template)]
@@ -63,18 +58,22 @@ impl Club {
         Ok(web::page_at(cx, address)?.map(|community| Self {
             community,
             path: format!("/club/{address}"),
-            game_paths: RefCell::default(),
         }))
     }
 
     /// The first of `games` that may be shown.
     pub fn boards(&self, cx: &Context, games: &[GameId], most: usize) -> Result<SmallBoards> {
-        let shown = (games.iter())
-            .filter_map(|&id| StoredGame::of_club(cx, self.community, id).transpose())
-            .take(most)
-            .map(|stored| SmallBoard::of(cx, &stored?, None));
+        let mut boards = Vec::new();
+        for &id in games {
+            if boards.len() < most
+                && watching::is_on_page_of(cx, self.community, id)?
+                && let Some(stored) = StoredGame::unless_damaged(cx, id)?
+            {
+                boards.push(SmallBoard::of(cx, &stored, None)?);
+            }
+        }
         Ok(SmallBoards {
-            boards: shown.collect::<Result<_>>()?,
+            boards,
             otherwise: "There is no game to show.",
         })
     }
@@ -131,23 +130,16 @@ impl Club {
 
     fn path_to(&self, cx: &Context, target: Target) -> Result<Option<String>> {
         let section = match target {
-            Target::Game(id) => return self.game_path(cx, id),
+            Target::Game(id) => {
+                let is_shown = watching::is_on_page_of(cx, self.community, id)?;
+                return is_shown.then(|| address::path(cx, id)).transpose();
+            }
             Target::Page(ClubPage::Front) => String::new(),
             Target::Page(ClubPage::Leaderboards(number)) => format!("/leaderboards/{number}"),
             Target::Page(ClubPage::Player(id)) => format!("/player/{id}"),
             Target::Page(ClubPage::Tournament(id)) => format!("/tournament/{id}"),
         };
         Ok(Some(format!("{}{section}", self.path)))
-    }
-
-    fn game_path(&self, cx: &Context, id: GameId) -> Result<Option<String>> {
-        if let Some(known) = self.game_paths.borrow().get(&id) {
-            return Ok(known.clone());
-        }
-        let shown = StoredGame::of_club(cx, self.community, id)?;
-        let path = shown.map(|_| address::path(cx, id)).transpose()?;
-        self.game_paths.borrow_mut().insert(id, path.clone());
-        Ok(path)
     }
 }
 

@@ -51,7 +51,7 @@ pub async fn page(
     Extension(session): Visitor,
 ) -> Result<Html<String>, Failure> {
     let session = session.ok_or(Failure::SignedOut)?;
-    let page = site.read(Priority::Onlookers, move |cx, site| {
+    let page = site.read(Priority::Players, move |cx, site| {
         let board = match open_puzzle(cx, session.player.id)? {
             Some((line, _)) => BoardHtml::of(&Scene::of_line(&line)),
             // Choosing a puzzle is a change, so the page asks for that with a POST.

@@ -128,7 +128,7 @@ pub async fn exchange(
     let spent = (axum::http::StatusCode::GONE, spent).into_response();
     // Looked up first, so that a guess never costs a write.
     let token = link.token.clone();
-    let owner = site.read(Priority::Onlookers, move |cx, _| {
+    let owner = site.read(Priority::Players, move |cx, _| {
         Ok(sessions::owner_of_link(cx, &token)?)
     });
     let Some(owner) = owner.await? else {

@@ -10,6 +10,7 @@ use super::feed::Feeds;
 use super::limits::Limits;
 use crate::config;
 use crate::protocol::{Error, Platform, Result};
+use crate::runtime::sessions::Session;
 use crate::runtime::{Context, Hub};
 
 /// The reads of each priority that run at once. Each takes a thread and a connection.
@@ -24,7 +25,7 @@ pub struct Site {
     pub assets: Assets,
     pub feeds: Feeds,
     pub limits: Limits,
-    reads: [Semaphore; 2],
+    reads: [Arc<Semaphore>; 2],
 }
 
 /// Each has a queue of its own, so that no crowd of onlookers holds up a move.
@@ -32,6 +33,13 @@ pub struct Site {
 pub enum Priority {
     Players,
     Onlookers,
+}
+
+impl Priority {
+    /// For the page of a game, which whoever is signed in may well be playing.
+    pub fn of(session: Option<&Session>) -> Self {
+        session.map_or(Self::Onlookers, |_| Self::Players)
+    }
 }
 
 impl Site {
@@ -45,7 +53,7 @@ impl Site {
             assets: Assets::new(hub.renderer()),
             feeds: Feeds::default(),
             limits: Limits::new(settings, hub.web().streams.clone()),
-            reads: std::array::from_fn(|_| Semaphore::new(READS_AT_ONCE)),
+            reads: std::array::from_fn(|_| Semaphore::new(READS_AT_ONCE).into()),
             hub,
             url,
             sign_in_commands,
@@ -59,12 +67,15 @@ impl Site {
         priority: Priority,
         read: impl FnOnce(&Context, &Self) -> Result<T> + Send + 'static,
     ) -> Result<T, Failure> {
-        let (site, _turn) = (
-            Arc::clone(self),
-            self.reads[priority as usize].acquire().await,
-        );
+        let turn = Arc::clone(&self.reads[priority as usize]).acquire_owned();
+        let (turn, site) = (turn.await?, Arc::clone(self));
         self.hub.web().reads.inc();
-        match self.hub.read(move |cx| Ok(read(cx, &site))).await? {
+        // The read keeps its turn, since it goes on even if the visitor leaves.
+        let found = self.hub.read(move |cx| {
+            let _turn = turn;
+            Ok(read(cx, &site))
+        });
+        match found.await? {
             Ok(found) => Ok(found),
             Err(Error::Refused(_)) => Err(Failure::NotFound),
             Err(Error::Fault(fault)) => Err(fault.into()),
@@ -74,8 +85,9 @@ impl Site {
     /// The same for a page, which may not exist for this visitor.
     pub async fn find<T: Send + 'static>(
         self: &Arc<Self>,
+        priority: Priority,
         find: impl FnOnce(&Context, &Self) -> Result<Option<T>> + Send + 'static,
     ) -> Result<T, Failure> {
-        (self.read(Priority::Onlookers, find).await?).ok_or(Failure::NotFound)
+        (self.read(priority, find).await?).ok_or(Failure::NotFound)
     }
 }

@@ -129,3 +129,22 @@ fn a_puzzle_is_solved_on_the_board() {
     alice.press("Next puzzle");
     alice.until_it_says("Give up");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_piece_that_was_picked_up_on_the_private_board_is_never_played() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("time:5+0 rated:no");
+    site.play("alice: e4\n alice: explore e5");
+    let alice = browser.open(Device::Desktop, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    alice.press("Analyse");
+    alice.drag("d1h5", "left", || {
+        site.chat.ok("bob: Nf6");
+        alice.until_own_turn();
+    });
+    alice.until_piece("d1", "wQ");
+    alice.play("e4e5");
+    alice.until_it_says("bob to move");
+    assert_eq!(alice.marked("moved"), "e4 e5");
+}

@@ -73,7 +73,7 @@ fn a_press_that_is_sent_twice_acts_once_even_over_a_restart() {
     site.play("bob: Nf6\n alice: Ng1\n bob: Ng8");
     site.chat.restart("0s");
     site.chat.ok("alice: games");
-    assert_eq!(alice.post("/act", &press).json()["ok"], true);
+    assert_eq!(alice.post("/act", &press).json()["is_done"], false);
     assert_eq!(site.plies(1), 4);
     // From another tab it has another key, and is refused for its revision.
     assert_eq!(alice.press("move game:1 at:0", Some("g1f3"))["ok"], false);
@@ -112,7 +112,7 @@ fn a_clock_starts_when_the_page_shows_the_turn_and_else_chat_pings_after_two_sec
     alice.play("g1f3");
     assert_eq!(bob.events.game_at(3)["clocks"]["ticking"], Value::Null);
     assert!(boards_after(&mut site, "1s").is_empty());
-    bob.visitor.ok("shown game:1 at:3");
+    bob.visitor.ok("turn_shown game:1 at:3");
     bob.events
         .until(|it| it["game"]["clocks"]["ticking"] == "black");
     assert!(boards_after(&mut site, "5s").is_empty());
@@ -131,6 +131,62 @@ fn an_opponent_who_is_not_on_the_page_gets_every_board_with_its_ping() {
     let game = site.start_game("time:3+2");
     Seated::at(&mut site, "alice", &game).play("e2e4");
     assert_eq!(boards_after(&mut site, "1s"), ["bob"]);
+}
+
+#[test]
+fn a_takeback_that_no_page_shows_brings_a_ping_too() {
+    let mut site = Site::new();
+    let game = site.start_game("time:3+0");
+    site.chat.ok("alice: e4");
+    let players = ["alice", "bob"].map(|name| Seated::at(&mut site, name, &game));
+    for player in &players {
+        player.visitor.ok("takeback game:1");
+    }
+    assert_eq!(boards_after(&mut site, "3s"), ["", "alice"]);
+}
+
+#[test]
+fn after_a_pause_chat_pings_and_the_page_must_show_the_turn_again() {
+    let mut site = Site::new();
+    let game = site.start_game("time:3+0");
+    site.play("alice: e4\n bob: e5");
+    let [alice, mut bob] = ["alice", "bob"].map(|name| Seated::at(&mut site, name, &game));
+    alice.play("g1f3");
+    bob.see_turn(3);
+    site.chat.restart("1h");
+    assert!(boards_after(&mut site, "1m").is_empty());
+
+    let [alice, mut bob] = ["alice", "bob"].map(|name| Seated::at(&mut site, name, &game));
+    press(&mut bob, "Resume");
+    alice.visitor.ok("resume game:1");
+    assert_eq!(boards_after(&mut site, "1s"), ["bob"]);
+    bob.events
+        .until(|it| it["game"]["seat"]["shown_button"].is_string());
+}
+
+#[test]
+fn a_press_on_the_page_leaves_a_question_in_chat_open() {
+    let mut site = Site::new();
+    site.start_game("time:3+0");
+    let alice = site.sign_in("alice");
+    site.chat.ok("alice: resign");
+    alice.ok("turn_shown game:1 at:0");
+    assert_eq!(site.chat.ok("alice: yes")["game"]["reason"], "resignation");
+}
+
+#[test]
+fn a_page_loads_again_when_its_account_joins_another_player() {
+    let mut site = Site::new();
+    site.chat.ok("alicia: games");
+    let game = site.start_game("");
+    let mut alice = Seated::at(&mut site, "alice", &game);
+    alice.events.game_at(0);
+    site.chat.link("alicia", "alice");
+    alice.events.until_gone();
+    assert_eq!(
+        alice.visitor.follow(&game).game_at(0)["seat"]["color"],
+        "white"
+    );
 }
 
 /// The command of the button with this label, once the page has one.

@@ -135,7 +135,7 @@ impl Trial {
         };
 
         let commands = "move Nc6|move h4|resign confirm:yes|abort|draw|takeback|accept|decline|\
-                        cancel|claim|moretime|rematch|review|hint|shown|plan|plan clear|explore|\
+                        cancel|claim|moretime|rematch|review|hint|turn_shown|plan|plan clear|explore|\
                         explore reset|note|board|pgn|challenge level:1 from:2";
         let presses = (commands.split('|'))
             .flat_map(|command| (1..=6).map(move |id| format!("{command} game:{id}")))

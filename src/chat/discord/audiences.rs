@@ -40,6 +40,15 @@ impl Audiences {
             }
             "GUILD_ROLE_UPDATE" => (std::slice::from_ref(&data["role"]), &[][..]),
             "CHANNEL_CREATE" | "CHANNEL_UPDATE" => (&[][..], std::slice::from_ref(data)),
+            "CHANNEL_DELETE" => {
+                let channel = data["id"].as_str().unwrap_or_default();
+                self.0
+                    .entry(id.into())
+                    .or_default()
+                    .channels
+                    .remove(channel);
+                return web.set_audience(Platform::Discord, channel, Audience::Private);
+            }
             "GUILD_DELETE" => {
                 for channel in self.0.remove(id).unwrap_or_default().channels.keys() {
                     web.set_audience(Platform::Discord, channel, Audience::Private);

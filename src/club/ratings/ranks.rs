@@ -108,8 +108,8 @@ pub struct Ranking {
     /// Nobody is left on it who should have dropped off.
     pub is_current: bool,
     pub players: usize,
-    /// Set where nobody can be dropped, so that those who are idle at this time are passed over.
-    /// That means counting rows, which is slower but holds up no writer.
+    /// Set on a read-only connection, which cannot remove idle players. Queries then skip those who
+    /// are idle at this time, and so must count rows instead of using `rank_counts`.
     idle_at: Option<Moment>,
 }
 

@@ -62,7 +62,11 @@ fn propose(
         return Ok(receipt.then(saved).then(reactions));
     }
     let posts = stored.announce(cx, |view| {
-        let (asker, other, line) = (view.name(side), view.ping(!side), &stored.game.line);
+        let (asker, other, line) = (
+            view.name(side),
+            view.ping_unless_on_page(!side),
+            &stored.game.line,
+        );
         let text = match kind {
             OfferKind::Draw => text!("{} offers {} a draw in game {}.", asker, other, stored.id),
             OfferKind::Takeback => {

@@ -10,7 +10,7 @@ use crate::chess::{ByColor, Color};
 use crate::club::preferences::Preferences;
 use crate::games::pgn::PGN_TYPE;
 use crate::games::{StoredGame, announce};
-use crate::protocol::views::{ReviewView, Slip};
+use crate::protocol::views::{GradedMove, ReviewView};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
 use crate::render::{Arrow, Card, Contender, Graph, Kind, Point, Scene, Tone};
 use crate::runtime::Context;
@@ -99,7 +99,7 @@ impl<'a> ReviewReport<'a> {
 
     /// For the game's web page.
     pub fn view(&self) -> ReviewView {
-        let slip = |marked: MarkedMove| Slip {
+        let graded = |marked: MarkedMove| GradedMove {
             ply: marked.judged.before.ply,
             grade: marked.grade.noun(1),
             sign: marked.grade.sign(),
@@ -108,7 +108,7 @@ impl<'a> ReviewReport<'a> {
         ReviewView {
             graph: self.graph(),
             first_ply: store::plies(self.stored).start,
-            slips: self.judgement.marked_moves().map(slip).collect(),
+            graded: self.judgement.marked_moves().map(graded).collect(),
         }
     }
 

@@ -26,10 +26,10 @@ struct WrittenMove {
 impl MoveList {
     pub fn of(view: &GameView) -> Self {
         let (line, mut turns) = (&view.stored.game.line, Vec::new());
-        let (mut before, slips) = (Line::new(*line.start()), review::slips(view));
+        let (mut before, graded) = (Line::new(*line.start()), review::graded(view));
         for (index, (position, played)) in line.steps().enumerate() {
-            let slip = slips.iter().find(|slip| slip.ply == index);
-            let (grade, sign) = slip.map(|it| (it.grade, it.sign)).unwrap_or_default();
+            let marked = graded.iter().find(|marked| marked.ply == index);
+            let (grade, sign) = marked.map(|it| (it.grade, it.sign)).unwrap_or_default();
             let written = WrittenMove {
                 ply: index + 1,
                 side: position.turn(),

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::view::GameView;
 use crate::protocol::capitalised;
-use crate::protocol::views::{ReviewState, ReviewView, Slip};
+use crate::protocol::views::{GradedMove, ReviewState, ReviewView};
 use crate::render::{Arrow, Tone};
 
 /// In the order of a point's `mark`.
@@ -52,21 +52,24 @@ impl<'a> ReviewHtml<'a> {
     }
 }
 
-pub fn slips(view: &GameView) -> &[Slip] {
+pub fn graded(view: &GameView) -> &[GradedMove] {
     match &view.extras.review {
-        Some(ReviewState::Finished(review)) => &review.slips,
+        Some(ReviewState::Finished(review)) => &review.graded,
         _ => &[],
     }
 }
 
 /// "Blunder: 12. Nf3?? Better was Nc3.", and an arrow for the better move.
-pub fn remark(view: &GameView, slip: &Slip) -> (String, Arrow) {
+pub fn remark(view: &GameView, marked: &GradedMove) -> (String, Arrow) {
     let (line, prefs) = (&view.stored.game.line, &view.prefs);
-    let before = line.up_to(slip.ply);
-    let played = prefs.numbered(&before, line.moves()[slip.ply]);
-    let (grade, better) = (capitalised(slip.grade), prefs.write(&before, slip.better));
+    let before = line.up_to(marked.ply);
+    let played = prefs.numbered(&before, line.moves()[marked.ply]);
+    let (grade, better) = (
+        capitalised(marked.grade),
+        prefs.write(&before, marked.better),
+    );
     (
-        format!("{grade}: {played}{} Better was {better}.", slip.sign),
-        Arrow::of(slip.better, before.position(), Tone::Good),
+        format!("{grade}: {played}{} Better was {better}.", marked.sign),
+        Arrow::of(marked.better, before.position(), Tone::Good),
     )
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::review;
 use super::view::GameView;
 use crate::chess::{ByColor, Color};
-use crate::games::{StoredGame, address, page, store};
+use crate::games::{StoredGame, address, held_board, store};
 use crate::protocol::Result;
 use crate::render::{Arrow, Tone};
 use crate::runtime::Context;
@@ -66,8 +66,8 @@ struct Analysis {
 pub fn update(cx: &Context, view: &GameView) -> Result<String> {
     let (id, game) = (view.stored.id, &view.stored.game);
     let mut plies = Ply::all(&game.line);
-    for slip in review::slips(view) {
-        plies[slip.ply + 1].remark = Some(review::remark(view, slip));
+    for marked in review::graded(view) {
+        plies[marked.ply + 1].remark = Some(review::remark(view, marked));
     }
     let analysis = view.extras.analysis.as_ref().map(|analysis| {
         let position = analysis.line.position();
@@ -104,7 +104,8 @@ fn seat(view: &GameView, side: Color) -> Seat {
         may_premove: game.is_live(),
         hint: (view.extras.hint).map(|hint| Arrow::of(hint, position, Tone::Good)),
         move_button: button("move"),
-        shown_button: (view.is_own_turn() && page::awaits_showing(stored)).then(|| button("shown")),
+        shown_button: (view.is_own_turn() && held_board::awaits_showing(stored))
+            .then(|| button("turn_shown")),
     }
 }
 

@@ -17,10 +17,10 @@ const LONGEST_WAIT: Duration = SECOND.saturating_mul(2);
 /// Well above the five seconds for each message that Synapse allows by default.
 const BOARD_INTERVAL: Duration = SECOND.saturating_mul(30);
 
-/// Leaves it to the pages to show the move that was just played. `None` if chat must show it.
-pub(super) fn hold_board(cx: &Context, stored: &mut StoredGame) -> Option<Outcome> {
+/// Leaves it to the pages to show the turn that has just begun. `None` if chat must show it.
+pub(super) fn hold(cx: &Context, stored: &mut StoredGame) -> Option<Outcome> {
     let is_person = stored.is_person(stored.game.turn());
-    let is_held = stored.is_played_on_page && stored.game.is_live();
+    let is_held = stored.is_played_on_page && stored.game.is_live() && !stored.game.is_paused();
     let clock = stored.game.clock.as_mut().filter(|_| is_held)?;
     let due = if is_person {
         clock.await_page(cx.now, cx.now + LONGEST_WAIT);
@@ -35,7 +35,7 @@ pub(super) fn hold_board(cx: &Context, stored: &mut StoredGame) -> Option<Outcom
 /// Whether the live clock of the side to move may be waiting for them to see the position.
 pub fn awaits_showing(stored: &StoredGame) -> bool {
     let is_running = stored.game.is_live() && stored.game.ending.is_none();
-    is_running && notice(stored) != Some(Notice::PageShown)
+    is_running && !stored.game.is_paused() && notice(stored) != Some(Notice::PageShown)
 }
 
 /// Starts the clock of the side to move, whose page shows the position.
@@ -61,12 +61,11 @@ pub fn post_board(cx: &Context, id: i64) -> Result<Outcome> {
     match clock.notice() {
         Notice::InChat => return Ok(Outcome::default()),
         Notice::PageShown => {}
-        Notice::PageAwaited => {
-            clock.stop_awaiting(Notice::InChat, cx.now);
-            stored.is_played_on_page = false;
-        }
+        Notice::PageAwaited => clock.stop_awaiting(Notice::InChat, cx.now),
     }
-    let board = stored.announce_turn(cx, |view| view.last_move())?;
+    // A takeback may have left no move to name.
+    let has_moves = !stored.game.line.moves().is_empty();
+    let board = stored.announce_turn(cx, |view| has_moves.then(|| view.last_move()).into())?;
     Ok(stored.save(cx)?.then(board))
 }
 
