@@ -141,7 +141,7 @@ impl App {
     /// How a player on `platform` types `command`.
     fn as_typed(&self, platform: Platform, command: &str) -> String {
         match platform {
-            Platform::Console => format!("name: {command}"),
+            Platform::Console => format!("guest: {command}"),
             Platform::Discord => format!("/{command}"),
             Platform::Matrix => self.config.matrix.as_typed(command),
         }

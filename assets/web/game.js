@@ -6,6 +6,7 @@ import { press } from "./api.js";
 import { Arrows } from "./arrows.js";
 import { Board } from "./board.js";
 import { setClocks } from "./clocks.js";
+import { showClubLink } from "./club-link.js";
 import { byId, closest, onTypedMove, speak } from "./dom.js";
 import { MoveInput } from "./input.js";
 import { follow } from "./live.js";
@@ -48,6 +49,8 @@ let diagram = null;
 let isAnalysing = false;
 /** The last `shown_button` that was pressed. */
 let reported = "";
+/** What to say if the player's own offer goes away, and has changed nothing. */
+let ifDeclined = "";
 
 function analysis() {
   return isAnalysing ? game?.analysis : null;
@@ -112,6 +115,7 @@ function makeMove(move, dropped) {
 async function sendMove(text) {
   const [button, move] = [(analysis() ?? game?.seat)?.move_button, sent];
   if (!button) return false;
+  ifDeclined = "";
   const answer = await press(button, text);
   if (!answer.is_done && sent === move) sent = null;
   showAnswer(answer);
@@ -144,6 +148,7 @@ function update(next, age) {
   if (!next.analysis) setAnalysing(false);
   setClocks(next.clocks, next.turn, age);
   if (previous && next.rematch && !previous.rematch) return location.assign(next.rematch);
+  noticeDeclined(previous, next);
   if (previous && previous.revision !== next.revision) noticeChange(previous, next);
   else if (previous?.analysis?.plies.length !== next.analysis?.plies.length) sent = null;
   draw();
@@ -167,6 +172,18 @@ function noticeChange(previous, next) {
   if (next.clocks?.live) setAnalysing(false);
   sent = diagram = null;
   arrows.clearDrawn();
+}
+
+/**
+ * @param {GameState | null} previous
+ * @param {GameState} next
+ */
+function noticeDeclined(previous, next) {
+  const prompt = /** @type {HTMLElement | null} */ (document.querySelector(".prompt"));
+  const hasEnded = Boolean(previous?.turn && !next.turn);
+  const isShorter = next.plies.length < (previous?.plies.length ?? 0);
+  if (ifDeclined && !prompt && !hasEnded && !isShorter) showMessage({ ok: true, html: ifDeclined });
+  ifDeclined = prompt?.querySelector("template")?.innerHTML ?? "";
 }
 
 /**
@@ -203,7 +220,13 @@ onNavigation({
   },
 });
 onTypedMove(sendMove);
-onButton(async (button) => showAnswer(await press(button)));
+onButton(async (button) => {
+  ifDeclined = "";
+  // "Play" on the private board goes back to the game.
+  if (button.startsWith("move ")) setAnalysing(false);
+  showAnswer(await press(button));
+});
+showClubLink();
 byId("flip").addEventListener("click", () => {
   board.flip();
   main.dataset.orientation = board.orientation;

@@ -2,6 +2,7 @@
 
 import { showMessage } from "./actions.js";
 import { post, press } from "./api.js";
+import { showClubLink } from "./club-link.js";
 import { byId } from "./dom.js";
 import { follow } from "./live.js";
 
@@ -23,4 +24,5 @@ byId("sign-out").addEventListener("click", async () => {
   location.reload();
 });
 
+showClubLink();
 follow("/events");

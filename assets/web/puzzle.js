@@ -57,6 +57,7 @@ function showAnswer(answer) {
   if (answer.ok && answer.diagram) {
     if (answer.diagram.orientation !== shown?.orientation) turnTo(answer.diagram);
     [shown, open] = [answer.diagram, answer.open];
+    Object.assign(byId("verdict"), { textContent: shown.headline, className: shown.kind });
     fill(byId("task"), answer.html);
   } else {
     showMessage(answer);
@@ -84,4 +85,5 @@ byId("flip").addEventListener("click", () => {
   board.flip();
   arrows.redraw();
 });
-void pressButton("puzzle");
+void pressButton(location.hash === "#daily" ? "puzzle daily" : "puzzle");
+history.replaceState(null, "", location.pathname);

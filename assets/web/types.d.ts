@@ -43,6 +43,8 @@ export interface Diagram extends Position {
   orientation: Color;
   arrows: Arrow[];
   marks: Square[];
+  headline: string;
+  kind: string;
 }
 
 export interface Clocks {

@@ -42,6 +42,7 @@ pub const FEATURE: Feature = Feature {
     after_move: Some(store::note_first_move),
     after_end: Some(rulings::after_end),
     after_step_back: Some(store::after_step_back),
+    game_view: Some(view::occasion),
     club_view: Some(view::panels),
     transfer: Some(personal::transfer),
     export: personal::EXPORT,

@@ -20,9 +20,10 @@ pub fn ensure_turn(stored: &StoredGame, side: Color) -> Result<()> {
         return Ok(());
     }
     let cause = text!(
-        "It is {}'s move in game {}. I'll ping you when it is yours.",
+        "It is {}'s move in game {}.{}",
         stored.player(!side),
-        stored.id
+        stored.id,
+        (!stored.is_played_on_page).then_some(" I'll ping you when it is yours.")
     );
     Err(Code::NotYourTurn.because(cause))
 }

@@ -109,6 +109,17 @@ pub fn finished_of(
     Ok(cx.db.all(sql, params, tuple)?)
 }
 
+/// The last games that a player began of those that are over, with their side in each.
+pub fn newest_finished(
+    cx: &Context,
+    player: PlayerId,
+    most: usize,
+) -> Result<Vec<(GameId, Color)>> {
+    let sql = "SELECT game, color FROM seats WHERE player = ? AND running = 0
+               ORDER BY game DESC LIMIT ?";
+    Ok(cx.db.all(sql, (player, most), tuple)?)
+}
+
 pub fn count_finished(cx: &Context, player: PlayerId) -> Result<usize> {
     let sql = "SELECT count(*) FROM seats WHERE player = ? AND running = 0";
     Ok(cx.db.one(sql, [player], value)?)

@@ -5,9 +5,11 @@ use super::{GameId, PlayerId};
 use crate::chess::{Line, Move};
 use crate::render::{Align, Graph, Key, Series, Tie, Tint};
 
-/// What features add to the page of a game. All but the review is for one seat alone.
+/// What features add to the page of a game. All but the first two are for one seat alone.
 #[derive(Default)]
 pub struct GameExtras {
+    /// What it is a part of, such as "Winter Cup, round 2 of 5".
+    pub occasion: Option<String>,
     pub review: Option<ReviewState>,
     /// A move that was suggested in the present position.
     pub hint: Option<Move>,

@@ -58,7 +58,7 @@ impl Scene {
     }
 
     /// What the band says after its label.
-    pub(super) fn headline(&self) -> &str {
+    pub(crate) fn headline(&self) -> &str {
         match &self.banner.text {
             Some(text) => text,
             None if self.diagram => "Diagram",

@@ -20,9 +20,9 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = &embedded!(
-    "actions.js" "api.js" "arrows.js" "board.js" "clocks.js" "club.js" "dom.js" "game.js" "home.js"
-    "input.js" "live.js" "move-list.js" "promotion.js" "puzzle.js" "sign-in.js" "sound.js"
-    "icon.svg"
+    "actions.js" "api.js" "arrows.js" "board.js" "clocks.js" "club.js" "club-link.js" "dom.js"
+    "game.js" "home.js" "input.js" "live.js" "move-list.js" "promotion.js" "puzzle.js" "sign-in.js"
+    "sound.js" "icon.svg"
 );
 /// These are served as one file, after the themes.
 const STYLES: &[(&str, &str)] = &embedded!("base.css" "board.css" "game.css" "club.css");

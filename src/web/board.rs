@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Serialize;
 
 use crate::chess::{Board, Color, File, Line, Move, MoveKind, Piece, Position, Rank, Square, Wing};
-use crate::render::{Arrow, Scene};
+use crate::render::{Arrow, Kind, Scene};
 
 /// The piece on each square that is named, such as `wP`. An empty text is an empty square.
 type Placement = BTreeMap<String, String>;
@@ -202,6 +202,8 @@ pub struct Diagram {
     check: Option<Square>,
     arrows: Vec<Arrow>,
     marks: Vec<Square>,
+    headline: String,
+    kind: Kind,
 }
 
 impl Diagram {
@@ -213,6 +215,8 @@ impl Diagram {
             check: scene.check,
             arrows: scene.arrows.clone(),
             marks: scene.marks.into_iter().collect(),
+            headline: scene.headline().into(),
+            kind: scene.banner.kind,
         }
     }
 }

@@ -42,7 +42,10 @@ impl Failure {
 
     pub fn advice(self) -> &'static str {
         match self {
-            Self::NotFound => "If it is a game of yours, sign in to see it.",
+            Self::NotFound => {
+                "A club's page may have a new address: ask the bot with the command web. \
+                 A private game shows only to its players, once they are signed in."
+            }
             Self::SignedOut => "Ask the bot for a link to sign in: send it the command web.",
             Self::OtherOrigin => {
                 "That request did not come from this site's own address. Open the link from chat."

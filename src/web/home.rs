@@ -15,12 +15,14 @@ use super::sign_in::Visitor;
 use super::site::{Priority, Site};
 use super::small_board::{SmallBoard, SmallBoards};
 use super::stream;
+use crate::chess::Color;
 use crate::games::{StoredGame, seats};
-use crate::protocol::{PlayerId, Result};
+use crate::protocol::{GameId, PlayerId, Result};
 use crate::runtime::{Context, Subject};
 
 /// The most urgent ones.
 const MOST_GAMES: usize = 24;
+const MOST_FINISHED: usize = 4;
 
 #[derive(Template)]
 #[template(path = "home.html")]
@@ -28,17 +30,26 @@ struct HomePage<'a> {
     layout: Layout<'a>,
     /// `None` for a visitor who is not signed in.
     games: Option<SmallBoards>,
+    finished: Vec<SmallBoard>,
+}
+
+fn boards(
+    cx: &Context,
+    seats: impl IntoIterator<Item = (GameId, Color)>,
+) -> Result<Vec<SmallBoard>> {
+    let mut boards = Vec::new();
+    for (game, side) in seats {
+        if let Some(stored) = StoredGame::unless_damaged(cx, game)? {
+            boards.push(SmallBoard::of(cx, &stored, Some(side))?);
+        }
+    }
+    Ok(boards)
 }
 
 fn games_of(cx: &Context, player: PlayerId) -> Result<SmallBoards> {
-    let mut boards = Vec::new();
-    for seat in seats::running_of(cx, player)?.into_iter().take(MOST_GAMES) {
-        if let Some(stored) = StoredGame::unless_damaged(cx, seat.game)? {
-            boards.push(SmallBoard::of(cx, &stored, Some(seat.side))?);
-        }
-    }
+    let running = seats::running_of(cx, player)?.into_iter().take(MOST_GAMES);
     Ok(SmallBoards {
-        boards,
+        boards: boards(cx, running.map(|seat| (seat.game, seat.side)))?,
         otherwise: "You have no game running. Challenge a friend in chat, or play the computer.",
     })
 }
@@ -53,9 +64,12 @@ pub async fn page(
         } else {
             "Chess from your chat"
         };
+        let player = session.as_ref().map(|it| it.player.id);
+        let finished = player.map(|it| seats::newest_finished(cx, it, MOST_FINISHED));
         let page = HomePage {
             layout: Layout::new(cx, site, session.as_ref(), title)?,
-            games: session.map(|it| games_of(cx, it.player.id)).transpose()?,
+            games: player.map(|it| games_of(cx, it)).transpose()?,
+            finished: boards(cx, finished.transpose()?.unwrap_or_default())?,
         };
         Ok(page.render()?)
     });

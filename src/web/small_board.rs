@@ -13,7 +13,8 @@ use crate::runtime::Context;
 #[template(path = "small_board.html")]
 pub struct SmallBoard {
     path: String,
-    title: String,
+    /// Both players, or the reader's opponent.
+    names: Vec<String>,
     note: String,
     /// It is the reader's move.
     is_urgent: bool,
@@ -42,13 +43,17 @@ impl SmallBoard {
             (None, Some(_)) => "Their move".into(),
             (None, None) => format!("{turn} to move"),
         };
+        let others = Color::ALL.into_iter().filter(|&side| Some(side) != seat);
+        let is_live = stored.game.is_live() && stored.game.ending.is_none();
         Ok(Self {
             path: address::path(cx, stored.id)?,
-            title: match seat {
-                Some(side) => stored.player(!side).name.clone(),
-                None => stored.title().plain(),
+            names: others
+                .map(|side| stored.player(side).name.clone())
+                .collect(),
+            note: match is_live {
+                true => format!("{state} · live"),
+                false => format!("{state} · game {}", stored.id),
             },
-            note: format!("{state} · game {}", stored.id),
             is_urgent,
             marks: moved.chain(pieces).collect(),
         })

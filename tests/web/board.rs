@@ -148,3 +148,48 @@ fn a_piece_that_was_picked_up_on_the_private_board_is_never_played() {
     alice.until_it_says("bob to move");
     assert_eq!(alice.marked("moved"), "e4 e5");
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_private_board_says_when_it_is_the_players_move_and_can_play_it() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.chat.ok("alice: e4");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    alice.press("Analyse");
+    site.chat.ok("bob: e5");
+    alice.until_it_says("Private board · your move in the game");
+    alice.drag("b1c3", "left", || ());
+    alice.press("Play Nc3");
+    assert_eq!(site.plies(1), 2);
+    alice.press("Yes");
+    alice.until_it_says("bob to move");
+    assert_eq!(site.plies(1), 3);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_offer_moves_no_button_and_a_declined_one_is_reported() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.play("alice: e4\n bob: e5");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    let row = || alice.eval("document.querySelector('#actions .buttons').offsetTop");
+    let before = row();
+    site.chat.ok("bob: draw");
+    alice.until_it_says("bob proposes a draw.");
+    assert_eq!(row(), before);
+    alice.press("Decline");
+    alice.until_it_says("Your move");
+    assert_eq!(
+        alice.eval("document.querySelector('#message').innerText"),
+        ""
+    );
+
+    site.chat.ok("alice: draw");
+    alice.until_it_says("You proposed a draw.");
+    site.chat.ok("bob: decline");
+    alice.until_it_says("bob did not agree to a draw.");
+}

@@ -59,7 +59,7 @@ fn the_clubs_page_is_off_until_turned_on_and_its_address_can_be_revoked() {
     let (first, stranger) = (site.open_club(), site.stranger());
     let mut events = stranger.follow(&first);
     site.start_game("");
-    events.until_region("games", "alice vs bob");
+    events.until_region("games", "<bdi>alice</bdi> vs <bdi>bob</bdi>");
     assert_eq!(site.open_club(), first);
 
     site.chat.ok("olga: admin web club:no");

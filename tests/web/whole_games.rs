@@ -86,6 +86,8 @@ fn a_game_is_played_by_keyboard_alone() {
     site.start_game("");
     let [alice, bob] = ["alice", "bob"].map(|name| browser.open(Device::Desktop, &site.link(name)));
     let spoken = |player: &Tab| player.eval("document.getElementById('spoken').textContent");
+    // A move is spoken only on a page that had the position before it.
+    bob.until("document.querySelector('.clock.to-move')");
     for (white, black) in [("e2e4", "P-KB4"), ("e4f5", "pawn to g5")] {
         alice.until_own_turn();
         enter(&alice, &white[..2]);
@@ -96,8 +98,7 @@ fn a_game_is_played_by_keyboard_alone() {
                 .starts_with("The pawn on e")
         );
         enter(&alice, &white[2..]);
-        bob.until_own_turn();
-        assert!(spoken(&bob).as_str().unwrap().starts_with("White pawn e"));
+        bob.until("document.getElementById('spoken').textContent.startsWith('White pawn e')");
         bob.tab_to("input");
         bob.write(black);
         bob.key("Enter");
@@ -119,7 +120,7 @@ fn a_game_is_played_by_keyboard_alone() {
     assert_eq!(spoken(&bob), "The starting position");
     bob.tab_to("[data-press^=rematch]");
     bob.key("Enter");
-    alice.until_it_says("bob asks for a rematch.");
+    alice.until_it_says("bob proposes a rematch.");
 }
 
 #[test]

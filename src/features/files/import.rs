@@ -1,7 +1,7 @@
 //! `import`: games from elsewhere, kept as finished games that only their importer can see.
 
 use super::allowance;
-use super::listing::{self, ImportSummary};
+use super::listing::{self, ImportSummary, ImportedGame};
 use super::upload::{MOST_BYTES, MOST_GAMES, Upload, unwrapped};
 use crate::chess::pgn::{Record, Score};
 use crate::chess::{ByColor, Color};
@@ -87,7 +87,10 @@ fn store_all(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
     let listed = listing::latest(cx, call, games.len())?;
     match &games[..] {
         [] => summary.say(text!("Nothing was imported.")),
-        [only] => summary.say(text!("Imported as game {}.", only.id)),
+        [only] => {
+            summary.say(text!("Imported as game {}.", only.id));
+            summary.rows.extend(listed.iter().map(ImportedGame::row));
+        }
         several => {
             summary.say(text!("Imported {} games:", several.len()));
             summary.games(listed.iter().rev());

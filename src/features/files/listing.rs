@@ -64,7 +64,13 @@ pub struct ImportSummary {
     shown: Vec<Text>,
     whole: String,
     is_cut: bool,
-    rows: Vec<serde_json::Value>,
+    pub rows: Vec<serde_json::Value>,
+}
+
+impl ImportedGame {
+    pub fn row(&self) -> serde_json::Value {
+        json!({"id": self.id, "white": self.white, "black": self.black, "result": self.result})
+    }
 }
 
 impl ImportSummary {
@@ -77,8 +83,7 @@ impl ImportSummary {
         let mut lines = Vec::new();
         for entry in entries {
             let (id, white, black, result) = (entry.id, &entry.white, &entry.black, entry.result);
-            let row = json!({"id": id, "white": white, "black": black, "result": result});
-            self.rows.push(row);
+            self.rows.push(entry.row());
             let parts = [
                 text!("*{}*", id),
                 text!("{} vs {}", white, black),

@@ -56,7 +56,11 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
         attempt.keep(cx, call)?;
         let view = PuzzleView::new(cx, call, &attempt)?;
         let verdict = text!("*{}* is not the move.", shown);
-        let advice = text!("You can try again, or see the solution.");
+        // The page has no earlier message in which to read the task again.
+        let advice = match call.from_web {
+            true => show::task(&attempt.puzzle, attempt.plies, &view.prefs),
+            false => text!("You can try again, or see the solution."),
+        };
         let text = Text::join([verdict, change.into(), advice], " ");
         let scene = view.scene_with(played, Tone::Bad);
         return Ok(view.in_progress(Status::Wrong, text, scene));

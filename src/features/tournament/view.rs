@@ -3,16 +3,26 @@
 use super::cards;
 use super::event::{Event, State, StoredPairing};
 use super::page::{StandingsPage, whole_tables};
+use crate::chess::Color;
 use crate::club::web;
-use crate::db::{Sql, value};
+use crate::db::{Sql, tuple, value};
 use crate::identity::Place;
 use crate::pairing::{PairingResult, Seed};
-use crate::protocol::views::{Cell, ClubPage, Panel, PanelBody, Table, Target};
-use crate::protocol::{Audience, CommunityId, Result, capitalised, counted};
+use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target};
+use crate::protocol::{Audience, CommunityId, GameId, Result, capitalised, counted};
 use crate::render::{Align, Row};
 use crate::runtime::Context;
 
 const MOST_LISTED: usize = 20;
+
+pub fn occasion(cx: &Context, game: GameId, _: Option<Color>, page: &mut GameExtras) -> Result<()> {
+    let sql = "SELECT name, pairings.round FROM pairings
+               JOIN tournaments ON tournaments.id = tournament WHERE game = ?";
+    if let Some((name, round)) = cx.db.maybe(sql, [game], tuple::<(String, usize)>)? {
+        page.occasion = Some(format!("{name}, round {round}"));
+    }
+    Ok(())
+}
 
 pub fn panels(cx: &Context, community: CommunityId, page: ClubPage) -> Result<Vec<Panel>> {
     match page {
@@ -87,6 +97,9 @@ fn event(cx: &Context, community: CommunityId, id: i64) -> Result<Vec<Panel>> {
             .map(|page| crosstable(&event, page, name))
             .collect(),
     };
+    if let Some(first) = panels.first_mut() {
+        first.subtitle = format!("{} · {}", first.subtitle, event.rules.time_in_words());
+    }
     // A round robin's table links to every game, and its rounds may be many.
     if event.is_knockout() {
         panels.extend((1..=event.round).rev().map(|it| round(&event, it, name)));

@@ -26,7 +26,7 @@ pub(crate) struct Contender {
     pub handle: Option<String>,
     pub accuracy: String,
     /// How many it has of each kind of mark.
-    pub slips: [usize; MARKS.len()],
+    pub slips: [usize; 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -15,12 +15,50 @@ use crate::runtime::{Context, Response};
 #[derive(Default, Template)]
 #[template(path = "game/actions.html")]
 pub struct Actions {
-    /// What waits for an answer.
-    prompts: Vec<(String, Vec<Action>)>,
+    /// There is only one, in the place of the status, so that it moves no button under a finger.
+    prompt: Option<Prompt>,
     /// A label and a path: the rematch, or the next game that waits.
     onward: Option<(String, String)>,
     always: Vec<Action>,
     can_analyse: bool,
+}
+
+/// What waits for an answer.
+struct Prompt {
+    question: String,
+    choices: Vec<Action>,
+    /// For the visitor's own offer.
+    if_declined: Option<String>,
+}
+
+impl Prompt {
+    fn new(question: impl Into<String>, choices: impl Into<Vec<Action>>) -> Self {
+        Self {
+            question: question.into(),
+            choices: choices.into(),
+            if_declined: None,
+        }
+    }
+
+    /// `thing` is such as "a draw", and `command` gives the command for each answer.
+    fn of_offer(
+        thing: &str,
+        opponent: &str,
+        is_own: bool,
+        command: impl Fn(Response) -> String,
+    ) -> Self {
+        let answer = |label, response| Action::new(label, command(response));
+        if !is_own {
+            let accept = answer("Accept", Response::Accept).primary();
+            let choices = [accept, answer("Decline", Response::Decline)];
+            return Self::new(format!("{opponent} proposes {thing}."), choices);
+        }
+        let withdraw = answer("Withdraw", Response::Cancel);
+        Self {
+            if_declined: Some(format!("{opponent} did not agree to {thing}.")),
+            ..Self::new(format!("You proposed {thing}."), [withdraw])
+        }
+    }
 }
 
 struct Action {
@@ -64,7 +102,8 @@ impl Actions {
         };
         match view.seat {
             Some(side) if view.is_running() => {
-                actions.add_prompts(cx, view, side);
+                actions.prompt =
+                    about_the_clock(cx, view, side).or_else(|| about_an_offer(view, side));
                 actions.add_playing(view, side);
             }
             Some(side) => actions.add_rematch(cx, view, side)?,
@@ -77,48 +116,12 @@ impl Actions {
         Ok(actions)
     }
 
-    fn add_prompts(&mut self, cx: &Context, view: &GameView, side: Color) {
+    fn add_playing(&mut self, view: &GameView, side: Color) {
         let (stored, game) = (&view.stored, &view.stored.game);
-        let (opponent, id) = (&stored.player(!side).name, stored.id);
-        let command = |label, name| Action::new(label, format!("{name} game:{id}"));
-        for &offer in game.offers.pending() {
-            let question = match (offer.kind, offer.by == side) {
-                (OfferKind::Draw, true) => "You offered a draw.".into(),
-                (OfferKind::Draw, false) => format!("{opponent} offers a draw."),
-                (OfferKind::Takeback, true) => "You asked for a takeback.".into(),
-                (OfferKind::Takeback, false) => format!("{opponent} asks for a takeback."),
-            };
-            let button = |response| offers::button(String::new(), response, id, offer).id;
-            self.prompts
-                .push((question, answers(offer.by == side, button)));
-        }
-        match game.clock.as_ref().and_then(|clock| clock.pause) {
-            Some(pause) if pause.back[side] => {
-                let note = format!("Waiting for {opponent} to come back.");
-                self.prompts.push((note, Vec::new()));
-            }
-            Some(_) => {
-                let resume = command("Resume", "resume").primary();
-                self.prompts.push(("Are you back?".into(), vec![resume]));
-            }
-            None if game.turn() != side && clock::out_of_time(cx, stored).is_some() => {
-                let choices = [
-                    command("Claim", "claim").primary(),
-                    command("Give time", "moretime"),
-                ];
-                let note = format!("{opponent} is out of time.");
-                self.prompts.push((note, choices.into()));
-            }
-            None => {}
-        }
         if !view.is_own_turn() && !game.is_live() && stored.computer.is_none() {
             let next = view.waiting.first();
             self.onward = next.map(|(label, path)| (format!("Next: {label}"), path.clone()));
         }
-    }
-
-    fn add_playing(&mut self, view: &GameView, side: Color) {
-        let (stored, game) = (&view.stored, &view.stored.game);
         let command = |label, name| Action::new(label, format!("{name} game:{}", stored.id));
         if stored.computer.is_some() {
             self.always.push(command("Hint", "hint"));
@@ -149,13 +152,9 @@ impl Actions {
         }
         let mut open = (Challenge::made_by(cx, me)?.into_iter()).chain(Challenge::made_to(cx, me)?);
         if let Some(challenge) = open.find(|it| it.rematch_of == Some(stored.id)) {
-            let question = match challenge.is_by(me) {
-                true => "You asked for a rematch.".into(),
-                false => format!("{} asks for a rematch.", stored.player(!side).name),
-            };
+            let (opponent, is_own) = (&stored.player(!side).name, challenge.is_by(me));
             let button = |response: Response| challenge.button("", response.command()).id;
-            self.prompts
-                .push((question, answers(challenge.is_by(me), button)));
+            self.prompt = Some(Prompt::of_offer("a rematch", opponent, is_own, button));
         } else if stored.allows_rematch() {
             let rematch = Action::new("Rematch", format!("rematch game:{}", stored.id));
             self.always.push(rematch.primary());
@@ -164,13 +163,39 @@ impl Actions {
     }
 }
 
-/// The answers to something that the visitor has offered, or has been offered.
-fn answers(is_own: bool, command: impl Fn(Response) -> String) -> Vec<Action> {
-    match is_own {
-        true => vec![Action::new("Withdraw", command(Response::Cancel))],
-        false => vec![
-            Action::new("Accept", command(Response::Accept)).primary(),
-            Action::new("Decline", command(Response::Decline)),
-        ],
-    }
+fn about_the_clock(cx: &Context, view: &GameView, side: Color) -> Option<Prompt> {
+    let (stored, game) = (&view.stored, &view.stored.game);
+    let opponent = &stored.player(!side).name;
+    let command = |label, name| Action::new(label, format!("{name} game:{}", stored.id));
+    Some(match game.clock.as_ref()?.pause {
+        Some(pause) if pause.back[side] => {
+            Prompt::new(format!("Paused until {opponent} is back."), [])
+        }
+        Some(_) => {
+            let resume = command("Resume", "resume").primary();
+            Prompt::new(
+                "Paused, as the bot was out of reach. Are you back?",
+                [resume],
+            )
+        }
+        None if game.turn() != side && clock::out_of_time(cx, stored).is_some() => {
+            let claim = command("Claim", "claim").primary();
+            let choices = [claim, command("Give time", "moretime")];
+            Prompt::new(format!("{opponent} is out of time."), choices)
+        }
+        None => return None,
+    })
+}
+
+/// The opponent's offers come before the visitor's own.
+fn about_an_offer(view: &GameView, side: Color) -> Option<Prompt> {
+    let pending = view.stored.game.offers.pending().iter();
+    let offer = *pending.min_by_key(|offer| offer.by == side)?;
+    let thing = match offer.kind {
+        OfferKind::Draw => "a draw",
+        OfferKind::Takeback => "a takeback",
+    };
+    let button = |response| offers::button(String::new(), response, view.stored.id, offer).id;
+    let opponent = &view.stored.player(!side).name;
+    Some(Prompt::of_offer(thing, opponent, offer.by == side, button))
 }

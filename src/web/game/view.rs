@@ -5,13 +5,13 @@ use askama::Template;
 use super::actions::Actions;
 use super::move_list::MoveList;
 use super::review;
-use crate::chess::{Color, Role};
+use crate::chess::{Color, Role, Variant};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
 use crate::game::Control;
-use crate::games::{StoredGame, address, announce, seats};
-use crate::protocol::views::GameExtras;
-use crate::protocol::{GameId, PlayerId, Result, Text, capitalised};
+use crate::games::{StoredGame, address, announce, moves, seats};
+use crate::protocol::views::{Analysis, GameExtras};
+use crate::protocol::{Button, GameId, PlayerId, Result, Text, capitalised};
 use crate::render::{Nameplate, Scene};
 use crate::runtime::Context;
 use crate::time::{Moment, in_words};
@@ -57,6 +57,9 @@ struct AnalysisHtml {
     /// The moves being tried, in the visitor's notation.
     tried: String,
     can_be_a_plan: bool,
+    is_own_turn: bool,
+    /// Plays the first of those moves in the game.
+    play: Option<Button>,
 }
 
 #[derive(Template)]
@@ -104,7 +107,7 @@ impl GameView {
         self.playing() == Some(self.stored.game.turn())
     }
 
-    /// "3+2 · rated".
+    /// "Chess960 · 3+2 · rated".
     pub fn terms(&self) -> String {
         let stored = &self.stored;
         let time = match stored.game.clock.as_ref().map(|clock| clock.control) {
@@ -115,11 +118,13 @@ impl GameView {
             }
             control => Control::in_words(control),
         };
-        match (&stored.import, stored.rated_in) {
-            (Some(_), _) => "imported".into(),
-            (None, Some(_)) => format!("{time} · rated"),
-            (None, None) => time,
-        }
+        let terms = [
+            (stored.game.line.start().variant() == Variant::Chess960).then_some("Chess960"),
+            Some(stored.import.as_ref().map_or(time.as_str(), |_| "imported")),
+            stored.rated_in.map(|_| "rated"),
+            self.extras.occasion.as_deref(),
+        ];
+        Vec::from_iter(terms.into_iter().flatten()).join(" · ")
     }
 
     /// The time that was left says nothing about a finished correspondence game.
@@ -133,11 +138,7 @@ impl GameView {
 
     pub fn regions(&self, cx: &Context) -> Result<Regions> {
         let actions = Actions::of(cx, self)?;
-        let analysis = self.extras.analysis.as_ref().map(|analysis| AnalysisHtml {
-            game: self.stored.id,
-            tried: (self.prefs).moves(&analysis.line, self.stored.game.line.moves().len()),
-            can_be_a_plan: analysis.can_be_a_plan,
-        });
+        let analysis = self.extras.analysis.as_ref().map(|it| self.analysis(it));
         Ok(Regions::from([
             ("player-white", self.player(Color::White)?),
             ("player-black", self.player(Color::Black)?),
@@ -154,6 +155,21 @@ impl GameView {
             ("review", review::html(self)?),
             ("ahead", AheadHtml { view: self }.render()?),
         ]))
+    }
+
+    fn analysis(&self, analysis: &Analysis) -> AnalysisHtml {
+        let (game, is_own_turn) = (&self.stored.game.line, self.is_own_turn());
+        let first = analysis.line.moves().get(game.moves().len());
+        AnalysisHtml {
+            game: self.stored.id,
+            tried: self.prefs.moves(&analysis.line, game.moves().len()),
+            can_be_a_plan: analysis.can_be_a_plan,
+            is_own_turn,
+            play: first.filter(|_| is_own_turn).map(|&first| {
+                let label = format!("Play {}", self.prefs.write(game, first));
+                moves::choice_button(&self.stored, label, first)
+            }),
+        }
     }
 
     fn player(&self, side: Color) -> Result<String> {
