@@ -41,6 +41,26 @@ impl Matrix {
         self.homeserver.is_some() || self.user.is_some() || self.has_credential()
     }
 
+    /// `command` with the prefix before it.
+    pub fn as_typed(&self, command: &str) -> String {
+        Self::with_prefix(self.prefix(), command)
+    }
+
+    /// A prefix that is a word needs a space after it.
+    pub fn with_prefix(prefix: &str, command: &str) -> String {
+        let gap = if prefix.ends_with(char::is_alphanumeric) {
+            " "
+        } else {
+            ""
+        };
+        format!("{prefix}{gap}{command}")
+    }
+
+    /// What a command begins with in a room.
+    pub fn prefix(&self) -> &str {
+        self.prefix.as_deref().map_or("!chess", str::trim)
+    }
+
     fn has_credential(&self) -> bool {
         self.password.is_some() || self.token.is_some()
     }
@@ -102,26 +122,6 @@ impl Matrix {
             );
         }
         Ok(())
-    }
-
-    /// `command` with the prefix before it.
-    pub fn as_typed(&self, command: &str) -> String {
-        Self::with_prefix(self.prefix(), command)
-    }
-
-    /// A prefix that is a word needs a space after it.
-    pub fn with_prefix(prefix: &str, command: &str) -> String {
-        let gap = if prefix.ends_with(char::is_alphanumeric) {
-            " "
-        } else {
-            ""
-        };
-        format!("{prefix}{gap}{command}")
-    }
-
-    /// What a command begins with in a room.
-    pub fn prefix(&self) -> &str {
-        self.prefix.as_deref().map_or("!chess", str::trim)
     }
 
     /// Whether the user with this full id may invite us.
