@@ -17,6 +17,7 @@ mod pgn;
 mod process;
 mod python;
 mod scale;
+mod swiss;
 mod table;
 mod waits;
 mod web;
@@ -54,6 +55,7 @@ const USUAL: &[Benchmark] = &[
     ("discord", discord::measure),
     ("memory", |_| memory::measure()),
     ("web", web::measure),
+    ("swiss", swiss::measure),
 ];
 
 const ON_REQUEST: &[Benchmark] = &[

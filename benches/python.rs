@@ -1,5 +1,5 @@
-//! The peers that are written in Python. `ROOKERY_PYTHON` names an interpreter that has `chess` and
-//! `cairosvg`.
+//! The peers that are written in Python. `ROOKERY_PYTHON` names an interpreter that has `chess`,
+//! `cairosvg` and `gacrux`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -14,10 +14,13 @@ use crate::games::ROOT;
 const HINT: &str = "no answer from Python: use scripts/bench, or set ROOKERY_PYTHON to an \
                     interpreter that has chess and cairosvg";
 
+pub fn interpreter() -> Command {
+    Command::new(std::env::var_os("ROOKERY_PYTHON").unwrap_or_else(|| "python3".into()))
+}
+
 /// The `peer.py` of a benchmark.
 pub fn peer(benchmark: &str) -> Command {
-    let interpreter = std::env::var_os("ROOKERY_PYTHON").unwrap_or_else(|| "python3".into());
-    let mut command = Command::new(interpreter);
+    let mut command = interpreter();
     command.arg(format!("{ROOT}/benches/{benchmark}/peer.py"));
     command
 }

@@ -6,11 +6,14 @@ pub mod blocks;
 pub mod channels;
 pub mod codes;
 pub mod defaults;
+pub mod events;
+pub mod ladder;
 pub mod leaderboard;
 pub mod openings;
 pub mod pings;
 pub mod preferences;
 pub mod ratings;
+pub mod roles;
 pub mod vacations;
 pub mod web;
 
@@ -23,8 +26,11 @@ pub const EXPORT: &[(&str, &str)] = &[
     bars::EXPORT,
     blocks::EXPORT,
     codes::EXPORT,
+    ladder::EXPORT,
+    ladder::EXPORT_CHALLENGES,
     pings::EXPORT,
     preferences::EXPORT,
+    roles::EXPORT,
     vacations::EXPORT,
 ];
 
@@ -33,20 +39,25 @@ pub const ERASE: &[&str] = &[
     blocks::ERASE,
     blocks::ERASE_KEPT,
     codes::ERASE,
+    ladder::ERASE,
+    ladder::ERASE_CHALLENGES,
     pings::ERASE,
     preferences::ERASE,
     vacations::ERASE,
 ];
 
-/// Takes a player who is about to be deleted off the leaderboards, and keeps the blocks on them.
+/// Takes a player who is about to be deleted off the leaderboards and out of their roles, and keeps
+/// the blocks on them.
 pub fn before_erase(cx: &Context, player: &Player) -> Result<()> {
     ratings::set_listed(cx, player.id, false)?;
+    roles::take_all(cx, player)?;
     blocks::keep(cx, player)
 }
 
 /// Moves what is `from`'s to `to`, once the seats of their games have changed hands.
 pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<AccountId>) -> Result<()> {
     blocks::transfer(cx, from, to)?;
+    ladder::transfer(cx, from, to, only)?;
     preferences::transfer(cx, from, to)?;
     vacations::transfer(cx, from, to)?;
     ratings::transfer(cx, from, to, only)

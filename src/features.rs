@@ -10,6 +10,7 @@ mod delivery;
 mod files;
 mod help;
 mod inbox;
+mod ladder;
 mod link;
 mod notes;
 mod plan;
@@ -20,8 +21,10 @@ mod ratings;
 mod reminders;
 mod replay;
 mod review;
+mod roles;
 mod rules;
 mod settings;
+mod team_match;
 mod tournament;
 mod vacation;
 mod vote;
@@ -52,7 +55,10 @@ pub const REGISTRY: Registry = Registry {
         privacy::FEATURE,
         vote::FEATURE,
         tournament::FEATURE,
+        ladder::FEATURE,
+        team_match::FEATURE,
         admin::FEATURE,
+        roles::FEATURE,
         review::FEATURE,
         puzzle::FEATURE,
         rules::FEATURE,

@@ -51,7 +51,7 @@ impl Game {
     pub const MOST_PLIES: usize = crate::chess::pgn::MOST_PLIES;
     /// With `claim`, running out of time loses only if the opponent claims it.
     pub fn new(line: Line, control: Option<Control>, claim: bool, now: Moment) -> Self {
-        let clock = control.map(|control| Clock::new(control, claim, now));
+        let clock = control.map(|control| Clock::new(control, claim, false, now));
         let (inherited, offers) = (line.moves().len(), Offers::default());
         Self {
             line,
@@ -69,7 +69,8 @@ impl Game {
     pub fn with_tournament_rules(line: Line, control: Option<Control>, now: Moment) -> Self {
         Self {
             tournament_rules: true,
-            ..Self::new(line, control, false, now)
+            clock: control.map(|control| Clock::new(control, false, true, now)),
+            ..Self::new(line, None, false, now)
         }
     }
 

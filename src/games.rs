@@ -4,6 +4,7 @@
 mod absence;
 pub mod address;
 pub mod announce;
+pub mod arranged;
 pub mod board;
 pub mod buttons;
 pub mod challenge;
@@ -24,6 +25,7 @@ pub mod personal;
 pub mod pgn;
 pub mod pick;
 pub mod progress;
+pub mod proposal;
 pub mod question;
 mod scene;
 pub mod seats;

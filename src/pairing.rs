@@ -7,9 +7,11 @@ pub mod standings;
 pub mod swiss;
 #[cfg(test)]
 mod tests;
+pub mod trf;
 
 use std::fmt;
 use std::iter::Sum;
+use std::ops::Add;
 
 use crate::chess::{ByColor, Color};
 
@@ -40,6 +42,7 @@ pub enum PairingResult {
     Win(Color),
     /// A win with no game played, as a bye is.
     Forfeit(Color),
+    /// With nobody for Black, a half-point bye that the player asked for.
     Draw,
     /// It is over, and neither side scores.
     Void,
@@ -84,6 +87,12 @@ impl Pair {
 }
 
 impl Pairing {
+    /// Whether it is a game with a result, and not a bye or a forfeit.
+    pub fn is_played(&self) -> bool {
+        let has_result = matches!(self.score, PairingResult::Win(_) | PairingResult::Draw);
+        has_result && self.pair.black.is_some()
+    }
+
     pub fn winner(&self) -> Option<Seed> {
         let (PairingResult::Win(side) | PairingResult::Forfeit(side)) = self.score else {
             return None;
@@ -107,6 +116,11 @@ impl Points {
     const HALF: Self = Self(2);
     const ONE: Self = Self(4);
 
+    /// What so many draws are worth.
+    fn draws(count: usize) -> Self {
+        Self(Self::HALF.0 * count as u32)
+    }
+
     /// What `seed` has scored in these meetings.
     pub fn of<'a>(seed: Seed, meetings: impl IntoIterator<Item = &'a Pairing>) -> Self {
         let each = meetings.into_iter().map(|meeting| meeting.points_for(seed));
@@ -115,6 +129,14 @@ impl Points {
 
     pub fn as_f64(self) -> f64 {
         f64::from(self.0) / 4.0
+    }
+}
+
+impl Add for Points {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 }
 

@@ -18,7 +18,7 @@ mod topic;
 pub mod views;
 pub mod words;
 
-pub use args::{Args, File, Invocation, Value, Values};
+pub use args::{Args, File, Invocation, Role, Value, Values};
 pub use command::{Access, Spec, did_you_mean};
 pub use directory::Directory;
 pub use ids::{AccountId, CommunityId, GameId, PlaceId, PlayerId};

@@ -22,6 +22,7 @@ pub mod places;
 mod questions;
 mod registry;
 mod rendered;
+pub mod roles;
 pub mod sessions;
 mod step_back;
 mod stop;
@@ -30,6 +31,8 @@ mod web;
 mod writer;
 
 pub use background::BackgroundTask;
+#[cfg(test)]
+pub use background::run_oldest_task;
 pub use backoff::Backoff;
 pub use clock::Clock;
 pub use context::{Call, Context};

@@ -14,6 +14,7 @@ mod permissions;
 mod puzzles;
 mod replay;
 mod review;
+mod roles;
 mod servers;
 pub mod stand_in;
 mod start;

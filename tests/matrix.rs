@@ -22,6 +22,8 @@ mod replay;
 mod review;
 mod room;
 mod rooms;
+#[cfg(feature = "discord")]
+mod season;
 mod sessions;
 mod synapse;
 mod trust;

@@ -17,10 +17,12 @@ const LIFE: &str = "tests/privacy/life.txt";
 const KEPT: &[&str] = &[
     "entrants",
     "ledger",
+    "match_players",
     "placings",
     "seasons",
     "seats",
     "standings",
+    "starting_ratings",
     "tournaments",
     "unlisted",
 ];
@@ -28,6 +30,10 @@ const KEPT: &[&str] = &[
 fn lived() -> Console {
     let web = format!("[web]\nport = {}", free_port());
     let mut console = Console::with(&web, Some(START.parse().unwrap()));
+    let members = "Name,Rating\nZenobia of Palmyra,1800";
+    std::fs::write(console.folder.path().join("members.csv"), members).unwrap();
+    let result = "[White \"Zenobia\"]\n[Black \"Marcus Aurelian\"]\n\n1-0";
+    std::fs::write(console.folder.path().join("results.pgn"), result).unwrap();
     let mut code = String::new();
     let life = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(LIFE)).unwrap();
     for line in life
@@ -49,10 +55,12 @@ fn lived() -> Console {
             code = new.to_owned();
         }
     }
-    // Only Discord has nicknames.
+    // Only Discord has nicknames and roles.
     let sql =
-        "INSERT INTO nicknames SELECT id, 1, 'Queen Zenobia' FROM accounts WHERE key = 'zenobia'";
-    console.database().execute(sql, []).unwrap();
+        "INSERT INTO nicknames SELECT id, 1, 'Queen Zenobia' FROM accounts WHERE key = 'zenobia';
+         INSERT INTO role_rules VALUES (1, 1, '5', '6', 'Champion', '{\"tournament\":9}');
+         INSERT INTO role_holders SELECT id, 1 FROM accounts WHERE key = 'zenobia'";
+    console.database().execute_batch(sql).unwrap();
     console
 }
 
@@ -138,6 +146,14 @@ fn deletion_leaves_no_name_no_id_and_only_the_rows_that_others_need() {
     let reply = console.ok("Zenobia: privacy delete confirm:yes");
     assert!(!text_of(&reply).contains("Zenobia"), "{reply}");
 
+    // Their id waits there until Discord has taken their role back.
+    let writer = console.database();
+    writer.pragma_update(None, "secure_delete", true).unwrap();
+    assert_eq!(
+        writer.execute("DELETE FROM role_changes WHERE NOT is_given", []),
+        Ok(1)
+    );
+    drop(writer);
     for word in ["zenobia", "aurelian"] {
         assert_eq!(tables_with(&db, word), BTreeSet::new(), "{word}");
     }

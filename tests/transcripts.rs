@@ -151,6 +151,9 @@ macro_rules! transcripts {
 }
 
 transcripts! {
+    admin_cheats,
+    admin_import_ratings,
+    admin_import_results,
     admin_over_the_board,
     admin_reach,
     admin_results,
@@ -180,7 +183,12 @@ transcripts! {
     pgn,
     privacy,
     invitations,
+    ladder,
+    ladder_refusals,
     leaderboard,
+    match_played,
+    match_start,
+    reports,
     linking,
     offers,
     openings,
@@ -202,6 +210,9 @@ transcripts! {
     downtime,
     vacation,
     tournament_bars,
+    tournament_byes,
+    tournament_live,
+    tournament_schedule,
     inbox,
     tournament_end_date,
     tournament_entries,

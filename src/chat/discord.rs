@@ -18,6 +18,7 @@ mod page;
 mod permissions;
 mod queue;
 mod register;
+mod roles;
 mod sender;
 mod servers;
 mod tidy;
@@ -77,6 +78,7 @@ pub async fn run(config: config::Discord, hub: Hub, stop: Stop) -> Result<()> {
         async {
             tokio::select! {
                 () = servers::follow(other_events, &api, &hub) => {}
+                () = roles::follow(&api, &hub) => {}
                 () = drained.requested() => {}
             }
         },

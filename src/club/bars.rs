@@ -3,12 +3,15 @@
 //! A bar is on each account that they had then, and holds for whoever has any of those, so that
 //! it outlasts linking, unlinking and the deletion of their data.
 
+use super::{ladder, ratings};
 use crate::db::{Sql, value};
 use crate::identity::{Place, Player};
 use crate::protocol::{Code, CommunityId, Result, Text, text};
 use crate::runtime::Context;
 
 const MOST_LISTED: usize = 15;
+/// Why somebody who is barred has no line on a leaderboard.
+pub const NOT_RANKED: &str = "You are not ranked while you are barred here.";
 
 pub const EXPORT: (&str, &str) = (
     "bars",
@@ -31,7 +34,8 @@ pub fn add(cx: &Context, community: CommunityId, player: &Player) -> Result<()> 
         );
         cx.db.run("INSERT INTO bars VALUES (?, ?, ?, ?)", row)?;
     }
-    Ok(())
+    ladder::remove(cx, community, player.id)?;
+    ratings::rerank(cx, player.id)
 }
 
 pub fn remove(cx: &Context, community: CommunityId, player: &Player) -> Result<()> {
@@ -40,7 +44,7 @@ pub fn remove(cx: &Context, community: CommunityId, player: &Player) -> Result<(
         cx.db
             .run(sql, (community, account.fingerprint(community)))?;
     }
-    Ok(())
+    ratings::rerank(cx, player.id)
 }
 
 /// Lifts the bar with this number on somebody who has deleted their data, if there is one.

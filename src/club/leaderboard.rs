@@ -57,7 +57,7 @@ pub fn page_on(page: ClubPage) -> Option<usize> {
     match page {
         ClubPage::Front => Some(1),
         ClubPage::Leaderboards(number) => Some(number),
-        ClubPage::Player(_) | ClubPage::Tournament(_) => None,
+        ClubPage::Player(_) | ClubPage::Tournament(_) | ClubPage::Match(_) => None,
     }
 }
 

@@ -7,7 +7,9 @@ mod list;
 mod placings;
 mod ranks;
 mod rebuild;
+mod set_starting;
 mod standing;
+pub mod starting;
 #[cfg(test)]
 mod tests;
 
@@ -16,13 +18,13 @@ pub use change::Change;
 pub use ledger::{backdate, record};
 pub use list::{ALL_TIME, Pool, RatingList, closing_of, current_season};
 pub use placings::{CLOSING_JOB, close_season, close_seasons_by_now, continue_closing};
-pub use ranks::{EXPIRY_JOB, Measure, expire, is_listed, set_listed};
+pub use ranks::{EXPIRY_JOB, Measure, expire, is_listed, rerank, set_listed};
 pub use rebuild::{REBUILD_JOB, continue_rebuild, is_rebuilding, request_rebuild};
+pub use set_starting::set_starting_rating;
 pub use standing::{FREE_WINS, GAMES_TO_RANK, RatingStanding, WIDEST_LEAD};
 
 use crate::db::Sql;
 use crate::protocol::{AccountId, CommunityId, PlayerId, Result};
-use crate::rating::Rating;
 use crate::runtime::Context;
 
 pub const EXPORT: &[(&str, &str)] = &[
@@ -44,6 +46,10 @@ pub const EXPORT: &[(&str, &str)] = &[
              FROM placings JOIN sheets ON id = sheet WHERE player = ?1",
     ),
     (
+        "starting_ratings",
+        "SELECT community, rating FROM starting_ratings WHERE player = ?1",
+    ),
+    (
         "leaderboards",
         "SELECT 'no' AS listed FROM unlisted WHERE player = ?1",
     ),
@@ -53,7 +59,7 @@ pub const EXPORT: &[(&str, &str)] = &[
     ),
 ];
 
-/// A player's rating in whole points: a newcomer's, if they have none.
+/// A player's rating in whole points: the one that they start from, if they have not played.
 pub fn rating_of(
     cx: &Context,
     community: CommunityId,
@@ -62,7 +68,7 @@ pub fn rating_of(
 ) -> Result<i64> {
     let rating = match RatingList::find(cx, community, ALL_TIME, Some(Pool::new(live)))? {
         Some(list) => list.standing(cx, player)?.rating,
-        None => Rating::NEW,
+        None => starting::rating(cx, community, player)?,
     };
     Ok(rating.points())
 }
@@ -72,6 +78,7 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<Account
     if !is_listed(cx, from)? {
         set_listed(cx, to, false)?;
     }
+    set_starting::transfer_starting_ratings(cx, from, to, only)?;
     amend::after_transfer(cx, from, to)?;
     if only.is_none() {
         // What is left is in closed seasons, or waits for a rebuild. A final table keeps both rows,
@@ -82,5 +89,6 @@ pub fn transfer(cx: &Context, from: PlayerId, to: PlayerId, only: Option<Account
             list.hand_over(cx, from, to)?;
         }
     }
-    Ok(())
+    // A bar may have come with an account.
+    rerank(cx, to)
 }

@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0015_chat.sql"),
     include_str!("../../migrations/0016_long_work.sql"),
     include_str!("../../migrations/0017_web.sql"),
+    include_str!("../../migrations/0018_season.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

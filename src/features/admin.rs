@@ -3,45 +3,68 @@
 mod bars;
 mod channels;
 mod defaults;
+mod import;
 mod log;
 mod options;
 mod over_the_board;
+mod reports;
 mod result_line;
 mod results;
+mod starting_rating;
+mod void_all;
 mod web;
 
-use self::options::REASON;
+use self::options::{ASKED, REASON};
 use crate::protocol::{Access, Opt, words};
 use crate::runtime::{Command, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Club,
-    commands: &[COMMAND],
-    export: &[log::EXPORT],
-    erase: &[log::ERASE],
+    commands: &[COMMAND, reports::REPORT],
+    jobs: &[
+        (import::JOB, import::enter_next),
+        (reports::EXPIRY_JOB, reports::expire),
+        (void_all::JOB, void_all::void_one),
+    ],
+    export: &[
+        log::EXPORT,
+        import::EXPORT,
+        import::EXPORT_NAMES,
+        reports::EXPORT,
+        reports::EXPORT_READERS,
+    ],
+    erase: &[
+        log::ERASE,
+        import::ERASE,
+        import::ERASE_NAMES,
+        reports::ERASE,
+        reports::ERASE_READERS,
+    ],
     ..Feature::NONE
 };
 
 const COMMAND: Command = Command::group(
     "admin",
-    "Set the defaults and channels here, correct a result, or bar someone",
+    "Set the defaults here, import ratings, correct a result, or deal with a report",
 )
 .details(
     "`/admin defaults` shows how things stand, and `/admin defaults time:5d` sets one. \
      `/admin adjudicate 3 1-0` and `/admin void 3` decide or cancel game 3, and \
-     `/admin record ann vs bob draw` enters a game played over the board. \
-     `/admin bar bob` and `/admin unbar bob` say who may start games; `/admin close`, `open`, \
-     `only` and `everywhere` say where. Each act is announced, and `/admin log` lists them.",
+     `/admin unbar bob` undoes a bar. Each act is announced and logged.",
 )
 .access(Access::Admin)
 .main(Opt::text("task", "").spec)
-.options(&[REASON.spec])
+.options(&[REASON.spec, ASKED.spec])
 .lead(results::GAME.spec)
 .subcommands(&[
     defaults::DEFAULTS,
     results::ADJUDICATE,
     results::VOID,
     over_the_board::RECORD,
+    import::IMPORT,
+    import::ASSIGN,
+    starting_rating::RATING,
+    reports::REPORTS,
     bars::BAR,
     bars::UNBAR,
     channels::OPEN,

@@ -4,7 +4,6 @@ mod answer;
 mod create;
 mod rematch;
 mod start;
-mod terms;
 mod waiting;
 
 use crate::games::challenge;

@@ -86,7 +86,8 @@ fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
 
 fn explanation() -> Text {
     text!(
-        "*Ratings* are Glicko-2 and start at 1500. Each server or room has its own, for live and \
+        "*Ratings* are Glicko-2 and start at 1500, unless an admin gives you a starting rating. \
+         Each server or room has its own, for live and \
          for correspondence games. A ? marks one that is still uncertain.\n\
          *Unrated* are games that are aborted, start from a set position, are against the \
          computer or by vote, span two servers or rooms, or were offered with `rated:no`.\n\

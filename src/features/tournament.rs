@@ -1,6 +1,9 @@
 //! `tournament`: round robins, Swiss events and knockouts, from the first entry to the standings.
 
+mod absence;
+mod byes;
 mod cards;
+mod edit;
 mod end_date;
 mod entry;
 mod event;
@@ -17,13 +20,18 @@ mod pick;
 mod rounds;
 mod rules;
 mod rulings;
+mod schedule;
 mod standings;
+mod start;
+mod start_time;
 mod store;
+mod swiss;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use self::options::{CONFIRM, NAME, NUMBER};
+use self::options::{NAME, NUMBER};
+use crate::club::events::CONFIRM;
 use crate::protocol::{Code, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Feature, Section};
 
@@ -37,9 +45,15 @@ pub const FEATURE: Feature = Feature {
         (rounds::OPEN_JOB, rounds::open_waiting),
         (end_date::SETTLE_JOB, end_date::settle),
         (organise::ABORT_JOB, organise::abort),
+        (rounds::RESUME_JOB, rounds::resume),
+        (start_time::REMINDER_JOB, schedule::remind),
+        (start_time::CHECK_IN_JOB, schedule::ask_who_is_there),
+        (start_time::START_JOB, schedule::start),
+        (absence::PING_JOB, absence::ping),
     ],
+    tasks: &[(rounds::SWISS_TASK, swiss::prepare)],
     suggesters: &[("format", format::suggest)],
-    after_move: Some(store::note_first_move),
+    after_move: Some(|cx, turn| Ok(store::note_first_move(cx, turn)?.then(absence::watch(turn)))),
     after_end: Some(rulings::after_end),
     after_step_back: Some(store::after_step_back),
     game_view: Some(view::occasion),
@@ -66,8 +80,11 @@ const COMMAND: Command = Command::group(
 .subcommands(&[
     organise::CREATE,
     entry::JOIN,
-    organise::START,
+    start::START,
     entry::WITHDRAW,
+    byes::BYE,
+    entry::ADD,
+    edit::EDIT,
     standings::SHOW,
     pairings::PAIRINGS,
     pick::LIST,

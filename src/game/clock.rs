@@ -10,6 +10,8 @@ use crate::time::{DAY, MINUTE, Moment};
 
 /// How long each side has for its first move of a live game, before the clocks start.
 const FIRST_LIVE_MOVE: Duration = MINUTE.saturating_mul(30);
+/// The same in a tournament, where everybody else waits.
+const PROMPT_FIRST_MOVE: Duration = MINUTE.saturating_mul(5);
 
 /// Stored as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,9 @@ pub struct Clock {
     /// How long each side's clock has stood still because its boards were refused.
     #[serde(default, skip_serializing_if = "is_unused")]
     stopped: ByColor<Duration>,
+    /// A first move has [`PROMPT_FIRST_MOVE`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_prompt: bool,
 }
 
 fn is_unused(stopped: &ByColor<Duration>) -> bool {
@@ -73,9 +78,13 @@ pub struct Pause {
 }
 
 impl TurnTime {
-    fn new(control: Control, bank: Duration, begun: bool, now: Moment) -> Self {
+    fn new(control: Control, bank: Duration, begun: bool, is_prompt: bool, now: Moment) -> Self {
         let charged = begun || !control.is_live();
-        let left = if charged { bank } else { FIRST_LIVE_MOVE };
+        let left = match (charged, is_prompt) {
+            (true, _) => bank,
+            (false, true) => PROMPT_FIRST_MOVE,
+            (false, false) => FIRST_LIVE_MOVE,
+        };
         Self {
             allotted: left,
             left,
@@ -87,9 +96,9 @@ impl TurnTime {
 }
 
 impl Clock {
-    pub(super) fn new(control: Control, claim: bool, now: Moment) -> Self {
+    pub(super) fn new(control: Control, claim: bool, is_prompt: bool, now: Moment) -> Self {
         let banks = ByColor::from_fn(|_| control.initial());
-        let turn = TurnTime::new(control, control.initial(), false, now);
+        let turn = TurnTime::new(control, control.initial(), false, is_prompt, now);
         Self {
             control,
             claim,
@@ -98,6 +107,7 @@ impl Clock {
             banks,
             turn,
             stopped: ByColor::default(),
+            is_prompt,
         }
     }
 
@@ -253,7 +263,7 @@ impl Clock {
             Control::PerMove(_) => self.banks[running],
             Control::Bank { .. } => self.shown(running, true, now),
         };
-        self.turn = TurnTime::new(self.control, self.banks[next], begun, now);
+        self.turn = TurnTime::new(self.control, self.banks[next], begun, self.is_prompt, now);
         self.claim_announced = false;
     }
 }

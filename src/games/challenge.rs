@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::terms::Terms;
 use super::{Seat, movetext};
 use crate::club::codes;
+use crate::club::ladder::{self, LadderChallenge};
 use crate::db::{Json, Sql, value};
 use crate::identity::{Place, Player};
 use crate::protocol::{
@@ -81,6 +82,7 @@ impl Challenge {
     pub fn close(&self, cx: &Context) -> Result<Outcome> {
         cx.db
             .run("DELETE FROM challenges WHERE id = ?", [self.id])?;
+        ladder::forget_challenge(cx, self.id)?;
         self.update_page(cx);
         Ok(Outcome::default()
             .job(EXPIRY_JOB, self.id, None)
@@ -268,7 +270,8 @@ pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
     };
     let subject = challenge.in_words();
     let news = text!("{} has expired after 7 days with no answer.", subject);
-    challenge.close_with(cx, &news)
+    let on_ladder = LadderChallenge::find(cx, id)?.map(|it| it.after_expiry(cx));
+    challenge.close_with(cx, &Text::join([news, on_ladder.transpose()?.into()], " "))
 }
 
 /// Quietly closes the challenges that either of two players has made to the other.

@@ -149,7 +149,7 @@ pub fn settle(
 pub fn refusal(denied: Denied, stored: &StoredGame, side: Color) -> Error {
     match denied {
         Denied::TournamentRules => Code::NotAllowed.because(text!(
-            "Game {} is a tournament game, so it has no takeback and no abort. \
+            "Game {} is under tournament rules, so it has no takeback and no abort. \
              You can offer a `/draw game:{}` or `/resign game:{}`.",
             stored.id,
             stored.id,

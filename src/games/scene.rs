@@ -4,7 +4,7 @@ use super::StoredGame;
 use super::announce::{View, clock_face};
 use crate::chess::{ByColor, Color, Line};
 use crate::club::preferences::Preferences;
-use crate::club::ratings::{self, ALL_TIME, Change, Pool, RatingList, RatingStanding};
+use crate::club::ratings::{self, ALL_TIME, Change, Pool, RatingList, starting};
 use crate::game::{Ending, Reason};
 use crate::protocol::{Error, Refusal, Result};
 use crate::render::{Banner, Kind, Nameplate, Scene};
@@ -59,7 +59,7 @@ impl StoredGame {
                     change.rating
                 }),
                 (None, Some(list)) => Some(list.standing(cx, player)?.rating_at(cx.now)),
-                (None, None) => Some(RatingStanding::new(player).rating),
+                (None, None) => Some(starting::rating(cx, community, player)?),
             };
             plate.strength = rating.map(|rating| rating.to_string());
         }

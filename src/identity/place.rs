@@ -146,9 +146,7 @@ impl Place {
     /// Notes that `account` has used us in this channel, and so can read it.
     pub fn note_visit(&self, db: &Connection, account: AccountId) -> Result<()> {
         if let Some(community) = self.community {
-            // The command may have been the one that deletes the account.
-            let sql = "INSERT OR IGNORE INTO visits (account, community, channel)
-                       SELECT id, ?2, ?3 FROM accounts WHERE id = ?1";
+            let sql = "INSERT OR IGNORE INTO visits (account, community, channel) VALUES (?, ?, ?)";
             db.run(sql, (account, community, &self.address.channel))?;
         }
         Ok(())

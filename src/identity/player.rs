@@ -27,6 +27,14 @@ pub struct Account {
 }
 
 impl Account {
+    pub fn exists(db: &Connection, id: AccountId) -> Result<bool> {
+        db.one(
+            "SELECT EXISTS (SELECT * FROM accounts WHERE id = ?)",
+            [id],
+            value,
+        )
+    }
+
     /// A hash that stands for it once it has been deleted. It differs with the `purpose`.
     pub fn fingerprint(&self, purpose: impl std::fmt::Display) -> [u8; 32] {
         Sha256::digest(format!("{purpose} {} {}", self.platform.name(), self.key)).into()

@@ -2,6 +2,7 @@
 
 use super::colors::Preference;
 use super::{Pair, Pairing, PairingResult, Seed};
+use crate::chess::Color;
 
 /// The most games in one tie.
 const GAMES: usize = 2;
@@ -41,8 +42,10 @@ pub fn next_round(winners: &[Seed], history: &[Pairing]) -> Vec<Pair> {
 }
 
 fn seat(one: Seed, other: Seed, board: usize, history: &[Pairing]) -> Pair {
-    Preference::after(one.min(other), history)
-        .seat(Preference::after(one.max(other), history), board)
+    Preference::after(one.min(other), history).seat(
+        &Preference::after(one.max(other), history),
+        Color::ALL[board % 2],
+    )
 }
 
 /// Decides a tie from its `first` game and any `later` ones. A win ends it. Any other result is

@@ -10,8 +10,11 @@ use super::{Pairing, PairingResult, Points, Seed};
 pub enum TieBreaks {
     /// Sonneborn-Berger. Everybody has the same opponents, so Buchholz would say nothing.
     RoundRobin,
-    /// Buchholz, and then Sonneborn-Berger.
+    /// Buchholz, and then Sonneborn-Berger, with unplayed rounds as FIDE has counted them since 2026.
     Swiss,
+    /// The same, but a forfeit counts as a game and a bye as a win over the player's own score. A
+    /// Swiss that began under this rule keeps it.
+    PlainSwiss,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ pub struct StandingsRow {
 
 /// The table of `players`, from the top.
 pub fn table(players: Range<Seed>, meetings: &[Pairing], breaks: TieBreaks) -> Vec<StandingsRow> {
-    let over: Vec<_> = (meetings.iter().copied())
+    let mut over: Vec<_> = (meetings.iter().copied())
         .filter(|meeting| {
             meeting.score != PairingResult::Running && players.contains(&meeting.pair.white)
         })
@@ -38,9 +41,15 @@ pub fn table(players: Range<Seed>, meetings: &[Pairing], breaks: TieBreaks) -> V
     let totals: Vec<_> = (0..players.end)
         .map(|seed| Points::of(seed, &over))
         .collect();
-    let mut table: Vec<_> = players.map(|seed| tally(seed, &over, &totals)).collect();
+    let mut table: Vec<_> = match breaks {
+        TieBreaks::Swiss => fide_rows(players, meetings, &totals),
+        _ => players.map(|seed| tally(seed, &over, &totals)).collect(),
+    };
+    if breaks == TieBreaks::Swiss {
+        over.retain(Pairing::is_played);
+    }
     let key = |row: &StandingsRow| {
-        let buchholz = (breaks == TieBreaks::Swiss).then_some(row.buchholz);
+        let buchholz = (breaks != TieBreaks::RoundRobin).then_some(row.buchholz);
         Reverse((row.points, buchholz, row.sonneborn_berger, row.direct))
     };
     table.sort_by_key(key);
@@ -63,15 +72,68 @@ pub fn rank_by<K: Ord>(table: &mut [StandingsRow], key: impl Fn(&StandingsRow) -
 
 fn tally(seed: Seed, meetings: &[Pairing], totals: &[Points]) -> StandingsRow {
     let own = (meetings.iter()).filter(|meeting| meeting.pair.side_of(seed).is_some());
-    // A bye counts as a win over somebody with the player's own score.
     let theirs = |meeting: &Pairing| totals[meeting.pair.opponent_of(seed).unwrap_or(seed)];
-    let share = |meeting: &Pairing| Points(theirs(meeting).0 * meeting.points_for(seed).0 / 4);
+    row(
+        seed,
+        own.map(|it| (it.points_for(seed), theirs(it))).collect(),
+    )
+}
+
+/// FIDE Handbook C.07, article 16.
+fn fide_rows(players: Range<Seed>, meetings: &[Pairing], totals: &[Points]) -> Vec<StandingsRow> {
+    let rounds = meetings.iter().map(|it| it.round).max().unwrap_or(0);
+    // Each player's rounds, with `None` for one that they missed.
+    let mut cards = vec![vec![None; rounds]; totals.len()];
+    for meeting in meetings {
+        for seed in [meeting.pair.white].into_iter().chain(meeting.pair.black) {
+            cards[seed][meeting.round - 1] = Some(meeting);
+        }
+    }
+    // For their opponents, the rounds that a player has missed since they last took part are draws.
+    let as_opponent = |seed: Seed| {
+        let took_part = |it: &Pairing| {
+            it.is_played() || it.winner() == Some(seed) || it.score == PairingResult::Running
+        };
+        let since = cards[seed]
+            .iter()
+            .rev()
+            .take_while(|it| !it.is_some_and(took_part));
+        let scoreless = |it: &&Option<&Pairing>| {
+            it.is_none_or(|it| it.pair.black.is_none() && it.score == PairingResult::Void)
+        };
+        totals[seed] + Points::draws(since.filter(scoreless).count())
+    };
+    // A round that they did not play counts as a game against their own score, up to a limit.
+    let of_player = |seed: Seed| {
+        let against = |round: &Option<&Pairing>| {
+            let theirs = match round
+                .and_then(|it| it.pair.opponent_of(seed))
+                .map(as_opponent)
+            {
+                Some(theirs) if round.is_some_and(Pairing::is_played) => theirs,
+                limit => totals[seed].min(limit.unwrap_or(Points::draws(rounds))),
+            };
+            (Points::of(seed, *round), theirs)
+        };
+        let is_over =
+            |it: &&Option<&Pairing>| it.is_none_or(|it| it.score != PairingResult::Running);
+        row(
+            seed,
+            cards[seed].iter().filter(is_over).map(against).collect(),
+        )
+    };
+    players.map(of_player).collect()
+}
+
+/// Each of `results` is what the player scored, and what their opponent counts for.
+fn row(seed: Seed, results: Vec<(Points, Points)>) -> StandingsRow {
+    let share = |&(scored, theirs): &(Points, Points)| Points(theirs.0 * scored.0 / Points::ONE.0);
     StandingsRow {
         rank: 0,
         seed,
-        points: totals[seed],
-        buchholz: own.clone().map(theirs).sum(),
-        sonneborn_berger: own.map(share).sum(),
+        points: results.iter().map(|&(scored, _)| scored).sum(),
+        buchholz: results.iter().map(|&(_, theirs)| theirs).sum(),
+        sonneborn_berger: results.iter().map(share).sum(),
         direct: Points::default(),
     }
 }

@@ -1,6 +1,7 @@
 //! The rules of each format, for every size of field.
 
 mod berger;
+mod gacrux;
 mod knockout;
 mod standings;
 mod swiss;

@@ -53,7 +53,7 @@ impl Values {
     }
 }
 
-/// An adapter may give any value as text, apart from a file.
+/// An adapter may give any value as text, apart from a file or a role.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Text(String),
@@ -61,6 +61,14 @@ pub enum Value {
     YesNo(bool),
     Person(Person),
     File(File),
+    Role(Role),
+}
+
+/// A role in a Discord server. The adapter has checked that the sender may have us hand it out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Role {
+    pub id: String,
+    pub name: String,
 }
 
 /// A file that someone attached.
@@ -162,6 +170,13 @@ impl Args {
         }
     }
 
+    pub fn role(&self, option: Opt<Role>) -> Option<&Role> {
+        match self.0.get(option.spec.key)? {
+            Value::Role(role) => Some(role),
+            _ => None,
+        }
+    }
+
     pub fn file(&self, option: Opt<File>) -> Option<&File> {
         match self.0.get(option.spec.key)? {
             Value::File(file) => Some(file),
@@ -209,7 +224,9 @@ fn as_text(value: Value) -> String {
         Value::Text(typed) => typed,
         Value::Number(number) => number.to_string(),
         Value::YesNo(yes) => if yes { "yes" } else { "no" }.to_owned(),
-        Value::Person(Person { name, .. }) | Value::File(File { name, .. }) => name,
+        Value::Person(Person { name, .. })
+        | Value::File(File { name, .. })
+        | Value::Role(Role { name, .. }) => name,
     }
 }
 
@@ -218,7 +235,9 @@ fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, 
         (Kind::File, Value::File(file)) if file.bytes.len() > File::LARGEST => {
             return Err(File::too_large());
         }
-        (Kind::File, value @ Value::File(_)) | (Kind::Person, value @ Value::Person(_)) => {
+        (Kind::File, value @ Value::File(_))
+        | (Kind::Role, value @ Value::Role(_))
+        | (Kind::Person, value @ Value::Person(_)) => {
             return Ok(value);
         }
         (_, value) => as_text(value),
@@ -268,5 +287,6 @@ fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, 
         },
         Kind::Person => people.find(typed).map(Value::Person),
         Kind::File => Err(wrong("an attached file".into())),
+        Kind::Role => Err(wrong("a role that you pick on Discord".into())),
     }
 }

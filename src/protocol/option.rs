@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{File, Found, Person};
+use super::{File, Found, Person, Role};
 
 /// An option whose values are of type `T`. A handler reads it through the constant that declares
 /// it, so neither its key nor its type can be mistaken.
@@ -92,6 +92,12 @@ impl Opt<File> {
     }
 }
 
+impl Opt<Role> {
+    pub const fn role(key: &'static str, summary: &'static str) -> Self {
+        Self::new(key, Kind::Role, summary)
+    }
+}
+
 impl<T> Opt<T> {
     const fn new(key: &'static str, kind: Kind, summary: &'static str) -> Self {
         let spec = OptSpec {
@@ -152,6 +158,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     Person,
     File,
+    Role,
 }
 
 impl Kind {
@@ -163,6 +170,7 @@ impl Kind {
             Self::Choice(choices) => choices.join("|"),
             Self::Person => "name".into(),
             Self::File => "file".into(),
+            Self::Role => "role".into(),
         }
     }
 }

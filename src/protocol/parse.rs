@@ -201,7 +201,7 @@ fn is_one_word(option: &OptSpec, tail: &str, text_follows: bool) -> bool {
         _ if option.extent == Extent::NumberOrName => {
             text_follows || words::number(first).is_some()
         }
-        Kind::Text | Kind::Person | Kind::File => option.extent == Extent::Word,
+        Kind::Text | Kind::Person | Kind::File | Kind::Role => option.extent == Extent::Word,
     }
 }
 

@@ -61,6 +61,7 @@ pub enum ClubPage {
     Leaderboards(usize),
     Player(PlayerId),
     Tournament(i64),
+    Match(i64),
 }
 
 /// One section of a club's page.

@@ -86,6 +86,20 @@ pub(super) fn oldest(cx: &Context) -> anyhow::Result<Option<QueuedTask>> {
     Ok(cx.db.maybe(sql, [cx.now], QueuedTask::from_row)?)
 }
 
+/// Runs the oldest task on this thread, and says whether there was one.
+#[cfg(test)]
+pub fn run_oldest_task(cx: &Context) -> Result<bool> {
+    let Some(QueuedTask { id, kind, subject }) = oldest(cx)? else {
+        return Ok(false);
+    };
+    cx.db.run("DELETE FROM errands WHERE id = ?", [id])?;
+    let prepare = cx.registry.task(&kind).context("no such task")?;
+    if let Some(task) = prepare(cx, subject)? {
+        cx.store_outcome(&mut task.run(cx)?)?;
+    }
+    Ok(true)
+}
+
 impl Hub {
     /// Runs background tasks as they are committed, for as long as it is polled.
     pub async fn work(self, workers: usize) {

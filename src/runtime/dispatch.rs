@@ -5,7 +5,7 @@ use super::{
     Call, Command, Context, Deferred, Subject, Suggestion, inbox, lookup, memos, questions,
 };
 use crate::db::atomically;
-use crate::identity::{Place, Player};
+use crate::identity::{Account, Place, Player};
 use crate::protocol::{
     AccountId, Args, Directory, Error, Input, Invocation, Outcome, Refusal, Request, Result, text,
 };
@@ -123,6 +123,10 @@ fn after_command(
     handled: &mut Result<Outcome, Refusal>,
 ) -> anyhow::Result<()> {
     questions::note(cx, call, handled)?;
+    // The command may have been the one that deletes the account.
+    if !Account::exists(cx.db, call.account)? {
+        return Ok(());
+    }
     call.place.note_visit(cx.db, call.account)?;
     for hook in cx.registry.features().filter_map(|it| it.after_command) {
         let Some(news) = hook(cx, call).map_err(Error::into_fault)? else {

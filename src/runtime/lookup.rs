@@ -122,7 +122,7 @@ fn typed(
         .ok_or_else(|| unknown(registry, name))?;
     let mut values = parse(command, rest, Source::Typed)?;
     if let Some(file) = file {
-        let Some(option) = command.all_options().find(|it| it.kind == Kind::File) else {
+        let Some(option) = command.line_options().find(|it| it.kind == Kind::File) else {
             return Err(Code::BadArgument.because(text!("`/{}` takes no file.", command.name)));
         };
         values.push(option.key, Value::File(file));

@@ -84,10 +84,11 @@ impl Bot {
         }
     }
 
-    /// Lets time pass, and runs each job at its moment.
+    /// Lets time pass, and runs each job at its moment and each background task at once.
     pub fn wait(&mut self, length: Duration) {
         let until = self.now + length;
         loop {
+            while self.commit(|cx| runtime::run_oldest_task(cx).unwrap()) {}
             let due = self.commit(|cx| runtime::next_due(cx.db).unwrap());
             let due = due.filter(|&due| due <= until);
             self.now = self.now.max(due.unwrap_or(until));

@@ -70,7 +70,7 @@ fn render(
             player.name
         }
         (ClubPage::Leaderboards(_), _) => "Leaderboards".into(),
-        (ClubPage::Tournament(_), Some(first)) => first.title.clone(),
+        (ClubPage::Tournament(_) | ClubPage::Match(_), Some(first)) => first.title.clone(),
     };
     let panels = panels
         .into_iter()
@@ -107,6 +107,7 @@ pub async fn section(
         ("leaderboards", Ok(number)) => ClubPage::Leaderboards(number as usize),
         ("player", Ok(number)) => ClubPage::Player(PlayerId(number.into())),
         ("tournament", Ok(number)) => ClubPage::Tournament(number.into()),
+        ("match", Ok(number)) => ClubPage::Match(number.into()),
         _ => return Err(Failure::NotFound),
     };
     let page = site.find(Priority::Onlookers, move |cx, site| {

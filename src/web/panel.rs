@@ -138,6 +138,7 @@ impl Club {
             Target::Page(ClubPage::Leaderboards(number)) => format!("/leaderboards/{number}"),
             Target::Page(ClubPage::Player(id)) => format!("/player/{id}"),
             Target::Page(ClubPage::Tournament(id)) => format!("/tournament/{id}"),
+            Target::Page(ClubPage::Match(id)) => format!("/match/{id}"),
         };
         Ok(Some(format!("{}{section}", self.path)))
     }

@@ -107,7 +107,7 @@ async fn a_tournament_is_joined_by_button_played_in_threads_and_ends_in_a_crosst
         white.slash("move", &[("move", "e4")]).silence().await;
         black.slash("move", &[("move", "e5")]).silence().await;
         let refusal = white.slash("takeback", &[]).answer().await;
-        assert!(refusal.says("tournament game"));
+        assert!(refusal.says("tournament rules"));
         let loser = if game == 1 { white } else { black };
         loser
             .slash("resign", &[("confirm", "true")])

@@ -8,6 +8,7 @@ mod http;
 mod interactions;
 mod limits;
 mod message;
+mod roles;
 mod schema;
 mod servers;
 mod tests;

@@ -2,6 +2,7 @@
 
 use super::{Site, links};
 use crate::support::console::text_of;
+use crate::support::web::split;
 
 /// Three rated games and a round robin, so that ann and ben are ranked. Games 4 to 6 are the
 /// tournament's, and 7 is a friendly.
@@ -17,6 +18,57 @@ pub const SEASON: &str = "
     ann: challenge ben color:white
     ben: accept
 ";
+
+/// Opens a ladder, and starts a match in which ann plays zelda of another community.
+pub fn add_ladder_and_match(site: &mut Site) {
+    let offer = text_of(&site.chat.ok("olga: match create name:Rooks"));
+    site.chat.ok(&format!(
+        "olga@pub/corner: {}",
+        offer.split('`').nth(1).unwrap()
+    ));
+    site.play(
+        "ann: match join
+         zelda@pub/corner: match join
+         olga: match start
+         olga: ladder create
+         ben: ladder join
+         ann: ladder join",
+    );
+}
+
+#[test]
+fn the_other_side_of_a_match_is_named_only_once_its_own_admin_agrees() {
+    let mut site = Site::new();
+    add_ladder_and_match(&mut site);
+    site.play("ben: report ann reason:marzipan\nolga: match edit names:yes");
+    let (club, stranger) = (site.open_club(), site.stranger());
+    let front = stranger.page(&club);
+    assert!(
+        front.contains("Ladder") && front.contains("Rooks vs Away"),
+        "{front}"
+    );
+    assert!(
+        !front.contains("zelda") && !front.contains("marzipan"),
+        "{front}"
+    );
+
+    let path = links(&front, &format!("{club}/match"))[0];
+    let boards = stranger.page(path);
+    assert!(
+        boards.contains(">ann<") && !boards.contains("zelda"),
+        "{boards}"
+    );
+    site.chat.ok("olga@pub/corner: match edit names:yes");
+    let boards = stranger.page(path);
+    assert!(boards.contains("zelda"), "{boards}");
+    assert_eq!(links(&boards, &format!("{club}/player")).len(), 1);
+
+    let third = site.url_from("olga@park/bench: admin web club:yes");
+    assert_eq!(
+        stranger.get(&format!("{}/match/1", split(&third).1)).status,
+        404
+    );
+}
 
 #[test]
 fn an_admin_can_stop_onlookers_at_once_and_the_players_play_on() {

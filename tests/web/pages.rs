@@ -1,7 +1,7 @@
 //! Every kind of page in Chromium: accessible, steady as it loads, and small.
 
 use super::Site;
-use super::club::SEASON;
+use super::club::{SEASON, add_ladder_and_match};
 use crate::support::browser::{Browser, Device};
 
 #[test]
@@ -21,13 +21,20 @@ fn an_accessibility_checker_finds_nothing_on_any_page() {
          ben: review game:7
          cy: draw game:8",
     );
+    add_ladder_and_match(&mut site);
     let (club, running, reviewed) = (
         site.open_club(),
         site.path_of("ann", 8),
         site.path_of("ann", 7),
     );
-    let of_club =
-        ["", "/player/2", "/tournament/1", "/tournament/2"].map(|it| format!("{club}{it}"));
+    let of_club = [
+        "",
+        "/player/2",
+        "/tournament/1",
+        "/tournament/2",
+        "/match/1",
+    ]
+    .map(|it| format!("{club}{it}"));
     let either = ["/".to_owned(), running];
 
     for device in [Device::Phone, Device::Desktop] {

@@ -108,7 +108,7 @@ impl Trial {
             match parameter {
                 "{game}" => games.clone(),
                 "{club}" => clubs.to_vec(),
-                "{section}" => ["player", "tournament", "leaderboards"]
+                "{section}" => ["player", "tournament", "match", "leaderboards"]
                     .map(Into::into)
                     .into(),
                 "{number}" => (0..8).chain([u64::MAX]).map(|it| it.to_string()).collect(),

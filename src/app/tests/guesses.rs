@@ -47,10 +47,25 @@ fn of(spec: &'static Command) -> Vec<Guess> {
     }
     let confirm = options(spec).find(|option| option.key == "confirm");
     let guess = |mut values: Vec<_>| {
+        let confirm = confirm.filter(|_| takes_confirm(spec, &values));
         values.extend(confirm.map(|option| (option.key, Value::YesNo(true))));
         Guess { spec, values }
     };
     sets.into_iter().map(guess).collect()
+}
+
+/// A group refuses an option that belongs only to its other subcommands.
+fn takes_confirm(spec: &Command, values: &[(&'static str, Value)]) -> bool {
+    let words = match values.first() {
+        Some((_, Value::Text(words))) => words,
+        _ => "",
+    };
+    let named = spec
+        .subcommands
+        .iter()
+        .filter(|it| words.starts_with(it.verb()));
+    let mut accepted = named.chain([spec]).flat_map(|it| it.options);
+    !spec.is_group() || accepted.any(|option| option.key == "confirm")
 }
 
 /// Its own options and those of its subcommands, each once, without the main argument.
@@ -78,6 +93,10 @@ fn values(spec: &Command, option: &OptSpec) -> Vec<Value> {
         Kind::File => vec![Value::File(File {
             name: "game.pgn".into(),
             bytes: b"1. e4 e5 *".into(),
+        })],
+        Kind::Role => vec![Value::Role(crate::protocol::Role {
+            id: "7".into(),
+            name: "Champion".into(),
         })],
         Kind::Text => keywords(spec, option).into_iter().map(text).collect(),
     }
@@ -136,6 +155,7 @@ impl fmt::Display for Guess {
             Value::YesNo(yes) => write!(f, " {key}:{yes}"),
             Value::Person(person) => write!(f, " {key}:{}", person.name),
             Value::File(file) => write!(f, " {key}:{}", file.name),
+            Value::Role(role) => write!(f, " {key}:{}", role.name),
         })
     }
 }

@@ -42,6 +42,9 @@ const HOME_TABLES: [&str; 4] = ["bars", "ledger", "seats", "standings"];
 /// Anyone may watch a public game, and any new board of a player's clears their rows here.
 const SHOWN: &str = "shown_games";
 
+/// Anyone may report a player of a game that they can see.
+const REPORTS: &str = "reports";
+
 /// The stranger has a game of their own, which takes them past every "you have no game".
 const OWN_GAME: &str = "mallory@club/annexe: challenge trudy color:white rated:no
                         trudy@club/annexe: accept";
@@ -195,7 +198,7 @@ impl Trial {
             let is_clubs = ADMINS_TABLES.contains(&table) && row.contains(" community=1 ");
             let is_rule = table == "channel_rules" && !self.is_admin();
             let is_foreign = self.foreign_marks.iter().any(|mark| row.contains(mark))
-                && table != SHOWN
+                && ![SHOWN, REPORTS].contains(&table)
                 && !(self.is_admin() && HOME_TABLES.contains(&table));
             if is_clubs || is_rule || is_foreign {
                 self.note(format!("added to {table}"), said);

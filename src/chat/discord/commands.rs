@@ -20,6 +20,7 @@ mod kind {
     pub const INTEGER: u8 = 4;
     pub const BOOLEAN: u8 = 5;
     pub const USER: u8 = 6;
+    pub const ROLE: u8 = 8;
     pub const ATTACHMENT: u8 = 11;
 
     pub const SERVER_INSTALL: u8 = 0;
@@ -91,6 +92,7 @@ fn declare_option(option: &OptSpec) -> Value {
         Kind::YesNo => kind::BOOLEAN,
         Kind::Person => kind::USER,
         Kind::File => kind::ATTACHMENT,
+        Kind::Role => kind::ROLE,
     };
     let mut declared = described(kind, option.key, option.summary);
     declared["required"] = option.required.into();
@@ -102,7 +104,7 @@ fn declare_option(option: &OptSpec) -> Value {
         Kind::Text | Kind::Choice(_) | Kind::Number => {
             declared["autocomplete"] = option.suggested.into();
         }
-        Kind::YesNo | Kind::Person | Kind::File => {}
+        Kind::YesNo | Kind::Person | Kind::File | Kind::Role => {}
     }
     if kind == kind::INTEGER {
         declared["min_value"] = 0.into();

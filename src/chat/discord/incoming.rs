@@ -10,9 +10,10 @@ use super::gateway::Event;
 use super::id::Id;
 use super::page::EPHEMERAL;
 use super::permissions::Permissions;
+use super::roles::Picker;
 use super::{modal, permissions};
 use crate::protocol::{
-    Address, Input, Invocation, Person, Platform, Request, Value, Values, Venue,
+    Address, Input, Invocation, Person, Platform, Request, Role, Value, Values, Venue,
 };
 use crate::runtime::Hub;
 
@@ -26,6 +27,7 @@ mod kind {
     pub const SUBCOMMAND: u64 = 1;
     pub const INTEGER: u64 = 4;
     pub const USER: u64 = 6;
+    pub const ROLE: u64 = 8;
     pub const ATTACHMENT: u64 = 11;
 
     pub const THREADS: [u64; 3] = [10, 11, PRIVATE_THREAD];
@@ -42,6 +44,15 @@ pub struct Incoming {
     pub channel: Option<(Id, Permissions)>,
     /// The private thread that it came from, to which we may not have been added.
     pub private_thread: Option<Id>,
+    /// The role that it names, which is not yet among its values.
+    pub role: Option<PickedRole>,
+}
+
+pub struct PickedRole {
+    /// Of its option.
+    pub key: String,
+    pub role: Role,
+    pub picker: Picker,
 }
 
 pub enum Purpose {
@@ -129,6 +140,30 @@ pub fn read(
         purpose,
         channel: channel.map(|channel| (channel, granted)),
         private_thread,
+        role: picked_role(event),
+    })
+}
+
+/// No subcommand has more than one role among its options.
+fn picked_role(event: &Json) -> Option<PickedRole> {
+    let (data, member) = (&event["data"], &event["member"]);
+    let mut options = data["options"][0]["options"].as_array()?.iter();
+    let option = options.find(|option| option["type"] == kind::ROLE)?;
+    let id = text(&option["value"])?;
+    let name = text(&data["resolved"]["roles"][&id]["name"])?;
+    Some(PickedRole {
+        key: text(&option["name"])?,
+        role: Role { id, name },
+        picker: Picker {
+            application: parse(&event["application_id"])?,
+            server: parse(&event["guild_id"])?,
+            user: parse(&member["user"]["id"])?,
+            roles: member["roles"]
+                .as_array()?
+                .iter()
+                .filter_map(parse)
+                .collect(),
+        },
     })
 }
 
@@ -194,7 +229,7 @@ fn invocation(data: &Json) -> Option<(Input, Purpose)> {
         } else if option["type"] == kind::ATTACHMENT {
             let file = attachment(&data["resolved"]["attachments"][&typed]);
             attachments.extend(file.map(|file| (key, file)));
-        } else {
+        } else if option["type"] != kind::ROLE {
             // An unresolved user goes on as text, to be refused. Dropping it would change the command.
             let user = resolved(data, &typed).filter(|_| option["type"] == kind::USER);
             let value = (user.map(Value::Person))

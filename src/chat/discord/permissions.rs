@@ -13,6 +13,7 @@ bitflags::bitflags! {
         const SEND_MESSAGES = 1 << 11;
         const EMBED_LINKS = 1 << 14;
         const ATTACH_FILES = 1 << 15;
+        const MANAGE_ROLES = 1 << 28;
         const CREATE_PUBLIC_THREADS = 1 << 35;
         const SEND_MESSAGES_IN_THREADS = 1 << 38;
     }
@@ -52,9 +53,18 @@ pub fn user_install_link(application: Id) -> String {
 }
 
 pub fn invite_link(application: Id) -> String {
+    link_granting(application, ASKED)
+}
+
+/// Only for a server whose admin has asked for roles.
+pub fn invite_link_with_roles(application: Id) -> String {
+    link_granting(application, ASKED | Permissions::MANAGE_ROLES)
+}
+
+fn link_granting(application: Id, permissions: Permissions) -> String {
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
-        ASKED.bits()
+        permissions.bits()
     )
 }
 

@@ -12,13 +12,13 @@ use tokio::time::timeout;
 
 use super::answer::{Origin, Responder};
 use super::api::{Api, ApiCall, Route, code};
-use super::commands;
 use super::gateway::Event;
 use super::grants::Grants;
 use super::id::Id;
-use super::incoming::{self, Attachment, Purpose};
+use super::incoming::{self, Attachment, PickedRole, Purpose};
 use super::permissions::NOT_IN_THREAD;
 use super::sender::DiscordSender;
+use super::{commands, roles};
 use crate::protocol::{Code, File, Input, Message, Platform, Refusal, Request, Text, Value, text};
 use crate::runtime::{Hub, Reply, Stop};
 
@@ -135,7 +135,7 @@ impl InteractionQueue {
                         ),
                     )
                 } else {
-                    self.submit(request, attachments, incoming.private_thread)
+                    self.submit(request, attachments, incoming.role, incoming.private_thread)
                 };
                 // A follow-up straight after "thinking…" would take its place, and be private too.
                 if reply_only && target.origin == Origin::Command {
@@ -162,14 +162,15 @@ impl InteractionQueue {
     }
 
     /// Submits the request at once, to keep the order of arrival, unless Discord must first be
-    /// asked for its files or about its thread.
+    /// asked for its files, or about its role or its thread.
     fn submit(
         &self,
         mut request: Request,
         attachments: Vec<(String, Attachment)>,
+        role: Option<PickedRole>,
         private_thread: Option<Id>,
     ) -> BoxFuture<'static, Reply> {
-        if attachments.is_empty() && private_thread.is_none() {
+        if attachments.is_empty() && role.is_none() && private_thread.is_none() {
             return self.hub.submit(request).boxed();
         }
         let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
@@ -182,6 +183,12 @@ impl InteractionQueue {
                 if let Input::Command(command) = &mut request.input {
                     command.values.push(&key, Value::File(file));
                 }
+            }
+            if let (Some(picked), Input::Command(command)) = (role, &mut request.input) {
+                if let Err(refusal) = roles::check(&api, &picked.picker, &picked.role).await {
+                    return hub.refuse(refusal).await;
+                }
+                command.values.push(&picked.key, Value::Role(picked.role));
             }
             if let Some(thread) = private_thread
                 && is_closed_to_us(&api, thread).await

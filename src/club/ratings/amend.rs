@@ -238,7 +238,7 @@ fn rewind(
     position: i64,
 ) -> Result<(RatingStanding, Vec<RatedGame>)> {
     let later = games.split_off(games.partition_point(|game| game.position < position));
-    let mut standing = RatingStanding::new(player);
+    let mut standing = list.first_standing(cx, player)?;
     for game in &games {
         let score = Score::of(player, game.winner);
         standing.count(game.opponent_of(player), score, game.ended);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::Row;
 
-use super::RatingStanding;
+use super::{RatingStanding, starting};
 use crate::db::{Json, Sql, value};
 use crate::protocol::{CommunityId, PlayerId, Result};
 use crate::rating::Rating;
@@ -140,7 +140,16 @@ impl RatingList {
     pub fn standing(&self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let sql = "SELECT * FROM standings WHERE player = ? AND sheet = ?";
         let found = cx.db.maybe(sql, (player, self.id), read_standing)?;
-        Ok(found.unwrap_or_else(|| RatingStanding::new(player)))
+        found.map_or_else(|| self.first_standing(cx, player), Ok)
+    }
+
+    /// How `player` stands before their first game.
+    pub(super) fn first_standing(&self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
+        let mut standing = RatingStanding::new(player);
+        if self.season == ALL_TIME {
+            standing.rating = starting::rating(cx, self.community, player)?;
+        }
+        Ok(standing)
     }
 
     pub(super) fn save(&self, cx: &Context, standings: &[&RatingStanding]) -> Result<()> {

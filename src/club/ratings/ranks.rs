@@ -1,7 +1,10 @@
 //! A list's players in order. A place or a page is found from the counts that triggers keep in
 //! `rank_counts`, so neither gets slower with the number of players above it.
 
+use std::ops::RangeInclusive;
+
 use super::{ALL_TIME, RatingList, RatingStanding};
+use crate::club::roles;
 use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::{PlayerId, Result};
 use crate::runtime::{Context, Subject};
@@ -59,9 +62,11 @@ impl RatingList {
             }
         }
         let sql = "INSERT INTO ranks SELECT ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3
-                   FROM json_each(?) WHERE value ->> 0 NOT IN (SELECT player FROM unlisted)";
-        cx.db.run(sql, (self.id, Json(rows)))?;
-        Ok(())
+                   FROM json_each(?) WHERE value ->> 0 NOT IN (SELECT player FROM unlisted)
+                   AND NOT EXISTS (SELECT * FROM accounts CROSS JOIN bars ON account = accounts.id
+                                   WHERE player = value ->> 0 AND +community = ?)";
+        cx.db.run(sql, (self.id, Json(rows), self.community))?;
+        roles::after_ranking(cx, self.community)
     }
 
     pub(super) fn unrank(&self, cx: &Context, players: &[PlayerId]) -> Result<()> {
@@ -131,6 +136,20 @@ impl Ranking {
                    WHERE sheet = ? AND measure = ? AND (until <= ?) IS NOT 1
                    ORDER BY key DESC, player LIMIT ? OFFSET ?";
         let params = (self.list, self.measure, self.idle_at, most, skipped);
+        Ok(cx.db.all(sql, params, value)?)
+    }
+
+    /// Everyone on it whose rating is among `points`, if its measure is the rating.
+    pub fn rated(&self, cx: &Context, points: RangeInclusive<i64>) -> Result<Vec<PlayerId>> {
+        let sql = "SELECT player FROM ranks INDEXED BY ranks_in_order
+                   WHERE sheet = ? AND measure = ? AND key BETWEEN ? AND ? AND (until <= ?) IS NOT 1";
+        let params = (
+            self.list,
+            self.measure,
+            points.start(),
+            points.end(),
+            self.idle_at,
+        );
         Ok(cx.db.all(sql, params, value)?)
     }
 
@@ -211,6 +230,11 @@ pub fn set_listed(cx: &Context, player: PlayerId, listed: bool) -> Result<()> {
     };
     cx.db.run(sql, [player])?;
     cx.web.changed(Subject::Visibility);
+    rerank(cx, player)
+}
+
+/// Puts a player where they now belong on each list, as after a bar.
+pub fn rerank(cx: &Context, player: PlayerId) -> Result<()> {
     for list in RatingList::of_player(cx, player)? {
         list.rank(cx, &[&list.standing(cx, player)?])?;
     }

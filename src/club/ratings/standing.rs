@@ -74,7 +74,10 @@ impl RatingStanding {
     }
 
     pub fn rating_at(&self, moment: Moment) -> Rating {
-        self.rating.after_idling(moment.since(self.played))
+        match self.games {
+            0 => self.rating,
+            _ => self.rating.after_idling(moment.since(self.played)),
+        }
     }
 
     pub fn games_to_rank(&self) -> u32 {

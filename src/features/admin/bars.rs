@@ -46,8 +46,10 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(Code::BadArgument.because(cause));
     }
     bars::add(cx, community, &player)?;
-    let consequence =
-        text!("Their running games go on, unless an admin adjudicates or voids them.");
+    let consequence = text!(
+        "They leave the leaderboards. Their running games go on and their results stand, unless an \
+         admin voids them: `/admin void` with `player:` voids all that are rated."
+    );
     announce(cx, call, vec![AdminAction::Bar], Some(account), consequence)
 }
 

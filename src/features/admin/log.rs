@@ -15,7 +15,8 @@ use crate::identity::{Place, Player};
 use crate::protocol::paging::{self, LENGTH};
 use crate::protocol::words::{self, bare};
 use crate::protocol::{
-    AccountId, Button, Code, GameId, Message, Opt, Outcome, PlaceId, Result, Text, text,
+    AccountId, Button, Code, CommunityId, GameId, Message, Opt, Outcome, PlaceId, Result, Text,
+    counted, text,
 };
 use crate::runtime::{Call, Command, Context};
 use crate::time::Moment;
@@ -66,6 +67,16 @@ pub enum AdminAction {
         /// In words, if it was not the day on which it was recorded.
         date: Option<String>,
     },
+    /// Each of the games gets an entry of its own as well.
+    VoidAll {
+        games: usize,
+    },
+    StartingRating(Option<i64>),
+    Import {
+        ratings: usize,
+        results: usize,
+    },
+    Assign,
     Bar,
     Unbar,
     Watching(bool),
@@ -98,6 +109,20 @@ impl LogEntry {
         let (admin, action) = (call.account, Json(action));
         let row = (community, cx.now, admin, action, game, subject, why);
         Ok(cx.db.one(sql, row, Self::from_row)?)
+    }
+
+    /// Logs the `action` on one `game` of those that an admin has just voided together.
+    pub fn record_as_part(
+        cx: &Context,
+        community: CommunityId,
+        action: AdminAction,
+        game: GameId,
+    ) -> Result<()> {
+        let sql = "INSERT INTO admin_acts (community, at, admin, act, game, reason)
+                   SELECT community, ?2, admin, ?3, ?4, reason FROM admin_acts
+                   WHERE community = ?1 AND act -> 'voidall' IS NOT NULL ORDER BY id DESC LIMIT 1";
+        cx.db.run(sql, (community, cx.now, Json(action), game))?;
+        Ok(())
     }
 
     /// The latest about `game`.
@@ -158,6 +183,29 @@ impl LogEntry {
                 let day = date.as_ref().map(|date| text!(" on {}", date));
                 text!("recorded {}, played over the board{}", ruling(result), day)
             }
+            AdminAction::VoidAll { games } => {
+                text!(
+                    "voided {} of {}",
+                    counted(games, "rated game"),
+                    name(self.subject)?
+                )
+            }
+            AdminAction::StartingRating(Some(points)) => {
+                text!(
+                    "set the starting rating of {} to {}",
+                    name(self.subject)?,
+                    *points
+                )
+            }
+            AdminAction::StartingRating(None) => {
+                text!("removed the starting rating of {}", name(self.subject)?)
+            }
+            AdminAction::Import {
+                ratings,
+                results: 0,
+            } => text!("imported {}", counted(ratings, "starting rating")),
+            AdminAction::Import { results, .. } => text!("imported {}", counted(results, "result")),
+            AdminAction::Assign => text!("assigned an imported name to {}", name(self.subject)?),
             AdminAction::Watching(true) => text!("let games be watched on the web"),
             AdminAction::Watching(false) => text!("stopped games being watched on the web"),
             AdminAction::ClubPage(true) => text!("turned the club's web page on"),

@@ -3,6 +3,9 @@
 use crate::protocol::{Code, Extent, Found, Opt, Result, on_one_line, text};
 use crate::runtime::Call;
 
+/// What a button's question was about: an account, or the first row of an import.
+pub const ASKED: Opt<i64> = Opt::number("asked", "").hidden();
+
 const LONGEST_REASON: usize = 200;
 
 pub const REASON: Opt<String> = Opt::text("reason", "Why; it is announced and recorded")

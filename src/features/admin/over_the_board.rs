@@ -12,13 +12,13 @@ use crate::club::bars::is_barred;
 use crate::club::defaults::Defaults;
 use crate::club::preferences::Preferences;
 use crate::club::{access, ratings};
-use crate::game::Game;
+use crate::game::{Control, Ending, Game};
 use crate::games::store::NewGame;
 use crate::games::terms::read_control;
-use crate::games::{Seat, ending};
+use crate::games::{Seat, StoredGame, ending};
 use crate::identity::Player;
 use crate::protocol::words::bare;
-use crate::protocol::{Code, Found, Opt, Outcome, Person, Result, Text, text};
+use crate::protocol::{Code, CommunityId, Found, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 use crate::time::{Moment, parse_date};
 
@@ -48,7 +48,7 @@ const TIME: Opt<String> = Opt::text("time", "Its time control").suggested();
 const RATED: Opt<bool> = Opt::yes_no("rated", "Whether it is rated");
 
 /// A `Moment` counts from the start of this year.
-const FIRST_YEAR: i16 = 1970;
+pub const FIRST_YEAR: i16 = 1970;
 
 fn record(cx: &Context, call: &Call) -> Result<Outcome> {
     let zone = Preferences::load(cx, call.player.id)?.zone();
@@ -65,41 +65,82 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(call.misused(text!("A game needs two different players.")));
     }
     let ending = read_ending(cx, call, &seats)?;
-    // Noon in UTC is on the same date nearly everywhere.
-    let noon = (date.map(|date| date.at(12, 0, 0, 0).to_zoned(TimeZone::UTC))).transpose()?;
-    let now = noon.map_or(cx.now, |noon| Moment::from(noon.timestamp()).min(cx.now));
-    let control = (call.args.text(TIME).map(read_control)).transpose()?;
-    let game = Game::new(Line::new(Position::start()), control.flatten(), false, now);
-
+    let control = (call.args.text(TIME).map(read_control))
+        .transpose()?
+        .flatten();
     let usually_rated = Defaults::of(cx, &call.place)?.rated;
     let rated = call.args.yes_no(RATED).unwrap_or(usually_rated);
-    let new = NewGame {
-        game,
+    let played = PlayedGame {
         seats,
+        ending,
+        control,
+        date,
         rated_in: rated.then_some(community),
-        odds: false,
-        import: None,
     };
-    let that_day = &Context { now, ..*cx };
-    let stored = new.insert(that_day)?;
-    let backdated = match date.filter(|_| rated) {
-        Some(date) => {
-            let midnight = date.tomorrow()?.to_zoned(zone)?.timestamp();
-            ratings::backdate(cx, community, stored.id, midnight.into())?
-        }
-        None => Text::default(),
-    };
-
     let action = AdminAction::Record {
         result: ending.result().into(),
         date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
     };
     let unrated = (!rated).then(|| text!("The game is unrated, so no rating changes."));
-    let rated_in = stored.rated_in;
-    ending::end(that_day, stored, ending, rated_in, |stored, notes| {
-        let more = Text::join([notes, unrated.into(), backdated], " ");
-        announce(cx, call, stored, action, more)
+    played.enter(cx, zone, |stored, notes| {
+        announce(
+            cx,
+            call,
+            stored,
+            action,
+            Text::join([notes, unrated.into()], " "),
+        )
     })
+}
+
+/// A game that was played elsewhere, and of which we keep only the result.
+pub struct PlayedGame {
+    pub seats: ByColor<Seat>,
+    pub ending: Ending,
+    pub control: Option<Control>,
+    /// If it was before today.
+    pub date: Option<Date>,
+    pub rated_in: Option<CommunityId>,
+}
+
+impl PlayedGame {
+    /// Stores and rates it. Its day is one in `zone`.
+    pub fn enter(
+        self,
+        cx: &Context,
+        zone: TimeZone,
+        announce: impl FnOnce(&StoredGame, Text) -> Result<Outcome>,
+    ) -> Result<Outcome> {
+        let Self {
+            seats,
+            ending,
+            control,
+            date,
+            rated_in,
+        } = self;
+        // Noon in UTC is on the same date nearly everywhere.
+        let noon = (date.map(|date| date.at(12, 0, 0, 0).to_zoned(TimeZone::UTC))).transpose()?;
+        let now = noon.map_or(cx.now, |noon| Moment::from(noon.timestamp()).min(cx.now));
+        let new = NewGame {
+            game: Game::new(Line::new(Position::start()), control, false, now),
+            seats,
+            rated_in,
+            odds: false,
+            import: None,
+        };
+        let that_day = &Context { now, ..*cx };
+        let stored = new.insert(that_day)?;
+        let backdated = match date.zip(rated_in) {
+            Some((date, community)) => {
+                let midnight = date.tomorrow()?.to_zoned(zone)?.timestamp();
+                ratings::backdate(cx, community, stored.id, midnight.into())?
+            }
+            None => Text::default(),
+        };
+        ending::end(that_day, stored, ending, rated_in, |stored, notes| {
+            announce(stored, Text::join([notes, backdated], " "))
+        })
+    }
 }
 
 fn seat(cx: &Context, call: &Call, person: &Person) -> Result<Seat> {

@@ -3,8 +3,10 @@
 use super::log::{AdminAction, LogEntry};
 use super::options::REASON;
 use super::result_line::{score, winner_name};
+use super::void_all;
 use crate::chess::{ByColor, Color};
 use crate::club::access;
+use crate::club::events::CONFIRM;
 use crate::game::{Ending, Reason};
 use crate::games::{Seat, StoredGame, ending, pick};
 use crate::identity::Player;
@@ -20,12 +22,17 @@ pub const ADJUDICATE: Command =
         .options(&[GAME.spec, RESULT.spec, REASON.spec])
         .fillers(FILLERS);
 
-pub const VOID: Command = Command::new("admin void", "Cancel a game", void)
-    .destructive()
-    .aliases(&["annul", "abort"])
-    .example("game:3")
-    .options(&[GAME.spec, REASON.spec])
-    .fillers(FILLERS);
+pub const VOID: Command = Command::new(
+    "admin void",
+    "Cancel a game, or all the rated games of a player",
+    void,
+)
+.destructive()
+.aliases(&["annul", "abort"])
+.example("game:3")
+.main(void_all::PLAYER.spec)
+.options(&[GAME.spec, void_all::PLAYER.spec, REASON.spec, CONFIRM.spec])
+.fillers(FILLERS);
 
 const FILLERS: &[&str] = &["game", "as", "for", "to"];
 pub const RESULT: Opt<String> = Opt::text("result", "1-0, 0-1, draw, or the winner");
@@ -76,6 +83,18 @@ fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn void(cx: &Context, call: &Call) -> Result<Outcome> {
+    if let (Some(game), Some(person)) = (call.args.number(GAME), call.args.person(void_all::PLAYER))
+    {
+        let name = Text::quoted(&person.name);
+        return Err(call.misused(text!(
+            "Give game {} or the player `{}`, but not both.",
+            game,
+            name
+        )));
+    }
+    if let Some(subject) = void_all::subject(cx, call)? {
+        return void_all::run(cx, call, subject);
+    }
     let stored = game(cx, call)?;
     if stored.game.ending == Some(Ending::ABORTED) {
         return Err(Code::BadArgument.because(text!(
@@ -174,17 +193,20 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
         () if stored.is_visible_from(&call.place) => return Ok(found),
         () => "is private and unrated, so it can be ruled on only where it is played",
     };
-    let cause = Message::from(text!("Game {} {}.", id, cause));
+    let in_match = (stored.game.tournament_rules && elsewhere.is_some())
+        .then(|| text!(" In a match, `/match rule` proposes a result to the other admin."));
+    let cause = Message::from(text!("Game {} {}.{}", id, cause, in_match));
     Err(Code::NotAllowed.because(cause.secret_if(stored.is_secret_for(call))))
 }
 
 /// The game with each seat where it began, if that place has refused our posts since. A player who
-/// had to go elsewhere has not taken the game out of its admins' reach.
+/// had to go elsewhere has not taken the game out of its admins' reach. Nor can the game of a match
+/// be brought within the reach of one side's admins.
 fn as_it_was_placed(cx: &Context, stored: &StoredGame) -> Result<StoredGame> {
     let mut placed = stored.clone();
     for side in Color::ALL {
         if let Some(first) = stored.first_place(cx, side)?
-            && !first.parkings(cx.db, stored.started)?.is_empty()
+            && (stored.game.tournament_rules || !first.parkings(cx.db, stored.started)?.is_empty())
         {
             placed.seats[side].place = first;
         }

@@ -2,6 +2,7 @@
 
 use super::start::start;
 use crate::club::codes;
+use crate::club::ladder::LadderChallenge;
 use crate::game::OfferKind;
 use crate::games::challenge::Challenge;
 use crate::games::name::Name;
@@ -271,11 +272,12 @@ fn by_code(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
 fn apply(cx: &Context, call: &Call, challenge: &Challenge, response: Response) -> Result<Outcome> {
     let news = match response {
         Response::Accept => return start(cx, call, challenge),
-        Response::Decline => text!(
-            "{} declined {}'s challenge.",
-            &call.player,
-            &challenge.challenger.player
-        ),
+        Response::Decline => {
+            let challenger = &challenge.challenger.player;
+            let declined = text!("{} declined {}'s challenge.", &call.player, challenger);
+            let on_ladder = LadderChallenge::find(cx, challenge.id)?.map(|it| it.after_decline(cx));
+            Text::join([declined, on_ladder.transpose()?.into()], " ")
+        }
         Response::Cancel => text!("{} was withdrawn.", challenge.in_words()),
     };
     let closed = challenge.close_with(cx, &news)?;

@@ -1,13 +1,11 @@
 //! `challenge`: offering a game to one person, to anyone here, or to whoever is given a code.
 
-use super::terms::{self, COLOR, FEN, FROM, INVITE, ODDS, PLY, RATED, TIME, TIMEOUT, VARIANT};
-use crate::chess::{Color, Line, Position};
-use crate::club::preferences::Preferences;
 use crate::club::{access, codes};
-use crate::games::challenge::Challenge;
-use crate::games::{Seat, computer, start};
-use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, text};
-use crate::render::Kind;
+use crate::games::proposal::{
+    self, COLOR, FEN, FROM, INVITE, ODDS, PLY, RATED, TIME, TIMEOUT, VARIANT,
+};
+use crate::games::{computer, start};
+use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const CHALLENGE: Command =
@@ -50,7 +48,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let (named, level) = (call.args.person(OPPONENT), call.args.text(computer::LEVEL));
     // A level alone asks for the computer, since Discord's list of people cannot offer it.
     if (named.is_some() || level.is_some()) && computer::or_person(named, level)?.is_none() {
-        let (mut terms, _) = terms::read(cx, call)?;
+        let (mut terms, _) = proposal::read(cx, call)?;
         // Nobody is kept waiting, so a community's usual clock would serve no purpose.
         terms.control = terms
             .control
@@ -65,25 +63,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             "You can't play yourself. Name someone else, or nobody to let anyone accept."
         )));
     }
-    let (terms, words) = terms::read(cx, call)?;
     // Nobody else can see a direct chat, so a challenge from one needs a code.
     let by_code = call.args.is_yes(INVITE) || call.place.community.is_none() && !reply_only;
-    let color_known = (call.args.text(COLOR)).map_or(terms.odds, |color| color != "random");
-    let mut challenge = Challenge {
-        id: 0,
-        challenger: Seat {
-            player: call.player.clone(),
-            account: Some(call.account),
-            place: call.place.clone(),
-        },
-        their_place: (opponent.is_some() && !by_code).then(|| call.place.clone()),
-        opponent,
-        code: by_code.then(codes::fresh),
-        terms,
-        color_known,
-        rematch_of: None,
-    };
-    let opened = challenge.open(cx)?;
+    let code = by_code.then(codes::fresh);
+    let (challenge, mut message, opened) = proposal::open(cx, call, opponent, code)?;
 
     let opponent = challenge.opponent.as_ref().map(|(opponent, _)| opponent);
     let lead = match (opponent, &challenge.code) {
@@ -102,15 +85,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         ),
         (None, None) => text!("{} challenges anyone to a game. ", &call.player),
     };
-    let mut message = Message::from(lead.and(words));
-    // The missing piece would give away colours that were drawn by lot.
-    let reveals_colors = challenge.terms.odds && !color_known;
-    if challenge.terms.line != Line::new(Position::start()) && !reveals_colors {
-        // From White's side, so as not to give away colours that were drawn by lot.
-        let prefs = Preferences::load(cx, call.player.id)?;
-        let scene = prefs.scene(&challenge.terms.line, Color::White);
-        message = message.scene(scene.labelled(Kind::Game, "Challenge"));
-    }
+    message.text = lead.and(message.text);
     let said = match challenge.code {
         Some(_) => Outcome::answer(message.secret_if(true)),
         None => Outcome::default().post(call.place.id, challenge.ask(message)),

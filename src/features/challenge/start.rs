@@ -1,6 +1,7 @@
 //! From an accepted challenge to a game with its first board.
 
 use crate::chess::ByColor;
+use crate::club::ladder::{self, LadderChallenge};
 use crate::club::{access, blocks, pings};
 use crate::game::Game;
 use crate::games::Seat;
@@ -58,20 +59,34 @@ pub fn start(cx: &Context, call: &Call, challenge: &Challenge) -> Result<Outcome
         true => challenger.clone(),
         false => acceptor.clone(),
     });
+    let on_ladder = LadderChallenge::find(cx, challenge.id)?;
+    let mut game = Game::new(terms.line.clone(), terms.control, terms.claim, cx.now);
+    // Or a defender could keep their place by accepting and then aborting.
+    game.tournament_rules = on_ladder.is_some();
     let stored = NewGame {
-        game: Game::new(terms.line.clone(), terms.control, terms.claim, cx.now),
+        game,
         seats,
         rated_in,
         odds: terms.odds,
         import: None,
     }
     .insert(cx)?;
+    if let Some(on_ladder) = &on_ladder {
+        ladder::note_game(cx, on_ladder, stored.id)?;
+    }
     let noted = (challenge.rematch_of).map(|earlier| note_rematch(cx, earlier, stored.id));
     let noted = noted.transpose()?.unwrap_or_default();
     pings::note_acceptance(cx, &challenger.player, &call.player)?;
 
     let receipt = stored.receipt(call, !terms.color, text!("You accepted."));
-    let started = stored.open(cx, terms.time_in_words())?;
+    let started = stored.open(
+        cx,
+        text!(
+            "{}{}",
+            on_ladder.map(|_| "a ladder game; "),
+            terms.time_in_words()
+        ),
+    )?;
     Ok(receipt
         .then(warn_of_missing_permissions(call))
         .then(challenge.close(cx)?)

@@ -29,7 +29,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     pick::act(cx, call, Want::Any, command.trim(), |mut stored, side| {
         if stored.game.tournament_rules {
             return Err(Code::NotAllowed.because(text!(
-                "Game {} is a tournament game, so its clock is the same for everyone.",
+                "Game {} is under tournament rules, so its clock is the same for everyone.",
                 stored.id
             )));
         }

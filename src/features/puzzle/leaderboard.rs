@@ -104,7 +104,7 @@ fn why_unranked(cx: &Context, call: &Call, community: CommunityId) -> Result<Tex
     Ok(if !ratings::is_listed(cx, call.player.id)? {
         Text::markup(HAS_LEFT)
     } else if bars::is_barred(cx, community, &call.player)? {
-        text!("You are not ranked while you are barred here.")
+        bars::NOT_RANKED.into()
     } else if tried < PUZZLES_TO_RANK {
         let left = counted(PUZZLES_TO_RANK - tried, "more rated puzzle");
         text!("You need {} to be ranked: `/puzzle` gives you one.", left)

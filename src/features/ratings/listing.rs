@@ -1,10 +1,12 @@
 //! Answering with a page of a leaderboard or of a season's table.
 
 use super::page::{Page, View};
+use crate::club::bars;
 use crate::club::leaderboard::HAS_LEFT;
 use crate::club::ratings::{self, ALL_TIME, GAMES_TO_RANK, Pool, RatingList};
+use crate::identity::Player;
 use crate::protocol::{
-    Button, Code, CommunityId, Opt, Outcome, PlayerId, Result, Text, counted, paging, text,
+    Button, Code, CommunityId, Opt, Outcome, Result, Text, counted, paging, text,
 };
 use crate::runtime::{Call, Context};
 use crate::time::in_words;
@@ -52,7 +54,7 @@ pub fn show(
     let buttons = page.paging.buttons(&same_pool).chain(other_pool);
     let mut message = page.message().buttons(buttons);
     if !page.has_asker() && !page.is_final {
-        let absence = why_unranked(cx, list, call.player.id)?;
+        let absence = why_unranked(cx, list, &call.player)?;
         message.text.push(text!("\n{}", absence));
     }
     Ok(Outcome::answer(message).rows(page.rows()))
@@ -84,12 +86,15 @@ fn nothing_played(
 }
 
 /// Why the asker has no row, and what would give them one.
-fn why_unranked(cx: &Context, list: &RatingList, player: PlayerId) -> Result<Text> {
-    if !ratings::is_listed(cx, player)? {
+fn why_unranked(cx: &Context, list: &RatingList, player: &Player) -> Result<Text> {
+    if !ratings::is_listed(cx, player.id)? {
         return Ok(Text::markup(HAS_LEFT));
     }
+    if bars::is_barred(cx, list.community, player)? {
+        return Ok(bars::NOT_RANKED.into());
+    }
     let pool = list.pool.name();
-    Ok(match list.standing(cx, player)?.games_to_rank() {
+    Ok(match list.standing(cx, player.id)?.games_to_rank() {
         0 => text!(
             "You dropped off after {} without a rated {} game. One more brings you back.",
             in_words(list.pool.longest_idle()),

@@ -126,6 +126,11 @@ impl Page {
         self.lines.iter().any(|line| line.is_asker)
     }
 
+    /// The player in the first row.
+    pub fn first(&self) -> Option<PlayerId> {
+        self.lines.first().map(|line| line.player)
+    }
+
     /// The name in the first row.
     pub fn leader(&self) -> Option<Text> {
         self.lines

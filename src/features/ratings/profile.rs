@@ -2,11 +2,11 @@
 
 use super::record::{self, FinishedGame};
 use crate::chess::Color;
-use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList, RatingStanding};
+use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList, RatingStanding, starting};
 use crate::games::StoredGame;
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, counted, text};
-use crate::rating::{Rating, Score};
+use crate::rating::Score;
 use crate::render::{Card, Series};
 use crate::runtime::{Call, Command, Context};
 
@@ -41,11 +41,14 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
     let games = record::of(cx, player.id, call.place.community)?;
     let name = &player.name;
+    let start =
+        (call.place.community).map_or(Ok(None), |it| starting::points(cx, it, player.id))?;
     if games.is_empty() {
         return Ok(Outcome::answer(text!(
-            "{} has not finished a game against a person{} yet. `/challenge` starts one.",
+            "{} has not finished a game against a person{} yet.{} `/challenge` starts one.",
             name,
-            call.place.community.map(|_| " here")
+            call.place.community.map(|_| " here"),
+            start.map(|points| text!(" Their starting rating is {}.", points))
         )));
     }
     let (mut lines, mut series) = (vec![text!("*{}*", name)], Vec::new());
@@ -56,9 +59,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
                 if !history.is_empty() {
                     let standing = list.standing(cx, player.id)?;
                     lines.push(rating_in_words(cx, &list, &standing, &history)?);
-                    series.push(plot(&list, &history, standing.rating_at(cx.now)));
+                    series.push(plot(cx, &list, &history, &standing)?);
                 }
             }
+            lines.extend(start.map(|points| text!("Starting rating: {}.", points)));
             if ratings::is_rebuilding(cx, community)? {
                 lines.push(text!(
                     "The ratings here are being updated, so these may change."
@@ -150,20 +154,28 @@ fn rating_in_words(
 }
 
 /// A long history is thinned from the end, so that the line finishes at today's rating.
-pub fn plot(list: &RatingList, history: &[Change], today: Rating) -> Series {
+pub fn plot(
+    cx: &Context,
+    list: &RatingList,
+    history: &[Change],
+    standing: &RatingStanding,
+) -> Result<Series> {
     let step = history.len().div_ceil(PLOTTED).max(1);
-    // One game makes no line, so it is drawn from where everyone starts.
+    // One game makes no line, so it is drawn from where they started.
     let start = match history {
-        [only] => Some((only.ended.0, Rating::NEW.value)),
+        [only] => Some((
+            only.ended.0,
+            starting::rating(cx, list.community, standing.player)?.value,
+        )),
         _ => None,
     };
     let later = history.iter().rev().step_by(step).rev();
     let later = later.map(|change| (change.ended.0, change.rating.points() as f64));
-    Series {
+    Ok(Series {
         label: list.pool.title().into(),
         points: start.into_iter().chain(later).collect(),
-        uncertain: today.is_uncertain(),
-    }
+        uncertain: standing.rating_at(cx.now).is_uncertain(),
+    })
 }
 
 /// The first few of `games` that the caller may see. Private ones are passed over.

@@ -2,9 +2,9 @@
 
 use super::listing::{self, POOL};
 use super::page::{Page, View};
-use crate::club::access;
 use crate::club::preferences::Preferences;
-use crate::club::ratings::{self, RatingList};
+use crate::club::ratings::{self, Pool, RatingList};
+use crate::club::{access, roles};
 use crate::protocol::paging::{self, LENGTH, PAGE, Paging};
 use crate::protocol::{
     Button, Code, CommunityId, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
@@ -118,6 +118,12 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
 
     let closing = ratings::close_season(cx, community, number, call.player.id)?;
     let tables = tables(cx, community, number)?;
+    let first = |page: &Page| Some((page.pool == Pool::Live, page.first()?));
+    roles::after_season(
+        cx,
+        community,
+        &Vec::from_iter(tables.iter().filter_map(first)),
+    )?;
     let news = text!(
         "{} closed *season {}* after {}: {}. Season {} starts now, with everyone level. The \
          ratings on `/leaderboard` carry on.",

@@ -59,7 +59,7 @@ fn profile(cx: &Context, community: CommunityId, player: PlayerId) -> Result<Vec
             }),
         ];
         rows.push(cells.map(Into::into).into());
-        series.push(plot(&list, &history, rating));
+        series.push(plot(cx, &list, &history, &standing)?);
     }
 
     let (games, mut panels) = (record::of(cx, player, Some(community))?, Vec::new());

@@ -113,9 +113,8 @@ fn post(
 }
 
 fn news(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Text>> {
-    let week = (list.id, covered);
     let sql = "SELECT count(DISTINCT position) FROM ledger WHERE sheet = ? AND position > ?";
-    let games: usize = cx.db.one(sql, week, value)?;
+    let games: usize = cx.db.one(sql, (list.id, covered), value)?;
     if games == 0 {
         return Ok(None);
     }
@@ -123,12 +122,16 @@ fn news(cx: &Context, list: &RatingList, covered: i64) -> Result<Option<Text>> {
         let sql = format!(
             "SELECT player, {total} AS total FROM ledger
              WHERE sheet = ? AND position > ? AND player NOT IN (SELECT player FROM unlisted)
+             AND player NOT IN (SELECT player FROM bars JOIN accounts ON id = account
+                                WHERE community = ?)
              GROUP BY +player HAVING total > 0 ORDER BY total DESC, player LIMIT 1"
         );
-        cx.db.maybe(&sql, week, |row| {
-            let player = Player::load(cx.db, row.get(0)?)?.known_in(cx.db, Some(list.community))?;
-            Ok((player, row.get::<_, i64>(1)?))
-        })
+        cx.db
+            .maybe(&sql, (list.id, covered, list.community), |row| {
+                let player =
+                    Player::load(cx.db, row.get(0)?)?.known_in(cx.db, Some(list.community))?;
+                Ok((player, row.get::<_, i64>(1)?))
+            })
     };
     let climber = best_at("sum(change)")?
         .map(|(player, gain)| text!("{} gained the most (+{}).", &player, gain));

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::event::{Event, State, StoredPairing};
+use super::event::{Event, StoredPairing};
 use super::format::Format;
 use super::page::StandingsPage;
+use crate::club::events::State;
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Pairing, PairingResult, Points, Seed};
 use crate::protocol::PlayerId;
@@ -169,10 +170,14 @@ fn subtitle(event: &Event, page: &StandingsPage) -> String {
 pub fn in_round(event: &Event, seed: Seed, round: usize, number: impl Fn(Seed) -> usize) -> String {
     let result = |pairing: &Pairing| {
         let game = (pairing.pair.opponent_of(seed)).zip(pairing.pair.side_of(seed));
-        game.map_or("bye".into(), |(opponent, side)| {
-            let (color, score) = (side.pick('w', 'b'), mark(pairing, seed));
-            format!("{}{color}{score}", number(opponent))
-        })
+        let is_half = pairing.score == PairingResult::Draw;
+        game.map_or(
+            if is_half { "½bye" } else { "bye" }.into(),
+            |(opponent, side)| {
+                let (color, score) = (side.pick('w', 'b'), mark(pairing, seed));
+                format!("{}{color}{score}", number(opponent))
+            },
+        )
     };
     let games = event.pairings_of(seed).filter(|it| it.round == round);
     Vec::from_iter(games.map(result)).join(" ")

@@ -1,22 +1,28 @@
 //! Joining and leaving a tournament.
 
-use super::event::{Event, State};
-use super::options::{CONFIRM, NAME, NUMBER};
+use super::event::Event;
+use super::options::{NAME, NUMBER};
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_PLAYERS;
 use super::{notices, rounds};
-use crate::club::access;
+use crate::club::events::{CONFIRM, State};
+use crate::club::{access, blocks, pings};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, ending, start};
 use crate::identity::Player;
-use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, counted, text};
+use crate::protocol::{AccountId, Code, Opt, Outcome, Person, Result, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const JOIN: Command = Command::new("tournament join", "Enter a tournament", join)
     .aliases(&["enter", "register"])
     .main(NAME.spec)
     .options(&[NUMBER.spec]);
+
+pub const ADD: Command = Command::new("tournament add", "Enter somebody in your tournament", add)
+    .example("player:bob")
+    .main(NEWCOMER.spec)
+    .options(&[NAME.spec, NUMBER.spec]);
 
 pub const WITHDRAW: Command = Command::new(
     "tournament withdraw",
@@ -30,36 +36,122 @@ pub const WITHDRAW: Command = Command::new(
 .options(&[PLAYER.spec, NAME.spec, NUMBER.spec, CONFIRM.spec]);
 
 const PLAYER: Opt<Person> = Opt::person("player", "For its organiser: whom to withdraw");
+const NEWCOMER: Opt<Person> = Opt::person("player", "Whom to enter").required();
 /// Words with no key, which may name a tournament or a player.
 const EITHER: Opt<String> = Opt::text("either", "").hidden();
 
+/// It also says that one is there, after being asked or after a missed game.
 fn join(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Join)?;
-    ensure_state(call, &event, &[State::Open])?;
+    let seed = event
+        .seed_of(call.player.id)
+        .filter(|_| !event.state.is_over());
+    if let Some(seed) = seed.filter(|&seed| !event.is_there(seed)) {
+        event.entrants[seed].is_away = false;
+        event.save_entrant(cx, seed)?;
+        let when = match event.state {
+            State::Open => "when it starts",
+            _ => "in its next round",
+        };
+        let done = text!("Good. You get a game in {} {}.", event.title(), when);
+        return Ok(Outcome::answer(done));
+    }
+    ensure_takes_entries(call, &event)?;
     access::ensure_allowed(cx, call)?;
-    if event.seed_of(call.player.id).is_some() {
+    if seed.is_some() {
         return Err(Code::NotAllowed.because(text!(
             "You are already in {}. `/tournament withdraw number:{}` takes you out.",
             event.title(),
             event.id
         )));
     }
-    if event.entrants.len() >= MOST_PLAYERS {
-        return Err(Code::Limit.because(text!(
-            "{} is full, with {} players. `/tournament create` makes another.",
+    let field = admit(cx, call, &mut event, &call.player, call.account)?;
+    let news = text!("{} joined {}, {}", &call.player, event.title(), field);
+    Ok(notices::announce(call, &event, text!("You are in."), news))
+}
+
+fn add(cx: &Context, call: &Call) -> Result<Outcome> {
+    let mut event = pick::event(cx, call, Purpose::Manage)?;
+    ensure_takes_entries(call, &event)?;
+    ensure_organiser(call, &event, "add a player")?;
+    let is_person = call
+        .args
+        .person(NEWCOMER)
+        .is_some_and(|it| !it.is_computer());
+    let Some(named) = call.player_in(cx, NEWCOMER)?.filter(|_| is_person) else {
+        return Err(call.misused(text!("Name the person to enter.")));
+    };
+    let (player, account) = &named;
+    access::ensure_may_meet(cx, &call.player, Some(player), [&event.place])?;
+    blocks::ensure_welcome(cx, &call.player, player)?;
+    if event.seed_of(player.id).is_some() {
+        return Err(Code::NotAllowed.because(text!(
+            "{} is already in {}. `/tournament show {}` lists who is.",
+            player,
             event.title(),
-            MOST_PLAYERS
+            event.id
         )));
     }
-    start::ensure_room(cx, &call.player, &call.player)?;
-    event.enter(cx, call)?;
+    let field = admit(cx, call, &mut event, player, *account)?;
     let news = text!(
-        "{} joined {}, which has {}.",
+        "{} entered {} in {}, {} To stay out: `/tournament withdraw number:{}`",
         &call.player,
+        pings::call_on(cx, call.account, &named)?,
         event.title(),
-        counted(event.entrants.len(), "player")
+        field,
+        event.id
     );
-    Ok(notices::announce(call, &event, text!("You are in."), news))
+    Ok(notices::announce(call, &event, text!("Done."), news))
+}
+
+fn ensure_takes_entries(call: &Call, event: &Event) -> Result<()> {
+    match event.takes_late_entries() {
+        true => Ok(()),
+        false => ensure_state(call, event, &[State::Open]),
+    }
+}
+
+/// Enters `player`, or takes back their withdrawal. The words end a sentence about that.
+fn admit(
+    cx: &Context,
+    call: &Call,
+    event: &mut Event,
+    player: &Player,
+    account: AccountId,
+) -> Result<Text> {
+    start::ensure_room(cx, player, &call.player)?;
+    let earlier = (event.entrants.iter()).position(|it| it.player.id == player.id);
+    match earlier {
+        Some(seed) if event.no_shows(seed) >= rounds::NO_SHOWS => {
+            return Err(Code::NotAllowed.because(text!(
+                "{} made no first move in {} games of {}, and so must wait for the next tournament.",
+                player,
+                rounds::NO_SHOWS,
+                event.title()
+            )));
+        }
+        Some(seed) => {
+            (event.entrants[seed].withdrawn, event.entrants[seed].is_away) = (false, false);
+            event.save_entrant(cx, seed)?;
+        }
+        None if event.entrants.len() >= MOST_PLAYERS => {
+            return Err(Code::Limit.because(text!(
+                "{} is full, with {} players. `/tournament create` makes another.",
+                event.title(),
+                MOST_PLAYERS
+            )));
+        }
+        None => event.enter(cx, player.id, account)?,
+    }
+    let late = (event.round > 0).then(|| {
+        let next = event.round + 1;
+        text!(
+            " They play from round {}, and a missed round scores nothing.",
+            next
+        )
+    });
+    let players = counted(event.remaining().count(), "player");
+    Ok(text!("which has {}.{}", players, late))
 }
 
 /// Whoever leaves resigns their games. Whoever is taken out plays on in those that have begun, so
@@ -128,7 +220,7 @@ fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)
     let (name, either) = (call.args.text(NAME), call.args.text(EITHER));
     if let Some((player, _)) = call.player_in(cx, PLAYER)? {
         return Ok((
-            pick::event_named(cx, call, Purpose::Remove, name.or(either))?,
+            pick::event_named(cx, call, Purpose::Manage, name.or(either))?,
             Some(player),
         ));
     }
@@ -143,7 +235,7 @@ fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)
         && pick::has_entered(cx, call, player.id)?
     {
         return Ok((
-            pick::event(cx, call, Purpose::Remove)?,
+            pick::event(cx, call, Purpose::Manage)?,
             Some(player.clone()),
         ));
     }

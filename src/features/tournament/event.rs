@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use serde::Serialize;
-
 use super::format::Format;
 use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::rules::Rules;
+use super::start_time;
+use crate::club::events::State;
+use crate::club::ratings;
 use crate::identity::{Place, Player};
 use crate::pairing::knockout::{self, Tie};
 use crate::pairing::standings::{self, StandingsRow, TieBreaks};
@@ -30,28 +31,25 @@ pub struct Event {
     /// The last round that has been paired.
     pub round: usize,
     pub period: Option<RoundPeriod>,
+    /// The end of the break before the next round, from the start of that break.
+    pub resumes: Option<Moment>,
     /// By seed, and until the start in the order of joining.
     pub entrants: Vec<Entrant>,
     /// In the order in which they were paired.
     pub pairings: Vec<StoredPairing>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum State {
-    Open,
-    Running,
-    Finished,
-    Cancelled,
-}
-
 pub struct Entrant {
     pub id: i64,
     pub player: Player,
     pub account: Option<AccountId>,
-    /// At the start.
+    /// At the start, or when they entered after it.
     pub rating: Option<i64>,
     pub withdrawn: bool,
+    /// They get no game until they say that they are there.
+    pub is_away: bool,
+    /// The rounds that they have asked to sit out.
+    pub byes: Vec<usize>,
 }
 
 /// A pairing with its game, if it has one.
@@ -61,23 +59,6 @@ pub struct StoredPairing {
     pub game: Option<GameId>,
     /// It was lost by making no first move.
     pub no_show: bool,
-}
-
-impl State {
-    pub const ALL: [Self; 4] = [Self::Open, Self::Running, Self::Finished, Self::Cancelled];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Running => "running",
-            Self::Finished => "finished",
-            Self::Cancelled => "cancelled",
-        }
-    }
-
-    pub fn is_over(self) -> bool {
-        matches!(self, Self::Finished | Self::Cancelled)
-    }
 }
 
 impl Event {
@@ -110,12 +91,60 @@ impl Event {
         Ok(timer.job(WARNING_JOB, self.id, warning.map(|due| due - WARNING)))
     }
 
+    pub fn set_start_timers(&self, cx: &Context) -> Outcome {
+        start_time::set_timers(cx, self.id, self.rules.starts, self.rules.is_live())
+    }
+
     pub fn player(&self, seed: Seed) -> &Player {
         &self.entrants[seed].player
     }
 
     pub fn has_withdrawn(&self, seed: Seed) -> bool {
         self.entrants[seed].withdrawn
+    }
+
+    /// Whether they can be given a game.
+    pub fn is_there(&self, seed: Seed) -> bool {
+        !self.has_withdrawn(seed) && !self.entrants[seed].is_away
+    }
+
+    pub fn is_resting(&self, now: Moment) -> bool {
+        self.state == State::Running && self.resumes.is_some_and(|at| at > now)
+    }
+
+    /// Whether the last round that was paired had more than byes and forfeits.
+    pub fn has_had_games(&self) -> bool {
+        (self.pairings.iter()).any(|it| it.pairing.round == self.round && it.game.is_some())
+    }
+
+    /// A Swiss can be joined until half of its rounds are over.
+    pub fn takes_late_entries(&self) -> bool {
+        self.state == State::Running
+            && self.rules.format == Format::Swiss
+            && 2 * self.round <= self.rounds()
+    }
+
+    /// How many games `seed` has lost by making no first move.
+    pub fn no_shows(&self, seed: Seed) -> usize {
+        let missed = self.pairings.iter().filter(|stored| stored.no_show);
+        let losers = missed.filter_map(|it| it.pairing.pair.opponent_of(it.pairing.winner()?));
+        losers.filter(|&loser| loser == seed).count()
+    }
+
+    /// A late entrant has the last seed, but is numbered by rating like the rest.
+    pub fn by_starting_number(&self) -> Vec<Seed> {
+        let mut seeds = Vec::from_iter(0..self.entrants.len());
+        seeds.sort_by_key(|&seed| Reverse(self.entrants[seed].rating));
+        seeds
+    }
+
+    pub fn present_rating(&self, cx: &Context, seed: Seed) -> Result<i64> {
+        ratings::rating_of(
+            cx,
+            self.community,
+            self.player(seed).id,
+            self.rules.is_live(),
+        )
     }
 
     pub fn is_knockout(&self) -> bool {
@@ -210,7 +239,8 @@ impl Event {
     /// The table of one of its groups. A knockout's is in the order of how far each has come.
     pub fn standings(&self, group: Range<Seed>) -> Vec<StandingsRow> {
         let breaks = match self.rules.format {
-            Format::Swiss => TieBreaks::Swiss,
+            Format::Swiss if self.rules.has_fide_tie_breaks => TieBreaks::Swiss,
+            Format::Swiss => TieBreaks::PlainSwiss,
             _ => TieBreaks::RoundRobin,
         };
         let mut table = standings::table(group, &self.history(), breaks);

@@ -1,4 +1,4 @@
-//! A tournament as a file: its games as PGN, or its table as CSV.
+//! A tournament as a file: its games as PGN, or its table as CSV or as FIDE's TRF.
 
 use super::event::Event;
 use super::format::Format;
@@ -7,26 +7,32 @@ use super::pick::{self, Purpose};
 use super::{cards, standings};
 use crate::games::StoredGame;
 use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
+use crate::pairing::PairingResult;
 use crate::pairing::standings::StandingsRow;
+use crate::pairing::trf::{Report, ReportedPlayer};
 use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context, Deferred};
 
 pub const EXPORT: Command = Command::new(
     "tournament export",
-    "Save the games as PGN, or the table as CSV",
+    "Save the games as PGN, or the table as CSV or TRF",
     export,
 )
 .prepared_by(|_, call| Ok(Some(Deferred::answer(call, export))))
-.aliases(&["download", "pgn", "csv"])
+.aliases(&["download", "pgn", "csv", "trf"])
 .main(NAME.spec)
 .options(&[FORMAT.spec, NUMBER.spec]);
 
-const FORMATS: &[&str] = &["pgn", "csv"];
-const FORMAT: Opt<String> = Opt::choice("format", FORMATS, "pgn for the games, csv for the table")
-    .recognised_by(|word| FORMATS.contains(&&*word.trim_matches('.').to_lowercase()));
+const FORMATS: &[&str] = &["pgn", "csv", "trf"];
+const FORMAT: Opt<String> = Opt::choice(
+    "format",
+    FORMATS,
+    "pgn for the games, csv or trf for the table",
+)
+.recognised_by(|word| FORMATS.contains(&&*word.trim_matches('.').to_lowercase()));
 
 fn export(cx: &Context, call: &Call) -> Result<Outcome> {
-    let event = &pick::event(cx, call, Purpose::Results)?;
+    let event = &mut pick::event(cx, call, Purpose::Results)?;
     let kind = call.args.text(FORMAT).unwrap_or("pgn");
     if event.round == 0 {
         return Err(Code::NoGame.because(text!(
@@ -37,6 +43,7 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (what, media_type, content, other) = match kind {
         "csv" => ("standings", "text/csv", csv(event)?, "pgn"),
+        "trf" => ("results", "text/plain", trf(event)?, "pgn"),
         _ => ("games", PGN_TYPE, pgn(cx, event)?, "csv"),
     };
     let document = Document {
@@ -69,6 +76,40 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
         file.push_str(&record.to_pgn());
     }
     Ok(file)
+}
+
+/// The rounds that are over. It takes the others out of `event`.
+fn trf(event: &mut Event) -> Result<String> {
+    if event.is_knockout() {
+        return Err(Code::NotAllowed.because(text!(
+            "A TRF file has one game for each player in a round, and a knockout may have two. \
+             Try `/tournament export csv number:{}`.",
+            event.id
+        )));
+    }
+    let running = (event.pairings.iter()).filter(|it| it.pairing.score == PairingResult::Running);
+    let unfinished = running.map(|it| it.pairing.round).min();
+    (event.pairings).retain(|it| unfinished.is_none_or(|round| it.pairing.round < round));
+    let table = Vec::from_iter(
+        event
+            .groups()
+            .into_iter()
+            .flat_map(|it| event.standings(it)),
+    );
+    let player = |seed| ReportedPlayer {
+        seed,
+        name: &event.player(seed).name,
+        rating: event.entrants[seed].rating.unwrap_or_default(),
+        rank: (table.iter().find(|row| row.seed == seed)).map_or(0, |row| row.rank),
+    };
+    let report = Report {
+        name: &event.name,
+        is_swiss: event.rules.format == Format::Swiss,
+        rounds: event.rounds(),
+        players: event.by_starting_number().into_iter().map(player).collect(),
+        pairings: &event.history(),
+    };
+    Ok(report.write())
 }
 
 /// A column's heading, and how to fill it.

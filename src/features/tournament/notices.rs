@@ -2,7 +2,8 @@
 
 use super::event::{Event, StoredPairing};
 use super::{cards, period};
-use crate::pairing::{Pair, Seed};
+use crate::club::events;
+use crate::pairing::{Pair, PairingResult, Seed};
 use crate::protocol::{Button, Message, Outcome, Result, Style, Text, Topic, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
@@ -51,12 +52,8 @@ pub fn entry_buttons(event: &Event) -> [Button; 2] {
 }
 
 /// Posts `news`, and tells the caller that it is `done` if they are somewhere else.
-pub fn announce(call: &Call, event: &Event, done: Text, news: Text) -> Outcome {
-    let receipt = text!("{} {} is in {}", done, event.title(), event.place.link());
-    match event.place.is_same_as(&call.place) {
-        true => Outcome::default().post(event.place.id, news),
-        false => Outcome::answer(receipt).post(event.place.id, news),
-    }
+pub fn announce(call: &Call, event: &Event, done: Text, news: impl Into<Message>) -> Outcome {
+    events::announce(call, (event.title(), &event.place), done, news)
 }
 
 /// "Play ends …", if the round has an end date.
@@ -88,12 +85,15 @@ pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
         let names = seeds.iter().map(|&seed| event.player(seed).ping());
         (!seeds.is_empty()).then(|| text!("{}: {}", label, some_of(names.collect())))
     };
+    let resting = (others.iter()).filter(|it| it.pairing.score == PairingResult::Draw);
+    let resting = Vec::from_iter(resting.map(|it| event.player(it.pairing.pair.white).into()));
     let heading = text!("{}, {}.", event.title(), event.round_name(event.round));
     let lines = [Text::join([heading, ends], " ")]
         .into_iter()
         .chain(games.iter().take(MOST_BOARDS).map(game))
         .chain(more)
         .chain(unopposed("Bye", true))
+        .chain((!resting.is_empty()).then(|| text!("Half-point bye: {}", some_of(resting))))
         .chain(unopposed("Won by forfeit", false));
     let message = Message::from(Text::join(lines, "\n"));
     Ok(match event.is_knockout() {

@@ -14,7 +14,6 @@ pub const NUMBER: Opt<i64> = Opt::number("number", "Which tournament, if there c
     .recognised_by(is_number)
     .found_by(|words| matches!(words, [word] if is_number(word)).then(|| Found::at(words, 0..1)));
 pub const PAGE: Opt<i64> = Opt::number("page", "Which page");
-pub const CONFIRM: Opt<bool> = Opt::yes_no("confirm", "Do it without being asked again");
 
 pub const FORMAT: Opt<String> = Opt::text(
     "format",
@@ -27,6 +26,14 @@ pub const ROUNDS: Opt<i64> = Opt::number("rounds", "How many rounds a Swiss has"
 pub const GROUP: Opt<i64> = Opt::number("group", "The most players in one group of a round robin");
 pub const ENDS: Opt<String> =
     Opt::text("ends", "How long a round may last, such as 14d, or a date");
+pub const START: Opt<String> = Opt::text("start", "When it starts by itself: 2d, 20:00 or a date");
+pub const BREAK: Opt<String> = Opt::text("break", "The rest between two rounds, such as 5m");
+pub const VARIANT: Opt<String> = Opt::choice(
+    "variant",
+    &["standard", "chess960"],
+    "Chess960 shuffles the back rank for each game",
+);
+pub const ROUND: Opt<i64> = Opt::number("round", "Which round").cued_by(&["round"]);
 pub const RATED: Opt<bool> = Opt::yes_no("rated", "Whether its games are rated");
 
 /// Those of `create`. What they leave of `double round robin 10+5 Winter Cup` is the name.
@@ -42,6 +49,9 @@ pub const RULES: &[OptSpec] = &[
     ROUNDS.spec,
     GROUP.spec,
     ENDS.spec,
+    START.spec,
+    BREAK.spec,
+    VARIANT.spec,
 ];
 
 fn is_time_control(word: &str) -> bool {

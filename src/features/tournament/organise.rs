@@ -1,19 +1,17 @@
-//! What an organiser does: create a tournament, start it, extend a round, or call it off.
+//! What an organiser does: create a tournament, extend a round, or call it off.
 
-use std::cmp::Reverse;
-
-use super::event::{Event, State};
-use super::options::{CONFIRM, ENDS, GROUP, NAME, NUMBER, ROUNDS, RULES};
+use super::event::Event;
+use super::notices;
+use super::options::{ENDS, NAME, NUMBER, RULES};
 use super::period::{self, Ends};
 use super::pick::{self, Purpose};
 use super::rules::Rules;
-use super::{notices, rounds};
-use crate::club::{access, ratings};
+use crate::club::access;
+use crate::club::events::{self, CONFIRM, State};
 use crate::db::{Sql, tuple};
 use crate::game::Ending;
 use crate::games::{StoredGame, ending, start};
-use crate::identity::Player;
-use crate::protocol::{Code, GameId, Message, Outcome, Result, Style, Text, counted, text};
+use crate::protocol::{Code, GameId, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const CREATE: Command = Command::new(
@@ -25,15 +23,6 @@ pub const CREATE: Command = Command::new(
 .example("swiss Winter Cup time:3d")
 .main(NAME.spec)
 .options(RULES);
-
-pub const START: Command = Command::new(
-    "tournament start",
-    "Close the entries and pair the first round",
-    start,
-)
-.aliases(&["begin"])
-.main(NAME.spec)
-.options(&[NUMBER.spec, ROUNDS.spec, GROUP.spec, ENDS.spec]);
 
 pub const EXTEND: Command = Command::new(
     "tournament extend",
@@ -50,7 +39,6 @@ pub const CANCEL: Command = Command::new("tournament cancel", "Call a tournament
 
 /// Aborts one game of a cancelled tournament.
 pub const ABORT_JOB: &str = "abort_cancelled";
-const LONGEST_NAME: usize = 60;
 /// Of those that are not over: the most in one community, and by one member who is no admin.
 const MOST_HERE: usize = 25;
 const MOST_EACH: usize = 3;
@@ -59,17 +47,16 @@ fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     ensure_room(cx, call)?;
     access::ensure_allowed(cx, call)?;
     call.ensure_we_can_post()?;
-    let name = Player::tidy(call.args.text(NAME).unwrap_or_default());
-    if name.chars().count() > LONGEST_NAME {
-        return Err(Code::Limit.because(text!(
-            "A name has at most {} characters. Shorten it.",
-            LONGEST_NAME
-        )));
-    }
-    let event = Event::create(cx, call, &name, Rules::read(cx, call)?)?;
+    let event = Event::create(
+        cx,
+        call,
+        &events::read_name(call, NAME)?,
+        Rules::read(cx, call)?,
+    )?;
     let throttled = notices::warn_if_throttled(cx, &event)?;
     Ok(start::warn_of_missing_permissions(call)
         .then(throttled)
+        .then(event.set_start_timers(cx))
         .post(event.place.id, notices::invitation(cx, &event)))
 }
 
@@ -102,70 +89,7 @@ pub fn ensure_organiser(call: &Call, event: &Event, action: &str) -> Result<()> 
 
 /// Refuses unless the tournament is in one of the `wanted` states.
 pub fn ensure_state(call: &Call, event: &Event, wanted: &[State]) -> Result<()> {
-    let (state, next) = match event.state {
-        state if wanted.contains(&state) => return Ok(()),
-        State::Open => ("has not started", "start"),
-        State::Running => ("has already started", "show"),
-        State::Finished => ("is over", "show"),
-        State::Cancelled => ("was cancelled", "show"),
-    };
-    let code = match call.pressed {
-        true => Code::Stale,
-        false => Code::NotAllowed,
-    };
-    Err(code.because(text!(
-        "{} {}, so nothing was changed. Try `/tournament {} {}`.",
-        event.title(),
-        state,
-        next,
-        event.id
-    )))
-}
-
-fn start(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut event = pick::event(cx, call, Purpose::Start)?;
-    ensure_state(call, &event, &[State::Open])?;
-    ensure_organiser(call, &event, "start it")?;
-    let players = event.entrants.len();
-    if players < 2 {
-        return Err(Code::NotAllowed.because(text!(
-            "{} has {}, and needs at least 2. They enter with `/tournament join {}`.",
-            event.title(),
-            counted(players, "player"),
-            event.id
-        )));
-    }
-    if event.place.shares_channel_with(&call.place) {
-        call.ensure_we_can_post()?;
-    }
-    let asked = event.rules.amended(cx, call)?;
-    asked.ensure_playable(players)?;
-    event.rules = asked;
-    event.rules.ends = asked.ends.map(|ends| ends.as_length(cx.now)).transpose()?;
-    event.rules.rounds = asked.rounds.map(|_| event.rounds());
-    event.state = State::Running;
-
-    for entrant in &mut event.entrants {
-        let rating = ratings::rating_of(cx, event.community, entrant.player.id, asked.is_live())?;
-        entrant.rating = Some(rating);
-    }
-    event.entrants.sort_by_key(|it| Reverse(it.rating));
-    event.save_seeds(cx)?;
-
-    let shortened = (asked.rounds != event.rules.rounds)
-        .then_some(" More rounds than that would repeat a pairing.");
-    let news = text!(
-        "{} begins with {} players: {}{}",
-        event.title(),
-        players,
-        event.rules.in_words(cx),
-        shortened
-    );
-    let begun = notices::announce(call, &event, text!("It has started."), news)
-        .remove_buttons(notices::entries(&event))
-        .then(notices::warn_if_throttled(cx, &event)?);
-    let first_round = rounds::advance(cx, event)?;
-    Ok(begun.then(first_round).about_no_game())
+    (event.state).ensure(call, wanted, event.title(), ("tournament", event.id))
 }
 
 /// A round is never made shorter, since that would let an organiser escape a lost game.
@@ -210,7 +134,7 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     if let Some(question) = confirmation(call, &event, "cancel", warning) {
         return Ok(question);
     }
-    (event.state, event.period) = (State::Cancelled, None);
+    (event.state, event.period, event.rules.starts) = (State::Cancelled, None, None);
     event.save(cx)?;
 
     let rest = was_running.then_some(" Games in which both sides have moved are played out.");
@@ -239,15 +163,6 @@ pub fn confirmation(
     action: &str,
     question: Option<Text>,
 ) -> Option<Outcome> {
-    let button = |label, answer| event.button(label, &format!("{action} confirm:{answer}"));
-    let buttons = [
-        button("Confirm", "yes").style(Style::Yes),
-        button("Carry on", "no").style(Style::No),
-    ];
-    let message = match call.args.yes_no(CONFIRM) {
-        Some(true) => return None,
-        Some(false) => text!("Nothing was changed.").into(),
-        None => Message::from(question?.and(" That cannot be undone.")).buttons(buttons),
-    };
-    Some(Outcome::answer(message))
+    let button = |label: &str, answer: &str| event.button(label, &format!("{action} {answer}"));
+    events::confirmation(call, question, button)
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::event::{Event, State};
+use super::event::Event;
+use crate::club::events::State;
 use crate::pairing::standings::StandingsRow;
 
 /// With names of up to 32 characters, a page is one message on Discord.

@@ -2,7 +2,7 @@
 
 use super::event::{Event, StoredPairing};
 use super::notices::versus;
-use super::options::{NAME, NUMBER, PAGE};
+use super::options::{NAME, NUMBER, PAGE, ROUND};
 use super::pick::{self, Purpose};
 use crate::pairing::PairingResult;
 use crate::protocol::{Code, Message, Opt, Outcome, Result, Text, text};
@@ -16,8 +16,6 @@ pub const PAIRINGS: Command = Command::new(
 .aliases(&["pairing", "round", "games", "results"])
 .main(NAME.spec)
 .options(&[ROUND.spec, NUMBER.spec, PAGE.spec]);
-
-const ROUND: Opt<i64> = Opt::number("round", "Which round").cued_by(&["round"]);
 
 /// With names of up to 32 characters, a page is one message on Discord.
 const LENGTH: usize = 16;
@@ -78,7 +76,9 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
 fn line(event: &Event, stored: &StoredPairing) -> Text {
     let pair = stored.pairing.pair;
     if pair.black.is_none() {
-        return text!("Bye: {}", event.player(pair.white));
+        let is_half = stored.pairing.score == PairingResult::Draw;
+        let kind = if is_half { "Half-point bye" } else { "Bye" };
+        return text!("{}: {}", kind, event.player(pair.white));
     }
     // A word comes first, or a name that is written from right to left would turn the score round.
     let result = match stored.pairing.score {

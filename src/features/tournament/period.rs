@@ -1,4 +1,4 @@
-//! How long a round may last.
+//! How long a round may last, and the break after it.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -18,6 +18,7 @@ pub const WARNING_JOB: &str = "round_ends_soon";
 pub const WARNING: Duration = DAY;
 
 const LENGTHS: RangeInclusive<Duration> = MINUTE.saturating_mul(10)..=DAY.saturating_mul(730);
+const BREAKS: RangeInclusive<Duration> = MINUTE..=DAY.saturating_mul(60);
 
 /// When a round ends, as its organiser said it. Stored as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +108,18 @@ impl RoundPeriod {
     pub fn extended(self, extra: Duration) -> Self {
         let ends = self.ends + extra;
         Self { ends, ..self }
+    }
+}
+
+pub fn read_break(typed: &str) -> Result<Option<Duration>> {
+    match parse_length(typed, None) {
+        _ if typed.eq_ignore_ascii_case("none") => Ok(None),
+        Some(length) if BREAKS.contains(&length) => Ok(Some(length)),
+        _ => Err(Code::BadArgument.because(text!(
+            "A break is a length from {} to {}, or `none`. Try `break:5m` or `break:2d`.",
+            in_words(*BREAKS.start()),
+            in_words(*BREAKS.end())
+        ))),
     }
 }
 

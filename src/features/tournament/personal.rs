@@ -1,7 +1,8 @@
 //! A player's entries, when their accounts are linked or their data is exported or deleted.
 
-use super::event::{Event, State};
+use super::event::Event;
 use super::rounds;
+use crate::club::events::State;
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::{AccountId, Code, Outcome, PlayerId, Result, text};
@@ -10,7 +11,7 @@ use crate::runtime::Context;
 pub const EXPORT: &[(&str, &str)] = &[
     (
         "tournaments_entered",
-        "SELECT tournament, name, seed + 1 AS seed, rating, withdrawn
+        "SELECT tournament, name, seed + 1 AS seed, rating, withdrawn, is_away, byes
          FROM entrants JOIN tournaments ON tournaments.id = tournament WHERE player = ?1",
     ),
     (

@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::event::{Event, State};
+use super::event::Event;
 use super::options::{ENDS, GROUP, NAME, NUMBER, ROUNDS};
 use super::rules::Rules;
+use crate::club::events::State;
 use crate::db::{Json, Sql, value};
 use crate::identity::Place;
 use crate::protocol::{
@@ -25,8 +26,9 @@ pub enum Purpose {
     Start,
     Leave,
     Extend,
-    /// Withdrawing somebody else.
-    Remove,
+    Edit,
+    /// Adding or withdrawing somebody else.
+    Manage,
     Cancel,
     Standings,
     Results,
@@ -147,10 +149,10 @@ fn which(summaries: &[EventSummary], purpose: Purpose, call: &Call) -> Message {
     let shown = &summaries[..summaries.len().min(MOST_CHOICES)];
     let (name, options) = (call.command).map_or(("", &[][..]), |it| (it.name, it.options));
     let kept: String = (options.iter())
-        .filter(|it| ["format", "round"].contains(&it.key))
+        .filter(|it| ["format", "round", "cancel"].contains(&it.key))
         .filter_map(|it| Some(format!(" {}:{}", it.key, call.args.as_typed(it)?)))
         .collect();
-    let player = if purpose == Purpose::Remove {
+    let player = if purpose == Purpose::Manage {
         " player:…"
     } else {
         ""
@@ -165,7 +167,7 @@ fn which(summaries: &[EventSummary], purpose: Purpose, call: &Call) -> Message {
     );
     // A button would lose these options, and so do something else than was asked.
     let args = &call.args;
-    let is_bare = purpose != Purpose::Remove
+    let is_bare = ![Purpose::Manage, Purpose::Edit].contains(&purpose)
         && args.text(ENDS).is_none()
         && args.number(ROUNDS).or(args.number(GROUP)).is_none();
     let button = |it: &EventSummary| Button::shortcut(&it.name, command(it));

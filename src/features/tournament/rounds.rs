@@ -1,24 +1,28 @@
 //! Pairing each round and opening its games, once the round before it is over.
 
-use super::event::{Event, State};
+use super::event::Event;
 use super::format::Format;
-use super::period::RoundPeriod;
+use super::period::{self, RoundPeriod};
 use super::{notices, standings, store};
-use crate::chess::{ByColor, Color, Line, Position};
+use crate::chess::ByColor;
 use crate::club::bars;
-use crate::game::Game;
+use crate::club::events::State;
 use crate::games::Seat;
-use crate::games::store::NewGame;
+use crate::games::arranged::ArrangedGame;
 use crate::pairing::knockout::{self, Tie};
-use crate::pairing::{Pair, Pairing, Seed, berger, swiss};
+use crate::pairing::{Pair, Pairing, Seed, berger};
 use crate::protocol::{Outcome, Result, Text, text};
 use crate::runtime::Context;
 
 pub const JOB: &str = "tournament";
 /// Starts the game of one pairing.
 pub const OPEN_JOB: &str = "open_pairing";
+/// Pairs the next round of a Swiss.
+pub const SWISS_TASK: &str = "pair_swiss";
+/// Ends the break between two rounds.
+pub const RESUME_JOB: &str = "tournament_resumes";
 /// Whoever misses this many first moves is not paired again.
-const NO_SHOWS: usize = 2;
+pub const NO_SHOWS: usize = 2;
 
 /// Advancing is a job, so that it runs once however many games end together, and so that no
 /// fault in it can keep a game from ending.
@@ -40,24 +44,65 @@ pub fn advance(cx: &Context, mut event: Event) -> Result<Outcome> {
     if event.is_knockout() && event.due(cx)?.is_none_or(|due| due > cx.now) {
         outcome = replay_level_ties(cx, &mut event)?;
     }
-    let mut table_is_new = event.round > 0 && !event.is_knockout();
+
     // A round that is all byes and forfeits is over as soon as it is paired.
     while event.undecided() == 0 {
         if event.round == event.rounds() {
             return Ok(outcome.then(finish(cx, event, Text::default())?));
         }
+        outcome = outcome.then(take_break(cx, &mut event)?);
+        if event.is_resting(cx.now) {
+            break;
+        }
         let everyone = event.remaining().collect();
         outcome = outcome.then(drop_absentees(cx, &mut event, everyone)?);
-        let rounds = match next_rounds(&event) {
-            Ok(rounds) => rounds,
-            Err(why) => return Ok(outcome.then(finish(cx, event, why)?)),
+        let rounds = match event.rules.format {
+            Format::Swiss if event.remaining().filter(|&it| event.is_there(it)).count() < 2 => {
+                let why = text!("It ends early, since fewer than two players are left.");
+                return Ok(outcome.then(finish(cx, event, why)?));
+            }
+            Format::Swiss => return Ok(outcome.task(SWISS_TASK, event.id)),
+            Format::Knockout => vec![knockout_round(&event)],
+            Format::RoundRobin | Format::DoubleRoundRobin => round_robin_rounds(&event),
         };
-        if std::mem::take(&mut table_is_new) {
-            outcome = outcome.post(event.place.id, standings::interim(&event));
-        }
         outcome = outcome.then(begin(cx, &mut event, rounds)?);
     }
     Ok(outcome)
+}
+
+/// Starts the break after a round, if there is to be one and it has not been taken.
+fn take_break(cx: &Context, event: &mut Event) -> Result<Outcome> {
+    let is_due = event.resumes.is_none() && event.has_had_games();
+    let Some(rest) = event.rules.rest.filter(|_| is_due) else {
+        return Ok(Outcome::default());
+    };
+    let table = table_so_far(event);
+    (event.resumes, event.period) = (Some(cx.now + rest), None);
+    event.save(cx)?;
+    let news = text!(
+        "{} has a break before {}, which starts {}.",
+        event.title(),
+        event.round_name(event.round + 1),
+        period::shown(cx, cx.now + rest)
+    );
+    Ok((table.post(event.place.id, news))
+        .then(event.set_timers(cx)?)
+        .job(RESUME_JOB, event.id, event.resumes))
+}
+
+pub fn resume(cx: &Context, id: i64) -> Result<Outcome> {
+    let mut event = Event::load(cx, id)?;
+    event.resumes = event.resumes.map(|_| cx.now);
+    event.save(cx)?;
+    Ok((advance(cx, event)?.about_no_game()).job(RESUME_JOB, id, None))
+}
+
+/// The table after a round, unless it was posted at the start of a break.
+fn table_so_far(event: &Event) -> Outcome {
+    match event.has_had_games() && event.resumes.is_none() && !event.is_knockout() {
+        true => Outcome::default().post(event.place.id, standings::interim(event)),
+        false => Outcome::default(),
+    }
 }
 
 fn replay_level_ties(cx: &Context, event: &mut Event) -> Result<Outcome> {
@@ -82,9 +127,6 @@ fn replay_level_ties(cx: &Context, event: &mut Event) -> Result<Outcome> {
 fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for seed in among {
-        let no_shows = (event.pairings.iter())
-            .filter(|stored| stored.no_show)
-            .filter_map(|it| it.pairing.pair.opponent_of(it.pairing.winner()?));
         let player = event.player(seed);
         let news = if bars::is_barred(cx, event.community, player)? {
             text!(
@@ -92,7 +134,7 @@ fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<O
                 player,
                 event.title()
             )
-        } else if no_shows.filter(|&absent| absent == seed).count() >= NO_SHOWS {
+        } else if event.no_shows(seed) >= NO_SHOWS {
             text!(
                 "{} made no first move in {} games, and is withdrawn from {}.",
                 player.ping(),
@@ -108,51 +150,37 @@ fn drop_absentees(cx: &Context, event: &mut Event, among: Vec<Seed>) -> Result<O
     Ok(outcome)
 }
 
-/// The round or rounds that start now, or why the tournament must end early.
-fn next_rounds(event: &Event) -> Result<Vec<Vec<Pair>>, Text> {
-    let (rules, history) = (&event.rules, event.history());
-    match rules.format {
-        Format::Swiss => {
-            let remaining: Vec<_> = event.remaining().collect();
-            if remaining.len() < 2 {
-                let why = text!("It ends early, since fewer than two players are left.");
-                return Err(why);
-            }
-            let round = swiss::pair(&remaining, &history).ok_or_else(|| {
-                text!("It ends early, since another round would repeat a pairing or a bye.")
-            })?;
-            Ok(vec![round])
-        }
-        Format::Knockout if event.round == 0 => {
-            Ok(vec![knockout::first_round(event.entrants.len())])
-        }
-        Format::Knockout => {
-            let winner = |games: &Vec<Pairing>| match event.tie_state(games, false) {
-                Tie::Won(seed) => Some(seed),
-                Tie::Running | Tie::Replay(_) => None,
-            };
-            let winners: Vec<_> = event.ties(event.round).iter().filter_map(winner).collect();
-            Ok(vec![knockout::next_round(&winners, &history)])
-        }
-        Format::RoundRobin | Format::DoubleRoundRobin => {
-            let tables: Vec<_> = (event.groups().into_iter())
-                .map(|group| berger::rounds(group, rules.cycles() == 2))
-                .collect();
-            let round = |index: usize| {
-                let groups = tables.iter().filter_map(|table| table.get(index));
-                groups.flatten().copied().collect()
-            };
-            let until = match rules.is_all_at_once() {
-                true => event.rounds(),
-                false => event.round + 1,
-            };
-            Ok((event.round..until).map(round).collect())
-        }
+fn knockout_round(event: &Event) -> Vec<Pair> {
+    if event.round == 0 {
+        return knockout::first_round(event.entrants.len());
     }
+    let winner = |games: &Vec<Pairing>| match event.tie_state(games, false) {
+        Tie::Won(seed) => Some(seed),
+        Tie::Running | Tie::Replay(_) => None,
+    };
+    let winners: Vec<_> = event.ties(event.round).iter().filter_map(winner).collect();
+    knockout::next_round(&winners, &event.history())
 }
 
-fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outcome> {
-    let (mut games, mut later) = (Outcome::default(), Vec::new());
+/// The next round, or all of them if they start at once.
+fn round_robin_rounds(event: &Event) -> Vec<Vec<Pair>> {
+    let tables: Vec<_> = (event.groups().into_iter())
+        .map(|group| berger::rounds(group, event.rules.cycles() == 2))
+        .collect();
+    let round = |index: usize| {
+        let groups = tables.iter().filter_map(|table| table.get(index));
+        groups.flatten().copied().collect()
+    };
+    let until = match event.rules.is_all_at_once() {
+        true => event.rounds(),
+        false => event.round + 1,
+    };
+    (event.round..until).map(round).collect()
+}
+
+pub fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outcome> {
+    let (table, mut games, mut later) = (table_so_far(event), Outcome::default(), Vec::new());
+    event.resumes = None;
     for round in rounds {
         event.round += 1;
         for (board, pair) in round.into_iter().enumerate() {
@@ -168,7 +196,7 @@ fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<Outc
     event.save(cx)?;
     games = games.then(cx.for_each(OPEN_JOB, later)?);
     event.load_pairings(cx)?;
-    let mut outcome = event.set_timers(cx)?;
+    let mut outcome = table.then(event.set_timers(cx)?);
     if event.undecided() > 0 {
         outcome = outcome.post(event.place.id, notices::pairings(cx, event)?);
     }
@@ -195,42 +223,33 @@ pub fn open_waiting(cx: &Context, pairing: i64) -> Result<Outcome> {
 /// Opens the game of a waiting pairing, if both are there to play it.
 fn open(cx: &Context, event: &Event, id: i64, round: usize, pair: Pair) -> Result<Outcome> {
     let here = ByColor {
-        white: !event.has_withdrawn(pair.white),
-        black: pair.black.is_some_and(|black| !event.has_withdrawn(black)),
+        white: event.is_there(pair.white),
+        black: pair.black.is_some_and(|black| event.is_there(black)),
     };
     let Some(sides) = pair.sides().filter(|_| here.white && here.black) else {
         store::fill_pairing(cx, id, None, here.find(|&here| here))?;
         return Ok(Outcome::default());
     };
-    let stored = new_game(cx, event, sides)?.insert(cx)?;
-    store::fill_pairing(cx, id, Some(stored.id), None)?;
-    let round = (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(round)));
-    let terms = text!("{}{}; {}", &event.name, round, event.rules.time_in_words());
-    stored.open(cx, terms)
-}
-
-fn new_game(cx: &Context, event: &Event, sides: ByColor<Seed>) -> Result<NewGame> {
-    let entrant = |side: Color| &event.entrants[sides[side]];
-    let names = ByColor::from_fn(|side| entrant(side).player.name.as_str());
-    let title = NewGame::next_title(cx, names)?;
-    let thread = event.place.branch(cx.db, &title)?;
-    let start = Line::new(Position::start());
-    Ok(NewGame {
-        game: Game::with_tournament_rules(start, event.rules.control, cx.now),
-        seats: ByColor::from_fn(|side| Seat {
-            player: entrant(side).player.clone(),
-            account: entrant(side).account,
-            place: thread.clone(),
-        }),
+    let seat = |seed: Seed| Seat {
+        player: event.player(seed).clone(),
+        account: event.entrants[seed].account,
+        place: event.place.clone(),
+    };
+    let arranged = ArrangedGame {
+        seats: ByColor::from_fn(|side| seat(sides[side])),
+        variant: event.rules.variant,
+        control: event.rules.control,
         rated_in: event.rules.rated.then_some(event.community),
-        odds: false,
-        import: None,
-    })
+    };
+    let round = (!event.rules.is_all_at_once()).then(|| text!(", {}", event.round_name(round)));
+    let (game, opened) = arranged.open(cx, text!("{}{}", &event.name, round))?;
+    store::fill_pairing(cx, id, Some(game), None).map(|()| opened)
 }
 
-fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
+pub fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
     (event.state, event.period) = (State::Finished, None);
     event.save(cx)?;
+    standings::pass_roles(cx, &event)?;
     let tables = standings::final_tables(&event, &why).into_iter();
     let timers = event.set_timers(cx)?;
     Ok(tables.fold(timers, |all, table| all.post(event.place.id, table)))

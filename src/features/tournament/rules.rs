@@ -1,22 +1,25 @@
 //! What an organiser decides about a tournament, within the limits.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::format::Format;
-use super::options::{ENDS, FORMAT, GROUP, RATED, ROUNDS, TIME};
-use super::period::Ends;
+use super::options::{BREAK, ENDS, FORMAT, GROUP, RATED, ROUNDS, START, TIME, VARIANT};
+use super::period::{self, Ends};
+use super::start_time;
+use crate::chess::Variant;
 use crate::club::defaults::Defaults;
 use crate::game::Control;
 use crate::games::terms::read_control;
 use crate::pairing::{Seed, berger, knockout, swiss};
 use crate::protocol::{Code, Opt, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
-use crate::time::DAY;
+use crate::time::{DAY, Moment, in_words};
 
 pub const MOST_PLAYERS: usize = 128;
-const MOST_SWISS_ROUNDS: usize = 20;
+pub const MOST_SWISS_ROUNDS: usize = 20;
 const MOST_GAMES: usize = 2500;
 /// With no clock, only the end of a round keeps an absent player from holding everybody up.
 const UNTIMED_ROUND: Ends = Ends::After(DAY.saturating_mul(60));
@@ -32,6 +35,15 @@ pub struct Rules {
     pub rounds: Option<usize>,
     /// The largest group of a round robin.
     group: Option<usize>,
+    #[serde(default)]
+    pub variant: Variant,
+    /// When it starts by itself. `None` once it has started.
+    pub starts: Option<Moment>,
+    /// The break between two rounds.
+    pub rest: Option<Duration>,
+    /// Set at the start. One that an earlier release started keeps the tie-breaks that it had.
+    #[serde(default)]
+    pub has_fide_tie_breaks: bool,
 }
 
 impl Rules {
@@ -41,16 +53,50 @@ impl Rules {
             None => Format::Swiss,
         };
         let defaults = Defaults::of(cx, &call.place)?;
-        let time = call.args.text(TIME);
-        let control = time.map_or(Ok(defaults.control), read_control)?;
-        let rules = Self {
-            format: call.args.text(FORMAT).map_or(Ok(implied), Format::read)?,
-            control,
-            rated: call.args.yes_no(RATED).unwrap_or(defaults.rated),
-            ends: control.is_none().then_some(UNTIMED_ROUND),
+        let usual = Self {
+            format: implied,
+            control: defaults.control,
+            rated: defaults.rated,
+            ends: None,
             rounds: None,
             group: None,
+            variant: Variant::Standard,
+            starts: None,
+            rest: None,
+            has_fide_tie_breaks: false,
         };
+        usual.edited(cx, call)
+    }
+
+    /// These, with every option that `call` gives.
+    pub fn edited(self, cx: &Context, call: &Call) -> Result<Self> {
+        let args = &call.args;
+        let format = args.text(FORMAT).map_or(Ok(self.format), Format::read)?;
+        let control = args.text(TIME).map_or(Ok(self.control), read_control)?;
+        let ends = (self.ends).filter(|&ends| self.control.is_some() || ends != UNTIMED_ROUND);
+        let read_start = |typed| start_time::read(cx, call, typed);
+        let rules = Self {
+            format,
+            control,
+            rated: args.yes_no(RATED).unwrap_or(self.rated),
+            ends: ends.or(control.is_none().then_some(UNTIMED_ROUND)),
+            rounds: self.rounds.filter(|_| format == Format::Swiss),
+            group: self.group.filter(|_| format.is_round_robin()),
+            variant: match args.text(VARIANT) {
+                Some("chess960") => Variant::Chess960,
+                Some(_) => Variant::Standard,
+                None => self.variant,
+            },
+            starts: args.text(START).map_or(Ok(self.starts), read_start)?,
+            rest: args.text(BREAK).map_or(Ok(self.rest), period::read_break)?,
+            ..self
+        };
+        if rules.rest.is_some() && rules.is_all_at_once() {
+            return Err(Code::BadArgument.because(text!(
+                "A round robin by correspondence has all its games at once, and so no break. \
+                 Send that again with `break:none`."
+            )));
+        }
         rules.amended(cx, call)
     }
 
@@ -138,9 +184,17 @@ impl Rules {
         };
         let parts = [
             text!("a {}{}{}{}", self.format.name(), rounds, groups, at_once),
+            (self.variant == Variant::Chess960)
+                .then_some("Chess960")
+                .into(),
             self.time_in_words().into(),
             if self.rated { "rated" } else { "unrated" }.into(),
             self.ends.map(|ends| ends.in_words(cx, span)).into(),
+            (self.rest.map(|it| text!("{} between rounds", in_words(it)))).into(),
+            (self
+                .starts
+                .map(|at| text!("it starts {}", period::shown(cx, at))))
+            .into(),
         ];
         let decider = (self.format == Format::Knockout).then_some(
             " A drawn game is replayed with colours reversed, and after a second draw the \

@@ -1,9 +1,10 @@
 //! What the end of a game means for its tournament, or a new result that an admin gives it.
 
-use super::event::{Event, State};
-use super::rounds;
+use super::event::Event;
+use super::{absence, rounds, standings};
+use crate::club::events::State;
 use crate::db::{Sql, value};
-use crate::game::Ending;
+use crate::game::{Ending, Reason};
 use crate::protocol::{Code, Outcome, Result, text};
 use crate::runtime::{Context, Ended};
 
@@ -17,8 +18,13 @@ pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
     };
     let event = was.map(|_| Event::load(cx, id)).transpose()?;
     let Some(event) = event.filter(|event| event.state == State::Finished) else {
-        return Ok(rounds::schedule_advance(cx, id));
+        let advance = rounds::schedule_advance(cx, id);
+        return Ok(match ending.reason == Reason::Timeout {
+            true => advance.then(absence::after_timeout(cx, game)?),
+            false => advance,
+        });
     };
+    standings::pass_roles(cx, &event)?;
     let stored = event.pairings.iter().find(|it| it.game == Some(game));
     let in_knockout = stored.filter(|_| event.is_knockout());
     let note = match in_knockout.map(|stored| stored.pairing) {

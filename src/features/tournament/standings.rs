@@ -2,12 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::event::{Event, State};
+use super::event::Event;
 use super::format::Format;
 use super::options::{NAME, NUMBER, PAGE};
-use super::page::{StandingsPage, pages};
+use super::page::{StandingsPage, pages, whole_tables};
 use super::pick::{self, Purpose};
-use super::{cards, notices};
+use super::{cards, notices, period};
+use crate::club::events::State;
+use crate::club::roles;
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Points, Seed};
 use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
@@ -65,10 +67,28 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn progress(cx: &Context, event: &Event) -> Result<Text> {
+    if event.undecided() == 0 && event.round < event.rounds() {
+        let next = event.round_name(event.round + 1);
+        return Ok(match event.resumes.filter(|&at| at > cx.now) {
+            Some(at) => text!(
+                "It has a break before {}, which starts {}.",
+                next,
+                period::shown(cx, at)
+            ),
+            None => text!("I am pairing {}.", next),
+        });
+    }
     let round = (!event.rules.is_all_at_once())
         .then(|| text!("It is in {}.", event.round_name(event.round)));
     let ends = notices::play_ends(cx, event)?;
-    let sentences = [round.into(), ends, notices::still_playing(event)];
+    let late = (event.takes_late_entries())
+        .then(|| text!("It can still be joined: `/tournament join {}`", event.id));
+    let sentences = [
+        round.into(),
+        ends,
+        notices::still_playing(event),
+        late.into(),
+    ];
     Ok(Text::join(sentences, " "))
 }
 
@@ -91,6 +111,14 @@ pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
     tops.map(table).collect()
 }
 
+/// Gives the winners of a finished tournament any role that is mapped to it.
+pub fn pass_roles(cx: &Context, event: &Event) -> Result<()> {
+    let tables = whole_tables(event);
+    let first = tables.iter().flat_map(|table| table.first_placed(event));
+    let winners = Vec::from_iter(first.map(|seed| event.player(seed).id));
+    roles::after_tournament(cx, event.community, event.id, &winners)
+}
+
 impl StandingsPage {
     fn message(&self, event: &Event, heading: Text, viewer: Option<PlayerId>) -> Message {
         let lines = self.shown().iter().map(|row| line(event, row));
@@ -111,14 +139,18 @@ impl StandingsPage {
         }
     }
 
-    fn winners(&self, event: &Event) -> Text {
+    fn first_placed(&self, event: &Event) -> Vec<Seed> {
         let has_earned_it = |row: &&StandingsRow| match event.is_knockout() {
             true => !event.has_withdrawn(row.seed) || has_won_last_game(event, row.seed),
             false => row.points > Points::default(),
         };
         let top = self.table.iter().filter(|row| row.rank == 1);
-        let first = top.filter(has_earned_it);
-        let names: Vec<Text> = first.map(|row| event.player(row.seed).into()).collect();
+        top.filter(has_earned_it).map(|row| row.seed).collect()
+    }
+
+    fn winners(&self, event: &Event) -> Text {
+        let first = self.first_placed(event).into_iter();
+        let names: Vec<Text> = first.map(|seed| event.player(seed).into()).collect();
         let group = self.group.map(|group| text!(" group {}", group));
         let on_tie_break = match &self.table[..] {
             _ if event.is_knockout() => {
@@ -141,6 +173,7 @@ impl StandingsPage {
             "group": self.group.unwrap_or(1), "rating": entrant.rating,
             "points": row.points.as_f64(), "buchholz": row.buchholz.as_f64(),
             "sonneborn_berger": row.sonneborn_berger.as_f64(), "withdrawn": entrant.withdrawn,
+            "away": entrant.is_away,
         })
     }
 }
@@ -161,9 +194,21 @@ fn line(event: &Event, row: &StandingsRow) -> Text {
         Format::RoundRobin | Format::DoubleRoundRobin => format!("{points} (SB {berger})"),
         Format::Knockout => knockout_result(event, row.seed),
     };
-    let withdrew = event.has_withdrawn(row.seed).then_some(", withdrew");
+    let byes = event
+        .pairings_of(row.seed)
+        .filter(|it| it.pair.black.is_none());
+    let byes = match byes.count() {
+        _ if event.is_knockout() => String::new(),
+        0 => String::new(),
+        1 => ", with a bye".into(),
+        several => format!(", with {several} byes"),
+    };
+    let absence = match event.has_withdrawn(row.seed) {
+        true => Some(", withdrew"),
+        false => (!event.is_there(row.seed)).then_some(", away"),
+    };
     // A chat would take "1." for a list, and number a shared rank afresh.
-    text!("#{} {}: {}{}", row.rank, name, result, withdrew)
+    text!("#{} {}: {}{}{}", row.rank, name, result, byes, absence)
 }
 
 /// How far a player has come in a knockout.

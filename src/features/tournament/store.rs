@@ -1,27 +1,20 @@
 //! Tournaments in the database.
 
 use rusqlite::Row;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::event::{Entrant, Event, State, StoredPairing};
+use super::event::{Entrant, Event, StoredPairing};
 use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::rules::Rules;
 use crate::chess::Color;
+use crate::club::events::State;
 use crate::db::{Json, Sql, tuple, value};
-use crate::game::{Ending, Reason};
+use crate::game::Reason;
+use crate::games::arranged;
 use crate::identity::{Place, Player};
 use crate::pairing::{Pair, Pairing, PairingResult, Seed};
-use crate::protocol::{CommunityId, GameId, Outcome, Result};
+use crate::protocol::{AccountId, CommunityId, GameId, Outcome, PlayerId, Result};
 use crate::runtime::{Call, Context, Turn};
 use crate::time::Moment;
-
-impl FromSql for State {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let name = value.as_str()?;
-        let known = Self::ALL.into_iter().find(|state| state.name() == name);
-        known.ok_or(FromSqlError::InvalidType)
-    }
-}
 
 impl Event {
     /// A new one, by the caller and where they spoke. With no name it goes by its number.
@@ -57,9 +50,9 @@ impl Event {
     /// For work on one game, where reading thousands of others would take most of the time.
     pub fn without_pairings(cx: &Context, id: i64) -> Result<Self> {
         let sql = "SELECT name, community, place, creator, rules, state, round,
-                          round_began, round_ends
+                          round_began, round_ends, resumes
                    FROM tournaments WHERE id = ?";
-        let (name, community, place, creator, Json(rules), state, round, began, ends) =
+        let (name, community, place, creator, Json(rules), state, round, began, ends, resumes) =
             cx.db.one(sql, [id], tuple)?;
         Ok(Self {
             id,
@@ -71,6 +64,7 @@ impl Event {
             state,
             round,
             period: Option::zip(began, ends).map(|(began, ends)| RoundPeriod { began, ends }),
+            resumes,
             entrants: entrants(cx, id, community)?,
             pairings: Vec::new(),
         })
@@ -79,19 +73,70 @@ impl Event {
     /// Writes all that can change, apart from its entrants and pairings.
     pub fn save(&self, cx: &Context) -> Result<()> {
         let sql = "UPDATE tournaments
-                   SET rules = ?, state = ?, round = ?, round_began = ?, round_ends = ?
+                   SET name = ?, rules = ?, state = ?, round = ?, round_began = ?, round_ends = ?,
+                       resumes = ?
                    WHERE id = ?";
         let (began, ends) = self.period.map(|it| (it.began, it.ends)).unzip();
         let (rules, state) = (Json(self.rules), self.state.name());
-        cx.db
-            .run(sql, (rules, state, self.round, began, ends, self.id))?;
+        let row = (
+            &self.name,
+            rules,
+            state,
+            self.round,
+            began,
+            ends,
+            self.resumes,
+            self.id,
+        );
+        cx.db.run(sql, row)?;
         Ok(())
     }
 
-    pub fn enter(&mut self, cx: &Context, call: &Call) -> Result<()> {
-        let sql = "INSERT INTO entrants (tournament, player, account) VALUES (?, ?, ?)";
-        cx.db.run(sql, (self.id, call.player.id, call.account))?;
+    /// After the start they get the next seed, and the number of rounds stays as it is.
+    pub fn enter(&mut self, cx: &Context, player: PlayerId, account: AccountId) -> Result<()> {
+        let (rounds, seed) = (self.rounds(), self.entrants.len());
+        let late_seed = (self.state == State::Running).then_some(seed);
+        let sql = "INSERT INTO entrants (tournament, player, account, seed) VALUES (?, ?, ?, ?)";
+        cx.db.run(sql, (self.id, player, account, late_seed))?;
         self.entrants = entrants(cx, self.id, self.community)?;
+        if late_seed.is_some() {
+            self.entrants[seed].rating = Some(self.present_rating(cx, seed)?);
+            self.rules.rounds = Some(rounds);
+            self.save_seeds(cx)?;
+            self.save(cx)?;
+        }
+        Ok(())
+    }
+
+    /// Writes whether they have withdrawn or are away, and their byes.
+    pub fn save_entrant(&self, cx: &Context, seed: Seed) -> Result<()> {
+        let it = &self.entrants[seed];
+        let sql = "UPDATE entrants SET withdrawn = ?, is_away = ?, byes = ? WHERE id = ?";
+        cx.db
+            .run(sql, (it.withdrawn, it.is_away, Json(&it.byes), it.id))?;
+        Ok(())
+    }
+
+    pub fn set_all_away(&mut self, cx: &Context, is_away: bool) -> Result<()> {
+        let sql = "UPDATE entrants SET is_away = ? WHERE tournament = ?";
+        cx.db.run(sql, (is_away, self.id))?;
+        self.entrants.iter_mut().for_each(|it| it.is_away = is_away);
+        Ok(())
+    }
+
+    /// They take the boards from `first_board` on.
+    pub fn add_half_point_byes(
+        &self,
+        cx: &Context,
+        round: usize,
+        first_board: usize,
+        seeds: &[Seed],
+    ) -> Result<()> {
+        for (board, seed) in (first_board..).zip(seeds) {
+            let sql = "INSERT INTO pairings (tournament, round, board, white, is_half_point)
+                       VALUES (?, ?, ?, ?, 1)";
+            cx.db.run(sql, (self.id, round, board, seed))?;
+        }
         Ok(())
     }
 
@@ -102,9 +147,8 @@ impl Event {
             cx.db.run("DELETE FROM entrants WHERE id = ?", [id])?;
             self.entrants.remove(seed);
         } else {
-            cx.db
-                .run("UPDATE entrants SET withdrawn = 1 WHERE id = ?", [id])?;
             self.entrants[seed].withdrawn = true;
+            self.save_entrant(cx, seed)?;
         }
         Ok(())
     }
@@ -168,10 +212,10 @@ pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
 }
 
 fn entrants(cx: &Context, event: i64, community: CommunityId) -> Result<Vec<Entrant>> {
-    let sql = "SELECT id, player, account, rating, withdrawn FROM entrants
+    let sql = "SELECT id, player, account, rating, withdrawn, is_away, byes FROM entrants
                WHERE tournament = ? ORDER BY seed, id";
     Ok(cx.db.all(sql, [event], |row| {
-        let (id, player, account, rating, withdrawn) = tuple(row)?;
+        let (id, player, account, rating, withdrawn, is_away, Json(byes)) = tuple(row)?;
         Ok(Entrant {
             id,
             player: Player::load(cx.db, player)?
@@ -180,26 +224,16 @@ fn entrants(cx: &Context, event: i64, community: CommunityId) -> Result<Vec<Entr
             account,
             rating,
             withdrawn,
+            is_away,
+            byes,
         })
     })?)
 }
 
-/// A result is read from its game each time, since an admin may have changed it.
 fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
-    let (game, winner): (Option<GameId>, Option<Color>) = (row.get("game")?, row.get("winner")?);
-    let reason: Option<Reason> = row.get("reason")?;
-    let unplayed = row.get::<_, Option<bool>>("begun")? == Some(false);
-    let score = match (game, reason, winner) {
-        (None, ..) if row.get("is_waiting")? => PairingResult::Running,
-        (None, ..) => (row.get::<_, Option<Color>>("awarded")?)
-            .map_or(PairingResult::Void, PairingResult::Forfeit),
-        (_, None, _) => PairingResult::Running,
-        (_, Some(reason), _) if Ending { winner, reason }.result() == "*" => PairingResult::Void,
-        (.., None) => PairingResult::Draw,
-        (_, Some(Reason::Timeout | Reason::Resignation), Some(side)) if unplayed => {
-            PairingResult::Forfeit(side)
-        }
-        (.., Some(side)) => PairingResult::Win(side),
+    let score = match row.get("is_half_point")? {
+        true => PairingResult::Draw,
+        false => arranged::result_in(row)?,
     };
     let pairing = Pairing {
         round: row.get("round")?,
@@ -212,8 +246,9 @@ fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
     };
     Ok(StoredPairing {
         pairing,
-        game,
-        no_show: unplayed && reason == Some(Reason::Timeout),
+        game: row.get("game")?,
+        no_show: row.get::<_, Option<bool>>("begun")? == Some(false)
+            && row.get::<_, Option<Reason>>("reason")? == Some(Reason::Timeout),
     })
 }
 

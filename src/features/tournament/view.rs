@@ -1,9 +1,10 @@
 //! Tournaments on the club's web page: the list of them, and each one's tables and games.
 
 use super::cards;
-use super::event::{Event, State, StoredPairing};
+use super::event::{Event, StoredPairing};
 use super::page::{StandingsPage, whole_tables};
 use crate::chess::Color;
+use crate::club::events::State;
 use crate::club::web;
 use crate::db::{Sql, tuple, value};
 use crate::identity::Place;
@@ -35,7 +36,7 @@ pub fn panels(cx: &Context, community: CommunityId, page: ClubPage) -> Result<Ve
             list(cx, events)
         }
         ClubPage::Tournament(id) => event(cx, community, id),
-        ClubPage::Leaderboards(_) => Ok(Vec::new()),
+        ClubPage::Leaderboards(_) | ClubPage::Match(_) => Ok(Vec::new()),
     }
 }
 

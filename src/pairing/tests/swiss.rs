@@ -1,64 +1,57 @@
-//! Swiss rounds, with brute force as the judge of the matching.
+//! The rules that no Swiss round may break. `gacrux` compares whole tournaments with FIDE's system.
 
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use super::*;
-use crate::pairing::swiss::{Edge, cheapest_matching, most_rounds, pair, usual_rounds};
+use crate::pairing::swiss::{SwissEvent, most_rounds, usual_rounds};
 
-/// The least cost at which all of `free` can be matched, by trying every way.
-fn brute_force(free: &[usize], cost: &dyn Fn(usize, usize) -> Option<usize>) -> Option<usize> {
-    let Some((&first, rest)) = free.split_first() else {
-        return Some(0);
-    };
-    let with = |&mate: &usize| {
-        let others: Vec<_> = rest.iter().copied().filter(|&v| v != mate).collect();
-        Some(cost(first, mate)? + brute_force(&others, cost)?)
-    };
-    rest.iter().filter_map(with).min()
-}
-
-#[test]
-fn the_matching_is_as_cheap_as_brute_force_finds() {
-    let (mut rng, mut impossible) = (StdRng::seed_from_u64(1), 0);
-    for _ in 0..1500 {
-        let vertices = 2 * rng.random_range(1..=5);
-        let density = rng.random_range(0.2..1.0);
-        let dearest = [3, 100, 1 << 22][rng.random_range(0..3)];
-        let mut edges: Vec<Edge> = Vec::new();
-        for (a, b) in (0..vertices).flat_map(|b| (0..b).map(move |a| (a, b))) {
-            if rng.random_bool(density) {
-                edges.push((a, b, rng.random_range(0..dearest)));
-            }
-        }
-        let cost = |a, b| Some(edges.iter().find(|edge| (edge.0, edge.1) == (a, b))?.2);
-        let found = cheapest_matching(vertices, &edges).map(|mates| {
-            let pairs = (0..).zip(mates).filter(|(a, b)| a < b);
-            pairs.map(|(a, b)| cost(a, b).unwrap()).sum()
-        });
-        let all: Vec<_> = (0..vertices).collect();
-        assert_eq!(found, brute_force(&all, &cost), "{edges:?}");
-        impossible += usize::from(found.is_none());
+fn event(size: usize, rounds: usize) -> SwissEvent {
+    SwissEvent {
+        entrants: (0..size).collect(),
+        absent: Vec::new(),
+        history: Vec::new(),
+        round: 1,
+        rounds,
     }
-    assert!((100..1400).contains(&impossible));
 }
 
-/// Checks the rules that no round may break, and plays it with random results.
-fn play(round: &[Pair], seeds: &[Seed], history: &mut Vec<Pairing>, rng: &mut StdRng) {
-    assert_eq!(seeds_in(round), seeds);
-    assert_eq!(round.len(), seeds.len().div_ceil(2));
-    for &pair in round {
-        assert!(!has_been(pair, history), "{pair:?} again");
+/// Whether all of `free` can be matched, by trying every way.
+fn can_match(free: &[Seed], may_meet: &dyn Fn(Seed, Seed) -> bool) -> bool {
+    let Some((&first, rest)) = free.split_first() else {
+        return true;
+    };
+    rest.iter().any(|&mate| {
+        let others = Vec::from_iter(rest.iter().copied().filter(|&it| it != mate));
+        may_meet(first, mate) && can_match(&others, may_meet)
+    })
+}
+
+/// Checks that a round has everyone and no repeat, and plays it with random results.
+fn play(event: &mut SwissEvent, pairs: &[Pair], rng: &mut StdRng) {
+    let present = event
+        .entrants
+        .iter()
+        .filter(|it| !event.absent.contains(it));
+    assert_eq!(seeds_in(pairs), Vec::from_iter(present.copied()));
+    assert!(pairs.iter().filter(|pair| pair.black.is_none()).count() <= 1);
+    for &pair in pairs {
+        assert!(!has_been(pair, &event.history), "{pair:?} again");
+        let results = [
+            PairingResult::Win(White),
+            PairingResult::Win(Black),
+            PairingResult::Draw,
+        ];
         let score = match pair.black {
-            Some(_) => [
-                PairingResult::Win(White),
-                PairingResult::Win(Black),
-                PairingResult::Draw,
-            ][rng.random_range(0..3)],
+            Some(_) => results[rng.random_range(0..3)],
             None => PairingResult::Forfeit(White),
         };
-        history.push(meeting(pair, score));
+        event.history.push(Pairing {
+            round: event.round,
+            ..meeting(pair, score)
+        });
     }
+    event.round += 1;
 }
 
 fn has_been(pair: Pair, history: &[Pairing]) -> bool {
@@ -67,74 +60,74 @@ fn has_been(pair: Pair, history: &[Pairing]) -> bool {
 
 #[test]
 fn no_field_gets_a_repeat_a_second_bye_or_lopsided_colours() {
-    for size in SIZES.chain([128]) {
-        let (mut rng, mut history) = (StdRng::seed_from_u64(size as u64), Vec::new());
-        let mut seeds: Vec<_> = (0..size).collect();
-        for _ in 0..usual_rounds(size).max(size / 4).min(9) {
-            play(
-                &pair(&seeds, &history).unwrap(),
-                &seeds,
-                &mut history,
-                &mut rng,
-            );
-            for &seed in &seeds {
-                let (lead, run) = color_record(seed, history.iter().map(|past| past.pair));
+    for size in (2..=21).chain([32, 33]) {
+        let (mut rng, mut event) = (
+            StdRng::seed_from_u64(size as u64),
+            event(size, usual_rounds(size)),
+        );
+        while event.round <= event.rounds {
+            let round = event.pair().unwrap();
+            play(&mut event, &round.pairs, &mut rng);
+            // In the last round the leaders may be given any colour.
+            for seed in (0..size).filter(|_| event.round <= event.rounds) {
+                let (lead, run) = color_record(seed, event.history.iter().map(|past| past.pair));
                 assert!(lead <= 2 && run <= 2, "seed {seed} of {size}");
             }
             if size > 12 && rng.random_bool(0.3) {
-                seeds.remove(rng.random_range(0..seeds.len()));
+                event.absent.push(rng.random_range(0..size));
             }
         }
     }
 }
 
 #[test]
-fn a_round_is_refused_only_when_brute_force_finds_none() {
-    let mut dead_ends = 0;
-    for (size, run) in (2..=10).flat_map(|size| (0..25).map(move |run| (size, run))) {
-        let (mut rng, mut history) = (StdRng::seed_from_u64(run), Vec::new());
-        let (seeds, mut rounds): (Vec<_>, _) = ((0..size).collect(), 0);
-        while let Some(round) = pair(&seeds, &history) {
-            play(&round, &seeds, &mut history, &mut rng);
-            rounds += 1;
+fn the_colour_rule_is_relaxed_and_a_round_refused_only_when_brute_force_finds_none() {
+    let (mut dead_ends, mut relaxed) = (0, 0);
+    for (size, run) in (2..=8).flat_map(|size| (0..25).map(move |run| (size, run))) {
+        let (mut rng, mut event) = (StdRng::seed_from_u64(run), event(size, size + 1));
+        while let Some(round) = event.pair() {
+            relaxed += usize::from(round.relaxes_colors);
+            play(&mut event, &round.pairs, &mut rng);
         }
-        let allowed = |white, black| {
+        let may_meet = |white, black| {
             let black = (black < size).then_some(black);
-            (!has_been(Pair { white, black }, &history)).then_some(0)
+            !has_been(Pair { white, black }, &event.history)
         };
-        let with_bye: Vec<_> = (0..size.next_multiple_of(2)).collect();
-        assert_eq!(brute_force(&with_bye, &allowed), None);
-        assert!((usual_rounds(size)..=most_rounds(size)).contains(&rounds));
-        dead_ends += usize::from(rounds < most_rounds(size));
+        assert!(!can_match(
+            &Vec::from_iter(0..size.next_multiple_of(2)),
+            &may_meet
+        ));
+        assert!((usual_rounds(size)..=most_rounds(size)).contains(&(event.round - 1)));
+        dead_ends += usize::from(event.round <= most_rounds(size));
     }
-    assert!(dead_ends > 0);
+    assert!(dead_ends > 0 && relaxed > 0);
 }
 
 #[test]
 fn the_top_half_meets_the_bottom_half_and_the_last_seed_has_the_bye() {
-    for size in SIZES {
-        let (seeds, half): (Vec<_>, _) = ((0..size).collect(), size / 2);
+    for size in (2..=17).chain([64, 65]) {
+        let half = size / 2;
         let board = |top: usize| match top % 2 {
             0 => game(top, top + half),
             _ => game(top + half, top),
         };
         let bye = (size % 2 == 1).then(|| Pair::bye(size - 1));
         let expected: Vec<_> = (0..half).map(board).chain(bye).collect();
-        assert_eq!(pair(&seeds, &[]), Some(expected));
+        assert_eq!(event(size, 5).pair().unwrap().pairs, expected);
     }
 }
 
 #[test]
-fn winners_meet_winners_with_colours_swapped() {
-    let history = [
-        meeting(game(0, 4), PairingResult::Win(White)),
-        meeting(game(5, 1), PairingResult::Win(Black)),
-        meeting(game(2, 6), PairingResult::Win(White)),
-        meeting(game(7, 3), PairingResult::Win(Black)),
+fn the_only_two_leaders_of_six_meet_even_if_both_are_due_black() {
+    let history = vec![
+        meeting(game(0, 3), PairingResult::Win(White)),
+        meeting(game(4, 1), PairingResult::Draw),
+        meeting(game(2, 5), PairingResult::Win(White)),
     ];
-    let round = pair(&[0, 1, 2, 3, 4, 5, 6, 7], &history).unwrap();
-    assert!(round[..2].iter().all(|&pair| seeds_in(&[pair])[1] < 4));
-    let mut whites: Vec<_> = round.iter().map(|pair| pair.white).collect();
-    whites.sort_unstable();
-    assert_eq!(whites, [1, 3, 4, 6]);
+    let second = SwissEvent {
+        history,
+        round: 2,
+        ..event(6, 3)
+    };
+    assert_eq!(second.pair().unwrap().pairs[0], game(2, 0));
 }

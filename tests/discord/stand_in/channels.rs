@@ -18,6 +18,7 @@ pub mod permission {
     pub const SEND_MESSAGES: u64 = 1 << 11;
     pub const EMBED_LINKS: u64 = 1 << 14;
     pub const ATTACH_FILES: u64 = 1 << 15;
+    pub const MANAGE_ROLES: u64 = 1 << 28;
     pub const CREATE_THREADS: u64 = 1 << 35;
     pub const SEND_IN_THREADS: u64 = 1 << 38;
     /// What the invite link should grant.
@@ -158,7 +159,10 @@ impl World {
                     ATTACH_FILES
                 }
         })?;
-        let (left, reset) = self.channel_mut(channel).count_post()?;
+        let (left, reset) = match self.has_no_post_limit {
+            true => (POSTS_IN_A_WINDOW, WINDOW),
+            false => self.channel_mut(channel).count_post()?,
+        };
         self.channel_mut(channel).archived = false;
 
         let earlier = self

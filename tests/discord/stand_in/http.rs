@@ -31,6 +31,12 @@ pub enum Endpoint {
     DeleteResponse,
     FollowUp,
     Download,
+    GetOwnUser,
+    GetServer,
+    ListChannels,
+    GetMember,
+    GiveRole,
+    TakeRole,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +104,14 @@ fn route<'a>(method: &str, path: &'a str, query: &'a str) -> Option<Call<'a>> {
         ("PUT", ["applications", id, "commands"]) => (Register, *id, ""),
         ("GET", ["applications", id, "commands"]) => (ListCommands, *id, query),
         ("GET", ["channels", id]) => (GetChannel, *id, ""),
+        ("GET", ["users", "@me"]) => (GetOwnUser, "0", ""),
+        ("GET", ["guilds", id]) => (GetServer, *id, ""),
+        ("GET", ["guilds", id, "channels"]) => (ListChannels, *id, ""),
+        ("GET", ["guilds", id, "members", user]) => (GetMember, *id, *user),
+        ("PUT" | "DELETE", ["guilds", id, "members", _, "roles", _]) => {
+            let endpoint = if method == "PUT" { GiveRole } else { TakeRole };
+            (endpoint, *id, path.split_once("/members/")?.1)
+        }
         ("POST", ["users", "@me", "channels"]) => (OpenDirectChat, "0", ""),
         ("POST", ["channels", id, "messages"]) => (Post, *id, ""),
         ("POST", ["channels", id, "messages", message, "threads"]) => (StartThread, *id, *message),
@@ -270,6 +284,11 @@ impl World {
             Application => ok(self.application()),
             ListCommands => self.list_commands(key),
             GetChannel => self.get_channel(id),
+            GetOwnUser => ok(self.user_json(APPLICATION)),
+            GetServer => self.get_server(id),
+            ListChannels => self.list_channels(id),
+            GetMember => ok(json!({ "roles": self.role_ids(key.parse().unwrap()) })),
+            GiveRole | TakeRole => self.change_role(key, endpoint == GiveRole),
             Register => self.register(&body.json),
             Gateway => ok(self.gateway.directions()),
             Post => self.post(id, body),

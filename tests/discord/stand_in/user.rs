@@ -95,7 +95,7 @@ impl User {
         })
     }
 
-    /// Sends a registered command. A user is given by name, and a yes or no as `true` or `false`.
+    /// Sends a registered command. A user or a role is given by name, and a yes or no as `true` or `false`.
     pub fn slash(&self, name: &str, options: &[(&str, &str)]) -> Sent {
         let data = self
             .world
@@ -281,7 +281,7 @@ impl User {
             if let Some(server) = channel.server {
                 event["guild_id"] = server.to_string().into();
                 event["member"] = json!({
-                    "user": world.user_json(self.id), "roles": [], "deaf": false, "mute": false, "flags": 0,
+                    "user": world.user_json(self.id), "roles": world.role_ids(self.id), "deaf": false, "mute": false, "flags": 0,
                     "permissions": self.permissions.to_string(), "nick": world.nicknames.get(&self.id),
                 });
             } else {
@@ -320,6 +320,11 @@ fn value(world: &World, option: &Value, typed: &str, resolved: &mut Value) -> Va
                 .expect("a user's name");
             resolve(world, id, resolved);
             id.to_string().into()
+        }
+        8 => {
+            let role = world.role(typed);
+            resolved["roles"][role.id.to_string()] = role.json();
+            role.id.to_string().into()
         }
         11 => {
             let (name, bytes) = &world.uploads[&typed.parse().unwrap()];

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::channels::Channel;
 use super::gateway::Gateway;
 use super::interactions::Interaction;
+use super::roles::Role;
 use super::servers::Server;
 use super::{APPLICATION, CHANNEL, Endpoint, Fault, Message, SERVER};
 
@@ -28,12 +29,15 @@ pub struct World {
     pub servers_without_bot: HashSet<u64>,
     /// Every file is refused with error 400001.
     pub uploads_limited: bool,
+    /// A channel takes posts at any rate.
+    pub has_no_post_limit: bool,
     /// The fields that interactions go without.
     pub omitted: Vec<&'static str>,
     /// By user, in every server.
     pub nicknames: HashMap<u64, String>,
     pub(super) servers: Vec<Server>,
     pub channels: Vec<Channel>,
+    pub(super) roles: Vec<Role>,
     /// Those that have not been deleted, oldest first.
     pub messages: Vec<Message>,
     /// Each call that has been answered, with its status.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 /// The codes in Discord's error bodies that we act on.
 pub mod code {
     pub const UNKNOWN_CHANNEL: u32 = 10003;
+    pub const UNKNOWN_MEMBER: u32 = 10007;
     pub const UNKNOWN_MESSAGE: u32 = 10008;
     pub const UNKNOWN_USER: u32 = 10013;
     pub const UNKNOWN_WEBHOOK: u32 = 10015;

@@ -11,11 +11,11 @@ pub struct Route {
     pub(super) bucket: Option<Bucket>,
 }
 
-/// Discord limits each kind of route apart, and each channel apart within a kind.
+/// Discord limits each kind of route apart, and each channel or server apart within a kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bucket {
     kind: &'static str,
-    channel: Option<Id>,
+    scope: Option<Id>,
 }
 
 impl Route {
@@ -51,6 +51,30 @@ impl Route {
         Self::in_channel("threads", channel, &format!("/messages/{message}/threads"))
     }
 
+    pub fn own_user() -> Self {
+        Self::of_bot("user", "users/@me".into())
+    }
+
+    pub fn server(server: Id) -> Self {
+        Self::in_server("server", server, "")
+    }
+
+    pub fn channels_of(server: Id) -> Self {
+        Self::in_server("channels", server, "/channels")
+    }
+
+    pub fn member(server: Id, user: Id) -> Self {
+        Self::in_server("member", server, &format!("/members/{user}"))
+    }
+
+    pub fn member_role(server: Id, user: Id, role: Id) -> Self {
+        Self::in_server(
+            "member role",
+            server,
+            &format!("/members/{user}/roles/{role}"),
+        )
+    }
+
     pub fn first_response(interaction: Id, token: &Secret) -> Self {
         let token = token.expose();
         Self::with_token(format!("interactions/{interaction}/{token}/callback"))
@@ -66,17 +90,21 @@ impl Route {
     }
 
     fn of_bot(kind: &'static str, path: String) -> Self {
-        let bucket = Some(Bucket {
-            kind,
-            channel: None,
-        });
+        let bucket = Some(Bucket { kind, scope: None });
         Self { path, bucket }
     }
 
     fn in_channel(kind: &'static str, channel: Id, rest: &str) -> Self {
-        let path = format!("channels/{channel}{rest}");
-        let channel = Some(channel);
-        let bucket = Some(Bucket { kind, channel });
+        Self::within(kind, channel, format!("channels/{channel}{rest}"))
+    }
+
+    fn in_server(kind: &'static str, server: Id, rest: &str) -> Self {
+        Self::within(kind, server, format!("guilds/{server}{rest}"))
+    }
+
+    fn within(kind: &'static str, scope: Id, path: String) -> Self {
+        let scope = Some(scope);
+        let bucket = Some(Bucket { kind, scope });
         Self { path, bucket }
     }
 

@@ -154,9 +154,12 @@ impl RoomReader {
     }
 
     fn takes_file(&self, command: &str) -> bool {
-        let name = command.split_whitespace().next().unwrap_or_default();
-        self.bot.hub.commands().any(|spec| {
-            spec.name.eq_ignore_ascii_case(name)
+        let commands = self.bot.hub.commands();
+        let mut all = commands.flat_map(|spec| spec.subcommands.iter().chain([spec]));
+        all.any(|spec| {
+            let mut typed = command.split_whitespace();
+            (spec.name.split(' '))
+                .all(|word| typed.next().is_some_and(|it| it.eq_ignore_ascii_case(word)))
                 && spec.all_options().any(|option| option.kind == Kind::File)
         })
     }

@@ -88,7 +88,7 @@ impl Club {
             games: Vec::new(),
             rng: StdRng::seed_from_u64((players * rules.len()) as u64),
             first_move_time: match rules.contains("10+5") {
-                true => 30 * MINUTE,
+                true => 5 * MINUTE,
                 false => 3 * DAY,
             },
             // Or hardly anybody would see the end of a large round robin.

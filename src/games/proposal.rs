@@ -1,11 +1,15 @@
-//! What a challenge proposes, read from its options.
+//! A challenge as somebody proposes it: its options, its terms and the words for them.
 
+use super::challenge::Challenge;
+use super::terms::{Terms, read_control};
+use super::{Seat, pick};
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
 use crate::club::defaults::Defaults;
+use crate::club::preferences::Preferences;
 use crate::game::{Control, Game};
-use crate::games::pick;
-use crate::games::terms::{Terms, read_control};
-use crate::protocol::{Code, Error, GameId, Opt, Result, Text, text};
+use crate::identity::Player;
+use crate::protocol::{AccountId, Code, Error, GameId, Message, Opt, Outcome, Result, Text, text};
+use crate::render::Kind;
 use crate::runtime::{Call, Context};
 
 pub const COLOR: Opt<String> = Opt::choice("color", &["white", "black", "random"], "Your side");
@@ -44,6 +48,43 @@ pub const INVITE: Opt<bool> =
 
 /// The longest game that may be continued, so that 500 more moves fit under the limit.
 const MOST_INHERITED: usize = Game::MOST_PLIES - 1000;
+
+/// Opens the caller's challenge. Its message gives the terms, and any unusual position.
+pub fn open(
+    cx: &Context,
+    call: &Call,
+    opponent: Option<(Player, AccountId)>,
+    code: Option<String>,
+) -> Result<(Challenge, Message, Outcome)> {
+    let (terms, words) = read(cx, call)?;
+    let color_known = (call.args.text(COLOR)).map_or(terms.odds, |color| color != "random");
+    let mut challenge = Challenge {
+        id: 0,
+        challenger: Seat {
+            player: call.player.clone(),
+            account: Some(call.account),
+            place: call.place.clone(),
+        },
+        their_place: (opponent.is_some() && code.is_none()).then(|| call.place.clone()),
+        opponent,
+        code,
+        terms,
+        color_known,
+        rematch_of: None,
+    };
+    let opened = challenge.open(cx)?;
+
+    let mut message = Message::from(words);
+    // The missing piece would give away colours that were drawn by lot.
+    let reveals_colors = challenge.terms.odds && !color_known;
+    if challenge.terms.line != Line::new(Position::start()) && !reveals_colors {
+        // From White's side, so as not to give away colours that were drawn by lot.
+        let prefs = Preferences::load(cx, call.player.id)?;
+        let scene = prefs.scene(&challenge.terms.line, Color::White);
+        message = message.scene(scene.labelled(Kind::Game, "Challenge"));
+    }
+    Ok((challenge, message, opened))
+}
 
 /// The terms, and what the challenge should say of them.
 pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {

@@ -1,0 +1,230 @@
+//! Finding the names and the ratings in a spreadsheet that was saved as text.
+
+#[cfg(test)]
+mod tests;
+
+use crate::club::ratings::starting::RANGE;
+use crate::protocol::{Code, Result, Text, text};
+
+/// How far down the headings may stand.
+const MOST_TITLE_ROWS: usize = 10;
+const MOST_COLUMNS: usize = 64;
+
+// A heading is of a kind if it has one of these words.
+const RATING: &str =
+    "rating ratings elo rtg rtgi rtgn dwz grade fide uscf ecf glicko wertung classement";
+const NOT_RATING: &str = "id no nr number code date title change k games name";
+const NAME: &str =
+    "name names player players member members nom naam nome nombre spieler joueur jugador";
+const PART_OF_NAME: &str =
+    "first last given family firstname lastname forename surname vorname nachname prénom apellido";
+const HANDLE: &str = "discord matrix username user nick nickname handle";
+const NOT_NAME: &str = "club team school no nr number since date played game type status";
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    /// Each with a name and any handles, and a rating.
+    pub rows: Vec<(Vec<String>, i64)>,
+    pub faults: Vec<String>,
+    /// Of the columns of ratings, the one that was taken first.
+    pub headings: Vec<String>,
+}
+
+/// A row's number, and its cells.
+type Line = (u64, Vec<String>);
+
+/// Which columns hold what.
+struct Layout {
+    rating: usize,
+    /// Those that make up the name. With none, it is the first cell that has a letter.
+    name: Vec<usize>,
+    handles: Vec<usize>,
+}
+
+/// Of the ways to read `text`, takes the one that gives the most ratings.
+pub fn read(text: &str, wanted: Option<&str>) -> Result<Sheet> {
+    let mut readings = Vec::new();
+    for delimiter in [b'\t', b';', b','] {
+        let lines = split(text, delimiter);
+        let headed =
+            (0..lines.len().min(MOST_TITLE_ROWS)).map(|at| under_headings(&lines[at..], wanted));
+        readings.extend(without_headings(&lines).filter(|_| wanted.is_none()));
+        readings.extend(headed.flatten());
+    }
+    let best = readings.into_iter().max_by_key(|sheet| sheet.rows.len());
+    best.filter(|sheet| !sheet.rows.is_empty()).ok_or_else(|| {
+        Code::BadArgument.because(match wanted {
+            Some(wanted) => text!(
+                "I found no ratings under a heading `{}`. Check its spelling.",
+                Text::quoted(wanted)
+            ),
+            None => text!(
+                "I found no names with ratings in that file. Give it the headings `Name` and \
+                 `Rating`, or say what the ratings' heading is with `column:`."
+            ),
+        })
+    })
+}
+
+/// The rows that are not empty.
+fn split(text: &str, delimiter: u8) -> Vec<Line> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true);
+    let records = builder
+        .from_reader(text.as_bytes())
+        .into_records()
+        .flatten();
+    let line = |(number, record): (u64, csv::StringRecord)| {
+        let tidy = |cell: &str| {
+            cell.trim_matches(|c: char| c.is_whitespace() || "\"“”".contains(c))
+                .to_owned()
+        };
+        (
+            number,
+            Vec::from_iter(record.iter().take(MOST_COLUMNS).map(tidy)),
+        )
+    };
+    let lines = (1..).zip(records).map(line);
+    lines
+        .filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+        .collect()
+}
+
+/// With only one cell it is a title.
+fn is_a_row(cells: &[String]) -> bool {
+    cells.iter().filter(|cell| !cell.is_empty()).count() > 1
+}
+
+fn has_word(heading: &str, words: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let mut own = heading.split(|c: char| !c.is_alphanumeric());
+    own.any(|word| words.split(' ').any(|known| known == word))
+}
+
+/// Reads `lines` as if the first had the headings.
+fn under_headings(lines: &[Line], wanted: Option<&str>) -> Option<Sheet> {
+    let ((_, headings), rows) = lines
+        .split_first()
+        .filter(|(first, _)| is_a_row(&first.1))?;
+    let columns = |test: &dyn Fn(&str) -> bool| {
+        Vec::from_iter((0..headings.len()).filter(|&at| test(&headings[at])))
+    };
+    let ratings = columns(&|it| match wanted {
+        Some(wanted) => it.to_lowercase() == wanted.to_lowercase(),
+        None => has_word(it, RATING) && !has_word(it, NOT_RATING),
+    });
+    let of_people = |words| {
+        columns(&|it| has_word(it, words) && !has_word(it, NOT_NAME) && !has_word(it, RATING))
+    };
+    let (parts, handles) = (of_people(PART_OF_NAME), of_people(HANDLE));
+    let whole = of_people(NAME)
+        .into_iter()
+        .find(|at| !parts.contains(at) && !handles.contains(at));
+    // `Name` beside `Vorname` is the other part of it.
+    let mut name = if parts.len() > 1 {
+        parts
+    } else {
+        parts.into_iter().chain(whole).collect()
+    };
+    name.sort_unstable();
+
+    let reading = |&rating: &usize| {
+        let layout = Layout {
+            rating,
+            name: name.clone(),
+            handles: handles.clone(),
+        };
+        Some((headings[rating].clone(), layout.read(rows)))
+            .filter(|(_, sheet)| !sheet.rows.is_empty())
+    };
+    let (headings, sheets): (_, Vec<_>) = ratings.iter().filter_map(reading).unzip();
+    Some(Sheet {
+        headings,
+        ..sheets.into_iter().next()?
+    })
+}
+
+/// With no headings, only one cell of the first row may look like a rating.
+fn without_headings(lines: &[Line]) -> Option<Sheet> {
+    let rows = &lines[lines.iter().position(|(_, cells)| is_a_row(cells))?..];
+    let first = &rows[0].1;
+    let [rating] =
+        Vec::from_iter((0..first.len()).filter(|&at| rating_in(&first[at]).is_some()))[..]
+    else {
+        return None;
+    };
+    Some(
+        Layout {
+            rating,
+            name: Vec::new(),
+            handles: Vec::new(),
+        }
+        .read(rows),
+    )
+}
+
+impl Layout {
+    fn read(&self, rows: &[Line]) -> Sheet {
+        let mut sheet = Sheet::default();
+        for (number, cells) in rows {
+            let cell = |&at: &usize| {
+                cells
+                    .get(at)
+                    .map(String::as_str)
+                    .filter(|it| !it.is_empty())
+            };
+            let has_letter =
+                |at: &usize| *at != self.rating && cells[*at].contains(char::is_alphabetic);
+            let name = match &self.name[..] {
+                [] => (0..cells.len())
+                    .find(has_letter)
+                    .map(|at| cells[at].clone()),
+                parts => Some(Vec::from_iter(parts.iter().filter_map(cell)).join(" ")),
+            };
+            let names = name
+                .into_iter()
+                .chain(self.handles.iter().filter_map(cell).map(String::from));
+            let names = Vec::from_iter(names.filter(|name| name.contains(char::is_alphanumeric)));
+            let quoted = |words| Text::quoted(words).plain();
+            match (
+                names.first(),
+                cell(&self.rating).map(|it| (it, rating_in(it))),
+            ) {
+                (Some(_), Some((_, Some(rating)))) => sheet.rows.push((names, rating)),
+                (Some(name), None) => sheet
+                    .faults
+                    .push(format!("{} has no rating.", quoted(name))),
+                (Some(name), Some((cell, _))) => sheet.faults.push(format!(
+                    "{} has “{}”, which is no rating from {} to {}.",
+                    quoted(name),
+                    quoted(cell),
+                    RANGE.start(),
+                    RANGE.end()
+                )),
+                (None, _) => sheet.faults.push(format!("Row {number} has no name.")),
+            }
+        }
+        sheet
+    }
+}
+
+/// `1850`, `1,850` or `1850.0`, perhaps with a short mark after it, as in `1850P` or `1850/12`.
+fn rating_in(cell: &str) -> Option<i64> {
+    let mut chars = Vec::from_iter(cell.chars());
+    if matches!(
+        chars[..],
+        [
+            '1'..='9',
+            ',' | '.' | '\'' | '’' | ' ' | '\u{a0}' | '\u{202f}',
+            ..
+        ]
+    ) {
+        chars.remove(1);
+    }
+    let (digits, mark) = chars.split_at(chars.iter().take_while(|c| c.is_ascii_digit()).count());
+    let rating = String::from_iter(digits).parse().ok()?;
+    (mark.len() <= 4 && RANGE.contains(&rating)).then_some(rating)
+}

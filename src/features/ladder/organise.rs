@@ -1,0 +1,129 @@
+//! What an admin does with a ladder: open it, move a player, or close it.
+
+use std::ops::RangeInclusive;
+
+use super::roster::ladder_here;
+use crate::club::access;
+use crate::club::events::{self, CONFIRM};
+use crate::club::ladder::Ladder;
+use crate::protocol::{
+    Button, Code, Message, Opt, Outcome, Person, Result, Style, counted, text, words,
+};
+use crate::runtime::{Call, Command, Context};
+
+pub const CREATE: Command = Command::new(
+    "ladder create",
+    "For admins: open a ladder, or change its reach",
+    create,
+)
+.aliases(&["new", "open", "edit"])
+.options(&[REACH.spec]);
+
+pub const MOVE: Command = Command::new("ladder move", "For admins: put a player in a place", shift)
+    .example("player:bob place:1")
+    .main(PLAYER.spec)
+    .options(&[PLAYER.spec, PLACE.spec])
+    .fillers(&["to", "place"]);
+
+pub const CLOSE: Command = Command::new("ladder close", "For admins: end the ladder", close)
+    .destructive()
+    .aliases(&["cancel", "delete"])
+    .options(&[CONFIRM.spec]);
+
+const REACH: Opt<i64> = Opt::number(
+    "reach",
+    "How many places up a challenge may go; 3 if left out",
+)
+.cued_by(&["reach"]);
+const PLAYER: Opt<Person> = Opt::person("player", "Whom").required();
+const PLACE: Opt<i64> = Opt::number("place", "Where, counting from the top")
+    .recognised_by(words::is_number)
+    .required();
+
+const USUAL_REACH: usize = 3;
+const REACHES: RangeInclusive<usize> = 1..=20;
+
+fn create(cx: &Context, call: &Call) -> Result<Outcome> {
+    let community = access::managed_by(call, "open a ladder")?;
+    let (exists, asked) = (
+        Ladder::of(cx, community)?.is_some(),
+        call.args.number(REACH),
+    );
+    let reach = match asked.map_or(Ok(USUAL_REACH), usize::try_from) {
+        _ if exists && asked.is_none() => {
+            let cause = text!("There is a ladder here already. `/ladder show` shows it.");
+            return Err(Code::NotAllowed.because(cause));
+        }
+        Ok(reach) if REACHES.contains(&reach) => reach,
+        _ => {
+            let cause = text!(
+                "`reach:` goes from {} to {}.",
+                *REACHES.start(),
+                *REACHES.end()
+            );
+            return Err(Code::BadArgument.because(cause));
+        }
+    };
+    Ladder::open(cx, community, reach)?;
+    let places = counted(reach, "place");
+    let news = match exists {
+        true => text!(
+            "{} let ladder challenges go up to {} up.",
+            &call.player,
+            places
+        )
+        .into(),
+        false => Message::from(text!(
+            "{} opened a *ladder*. Challenge somebody up to {} above you, and take their place if \
+             you win. To start at the bottom: `/ladder join`",
+            &call.player,
+            places
+        ))
+        .buttons([Button::new("Join", "ladder join").style(Style::Yes)]),
+    };
+    Ok(Outcome::default().post(call.place.id, news))
+}
+
+fn shift(cx: &Context, call: &Call) -> Result<Outcome> {
+    access::managed_by(call, "move a player on the ladder")?;
+    let mut ladder = ladder_here(cx, call)?;
+    let named = call.player_in(cx, PLAYER)?;
+    let found = named.and_then(|(player, _)| Some((ladder.index_of(player.id)?, player)));
+    let Some((from, player)) = found else {
+        let cause = text!("They are not on the ladder. They must `/ladder join` first.");
+        return Err(Code::BadArgument.because(cause));
+    };
+    let (asked, last) = (call.args.number(PLACE), ladder.players.len());
+    let Some(place) = (1..=last).find(|&place| asked == Some(place as i64)) else {
+        return Err(Code::BadArgument.because(text!("`place:` goes from 1 to {}.", last)));
+    };
+    ladder.shift(cx, from, place - 1)?;
+    let news = text!(
+        "{} moved {} from place {} to place {} on the ladder.",
+        &call.player,
+        &player,
+        from + 1,
+        place
+    );
+    Ok(Outcome::default().post(call.place.id, news))
+}
+
+fn close(cx: &Context, call: &Call) -> Result<Outcome> {
+    access::managed_by(call, "close the ladder")?;
+    let ladder = ladder_here(cx, call)?;
+    let players = counted(ladder.players.len(), "player");
+    let question = text!(
+        "Close the ladder, and forget the places of its {}?",
+        players
+    );
+    let button = |label: &str, answer: &str| Button::new(label, format!("ladder close {answer}"));
+    if let Some(asked) = events::confirmation(call, Some(question), button) {
+        return Ok(asked);
+    }
+    ladder.close(cx)?;
+    let news = text!(
+        "{} closed the ladder. Games that are running go on.",
+        &call.player
+    );
+    Ok(Outcome::default().post(call.place.id, news))
+}
