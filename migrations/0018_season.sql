@@ -85,10 +85,11 @@ CREATE TABLE ladder_challenges (
     challenger INTEGER NOT NULL REFERENCES players,
     defender   INTEGER NOT NULL REFERENCES players,
     made       INTEGER NOT NULL,
-    -- It is on the community's default terms, and so cannot be refused for nothing.
+    -- It is on the ladder's usual terms, and so cannot be refused for nothing.
     is_binding INTEGER NOT NULL,
     game       INTEGER UNIQUE REFERENCES games,
-    ended      INTEGER
+    ended      INTEGER,
+    has_won    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX ladder_challenges_by_community ON ladder_challenges (community);
 CREATE INDEX ladder_challenges_by_challenger ON ladder_challenges (challenger);
@@ -112,8 +113,8 @@ CREATE TABLE match_teams (
     name        TEXT NOT NULL,
     -- The other side's web page may name its players.
     shows_names INTEGER NOT NULL DEFAULT 0,
-    -- Its admin has agreed to start with fewer boards than were planned.
-    is_ready    INTEGER NOT NULL DEFAULT 0,
+    -- The number of boards, fewer than were planned, on which its admin has agreed to start.
+    agreed      INTEGER,
     PRIMARY KEY (team_match, side)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX match_teams_by_community ON match_teams (community);

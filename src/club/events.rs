@@ -107,7 +107,7 @@ pub fn ask_first(
 ) -> Option<Outcome> {
     let buttons = [
         button("Confirm", "confirm:yes").style(Style::Yes),
-        button("Carry on", "confirm:no").style(Style::No),
+        button("Don't", "confirm:no").style(Style::No),
     ];
     let message = match call.args.yes_no(CONFIRM) {
         Some(true) => return None,

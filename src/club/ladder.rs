@@ -4,7 +4,7 @@ mod challenge;
 
 use std::time::Duration;
 
-pub use challenge::{LadderChallenge, REPEAT_WAIT, forget_challenge, note_game};
+pub use challenge::{LadderChallenge, REPEAT_WAIT, close_challenge, note_game};
 
 use super::defaults::{setting, store};
 use crate::db::{Sql, tuple};
@@ -87,6 +87,10 @@ impl Ladder {
     pub fn shift(&mut self, cx: &Context, from: usize, to: usize) -> Result<()> {
         let moved = self.players.remove(from);
         self.players.insert(to, moved);
+        self.save_order(cx)
+    }
+
+    pub fn save_order(&self, cx: &Context) -> Result<()> {
         for (position, (player, _)) in self.players.iter().enumerate() {
             let sql = "UPDATE ladder_places SET position = ?3
                        WHERE player = ?1 AND community = ?2 AND position != ?3";

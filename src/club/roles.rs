@@ -58,7 +58,7 @@ impl RoleRule {
         })?)
     }
 
-    /// It replaces any rule for the same role, whose holders keep that until this one says otherwise.
+    /// It replaces any rule for the same role. Those who have the role keep it until it next passes on.
     pub fn set(
         cx: &Context,
         (community, server): (CommunityId, &str),

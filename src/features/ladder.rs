@@ -6,7 +6,7 @@ mod organise;
 mod roster;
 mod show;
 
-use crate::protocol::{Opt, words};
+use crate::protocol::{Code, Opt, text, words};
 use crate::runtime::{Command, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -21,8 +21,8 @@ const COMMAND: Command = Command::group("ladder", "See the club's ladder, join i
     .details(
         "`/ladder challenge` somebody a few places above you, and take their place if you win. \
          After a draw or a loss nobody moves, and you wait 7 days to challenge them again. \
-         Whoever declines or ignores a challenge on the default terms loses their place to the \
-         challenger. Players who are on vacation, idle for 60 days or busy with another challenge \
+         Whoever declines or ignores a challenge on the usual terms loses their place to the \
+         challenger. Players who are on vacation, idle for 60 days or defending against somebody else \
          don't count among the places above you.",
     )
     .main(Opt::text("action", "").spec)
@@ -34,7 +34,13 @@ const COMMAND: Command = Command::group("ladder", "See the club's ladder, join i
         members::LEAVE,
         organise::CREATE,
         organise::MOVE,
+ organise::SORT,
         organise::CLOSE,
+        Command::new("ladder accept", "", |_, _| {
+            Err(Code::BadArgument.because(text!("A ladder challenge is answered like any other: `/accept` or `/decline`.")))
+        })
+        .aliases(&["decline"])
+        .main(words::REMARK.spec),
         Command::new("ladder help", "", |_, _| COMMAND.help(1, false))
             .aliases(&["rules"])
             .main(words::REMARK.spec),

@@ -82,7 +82,7 @@ impl Challenge {
     pub fn close(&self, cx: &Context) -> Result<Outcome> {
         cx.db
             .run("DELETE FROM challenges WHERE id = ?", [self.id])?;
-        ladder::forget_challenge(cx, self.id)?;
+        ladder::close_challenge(cx, self.id)?;
         self.update_page(cx);
         Ok(Outcome::default()
             .job(EXPIRY_JOB, self.id, None)
@@ -102,6 +102,20 @@ impl Challenge {
         places.dedup();
         let tell = |closed: Outcome, place| closed.post(place, news.clone());
         Ok(places.into_iter().fold(self.close(cx)?, tell))
+    }
+
+    /// Closes it as declined by `opponent`, with whatever that means on a ladder.
+    pub fn decline(&self, cx: &Context, opponent: &Player) -> Result<Outcome> {
+        let declined = text!(
+            "{} declined {}'s challenge.",
+            opponent,
+            &self.challenger.player
+        );
+        let on_ladder = LadderChallenge::find(cx, self.id)?.map(|it| it.after_decline(cx));
+        self.close_with(
+            cx,
+            &Text::join([declined, on_ladder.transpose()?.into()], " "),
+        )
     }
 
     pub fn find(cx: &Context, id: i64) -> Result<Option<Self>> {
@@ -270,17 +284,29 @@ pub fn expire(cx: &Context, id: i64) -> Result<Outcome> {
     };
     let subject = challenge.in_words();
     let news = text!("{} has expired after 7 days with no answer.", subject);
-    let on_ladder = LadderChallenge::find(cx, id)?.map(|it| it.after_expiry(cx));
+    let on_ladder = LadderChallenge::find(cx, id)?;
+    if let Some(on_ladder) = &on_ladder {
+        let due = on_ladder.expires(cx, on_ladder.made + LIFETIME)?;
+        if due > cx.now {
+            return Ok(Outcome::default().job(EXPIRY_JOB, id, Some(due)));
+        }
+    }
+    let on_ladder = on_ladder.map(|it| it.after_expiry(cx));
     challenge.close_with(cx, &Text::join([news, on_ladder.transpose()?.into()], " "))
 }
 
-/// Quietly closes the challenges that either of two players has made to the other.
+/// Quietly closes the challenges that either of two players has made to the other. A ladder
+/// challenge to `one` counts as declined, so that a block is no way out of it.
 pub fn withdraw_between(cx: &Context, one: PlayerId, other: PlayerId) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for (by, to) in [(one, other), (other, one)] {
         let made = Challenge::made_by(cx, by)?;
         for challenge in made.iter().filter(|it| it.is_for(to)) {
-            outcome = outcome.then(challenge.close(cx)?);
+            let is_on_ladder = by != one && LadderChallenge::find(cx, challenge.id)?.is_some();
+            outcome = outcome.then(match &challenge.opponent {
+                Some((defender, _)) if is_on_ladder => challenge.decline(cx, defender)?,
+                _ => challenge.close(cx)?,
+            });
         }
     }
     Ok(outcome)

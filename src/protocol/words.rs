@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Opt;
+use crate::chess::Color;
 
 /// Takes the words after a subcommand that needs none and does not mind them: `vote stop please`.
 pub const REMARK: Opt<String> = Opt::text("remark", "").hidden();
@@ -59,4 +60,40 @@ pub fn item_number(words: &[&str]) -> Option<Found> {
     let number: usize = number.trim_matches([' ', '#', '(', ')']).parse().ok()?;
     let number = i64::try_from(number).unwrap_or(i64::MAX);
     Some(Found::new(0..words.len(), number.to_string()))
+}
+
+/// The winner, if any, by a result as people write it.
+pub fn score(typed: &str) -> Option<Option<Color>> {
+    let tight = (bare(typed).replace(char::is_whitespace, ""))
+        .replace(['–', '—', '−', '‐', '‑', ':'], "-")
+        .replace("1/2", "½")
+        .replace(',', ".")
+        .replace("0.5", "½");
+    match tight.as_str() {
+        "1-0" | "white" | "whitewins" | "whitewon" => Some(Some(Color::White)),
+        "0-1" | "black" | "blackwins" | "blackwon" => Some(Some(Color::Black)),
+        "½-½" | "½" | "=" | "draw" | "drawn" | "tie" => Some(None),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_is_read_as_people_write_it() {
+        for typed in ["1-0", "1 – 0", "1:0", "“1−0”", "White", "white wins."] {
+            assert_eq!(score(typed), Some(Some(Color::White)), "{typed}");
+        }
+        for typed in ["0-1", "0—1", "BLACK"] {
+            assert_eq!(score(typed), Some(Some(Color::Black)), "{typed}");
+        }
+        for typed in ["½-½", "1/2-1/2", "1/2", "0.5-0.5", "0,5:0,5", "=", "Draw"] {
+            assert_eq!(score(typed), Some(None), "{typed}");
+        }
+        for typed in ["", "1", "1-1", "0-0", "1-½", "win", "*"] {
+            assert_eq!(score(typed), None, "{typed}");
+        }
+    }
 }

@@ -12,7 +12,7 @@ use crate::protocol::{CommunityId, GameId, PlayerId, Result, Text, text};
 use crate::runtime::Context;
 use crate::time::{DAY, Moment};
 
-/// After a ladder game, how long its challenger waits to challenge the same player again.
+/// After a challenge that won nothing, how long until the same can be made again.
 pub const REPEAT_WAIT: Duration = DAY.saturating_mul(7);
 /// Whoever leaves this many challenges in a row unanswered is taken off the ladder.
 const MOST_IGNORED: u32 = 2;
@@ -24,17 +24,19 @@ pub struct LadderChallenge {
     pub challenger: PlayerId,
     pub defender: PlayerId,
     pub made: Moment,
-    /// It is on the community's default terms, so refusing it costs the place.
+    /// It is on the usual terms, so refusing it costs the place.
     pub is_binding: bool,
-    /// When its game ended.
+    /// When its game ended, or it was refused or withdrawn.
     pub ended: Option<Moment>,
+    /// It has won the challenger a place.
+    pub has_won: bool,
 }
 
 impl LadderChallenge {
     pub fn insert(&self, cx: &Context) -> Result<()> {
         let sql = "DELETE FROM ladder_challenges WHERE community = ? AND ended <= ?";
         cx.db.run(sql, (self.community, cx.now - REPEAT_WAIT))?;
-        let sql = "INSERT INTO ladder_challenges VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)";
+        let sql = "INSERT INTO ladder_challenges VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, 0)";
         let row = (
             self.id,
             self.community,
@@ -61,11 +63,12 @@ impl LadderChallenge {
 
     fn select(cx: &Context, column: &str, wanted: impl Params) -> Result<Vec<Self>> {
         let sql = format!(
-            "SELECT id, community, challenger, defender, made, is_binding, ended
+            "SELECT id, community, challenger, defender, made, is_binding, ended, has_won
              FROM ladder_challenges WHERE {column} = ?"
         );
         Ok(cx.db.all(&sql, wanted, |row| {
-            let (id, community, challenger, defender, made, is_binding, ended) = tuple(row)?;
+            let (id, community, challenger, defender, made, is_binding, ended, has_won) =
+                tuple(row)?;
             Ok(Self {
                 id,
                 community,
@@ -74,13 +77,17 @@ impl LadderChallenge {
                 made,
                 is_binding,
                 ended,
+                has_won,
             })
         })?)
     }
 
-    /// Whether it keeps `player` from having another.
-    pub fn occupies(&self, player: PlayerId) -> bool {
-        self.ended.is_none() && [self.challenger, self.defender].contains(&player)
+    /// When a challenge that would have expired at `due` does, given the defender's vacations.
+    pub fn expires(&self, cx: &Context, due: Moment) -> Result<Moment> {
+        let vacations = vacations::taken_since(cx, self.defender, self.made)?.into_iter();
+        Ok(vacations.fold(due, |due, (began, ends)| {
+            due + ends.since(began.max(self.made))
+        }))
     }
 
     // Each of these changes the ladder as the rules say, and gives the news of that.
@@ -91,13 +98,6 @@ impl LadderChallenge {
     }
 
     pub fn after_expiry(&self, cx: &Context) -> Result<Text> {
-        if !vacations::taken_since(cx, self.defender, self.made)?.is_empty() {
-            let defender = self.name(cx, self.defender)?;
-            return Ok(text!(
-                "{} has been on vacation, so the ladder stays as it is.",
-                defender
-            ));
-        }
         let news = self.after_refusal(cx)?;
         let sql =
             "UPDATE ladder_places SET ignored = ignored + ? WHERE player = ? AND community = ?
@@ -137,7 +137,7 @@ impl LadderChallenge {
         match self.is_binding {
             true => self.climb(cx),
             false => Ok(text!(
-                "It was not on the default terms, so the ladder stays as it is."
+                "It was not on the usual terms, so the ladder stays as it is."
             )),
         }
     }
@@ -158,6 +158,10 @@ impl LadderChallenge {
             return Ok(text!("The ladder stays as it is."));
         };
         ladder.shift(cx, from, to)?;
+        cx.db.run(
+            "UPDATE ladder_challenges SET has_won = 1 WHERE id = ?",
+            [self.id],
+        )?;
         Ok(text!(
             "{} climbs to *place {}* on the ladder, and {} is now in place {}.",
             self.name(cx, self.challenger)?,
@@ -182,11 +186,12 @@ pub fn note_game(cx: &Context, challenge: &LadderChallenge, game: GameId) -> Res
     challenge.note_answer(cx)
 }
 
-/// For any challenge that closes. One that has become a ladder game is kept.
-pub fn forget_challenge(cx: &Context, id: i64) -> Result<()> {
-    cx.db.run(
-        "DELETE FROM ladder_challenges WHERE id = ? AND game IS NULL",
-        [id],
-    )?;
+/// For any challenge that closes with no game. A binding one starts the wait, or two friends could
+/// keep everybody else from the defender by withdrawing and making it again.
+pub fn close_challenge(cx: &Context, id: i64) -> Result<()> {
+    let sql = "DELETE FROM ladder_challenges WHERE id = ? AND game IS NULL AND NOT is_binding";
+    cx.db.run(sql, [id])?;
+    let sql = "UPDATE ladder_challenges SET ended = ? WHERE id = ? AND game IS NULL";
+    cx.db.run(sql, (cx.now, id))?;
     Ok(())
 }

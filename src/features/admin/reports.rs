@@ -31,7 +31,9 @@ pub const REPORT: Command = Command::new(
 const PLAYER: Opt<Person> = Opt::person("player", "Whom");
 const GAME: Opt<i64> =
     Opt::number("game", "The game in which it happened").recognised_by(words::is_number);
-const WHY: Opt<String> = Opt::text(REASON.spec.key, "What happened").extent(REASON.spec.extent);
+const WHY: Opt<String> = Opt::text(REASON.spec.key, "What happened")
+    .extent(REASON.spec.extent)
+    .cued_by(&["because", "for"]);
 
 pub const EXPIRY_JOB: &str = "report_expiry";
 const LIFETIME: Duration = DAY.saturating_mul(90);

@@ -1,23 +1,7 @@
 //! A game's players and result as people write them: `ann vs bob draw`, `ann 1-0 bob`.
 
-use crate::chess::Color;
 use crate::protocol::Found;
-use crate::protocol::words::bare;
-
-/// The winner, if any, by a result as people write it.
-pub fn score(typed: &str) -> Option<Option<Color>> {
-    let tight = (bare(typed).replace(char::is_whitespace, ""))
-        .replace(['–', '—', '−', '‐', '‑', ':'], "-")
-        .replace("1/2", "½")
-        .replace(',', ".")
-        .replace("0.5", "½");
-    match tight.as_str() {
-        "1-0" | "white" | "whitewins" | "whitewon" => Some(Some(Color::White)),
-        "0-1" | "black" | "blackwins" | "blackwon" => Some(Some(Color::Black)),
-        "½-½" | "½" | "=" | "draw" | "drawn" | "tie" => Some(None),
-        _ => None,
-    }
-}
+use crate::protocol::words::{bare, score};
 
 /// The name in `ann`, `ann wins` or `ann won`.
 pub fn winner_name(words: &[&str]) -> String {
@@ -71,25 +55,4 @@ fn repeats_a_name((names, rest): (&[&str], &[&str])) -> bool {
     let names = Vec::from_iter(names.iter().map(|word| plain(word)));
     let winner = Vec::from_iter(winner_name(rest).split(' ').map(plain));
     names.starts_with(&winner) || names.ends_with(&winner)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_result_is_read_as_people_write_it() {
-        for typed in ["1-0", "1 – 0", "1:0", "“1−0”", "White", "white wins."] {
-            assert_eq!(score(typed), Some(Some(Color::White)), "{typed}");
-        }
-        for typed in ["0-1", "0—1", "BLACK"] {
-            assert_eq!(score(typed), Some(Some(Color::Black)), "{typed}");
-        }
-        for typed in ["½-½", "1/2-1/2", "1/2", "0.5-0.5", "0,5:0,5", "=", "Draw"] {
-            assert_eq!(score(typed), Some(None), "{typed}");
-        }
-        for typed in ["", "1", "1-1", "0-0", "1-½", "win", "*"] {
-            assert_eq!(score(typed), None, "{typed}");
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::log::{AdminAction, LogEntry};
 use super::options::REASON;
-use super::result_line::{score, winner_name};
+use super::result_line::winner_name;
 use super::void_all;
 use crate::chess::{ByColor, Color};
 use crate::club::access;
@@ -10,7 +10,7 @@ use crate::club::events::CONFIRM;
 use crate::game::{Ending, Reason};
 use crate::games::{Seat, StoredGame, ending, pick};
 use crate::identity::Player;
-use crate::protocol::words::{self, bare};
+use crate::protocol::words::{self, bare, score};
 use crate::protocol::{Code, CommunityId, Found, Message, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 

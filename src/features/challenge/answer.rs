@@ -2,7 +2,7 @@
 
 use super::start::start;
 use crate::club::codes;
-use crate::club::ladder::LadderChallenge;
+
 use crate::game::OfferKind;
 use crate::games::challenge::Challenge;
 use crate::games::name::Name;
@@ -270,17 +270,13 @@ fn by_code(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
 }
 
 fn apply(cx: &Context, call: &Call, challenge: &Challenge, response: Response) -> Result<Outcome> {
-    let news = match response {
+    let closed = match response {
         Response::Accept => return start(cx, call, challenge),
-        Response::Decline => {
-            let challenger = &challenge.challenger.player;
-            let declined = text!("{} declined {}'s challenge.", &call.player, challenger);
-            let on_ladder = LadderChallenge::find(cx, challenge.id)?.map(|it| it.after_decline(cx));
-            Text::join([declined, on_ladder.transpose()?.into()], " ")
+        Response::Decline => challenge.decline(cx, &call.player)?,
+        Response::Cancel => {
+            challenge.close_with(cx, &text!("{} was withdrawn.", challenge.in_words()))?
         }
-        Response::Cancel => text!("{} was withdrawn.", challenge.in_words()),
     };
-    let closed = challenge.close_with(cx, &news)?;
     if challenge.is_at(&call.place) {
         return Ok(closed);
     }

@@ -1,9 +1,12 @@
 //! `ladder challenge`, and the end of the game that comes of it.
 
-use super::roster::{Roster, Status, ladder_here};
+use super::roster::{Roster, ladder_here};
+use crate::chess::{Line, Position};
+use crate::club::defaults::Defaults;
 use crate::club::ladder::{Ladder, LadderChallenge};
 use crate::club::preferences::Preferences;
 use crate::games::proposal::{self, COLOR, FEN, FROM, ODDS, PLY, RATED, TIME, TIMEOUT, VARIANT};
+use crate::games::terms::read_control;
 use crate::games::{StoredGame, start};
 use crate::identity::Player;
 use crate::protocol::{
@@ -36,19 +39,23 @@ const OPTIONS: &[OptSpec] = &[
     FROM.spec,
     PLY.spec,
 ];
+/// Where the community's default is no correspondence clock.
+const USUAL_TIME: &str = "3d";
 const MOST_OFFERED: usize = 5;
 
 /// Whom the player at `from` may challenge: a sentence, and a button for each.
 pub fn offer(cx: &Context, roster: &Roster, from: usize) -> (Text, Vec<Button>) {
     let mut targets = roster.targets(from, cx.now);
     let names = Text::short_list(targets.iter().map(|&it| it.into()), MOST_OFFERED, "or");
-    let sentence = match roster.members[from].status {
-        Status::Busy => text!("You have a ladder challenge or game already: `/games` shows it."),
-        _ if from == 0 => text!("You are at the top, so others challenge you."),
+    let sentence = match from {
+        _ if roster.is_challenging(from) => {
+            text!("You have made a ladder challenge already: `/games` shows it.")
+        }
+        0 => text!("You are at the top, so others challenge you."),
         _ if targets.is_empty() => text!("Nobody above you can be challenged just now."),
         _ => text!("You can `/ladder challenge` {}.", names),
     };
-    targets.retain(|_| roster.members[from].status != Status::Busy);
+    targets.retain(|_| !roster.is_challenging(from));
     let button = |it: &&Player| {
         Button::shortcut(format!("Challenge {}", it.name), "ladder challenge").guard(PRESSED, it.id)
     };
@@ -63,22 +70,35 @@ fn challenge(cx: &Context, call: &Call) -> Result<Outcome> {
     call.ensure_we_can_post()?;
     let (defender, target) = defender(cx, call, &ladder)?;
     let (id, defender) = (defender.0.id, Some(defender));
+    // The defender has days to answer, so a live game cannot be asked of them.
+    let defaults = Defaults::of(cx, &call.place)?;
+    let control = defaults.control.filter(|it| !it.is_live());
+    let call = &match (control, call.args.text(TIME)) {
+        (None, None) => call.with_text(TIME, USUAL_TIME),
+        _ => call.clone(),
+    };
+    let control = control.map_or_else(|| read_control(USUAL_TIME), |it| Ok(Some(it)))?;
     let (challenge, mut message, opened) = proposal::open(cx, call, defender, None)?;
 
-    let mut terms = OPTIONS.iter().filter(|it| it.key != OPPONENT.spec.key);
+    let terms = &challenge.terms;
+    let is_binding = (terms.control, terms.rated, terms.claim)
+        == (control, defaults.rated, defaults.claim)
+        && terms.line == Line::new(Position::start())
+        && !challenge.color_known;
     let on_ladder = LadderChallenge {
         id: challenge.id,
         community: ladder.community,
         challenger: call.player.id,
         defender: id,
         made: cx.now,
-        is_binding: terms.all(|option| call.args.as_typed(option).is_none()),
+        is_binding,
         ended: None,
+        has_won: false,
     };
     on_ladder.insert(cx)?;
     let stake = match on_ladder.is_binding {
         true => "Declining it, or leaving it for 7 days, gives up that place.",
-        false => "These are not the default terms, so declining it costs nothing.",
+        false => "These are not the usual terms, so declining it costs nothing.",
     };
     message.text = text!(
         "{} challenges {} for *place {}* on the ladder. {} {}",
@@ -102,7 +122,7 @@ fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<((Player, Acco
     let (advice, _) = offer(cx, &roster, from);
     let refuse =
         |cause: Text| Err(Code::NotAllowed.because(Text::join([cause, advice.clone()], " ")));
-    if roster.members[from].status == Status::Busy {
+    if roster.is_challenging(from) {
         return refuse(Text::default());
     }
 
@@ -133,7 +153,7 @@ fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<((Player, Acco
     } else if let Some(ends) = roster.wait_ends(from, target, cx.now) {
         let ends = Preferences::load(cx, call.player.id)?.time(ends);
         refuse(text!(
-            "You have just played {}, and can challenge them again {}.",
+            "You challenged {} recently, and can do so again {}.",
             &player,
             ends
         ))

@@ -1,13 +1,15 @@
 //! What an admin does with a ladder: open it, move a player, or close it.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::roster::ladder_here;
-use crate::club::access;
 use crate::club::events::{self, CONFIRM};
 use crate::club::ladder::Ladder;
+use crate::club::{access, ratings};
 use crate::protocol::{
-    Button, Code, Message, Opt, Outcome, Person, Result, Style, counted, text, words,
+    Button, Code, Message, Opt, Outcome, Person, PlayerId, Result, Style, counted, text, words,
 };
 use crate::runtime::{Call, Command, Context};
 
@@ -24,6 +26,15 @@ pub const MOVE: Command = Command::new("ladder move", "For admins: put a player 
     .main(PLAYER.spec)
     .options(&[PLAYER.spec, PLACE.spec])
     .fillers(&["to", "place"]);
+
+pub const SORT: Command = Command::new(
+    "ladder sort",
+    "For admins: put the ladder in order of rating",
+    sort,
+)
+.destructive()
+.aliases(&["seed"])
+.options(&[CONFIRM.spec]);
 
 pub const CLOSE: Command = Command::new("ladder close", "For admins: end the ladder", close)
     .destructive()
@@ -68,7 +79,7 @@ fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     let places = counted(reach, "place");
     let news = match exists {
         true => text!(
-            "{} let ladder challenges go up to {} up.",
+            "{} set the reach of a ladder challenge to {}.",
             &call.player,
             places
         )
@@ -104,6 +115,29 @@ fn shift(cx: &Context, call: &Call) -> Result<Outcome> {
         &player,
         from + 1,
         place
+    );
+    Ok(Outcome::default().post(call.place.id, news))
+}
+
+fn sort(cx: &Context, call: &Call) -> Result<Outcome> {
+    let community = access::managed_by(call, "sort the ladder")?;
+    let mut ladder = ladder_here(cx, call)?;
+    let question = text!("Put the whole ladder in order of correspondence rating?");
+    let button = |label: &str, answer: &str| Button::new(label, format!("ladder sort {answer}"));
+    if let Some(asked) = events::confirmation(call, Some(question), button) {
+        return Ok(asked);
+    }
+    let rating = |&(player, _): &(PlayerId, _)| {
+        Ok((player, ratings::rating_of(cx, community, player, false)?))
+    };
+    let ratings: HashMap<_, _> = ladder.players.iter().map(rating).collect::<Result<_>>()?;
+    ladder
+        .players
+        .sort_by_key(|(player, _)| Reverse(ratings[player]));
+    ladder.save_order(cx)?;
+    let news = text!(
+        "{} put the ladder in order of rating. `/ladder show` shows it.",
+        &call.player
     );
     Ok(Outcome::default().post(call.place.id, news))
 }

@@ -22,8 +22,8 @@ pub struct Member {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Free,
-    /// They have a ladder challenge or game.
-    Busy,
+    /// They have a binding challenge to answer, or its game to play.
+    Defending,
     OnVacation,
     Idle,
 }
@@ -33,7 +33,7 @@ impl Status {
     pub fn name(self) -> &'static str {
         match self {
             Self::Free => "",
-            Self::Busy => "in a challenge",
+            Self::Defending => "defending",
             Self::OnVacation => "on vacation",
             Self::Idle => "idle",
         }
@@ -63,8 +63,10 @@ impl Roster {
     pub fn of(cx: &Context, ladder: &Ladder) -> Result<Self> {
         let challenges = LadderChallenge::all_in(cx, ladder.community)?;
         let member = |&(id, active): &(PlayerId, Moment)| {
-            let status = if challenges.iter().any(|it| it.occupies(id)) {
-                Status::Busy
+            let binds =
+                |it: &LadderChallenge| it.defender == id && it.is_binding && it.ended.is_none();
+            let status = if challenges.iter().any(binds) {
+                Status::Defending
             } else if vacations::current(cx, id)?.is_some() {
                 Status::OnVacation
             } else if cx.now.since(active) >= IDLE_AFTER {
@@ -82,6 +84,12 @@ impl Roster {
         })
     }
 
+    /// Whether the player at `from` has made a challenge that is not over.
+    pub fn is_challenging(&self, from: usize) -> bool {
+        let player = self.members[from].player.id;
+        (self.challenges.iter()).any(|it| it.challenger == player && it.ended.is_none())
+    }
+
     /// Only those who are free count towards the reach, so that nobody can block the way up.
     pub fn is_in_reach(&self, from: usize, target: usize) -> bool {
         let is_free = |it: &&Member| it.status == Status::Free;
@@ -97,7 +105,10 @@ impl Roster {
     pub fn wait_ends(&self, from: usize, target: usize, now: Moment) -> Option<Moment> {
         let pair = (self.members[from].player.id, self.members[target].player.id);
         let theirs = (self.challenges.iter()).filter(|it| (it.challenger, it.defender) == pair);
-        let last = theirs.filter_map(|it| it.ended).max()?;
+        let last = theirs
+            .filter(|it| !it.has_won)
+            .filter_map(|it| it.ended)
+            .max()?;
         Some(last.min(now) + REPEAT_WAIT).filter(|&ends| ends > now)
     }
 

@@ -83,7 +83,15 @@ fn accept(cx: &Context, call: &Call) -> Result<Outcome> {
             "That match was made here. Send its code to an admin of another server or room."
         )));
     }
-    let accepted = offered.add_team(cx, call, &name_or(call, "Away")?)?;
+    let name = name_or(call, "Away")?;
+    if name.to_lowercase() == offered.teams[HOME].name.to_lowercase() {
+        let cause = text!(
+            "The other team is called *{}*. Choose another `name:` for yours.",
+            name
+        );
+        return Err(Code::BadArgument.because(cause));
+    }
+    let accepted = offered.add_team(cx, call, &name)?;
 
     let mut outcome = start::warn_of_missing_permissions(call).job(EXPIRY_JOB, accepted.id, None);
     for (own, other) in [(HOME, AWAY), (AWAY, HOME)] {

@@ -58,7 +58,10 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         order(cx, team, event.rules.control.is_live())?;
     }
     let boards = boards(&event)?;
-    if event.rules.boards.is_some_and(|planned| boards < planned) && !event.teams[1 - side].is_ready
+    if event.rules.boards.is_some_and(|planned| boards < planned)
+        && event.teams[1 - side]
+            .agreed
+            .is_none_or(|agreed| boards < agreed)
     {
         return ask_to_start_short(cx, event, side, boards);
     }
@@ -75,8 +78,8 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     {
         let left_out = team.players[boards..].iter().map(|it| it.player.ping());
         let news = text!(
-            "Boards go by rating and there are {}, so there is no game this time for {}.",
-            boards,
+            "The match has {}, filled by rating, so there is no game this time for {}.",
+            counted(boards, "board"),
             Text::short_list(left_out, MOST_BOARDS, "and")
         );
         outcome = outcome.post(team.place.id, news);
@@ -136,12 +139,12 @@ fn ask_to_start_short(
         event.rules.boards,
         event.title()
     ));
-    if std::mem::replace(&mut event.teams[side].is_ready, true) {
+    if event.teams[side].agreed.replace(boards) == Some(boards) {
         return Ok(waiting);
     }
     event.save_team(cx, side)?;
     let question = text!(
-        "*{}* would start the match with fewer boards than were planned: {} as things stand. An \
+        "*{}* would start the match with fewer boards than were planned: {}. An \
          admin here can agree: `/match start {}`",
         &event.teams[side].name,
         boards,

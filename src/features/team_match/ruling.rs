@@ -25,12 +25,7 @@ pub const RULE: Command = Command::new(
 const GAME: Opt<i64> = Opt::number("game", "Which game")
     .recognised_by(words::is_number)
     .required();
-const RESULT: Opt<String> = Opt::choice(
-    "result",
-    &["1-0", "0-1", "draw", "void"],
-    "With void, neither side scores",
-)
-.required();
+const RESULT: Opt<String> = Opt::text("result", "1-0, 0-1, draw, or void for no score").required();
 
 fn rule(cx: &Context, call: &Call) -> Result<Outcome> {
     access::managed_by(call, "rule on a match's game")?;
@@ -48,10 +43,7 @@ fn rule(cx: &Context, call: &Call) -> Result<Outcome> {
         );
         return Err(Code::NoGame.because(cause));
     };
-    let (result, stored) = (
-        call.args.text(RESULT).unwrap_or_default(),
-        StoredGame::load(cx, game)?,
-    );
+    let (result, stored) = (read_result(call)?, StoredGame::load(cx, game)?);
     if stored.game.ending.map(Ending::result) == Some(ending_for(result).result()) {
         return Err(Code::Stale.because(text!("Game {} has that result already.", game)));
     }
@@ -65,6 +57,16 @@ fn rule(cx: &Context, call: &Call) -> Result<Outcome> {
             &event.teams[1 - side].name
         ))),
         Some(_) => apply(cx, &event, stored, result),
+    }
+}
+
+/// In the one spelling that is stored and put on a button.
+fn read_result(call: &Call) -> Result<&'static str> {
+    let typed = call.args.text(RESULT).unwrap_or_default();
+    match words::score(typed) {
+        Some(winner) => Ok(winner.map_or("draw", |side| side.pick("1-0", "0-1"))),
+        None if words::bare(typed) == "void" => Ok("void"),
+        None => Err(call.misused(text!("A result is `1-0`, `0-1`, `draw` or `void`."))),
     }
 }
 

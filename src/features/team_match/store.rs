@@ -45,8 +45,8 @@ pub struct Team {
     pub name: String,
     /// The other team's web page may name its players.
     pub shows_names: bool,
-    /// Its admin has agreed to start with fewer boards than were planned.
-    pub is_ready: bool,
+    /// The number of boards, fewer than were planned, on which its admin has agreed to start.
+    pub agreed: Option<usize>,
     /// By board, and until the start in the order of joining.
     pub players: Vec<TeamPlayer>,
 }
@@ -117,10 +117,10 @@ impl TeamMatch {
     pub fn load(cx: &Context, id: i64) -> Result<Self> {
         let sql = "SELECT state, rules FROM matches WHERE id = ?";
         let (state, Json(rules)) = cx.db.one(sql, [id], tuple)?;
-        let sql = "SELECT side, community, place, name, shows_names, is_ready FROM match_teams
+        let sql = "SELECT side, community, place, name, shows_names, agreed FROM match_teams
                    WHERE team_match = ? ORDER BY side";
         let teams = cx.db.all(sql, [id], |row| {
-            let (side, community, place, name, shows_names, is_ready) = tuple(row)?;
+            let (side, community, place, name, shows_names, agreed) = tuple(row)?;
             let (place, players) = (
                 Place::load(cx.db, place)?,
                 players(cx, id, side, community)?,
@@ -130,7 +130,7 @@ impl TeamMatch {
                 place,
                 name,
                 shows_names,
-                is_ready,
+                agreed,
                 players,
             })
         })?;
@@ -174,12 +174,12 @@ impl TeamMatch {
     }
 
     pub fn save_team(&self, cx: &Context, side: usize) -> Result<()> {
-        let sql = "UPDATE match_teams SET name = ?, shows_names = ?, is_ready = ?
+        let sql = "UPDATE match_teams SET name = ?, shows_names = ?, agreed = ?
                    WHERE team_match = ? AND side = ?";
         let team = &self.teams[side];
         cx.db.run(
             sql,
-            (&team.name, team.shows_names, team.is_ready, self.id, side),
+            (&team.name, team.shows_names, team.agreed, self.id, side),
         )?;
         Ok(())
     }

@@ -3,11 +3,11 @@
 use super::format::Format;
 use super::notices;
 use super::options::{NAME, NUMBER, ROUND};
-use super::organise::ensure_state;
+use super::organise::{ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_SWISS_ROUNDS;
 use crate::club::events::State;
-use crate::protocol::{Code, Message, Opt, Outcome, Result, Text, text};
+use crate::protocol::{Code, Message, Opt, Outcome, Person, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};
 
 pub const BYE: Command = Command::new(
@@ -17,13 +17,37 @@ pub const BYE: Command = Command::new(
 )
 .example("round:3")
 .main(NAME.spec)
-.options(&[ROUND.spec, CANCEL.spec, NUMBER.spec]);
+.options(&[
+    // A number alone is the round, so it is not the tournament's.
+    ROUND.recognised_by(words::is_number).spec,
+    CANCEL.spec,
+    PLAYER.spec,
+    NUMBER.spec,
+]);
 
-const CANCEL: Opt<bool> = Opt::yes_no("cancel", "Play that round after all");
+const CANCEL: Opt<bool> = Opt::yes_no("cancel", "Play that round after all")
+    .recognised_by(|word| word.eq_ignore_ascii_case("cancel"));
+const PLAYER: Opt<Person> = Opt::person("player", "For its organiser: whose bye it is");
 const MOST_BYES: usize = 2;
 
 fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut event = pick::event(cx, call, Purpose::Leave)?;
+    let named = call.player_in(cx, PLAYER)?.map(|(player, _)| player);
+    let other = named.filter(|player| player.id != call.player.id);
+    let purpose = if other.is_some() {
+        Purpose::Manage
+    } else {
+        Purpose::Leave
+    };
+    let (mut event, player) = (
+        pick::event(cx, call, purpose)?,
+        other.as_ref().unwrap_or(&call.player),
+    );
+    if other.is_some() {
+        ensure_organiser(call, &event, "give somebody else a bye")?;
+    }
+    let name = other
+        .as_ref()
+        .map_or_else(|| player.into(), |other| other.ping());
     ensure_state(call, &event, &[State::Open, State::Running])?;
     let refuse = |cause: Text| Err(Code::NotAllowed.because(cause));
     let (title, id) = (event.title(), event.id);
@@ -34,9 +58,10 @@ fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
             id
         ));
     }
-    let Some(seed) = event.seed_of(call.player.id) else {
+    let Some(seed) = event.seed_of(player.id) else {
         return refuse(text!(
-            "You are not in {}. To enter: `/tournament join {}`",
+            "{} is not in {}. To enter: `/tournament join {}`",
+            player,
             title,
             id
         ));
@@ -64,37 +89,40 @@ fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
     if byes.contains(&round) == is_wanted {
         return refuse(match is_wanted {
             true => text!(
-                "You sit out round {} already. To play it, add `cancel:yes`.",
+                "{} sits out round {} already. To undo that, add `cancel:yes`.",
+                player,
                 round
             ),
-            false => text!("You have no bye in round {}, so you play it.", round),
+            false => text!("{} has no bye in round {}, and so plays it.", player, round),
         });
     }
     byes.retain(|&other| other != round);
     byes.extend(is_wanted.then_some(round));
     if byes.len() > MOST_BYES {
         return Err(Code::Limit.because(text!(
-            "You have asked for {} byes in {}, which is the most allowed. \
+            "{} has {} byes in {}, which is the most allowed. \
              To move one, first send its `round:` with `cancel:yes`.",
+            player,
             MOST_BYES,
             title
         )));
     }
     event.save_entrant(cx, seed)?;
     if !is_wanted {
-        let news = text!(
-            "{} will play round {} of {} after all.",
-            &call.player,
-            round,
-            title
-        );
+        let news = text!("{} will play round {} of {} after all.", name, round, title);
         return Ok(notices::announce(call, &event, text!("Done."), news));
     }
+    let worth = match event.state {
+        _ if round == last => "It is the last, so that scores nothing.",
+        State::Open => "That scores half a point, unless it turns out to be the last round.",
+        _ => "That scores half a point.",
+    };
     let news = text!(
-        "{} will sit out round {} of {}. That scores half a point, but nothing in the last round.",
-        &call.player,
+        "{} will sit out round {} of {}. {}",
+        name,
         round,
-        title
+        title,
+        worth
     );
     let undo = event.button(
         "Play it after all",

@@ -134,8 +134,8 @@ fn tint(marks: impl Iterator<Item = &'static str>) -> Option<Tint> {
 /// What the `results` and the headings mean. Rare signs are explained only where they occur.
 fn legend(results: &[&str], swiss: bool, has_lines: bool) -> Vec<Key> {
     let occurs = |sign: &str| results.iter().any(|cell| cell.contains(sign));
-    let (any, line) = (!results.is_empty(), if has_lines { "No." } else { "#" });
-    let example = format!("played {line} 4 as White (b: Black) and won");
+    let (any, line) = (!results.is_empty(), if has_lines { "No. " } else { "#" });
+    let example = format!("played {line}4 as White (b: Black) and won");
     let keys = [
         (any, "1", "win", Some(Tint::Win)),
         (any, "½", "draw", Some(Tint::Draw)),

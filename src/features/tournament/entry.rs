@@ -1,6 +1,7 @@
 //! Joining and leaving a tournament.
 
 use super::event::Event;
+use super::format::Format;
 use super::options::{NAME, NUMBER};
 use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
@@ -60,7 +61,7 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
     access::ensure_allowed(cx, call)?;
     if seed.is_some() {
         return Err(Code::NotAllowed.because(text!(
-            "You are already in {}. `/tournament withdraw number:{}` takes you out.",
+            "You are already in {}, and need do nothing more. To leave it: `/tournament withdraw number:{}`",
             event.title(),
             event.id
         )));
@@ -107,6 +108,12 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
 fn ensure_takes_entries(call: &Call, event: &Event) -> Result<()> {
     match event.takes_late_entries() {
         true => Ok(()),
+        false if event.state == State::Running && event.rules.format == Format::Swiss && !call.pressed => {
+            Err(Code::NotAllowed.because(text!(
+                "{} is in its second half, so it is too late to enter. `/tournament list` shows the others.",
+                event.title()
+            )))
+        }
         false => ensure_state(call, event, &[State::Open]),
     }
 }

@@ -9,7 +9,7 @@ use super::page::{StandingsPage, pages, whole_tables};
 use super::pick::{self, Purpose};
 use super::{cards, notices, period};
 use crate::club::events::State;
-use crate::club::roles;
+use crate::club::{bars, roles};
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Points, Seed};
 use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
@@ -111,11 +111,14 @@ pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
     tops.map(table).collect()
 }
 
-/// Gives the winners of a finished tournament any role that is mapped to it.
+/// Gives the winners of a finished tournament any role that is mapped to it, unless they are barred.
 pub fn pass_roles(cx: &Context, event: &Event) -> Result<()> {
     let tables = whole_tables(event);
     let first = tables.iter().flat_map(|table| table.first_placed(event));
-    let winners = Vec::from_iter(first.map(|seed| event.player(seed).id));
+    let mut winners = Vec::new();
+    for player in first.map(|seed| event.player(seed)) {
+        winners.extend((!bars::is_barred(cx, event.community, player)?).then_some(player.id));
+    }
     roles::after_tournament(cx, event.community, event.id, &winners)
 }
 

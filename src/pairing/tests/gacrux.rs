@@ -4,14 +4,14 @@
 //! `ROOKERY_TOURNAMENTS=5000` compares the pairings of that many.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use super::*;
 use crate::pairing::standings::{TieBreaks, table};
 use crate::pairing::swiss::SwissEvent;
 use crate::pairing::trf::{Report, ReportedPlayer};
 
-/// Players and rounds. With more rounds for so few, gacrux meets some that it cannot pair.
+/// Players and rounds.
 const SHAPES: [(usize, usize); 10] = [
     (6, 3),
     (8, 4),
@@ -25,33 +25,47 @@ const SHAPES: [(usize, usize); 10] = [
     (40, 7),
 ];
 
-fn gacrux(folder: &Path, arguments: &str) -> String {
+fn run(folder: &Path, arguments: &str) -> Output {
     let python = std::env::var_os("ROOKERY_PYTHON").unwrap_or_else(|| "python3".into());
     let mut command = Command::new(python);
     command
         .current_dir(folder)
         .arg("-m")
         .args(arguments.split(' '));
-    let output = command.output().unwrap();
+    command.output().unwrap()
+}
+
+fn gacrux(folder: &Path, arguments: &str) -> String {
+    let output = run(folder, arguments);
     assert!(output.status.success(), "{arguments}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
 
 /// Whole tournaments, with absences, half-point byes and forfeits. Each has a seed of its own.
 fn generate(count: usize) -> impl Iterator<Item = SwissEvent> {
-    SHAPES.into_iter().flat_map(move |(players, rounds)| {
-        let (folder, each) = (tempfile::tempdir().unwrap(), count / SHAPES.len());
+    SHAPES
+        .into_iter()
+        .flat_map(move |shape| generate_of(shape, count / SHAPES.len()))
+}
+
+/// The generator stops at a tournament that it cannot pair, so it is started again after that seed.
+fn generate_of((players, rounds): (usize, usize), count: usize) -> Vec<SwissEvent> {
+    let (folder, mut events, mut skipped) = (tempfile::tempdir().unwrap(), Vec::new(), 0);
+    while events.len() < count {
+        let (first, left) = (events.len() + skipped, count - events.len());
         let chances = "-R 2200 10 50 -S 0.08 0.1 0.08";
-        let arguments = format!("-n {rounds} -p {players} {chances} -o T%d.trf -g {each}");
-        gacrux(
+        let arguments = format!("-n {rounds} -p {players} {chances} -o T%d.trf -g {first} {left}");
+        let output = run(
             folder.path(),
             &format!("gacrux.tournamentgenerator {arguments}"),
         );
-        (0..each).map(move |number| {
-            let file = folder.path().join(format!("T{number:04}.trf"));
-            read(&std::fs::read_to_string(file).unwrap(), rounds)
-        })
-    })
+        let files = (first..).map(|seed| folder.path().join(format!("T{seed:04}.trf")));
+        let made = files.map_while(|file| std::fs::read_to_string(file).ok());
+        events.extend(made.map(|trf| read(&trf, rounds)));
+        skipped += 1;
+        assert!(skipped <= count, "{arguments}: {output:?}");
+    }
+    events
 }
 
 /// Our top seed always has White first, so where theirs has Black every colour is swapped.

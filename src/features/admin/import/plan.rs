@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -15,6 +16,7 @@ use crate::game::Control;
 use crate::identity::Player;
 use crate::protocol::{CommunityId, Person, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
+use crate::time::DAY;
 
 pub struct Plan {
     pub items: Vec<Item>,
@@ -60,8 +62,8 @@ impl Plan {
             unchanged: 0,
             note: contents.note,
         };
-        for mut item in all {
-            // Only the first of a player's rows finds them here.
+        for item in all {
+            // A player's ratings are taken out at their first row, so any later row is skipped.
             let own = (item.names.len() == 1).then(|| ratings.remove(&item.names[0].identity()));
             let fault = match own {
                 Some(None) => continue,
@@ -88,7 +90,8 @@ impl Plan {
                 text!("I would set *{}*.", counted(ready.len(), "starting rating"))
             }
             Some(Entry::Result { control, .. }) => text!(
-                "I would enter *{}*, oldest first, as rated {} games with no moves.",
+                "I would enter *{}*, oldest first, as rated {} games with no moves. They count \
+                 in this season too, unless they are dated before the last `/season close`.",
                 counted(ready.len(), "result"),
                 Pool::new(control.is_some_and(Control::is_live)).name()
             ),
@@ -164,11 +167,17 @@ impl Item {
         let earlier = repeats.entry(identity.clone()).or_default();
         *earlier += 1;
         let fingerprint = Sha256::digest(format!("{identity}\n{earlier}")).into();
+        let was = match (row.entry, &names[0].meaning) {
+            (Entry::Rating(_), Meaning::Known(player, _)) => {
+                starting::points(cx, access::community_of(call)?, player.id)?
+            }
+            _ => None,
+        };
         Ok(Self {
             entry: row.entry,
             names,
             fingerprint,
-            was: None,
+            was,
         })
     }
 
@@ -184,6 +193,10 @@ impl Item {
             return Ok(None);
         };
         let game = format!("{} vs {}", white.written, black.written);
+        let tomorrow = (cx.now + DAY).timestamp().to_zoned(TimeZone::UTC).date();
+        if matches!(self.entry, Entry::Result { date, .. } if date > Some(tomorrow)) {
+            return Ok(Some(format!("{game}, since its date is in the future.")));
+        }
         for name in [white, black] {
             if let Meaning::Known(player, _) = &name.meaning
                 && bars::is_barred(cx, community, player)?
@@ -198,13 +211,9 @@ impl Item {
             .then(|| format!("{game}, since both are the same player.")))
     }
 
-    /// It also notes the starting rating that it would replace.
-    fn is_imported(&mut self, cx: &Context, community: CommunityId) -> Result<bool> {
-        if let (Entry::Rating(rating), Meaning::Known(player, _)) =
-            (self.entry, &self.names[0].meaning)
-        {
-            self.was = starting::points(cx, community, player.id)?;
-            return Ok(self.was == Some(rating));
+    fn is_imported(&self, cx: &Context, community: CommunityId) -> Result<bool> {
+        if let Some(was) = self.was {
+            return Ok(self.entry == Entry::Rating(was));
         }
         let sql = "SELECT EXISTS (SELECT * FROM imported_results WHERE community = ?1 AND fingerprint = ?2)
                    OR ?4 AND EXISTS (SELECT * FROM import_rows WHERE community = ?1 AND fingerprint = ?2

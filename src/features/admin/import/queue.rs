@@ -206,7 +206,7 @@ pub fn enter_next(cx: &Context, subject: i64) -> Result<Outcome> {
     Ok(outcome.about_no_game().job(JOB, subject, next))
 }
 
-/// A rating is White's. A result is dropped if it has become one that `admin record` would refuse.
+/// For a rating, both `accounts` are its player's. A result is dropped if it has become one that `admin record` would refuse.
 fn enter(
     cx: &Context,
     community: CommunityId,

@@ -11,15 +11,15 @@ const MOST_TITLE_ROWS: usize = 10;
 const MOST_COLUMNS: usize = 64;
 
 // A heading is of a kind if it has one of these words.
-const RATING: &str =
-    "rating ratings elo rtg rtgi rtgn dwz grade fide uscf ecf glicko wertung classement";
+const RATING: &str = "rating ratings elo rtg rtgi rtgn dwz grade fide uscf ecf glicko srtng rrtng brtng standard classical rapid blitz wertung classement";
 const NOT_RATING: &str = "id no nr number code date title change k games name";
 const NAME: &str =
     "name names player players member members nom naam nome nombre spieler joueur jugador";
-const PART_OF_NAME: &str =
-    "first last given family firstname lastname forename surname vorname nachname prénom apellido";
+const PART_OF_NAME: &str = "firstname lastname forename surname vorname nachname prénom apellido";
+/// These make a part of a name only alone, or with the word `name`.
+const WHICH_PART: &str = "first last given family";
 const HANDLE: &str = "discord matrix username user nick nickname handle";
-const NOT_NAME: &str = "club team school no nr number since date played game type status";
+const NOT_NAME: &str = "club team school no nr number code since date played game type status";
 
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -119,10 +119,16 @@ fn under_headings(lines: &[Line], wanted: Option<&str>) -> Option<Sheet> {
     let of_people = |words| {
         columns(&|it| has_word(it, words) && !has_word(it, NOT_NAME) && !has_word(it, RATING))
     };
-    let (parts, handles) = (of_people(PART_OF_NAME), of_people(HANDLE));
-    let whole = of_people(NAME)
-        .into_iter()
-        .find(|at| !parts.contains(at) && !handles.contains(at));
+    let is_part = |it: &str| {
+        let is_one_word = it.chars().all(char::is_alphabetic);
+        has_word(it, PART_OF_NAME)
+            || has_word(it, WHICH_PART) && (is_one_word || has_word(it, "name"))
+    };
+    let (parts, handles) = (columns(&is_part), of_people(HANDLE));
+    let is_whole = |at: &usize| {
+        !parts.contains(at) && !handles.contains(at) && !has_word(&headings[*at], "id")
+    };
+    let whole = of_people(NAME).into_iter().find(is_whole);
     // `Name` beside `Vorname` is the other part of it.
     let mut name = if parts.len() > 1 {
         parts

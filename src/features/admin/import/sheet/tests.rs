@@ -21,6 +21,8 @@ fn any_order_delimiter_title_or_extra_column_gives_the_same_rows() {
         "Born,Club name,FIDE ID,Member,FIDE rating\n1990,Leeds,412345,Ann Lee,1850\n2001,York,,Bob,1420P\n",
         "First name,Last name,Grade\nAnn,Lee,\"1,850\"\nBob,,1420/12\n",
         "Who , Last rating \n Ann Lee , 1850 \n “Bob” , 1420 \n",
+        "Member ID,Member Name,SRtng\nM001,Ann Lee,1850\nM002,Bob,1420\n",
+        "Name,Rating,Last active,Last seen\nAnn Lee,1850,2026-01-01,today\nBob,1420,,\n",
         "Winter 2026\nAnn Lee,1850\nBob,1420\n",
         "1,1850,Ann Lee\n2,1420,Bob\n",
     ] {
