@@ -1,8 +1,10 @@
 //! Bytes to text, for every file and stream that people give us.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::io::{self, BufRead, BufReader};
 use std::mem;
+use std::str::FromStr;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -12,13 +14,52 @@ pub const HEAD: usize = 512;
 
 const BOM: &str = "\u{feff}";
 
-/// `bytes` in the encoding that their byte-order mark names. With no mark they are UTF-8 if that is
-/// valid, and otherwise Windows-1252.
-pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.strip_prefix(BOM).unwrap_or(text).into(),
-        Err(_) => WINDOWS_1252.decode(bytes).0,
+/// The encoding of text that is not Unicode.
+#[derive(Clone, Copy, Debug)]
+pub struct CodePage(&'static Encoding);
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected a code page such as windows-1251, windows-1250, koi8-r or iso-8859-2")]
+pub struct UnknownCodePage;
+
+impl Default for CodePage {
+    fn default() -> Self {
+        Self(WINDOWS_1252)
     }
+}
+
+impl FromStr for CodePage {
+    type Err = UnknownCodePage;
+
+    fn from_str(name: &str) -> Result<Self, UnknownCodePage> {
+        let labels = [name.to_owned(), format!("cp{name}")];
+        let known = labels
+            .iter()
+            .find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        known.map(Self).ok_or(UnknownCodePage)
+    }
+}
+
+impl fmt::Display for CodePage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name())
+    }
+}
+
+impl CodePage {
+    /// `bytes` in the encoding that their byte-order mark names. With no mark they are UTF-8 if
+    /// that is valid, and otherwise in this code page.
+    fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+        match str::from_utf8(bytes) {
+            Ok(text) => text.strip_prefix(BOM).unwrap_or(text).into(),
+            Err(_) => self.0.decode(bytes).0,
+        }
+    }
+}
+
+/// `bytes` as Unicode, or else as Windows-1252.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    CodePage::default().decode(bytes)
 }
 
 /// A stream's lines as [`text`], with any line ends, in bounded memory. Each line is decoded by
@@ -26,6 +67,9 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 pub struct Lines<R> {
     source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     longest: usize,
+    pub code_page: CodePage,
+    /// The last line was not Unicode.
+    pub used_code_page: bool,
     bytes: Vec<u8>,
     /// The last line ended in CR, so an LF that follows belongs to it.
     after_cr: bool,
@@ -53,6 +97,8 @@ impl<R: BufRead> Lines<R> {
         Ok(Self {
             source: BufReader::with_capacity(1 << 16, source),
             longest,
+            code_page: CodePage::default(),
+            used_code_page: false,
             bytes: Vec::new(),
             after_cr: false,
             too_long: false,
@@ -68,7 +114,8 @@ impl<R: BufRead> Lines<R> {
             return Ok(Some(Line::TooLong));
         }
         let bytes = (self.bytes.strip_prefix(BOM.as_bytes())).unwrap_or(&self.bytes);
-        let text = text(bytes);
+        let text = self.code_page.decode(bytes);
+        self.used_code_page = matches!(text, Cow::Owned(_));
         Ok((is_ended || !bytes.is_empty()).then_some(Line::Text { text, is_ended }))
     }
 

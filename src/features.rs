@@ -7,6 +7,7 @@ mod challenge;
 mod clocks;
 mod computer;
 mod delivery;
+mod diagram;
 mod files;
 mod help;
 mod inbox;
@@ -61,6 +62,7 @@ pub const REGISTRY: Registry = Registry {
         roles::FEATURE,
         review::FEATURE,
         puzzle::FEATURE,
+        diagram::FEATURE,
         rules::FEATURE,
         help::FEATURE,
     ],

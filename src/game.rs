@@ -198,9 +198,17 @@ impl Game {
         }
         let other = !self.turn();
         Ending {
-            winner: self.line.position().can_mate(other).then_some(other),
+            winner: (!self.line.position().can_never_mate(other)).then_some(other),
             reason: Reason::Timeout,
         }
+    }
+
+    /// The draw that either player may claim.
+    pub fn claim(&self) -> Option<Ending> {
+        let is_dead =
+            || Color::ALL.map(|side| self.line.position().can_never_mate(side)) == [true; 2];
+        (self.line.claim().map(Ending::from))
+            .or_else(|| is_dead().then_some(Ending::without_winner(Reason::InsufficientMaterial)))
     }
 
     /// What `side`'s clock shows.

@@ -21,14 +21,14 @@ pub const EXPORT: &[(&str, &str)] = &[
          WHERE player = ?1",
     ),
     (
-        "channels",
-        "SELECT community, channel FROM visits JOIN accounts ON id = account WHERE player = ?1",
+        "communities",
+        "SELECT community FROM members JOIN accounts ON id = account WHERE player = ?1",
     ),
 ];
 
 /// These run last, since other tables refer to accounts.
 pub const ERASE: &[&str] = &[
-    "DELETE FROM visits WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
+    "DELETE FROM members WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
     "DELETE FROM nicknames WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
     "DELETE FROM accounts WHERE player = ?1",
 ];

@@ -91,6 +91,7 @@ pub fn millis(length: Duration) -> i64 {
 /// with no unit counts in `bare`, where that is given.
 pub fn parse_length(text: &str, bare: Option<Duration>) -> Option<Duration> {
     let text = with_plain_points(&text.trim().to_lowercase());
+    let text = (text.replace('½', ".5").replace('¼', ".25")).replace('¾', ".75");
     let text = match text.split_once(' ') {
         Some(("a" | "an" | "one", unit)) => format!("1 {unit}"),
         _ => text,

@@ -163,7 +163,7 @@ transcripts! {
     challenge_pings,
     challenges,
     computer,
-    fair_play,
+    fair_play, first_words, coach,
     vote,
     vote_computer,
     digest,

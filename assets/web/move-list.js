@@ -46,7 +46,7 @@ export function onNavigation({ onJump, onStep }) {
 /**
  * Marks the position that the board shows.
  * @param {number} ply
- * @param {string} remark What the review says of the move that led to it.
+ * @param {string} remark What the review or the notes say of the move that led to it.
  */
 export function markPly(ply, remark) {
   const list = byId("moves");
@@ -62,10 +62,10 @@ export function markPly(ply, remark) {
       current ? current.offsetTop + (current.offsetHeight - list.clientHeight) / 2 : 0,
     );
   }
+  document.getElementById("remark")?.replaceChildren(remark);
   const graph = document.getElementById("graph");
   if (!graph) return;
   const x = `${(100 * (ply - Number(graph.dataset.first))) / Number(graph.dataset.length)}%`;
   byId("cursor").setAttribute("x1", x);
   byId("cursor").setAttribute("x2", x);
-  byId("remark").textContent = remark;
 }

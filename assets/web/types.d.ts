@@ -30,7 +30,7 @@ export interface Ply {
   last?: [Square, Square];
   check?: Square;
   spoken: string;
-  remark?: [string, Arrow];
+  remark?: [string, Arrow | null];
 }
 
 export interface Position {

@@ -1,16 +1,20 @@
 //! Reading and writing FEN, with the X-FEN and Shredder spellings of castling rights.
 
+mod pasted;
+
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use thiserror::Error;
 
+pub(crate) use self::pasted::is_link;
 use super::{
     Board, Color, Dropped, File, Piece, Position, Rank, SetupError, Square, Variant, Wing,
 };
 
-/// The longest text read as a FEN, in bytes. The longest real one has about 90.
-const LONGEST: usize = 256;
+/// The longest text read as a FEN, in bytes. A real one has up to about 90, and an EPD line or a
+/// link has more around it.
+const LONGEST: usize = 1024;
 
 /// Why a text is not a playable position.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -19,6 +23,12 @@ pub enum FenError {
     /// It is far longer than any FEN.
     #[error("it is longer than {LONGEST} characters")]
     TooLong,
+    /// It is a web address with no position in it.
+    #[error(
+        "that link has no position in it. For a game, get its PGN from the site's share or export menu, \
+             and import that"
+    )]
+    NotInLink,
     /// Its board has this many ranks.
     #[error("a board has 8 ranks separated by /, and this has {0}")]
     RankCount(usize),
@@ -63,7 +73,8 @@ pub enum FenError {
 
 impl Position {
     /// Reads a FEN, and lists the rights in it that its board contradicts. Fields after the board
-    /// may be left off from the end: White then moves, and nobody may castle.
+    /// may be left off from the end: White then moves, and nobody may castle. An EPD line and
+    /// a link to an analysis board are read too.
     ///
     /// ```
     /// use rookery::chess::{Position, Variant};
@@ -77,9 +88,8 @@ impl Position {
         if text.len() > LONGEST {
             return Err(FenError::TooLong);
         }
-        let text = as_typed(text);
-        let is_label = |word: &&str| word.trim_end_matches(':').eq_ignore_ascii_case("fen");
-        let mut fields = text.split_whitespace().skip_while(is_label);
+        let text = pasted::fen_in(text)?;
+        let mut fields = text.split_whitespace();
         let board = fields.next().unwrap_or_default().parse()?;
         let turn = match fields.next() {
             None | Some("w" | "W") => Color::White,
@@ -153,18 +163,6 @@ impl Position {
             self.move_number,
         )
     }
-}
-
-/// Undoes what keyboards, chat clients and web addresses do to a FEN.
-fn as_typed(text: &str) -> String {
-    let plain = |c| match c {
-        '_' | '[' | ']' | '"' | '\'' | '`' | '‘' | '’' | '“' | '”' | '\u{feff}' | '\u{200b}' => {
-            ' '
-        }
-        '‐'..='―' | '−' => '-',
-        other => other,
-    };
-    text.chars().map(plain).collect()
 }
 
 fn bad(field: &'static str, found: &str, expected: &'static str) -> FenError {

@@ -14,6 +14,7 @@ mod clean;
 mod descriptive;
 mod fast_path;
 mod interpret;
+mod language;
 mod matching;
 mod numerals;
 mod pattern;
@@ -28,12 +29,15 @@ mod tail;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod translate;
 mod uci;
 mod vocabulary;
 mod write;
 
 pub(crate) use interpret::{Family, families, is_plain_move, looks_like_move};
+pub(crate) use language::Letters;
 pub(crate) use read::{Unplayable, read, read_in_file};
-pub(crate) use style::{Letters, Notation};
+pub(crate) use style::Notation;
 pub(crate) use suggest::{examples, suggest};
+pub(crate) use translate::respelt;
 pub(crate) use write::{numbered, write};

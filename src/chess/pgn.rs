@@ -59,7 +59,7 @@ pub(crate) struct Parsed {
     pub record: Record,
     /// Sentences on what was odd but readable, each naming its game and line.
     pub warnings: Vec<String>,
-    notes: Notes,
+    pub notes: Notes,
 }
 
 /// The comments, glyphs and variations of a line, each with the number of plies that come before

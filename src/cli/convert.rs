@@ -12,6 +12,7 @@ use super::input;
 use crate::chess::Line;
 use crate::chess::notation::{Letters, Notation};
 use crate::chess::pgn::Reader;
+use crate::decode::CodePage;
 
 /// Below this size in bytes, a file is done before a progress bar could be seen.
 const LARGE: u64 = 4 << 20;
@@ -23,9 +24,12 @@ pub struct Args {
     /// What to write
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Pgn)]
     to: Format,
-    /// The language of the file's piece letters: english, german, french, spanish, italian or dutch
+    /// The language of the file's piece letters, such as german, spanish or russian
     #[arg(long, value_name = "LANG", default_value = "english")]
     letters: Letters,
+    /// The code page of a file that is not Unicode, such as windows-1251 [default: windows-1252]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<CodePage>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -48,7 +52,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let mut status = ExitCode::SUCCESS;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let converted = Reader::new(progress.wrap_read(source), args.letters).try_for_each(|game| {
+    let mut games = Reader::new(progress.wrap_read(source), args.letters).encoded(args.encoding);
+    let converted = games.try_for_each(|game| {
         let game = match game {
             Ok(game) => game,
             Err(error) => {

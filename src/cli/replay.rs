@@ -24,7 +24,7 @@ pub struct Args {
     game: Option<NonZeroUsize>,
     #[command(flatten)]
     board: BoardOptions,
-    /// The language of the file's piece letters: english, german, french, spanish, italian or dutch
+    /// The language of the file's piece letters, such as german, spanish or russian
     #[arg(long, value_name = "LANG", default_value = "english")]
     letters: Letters,
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::chess::notation::Letters;
 use crate::db::{Json, Sql, value};
 use crate::game::Control;
 use crate::identity::Place;
@@ -30,6 +31,12 @@ impl Defaults {
 /// Whether every board of a game in `place` keeps its picture when the next one comes.
 pub fn keeps_boards(cx: &Context, place: &Place) -> Result<bool> {
     Ok(setting(cx, place.community, "boards")?.unwrap_or(false))
+}
+
+/// The language whose piece letters are offered to those in `place` who have chosen none.
+pub fn language(cx: &Context, place: &Place) -> Result<Letters> {
+    let name: Option<String> = setting(cx, place.community, "language")?;
+    Ok(name.as_deref().and_then(Letters::named).unwrap_or_default())
 }
 
 pub(super) fn setting<T: DeserializeOwned>(

@@ -57,6 +57,10 @@ pub fn just_reached(db: &Connection, line: &Line) -> Result<Option<Text>> {
     Ok(is_new.then(|| name.into()))
 }
 
+pub fn is_named(db: &Connection, position: &Position) -> Result<bool> {
+    Ok(at(db, position)?.is_some())
+}
+
 /// Adds the `ECO` and `Opening` tags, unless the record has either of its own.
 pub fn tagged(db: &Connection, mut record: Record) -> Result<Record> {
     const TAGS: [&str; 2] = ["ECO", "Opening"];

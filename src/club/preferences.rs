@@ -1,7 +1,7 @@
 //! A player's preferences, and boards, moves and times shown according to them.
 
 mod quiet;
-mod zone;
+pub mod zone;
 
 pub use quiet::{Quiet, digest_hour};
 
@@ -196,6 +196,15 @@ impl Preferences {
         let plies = 6 + usize::from(line.position().turn() == Color::Black);
         self.moves(line, skipped.max(line.moves().len().saturating_sub(plies)))
     }
+}
+
+/// Notes that `player` is being offered a language. False if they have chosen one, or were offered
+/// one before.
+pub fn note_language_offer(cx: &Context, player: PlayerId) -> Result<bool> {
+    let sql = "INSERT INTO settings SELECT ?1, 'language_offered', 'yes' WHERE NOT EXISTS (
+                   SELECT * FROM settings
+                   WHERE player = ?1 AND key IN ('language', 'language_offered'))";
+    Ok(cx.db.run(sql, [player])? > 0)
 }
 
 /// Where both have made a choice, that of the player who remains stands.

@@ -27,6 +27,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0016_long_work.sql"),
     include_str!("../../migrations/0017_web.sql"),
     include_str!("../../migrations/0018_season.sql"),
+    include_str!("../../migrations/0019_study.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

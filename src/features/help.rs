@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::protocol::{Code, Opt, Outcome, Platform, Result, Text, misspelt, paging, text};
-use crate::runtime::{Call, Command, Context, Feature, Registry, Section, Suggestion};
+use crate::runtime::{Call, Command, Context, Feature, Intent, Registry, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
@@ -34,11 +34,19 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let name = words.next().unwrap_or_default();
     let verb = words.next().unwrap_or_default();
     let specs = || cx.registry.public_commands();
-    if let Some(spec) = specs().find(|spec| spec.name.eq_ignore_ascii_case(name)) {
+    if let Some(spec) =
+        specs().find(|spec| spec.name.eq_ignore_ascii_case(name) || spec.has_alias(typed))
+    {
         let subcommand = (spec.listed()).find(|it| it.verb().eq_ignore_ascii_case(verb));
         return (subcommand.unwrap_or(spec)).help(paging::asked(&call.args), call.pressed);
     }
-    let advice = match misspelt(name, specs().map(|spec| spec.name)) {
+    let near = misspelt(name, specs().map(|spec| spec.name));
+    if near.is_none()
+        && let Some(explained) = cx.intercept(call, Intent::Explain(typed))?
+    {
+        return Ok(explained);
+    }
+    let advice = match near {
         Some(near) => text!("Try `/help {}`.", near),
         None => text!("`/help` lists them all, and `/rules` explains the game."),
     };
@@ -140,9 +148,11 @@ This page is made from the declarations in the code. After changing one, run
                 "help chalenge",
                 "I have no command `chalenge`. Try `help challenge`.",
             ),
+            ("help en passant", "En passant"),
+            ("help undo", "`takeback"),
             (
-                "help en passant",
-                "I have no command `en passant`. `help` lists them all",
+                "help weather",
+                "I have no command `weather`. `help` lists them all",
             ),
         ] {
             let answer = room.text("cy", line);
@@ -206,9 +216,9 @@ This page is made from the declarations in the code. After changing one, run
             let expected = format!("Check the spelling, or see `help {command}`.");
             assert_eq!(advice(typo), expected);
         }
-        let ordinary = "about short sport design sign play plain plant clock black lock hello \
+        let ordinary = "about short sport design sign plain plant clock black lock hello \
                         held love movie more mode nope none text line like drew drawn beard \
-                        reason except preview presume remove undo stats status start stop quit \
+                        reason except preview presume remove stats status start stop quit \
                         results rank time names location explain unlike thanks";
         for word in ordinary.split(' ') {
             assert_eq!(advice(word), "`help` lists them all.", "{word}");

@@ -7,6 +7,7 @@ mod follow;
 mod lines;
 mod sequence;
 mod store;
+mod study;
 mod written;
 
 use self::store::Plan;
@@ -57,6 +58,10 @@ pub const FEATURE: Feature = Feature {
     game_view: Some(view),
     export: &[
         (
+            "studies",
+            "SELECT source, moves FROM studies JOIN accounts ON id = account WHERE player = ?1",
+        ),
+        (
             "explorations",
             "SELECT game, moves FROM seats JOIN explorations USING (game, color) WHERE player = ?1",
         ),
@@ -70,6 +75,7 @@ pub const FEATURE: Feature = Feature {
         ),
     ],
     erase: &[
+        "DELETE FROM studies WHERE account IN (SELECT id FROM accounts WHERE player = ?1)",
         "DELETE FROM explorations
          WHERE (game, color) IN (SELECT game, color FROM seats WHERE player = ?1)",
         "DELETE FROM plans

@@ -1,6 +1,7 @@
 //! `puzzle`: positions to solve move by move, with a rating of their own.
 
 mod attempt;
+mod choice;
 mod collection;
 mod daily;
 mod file;
@@ -76,7 +77,7 @@ const COMMAND: Command = Command::new(
 .details(
     "Answer move by move, in any notation: `/puzzle Nf3`. Only your first try is rated. With \
      a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
-     skipping counts as a loss. The daily puzzle, and any that you choose by id, is unrated.",
+     skipping counts as a loss. The daily puzzle, and any that you choose, is unrated.",
 )
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
@@ -89,6 +90,14 @@ const COMMAND: Command = Command::new(
         .aliases(&["give up", "giveup", "give-up", "resign"]),
     Command::new("puzzle next", "skip to another puzzle", next)
         .aliases(&["skip", "new", "another"]),
+    Command::new("puzzle easier", "an easier one, unrated", |cx, call| {
+        choice::shifted(cx, call, -choice::STEP)
+    })
+    .aliases(&["easy"]),
+    Command::new("puzzle harder", "a harder one, unrated", |cx, call| {
+        choice::shifted(cx, call, choice::STEP)
+    })
+    .aliases(&["hard"]),
     Command::new("puzzle tap", "", |cx, call| {
         act(cx, call, "tap", solve::tap)
     }),
@@ -130,7 +139,7 @@ const HOUR: Opt<i64> = Opt::number(
 
 const ANSWER: Opt<String> = Opt::text(
     "answer",
-    "Your move; or hint, solution, next, daily, rating or leaderboard",
+    "Your move; a theme such as fork; or hint, solution, next, easier, harder, daily or rating",
 )
 .suggested();
 
@@ -184,10 +193,15 @@ fn fresh_target(cx: &Context, call: &Call) -> Result<Target> {
     Ok(target)
 }
 
-/// Words that are no subcommand: a move, or else a puzzle's id.
+/// Words that are no subcommand: a theme, a move, or else a puzzle's id.
 fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
     let target = fresh_target(cx, call)?;
     let typed = call.args.text(ANSWER).unwrap_or_default();
+    if !target.is_certain
+        && let Some(theme) = choice::theme(typed)
+    {
+        return choice::of_theme(cx, call, theme);
+    }
     if !target.is_certain
         && !routing::could_be_move(typed)
         && let Some(puzzle) = Puzzle::named(cx, typed)?
@@ -249,5 +263,7 @@ fn suggest(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
         label: format!("{verb}: {summary}"),
         value: verb.into(),
     };
-    Ok(verbs.map(suggestion).collect())
+    let themes = choice::themes().filter(|theme| !typed.is_empty() && fits(theme));
+    let themes = themes.map(|theme| suggestion((&theme, "a puzzle with this theme")));
+    Ok(verbs.map(suggestion).chain(themes).collect())
 }

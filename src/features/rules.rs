@@ -14,7 +14,7 @@ use crate::club::preferences::Preferences;
 use crate::protocol::{
     Button, Code, Error, Menu, Message, Opt, Outcome, Result, Style, Text, text,
 };
-use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
+use crate::runtime::{Call, Command, Context, Feature, Intent, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
@@ -24,6 +24,10 @@ pub const FEATURE: Feature = Feature {
             .main(TOPIC.spec),
     ],
     suggesters: &[("topic", suggest)],
+    intercept: Some(|cx, call, intent| match intent {
+        Intent::Explain(typed) => topic::find(typed).map(|at| teach(cx, call, at)).transpose(),
+        _ => Ok(None),
+    }),
     ..Feature::NONE
 };
 
@@ -68,6 +72,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         None => 0,
         Some(typed) => topic::find(typed).ok_or_else(|| no_such_lesson(typed))?,
     };
+    teach(cx, call, at)
+}
+
+/// The lesson with this place in the course.
+fn teach(cx: &Context, call: &Call, at: usize) -> Result<Outcome> {
     let (previous, lesson, next) = (COURSE[..at].last(), &COURSE[at], COURSE.get(at + 1));
     let closing = match (previous, next) {
         (None, _) => topics(),

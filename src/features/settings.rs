@@ -1,16 +1,19 @@
 //! `settings`: each player's own choices.
 
+use crate::chess::notation::Letters;
 use crate::chess::{Color, Line, Position};
-use crate::club::preferences::{Preferences, Reminders, digest_hour};
+use crate::club::defaults;
+use crate::club::preferences::{self, Preferences, Reminders, digest_hour};
 use crate::games::progress;
 use crate::identity::Place;
-use crate::protocol::{Code, Message, Opt, OptSpec, Outcome, Result, Text, text};
+use crate::protocol::{Code, Message, Opt, OptSpec, Outcome, Result, Text, capitalised, text};
 use crate::runtime::{Call, Command, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::You,
     commands: &[COMMAND],
     suggesters: &[("timezone", suggest_zones)],
+    after_command: Some(offer_language),
     ..Feature::NONE
 };
 
@@ -43,9 +46,10 @@ const NOTATION: Opt<String> = Opt::choice(
 );
 const LANGUAGE: Opt<String> = Opt::choice(
     "language",
-    &["english", "german", "french", "spanish", "italian", "dutch"],
-    "The language of the piece letters that you type and read",
-);
+    &Letters::NAMES,
+    "The language of the piece letters and words in your moves",
+)
+.aliased(|word| Letters::named(word).map(Letters::name));
 const COORDINATES: Opt<String> = Opt::choice(
     "coordinates",
     &["algebraic", "descriptive"],
@@ -108,8 +112,36 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     Ok(outcome)
 }
 
+/// Once, with an answer about a game: the language of the caller's app, or else their community's.
+fn offer_language(cx: &Context, call: &Call) -> Result<Option<Text>> {
+    if call.concerned.is_none() {
+        return Ok(None);
+    }
+    let is_foreign = |letters: &Letters| *letters != Letters::English;
+    let letters = match call
+        .locale
+        .as_deref()
+        .and_then(Letters::named)
+        .filter(is_foreign)
+    {
+        Some(own) => own,
+        None => defaults::language(cx, &call.place)?,
+    };
+    if !is_foreign(&letters) || !preferences::note_language_offer(cx, call.player.id)? {
+        return Ok(None);
+    }
+    Ok(Some(text!(
+        "To type and read your moves with {} letters ({}) and words: `/settings language:{}`",
+        capitalised(letters.name()),
+        letters.written().join(" "),
+        letters.name()
+    )))
+}
+
 fn suggest_zones(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> {
-    let typed = typed.trim().to_lowercase().replace(' ', "_");
+    let typed = deunicode::deunicode(typed.trim())
+        .to_lowercase()
+        .replace(' ', "_");
     let names = jiff::tz::db().available().map(|name| name.to_string());
     let fitting = names.filter(|name| name.to_lowercase().contains(&typed));
     let suggestion = |value: String| Suggestion {
@@ -140,9 +172,35 @@ fn try_direct_messages(cx: &Context, call: &Call, prefs: &Preferences) -> Result
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::notation::{Letters, Notation};
-    use crate::protocol::Kind;
+    use crate::chess::notation::Notation;
+    use crate::protocol::{Kind, Platform, Request};
     use crate::render::Theme;
+    use crate::testing::Room;
+
+    #[test]
+    fn the_language_of_an_app_is_offered_once_and_never_set() {
+        let room = Room::new();
+        let is_offered = |name, locale: &str| {
+            let mut request = Request::typed(Platform::Matrix, room.now, name, "board");
+            request.venue.locale = Some(locale.into());
+            let answers = room.send(request).unwrap().answers;
+            answers
+                .iter()
+                .any(|it| it.text.plain().contains("language:portuguese"))
+        };
+        room.say("bob", "settings language:english");
+        let asked = [
+            ("alice", "en-GB"),
+            ("alice", "pt-BR"),
+            ("alice", "pt-BR"),
+            ("bob", "pt-BR"),
+        ];
+        assert_eq!(
+            asked.map(|(name, locale)| is_offered(name, locale)),
+            [false, true, false, false]
+        );
+        assert!(room.text("alice", "settings").contains("language:english"));
+    }
 
     #[test]
     fn every_declared_choice_can_be_set_and_none_is_left_out() {

@@ -11,7 +11,8 @@ use crate::time::{DAY, HOUR, MINUTE, SECOND, in_words, parse_length};
 const LONGEST_LIVE: Duration = HOUR.saturating_mul(6);
 
 #[rustfmt::skip]
-const UNTIMED: [&str; 8] = ["none", "no", "off", "unlimited", "untimed", "no limit", "no clock", "∞"];
+const UNTIMED: [&str; 9] =
+    ["-", "none", "no", "off", "unlimited", "untimed", "no limit", "no clock", "∞"];
 
 /// Stored as JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +53,12 @@ impl Control {
     }
 
     fn read(text: &str) -> Option<Self> {
+        // PGN's way to say one move in so many seconds. No increment is that long.
+        let seconds = text.strip_prefix("1/").and_then(|it| it.parse().ok());
+        if let Some(each) = seconds.map(Duration::from_secs).filter(|&it| it >= HOUR) {
+            return Some(Self::PerMove(each));
+        }
+        let text = &text.replace("1/2+", "½+");
         let per_move = without(
             text,
             &["per move", "a move", "each move", "/move", "/ move"],
@@ -80,7 +87,7 @@ impl Control {
             false => (MINUTE, SECOND),
         };
         Some(Self::Bank {
-            initial: parse_length(first, Some(major))?,
+            initial: clock_face(first).or_else(|| parse_length(first, Some(major)))?,
             increment: parse_length(increment, Some(minor))?,
         })
     }
@@ -121,6 +128,19 @@ impl Control {
         match self {
             Self::PerMove(initial) | Self::Bank { initial, .. } => initial,
         }
+    }
+}
+
+/// `1:30` or `1:30:00`, which ends in seconds.
+fn clock_face(text: &str) -> Option<Duration> {
+    let number = |part: &str| part.parse::<u8>().ok().map(u32::from);
+    let sixtieths = |part: &str| number(part).filter(|&it| it < 60 && part.len() == 2);
+    match Vec::from_iter(text.trim().split(':'))[..] {
+        [minutes, seconds] => Some(number(minutes)? * MINUTE + sixtieths(seconds)? * SECOND),
+        [hours, minutes, seconds] => Some(
+            number(hours)? * HOUR + sixtieths(minutes)? * MINUTE + sixtieths(seconds)? * SECOND,
+        ),
+        _ => None,
     }
 }
 
@@ -179,6 +199,24 @@ mod tests {
                 "10 minutes each plus 5 seconds a move",
                 true,
             ),
+            ("½+0", "30 seconds each", true),
+            ("1/2+0", "30 seconds each", true),
+            (
+                "1½+1",
+                "1 minute 30 seconds each plus 1 second a move",
+                true,
+            ),
+            (
+                "1:30+1",
+                "1 minute 30 seconds each plus 1 second a move",
+                true,
+            ),
+            (
+                "1:30:00+30",
+                "1 hour 30 minutes each plus 30 seconds a move",
+                true,
+            ),
+            ("1/259200", "3 days a move", false),
             ("0,5+0", "30 seconds each", true),
             ("0.5+0", "30 seconds each", true),
             ("15 min", "15 minutes each", true),

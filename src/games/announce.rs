@@ -242,6 +242,11 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
         Reason::Timeout if winner.is_some() => {
             text!("{} ran out of time, so {} wins", loser, winner_name)
         }
+        Reason::Timeout if line.position().can_mate(!turn) => text!(
+            "{} ran out of time, but no series of moves would let {} mate, so it is a draw",
+            name(turn),
+            name(!turn)
+        ),
         Reason::Timeout => text!(
             "{} ran out of time, but {} has too little left to mate, so it is a draw",
             name(turn),
@@ -265,6 +270,9 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
                 Reason::Repetition => " by threefold repetition",
                 Reason::FiftyMoves if imposed => " after 75 moves with no capture or pawn move",
                 Reason::FiftyMoves => " by the fifty-move rule",
+                Reason::InsufficientMaterial if !imposed => {
+                    ", since no series of moves leads to mate"
+                }
                 Reason::InsufficientMaterial => " by insufficient material, since neither can mate",
                 _ => "",
             };

@@ -2,7 +2,7 @@
 
 use super::announce::{View, move_button, outcome_in_words};
 use super::options::FLIP;
-use super::{StoredGame, buttons};
+use super::{StoredGame, buttons, import_notes};
 use crate::chess::{ByColor, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
@@ -47,7 +47,8 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
     let recent = view.prefs.recent_moves(&line, 0);
     let headline = text!("*{}*. {}", stored.title(), state);
     let footer = view.footer_with(&openings::of(cx.db, &line)?.into());
-    let text = Text::join([headline, recent.into(), footer], "\n");
+    let remark = import_notes::remarks(cx, stored, &view.prefs)?.remove(&ply);
+    let text = Text::join([headline, recent.into(), remark.into(), footer], "\n");
 
     let steps = [
         ("Start", 0, ply > 1),

@@ -17,7 +17,18 @@ pub const LEVEL: Opt<String> = Opt::choice(
     "level",
     &["1", "2", "3", "4", "5", "6", "7", "8"],
     "Play the computer, from 1 for a beginner to 8 for a club player",
-);
+)
+.aliased(named_level)
+.recognised_by(|word| named_level(word).is_some());
+
+fn named_level(word: &str) -> Option<&'static str> {
+    match word {
+        "easy" | "beginner" => Some("1"),
+        "medium" => Some("4"),
+        "hard" => Some("8"),
+        _ => None,
+    }
+}
 
 const USUAL_LEVEL: &str = "3";
 

@@ -1,38 +1,43 @@
 //! No engine help on a game between people that is still running.
 //!
-//! Games are matched by position, so a transposition or a doctored move counter changes nothing.
-//! Only games that the asker plays or can see count: a refusal would give any other away.
+//! Games are matched by their pieces and the side to move, so a transposition or a doctored move
+//! counter changes nothing. Named openings and a game's first plies are anybody's.
 
 use sha2::{Digest, Sha256};
 
 use super::StoredGame;
-use crate::chess::{Color, Line, Move, Position};
+use crate::chess::{Color, Line, Move, Position, Variant};
+use crate::club::openings;
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Code, GameId, Message, Result, Text, text};
 use crate::runtime::{Call, Context};
 
-/// Before this ply a position is anybody's opening.
-const FIRST_PLY: usize = 8;
-/// A line that merely passes through a game's position helps with it only if the game was there
-/// within this many plies.
-const RECENT: usize = 4;
-/// How far back from its end a line is looked at, when only its end is analysed.
-const TAIL: usize = 10;
-/// In a game continued from another, this many of the last inherited plies are guarded too.
-const MOST_INHERITED: usize = 200;
+/// From the usual start, the positions after up to this many plies are never guarded.
+const OPENING_PLIES: usize = 7;
+/// How many plies past a player's own game its positions are guarded.
+const AHEAD: usize = 2;
 
 /// Refuses to have an engine look at the whole of `line`.
 pub fn ensure_no_help(cx: &Context, call: &Call, line: &Line) -> Result<()> {
-    ensure_none_in(cx, call, line, line.moves().len())
+    let earlier = line.steps().map(|(position, _)| position);
+    let positions = Vec::from_iter(earlier.chain([line.position()]));
+    ensure_unguarded(cx, call, &positions, no_help)
 }
 
 /// Refuses to have an engine look at the position in which `line` ends.
 pub fn ensure_no_help_at(cx: &Context, call: &Call, line: &Line) -> Result<()> {
-    ensure_none_in(cx, call, line, TAIL)
+    ensure_unguarded(cx, call, &[line.position()], no_help)
 }
 
-/// Refuses a move at `stored` that would have the computer answer the very position in which a
-/// guarded game stands.
+fn no_help(which: Text) -> Text {
+    text!(
+        "No engine help on your own game while it runs, and that has the position of {}, or one \
+         that is a move on. Ask again once that game has gone past it.",
+        which
+    )
+}
+
+/// Refuses a move at `stored` that would have the computer answer a guarded position.
 pub fn ensure_not_relayed(
     cx: &Context,
     call: &Call,
@@ -43,100 +48,121 @@ pub fn ensure_not_relayed(
         return Ok(());
     }
     let reached = stored.game.line.position().after(played);
-    ensure_unguarded(cx, call, &reached, Some(0), |which| {
+    ensure_unguarded(cx, call, &[&reached], |which| {
         text!(
-            "That would have the computer answer the very position in which {} stands. Play \
-             something else, or wait until that game has moved on.",
+            "That would have the computer answer the position of {}, or one that is a move on. \
+             Play something else, or wait until that game has gone past it.",
             which
         )
     })
 }
 
-fn ensure_none_in(cx: &Context, call: &Call, line: &Line, plies: usize) -> Result<()> {
-    let earlier = line.steps().rev().take(plies);
-    let earlier = earlier.map(|(position, _)| (position, Some(RECENT)));
-    for (position, within) in [(line.position(), None)].into_iter().chain(earlier) {
-        ensure_unguarded(cx, call, position, within, |which| {
-            text!(
-                "No engine help on a game between people while it runs, and that has a position \
-                 from {}. Ask again once it is over.",
-                which
-            )
-        })?;
-    }
-    Ok(())
-}
-
-/// Refuses if a guarded game has stood at `position`: ever, or `within` its last plies. `cause`
-/// is given the words for that game.
+/// Refuses if one of the caller's games stands at or just before any of `positions`. `cause` is
+/// given the words for that game.
 fn ensure_unguarded(
     cx: &Context,
     call: &Call,
-    position: &Position,
-    within: Option<usize>,
+    positions: &[&Position],
     cause: impl Fn(Text) -> Text,
 ) -> Result<()> {
-    // What somebody can see from a channel they can see still when they ask from elsewhere.
-    let sql = "SELECT game, EXISTS (
-                   SELECT 1 FROM accounts CROSS JOIN visits ON visits.account = accounts.id
-                   WHERE accounts.player = ?3 AND visits.community = places.community
-                     AND (open OR kind != 'thread' AND visits.channel = places.channel)
-               ) AS has_visited
-               FROM guarded_positions AS seen CROSS JOIN seats USING (game)
-               JOIN places ON places.id = place
-               WHERE seen.key = ?1
-                 AND (?2 IS NULL OR
-                      ply + ?2 >= (SELECT max(ply) FROM guarded_positions WHERE game = seen.game))
-                 AND (seats.player = ?3 OR places.community = ?4 OR has_visited)";
-    let params = (key(position), within, call.player.id, call.place.community);
-    for (id, has_visited) in cx.db.all(sql, params, tuple::<(GameId, bool)>)? {
-        let stored = StoredGame::load(cx, id)?;
-        let which = match stored.may_be_seen_by(call) {
-            true => text!("game {} ({})", id, stored.title()),
-            false if has_visited => text!("a game elsewhere"),
-            false => continue,
-        };
-        let message = Message::from(cause(which)).secret_if(stored.is_secret_for(call));
-        return Err(Code::NotAllowed.because(message));
+    for (id, present, unguarded) in own_games(cx, call)? {
+        for position in positions {
+            let is_near = (unguarded..=AHEAD).any(|plies| leads_to(&present, position, plies));
+            if is_near && !openings::is_named(cx.db, position)? {
+                let stored = StoredGame::load(cx, id)?;
+                let which = text!("game {} ({})", id, stored.title());
+                let message = Message::from(cause(which)).secret_if(stored.is_secret_for(call));
+                return Err(Code::NotAllowed.because(message));
+            }
+        }
     }
     Ok(())
 }
 
-/// Brings a game's guarded positions up to date.
+/// The caller's running games against people, each with its position and [`unguarded_plies`].
+fn own_games(cx: &Context, call: &Call) -> Result<Vec<(GameId, Position, usize)>> {
+    let sql = "SELECT mine.game, variant, fen, coalesce(unguarded, 0)
+               FROM seats AS mine JOIN games ON games.id = mine.game
+               JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
+               JOIN players ON players.id = theirs.player
+               LEFT JOIN present_positions AS present ON present.game = mine.game
+               WHERE mine.player = ? AND mine.running = 1 AND level IS NULL";
+    let rows = cx.db.all(
+        sql,
+        [call.player.id],
+        tuple::<(_, Variant, Option<String>, _)>,
+    )?;
+    let mut games = Vec::new();
+    for (id, variant, fen, unguarded) in rows {
+        if let Some((position, _)) = fen.and_then(|fen| Position::from_fen(&fen, variant).ok()) {
+            games.push((id, position, unguarded));
+        } else if let Some(stored) = StoredGame::unless_damaged(cx, id)? {
+            let line = &stored.game.line;
+            games.push((id, *line.position(), unguarded_plies(line)));
+        }
+    }
+    Ok(games)
+}
+
+/// Whether exactly `plies` legal moves lead from one position to the other.
+fn leads_to(from: &Position, to: &Position, plies: usize) -> bool {
+    let (before, after) = (from.board(), to.board());
+    let left = |color: Color| before.by_color(color) & !after.by_color(color);
+    // A move takes at most two men off their squares, as castling and a capture do.
+    let is_in_reach = (left(Color::White) | left(Color::Black)).len() <= 2 * plies;
+    match plies {
+        _ if !is_in_reach || (from.turn() == to.turn()) != plies.is_multiple_of(2) => false,
+        0 => before == after,
+        _ => (from.legal_moves().into_iter())
+            .filter(|next| next.castling().is_some() || left(from.turn()).contains(next.from))
+            .any(|next| leads_to(&from.after(next), to, plies - 1)),
+    }
+}
+
+/// How many plies past the end of `line` the first guarded position lies.
+fn unguarded_plies(line: &Line) -> usize {
+    match *line.start() == Position::start() {
+        true => (OPENING_PLIES + 1).saturating_sub(line.moves().len()),
+        false => 0,
+    }
+}
+
+/// Whether a running game that passes `counts` stands at `position`, which is past its opening.
+pub fn is_present(
+    cx: &Context,
+    position: &Position,
+    counts: impl Fn(&StoredGame) -> Result<bool>,
+) -> Result<bool> {
+    let sql = "SELECT game FROM present_positions WHERE key = ?";
+    for id in cx.db.all(sql, [key(position)], value)? {
+        if let Some(stored) = StoredGame::unless_damaged(cx, id)?
+            && counts(&stored)?
+        {
+            return Ok(!openings::is_named(cx.db, position)?);
+        }
+    }
+    Ok(false)
+}
+
+/// Records where a game stands.
 pub(super) fn guard(cx: &Context, stored: &StoredGame) -> Result<()> {
-    if stored.computer.is_some() {
-        return Ok(());
-    }
-    let (id, line) = (stored.id, &stored.game.line);
-    let plies = line.moves().len();
-    let first = FIRST_PLY.saturating_sub(plies_before(line.start()));
-    let sql = "SELECT max(ply) FROM guarded_positions WHERE game = ?";
-    let last: Option<usize> = cx.db.one(sql, [id], value)?;
-    if last > Some(plies) {
-        let sql = "DELETE FROM guarded_positions WHERE game = ? AND ply > ?";
-        cx.db.run(sql, (id, plies))?;
-    }
-    let known = last.map_or(first.max(plies.saturating_sub(MOST_INHERITED)), |last| {
-        last + 1
-    });
-    let positions = line.steps().map(|(position, _)| position);
-    for (ply, position) in positions.chain([line.position()]).enumerate().skip(known) {
-        let sql = "INSERT INTO guarded_positions (game, ply, key) VALUES (?, ?, ?)";
-        cx.db.run(sql, (id, ply, key(position)))?;
+    if stored.computer.is_none() {
+        let (position, unguarded) = (
+            stored.game.line.position(),
+            unguarded_plies(&stored.game.line),
+        );
+        let key = (unguarded == 0).then(|| key(position));
+        let sql = "REPLACE INTO present_positions VALUES (?, ?, ?, ?)";
+        cx.db
+            .run(sql, (stored.id, key, position.fen(), unguarded))?;
     }
     Ok(())
 }
 
 pub(super) fn release(cx: &Context, id: GameId) -> Result<()> {
-    let sql = "DELETE FROM guarded_positions WHERE game = ?";
-    cx.db.run(sql, [id])?;
+    cx.db
+        .run("DELETE FROM present_positions WHERE game = ?", [id])?;
     Ok(())
-}
-
-/// The plies that led to `position`, going by its move number.
-fn plies_before(position: &Position) -> usize {
-    let moves = position.move_number().saturating_sub(1) as usize;
-    moves.saturating_mul(2) + usize::from(position.turn() == Color::Black)
 }
 
 /// A hash of the pieces and the side to move. It is stored, so it must never change.
@@ -144,4 +170,24 @@ fn key(position: &Position) -> i64 {
     let fen = position.fen();
     let digest = Sha256::digest(fen.split(' ').take(2).collect::<String>());
     i64::from_be_bytes(std::array::from_fn(|index| digest[index]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+
+    #[test]
+    fn every_position_one_or_two_plies_on_is_found_and_none_further() {
+        let start = position("r3k2r/pPppqpb1/bn2pnp1/3PN3/Pp2P3/2N2Q1p/1P1BBPPP/R3K2R b KQkq a3");
+        let next = |from: Position| from.legal_moves().into_iter().map(move |it| from.after(it));
+        for first in next(start) {
+            assert!(leads_to(&start, &first, 1), "{}", first.fen());
+            for second in next(first) {
+                assert!(leads_to(&start, &second, 2), "{}", second.fen());
+            }
+        }
+        let third = Line::new(start).followed_by("a8b8 a1b1 h8g8").unwrap();
+        assert!((0..=AHEAD).all(|plies| !leads_to(&start, third.position(), plies)));
+    }
 }

@@ -5,7 +5,9 @@ use super::options::AT;
 use crate::chess::notation::{self, Unplayable};
 use crate::chess::{Color, Line, Move, Role, Square, Wing};
 use crate::club::preferences::Preferences;
-use crate::protocol::{Button, Code, Menu, Message, Refusal, Result, Text, capitalised, text};
+use crate::protocol::{
+    Button, Code, Menu, Message, Refusal, Result, Style, Text, capitalised, text,
+};
 use crate::render::{Arrow, Kind, Scene, Tone};
 
 /// A button that plays `choice`, for as long as the game stands as it does.
@@ -71,6 +73,21 @@ pub fn refusal(
             moves,
         ),
         Unplayable::Unreadable => {
+            let mended = notation::respelt(written, prefs.letters);
+            match mended.map(|mended| notation::read(&mended, line, prefs.letters)) {
+                Some(Ok(meant)) => {
+                    let lead = text!("I can't read `{}`. Do you mean", Text::quoted(written));
+                    let mut question = ask(Code::UnreadableMove, lead, vec![meant]);
+                    question
+                        .message
+                        .buttons
+                        .iter_mut()
+                        .for_each(|it| it.style = Style::Yes);
+                    return question;
+                }
+                None | Some(Err(Unplayable::Unreadable)) => {}
+                Some(Err(problem)) => return refusal(problem, written, line, side, prefs, button),
+            }
             let examples = notation::examples(line, prefs.notation, prefs.letters);
             let cause = text!(
                 "I can't read `{}` as a move. You could play {}, for example.",

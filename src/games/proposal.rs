@@ -18,9 +18,7 @@ pub const TIME: Opt<String> = Opt::text(
     "3d a move, a bank such as 10d+1d, a live clock such as 10+5, or none",
 )
 .suggested()
-.recognised_by(|word| {
-    word.starts_with(|c: char| c.is_ascii_digit()) && Control::parse(word).is_ok()
-});
+.recognised_by(|word| word.starts_with(char::is_numeric) && Control::parse(word).is_ok());
 pub const TIMEOUT: Opt<String> = Opt::choice(
     "timeout",
     &["auto", "claim"],
@@ -37,7 +35,8 @@ pub const ODDS: Opt<String> = Opt::choice(
     &["queen", "rook", "knight"],
     "A piece that you play without",
 );
-pub const FEN: Opt<String> = Opt::text("fen", "A position to start from");
+pub const FEN: Opt<String> =
+    Opt::text("fen", "A position to start from: a FEN or an analysis link");
 pub const FROM: Opt<i64> = Opt::number("from", "A finished or imported game to play on from");
 pub const PLY: Opt<i64> = Opt::number(
     "ply",

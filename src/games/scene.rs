@@ -110,6 +110,7 @@ impl StoredGame {
                 Reason::Repetition => "Draw by repetition",
                 Reason::FiftyMoves if is_imposed => "Draw by the 75-move rule",
                 Reason::FiftyMoves => "Draw by the fifty-move rule",
+                Reason::InsufficientMaterial if !is_imposed => "Draw, with no mate possible",
                 Reason::InsufficientMaterial => "Draw by insufficient material",
                 Reason::Timeout => "Out of time, but no mate possible",
                 Reason::Adjudicated | Reason::Checkmate | Reason::Resignation => "Draw",

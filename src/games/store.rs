@@ -85,7 +85,7 @@ impl StoredGame {
     /// Its only refusal is for a game whose moves are damaged.
     pub fn find(cx: &Context, id: GameId) -> Result<Option<Self>> {
         let sql = "SELECT variant, start, moves, inherited, revision, begun, strict, offers, clock,
-                          winner, reason, started, rated_in, odds, accounts.player, tags
+                          winner, reason, started, rated_in, odds, accounts.player, tags, shared
                    FROM games LEFT JOIN accounts ON accounts.id = imported_by WHERE games.id = ?";
         let mut statement = cx.db.prepare_cached(sql)?;
         let mut rows = statement.query([id])?;
@@ -116,8 +116,12 @@ impl StoredGame {
             started: row.next()?,
             rated_in: row.next()?,
             odds: row.next()?,
-            import: match (row.next()?, row.next()?) {
-                (Some(by), Some(Json(tags))) => Some(Import { by, tags }),
+            import: match (row.next()?, row.next()?, row.next()?) {
+                (Some(by), Some(Json(tags)), is_shared) => Some(Import {
+                    by,
+                    is_shared,
+                    tags,
+                }),
                 _ => None,
             },
             away_until: None,
@@ -203,6 +207,19 @@ impl StoredGame {
         let row = (winner, reason, self.rated_in, self.game.revision, self.id);
         cx.db.run(sql, row)?;
         Ok(saved)
+    }
+
+    /// Lets the people in `place` see an imported game, or with `None` only its importer.
+    pub fn share(&mut self, cx: &Context, place: Option<&Place>) -> Result<()> {
+        cx.db.run(
+            "UPDATE games SET shared = ? WHERE id = ?",
+            (place.is_some(), self.id),
+        )?;
+        let sql = "UPDATE seats SET place = coalesce(?, place) WHERE game = ?";
+        cx.db.run(sql, (place.map(|it| it.id), self.id))?;
+        *self = Self::load(cx, self.id)?;
+        self.update_pages(cx);
+        Ok(())
     }
 
     /// Where `side` sat when the game began, if it has moved since.

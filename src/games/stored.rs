@@ -42,6 +42,8 @@ pub struct Seat {
 #[derive(Clone)]
 pub struct Import {
     pub by: PlayerId,
+    /// The people in its seats' place may see it.
+    pub is_shared: bool,
     pub tags: Vec<(String, String)>,
 }
 
@@ -127,7 +129,11 @@ impl StoredGame {
     /// Whether the people in `here` could have watched it.
     pub fn is_visible_from(&self, here: &Place) -> bool {
         let is_visible = |seat: &Seat| seat.place.is_visible_from(here);
-        self.import.is_none() && self.seats.find(is_visible).is_some()
+        !self.is_private_import() && self.seats.find(is_visible).is_some()
+    }
+
+    pub fn is_private_import(&self) -> bool {
+        self.import.as_ref().is_some_and(|import| !import.is_shared)
     }
 
     pub fn may_be_seen_by(&self, call: &Call) -> bool {

@@ -10,7 +10,7 @@ use crate::runtime::Context;
 impl StoredGame {
     /// Whether anyone who has its address may watch it.
     pub fn is_watchable(&self, cx: &Context) -> Result<bool> {
-        Ok(self.import.is_none()
+        Ok(!self.is_private_import()
             && web::allows_watching(cx, &self.seats.white.place)?
             && web::allows_watching(cx, &self.seats.black.place)?)
     }

@@ -52,9 +52,9 @@ impl Player {
         words: &str,
     ) -> Result<Vec<Person>> {
         let sql = "SELECT DISTINCT key, accounts.name, nicknames.name
-                   FROM visits CROSS JOIN accounts ON id = visits.account
+                   FROM members CROSS JOIN accounts ON id = members.account
                    LEFT JOIN nicknames USING (account, community)
-                   WHERE visits.community = ?2 AND platform = ?1
+                   WHERE members.community = ?2 AND platform = ?1
                      AND (instr(lower(?3), lower(accounts.name)) OR instr(?3, key)
                           OR instr(lower(?3), lower(nicknames.name)))";
         db.all(sql, (platform, community, words), |row| {

@@ -143,11 +143,11 @@ impl Place {
         db.run(sql, (thread, id)).map(drop)
     }
 
-    /// Notes that `account` has used us in this channel, and so can read it.
-    pub fn note_visit(&self, db: &Connection, account: AccountId) -> Result<()> {
+    /// Notes that `account` has used us in this community, and so can be found there by name.
+    pub fn note_member(&self, db: &Connection, account: AccountId) -> Result<()> {
         if let Some(community) = self.community {
-            let sql = "INSERT OR IGNORE INTO visits (account, community, channel) VALUES (?, ?, ?)";
-            db.run(sql, (account, community, &self.address.channel))?;
+            let sql = "INSERT OR IGNORE INTO members VALUES (?, ?)";
+            db.run(sql, (account, community))?;
         }
         Ok(())
     }

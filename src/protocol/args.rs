@@ -278,7 +278,9 @@ fn convert(option: &OptSpec, value: Value, people: &Directory) -> Result<Value, 
             "no" | "n" | "false" | "off" => Ok(Value::YesNo(false)),
             _ => Err(wrong(text!("`yes` or `no`"))),
         },
-        Kind::Choice(choices) => match choose(choices, word().trim_start_matches('.')) {
+        Kind::Choice(choices) => match choose(choices, word().trim_start_matches('.'))
+            .or_else(|| (option.alias)(&word()))
+        {
             Some(choice) => Ok(Value::Text(choice.to_owned())),
             None => Err(wrong(Text::list(
                 choices.iter().map(|choice| text!("`{}`", *choice)),

@@ -35,11 +35,11 @@ pub struct Spec<H: 'static> {
     pub stops: &'static [char],
     /// A value with a key overrules one without. Otherwise a line with both is refused.
     pub keys_overrule: bool,
-    /// Other words for a subcommand. The empty one chooses it when no word does.
+    /// Other words for it. The empty one chooses a subcommand when no word does.
     pub aliases: &'static [&'static str],
     /// Any of a subcommand's options chooses it, whatever the words say: `puzzle hour:9`.
     pub chosen_by_options: bool,
-    /// Words after a subcommand that add nothing, as in `admin close this channel`.
+    /// Words after a subcommand or an alias that add nothing, as in `admin close this channel`.
     pub fillers: &'static [&'static str],
     /// Its label in a person's menu, where there is one. That person is its main argument.
     pub person_menu: Option<&'static str>,
@@ -177,6 +177,12 @@ impl<H> Spec<H> {
         self.access != Access::Button
     }
 
+    pub fn has_alias(&self, word: &str) -> bool {
+        self.aliases
+            .iter()
+            .any(|alias| alias.eq_ignore_ascii_case(word))
+    }
+
     pub fn is_group(&self) -> bool {
         self.handler.is_none()
     }
@@ -235,6 +241,10 @@ impl<H> Spec<H> {
         let word = |option: &OptSpec| match (self.main, option.key) {
             (Some(main), key) if main.key == key && main.required => format!("<{key}>"),
             (Some(main), key) if main.key == key => format!("[{key}]"),
+            // The option's own line has them all.
+            (_, key) if matches!(option.kind, Kind::Choice(all) if all.len() > 10) => {
+                format!("{key}:…")
+            }
             (_, key) => format!("{key}:{}", option.kind.placeholder()),
         };
         let shown = self.public_options().filter(|it| it.kind != Kind::File);

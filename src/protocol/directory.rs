@@ -2,6 +2,9 @@
 
 use super::{Code, Person, Refusal, Result, Text, closest, text};
 
+/// What else the computer is called, unless somebody here has that name.
+const COMPUTER_ALIASES: [&str; 3] = ["bot", "engine", "cpu"];
+
 /// The people whom a typed command may name.
 #[derive(Clone, Debug)]
 pub enum Directory {
@@ -23,9 +26,11 @@ impl Directory {
             .unwrap_or(typed);
         let name = typed.strip_prefix('@').unwrap_or(typed);
         let lower = name.to_lowercase();
+        let plain = lower.trim_start_matches("the ").trim_end_matches('.');
+        let is_taken = matches!(self, Self::Among(people) if people.iter().any(|it| it.name.to_lowercase() == lower));
         let people = match self {
             // Somebody of that name can still be mentioned, which gives their id.
-            _ if lower.trim_start_matches("the ").trim_end_matches('.') == Person::COMPUTER => {
+            _ if plain == Person::COMPUTER || COMPUTER_ALIASES.contains(&plain) && !is_taken => {
                 return Ok(Person::named(Person::COMPUTER));
             }
             Self::Among(people) => people,

@@ -30,6 +30,8 @@ pub struct OptSpec {
     pub cues: &'static [&'static str],
     /// Picks its value out of the words after a subcommand, where one word or a cue cannot tell.
     pub finder: Option<Finder>,
+    /// The choice for which a word in lower case is another name, as `easy` is for a level.
+    pub alias: fn(&str) -> Option<&'static str>,
 }
 
 pub type Finder = fn(&[&str]) -> Option<Found>;
@@ -60,6 +62,11 @@ impl Opt<String> {
         summary: &'static str,
     ) -> Self {
         Self::new(key, Kind::Choice(choices), summary)
+    }
+
+    pub const fn aliased(mut self, alias: fn(&str) -> Option<&'static str>) -> Self {
+        self.spec.alias = alias;
+        self
     }
 
     pub const fn extent(mut self, extent: Extent) -> Self {
@@ -111,6 +118,7 @@ impl<T> Opt<T> {
             recognises: |_| false,
             cues: &[],
             finder: None,
+            alias: |_| None,
         };
         Self {
             spec,

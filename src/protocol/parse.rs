@@ -56,8 +56,18 @@ pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Re
         .main
         .filter(|main| main.extent == Extent::Line && !rest.is_empty())
     {
+        // Only options of one word, and only before it, can be told from such a line.
+        while let Some((option, length)) = key_at(rest).filter(|(it, _)| it.extent == Extent::Word)
+        {
+            let tail = rest[length..].trim_start();
+            let (value, tail) = tail.split_once(char::is_whitespace).unwrap_or((tail, ""));
+            values.push((option.key.to_owned(), Value::Text(value.to_owned())));
+            rest = tail.trim_start();
+        }
         let key = option_at(rest).filter(|(option, _)| option.key == whole.key);
-        main.push(rest[key.map_or(0, |(_, length)| length)..].trim_start());
+        main.extend(
+            (!rest.is_empty()).then(|| rest[key.map_or(0, |(_, length)| length)..].trim_start()),
+        );
         rest = "";
     }
     while !rest.is_empty() {
@@ -149,7 +159,7 @@ fn after_a_name<'a, H>(
             let (rest, value) = (words[..at].trim_end(), words[at..].trim_start());
             let takes = |option: &&OptSpec| match option.kind {
                 // In lower case only, since "Ann White" is a name.
-                Kind::Choice(choices) => choices.contains(&value),
+                Kind::Choice(choices) => choices.contains(&value) || (option.recognises)(value),
                 _ => (option.recognises)(value),
             };
             let option = own_options(spec).find(takes)?;

@@ -197,6 +197,8 @@ pub struct Venue {
     pub reply_only: bool,
     /// The permissions that we need and lack here.
     pub missing_permissions: Vec<MissingPermission>,
+    /// The language of the sender's app, where the platform tells it.
+    pub locale: Option<String>,
 }
 
 /// Who can read a channel, which decides whether its games may be watched on the web.

@@ -42,12 +42,16 @@ pub(super) fn fit(text: &str, room: usize) -> &str {
     &text[..overflow.unwrap_or(text.len())]
 }
 
-/// Latin-1 is all that figures need; any other letter is drawn as a question mark.
+/// The last of the Cyrillic capitals and small letters, past which no notation goes.
+pub(super) const LAST_LETTER: char = 'я';
+
+/// A letter past [`LAST_LETTER`] is drawn as a question mark.
 fn glyph(letter: char) -> &'static Lettering {
-    static GLYPHS: [OnceLock<Lettering>; 256] = [const { OnceLock::new() }; 256];
-    let code = u8::try_from(letter).unwrap_or(b'?');
-    GLYPHS[usize::from(code)].get_or_init(|| {
-        let shaped = Phrase::new(&char::from(code).to_string()).shape();
+    const COUNT: usize = LAST_LETTER as usize + 1;
+    static GLYPHS: [OnceLock<Lettering>; COUNT] = [const { OnceLock::new() }; COUNT];
+    let letter = if letter <= LAST_LETTER { letter } else { '?' };
+    GLYPHS[letter as usize].get_or_init(|| {
+        let shaped = Phrase::new(&letter.to_string()).shape();
         // A space alone is trimmed to nothing.
         let width = shaped.width(SIZE).max(SIZE / 4.0).round() as usize;
         let outline = shaped.outline(SIZE, 0.0, LINE as f32 / 2.0);

@@ -106,6 +106,10 @@ pub struct Call {
     pub about: Option<GameId>,
     /// It came from a button, whose options were true once and may be stale now.
     pub pressed: bool,
+    /// The command was typed as one of its aliases.
+    pub by_alias: bool,
+    /// The language of the caller's app, where the platform tells it: `pt-BR`.
+    pub locale: Option<String>,
     /// It came from a web page, which shows the board by itself.
     pub from_web: bool,
     /// It is an edit of this move, and must not be played in any other turn.

@@ -127,7 +127,7 @@ fn after_command(
     if !Account::exists(cx.db, call.account)? {
         return Ok(());
     }
-    call.place.note_visit(cx.db, call.account)?;
+    call.place.note_member(cx.db, call.account)?;
     for hook in cx.registry.features().filter_map(|it| it.after_command) {
         let Some(news) = hook(cx, call).map_err(Error::into_fault)? else {
             continue;
@@ -184,6 +184,8 @@ fn call(request: &mut Request, (player, account): (Player, AccountId), place: Pl
         about: request.about,
         pressed: matches!(request.input, Input::Press(_) | Input::Filled { .. }),
         from_web: request.from_web.is_some(),
+        by_alias: false,
+        locale: request.venue.locale.take(),
         corrects: None,
         command: None,
         concerned: None,

@@ -37,6 +37,8 @@ pub enum Intent<'a> {
     Respond(Response),
     /// A leaderboard of this name, which is not one of games.
     Leaderboard(&'a str),
+    /// `help` on something that is no command.
+    Explain(&'a str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

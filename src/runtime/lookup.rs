@@ -5,7 +5,7 @@ use super::{Call, Command, Context, Registry};
 use crate::identity::Player;
 use crate::protocol::{
     Access, Args, Code, Directory, Error, File, Input, Invocation, Kind, Result, Source, Text,
-    Value, Values, did_you_mean, parse, select, text,
+    Value, Values, did_you_mean, parse, select, text, words,
 };
 
 /// The longest typed command, in bytes: room for a pasted game.
@@ -32,7 +32,7 @@ pub fn command(cx: &Context, call: &mut Call, input: Input) -> Result<Option<Han
         }
         Input::Line { text, people, file } => {
             call.people = people;
-            typed(cx.registry, &text, file)?
+            typed(cx.registry, call, &text, file)?
         }
         Input::Command(invocation) => invoked(cx, call, invocation)?,
     };
@@ -103,6 +103,7 @@ fn unknown_button() -> Error {
 
 fn typed(
     registry: &Registry,
+    call: &mut Call,
     line: &str,
     file: Option<File>,
 ) -> Result<(&'static Command, Values)> {
@@ -115,12 +116,15 @@ fn typed(
     }
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
     let (name, rest) = split(if line.is_empty() { "help" } else { line });
-    let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':']);
+    let name = (name.trim_start_matches('/')).trim_end_matches(['.', '!', ':', ',']);
     let implied = || registry.commands().find(|it| (it.is_implied_by)(line));
     let (command, rest) = (public(registry, name).map(|command| (command, rest)))
         .or_else(|| Some((implied()?, line)))
+        .or_else(|| Some((registry.aliased(name)?, rest)))
         .ok_or_else(|| unknown(registry, name))?;
-    let mut values = parse(command, rest, Source::Typed)?;
+    call.by_alias = command.has_alias(name);
+    let is_filler = call.by_alias && command.fillers.contains(&&*words::bare(rest));
+    let mut values = parse(command, if is_filler { "" } else { rest }, Source::Typed)?;
     if let Some(file) = file {
         let Some(option) = command.line_options().find(|it| it.kind == Kind::File) else {
             return Err(Code::BadArgument.because(text!("`/{}` takes no file.", command.name)));

@@ -192,6 +192,11 @@ impl Registry {
         (self.commands()).find(|command| command.name.eq_ignore_ascii_case(name))
     }
 
+    /// The command for which `word` is another name.
+    pub fn aliased(&self, word: &str) -> Option<&'static Command> {
+        (self.public_commands()).find(|command| command.has_alias(word))
+    }
+
     pub(super) fn job(&self, kind: &str) -> anyhow::Result<JobHandler> {
         let found = self.find(|feature| feature.jobs, kind);
         found.ok_or_else(|| anyhow::anyhow!("no feature runs this kind of job"))

@@ -85,9 +85,9 @@ pub struct Ply {
     check: Option<Square>,
     /// The move that led to it, for a screen reader.
     spoken: String,
-    /// What a review says of that move.
+    /// What a review or an imported game's notes say of that move, and any better one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub remark: Option<(String, Arrow)>,
+    pub remark: Option<(String, Option<Arrow>)>,
 }
 
 impl Ply {

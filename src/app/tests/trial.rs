@@ -210,7 +210,11 @@ impl Trial {
     /// A word that the stranger has said may come back to them.
     pub fn search(&self, shown: &str, said: &str) {
         let moves = SECRET_MOVES.split(' ').filter(|_| !said.contains("puzzle"));
-        for secret in self.secrets.iter().map(String::as_str).chain(moves) {
+        // A random token may have a move's few letters in it.
+        let words = shown.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        let short = Vec::from_iter(words.filter(|word| word.len() < 16)).join(" ");
+        let secrets = self.secrets.iter().map(|secret| (shown, secret.as_str()));
+        for (shown, secret) in secrets.chain(moves.map(|secret| (short.as_str(), secret))) {
             if shown.contains(secret) && !said.contains(secret) {
                 self.note(format!("saw {secret}"), said);
             }

@@ -195,6 +195,7 @@ fn venue(event: &Json) -> Venue {
     let is_thread = kind::THREADS.iter().any(|kind| channel["type"] == *kind);
     let parent = text(&channel["parent_id"]).filter(|_| is_thread);
     Venue {
+        locale: text(&event["locale"]),
         open: false,
         small: community.is_none(),
         reply_only: event["context"] == kind::OTHER_PEOPLES_CHAT,

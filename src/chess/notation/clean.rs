@@ -1,13 +1,17 @@
 //! Undoing what keyboards, phones and word processors do to a move.
 
+use super::{Letters, translate};
+
 /// Longer text is not a move, and is not looked at.
 const MOST_CHARS: usize = 100;
 
-/// `text` with plain characters for fancy ones, and without its move number.
-pub(super) fn clean(text: &str) -> Option<String> {
+/// `text` in English, with plain characters for fancy ones, and without its move number.
+pub(super) fn clean(text: &str, letters: Letters) -> Option<String> {
     if text.chars().nth(MOST_CHARS).is_some() {
         return None;
     }
+    let translated = (letters != Letters::English).then(|| translate::to_english(text, letters));
+    let text = translated.as_deref().unwrap_or(text);
     let mut plain = String::with_capacity(text.len());
     let mut chars = text.chars().filter(|&c| !is_invisible(c)).peekable();
     while let Some(c) = chars.next() {
@@ -88,13 +92,13 @@ mod tests {
             ("ехС5", "exC5"),
             ("Сd4", "Сd4"),
         ] {
-            assert_eq!(clean(text).unwrap(), expected);
+            assert_eq!(clean(text, Letters::English).unwrap(), expected);
         }
     }
 
     #[test]
     fn the_limit_counts_characters() {
-        assert!(clean(&"♘".repeat(100)).is_some());
-        assert_eq!(clean(&" ".repeat(101)), None);
+        assert!(clean(&"♘".repeat(100), Letters::English).is_some());
+        assert_eq!(clean(&" ".repeat(101), Letters::English), None);
     }
 }

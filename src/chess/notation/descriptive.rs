@@ -112,15 +112,17 @@ fn pawn_action(mut at: Cursor, mover: Selector, turn: Color) -> Option<Pattern> 
 
 /// "K. P. two", "Q. B. P. one square".
 fn advance(mut at: Cursor, mover: Selector) -> Option<Pattern> {
-    let named_pawn = mover.role == Some(Role::Pawn) && mover.squares != Bitboard::FULL;
+    let is_pawn = mover.role == Some(Role::Pawn);
     let squares = at.take(|token| match token {
-        Token::Number(1) | Token::Digit(1) if named_pawn => Some(1),
-        Token::Number(2) | Token::Digit(2) if named_pawn => Some(2),
+        Token::Number(1) | Token::Digit(1) if is_pawn => Some(1),
+        Token::Number(2) | Token::Digit(2) if is_pawn => Some(2),
         _ => None,
     })?;
     at.skip(&[Token::Square]);
     let pattern = Pattern::new(mover, Action::Advances(squares), Selector::ANY);
+    // Only a promotion says which pawn is meant by "P. one".
     tail::finish(pattern, at, Letters::English)
+        .filter(|it| mover.squares != Bitboard::FULL || it.promotion.is_some())
 }
 
 /// What follows "takes": a man, or now and then a square.

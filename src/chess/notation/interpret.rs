@@ -21,7 +21,7 @@ pub(super) fn interpret(
     family: Option<Family>,
     letters: Letters,
 ) -> Vec<Meaning> {
-    let Some(words) = words(text) else {
+    let Some(words) = words(text, letters) else {
         return Vec::new();
     };
     let at = Cursor { rest: &words };
@@ -41,8 +41,8 @@ pub(super) fn interpret(
     }
 }
 
-fn words(text: &str) -> Option<Vec<Token>> {
-    let mut words = tokens(&clean(text)?)?;
+fn words(text: &str, letters: Letters) -> Option<Vec<Token>> {
+    let mut words = tokens(&clean(text, letters)?)?;
     words.retain(|&token| token != Token::Filler);
     Some(words)
 }
@@ -60,7 +60,11 @@ fn rule_out(algebraic: &mut Vec<Meaning>, descriptive: &mut Vec<Meaning>) {
 
 /// Whether `text` has the form of an algebraic move, in any language, and of a descriptive one.
 pub(crate) fn families(text: &str) -> (bool, bool) {
-    let Some(words) = words(text) else {
+    let other_scripts = Letters::ALL
+        .into_iter()
+        .filter(|it| !text.is_ascii() && it.other_script().next().is_some());
+    let mut readings = [Letters::English].into_iter().chain(other_scripts);
+    let Some(words) = readings.find_map(|letters| words(text, letters)) else {
         return (false, false);
     };
     let at = Cursor { rest: &words };
@@ -84,7 +88,7 @@ pub(crate) fn looks_like_move(text: &str, letters: Letters) -> bool {
 /// Whether `text` is certainly a move and not chat: one line, with no question mark, that is `O-O`
 /// or a move with its target square.
 pub(crate) fn is_plain_move(text: &str, letters: Letters) -> bool {
-    let Some(tokens) = clean(text)
+    let Some(tokens) = clean(text, letters)
         .filter(|text| !text.contains('?'))
         .and_then(|text| tokens(&text))
     else {

@@ -6,7 +6,7 @@ use crate::chess::{Color, Line, Move, Role, Square, Wing};
 
 /// The legal moves that `partial` is or could become, the likeliest first.
 pub(crate) fn suggest(partial: &str, line: &Line, letters: Letters) -> Vec<Move> {
-    let Some(typed) = clean(partial) else {
+    let Some(typed) = clean(partial, letters) else {
         return Vec::new();
     };
     let mut moves = match read(partial, line, letters) {
@@ -54,7 +54,7 @@ fn spelling_rank(typed: &str, line: &Line, played: Move, letters: Letters) -> Op
 fn algebraic(line: &Line, played: Move, san: String, letters: Letters) -> Vec<String> {
     let Move { role, from, to, .. } = played;
     let new_piece = played.promotion().map_or(' ', Role::char);
-    let letter = letters.letter(role).map(String::from).unwrap_or_default();
+    let letter = letters.latin(role).map(String::from).unwrap_or_default();
     let link = if played.capture.is_some() { "x" } else { "" };
     let numeral = |square: Square| format!("{}{}", square.file() as u8 + 1, square.rank());
     let mut spellings = vec![

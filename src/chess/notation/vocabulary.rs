@@ -51,7 +51,7 @@ pub(super) const VOCABULARY: &[(Token, &[&str])] = &[
     ]),
     (Man(Knight), &["knight", "knights", "night", "nite", "horse", "♘", "♞"]),
     (Man(Bishop), &["bishop", "bishops", "♗", "♝"]),
-    (Man(Rook), &["rook", "rooks", "♖", "♜"]),
+    (Man(Rook), &["rook", "rooks", "tower", "♖", "♜"]),
     (Man(Queen), &["queen", "♕", "♛"]),
     (Man(King), &["king", "kings", "♔", "♚"]),
     (Queens, &["queens", "queening"]),

@@ -12,9 +12,11 @@ pub(crate) fn write(
 ) -> String {
     let position = line_before.position();
     match notation {
-        Notation::San => with_pieces(&position.san(played), |role| letters.letter(role)),
+        Notation::San => with_pieces(&position.san(played), |role| {
+            letters.letter(role).map(String::from)
+        }),
         Notation::Figurine => with_pieces(&position.san(played), |role| {
-            Some(role.of(position.turn()).figurine())
+            Some(role.of(position.turn()).figurine().to_string())
         }),
         Notation::Descriptive => descriptive(line_before, played, letters),
     }
@@ -35,10 +37,10 @@ pub(crate) fn numbered(
     )
 }
 
-fn with_pieces(san: &str, symbol: impl Fn(Role) -> Option<char>) -> String {
+fn with_pieces(san: &str, symbol: impl Fn(Role) -> Option<String>) -> String {
     let piece = |c: char| Role::from_char(c).filter(|_| c.is_ascii_uppercase());
     san.chars()
-        .map(|c| piece(c).and_then(&symbol).unwrap_or(c))
+        .map(|c| piece(c).and_then(&symbol).unwrap_or_else(|| c.into()))
         .collect()
 }
 

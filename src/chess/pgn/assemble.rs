@@ -41,6 +41,24 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .iter()
         .for_each(|right| game.warn(line_of("FEN"), right));
 
+    let written = tags::find(&tags, "Result").unwrap_or_default().trim();
+    let forfeit = words::forfeit(written);
+    let is_double_forfeit = result.is_none() && drop_double_forfeit(&mut main, forfeit, written);
+    let tagged = forfeit.or(words::result(written).map(|(score, _)| score));
+    if is_double_forfeit || forfeit == Some(Score::Unfinished) {
+        game.warn(
+            line_of("Result").max(1),
+            "Both sides forfeited, so the game has no result.",
+        );
+    } else if tagged.is_none() && written.contains(|c| !"?-".contains(c)) {
+        game.warn(
+            line_of("Result"),
+            format_args!(
+                "The result \"{}\" cannot be read, and is left out.",
+                excerpt(written)
+            ),
+        );
+    }
     columns::reorder(&mut main);
     marks::remove(&mut main, &start, letters);
     check_beginning(&main, &start, tags::find(&tags, "FEN").is_some())?;
@@ -51,16 +69,14 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .last()
         .map_or(line_of("Result"), |word| word.line);
     let closing = game.closing_result(&main, replayed.line.position().turn());
-    let tagged = tags::find(&tags, "Result").and_then(|value| words::result(value.trim()));
-    let claims = [
-        Score::on_the_board(&replayed.line),
-        result,
-        tagged.map(|(score, _)| score),
-        closing,
-    ];
+
+    let claims = [Score::on_the_board(&replayed.line), result, tagged, closing];
     let result = game.result(claims, last_line);
 
     name_players(&main, &mut tags);
+    if forfeit.is_some() && tags::find(&tags, "Termination").is_none() {
+        tags.push(("Termination".into(), "forfeit".into()));
+    }
     let notes = game.notes(&mut main, &replayed);
     Ok(Parsed {
         record: Record {
@@ -71,6 +87,25 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         warnings: game.warnings,
         notes,
     })
+}
+
+/// Takes off a last word `0-0` that is a result and not castling: the tag says so, or the game
+/// castles with letters. Another forfeit's signs go too.
+fn drop_double_forfeit(main: &mut Movetext, forfeit: Option<Score>, tag: &str) -> bool {
+    let Some(last) = main
+        .words
+        .len()
+        .checked_sub(1)
+        .filter(|&at| main.words[at].number.is_none())
+    else {
+        return false;
+    };
+    let is_zeros = main.word(last) == "0-0"
+        && (forfeit.is_some() || tag.is_empty() && main.written().contains("O-O"));
+    if is_zeros || forfeit.is_some() && words::forfeit(main.word(last)).is_some() {
+        main.words.pop();
+    }
+    is_zeros
 }
 
 /// Refuses a game whose first moves are absent, or were taken for a title.

@@ -25,6 +25,11 @@ impl ReadError {
         Self { place: None, cause }
     }
 
+    /// What is wrong, without the game and the line.
+    pub fn cause(&self) -> String {
+        self.cause.to_string()
+    }
+
     pub fn is_of_whole_file(&self) -> bool {
         self.place.is_none()
     }

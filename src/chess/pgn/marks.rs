@@ -1,5 +1,5 @@
-//! Marks among the moves that look like parts of them: `N` for a novelty, a dash between White's
-//! move and Black's, and the time that a move took.
+//! Marks among the moves that look like parts of them: `N` for a novelty, `D` for a diagram, a dash
+//! between White's move and Black's, and the time that a move took.
 
 use super::raw::{Annotation, Movetext};
 use super::words;
@@ -8,11 +8,13 @@ use crate::chess::{Line, Position};
 
 /// The number of `N` in PGN.
 pub(super) const NOVELTY: u8 = 146;
+/// The number of `RR`.
+pub(super) const EDITORS_REMARK: u8 = 145;
 
 /// Takes out the words that the rest of the movetext shows to be such marks.
 pub(super) fn remove(movetext: &mut Movetext, start: &Position, letters: Letters) {
     let count = movetext.words.len();
-    if !(1..count).any(|at| matches!(movetext.word(at), "N" | "TN" | "-" | "/")) {
+    if !(1..count).any(|at| matches!(movetext.word(at), "N" | "TN" | "D" | "-" | "/")) {
         return;
     }
     let dashed = is_dashed(movetext, start, letters);
@@ -25,7 +27,13 @@ pub(super) fn remove(movetext: &mut Movetext, start: &Position, letters: Letters
             && is_complete(before)
             && (unspaced || ends_move);
         let separator = dashed && is_separator(movetext.word(at)) && !ends_move;
-        marks[at] = !movetext.breaks_at(at) && (novelty || separator);
+        let may_be_queen = letters.written().contains(&"D") && !unspaced && !ends_move;
+        let is_after_move = movetext.breaks_at(at) && !awaits_piece(before) || is_complete(before);
+        let diagram = movetext.word(at) == "D"
+            && movetext.words[at].number.is_none()
+            && is_after_move
+            && !may_be_queen;
+        marks[at] = diagram || !movetext.breaks_at(at) && (novelty || separator);
         if marks[at] {
             let annotations = std::mem::take(&mut movetext.words[at].annotations);
             let glyph = novelty.then_some(Annotation::Glyph(NOVELTY));

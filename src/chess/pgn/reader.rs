@@ -10,7 +10,7 @@ use super::open::{Lines, open};
 use super::split::Splitter;
 use super::{Parsed, ReadError};
 use crate::chess::notation::Letters;
-use crate::decode::Line;
+use crate::decode::{CodePage, Line};
 
 /// An iterator over the games of a file, which holds one game in memory at a time. A game that
 /// cannot be read gives one error, and the next is read as usual. So does a file with no game.
@@ -20,6 +20,17 @@ pub(crate) struct Reader<R> {
     letters: Letters,
     /// How many games have been given out, good or bad.
     games: usize,
+    /// The one that was chosen for text that is not Unicode.
+    code_page: Option<CodePage>,
+    guess: Guess,
+}
+
+/// Whether a code page had to be guessed.
+#[derive(PartialEq, Eq)]
+enum Guess {
+    NotNeeded,
+    Made,
+    Reported,
 }
 
 enum Source<R> {
@@ -36,7 +47,14 @@ impl<R: Read> Reader<R> {
             splitter: Splitter::new(letters),
             letters,
             games: 0,
+            code_page: None,
+            guess: Guess::NotNeeded,
         }
+    }
+
+    /// Reads what is not Unicode in `code_page`. With none, the first such text gets a warning.
+    pub fn encoded(self, code_page: Option<CodePage>) -> Self {
+        Self { code_page, ..self }
     }
 
     /// Reads one more line. False once there are none.
@@ -46,11 +64,15 @@ impl<R: Read> Reader<R> {
             Source::Open(lines) => lines,
             Source::Finished => return Ok(false),
         };
+        lines.code_page = self.code_page.unwrap_or_default();
         match lines.next_line()? {
             Some(Line::Text { text, .. }) => self.splitter.feed(&text),
             Some(Line::TooLong) => self.splitter.feed_too_long(),
             None if self.splitter.finish() + self.games == 0 => return Err(Cause::NoGame),
             None => return Ok(true),
+        }
+        if lines.used_code_page && self.code_page.is_none() && self.guess == Guess::NotNeeded {
+            self.guess = Guess::Made;
         }
         self.source = Source::Open(lines);
         Ok(true)
@@ -64,7 +86,14 @@ impl<R: Read> Iterator for Reader<R> {
         loop {
             if let Some(raw) = self.splitter.pop() {
                 self.games += 1;
-                let parsed = assemble(raw, self.games, self.letters);
+                let mut parsed = assemble(raw, self.games, self.letters);
+                if let Ok(parsed) = &mut parsed
+                    && self.guess == Guess::Made
+                {
+                    self.guess = Guess::Reported;
+                    parsed.warnings.push(format!("The file is not Unicode, so it was read as {}. If its names or comments look \
+                         wrong, choose another encoding, such as windows-1251 for Cyrillic.", CodePage::default()));
+                }
                 return Some(parsed.map_err(|error| ReadError::in_game(self.games, error)));
             }
             match self.advance() {

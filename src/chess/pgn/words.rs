@@ -114,7 +114,10 @@ pub(super) fn number(text: &str, in_variation: bool) -> Option<(Number, &str)> {
         value = Some(value.unwrap_or(0_u32).checked_mul(10)?.checked_add(digit)?);
         rest = &rest[rest.ceil_char_boundary(1)..];
     }
-    let value = value.filter(|&value| value > 0)?;
+    // Programs count from 0 after a FEN that does, but `0.5` and `0-0` are no numbers.
+    let is_numbering = |after: &str| !after.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    let value =
+        value.filter(|&value| value > 0 || rest.strip_prefix('.').is_some_and(is_numbering))?;
     if inner.len() < text.len() {
         rest = rest.strip_prefix(')')?;
     } else if let Some(after) = rest.strip_prefix(')').filter(|_| !in_variation) {
@@ -172,6 +175,18 @@ pub(super) fn result(text: &str) -> Option<(Score, &str)> {
         }
     }
     longest
+}
+
+/// The result of a game that was not played, as a `Result` tag gives it. Neither side wins when
+/// both forfeit.
+pub(super) fn forfeit(tag: &str) -> Option<Score> {
+    let signs = plain(tag).to_lowercase().replace([' ', ':', '/'], "");
+    match signs.as_str() {
+        "+--" | "+-" | "1f-0f" | "1-0f" | "1-0ff" => Some(Score::WhiteWins),
+        "--+" | "-+" | "0f-1f" | "0f-1" | "0-1f" | "0-1ff" => Some(Score::BlackWins),
+        "0-0" | "00" | "---" | "--" | "0f-0f" | "0-0f" | "0-0ff" => Some(Score::Unfinished),
+        _ => None,
+    }
 }
 
 /// Splits a plain word from the annotation at its end, if it has one.

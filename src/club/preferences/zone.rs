@@ -4,9 +4,27 @@ use jiff::tz::{Offset, TimeZone};
 
 use crate::protocol::{Result, Text, text};
 
-/// Reads a zone's name, a city in one, or an offset from UTC.
+/// People use these all year round for a place's time, so each stands for a zone that keeps summer
+/// time where that place does.
+#[rustfmt::skip]
+const ABBREVIATIONS: [(&str, &str); 17] = [
+    ("est edt et eastern", "America/New_York"), ("cst cdt ct central", "America/Chicago"),
+    ("mst mdt mt mountain", "America/Denver"), ("pst pdt pt pacific", "America/Los_Angeles"),
+    ("akst akdt", "America/Anchorage"), ("hst", "Pacific/Honolulu"), ("brt", "America/Sao_Paulo"),
+    ("bst uk", "Europe/London"), ("wet west", "Europe/Lisbon"), ("cet cest", "Europe/Brussels"),
+    ("eet eest", "Europe/Athens"), ("msk", "Europe/Moscow"), ("jst", "Asia/Tokyo"),
+    ("kst", "Asia/Seoul"), ("aest aedt", "Australia/Sydney"), ("awst", "Australia/Perth"),
+    ("nzst nzdt", "Pacific/Auckland"),
+];
+
+/// Reads a zone's name or abbreviation, a city in one, or an offset from UTC.
 pub fn read(typed: &str) -> Result<TimeZone, Text> {
-    let name = typed.trim().to_lowercase().replace(['−', '–'], "-");
+    let name = deunicode::deunicode(typed.trim()).to_lowercase();
+    if name == "ist" {
+        return Err(text!(
+            "Is that `Asia/Kolkata`, `Europe/Dublin` or `Asia/Jerusalem`? Each is called IST."
+        ));
+    }
     let offset = name
         .trim_start_matches("utc")
         .trim_start_matches("gmt")
@@ -26,6 +44,15 @@ pub fn read(typed: &str) -> Result<TimeZone, Text> {
 }
 
 fn read_name(name: &str) -> Option<TimeZone> {
+    let is_named = |(short, _): &&(&str, &str)| {
+        short
+            .split(' ')
+            .any(|it| it == name.trim_end_matches("_time"))
+    };
+    let name = ABBREVIATIONS
+        .iter()
+        .find(is_named)
+        .map_or(name, |&(_, zone)| zone);
     let (zones, suffix) = (jiff::tz::db(), format!("/{name}"));
     let city = || (zones.available()).find(|zone| zone.as_str().to_lowercase().ends_with(&suffix));
     let exact = zones.get(name).ok().filter(|zone| !zone.is_unknown());
@@ -61,6 +88,12 @@ mod tests {
         for (typed, stored) in [
             ("europe/berlin", "Europe/Berlin"),
             ("New York", "America/New_York"),
+            ("São Paulo", "America/Sao_Paulo"),
+            ("Zürich", "Europe/Zurich"),
+            ("EST", "America/New_York"),
+            ("pst", "America/Los_Angeles"),
+            ("Eastern Time", "America/New_York"),
+            ("CEST", "Europe/Brussels"),
             ("utc", "UTC"),
             ("GMT+2", "UTC+02"),
             ("UTC − 3:30", "UTC-03:30"),
@@ -69,7 +102,7 @@ mod tests {
             assert_eq!(name(&read(typed).unwrap()), stored);
             assert_eq!(name(&read(stored).unwrap()), stored);
         }
-        for typed in ["Mars/Olympus", "+25", "+5.5", "", "../etc"] {
+        for typed in ["Mars/Olympus", "IST", "+25", "+5.5", "", "../etc"] {
             assert!(read(typed).is_err(), "{typed}");
         }
     }

@@ -2,6 +2,7 @@
 
 use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
 use super::options::REASON;
+use crate::chess::notation::Letters;
 use crate::club::defaults::{Defaults, keeps_boards, store};
 use crate::club::{access, bars, channels};
 use crate::game::Control;
@@ -16,6 +17,7 @@ pub const DEFAULTS: Command = Command::new(
 )
 .aliases(&[
     "", "default", "set", "settings", "show", "channels", "time", "rated", "timeout", "boards",
+    "language",
 ])
 .example("time:5d rated:yes")
 .options(&[
@@ -24,6 +26,7 @@ pub const DEFAULTS: Command = Command::new(
     RATED.spec,
     TIMEOUT.spec,
     BOARDS.spec,
+    LANGUAGE.spec,
     REASON.spec,
 ]);
 
@@ -48,6 +51,13 @@ const BOARDS: Opt<String> = Opt::choice(
     "On Discord, whether a game keeps only its latest board or all of them",
 )
 .cued_by(&["boards"]);
+const LANGUAGE: Opt<String> = Opt::choice(
+    "language",
+    &Letters::NAMES,
+    "The piece letters that each player here is offered, once",
+)
+.aliased(|word| Letters::named(word).map(Letters::name))
+.cued_by(&["language"]);
 
 fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
     let (community, mut actions) = (access::community_of(call)?, Vec::new());
@@ -67,6 +77,10 @@ fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
     if let Some(keep) = call.args.text(BOARDS).map(|boards| boards == "all") {
         store(cx, community, "boards", keep)?;
         actions.push(AdminAction::KeepBoards(keep));
+    }
+    if let Some(language) = call.args.text(LANGUAGE) {
+        store(cx, community, "language", language)?;
+        actions.push(AdminAction::Language(language.into()));
     }
     if actions.is_empty() {
         return overview(cx, call).map(Outcome::answer);

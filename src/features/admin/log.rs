@@ -16,7 +16,7 @@ use crate::protocol::paging::{self, LENGTH};
 use crate::protocol::words::{self, bare};
 use crate::protocol::{
     AccountId, Button, Code, CommunityId, GameId, Message, Opt, Outcome, PlaceId, Result, Text,
-    counted, text,
+    capitalised, counted, text,
 };
 use crate::runtime::{Call, Command, Context};
 use crate::time::Moment;
@@ -52,6 +52,7 @@ pub enum AdminAction {
     Rated(bool),
     Claim(bool),
     KeepBoards(bool),
+    Language(String),
     Channel(PlaceId, Rule),
     /// Results are as PGN writes them. `was` is `None` for a game that was running.
     Adjudicate {
@@ -166,6 +167,10 @@ impl LogEntry {
             AdminAction::KeepBoards(false) => {
                 text!("chose to keep only the latest board of a game")
             }
+            AdminAction::Language(name) => text!(
+                "chose to offer each player {} piece letters",
+                capitalised(name)
+            ),
             AdminAction::Channel(place, rule) => {
                 let channel = channels::link(&Place::load(cx.db, *place)?);
                 match rule {

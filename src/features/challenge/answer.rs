@@ -31,6 +31,8 @@ pub const ACCEPT: Command = Command::new(
     "Accept a challenge, a draw offer or a takeback request",
     |cx, call| answer(cx, call, Response::Accept),
 )
+.aliases(&["yes"])
+.fillers(&["please"])
 .main(PLAYER.spec)
 .options(&[CODE.spec, NUMBER.spec, IN_GAME.spec, OFFER.spec])
 .on_web();
@@ -40,6 +42,8 @@ pub const DECLINE: Command = Command::new(
     "Decline a challenge, a draw offer or a takeback request",
     |cx, call| answer(cx, call, Response::Decline),
 )
+.aliases(&["no"])
+.fillers(&["thanks", "thank you"])
 .main(PLAYER.spec)
 .options(&[NUMBER.spec, IN_GAME.spec, OFFER.spec])
 .on_web();
@@ -114,7 +118,8 @@ fn whatever_is_pending(cx: &Context, call: &Call, response: Response) -> Result<
         // In a game's thread it is about that game: its offer, or else its rematch.
         challenges.retain(|challenge| offers.is_empty() && challenge.is_at(&call.place));
     } else if challenges.iter().any(is_mine_here) {
-        offers.clear();
+        // A bare `yes` or `no` could as well be about an offer here.
+        offers.retain(|(seat, _)| call.by_alias && is_here(&seat.place));
     } else if offers.iter().any(|(seat, _)| is_here(&seat.place)) {
         offers.retain(|(seat, _)| is_here(&seat.place));
         challenges.retain(challenge_is_here);

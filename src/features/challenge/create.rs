@@ -16,6 +16,7 @@ pub const CHALLENGE: Command =
              `/challenge level:3` plays the computer at once, unrated and with no clock unless \
              you set one.",
         )
+        .aliases(&["play"])
         .main(OPPONENT.spec)
         .in_person_menu("Challenge to chess")
         .options(&[

@@ -4,7 +4,7 @@ use super::upload;
 use crate::db::{Sql, value};
 use crate::games::options::GAME;
 use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
-use crate::games::{StoredGame, pick};
+use crate::games::{StoredGame, import_notes, pick};
 use crate::protocol::{
     Button, Code, Document, GameId, Message, Opt, Outcome, Result, Span, Text, counted, text,
 };
@@ -46,7 +46,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn one(cx: &Context, stored: &StoredGame) -> Result<Outcome> {
-    let pgn = stored.pgn_record(cx)?.to_pgn();
+    let pgn = stored
+        .pgn_record(cx)?
+        .to_pgn_with(&import_notes::load(cx, stored)?);
     let so_far = stored.game.ending.is_none().then_some(", so far");
     let shown = (pgn.len() <= SHORT).then(|| Span::Block(pgn.trim_end().to_owned()));
     let text = text!("Game {}, {}{}.{}", stored.id, stored.title(), so_far, shown);

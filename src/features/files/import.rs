@@ -4,12 +4,12 @@ use super::allowance;
 use super::listing::{self, ImportSummary, ImportedGame};
 use super::upload::{MOST_BYTES, MOST_GAMES, Upload, unwrapped};
 use crate::chess::pgn::{Record, Score};
-use crate::chess::{ByColor, Color};
+use crate::chess::{ByColor, Color, Position, Variant, is_link};
 use crate::club::preferences::Preferences;
 use crate::game::{Ending, Game, Reason};
 use crate::games::pgn::score;
 use crate::games::store::NewGame;
-use crate::games::{Seat, StoredGame, board};
+use crate::games::{Seat, StoredGame, board, import_notes};
 use crate::identity::Player;
 use crate::protocol::{Code, Extent, File, Message, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Deferred};
@@ -25,11 +25,16 @@ pub const IMPORT: Command = Command::new(
      algebraic or descriptive notation. Alone, it lists your latest imports.",
 )
 .main(PASTED.spec)
-.options(&[FILE.spec]);
+.options(&[FILE.spec, ENCODING.spec]);
 
 const PASTED: Opt<String> =
     Opt::text("pgn", "A game, as PGN or just its moves").extent(Extent::Line);
 const FILE: Opt<File> = Opt::file("file", "A file of games");
+const ENCODING: Opt<String> = Opt::text(
+    "encoding",
+    "For a file that is not Unicode: its code page, such as windows-1251",
+)
+.extent(Extent::Word);
 
 /// The PGN standard's limit for a tag's name and for its value.
 const LONGEST_TAG: usize = 255;
@@ -38,16 +43,31 @@ fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     // Words that come with a file are its caption, which is often just its name.
     let bytes = match (call.args.file(FILE), call.args.text(PASTED)) {
         (Some(file), _) => &file.bytes,
+        (None, Some(pasted))
+            if is_link(pasted) && Position::from_fen(pasted, Variant::Standard).is_err() =>
+        {
+            return Err(Code::BadArgument.because(text!(
+                "I don't open links. Get the game's PGN from that site's share or export menu, and \
+                 paste it after `/import` or attach it."
+            )));
+        }
         (None, Some(pasted)) => unwrapped(pasted).as_bytes(),
         (None, None) => return Ok(None),
     };
     if bytes.len() > MOST_BYTES {
         return Err(Code::Limit.because(too_much()));
     }
+    let code_page = call.args.text(ENCODING).map(str::parse).transpose();
+    let code_page = code_page.map_err(|error| {
+        Code::BadArgument.because(text!(
+            "I don't know that `encoding`: I {}.",
+            format!("{error}")
+        ))
+    })?;
     allowance::admit(cx, call, bytes.len())?;
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let text = bytes.to_vec();
-    let work = move |_: &Context| (text.len(), Upload::read(&text, letters));
+    let work = move |_: &Context| (text.len(), Upload::read(&text, letters, code_page));
     Ok(Some(Deferred::new(work, import)))
 }
 
@@ -76,9 +96,12 @@ fn too_much() -> Text {
 
 fn store_all(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
     let (mut games, mut warnings) = (Vec::new(), upload.warnings);
-    for record in upload.games {
+    for (record, notes) in upload.games {
         let stated = record.result;
         let stored = store(cx, call, record)?;
+        if let Some(notes) = notes {
+            import_notes::store(cx, stored.id, &notes)?;
+        }
         warnings.extend(overruled(&stored, stated));
         games.push(stored);
     }
@@ -124,7 +147,7 @@ fn introduce(cx: &Context, call: &Call) -> Result<Outcome> {
     summary.say(text!(
         "Attach a file of up to {} games to `/import`, or paste one: `/import 1. e4 e5 2. Nf3`\n\
          I read PGN or bare moves, algebraic or descriptive. Only you can call up what you \
-         import, to step through it or play on unrated.",
+         import, to step through it or play on unrated, until you `/share` it.",
         MOST_GAMES
     ));
     let latest = listing::latest(cx, call, MOST_GAMES)?;

@@ -2,6 +2,8 @@
 
 use crate::chess::notation::Letters;
 use crate::chess::pgn::{Reader, Record};
+use crate::decode::CodePage;
+use crate::games::import_notes;
 
 /// The most games in one file, good or bad.
 pub const MOST_GAMES: usize = 100;
@@ -10,7 +12,8 @@ pub const MOST_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Upload {
-    pub games: Vec<Record>,
+    /// Each with its notes as they are stored.
+    pub games: Vec<(Record, Option<String>)>,
     /// Why each of the other games could not be read.
     pub faults: Vec<String>,
     pub warnings: Vec<String>,
@@ -21,26 +24,27 @@ impl Upload {
     /// programs write English letters, whatever their user's language.
     ///
     /// Gives nothing if there are more than [`MOST_GAMES`].
-    pub fn read(bytes: &[u8], letters: Letters) -> Option<Self> {
-        let own = Self::read_with(bytes, letters)?;
+    pub fn read(bytes: &[u8], letters: Letters, code_page: Option<CodePage>) -> Option<Self> {
+        let own = Self::read_with(bytes, letters, code_page)?;
         if own.faults.is_empty() || letters == Letters::default() {
             return Some(own);
         }
-        match Self::read_with(bytes, Letters::default()) {
+        match Self::read_with(bytes, Letters::default(), code_page) {
             Some(english) if english.games.len() > own.games.len() => Some(english),
             _ => Some(own),
         }
     }
 
-    fn read_with(bytes: &[u8], letters: Letters) -> Option<Self> {
+    fn read_with(bytes: &[u8], letters: Letters, code_page: Option<CodePage>) -> Option<Self> {
         let mut upload = Self::default();
-        for (before, game) in Reader::new(bytes, letters).enumerate() {
+        for (before, game) in Reader::new(bytes, letters).encoded(code_page).enumerate() {
             if before == MOST_GAMES {
                 return None;
             }
             match game {
                 Ok(parsed) => {
-                    upload.games.push(parsed.record);
+                    let notes = import_notes::written(&parsed);
+                    upload.games.push((parsed.record, notes));
                     upload.warnings.extend(parsed.warnings);
                 }
                 Err(fault) => upload.faults.push(fault.to_string()),

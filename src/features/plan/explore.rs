@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Context as _;
 
+use super::study::{DIAGRAM, PLY, Study};
 use super::{REPLACE, edit, ensure_allowed, sequence};
 use crate::chess::{Color, Line, Verdict};
 use crate::club::preferences::Preferences;
@@ -25,11 +26,18 @@ pub const EXPLORE: Command = Command::new(
     try_moves,
 )
 .details(
-    "It starts from your game's position, has no engine, and never changes the \
-     game. `/explore keep` makes a plan of the line.",
+    "It starts from your game's position, has no engine, and never changes the game. \
+     `/explore keep` makes a plan of the line. It also works on a finished game or a diagram.",
 )
 .main(MOVES.spec)
-.options(&[MARKED_GAME.spec, REPLACE.spec, AT.spec, SEEN.spec])
+.options(&[
+    MARKED_GAME.spec,
+    DIAGRAM.spec,
+    PLY.spec,
+    REPLACE.spec,
+    AT.spec,
+    SEEN.spec,
+])
 .subcommands(&[
     Command::new("explore board", "", |cx, call| take_back(cx, call, 0)).aliases(&[""]),
     Command::new("explore back", "", back)
@@ -65,6 +73,9 @@ struct Exploration<'a> {
 }
 
 fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
+    if let Some(study) = Study::meant(cx, call)? {
+        return keep_secret(study.try_moves(cx, call, call.args.text(MOVES).unwrap_or_default()));
+    }
     with_exploration(cx, call, |mut board| {
         board.try_moves(cx, call.args.text(MOVES).unwrap_or_default())?;
         Ok(board.save_and_show(cx, call)?.then(call.warn_if_public()))
@@ -77,6 +88,9 @@ fn back(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
+    if let Some(study) = Study::meant(cx, call)? {
+        return keep_secret(study.take_back(cx, call, plies));
+    }
     with_exploration(cx, call, |mut board| {
         let kept = board.played() + board.tried().saturating_sub(plies);
         board.line.truncate(kept);

@@ -210,18 +210,65 @@ impl SequenceError {
                 after
             )
         };
-        let mut refusal = moves::refusal(problem, written, &line, side, prefs, |label, choice| {
-            let (before, rest) = (&typed[..span.start], &typed[span.end..]);
-            let uci = line.position().uci(choice);
-            button(label, &format!("{before}{uci}{rest}"))
-        });
-        let message = &mut refusal.message;
-        message.text = text!(
-            "{} {}\nSend the whole command again, since a move alone is played in the game.",
-            lead,
-            std::mem::take(&mut message.text)
-        );
-        message.buttons.retain(Button::fits);
-        refusal
+        unplayable(problem, lead, (typed, span), &line, side, prefs, button)
     }
+
+    /// The same on a board that belongs to no running game.
+    pub fn refusal_in_study(
+        self,
+        typed: &str,
+        prefs: &Preferences,
+        button: &dyn Fn(String, &str) -> Button,
+    ) -> Refusal {
+        let Self { line, span, cause } = self;
+        let lead = text!("I stopped at `{}`.", Text::quoted(&typed[span.clone()]));
+        let why = match cause {
+            Cause::Unplayable(problem) => {
+                return unplayable(
+                    problem,
+                    lead,
+                    (typed, span),
+                    &line,
+                    Color::White,
+                    prefs,
+                    button,
+                );
+            }
+            Cause::Misnumbered => text!("It is move {} there.", line.position().move_number()),
+            Cause::GameOver => text!("The game is over there. `/explore back` takes a move back."),
+            Cause::LongerThan(most) => {
+                text!("A line can have {} moves, counting both sides'.", most)
+            }
+        };
+        Refusal::new(Code::BadArgument, text!("{} {}", lead, why))
+    }
+}
+
+/// Says after `lead` why the move in `span` of `typed` cannot follow `line`.
+fn unplayable(
+    problem: Unplayable,
+    lead: Text,
+    (typed, span): (&str, Range<usize>),
+    line: &Line,
+    side: Color,
+    prefs: &Preferences,
+    button: &dyn Fn(String, &str) -> Button,
+) -> Refusal {
+    let (before, written, rest) = (
+        &typed[..span.start],
+        &typed[span.clone()],
+        &typed[span.end..],
+    );
+    let mut refusal = moves::refusal(problem, written, line, side, prefs, |label, choice| {
+        let uci = line.position().uci(choice);
+        button(label, &format!("{before}{uci}{rest}"))
+    });
+    let message = &mut refusal.message;
+    message.text = text!(
+        "{} {}\nSend the whole command again, since a move alone is played in the game.",
+        lead,
+        std::mem::take(&mut message.text)
+    );
+    message.buttons.retain(Button::fits);
+    refusal
 }

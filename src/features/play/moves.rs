@@ -145,8 +145,15 @@ fn is_bare_move(line: &str) -> bool {
     let attempt = written.chars().count() <= 6 && written.contains(|c: char| c.is_ascii_digit());
     let gaps = written.match_indices(char::is_whitespace).take(4);
     let mut starts = gaps.map(|(at, _)| &written[..at]);
+    let has_square = written.contains(|c: char| c.is_ascii_digit());
+    let is_misspelt = |letters| {
+        has_square
+            && notation::respelt(written, letters)
+                .is_some_and(|it| notation::looks_like_move(&it, letters))
+    };
     attempt
-        || (Letters::ALL.into_iter()).any(|letters| notation::looks_like_move(written, letters))
+        || (Letters::ALL.into_iter())
+            .any(|letters| notation::looks_like_move(written, letters) || is_misspelt(letters))
         || starts.any(|start| {
             Letters::ALL
                 .into_iter()

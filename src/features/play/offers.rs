@@ -13,13 +13,15 @@ use crate::runtime::{Call, Command, Context, Response};
 pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", draw)
     .destructive()
     .details(
-        "Claims a draw at threefold repetition or fifty moves, accepts one that is on offer, \
-         and else offers one. An offer lapses when your opponent moves instead.",
+        "Claims a draw at threefold repetition, at fifty moves or when no mate is possible, \
+         accepts one that is on offer, and else offers one. An offer lapses when your opponent \
+         moves instead.",
     )
     .options(&[GAME.spec, AT.spec])
     .on_web();
 
 pub const TAKEBACK: Command = Command::new("takeback", "Ask to take your last move back", takeback)
+    .aliases(&["undo"])
     .details(
         "If your opponent agrees, it is your move again. If they have asked first, this \
          agrees.",
@@ -29,11 +31,11 @@ pub const TAKEBACK: Command = Command::new("takeback", "Ask to take your last mo
 
 fn draw(cx: &Context, call: &Call) -> Result<Outcome> {
     act(cx, call, Want::ToEnd, "draw", |stored, side| {
-        let Some(claim) = stored.game.line.claim() else {
+        let Some(ending) = stored.game.claim() else {
             return propose(cx, call, stored, side, OfferKind::Draw);
         };
         let receipt = stored.receipt(call, side, text!("You claimed the draw."));
-        Ok(receipt.then(finish(cx, stored, claim.into(), Some(side))?))
+        Ok(receipt.then(finish(cx, stored, ending, Some(side))?))
     })
 }
 

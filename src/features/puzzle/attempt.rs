@@ -47,7 +47,7 @@ impl Attempt {
         }
         let sql = "SELECT coalesce(max(id), 0) + 1 FROM puzzle_attempts";
         let seed = cx.db.one(sql, [], value)?;
-        let rating = SolverRating::load(cx, player)?.rating.points();
+        let rating = SolverRating::load(cx, player)?.next_puzzle();
         let puzzle = collection::pick(cx, Some(player), rating, seed)?;
         let rated = !has_tried(cx, player, &puzzle)?;
         Self::begin(cx, call, &puzzle, rated)

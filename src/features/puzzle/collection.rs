@@ -65,10 +65,11 @@ impl Puzzle {
     }
 }
 
-/// Loads the starter set, unless its last puzzle shows that this has been done.
+/// Loads the starter set, unless its last puzzle is stored with the themes that it has now.
 pub fn ensure_starters(cx: &Context) -> Result<()> {
     let last = STARTERS.lines().next_back().unwrap_or_default();
-    if Puzzle::named(cx, last.split(',').next().unwrap_or_default())?.is_some() {
+    let stored = Puzzle::named(cx, last.split(',').next().unwrap_or_default())?;
+    if stored.is_some_and(|it| last.rsplit(',').next() == Some(&it.themes)) {
         return Ok(());
     }
     let mut reader = Reader::new(STARTERS.as_bytes())?;

@@ -1,12 +1,13 @@
 //! The daily puzzle: posted for all to see, and answered by each in private.
 
 use jiff::civil::Time;
+use jiff::tz::TimeZone;
 
 use super::attempt::{Attempt, has_tried};
 use super::collection::{self, Puzzle, day};
 use super::show;
 use crate::club::access;
-use crate::club::preferences::Preferences;
+use crate::club::preferences::{Preferences, zone};
 use crate::db::{Sql, tuple, value};
 use crate::identity::Place;
 use crate::protocol::{
@@ -38,16 +39,31 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
     }
     let prefs = Preferences::load(cx, call.player.id)?;
     let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &prefs))?;
+    let zone = prefs.zone();
+    let time = due.timestamp().to_zoned(zone.clone()).time();
+    let time = hour
+        .and_then(|hour| Time::new(hour.try_into().ok()?, 0, 0, 0).ok())
+        .unwrap_or(time);
     // Today's is posted now, so the next one comes when the day in UTC has changed.
     while day(due) <= day(cx.now) {
-        due = due + DAY;
+        due = next_day(due, &zone, time)?;
     }
     let news = text!(
         "{} turned on the daily puzzle here. After today's, the next is due {}.",
         &call.player,
         prefs.time(due)
     );
-    Ok((Outcome::default().post(place.id, news)).then(publish(cx, place, due)?))
+    let published = publish(cx, place, due)?;
+    let sql = "UPDATE daily_places SET zone = ?, local_time = ? WHERE place = ?";
+    cx.db
+        .run(sql, (zone::name(&zone), time.to_string(), place.id))?;
+    Ok((Outcome::default().post(place.id, news)).then(published))
+}
+
+/// When the clocks of `zone` show `time`, on the day after `due`.
+fn next_day(due: Moment, zone: &TimeZone, time: Time) -> Result<Moment> {
+    let tomorrow = due.timestamp().to_zoned(zone.clone()).date().tomorrow()?;
+    Ok(zone.to_timestamp(tomorrow.to_datetime(time))?.into())
 }
 
 fn today_at(cx: &Context, hour: i64, prefs: &Preferences) -> Result<Moment> {
@@ -62,16 +78,27 @@ fn today_at(cx: &Context, hour: i64, prefs: &Preferences) -> Result<Moment> {
 
 pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
     let place = Place::load(cx.db, PlaceId(place))?;
-    let sql = "SELECT due FROM daily_places WHERE place = ?";
-    let Some(mut due) = cx.db.maybe(sql, [place.id], value::<Moment>)? else {
+    let sql = "SELECT due, zone, local_time FROM daily_places WHERE place = ?";
+    let Some((mut due, zone, time)) = cx.db.maybe(
+        sql,
+        [place.id],
+        tuple::<(Moment, Option<String>, Option<String>)>,
+    )?
+    else {
         return Ok(Outcome::default());
     };
     // Posts that cannot be delivered would wait in the outbox, and then all arrive at once.
     if place.parked.is_some() || cx.outage(place.platform)?.is_some() {
         return Ok(Outcome::default().job(JOB, place.id.0, Some(cx.now + MINUTE * 5)));
     }
+    let local = zone
+        .and_then(|it| zone::read(&it).ok())
+        .zip(time.and_then(|it| it.parse().ok()));
     while due <= cx.now {
-        due = due + DAY;
+        due = match &local {
+            Some((zone, time)) => next_day(due, zone, *time)?,
+            None => due + DAY,
+        };
     }
     publish(cx, &place, due)
 }
@@ -98,7 +125,8 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
     if last == Some(puzzle.id) {
         return Ok(outcome);
     }
-    let sql = "REPLACE INTO daily_places VALUES (?, ?, ?, ?)";
+    let sql = "INSERT INTO daily_places (place, due, puzzle, posted) VALUES (?1, ?2, ?3, ?4)
+               ON CONFLICT DO UPDATE SET puzzle = ?3, posted = ?4";
     cx.db.run(sql, (place.id, due, puzzle.id, cx.now))?;
 
     let (prefs, command) = (Preferences::default(), format!("puzzle id:{}", puzzle.name));

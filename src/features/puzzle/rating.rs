@@ -48,6 +48,16 @@ impl SolverRating {
         Ok(stored.unwrap_or(Self::NEW))
     }
 
+    /// The rating that their next puzzle should have. The first are easy, and each one solved
+    /// raises the limit.
+    pub fn next_puzzle(&self) -> i64 {
+        const FIRST: i64 = 600;
+        const RISE: i64 = 200;
+        self.rating
+            .points()
+            .min(FIRST + RISE * i64::from(self.solved))
+    }
+
     /// With the deviation that inactivity has added.
     pub fn rating_at(&self, now: Moment) -> Rating {
         self.rating.after_idling(now.since(self.played))

@@ -189,7 +189,7 @@ fn credit(puzzle: &Puzzle) -> Text {
 }
 
 /// "mate in 2" for `mateIn2`.
-fn in_words(theme: &str) -> String {
+pub fn in_words(theme: &str) -> String {
     let mut words = String::new();
     for letter in theme.chars() {
         if !letter.is_lowercase() && words.ends_with(char::is_alphabetic) {

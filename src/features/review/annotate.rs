@@ -12,7 +12,7 @@ pub fn pgn(mut record: Record, judgement: &Judgement, engine: &str) -> String {
     (record.tags).push((TAG.into(), format!("Rookery, with {engine}")));
 
     let mut notes = Vec::new();
-    for judged in &judgement.moves {
+    for judged in judgement.shown_moves() {
         let mut note = |note| notes.push((judged.after.ply, note));
         let Some(marked) = judged.as_marked() else {
             if let Some(eval) = eval(judged.after) {

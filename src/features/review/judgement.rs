@@ -3,6 +3,7 @@
 use super::measures::{self, Grade};
 use crate::chess::{Color, Line, Move, Position};
 use crate::engine::{Evaluation, Score};
+use crate::protocol::Result;
 
 const MOST_TURNING_POINTS: usize = 3;
 
@@ -29,6 +30,9 @@ pub struct JudgedMove {
     pub drop: f64,
     /// The engine's line in its place.
     pub best: Vec<Move>,
+    grade: Option<Grade>,
+    /// It leads to or from a position on which the reader may have no help.
+    pub is_left_out: bool,
 }
 
 /// A move that cost enough to be marked.
@@ -40,6 +44,16 @@ pub struct MarkedMove<'a> {
 }
 
 impl PositionScore {
+    /// As `side` sees it. A mate that they have given counts as one move off.
+    fn for_side(self, side: Color) -> Score {
+        match self.score {
+            own if side == self.turn => own,
+            Score::Centipawns(cp) => Score::Centipawns(cp.saturating_neg()),
+            Score::Mate(0) => Score::Mate(1),
+            Score::Mate(moves) => Score::Mate(moves.saturating_neg()),
+        }
+    }
+
     pub fn chances(self, side: Color) -> f64 {
         match measures::chances(self.score) {
             own if side == self.turn => own,
@@ -56,7 +70,7 @@ impl JudgedMove {
     pub fn as_marked(&self) -> Option<MarkedMove<'_>> {
         Some(MarkedMove {
             judged: self,
-            grade: Grade::of(self.drop)?,
+            grade: self.grade?,
             better: *self.best.first()?,
         })
     }
@@ -64,13 +78,20 @@ impl JudgedMove {
 
 /// Where the game continued with the engine's own choices, the score at the end of that run comes
 /// from a deeper search. A move is blamed for no more than that score confirms.
-fn forgive_with_hindsight(moves: &mut [JudgedMove]) {
+fn grade_with_hindsight(moves: &mut [JudgedMove]) {
     let mut further = None;
     for judged in moves.iter_mut().rev() {
         let (side, end) = (judged.side(), further.unwrap_or(judged.after));
         let confirmed = judged.before.chances(side) - end.chances(side);
         judged.drop = judged.drop.min(confirmed.max(0.0));
-        further = (judged.best.first() == Some(&judged.played)).then_some(end);
+        let is_best = judged.best.first() == Some(&judged.played);
+        let by_mate =
+            |after: PositionScore| Grade::of_mate(judged.before.score, after.for_side(side));
+        judged.grade = match by_mate(judged.after) {
+            Some(grade) if !is_best && by_mate(end).is_some() => Some(grade),
+            _ => Grade::of(judged.drop),
+        };
+        further = is_best.then_some(end);
     }
 }
 
@@ -100,16 +121,42 @@ impl<'a> Judgement<'a> {
                     after,
                     drop: if blameless { 0.0 } else { lost },
                     best,
+                    grade: None,
+                    is_left_out: false,
                 }
             })
             .collect();
-        forgive_with_hindsight(&mut moves);
+        grade_with_hindsight(&mut moves);
         Self { line, moves }
+    }
+
+    /// Says nothing of the positions that `is_guarded`: not their scores, and no move from them.
+    pub fn leave_out(&mut self, is_guarded: impl Fn(&Position) -> Result<bool>) -> Result<()> {
+        for judged in &mut self.moves {
+            let mut position = judged.position;
+            if is_guarded(&position)? || is_guarded(&position.after(judged.played))? {
+                (judged.is_left_out, judged.grade) = (true, None);
+            }
+            // Only a marked move's line is shown.
+            for index in 0..judged.grade.map_or(0, |_| judged.best.len()) {
+                position = position.after(judged.best[index]);
+                if is_guarded(&position)? {
+                    judged.best.truncate(index + 1);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves that are not left out.
+    pub fn shown_moves(&self) -> impl Iterator<Item = &JudgedMove> {
+        self.moves.iter().filter(|judged| !judged.is_left_out)
     }
 
     /// `None` for a side that made no move.
     pub fn accuracy(&self, side: Color) -> Option<f64> {
-        let own = self.moves.iter().filter(|judged| judged.side() == side);
+        let own = self.shown_moves().filter(|judged| judged.side() == side);
         measures::game_accuracy(&own.map(|judged| judged.drop).collect::<Vec<_>>())
     }
 

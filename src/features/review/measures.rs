@@ -49,6 +49,22 @@ impl Grade {
         }
     }
 
+    /// The grade of a move that allows a forced mate or lets one slip, by the mover's scores. It
+    /// counts for less where the game was, or stays, decided anyway.
+    pub fn of_mate(before: Score, after: Score) -> Option<Self> {
+        let margin = match (before, after) {
+            (Score::Centipawns(cp), Score::Mate(..=0)) => cp.saturating_neg(),
+            (Score::Mate(1..), Score::Centipawns(cp)) => cp,
+            (Score::Mate(1..), Score::Mate(..=0)) => 0,
+            _ => return None,
+        };
+        Some(match margin {
+            1000.. => Self::Inaccuracy,
+            701.. => Self::Mistake,
+            _ => Self::Blunder,
+        })
+    }
+
     /// Its name when there are `count` of them.
     pub fn noun(self, count: usize) -> &'static str {
         let (one, several) = match self {
@@ -111,6 +127,18 @@ mod tests {
         assert_eq!(of(&[0.0, 0.0, 5.0, 50.0]), Some(49.4));
         assert_eq!(of(&[0.0, 100.0]), Some(25.99));
         assert_eq!(of(&[]), None);
+    }
+
+    #[test]
+    fn a_mate_allowed_or_let_slip_is_graded_by_the_lead_without_it() {
+        let sign = |before, after| Grade::of_mate(before, after).map_or("", Grade::sign);
+        let leads = [-50, 700, 701, 999, 1000];
+        let allowed = leads.map(|cp| sign(Score::Centipawns(-cp), Score::Mate(-1)));
+        let slipped = leads.map(|cp| sign(Score::Mate(2), Score::Centipawns(cp)));
+        assert_eq!([allowed, slipped], [["??", "??", "?", "?", "?!"]; 2]);
+        assert_eq!(sign(Score::Mate(1), Score::Mate(-1)), "??");
+        assert_eq!(sign(Score::Mate(1), Score::Mate(5)), "");
+        assert_eq!(sign(Score::Mate(-5), Score::Mate(-1)), "");
     }
 
     #[test]

@@ -8,8 +8,10 @@ use super::measures::Grade;
 use super::store::{self, Review};
 use crate::chess::{ByColor, Color};
 use crate::club::preferences::Preferences;
+use crate::engine::Score;
 use crate::games::pgn::PGN_TYPE;
-use crate::games::{StoredGame, announce};
+use crate::games::{StoredGame, announce, fair_play};
+use crate::identity::Place;
 use crate::protocol::views::{GradedMove, ReviewView};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
 use crate::render::{Arrow, Card, Contender, Graph, Kind, Point, Scene, Tone};
@@ -45,14 +47,39 @@ pub struct ReviewReport<'a> {
 }
 
 impl<'a> ReviewReport<'a> {
-    pub fn new(cx: &Context, stored: &'a StoredGame, review: Review) -> Result<Self> {
+    /// It leaves out the present position of each running game that its reader `can_see`.
+    pub fn new(
+        cx: &Context,
+        stored: &'a StoredGame,
+        review: &Review,
+        can_see: impl Fn(&StoredGame) -> Result<bool>,
+    ) -> Result<Self> {
         let (line, first) = (&stored.game.line, store::plies(stored).start);
+        let mut judgement = Judgement::new(line, first, review.evaluations(cx, line)?);
+        judgement.leave_out(|position| fair_play::is_present(cx, position, &can_see))?;
         Ok(Self {
             stored,
-            judgement: Judgement::new(line, first, review.evaluations(cx, line)?),
+            judgement,
             // With none, as when only two kings are shuffled, the rules decided every position.
-            engine: review.engine.unwrap_or_else(|| "the rules alone".into()),
+            engine: review
+                .engine
+                .clone()
+                .unwrap_or_else(|| "the rules alone".into()),
             fell_back: review.fell_back,
+        })
+    }
+
+    /// For `reader`, who asked in `place`.
+    pub fn for_chat(
+        cx: &Context,
+        stored: &'a StoredGame,
+        review: &Review,
+        place: PlaceId,
+        reader: PlayerId,
+    ) -> Result<Self> {
+        let place = Place::load(cx.db, place)?;
+        Self::new(cx, stored, review, |running| {
+            Ok(running.side_of(reader).is_some() || running.is_visible_from(&place))
         })
     }
 
@@ -152,7 +179,13 @@ impl<'a> ReviewReport<'a> {
         // An imported game that names nobody has players called White and Black.
         let color = (player.name != side.to_string()).then(|| text!(" ({})", side));
         let Some(accuracy) = self.accuracy(side) else {
-            return text!("{}{} made no move.", player, color);
+            let has_moved = self.judgement.moves.iter().any(|it| it.side() == side);
+            let why = if has_moved {
+                "has no move that I may judge"
+            } else {
+                "made no move"
+            };
+            return text!("{}{} {}.", player, color, why);
         };
         let counts = (Grade::ALL.into_iter().zip(self.counts(side)))
             .map(|(grade, count)| text!("{} {}", count, grade.noun(count)));
@@ -172,7 +205,10 @@ impl<'a> ReviewReport<'a> {
                 position.move_number()
             )
         });
-        Text::join([inherited.into(), beyond.into()], " ")
+        let guarded = (self.judgement.moves.iter().any(|it| it.is_left_out)).then(|| {
+            text!("The moves to and from a position in which a running game stands are left out.")
+        });
+        Text::join([inherited.into(), beyond.into(), guarded.into()], " ")
     }
 
     /// "3... Nf6?? (better: g6)".
@@ -239,12 +275,29 @@ impl<'a> ReviewReport<'a> {
             mark,
         };
         let moves = &self.judgement.moves;
-        let start = moves.first().map(|first| point(first.before, None, None));
+        // The graph stays level across the moves that are left out.
+        let even = PositionScore {
+            ply: 0,
+            turn: Color::White,
+            score: Score::Centipawns(0),
+        };
+        let mut score = self
+            .judgement
+            .shown_moves()
+            .next()
+            .map_or(even, |first| first.before);
+        let start = point(score, None, None);
         let rest = moves.iter().map(|judged| {
             let number = (judged.side() == Color::White).then(|| judged.position.move_number());
             let mark = judged.as_marked().map(|it| it.grade as usize);
-            point(judged.after, number, mark)
+            score = if judged.is_left_out {
+                score
+            } else {
+                judged.after
+            };
+            point(score, number, mark)
         });
+        let points = [start].into_iter().chain(rest).collect();
         Graph {
             title: format!("Review of game {}", self.stored.id),
             subtitle: format!("Winning chances by move, from {}", self.engine),
@@ -254,7 +307,7 @@ impl<'a> ReviewReport<'a> {
                 accuracy: self.accuracy(side).unwrap_or_else(|| "–".into()),
                 slips: self.counts(side),
             }),
-            points: start.into_iter().chain(rest).collect(),
+            points,
         }
     }
 }

@@ -75,7 +75,7 @@ fn request(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
     let (place, receipt) = destination(cx, call, stored)?;
     let (review, queued) = match Review::find(cx, stored.id)? {
         Some(review) if review.finished => {
-            let report = ReviewReport::new(cx, stored, review)?;
+            let report = ReviewReport::for_chat(cx, stored, &review, place, call.player.id)?;
             return Ok(receipt
                 .then(report.post(cx, place, call.player.id)?)
                 .rows(report.rows()));

@@ -61,6 +61,25 @@ fn fools_mate_is_marked_and_annotated() {
 }
 
 #[test]
+fn nothing_is_said_of_a_guarded_position_and_no_line_goes_on_from_it() {
+    let game = line("f2f3 e7e5 g2g4 d8h4");
+    let engine_lines = [
+        (Centipawns(300), "e2e4 e7e5"),
+        (Centipawns(60), "e7e5"),
+        (Centipawns(-70), "b1c3"),
+        (Mate(1), "d8h4"),
+        (Mate(0), ""),
+    ];
+    let mut judgement = judge(&game, &engine_lines);
+    let guarded = [*line("e2e4").position(), *game.up_to(2).position()];
+    judgement.leave_out(|it| Ok(guarded.contains(it))).unwrap();
+    assert_eq!(
+        movetext(&judgement),
+        "1. f3 $4 { [%eval -0.60] Blunder. e4 was better. } (1. e4) 1... e5 2. g4 Qh4# 0-1"
+    );
+}
+
+#[test]
 fn the_engines_own_choice_is_never_marked() {
     let game = line("e2e4");
     let judgement = judge(&game, &[(Centipawns(0), "e2e4"), (Mate(9), "e7e5")]);

@@ -10,7 +10,7 @@ use crate::protocol::views::{GameExtras, ReviewState};
 use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
-pub fn add(cx: &Context, id: GameId, _: Option<Color>, extras: &mut GameExtras) -> Result<()> {
+pub fn add(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
     if cx
         .db
         .one("SELECT reason IS NULL FROM games WHERE id = ?", [id], value)?
@@ -21,7 +21,13 @@ pub fn add(cx: &Context, id: GameId, _: Option<Color>, extras: &mut GameExtras) 
     extras.review = match Review::find(cx, id)? {
         None => request::is_worthwhile(&stored).then_some(ReviewState::Possible),
         Some(review) if review.finished => {
-            let view = ReviewReport::new(cx, &stored, review)?.view();
+            let reader = seat
+                .map(|side| stored.player(side).id)
+                .or(stored.import.as_ref().map(|it| it.by));
+            let can_see = |running: &StoredGame| {
+                Ok(reader.is_some_and(|it| running.belongs_to(it)) || running.is_watchable(cx)?)
+            };
+            let view = ReviewReport::new(cx, &stored, &review, can_see)?.view();
             Some(ReviewState::Finished(view.into()))
         }
         Some(review) => Some(ReviewState::Running {

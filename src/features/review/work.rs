@@ -135,8 +135,8 @@ fn record(cx: &Context, game: GameId, found: anyhow::Result<SliceResult>) -> Res
     if !review.finished {
         return Ok(outcome.task(TASK, game.0));
     }
-    let report = ReviewReport::new(cx, &stored, review)?;
     for (place, reader) in readers {
+        let report = ReviewReport::for_chat(cx, &stored, &review, place, reader)?;
         outcome = outcome.then(report.post(cx, place, reader)?);
     }
     Ok(outcome)

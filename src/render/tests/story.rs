@@ -90,7 +90,7 @@ fn a_move_in_any_notation_has_only_letters_that_figures_can_draw() {
     {
         for (ply, &played) in line.moves().iter().enumerate() {
             let written = notation::numbered(&line.up_to(ply), played, style, letters);
-            let is_drawn = |letter| letter <= 'ÿ' || ('♔'..='♟').contains(&letter);
+            let is_drawn = |letter| letter <= font::LAST_LETTER || ('♔'..='♟').contains(&letter);
             assert!(written.chars().all(is_drawn), "{written}");
             assert!(font::width(&written) <= 280, "{written}");
         }

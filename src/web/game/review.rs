@@ -21,6 +21,7 @@ struct ProgressHtml {
 #[template(path = "game/review.html")]
 struct ReviewHtml<'a> {
     review: &'a ReviewView,
+    has_notes: bool,
     /// White's part of the graph, as the points of a polygon in a square of 100.
     area: String,
     /// Where each marked move is in that square, and its grade.
@@ -29,14 +30,19 @@ struct ReviewHtml<'a> {
 
 pub fn html(view: &GameView) -> askama::Result<String> {
     match view.extras.review {
-        None | Some(ReviewState::Possible) => Ok(String::new()),
+        None | Some(ReviewState::Possible) if view.notes.is_empty() => Ok(String::new()),
+        None | Some(ReviewState::Possible) => {
+            Ok(r#"<p id="remark" aria-live="polite"></p>"#.into())
+        }
         Some(ReviewState::Running { done, positions }) => ProgressHtml { done, positions }.render(),
-        Some(ReviewState::Finished(ref review)) => ReviewHtml::of(review).render(),
+        Some(ReviewState::Finished(ref review)) => {
+            ReviewHtml::of(review, !view.notes.is_empty()).render()
+        }
     }
 }
 
 impl<'a> ReviewHtml<'a> {
-    fn of(review: &'a ReviewView) -> Self {
+    fn of(review: &'a ReviewView, has_notes: bool) -> Self {
         let (points, mut area, mut dots) = (&review.graph.points, String::new(), Vec::new());
         for (index, point) in points.iter().enumerate() {
             let x = format!(
@@ -48,7 +54,12 @@ impl<'a> ReviewHtml<'a> {
             dots.extend(point.mark.map(|mark| (x, y, GRADES[mark])));
         }
         area += "100,100 0,100";
-        Self { review, area, dots }
+        Self {
+            review,
+            has_notes,
+            area,
+            dots,
+        }
     }
 }
 

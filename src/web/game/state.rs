@@ -67,7 +67,12 @@ pub fn update(cx: &Context, view: &GameView) -> Result<String> {
     let (id, game) = (view.stored.id, &view.stored.game);
     let mut plies = Ply::all(&game.line);
     for marked in review::graded(view) {
-        plies[marked.ply + 1].remark = Some(review::remark(view, marked));
+        let (remark, better) = review::remark(view, marked);
+        plies[marked.ply + 1].remark = Some((remark, Some(better)));
+    }
+    for (&ply, note) in &view.notes {
+        let (remark, _) = plies[ply].remark.get_or_insert_default();
+        *remark = format!("{note} {remark}").trim_end().to_owned();
     }
     let analysis = view.extras.analysis.as_ref().map(|analysis| {
         let position = analysis.line.position();

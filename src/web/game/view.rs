@@ -1,5 +1,7 @@
 //! A game as one visitor sees it, and the parts of its page that change with it.
 
+use std::collections::BTreeMap;
+
 use askama::Template;
 
 use super::actions::Actions;
@@ -9,7 +11,7 @@ use crate::chess::{Color, Role, Variant};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
 use crate::game::Control;
-use crate::games::{StoredGame, address, announce, moves, seats};
+use crate::games::{StoredGame, address, announce, import_notes, moves, seats};
 use crate::protocol::views::{Analysis, GameExtras};
 use crate::protocol::{Button, GameId, PlayerId, Result, Text, capitalised};
 use crate::render::{Nameplate, Scene};
@@ -28,6 +30,8 @@ pub struct GameView {
     pub prefs: Preferences,
     pub scene: Scene,
     pub extras: GameExtras,
+    /// What an imported game's notes say, by ply.
+    pub notes: BTreeMap<usize, String>,
     /// The visitor's other games in which it is their move: a label and a path for each.
     pub waiting: Vec<(String, String)>,
     now: Moment,
@@ -87,6 +91,7 @@ impl GameView {
             waiting: waiting.collect::<Result<_>>()?,
             is_owner: owner.is_some(),
             now: cx.now,
+            notes: import_notes::remarks(cx, &stored, &prefs)?,
             stored,
             seat,
             prefs,

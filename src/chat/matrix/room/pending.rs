@@ -162,7 +162,8 @@ impl RoomReader {
     fn is_command(&self, line: &str) -> bool {
         line.split_whitespace().next().is_none_or(|word| {
             could_be_move(line)
-                || (self.bot.hub.commands()).any(|it| it.name.eq_ignore_ascii_case(word))
+                || (self.bot.hub.commands())
+                    .any(|it| it.name.eq_ignore_ascii_case(word) || it.has_alias(line.trim()))
         })
     }
 

@@ -61,6 +61,8 @@ impl Splitter {
             let written = self.movetext().written();
             return !(written.ends_with(" takes") || written.ends_with(" to"));
         }
+        // The words of a comment say nothing of what stands before it.
+        let text = text.split('{').next().unwrap_or(text);
         // In PGN a line may break anywhere, so only a paragraph of its own can be a note.
         if gap == Gap::Space || (self.is_tagged() && self.before == Before::Moves) {
             return false;
@@ -154,6 +156,9 @@ impl Splitter {
         let Some(last) = main.words.last().filter(|_| is_first) else {
             return false;
         };
+        if main.number.is_some_and(|number| number.value == 0) {
+            return false;
+        }
         // Where both columns are numbered, Black's first move is a 1 too.
         let answers = main.number.is_some_and(|number| number.value == 1);
         let opens = || prose::begins_with_first_move(rest, self.letters);
@@ -188,6 +193,10 @@ impl Splitter {
 
     fn word<'a>(&mut self, text: &'a str, gap: Gap) -> &'a str {
         let (written, mut rest) = words::first(text);
+        if written == "RR" {
+            self.annotate(Annotation::Glyph(marks::EDITORS_REMARK));
+            return rest;
+        }
         if let Some(stem) = marks::without_novelty(written) {
             self.word(stem, gap);
             self.annotate(Annotation::Glyph(marks::NOVELTY));

@@ -1,7 +1,8 @@
 //! What stands among the moves and is no part of them.
 
 use super::{check, check_all, only};
-use crate::chess::pgn::Note;
+use crate::chess::notation::Letters;
+use crate::chess::pgn::{Note, Reader};
 
 fn glyphs(file: &str) -> Vec<(usize, u8)> {
     (only(file).notes.into_iter())
@@ -118,4 +119,79 @@ fn moves_in_square_brackets_and_footnotes_are_not_played() {
         "[Event \"A\"]\n1. e4 [open\n\n[Event \"B\"]\n1. d4 *",
         "Game 1, line 2: The [ here is never closed. Add the missing ]. | d4",
     )]);
+}
+
+#[test]
+fn an_editors_marks_are_not_moves() {
+    check_all(
+        "e4 e6 d4 d5",
+        &[
+            "1. e4 e6 RR {an editor speaks} 2. d4 d5",
+            "1. e4 e6 2. d4 (RR 2. d3) d5",
+            "1. e4 D e6 2. d4 d5 D",
+            "1. e4 e6 {See} D 2. d4 d5",
+        ],
+    );
+}
+
+#[test]
+fn a_variation_may_open_with_a_comment_at_the_start_of_a_line() {
+    check_all(
+        "e4 e5 Nf3 Nc6",
+        &[
+            "1. e4 e5 2. Nf3\n({It is also good to play} 2. Nc3)\n2... Nc6",
+            "1. e4 e5 2. Nf3\n\n( {It is also\ngood to play} 2. Nc3 ) Nc6",
+            "1. e4 e5 2. Nf3\n$1 {This is the most usual move} Nc6",
+        ],
+    );
+}
+
+#[test]
+fn moves_may_count_from_zero_and_a_lone_pawn_may_go_one() {
+    check([
+        (
+            "4k3/8/8/8/8/8/4P3/4K3 w - - 0 0\n0. e4 Kd7\n1. e5",
+            "e4 Kd7 e5",
+        ),
+        ("4k3/8/8/8/8/8/4P3/4K3 b - - 0 0\n0... Kd7 1. e4", "Kd7 e4"),
+        (
+            "8/P7/7k/8/8/8/4P3/4K3 w\n1. P. one, becoming a Queen",
+            "a8=Q",
+        ),
+    ]);
+}
+
+#[test]
+fn a_forfeit_is_a_result_and_never_castling() {
+    const ITALIAN: &str = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5";
+    for (tag, moves, plies, result, warnings) in [
+        ("+--", "+--".into(), 0, "1-0", 0),
+        ("-/+", "-/+".into(), 0, "0-1", 0),
+        ("0F-1F", "*".into(), 0, "0-1", 0),
+        ("0-0", "0-0".into(), 0, "*", 1),
+        ("0-0", format!("{ITALIAN} 0-0"), 6, "*", 1),
+        ("0-0", format!("{ITALIAN} 4. 0-0 0-0"), 7, "*", 1),
+        ("1-0", format!("{ITALIAN} 0-0"), 7, "1-0", 0),
+        ("won", ITALIAN.into(), 6, "*", 1),
+    ] {
+        let game = only(format!("[Result \"{tag}\"]\n\n{moves}"));
+        let found = (
+            game.record.line.moves().len(),
+            game.record.result.to_string(),
+            game.warnings.len(),
+        );
+        assert_eq!(found, (plies, result.into(), warnings), "{tag} {moves}");
+    }
+}
+
+#[test]
+fn a_code_page_is_named_in_a_warning_unless_it_was_chosen() {
+    let file = &b"[White \"\xd2\xe0\xeb\xfc\"]\n\n1. e4 *"[..];
+    assert!(only(file).warnings[0].contains("windows-1252"));
+    let mut games = Reader::new(file, Letters::English).encoded("1251".parse().ok());
+    let game = games.next().unwrap().unwrap();
+    assert_eq!(
+        (game.record.tag("White"), game.warnings.len()),
+        (Some("Таль"), 0)
+    );
 }

@@ -124,6 +124,9 @@ fn results(bytes: &[u8], control: Option<Control>) -> Contents {
 
 fn result(record: &Record, control: Option<Control>) -> Result<FileRow, &'static str> {
     let tag = |name| record.tag(name).unwrap_or_default().trim();
+    if tag("Termination").eq_ignore_ascii_case("forfeit") {
+        return Err("was forfeited, and so is not rated");
+    }
     let winner = match record.result {
         Score::WhiteWins => Some(Color::White),
         Score::BlackWins => Some(Color::Black),

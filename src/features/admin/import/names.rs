@@ -56,8 +56,8 @@ pub fn remember(cx: &Context, community: CommunityId, key: &str, account: Accoun
 impl Members {
     pub fn of(cx: &Context, community: CommunityId) -> Result<Self> {
         let sql = "SELECT DISTINCT id, player, accounts.name, key, username, nicknames.name
-                   FROM visits JOIN accounts ON id = visits.account
-                   LEFT JOIN nicknames USING (account, community) WHERE visits.community = ?";
+                   FROM members JOIN accounts ON id = members.account
+                   LEFT JOIN nicknames USING (account, community) WHERE members.community = ?";
         let mut by_key: HashMap<_, BTreeMap<_, _>> = HashMap::new();
         for row in cx.db.all(sql, [community], tuple)? {
             let (account, player, name, id, username, nickname): (_, _, String, String, _, _) = row;

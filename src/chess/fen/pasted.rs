@@ -1,0 +1,89 @@
+//! Finding the FEN in what was pasted: a quoted one, an EPD line, or a link to an analysis board.
+
+use super::FenError;
+use crate::chess::Board;
+
+/// The operations with which an EPD line usually goes on.
+const OPCODES: [&str; 4] = ["bm", "am", "dm", "id"];
+
+/// The FEN alone, with plain spaces and hyphens.
+pub(super) fn fen_in(text: &str) -> Result<String, FenError> {
+    let text = match is_link(text) {
+        true => from_link(text).ok_or(FenError::NotInLink)?,
+        false => text.to_owned(),
+    };
+    let (text, has_operations) =
+        (text.split_once(';')).map_or((&*text, false), |(fen, _)| (fen, true));
+    let text = String::from_iter(text.chars().map(plain));
+    let is_label = |word: &&str| word.trim_end_matches(':').eq_ignore_ascii_case("fen");
+    let is_opcode = |word: &str| {
+        OPCODES.contains(&word) || has_operations && word.starts_with(char::is_alphabetic)
+    };
+    let words = text.split_whitespace().skip_while(is_label).enumerate();
+    let fields = words.take_while(|&(index, word)| index < 4 || !is_opcode(word));
+    Ok(Vec::from_iter(fields.map(|(_, word)| word)).join(" "))
+}
+
+/// Whether `text` begins with a web address, with or without its scheme.
+pub(crate) fn is_link(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let word = word.trim_start_matches(['<', '"', '“', '`']).to_lowercase();
+    let host = word.split_once('/').map_or("", |(host, _)| host);
+    matches!(host, "http:" | "https:") || host.ends_with(".org") || host.ends_with(".com")
+}
+
+/// Sites put the FEN at the end of the path or in one parameter.
+fn from_link(link: &str) -> Option<String> {
+    let link = (link
+        .replace("%2F", "/")
+        .replace("%2f", "/")
+        .replace("%20", " "))
+    .replace('+', " ");
+    link.split(['?', '&', '=', '#', '>']).find_map(|part| {
+        let after_slashes = part.match_indices('/').map(|(at, _)| &part[at + 1..]);
+        let mut tails = [part].into_iter().chain(after_slashes);
+        let has_board = |tail: &&str| {
+            let board = tail.split([' ', '_']).next().unwrap_or_default();
+            board.parse::<Board>().is_ok()
+        };
+        tails.find(has_board).map(str::to_owned)
+    })
+}
+
+/// Undoes what keyboards, chat clients and web addresses do to a character.
+fn plain(c: char) -> char {
+    match c {
+        '_' | '[' | ']' | '"' | '\'' | '`' | '‘' | '’' | '“' | '”' | '\u{feff}' | '\u{200b}' => {
+            ' '
+        }
+        '‐'..='―' | '−' => '-',
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fen_is_found_in_a_link_an_epd_line_or_before_a_semicolon() {
+        const BOARD: &str = "4k3/8/8/8/8/8/4P3/4K3";
+        let escaped = BOARD.replace('/', "%2F");
+        for text in [
+            format!("https://lichess.org/analysis/standard/{BOARD}_b_-_-"),
+            format!("<https://lichess.org/editor/{BOARD}_b_-_-?color=white#3>"),
+            format!("lichess.org/analysis/{BOARD}%20b%20-%20-"),
+            format!("https://www.chess.com/analysis?tab=1&fen={escaped}+b+-+-&flip=true"),
+            format!("{BOARD} b - - bm Kd7; id \"test 1\";"),
+            format!("{BOARD} b - - c0 \"a note\";"),
+            format!("{BOARD} b - - bm Kd7"),
+            format!("{BOARD} b - -; D1 5"),
+        ] {
+            assert_eq!(fen_in(&text), Ok(format!("{BOARD} b - -")), "{text}");
+        }
+        assert_eq!(
+            fen_in("https://lichess.org/abcd1234"),
+            Err(FenError::NotInLink)
+        );
+    }
+}

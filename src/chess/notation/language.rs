@@ -1,0 +1,281 @@
+//! The languages in which moves may be written: their letters and their words.
+//!
+//! The table is model-labelled, and no speaker has checked it.
+
+use std::str::FromStr;
+
+use deunicode::deunicode;
+
+use super::style::UnknownName;
+use crate::chess::Role;
+
+/// The language of the piece letters in algebraic notation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Letters {
+    #[default]
+    English,
+    German,
+    French,
+    Spanish,
+    Italian,
+    Dutch,
+    Portuguese,
+    Russian,
+    Ukrainian,
+    Polish,
+    Czech,
+    Hungarian,
+    Turkish,
+    Swedish,
+    Danish,
+    Norwegian,
+    Finnish,
+    Icelandic,
+}
+
+pub(super) struct Language {
+    letters: Letters,
+    /// Its English name, then its code, then its own names for itself.
+    names: &'static [&'static str],
+    /// The letters of [`PIECES`].
+    written: [&'static str; 5],
+    /// The same in ASCII, in which moves are read.
+    latin: &'static [u8; 5],
+    /// The words for each of [`MEANINGS`], with `|` between the meanings.
+    pub words: &'static str,
+}
+
+const PIECES: [Role; 5] = [
+    Role::King,
+    Role::Queen,
+    Role::Rook,
+    Role::Bishop,
+    Role::Knight,
+];
+
+/// In English.
+#[rustfmt::skip]
+pub(super) const MEANINGS: [&str; 11] = [
+    "king", "queen", "rook", "bishop", "knight", "pawn", "takes", "castles", "short", "long", "to",
+];
+
+/// In the order of [`Letters`].
+#[rustfmt::skip]
+const LANGUAGES: [Language; 18] = [
+    Language {
+        letters: Letters::English, names: &["english", "en"],
+        written: ["K", "Q", "R", "B", "N"], latin: b"KQRBN",
+        words: "",
+    },
+    Language {
+        letters: Letters::German, names: &["german", "de", "deutsch"],
+        written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
+        words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer|schlägt nimmt|\
+                rochade|kurz kurze kleine|lang lange große|nach auf",
+    },
+    Language {
+        letters: Letters::French, names: &["french", "fr", "français"],
+        written: ["R", "D", "T", "F", "C"], latin: b"RDTFC",
+        words: "roi|dame reine|tour|fou|cavalier|pion|prend|roque|petit|grand|en à sur",
+    },
+    Language {
+        letters: Letters::Spanish, names: &["spanish", "es", "español", "castellano"],
+        written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
+        words: "rey|dama reina|torre|alfil|caballo|peón|por captura come toma|enroque|corto|largo|\
+                a en",
+    },
+    Language {
+        letters: Letters::Italian, names: &["italian", "it", "italiano"],
+        written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
+        words: "re|donna regina|torre|alfiere|cavallo|pedone|per prende cattura mangia|arrocco|\
+                corto|lungo|in",
+    },
+    Language {
+        letters: Letters::Dutch, names: &["dutch", "nl", "nederlands"],
+        written: ["K", "D", "T", "L", "P"], latin: b"KDTLP",
+        words: "koning|dame koningin|toren|loper|paard|pion|slaat neemt|rokade rochade|kort korte|\
+                lang lange|naar op",
+    },
+    Language {
+        letters: Letters::Portuguese, names: &["portuguese", "pt", "português"],
+        written: ["R", "D", "T", "B", "C"], latin: b"RDTBC",
+        words: "rei|dama rainha|torre|bispo|cavalo|peão|por captura come toma|roque|curto pequeno|\
+                longo grande|para em",
+    },
+    Language {
+        letters: Letters::Russian, names: &["russian", "ru", "русский"],
+        written: ["Кр", "Ф", "Л", "С", "К"], latin: b"KQRCN",
+        words: "король|ферзь королева|ладья тура|слон|конь|пешка|бьёт бьет берёт берет|рокировка|\
+                короткая|длинная|на",
+    },
+    Language {
+        letters: Letters::Ukrainian, names: &["ukrainian", "uk", "українська"],
+        written: ["Кр", "Ф", "Т", "С", "К"], latin: b"KQTCN",
+        words: "король|ферзь королева|тура|слон|кінь|пішак|б'є бере|рокіровка рокірування|\
+                коротка коротке|довга довге|на",
+    },
+    Language {
+        letters: Letters::Polish, names: &["polish", "pl", "polski"],
+        written: ["K", "H", "W", "G", "S"], latin: b"KHWGS",
+        words: "król|hetman królowa|wieża|goniec|skoczek koń|pion pionek|bije|roszada|krótka|długa|\
+                na",
+    },
+    Language {
+        letters: Letters::Czech, names: &["czech", "cs", "čeština", "česky"],
+        written: ["K", "D", "V", "S", "J"], latin: b"KDVSJ",
+        words: "král|dáma královna|věž|střelec|jezdec kůň|pěšec|bere|rošáda|malá krátká|\
+                velká dlouhá|na",
+    },
+    Language {
+        letters: Letters::Hungarian, names: &["hungarian", "hu", "magyar"],
+        written: ["K", "V", "B", "F", "H"], latin: b"KVBFH",
+        words: "király|vezér királynő|bástya|futó|huszár ló|gyalog|üt üti|sánc sáncolás|rövid|\
+                hosszú|",
+    },
+    Language {
+        letters: Letters::Turkish, names: &["turkish", "tr", "türkçe"],
+        written: ["Ş", "V", "K", "F", "A"], latin: b"SVKFA",
+        words: "şah|vezir|kale|fil|at|piyon|alır|rok|kısa|uzun|",
+    },
+    Language {
+        letters: Letters::Swedish, names: &["swedish", "sv", "svenska"],
+        written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
+        words: "kung|dam drottning|torn|löpare|springare häst|bonde|slår tar|rockad|kort|lång|\
+                till på",
+    },
+    Language {
+        letters: Letters::Danish, names: &["danish", "da", "dansk"],
+        written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
+        words: "konge|dronning|tårn|løber|springer hest|bonde|slår tager|rokade|kort|lang|til på",
+    },
+    Language {
+        letters: Letters::Norwegian, names: &["norwegian", "no", "norsk", "bokmål", "nynorsk"],
+        written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
+        words: "konge|dronning|tårn|løper|springer hest|bonde|slår tar|rokade|kort|lang|til på",
+    },
+    Language {
+        letters: Letters::Finnish, names: &["finnish", "fi", "suomi"],
+        written: ["K", "D", "T", "L", "R"], latin: b"KDTLR",
+        words: "kuningas|daami kuningatar|torni|lähetti|ratsu|sotilas|lyö syö|linnoitus|lyhyt|\
+                pitkä|",
+    },
+    Language {
+        letters: Letters::Icelandic, names: &["icelandic", "is", "íslenska"],
+        written: ["K", "D", "H", "B", "R"], latin: b"KDHBR",
+        words: "kóngur|drottning|hrókur|biskup|riddari|peð|drepur|hrókun hrókering|stutt|löng|á til",
+    },
+];
+
+/// A word in lower-case ASCII, so that neither its case nor its accents count.
+pub(super) fn folded(word: &str) -> String {
+    deunicode(&word.to_lowercase()).to_lowercase()
+}
+
+impl Letters {
+    pub const ALL: [Self; LANGUAGES.len()] = {
+        let (mut all, mut index) = ([Self::English; LANGUAGES.len()], 0);
+        while index < all.len() {
+            all[index] = LANGUAGES[index].letters;
+            index += 1;
+        }
+        all
+    };
+
+    /// Each one's [`Self::name`].
+    pub const NAMES: [&str; LANGUAGES.len()] = {
+        let (mut names, mut index) = ([""; LANGUAGES.len()], 0);
+        while index < names.len() {
+            names[index] = LANGUAGES[index].names[0];
+            index += 1;
+        }
+        names
+    };
+
+    pub(super) fn language(self) -> &'static Language {
+        &LANGUAGES[self as usize]
+    }
+
+    /// The language's lower-case English name.
+    pub fn name(self) -> &'static str {
+        self.language().names[0]
+    }
+
+    /// The language with this name, in English or in itself, or with this code or locale: `es-419`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.split(['-', '_']).next().unwrap_or_default().trim();
+        let fits = |known: &&str| folded(known) == folded(name);
+        (Self::ALL.into_iter()).find(|it| it.language().names.iter().any(fits))
+    }
+
+    /// The letters of the king, queen, rook, bishop and knight.
+    pub fn written(self) -> [&'static str; 5] {
+        self.language().written
+    }
+
+    /// How `role` is written, unless it is the pawn.
+    pub(super) fn letter(self, role: Role) -> Option<&'static str> {
+        let index = PIECES.iter().position(|&piece| piece == role)?;
+        Some(self.written()[index])
+    }
+
+    /// The ASCII capital for `role`. Only English has one for the pawn.
+    pub(super) fn latin(self, role: Role) -> Option<char> {
+        match PIECES.iter().position(|&piece| piece == role) {
+            Some(index) => Some(self.language().latin[index].into()),
+            None => (self == Self::English).then(|| role.char()),
+        }
+    }
+
+    /// Each letter that is not ASCII, with the one that it is read as. The king's comes first,
+    /// since it may begin with the knight's.
+    pub(super) fn other_script(self) -> impl Iterator<Item = (&'static str, char)> {
+        let latin = self.language().latin.map(char::from);
+        (self.written().into_iter().zip(latin)).filter(|(written, _)| !written.is_ascii())
+    }
+
+    /// The role with this ASCII letter, in either case: the language's own, or else the English one.
+    pub(super) fn role(self, letter: char) -> Option<Role> {
+        let is_it = |&own: &u8| char::from(own) == letter.to_ascii_uppercase();
+        let own = self.language().latin.iter().position(is_it);
+        own.map(|index| PIECES[index])
+            .or_else(|| Role::from_char(letter))
+    }
+
+    /// Whether `letter` is a piece only in English, and as likely a file that a phone capitalised.
+    pub(super) fn may_be_file(self, letter: char) -> bool {
+        letter == 'B' && !self.language().latin.contains(&b'B')
+    }
+}
+
+impl FromStr for Letters {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        Self::named(text).ok_or_else(|| UnknownName(Self::NAMES.join(", ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_is_in_its_place_and_has_every_meaning() {
+        for (index, letters) in Letters::ALL.into_iter().enumerate().skip(1) {
+            assert_eq!(letters as usize, index);
+            assert_eq!(letters.language().words.split('|').count(), MEANINGS.len());
+        }
+    }
+
+    #[test]
+    fn a_language_is_found_by_any_of_its_names() {
+        for letters in Letters::ALL {
+            for name in letters.language().names {
+                assert_eq!(name.to_uppercase().parse(), Ok(letters), "{name}");
+            }
+        }
+        let found = ["espanol", "es-419", "pt_BR", "ja"].map(Letters::named);
+        let (spanish, portuguese) = (Some(Letters::Spanish), Some(Letters::Portuguese));
+        assert_eq!(found, [spanish, spanish, portuguese, None]);
+    }
+}
