@@ -47,14 +47,31 @@ impl fmt::Display for CodePage {
 }
 
 impl CodePage {
+    /// What to tell somebody whose text was read in this code page, though they did not choose it.
+    pub fn warning(self) -> String {
+        format!(
+            "The file is not Unicode, so it was read as {self}. If its letters look wrong, choose \
+             another encoding, such as windows-1251 for Cyrillic."
+        )
+    }
+
+    /// `None` for a form of Unicode, which is known without being named.
+    pub fn if_legacy(self) -> Option<Self> {
+        (self.0.output_encoding() != encoding_rs::UTF_8).then_some(self)
+    }
+
     /// `bytes` in the encoding that their byte-order mark names. With no mark they are UTF-8 if
     /// that is valid, and otherwise in this code page.
-    fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
+    pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
         match str::from_utf8(bytes) {
             Ok(text) => text.strip_prefix(BOM).unwrap_or(text).into(),
             Err(_) => self.0.decode(bytes).0,
         }
     }
+}
+
+pub fn is_unicode(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok() || Encoding::for_bom(bytes).is_some()
 }
 
 /// `bytes` as Unicode, or else as Windows-1252.

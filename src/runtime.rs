@@ -51,6 +51,7 @@ pub use outages::{LastSeen, Outage};
 pub use outages::{connect, heartbeat, reset};
 pub use outbox::{Delivery, Destination, Failure, Receipt, Sender};
 
+pub use questions::note_other_question;
 pub use registry::{Command, Feature, Handler, Registry, Section, Suggestion};
 pub use rendered::{Picture, RenderedMessage};
 pub use step_back::latest_stored;

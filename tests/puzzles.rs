@@ -72,7 +72,7 @@ fn puzzles_follow_the_rating_up_and_down() {
     }
     let mut posed = |line| console.ok(line)["rows"][0]["rating"].as_i64().unwrap();
     let (ann, bob) = (posed("ann: puzzle"), posed("bob: puzzle"));
-    assert!(ann > 1750 && bob < 1250, "{ann} and {bob}");
+    assert!(ann > 1400 && bob < 600, "{ann} and {bob}");
 }
 
 #[test]

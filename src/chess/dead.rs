@@ -88,7 +88,7 @@ impl Position {
             attacked =
                 (new.into_iter()).fold(attacked, |all, from| all | attacks::of(man, from, pawns));
             new = attacked & !barred & !squares;
-            squares = squares | new;
+            squares |= new;
         }
         (squares, attacked)
     }

@@ -50,8 +50,11 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 fn line_of(cx: &Context, call: &Call) -> Result<Line> {
     let typed = call.args.text(POSITION).unwrap_or_default();
     let letters = Preferences::load(cx, call.player.id)?.letters;
-    let is_position =
-        is_link(typed) || typed.matches('/').count() > 2 && !typed.contains(['\n', '[']);
+    let has_moves = typed
+        .split_once(';')
+        .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_numeric));
+    let is_position = is_link(typed)
+        || typed.matches('/').count() > 2 && !typed.contains(['\n', '[']) && !has_moves;
     let line = match is_position {
         true => from_fen(typed),
         false => from_moves(typed, letters)

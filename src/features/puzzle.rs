@@ -19,7 +19,7 @@ pub use import::import;
 use self::attempt::Attempt;
 use self::collection::Puzzle;
 use crate::protocol::paging::PAGE;
-use crate::protocol::{Code, Extent, Opt, Outcome, Result, Text, text};
+use crate::protocol::{Code, Extent, Opt, Outcome, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context, Feature, Intent, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
@@ -79,6 +79,7 @@ const COMMAND: Command = Command::new(
      a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
      skipping counts as a loss. The daily puzzle, and any that you choose, is unrated.",
 )
+.implied_by(|line| ["easier", "harder"].contains(&&*words::bare(line)))
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
 .lead(TODAY.spec)
@@ -193,20 +194,21 @@ fn fresh_target(cx: &Context, call: &Call) -> Result<Target> {
     Ok(target)
 }
 
-/// Words that are no subcommand: a theme, a move, or else a puzzle's id.
+/// Words that are no subcommand: a puzzle's id, a theme, or else a move.
 fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
     let target = fresh_target(cx, call)?;
     let typed = call.args.text(ANSWER).unwrap_or_default();
-    if !target.is_certain
-        && let Some(theme) = choice::theme(typed)
-    {
-        return choice::of_theme(cx, call, theme);
-    }
+
     if !target.is_certain
         && !routing::could_be_move(typed)
         && let Some(puzzle) = Puzzle::named(cx, typed)?
     {
         return solve::present(cx, call, Some(Attempt::choose(cx, call, puzzle)?));
+    }
+    if !target.is_certain
+        && let Some(theme) = choice::theme(typed)
+    {
+        return choice::of_theme(cx, call, theme);
     }
     match target.attempt {
         Some(attempt) if target.is_certain => solve::answer(cx, call, attempt, typed),

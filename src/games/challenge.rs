@@ -14,7 +14,7 @@ use crate::protocol::{
     AccountId, Button, GameId, Message, Outcome, PlaceId, PlayerId, Result, Style, Text, Topic,
     text,
 };
-use crate::runtime::{Context, Subject};
+use crate::runtime::{Context, Subject, note_other_question};
 use crate::time::DAY;
 
 pub const EXPORT: (&str, &str) = (
@@ -75,6 +75,9 @@ impl Challenge {
             self.color_known,
         );
         self.id = cx.db.one(sql, row, value)?;
+        if let Some((opponent, _)) = &self.opponent {
+            note_other_question(cx, opponent)?;
+        }
         self.update_page(cx);
         Ok(Outcome::default().job(EXPIRY_JOB, self.id, Some(cx.now + LIFETIME)))
     }

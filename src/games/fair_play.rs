@@ -80,18 +80,31 @@ fn ensure_unguarded(
 }
 
 /// The caller's running games against people, each with its position and [`unguarded_plies`].
+/// Among them are those in which they could vote.
 fn own_games(cx: &Context, call: &Call) -> Result<Vec<(GameId, Position, usize)>> {
-    let sql = "SELECT mine.game, variant, fen, coalesce(unguarded, 0)
-               FROM seats AS mine JOIN games ON games.id = mine.game
-               JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
+    let sql = "WITH own (game, color) AS (
+                   SELECT game, color FROM seats WHERE player = ?1 AND running = 1
+                   UNION
+                   SELECT game, color FROM places CROSS JOIN seats ON place = places.id AND running = 1
+                   JOIN players ON players.id = player
+                   WHERE running_seats > 0 AND account IS NULL AND level IS NULL
+                     AND (open OR channel = ?2)
+                     AND community IN (SELECT ?3 UNION SELECT community FROM accounts
+                                       JOIN members ON account = accounts.id WHERE player = ?1))
+               SELECT own.game, variant, fen, coalesce(unguarded, 0)
+               FROM own CROSS JOIN games ON games.id = own.game
+               JOIN seats AS theirs ON theirs.game = own.game AND theirs.color != own.color
                JOIN players ON players.id = theirs.player
-               LEFT JOIN present_positions AS present ON present.game = mine.game
-               WHERE mine.player = ? AND mine.running = 1 AND level IS NULL";
-    let rows = cx.db.all(
-        sql,
-        [call.player.id],
-        tuple::<(_, Variant, Option<String>, _)>,
-    )?;
+               LEFT JOIN present_positions AS present ON present.game = own.game
+               WHERE level IS NULL";
+    let params = (
+        call.player.id,
+        &call.place.address.channel,
+        call.place.community,
+    );
+    let rows = cx
+        .db
+        .all(sql, params, tuple::<(_, Variant, Option<String>, _)>)?;
     let mut games = Vec::new();
     for (id, variant, fen, unguarded) in rows {
         if let Some((position, _)) = fen.and_then(|fen| Position::from_fen(&fen, variant).ok()) {

@@ -1,6 +1,7 @@
 //! The options that commands about a game share.
 
-use crate::protocol::{Extent, GameId, Opt, words};
+use crate::decode::{CodePage, UnknownCodePage};
+use crate::protocol::{Code, Extent, GameId, Opt, Result, text, words};
 use crate::runtime::Call;
 
 /// Read through `pick`, since it is a number or a name.
@@ -27,3 +28,25 @@ pub const FLIP: Opt<bool> = Opt::yes_no("flip", "Show it from the other side");
 
 /// The offer for which a button was made.
 pub const OFFER: Opt<i64> = Opt::number("offer", "").hidden();
+
+pub const ENCODING: Opt<String> = Opt::text(
+    "encoding",
+    "For a file that is not Unicode: its code page, such as windows-1251",
+)
+.extent(Extent::Word);
+
+/// The one in the `encoding` option.
+pub fn code_page(call: &Call) -> Result<Option<CodePage>> {
+    let chosen = call
+        .args
+        .text(ENCODING)
+        .map(str::parse::<CodePage>)
+        .transpose();
+    let unknown = |error: UnknownCodePage| {
+        Code::BadArgument.because(text!(
+            "I don't know that `encoding`: I {}.",
+            error.to_string()
+        ))
+    };
+    Ok(chosen.map_err(unknown)?.and_then(CodePage::if_legacy))
+}

@@ -14,6 +14,14 @@ pub enum Directory {
     Among(Vec<Person>),
 }
 
+/// Whether `name` is one for the computer, leaving aside who else may have it.
+pub(super) fn is_computers(name: &str) -> bool {
+    [Person::COMPUTER]
+        .iter()
+        .chain(&COMPUTER_ALIASES)
+        .any(|it| it.eq_ignore_ascii_case(name))
+}
+
 impl Directory {
     /// The one person whom `typed` names.
     pub fn find(&self, typed: &str) -> Result<Person, Refusal> {

@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub(super) mod tests;
 
+use super::directory::is_computers;
 use super::{
     Code, Extent, Kind, OptSpec, Refusal, Result, Spec, Text, Value, Values, misspelt, text, words,
 };
@@ -159,7 +160,14 @@ fn after_a_name<'a, H>(
             let (rest, value) = (words[..at].trim_end(), words[at..].trim_start());
             let takes = |option: &&OptSpec| match option.kind {
                 // In lower case only, since "Ann White" is a name.
-                Kind::Choice(choices) => choices.contains(&value) || (option.recognises)(value),
+                Kind::Choice(choices) => {
+                    let value = if is_computers(rest) {
+                        &value.to_lowercase()
+                    } else {
+                        value
+                    };
+                    choices.contains(&value) || (option.recognises)(value)
+                }
                 _ => (option.recognises)(value),
             };
             let option = own_options(spec).find(takes)?;

@@ -1,6 +1,8 @@
 //! From a request to its feature's handler, and from the handler's outcome to the database.
 
 use super::deferred::Resume;
+use super::questions::Answer;
+use super::registry::Handlers;
 use super::{
     Call, Command, Context, Deferred, Subject, Suggestion, inbox, lookup, memos, questions,
 };
@@ -49,15 +51,25 @@ pub fn handle(
     }
     let (sender, place) = who_and_where(cx, &request)?;
     let mut call = call(&mut request, sender, place);
-    if let Input::Line {
-        text, file: None, ..
-    } = &request.input
-        && let Some(button) = questions::answered_by(cx, &call, text)?
-    {
-        (request.input, call.pressed) = (Input::Press(button), true);
-    }
+    let answer = match &request.input {
+        Input::Line {
+            text, file: None, ..
+        } => questions::answered_by(cx, &call, text)?,
+        _ => None,
+    };
     let talk = request.input.talk().map(str::to_owned);
-    let mut handlers = lookup::command(cx, &mut call, request.input);
+    let mut handlers = match answer {
+        None => lookup::command(cx, &mut call, request.input),
+        Some(Answer::Press(button)) => {
+            call.pressed = true;
+            lookup::command(cx, &mut call, Input::Press(button))
+        }
+        Some(Answer::Dismissed) => Ok(Some(Handlers {
+            run: |_, _| Ok(Outcome::answer(text!("All right: I did nothing."))),
+            prepare: None,
+        })),
+        Some(Answer::Unclear(refusal)) => Err(refusal.into()),
+    };
     if resume.is_none()
         && let Ok(Some(found)) = &handlers
         && let Some(prepare) = found.prepare

@@ -123,8 +123,13 @@ fn typed(
         .or_else(|| Some((registry.aliased(name)?, rest)))
         .ok_or_else(|| unknown(registry, name))?;
     call.by_alias = command.has_alias(name);
-    let is_filler = call.by_alias && command.fillers.contains(&&*words::bare(rest));
-    let mut values = parse(command, if is_filler { "" } else { rest }, Source::Typed)?;
+    let is_filler = |words: &str| call.by_alias && command.fillers.contains(&&*words::bare(words));
+    let rest = match split(rest) {
+        _ if is_filler(rest) => "",
+        (first, others) if is_filler(first) => others,
+        _ => rest,
+    };
+    let mut values = parse(command, rest, Source::Typed)?;
     if let Some(file) = file {
         let Some(option) = command.line_options().find(|it| it.kind == Kind::File) else {
             return Err(Code::BadArgument.because(text!("`/{}` takes no file.", command.name)));

@@ -5,7 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Context, memos};
-use crate::protocol::{Button, Memo, Outcome, Refusal, Result, Style};
+use crate::identity::Player;
+use crate::protocol::{
+    AccountId, Button, Code, Memo, Outcome, Platform, Refusal, Result, Style, text,
+};
 use crate::time::{MINUTE, Moment};
 
 /// After this, or after any other command, a `yes` is no longer taken to be about it.
@@ -15,10 +18,22 @@ const QUESTION_LIFETIME: Duration = MINUTE.saturating_mul(10);
 struct Question {
     until: Moment,
     buttons: Vec<Button>,
+    /// An offer or a challenge has come since, which a `yes` might answer as well.
+    #[serde(default)]
+    is_contested: bool,
 }
 
-fn key(call: &Call) -> String {
-    format!("question/{}", call.account)
+/// What a word does to the question that is open.
+pub enum Answer {
+    /// It stands for the button with this id.
+    Press(String),
+    /// It turns down a question that has no button for that.
+    Dismissed,
+    Unclear(Refusal),
+}
+
+fn key(account: AccountId) -> String {
+    format!("question/{account}")
 }
 
 /// Remembers what the caller has just been asked, or that they were asked nothing.
@@ -32,34 +47,91 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
     };
     let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());
     buttons.retain(|button| is_choice || matches!(button.style, Style::Yes | Style::No));
-    let until = cx.now + QUESTION_LIFETIME;
-    let question = (!buttons.is_empty()).then_some(Question { until, buttons });
-    let memo = Memo {
-        key: key(call),
-        value: question.as_ref().map(serde_json::to_string).transpose()?,
-        expires: Some(until),
+    let question = Question {
+        until: cx.now + QUESTION_LIFETIME,
+        buttons,
+        is_contested: false,
     };
-    Ok(memos::write(cx.db, call.place.platform, &[memo], cx.now)?)
+    write(cx, call.place.platform, call.account, &question)
 }
 
-/// The id of the button that `line` stands for.
-pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Option<String>> {
-    let Some(stored) = memos::read(cx.db, call.place.platform, &key(call))? else {
+/// One with no buttons is forgotten.
+fn write(
+    cx: &Context,
+    platform: Platform,
+    account: AccountId,
+    question: &Question,
+) -> anyhow::Result<()> {
+    let value = (!question.buttons.is_empty()).then(|| serde_json::to_string(question));
+    let memo = Memo {
+        key: key(account),
+        value: value.transpose()?,
+        expires: Some(question.until),
+    };
+    Ok(memos::write(cx.db, platform, &[memo], cx.now)?)
+}
+
+fn read(cx: &Context, platform: Platform, account: AccountId) -> anyhow::Result<Option<Question>> {
+    let stored = memos::read(cx.db, platform, &key(account))?;
+    let question = stored
+        .as_deref()
+        .map(serde_json::from_str::<Question>)
+        .transpose()?;
+    Ok(question.filter(|it| (it.until - QUESTION_LIFETIME..it.until).contains(&cx.now)))
+}
+
+/// Notes that somebody else has asked `player` something, so that their `yes` is not taken for
+/// the answer to our question.
+pub fn note_other_question(cx: &Context, player: &Player) -> anyhow::Result<()> {
+    for account in &player.accounts {
+        if let Some(question) = read(cx, account.platform, account.id)? {
+            write(
+                cx,
+                account.platform,
+                account.id,
+                &Question {
+                    is_contested: true,
+                    ..question
+                },
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// What `line` says to the caller's open question, if anything.
+pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Option<Answer>> {
+    let Some(question) = read(cx, call.place.platform, call.account)? else {
         return Ok(None);
     };
-    let Question { until, buttons } = serde_json::from_str(&stored)?;
     let word = line.trim().trim_end_matches(['.', '!']).to_lowercase();
-    let fits = |button: &Button| match (word.as_str(), button.style) {
-        ("yes" | "y" | "confirm", Style::Yes) | ("no" | "n", Style::No) => true,
-        // Letter case tells a bishop from a b-pawn, so only whole words are matched this way.
-        _ => {
-            word.chars().all(char::is_alphabetic)
-                && word.len() > 3
-                && button.label.eq_ignore_ascii_case(&word)
-        }
+    let style = match word.replace(',', "").as_str() {
+        "yes" | "y" | "yes please" | "confirm" => Some(Style::Yes),
+        "no" | "n" | "no thanks" | "no thank you" => Some(Style::No),
+        _ => None,
     };
-    let is_open = (until - QUESTION_LIFETIME..until).contains(&cx.now)
+    // Letter case tells a bishop from a b-pawn, so only whole words are matched by label.
+    let is_label = word.chars().all(char::is_alphabetic)
+        && word.len() > 3
         && cx.registry.command(&word).is_none();
-    let chosen = buttons.into_iter().find(fits).filter(|_| is_open);
-    Ok(chosen.map(|button| button.id))
+    let fits = |button: &Button| {
+        style == Some(button.style) || is_label && button.label.eq_ignore_ascii_case(&word)
+    };
+    if question.is_contested && style.is_some() {
+        let cause = text!(
+            "Since I asked you that, an offer or a challenge has come too, so I did nothing. Answer it \
+             with `/accept` or `/decline`, or send your command again."
+        );
+        return Ok(Some(Answer::Unclear(Refusal::new(Code::WhichGame, cause))));
+    }
+    Ok(match question.buttons.into_iter().find(fits) {
+        Some(button) => Some(Answer::Press(button.id)),
+        None if style == Some(Style::No) => Some(Answer::Dismissed),
+        None => style.map(|_| {
+            Answer::Unclear(Refusal::new(
+                Code::BadArgument,
+                text!("I asked which one you mean. Send that one."),
+            ))
+        }),
+    })
 }

@@ -22,6 +22,19 @@ struct Record {
     answers: Vec<(String, Value)>,
 }
 
+/// What is kept of the two tables that schema 19 replaced: a query before, and the same after.
+const REPLACED: [(&str, &str); 2] = [
+    (
+        "SELECT account || ' ' || community FROM visits",
+        "SELECT account || ' ' || community FROM members",
+    ),
+    (
+        "SELECT game || ' ' || key FROM guarded_positions AS it
+          WHERE ply = (SELECT max(ply) FROM guarded_positions WHERE game = it.game)",
+        "SELECT game || ' ' || key FROM present_positions",
+    ),
+];
+
 fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join(folder)
@@ -88,8 +101,14 @@ fn each_fixture_opens_with_every_row_gives_the_same_answers_and_plays_on() {
         fs::remove_file(database_in(&folder)).unwrap();
         let db = Connection::open(database_in(&folder)).unwrap();
         db.execute_batch(&sql).unwrap();
+        let replaced = REPLACED.map(|(old, _)| db.prepare(old).is_ok().then(|| select(&db, old)));
+        db.execute_batch(
+            "BEGIN; DROP TABLE IF EXISTS visits; DROP TABLE IF EXISTS guarded_positions",
+        )
+        .unwrap();
         let old_columns = query_for(&db);
         let old_rows = select(&db, &old_columns);
+        db.execute_batch("ROLLBACK").unwrap();
         drop(db);
 
         // With no input, it upgrades the database and stops.
@@ -105,6 +124,9 @@ fn each_fixture_opens_with_every_row_gives_the_same_answers_and_plays_on() {
         let mut lost: Vec<_> = old_rows.difference(&new_rows).collect();
         lost.retain(|row| table_of(row) != "platforms");
         assert!(lost.is_empty(), "{lost:#?}");
+        for ((_, new), old) in REPLACED.into_iter().zip(replaced) {
+            assert!(old.is_none_or(|old| old == select(&db, new)), "{new}");
+        }
         let waiting = count(&db, "SELECT count(*) FROM outbox");
 
         console.restart("0s");

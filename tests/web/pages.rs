@@ -89,3 +89,18 @@ fn an_onlooker_steps_through_a_review_on_a_page_that_is_steady_and_under_150_kb(
         );
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_notes_of_a_shared_import_are_shown_as_text_while_stepping() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.play(
+        "ann: import 1. e4 e5 2. Nf3 {Attacks <b>e5</b>.} Nc6 (2... f6 3. Nxe5) *\n ann: share",
+    );
+    let path = site.path_of("ann", 1);
+    let onlooker = browser.open(Device::Phone, &format!("{}{path}", site.url));
+    onlooker.until_it_says("(2... f6 3. Nxe5)");
+    onlooker.press("Previous move");
+    onlooker.until_it_says("Attacks <b>e5</b>.");
+    onlooker.check_accessibility();
+}

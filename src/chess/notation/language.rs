@@ -100,7 +100,7 @@ const LANGUAGES: [Language; 18] = [
         letters: Letters::Portuguese, names: &["portuguese", "pt", "português"],
         written: ["R", "D", "T", "B", "C"], latin: b"RDTBC",
         words: "rei|dama rainha|torre|bispo|cavalo|peão|por captura come toma|roque|curto pequeno|\
-                longo grande|para em",
+                longo grande|para em na",
     },
     Language {
         letters: Letters::Russian, names: &["russian", "ru", "русский"],
@@ -224,6 +224,11 @@ impl Letters {
             Some(index) => Some(self.language().latin[index].into()),
             None => (self == Self::English).then(|| role.char()),
         }
+    }
+
+    /// Whether its knight is the Cyrillic К, which looks like the English king.
+    pub(super) fn is_cyrillic(self) -> bool {
+        self.letter(Role::Knight) == Some("К")
     }
 
     /// Each letter that is not ASCII, with the one that it is read as. The king's comes first,

@@ -29,6 +29,25 @@ pub(crate) struct FileMove {
 
 /// The move that a player's `text` means at the end of `line`, in whatever notation.
 pub(crate) fn read(text: &str, line: &Line, letters: Letters) -> Result<Move, Unplayable> {
+    // On a Latin keyboard `K` stands for the Cyrillic knight as well as for the English king.
+    let Some(rest) = text
+        .trim_start()
+        .strip_prefix('K')
+        .filter(|_| letters.is_cyrillic())
+    else {
+        return read_as_written(text, line, letters);
+    };
+    if let Some(rest) = rest.strip_prefix(['p', 'р']) {
+        return read_as_written(&format!("K{rest}"), line, letters);
+    }
+    match [text, &format!("N{rest}")].map(|text| read_as_written(text, line, letters)) {
+        [Ok(king), Ok(knight)] if king != knight => Err(Unplayable::Ambiguous(vec![king, knight])),
+        [Err(_), knight @ (Ok(_) | Err(Unplayable::Ambiguous(_)))] => knight,
+        [king, _] => king,
+    }
+}
+
+fn read_as_written(text: &str, line: &Line, letters: Letters) -> Result<Move, Unplayable> {
     match fast_path::san(text, line.position(), letters) {
         Some(played) => Ok(played),
         None => read_in_full(text, line, None, letters).map(|found| found.played),

@@ -35,13 +35,60 @@ pub(super) fn to_english(text: &str, letters: Letters) -> String {
         }
     };
     let mut text = Vec::from_iter(words.iter().enumerate().map(meaning)).join(" ");
+    if !text.is_ascii() && letters.is_cyrillic() {
+        text = with_latin_files(&text);
+    }
     for (written, latin) in letters.other_script() {
         let capital = latin.to_string();
-        text = (text.replace(written, &capital))
-            .replace(&written.to_uppercase(), &capital)
-            .replace(&written.to_lowercase(), &capital.to_lowercase());
+        text = text
+            .replace(written, &capital)
+            .replace(&written.to_uppercase(), &capital);
+        // Here a small letter could as well be a pawn's file.
+        if written != "Ф" {
+            text = text.replace(&written.to_lowercase(), &capital.to_lowercase());
+        }
     }
     text
+}
+
+/// `text` with Latin letters for the Cyrillic ones that spell a file's sound, as in `Кф3`.
+fn with_latin_files(text: &str) -> String {
+    let chars = Vec::from_iter(text.chars());
+    let latin = |(at, &c): (usize, &char)| {
+        // In `Ф1d2` the letter is the queen's.
+        let is_square = match chars[at + 1..] {
+            ['1'..='8'] => true,
+            ['1'..='8', next, ..] => {
+                c.is_lowercase() || !next.is_alphabetic() && !":-".contains(next)
+            }
+            _ => false,
+        };
+        match c {
+            _ if !is_square => c,
+            'б' | 'Б' => 'b',
+            'ц' | 'Ц' => 'c',
+            'д' | 'Д' => 'd',
+            'ф' | 'Ф' => 'f',
+            'г' | 'Г' | 'ж' | 'Ж' => 'g',
+            _ => c,
+        }
+    };
+    chars.iter().enumerate().map(latin).collect()
+}
+
+/// Whether the first word of `text` is the name of a man in any language.
+pub(crate) fn begins_with_man(text: &str) -> bool {
+    let word = text
+        .split_whitespace()
+        .next()
+        .filter(|word| word.len() < 32)
+        .map(folded);
+    let is_man = |glossary: &HashMap<_, _>| {
+        word.as_ref()
+            .and_then(|it| glossary.get(it))
+            .is_some_and(|it| MEANINGS[..MEN].contains(it))
+    };
+    GLOSSARIES.iter().any(is_man)
 }
 
 fn is_square(word: &str) -> bool {
@@ -76,7 +123,7 @@ fn nearest_man(word: &str, letters: Letters) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::notation::{Notation, read, write};
+    use crate::chess::notation::{Notation, Unplayable, read, write};
     use crate::chess::testing::line;
 
     const ITALIAN_GAME: &str = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5";
@@ -100,6 +147,11 @@ mod tests {
             (Letters::Russian, "С:f7+", "c4f7"),
             (Letters::Russian, "С3", "c2c3"),
             (Letters::Russian, "4. Ладья на f1", "h1f1"),
+            (Letters::Russian, "пешка д4", "d2d4"),
+            (Letters::Russian, "Кг5", "f3g5"),
+            (Letters::Russian, "Крф1", "e1f1"),
+            (Letters::Russian, "Kc3", "b1c3"),
+            (Letters::Russian, "Kpe2", "e1e2"),
             (Letters::Ukrainian, "Тg1", "h1g1"),
             (Letters::Turkish, "Şf1", "e1f1"),
             (Letters::Turkish, "Kf1", "h1f1"),
@@ -112,6 +164,17 @@ mod tests {
             let played = read(text, &line, letters).map(|it| line.position().uci(it));
             assert_eq!(played.as_deref(), Ok(uci), "{text}");
         }
+    }
+
+    #[test]
+    fn a_russian_move_that_could_be_two_is_never_guessed() {
+        let line = line("e2e4 e7e5");
+        let read = |text| read(text, &line, Letters::Russian).map(|it| line.position().uci(it));
+        assert!(matches!(read("Ke2"), Err(Unplayable::Ambiguous(both)) if both.len() == 2));
+        assert_eq!(
+            ["Кф3", "Ф4", "Фф3"].map(|it| read(it).unwrap()),
+            ["g1f3", "f2f4", "d1f3"]
+        );
     }
 
     #[test]

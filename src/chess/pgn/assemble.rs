@@ -42,12 +42,21 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .for_each(|right| game.warn(line_of("FEN"), right));
 
     let written = tags::find(&tags, "Result").unwrap_or_default().trim();
-    let forfeit = words::forfeit(written);
-    let is_double_forfeit = result.is_none() && drop_double_forfeit(&mut main, forfeit, written);
+    let forfeit = words::forfeit(written).or_else(|| forfeit_sign(&main, &tags));
     let tagged = forfeit.or(words::result(written).map(|(score, _)| score));
-    if is_double_forfeit || forfeit == Some(Score::Unfinished) {
+    let last_line = main
+        .words
+        .last()
+        .map_or(line_of("Result"), |word| word.line);
+    if result.is_none() && drop_forfeit(&mut main, forfeit, tagged) {
         game.warn(
-            line_of("Result").max(1),
+            last_line,
+            "The last 0-0 was taken for a double forfeit, so the game has no result. Write O-O \
+             if it is castling.",
+        );
+    } else if forfeit == Some(Score::Unfinished) {
+        game.warn(
+            line_of("Result"),
             "Both sides forfeited, so the game has no result.",
         );
     } else if tagged.is_none() && written.contains(|c| !"?-".contains(c)) {
@@ -64,10 +73,6 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     check_beginning(&main, &start, tags::find(&tags, "FEN").is_some())?;
     let replayed = replay(&main, start, letters)?;
     game.check_numbers(&main, &replayed)?;
-    let last_line = main
-        .words
-        .last()
-        .map_or(line_of("Result"), |word| word.line);
     let closing = game.closing_result(&main, replayed.line.position().turn());
 
     let claims = [Score::on_the_board(&replayed.line), result, tagged, closing];
@@ -89,20 +94,31 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     })
 }
 
-/// Takes off a last word `0-0` that is a result and not castling: the tag says so, or the game
-/// castles with letters. Another forfeit's signs go too.
-fn drop_double_forfeit(main: &mut Movetext, forfeit: Option<Score>, tag: &str) -> bool {
-    let Some(last) = main
-        .words
-        .len()
-        .checked_sub(1)
-        .filter(|&at| main.words[at].number.is_none())
-    else {
+/// The result of a game that is nothing but a sign such as `+/-`.
+fn forfeit_sign(main: &Movetext, tags: &[(String, String)]) -> Option<Score> {
+    match main.leading[..] {
+        _ if !main.words.is_empty() || tags::find(tags, "FEN").is_some() => None,
+        [Annotation::Glyph(16 | 18 | 20), ..] => Some(Score::WhiteWins),
+        [Annotation::Glyph(17 | 19 | 21), ..] => Some(Score::BlackWins),
+        _ => None,
+    }
+}
+
+/// Takes off a last word that is a forfeit's sign, and says whether that was `0-0`. It is not
+/// castling if the tag says so, or if it stands where a move number is due.
+fn drop_forfeit(main: &mut Movetext, forfeit: Option<Score>, tagged: Option<Score>) -> bool {
+    let [.., last] = &main.words[..] else {
         return false;
     };
-    let is_zeros = main.word(last) == "0-0"
-        && (forfeit.is_some() || tag.is_empty() && main.written().contains("O-O"));
-    if is_zeros || forfeit.is_some() && words::forfeit(main.word(last)).is_some() {
+    let written = main.word(main.words.len() - 1);
+    let lacks_number = matches!(&main.words[..], [.., white, black, _] if white.number.is_some_and(|it| !it.is_blacks()) && black.number.is_none() && words::names_square(main.word(main.words.len() - 3)));
+    let is_sign = match forfeit {
+        _ if last.number.is_some() => false,
+        Some(_) => words::forfeit(written).is_some(),
+        None => written == "0-0" && lacks_number && tagged.is_none_or(|it| it == Score::Unfinished),
+    };
+    let is_zeros = is_sign && written == "0-0";
+    if is_sign {
         main.words.pop();
     }
     is_zeros

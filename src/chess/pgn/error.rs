@@ -13,16 +13,26 @@ pub(crate) struct ReadError {
     /// The game's number and the line's, both from 1, unless the whole file is at fault.
     place: Option<(usize, usize)>,
     cause: Cause,
+    /// Something about the file that may be behind it.
+    pub(super) warning: Option<String>,
 }
 
 impl ReadError {
     pub(super) fn in_game(game: usize, GameError { line, cause }: GameError) -> Self {
         let place = Some((game, line));
-        Self { place, cause }
+        Self {
+            place,
+            cause,
+            warning: None,
+        }
     }
 
     pub(super) fn in_file(cause: Cause) -> Self {
-        Self { place: None, cause }
+        Self {
+            place: None,
+            cause,
+            warning: None,
+        }
     }
 
     /// What is wrong, without the game and the line.
@@ -40,7 +50,10 @@ impl fmt::Display for ReadError {
         if let Some((game, line)) = self.place {
             write!(f, "Game {game}, line {line}: ")?;
         }
-        self.cause.fmt(f)
+        self.cause.fmt(f)?;
+        self.warning
+            .iter()
+            .try_for_each(|warning| write!(f, " {warning}"))
     }
 }
 

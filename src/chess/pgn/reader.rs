@@ -54,7 +54,10 @@ impl<R: Read> Reader<R> {
 
     /// Reads what is not Unicode in `code_page`. With none, the first such text gets a warning.
     pub fn encoded(self, code_page: Option<CodePage>) -> Self {
-        Self { code_page, ..self }
+        Self {
+            code_page: code_page.and_then(CodePage::if_legacy),
+            ..self
+        }
     }
 
     /// Reads one more line. False once there are none.
@@ -86,15 +89,17 @@ impl<R: Read> Iterator for Reader<R> {
         loop {
             if let Some(raw) = self.splitter.pop() {
                 self.games += 1;
-                let mut parsed = assemble(raw, self.games, self.letters);
-                if let Ok(parsed) = &mut parsed
-                    && self.guess == Guess::Made
-                {
+                let parsed = assemble(raw, self.games, self.letters);
+                let mut parsed = parsed.map_err(|error| ReadError::in_game(self.games, error));
+                if self.guess == Guess::Made {
                     self.guess = Guess::Reported;
-                    parsed.warnings.push(format!("The file is not Unicode, so it was read as {}. If its names or comments look \
-                         wrong, choose another encoding, such as windows-1251 for Cyrillic.", CodePage::default()));
+                    let warning = CodePage::default().warning();
+                    match &mut parsed {
+                        Ok(parsed) => parsed.warnings.push(warning),
+                        Err(error) => error.warning = Some(warning),
+                    }
                 }
-                return Some(parsed.map_err(|error| ReadError::in_game(self.games, error)));
+                return Some(parsed);
             }
             match self.advance() {
                 Ok(true) => {}

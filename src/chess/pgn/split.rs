@@ -95,7 +95,10 @@ impl Splitter {
                 Progress::Closed(rest) => text = self.close_comment(rest),
                 Progress::Abandoned => return self.abandon_comment(),
             }
-        } else if text.is_empty() || is_rule(text) || is_diagram(text) {
+        } else if text.is_empty()
+            || is_rule(text) && !matches!(text, "+--" | "--+")
+            || is_diagram(text)
+        {
             text = "";
             self.before = Before::Blank;
             if self.game.stage == Stage::Over {

@@ -5,9 +5,9 @@ use jiff::tz::{Offset, TimeZone};
 use crate::protocol::{Result, Text, text};
 
 /// People use these all year round for a place's time, so each stands for a zone that keeps summer
-/// time where that place does.
+/// time where that place does. Then come cities that the zones know only by their English names.
 #[rustfmt::skip]
-const ABBREVIATIONS: [(&str, &str); 17] = [
+const OTHER_NAMES: &[(&str, &str)] = &[
     ("est edt et eastern", "America/New_York"), ("cst cdt ct central", "America/Chicago"),
     ("mst mdt mt mountain", "America/Denver"), ("pst pdt pt pacific", "America/Los_Angeles"),
     ("akst akdt", "America/Anchorage"), ("hst", "Pacific/Honolulu"), ("brt", "America/Sao_Paulo"),
@@ -15,6 +15,11 @@ const ABBREVIATIONS: [(&str, &str); 17] = [
     ("eet eest", "Europe/Athens"), ("msk", "Europe/Moscow"), ("jst", "Asia/Tokyo"),
     ("kst", "Asia/Seoul"), ("aest aedt", "Australia/Sydney"), ("awst", "Australia/Perth"),
     ("nzst nzdt", "Pacific/Auckland"),
+    ("wien", "Europe/Vienna"), ("warszawa", "Europe/Warsaw"), ("lisboa", "Europe/Lisbon"),
+    ("kobenhavn", "Europe/Copenhagen"), ("moskva", "Europe/Moscow"), ("roma", "Europe/Rome"),
+    ("praha", "Europe/Prague"), ("bruxelles brussel", "Europe/Brussels"),
+    ("bucuresti", "Europe/Bucharest"), ("beograd", "Europe/Belgrade"),
+    ("ciudad_de_mexico cdmx", "America/Mexico_City"),
 ];
 
 /// Reads a zone's name or abbreviation, a city in one, or an offset from UTC.
@@ -49,7 +54,7 @@ fn read_name(name: &str) -> Option<TimeZone> {
             .split(' ')
             .any(|it| it == name.trim_end_matches("_time"))
     };
-    let name = ABBREVIATIONS
+    let name = OTHER_NAMES
         .iter()
         .find(is_named)
         .map_or(name, |&(_, zone)| zone);
@@ -92,6 +97,8 @@ mod tests {
             ("Zürich", "Europe/Zurich"),
             ("EST", "America/New_York"),
             ("pst", "America/Los_Angeles"),
+            ("Москва", "Europe/Moscow"),
+            ("København", "Europe/Copenhagen"),
             ("Eastern Time", "America/New_York"),
             ("CEST", "Europe/Brussels"),
             ("utc", "UTC"),

@@ -17,6 +17,7 @@ use super::log::{AdminAction, announce};
 use super::options::{ASKED, REASON};
 use crate::club::access;
 use crate::club::events::CONFIRM;
+use crate::games::options::{ENCODING, code_page};
 use crate::games::terms::read_control;
 use crate::protocol::{
     Button, Code, File, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
@@ -32,7 +33,14 @@ pub const IMPORT: Command = Command::new(
 .prepared_by(read)
 // Words that come with a file are often just its name.
 .main(words::REMARK.spec)
-.options(&[FILE.spec, COLUMN.spec, TIME.spec, CONFIRM.spec, REASON.spec]);
+.options(&[
+    FILE.spec,
+    COLUMN.spec,
+    TIME.spec,
+    ENCODING.spec,
+    CONFIRM.spec,
+    REASON.spec,
+]);
 
 const FILE: Opt<File> = Opt::file(
     "file",
@@ -55,12 +63,12 @@ fn read(_: &Context, call: &Call) -> Result<Option<Deferred>> {
         .map(read_control)
         .transpose()?
         .flatten();
-    let call = call.clone();
+    let (call, code_page) = (call.clone(), code_page(call)?);
     let work = move |cx: &Context| {
         Plan::of(
             cx,
             &call,
-            file::read(&bytes, call.args.text(COLUMN), control)?,
+            file::read(&bytes, call.args.text(COLUMN), control, code_page)?,
         )
     };
     Ok(Some(Deferred::new(work, |cx, call, plan| {

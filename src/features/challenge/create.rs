@@ -17,6 +17,8 @@ pub const CHALLENGE: Command =
              you set one.",
         )
         .aliases(&["play"])
+        .fillers(&["with", "against", "vs"])
+        .implied_by(|line| (computer::LEVEL.spec.recognises)(line))
         .main(OPPONENT.spec)
         .in_person_menu("Challenge to chess")
         .options(&[

@@ -7,6 +7,7 @@ use crate::chess::pgn::{Record, Score};
 use crate::chess::{ByColor, Color, Position, Variant, is_link};
 use crate::club::preferences::Preferences;
 use crate::game::{Ending, Game, Reason};
+use crate::games::options::{ENCODING, code_page};
 use crate::games::pgn::score;
 use crate::games::store::NewGame;
 use crate::games::{Seat, StoredGame, board, import_notes};
@@ -30,11 +31,6 @@ pub const IMPORT: Command = Command::new(
 const PASTED: Opt<String> =
     Opt::text("pgn", "A game, as PGN or just its moves").extent(Extent::Line);
 const FILE: Opt<File> = Opt::file("file", "A file of games");
-const ENCODING: Opt<String> = Opt::text(
-    "encoding",
-    "For a file that is not Unicode: its code page, such as windows-1251",
-)
-.extent(Extent::Word);
 
 /// The PGN standard's limit for a tag's name and for its value.
 const LONGEST_TAG: usize = 255;
@@ -57,13 +53,7 @@ fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     if bytes.len() > MOST_BYTES {
         return Err(Code::Limit.because(too_much()));
     }
-    let code_page = call.args.text(ENCODING).map(str::parse).transpose();
-    let code_page = code_page.map_err(|error| {
-        Code::BadArgument.because(text!(
-            "I don't know that `encoding`: I {}.",
-            format!("{error}")
-        ))
-    })?;
+    let code_page = code_page(call)?;
     allowance::admit(cx, call, bytes.len())?;
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let text = bytes.to_vec();

@@ -152,6 +152,7 @@ fn is_bare_move(line: &str) -> bool {
                 .is_some_and(|it| notation::looks_like_move(&it, letters))
     };
     attempt
+        || has_square && notation::begins_with_man(written)
         || (Letters::ALL.into_iter())
             .any(|letters| notation::looks_like_move(written, letters) || is_misspelt(letters))
         || starts.any(|start| {

@@ -8,7 +8,7 @@ use crate::games::offers::{answer, button, refusal};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
 use crate::protocol::{Message, Outcome, Result, Style, Topic, text};
-use crate::runtime::{Call, Command, Context, Response};
+use crate::runtime::{Call, Command, Context, Response, note_other_question};
 
 pub const DRAW: Command = Command::new("draw", "Offer, accept or claim a draw", draw)
     .destructive()
@@ -63,6 +63,7 @@ fn propose(
         let reactions = cx.notify(|feature| feature.after_offer, |react| react(cx, stored.id))?;
         return Ok(receipt.then(saved).then(reactions));
     }
+    note_other_question(cx, stored.player(!side))?;
     let posts = stored.announce(cx, |view| {
         let (asker, other, line) = (
             view.name(side),

@@ -33,6 +33,7 @@ pub fn theme(typed: &str) -> Option<&'static str> {
         .to_lowercase()
         .replace(|c: char| !c.is_alphanumeric(), "");
     let word = word.trim_start_matches("theme");
+
     let fits = |name: &&str| name.eq_ignore_ascii_case(word.strip_suffix('s').unwrap_or(word));
     THEMES
         .iter()

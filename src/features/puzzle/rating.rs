@@ -52,7 +52,7 @@ impl SolverRating {
     /// raises the limit.
     pub fn next_puzzle(&self) -> i64 {
         const FIRST: i64 = 600;
-        const RISE: i64 = 200;
+        const RISE: i64 = 250;
         self.rating
             .points()
             .min(FIRST + RISE * i64::from(self.solved))

@@ -20,8 +20,12 @@ impl Splitter {
             .unwrap_or(text)
             .trim_start_matches([':', ' ']);
         if !tagged && Position::from_fen(fen, Variant::Standard).is_ok() {
+            let moves = fen
+                .split_once(';')
+                .filter(|(_, rest)| prose::opens_moves(rest.trim_start(), false, self.letters));
+            let (fen, rest) = moves.unwrap_or((fen, ""));
             self.tag("FEN", fen.to_owned());
-            return "";
+            return rest;
         }
         if let Some((_, rest)) = words::result(text).filter(|_| !tagged) {
             return rest;

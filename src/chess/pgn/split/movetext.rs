@@ -112,6 +112,12 @@ impl Splitter {
             self.annotate(Annotation::Comment(first.to_owned()));
             return rest;
         }
+        if let Some(score) =
+            words::forfeit(first).filter(|_| first.contains(['F', 'f']) && !in_variation)
+        {
+            (self.game.raw.result, self.game.stage) = (Some(score), Stage::Over);
+            return rest;
+        }
         let number = words::number(text, in_variation);
         if let Some((
             Number {

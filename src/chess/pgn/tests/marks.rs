@@ -154,6 +154,7 @@ fn moves_may_count_from_zero_and_a_lone_pawn_may_go_one() {
             "e4 Kd7 e5",
         ),
         ("4k3/8/8/8/8/8/4P3/4K3 b - - 0 0\n0... Kd7 1. e4", "Kd7 e4"),
+        ("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1; 1. e4 Kd7", "e4 Kd7"),
         (
             "8/P7/7k/8/8/8/4P3/4K3 w\n1. P. one, becoming a Queen",
             "a8=Q",
@@ -168,6 +169,10 @@ fn a_forfeit_is_a_result_and_never_castling() {
         ("+--", "+--".into(), 0, "1-0", 0),
         ("-/+", "-/+".into(), 0, "0-1", 0),
         ("0F-1F", "*".into(), 0, "0-1", 0),
+        ("1F-0F", "1F-0F".into(), 0, "1-0", 0),
+        ("*", "--+".into(), 0, "0-1", 0),
+        ("*", format!("{ITALIAN} 0-0"), 6, "*", 1),
+        ("*", format!("{ITALIAN} 4. O-O Nf6 5. d3 0-0"), 10, "*", 0),
         ("0-0", "0-0".into(), 0, "*", 1),
         ("0-0", format!("{ITALIAN} 0-0"), 6, "*", 1),
         ("0-0", format!("{ITALIAN} 4. 0-0 0-0"), 7, "*", 1),

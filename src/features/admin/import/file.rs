@@ -7,7 +7,7 @@ use super::sheet;
 use crate::chess::Color;
 use crate::chess::notation::Letters;
 use crate::chess::pgn::{Reader, Record, Score};
-use crate::decode;
+use crate::decode::{self, CodePage};
 use crate::game::Control;
 use crate::protocol::{Code, Result, Text, text};
 
@@ -44,7 +44,12 @@ pub struct Contents {
 }
 
 /// `column` is the heading of a spreadsheet's ratings, and `control` the clock of a PGN's games.
-pub fn read(bytes: &[u8], column: Option<&str>, control: Option<Control>) -> Result<Contents> {
+pub fn read(
+    bytes: &[u8],
+    column: Option<&str>,
+    control: Option<Control>,
+    code_page: Option<CodePage>,
+) -> Result<Contents> {
     let too_much = || {
         Code::Limit.because(text!(
             "I take up to {} rows or games, and {} KB, at a time. Split the file.",
@@ -60,13 +65,16 @@ pub fn read(bytes: &[u8], column: Option<&str>, control: Option<Control>) -> Res
             "That file is not text. Save the spreadsheet as CSV, and attach that."
         )));
     }
-    let text = decode::text(bytes);
+    let text = code_page.unwrap_or_default().decode(bytes);
     let is_pgn =
         |line: &str| line.trim_start().starts_with('[') && line.to_lowercase().contains("[white");
-    let contents = match text.split(['\n', '\r']).any(is_pgn) {
-        true => results(bytes, control),
+    let mut contents = match text.split(['\n', '\r']).any(is_pgn) {
+        true => results(bytes, control, code_page),
         false => sheet::read(&text, column)?.into(),
     };
+    if code_page.is_none() && !decode::is_unicode(bytes) {
+        contents.note = Text::join([contents.note, CodePage::default().warning().into()], " ");
+    }
     match contents.rows.len() + contents.faults.len() > MOST_ROWS {
         true => Err(too_much()),
         false => Ok(contents),
@@ -96,9 +104,13 @@ impl From<sheet::Sheet> for Contents {
     }
 }
 
-fn results(bytes: &[u8], control: Option<Control>) -> Contents {
+fn results(bytes: &[u8], control: Option<Control>, code_page: Option<CodePage>) -> Contents {
     let mut contents = Contents::default();
-    for (number, game) in (1..).zip(Reader::new(bytes, Letters::default()).take(MOST_ROWS + 1)) {
+    for (number, game) in (1..).zip(
+        Reader::new(bytes, Letters::default())
+            .encoded(code_page)
+            .take(MOST_ROWS + 1),
+    ) {
         match game.map(|parsed| result(&parsed.record, control)) {
             Ok(Ok(row)) => contents.rows.push(row),
             Ok(Err(cause)) => contents.faults.push(format!("Game {number} {cause}.")),

@@ -171,14 +171,8 @@ pub fn enter_next(cx: &Context, subject: i64) -> Result<Outcome> {
              ORDER BY id LIMIT ?)
          RETURNING id, place, fingerprint, entry, account, other_account"
     );
-    let mut ready: Vec<(
-        i64,
-        PlaceId,
-        [u8; 32],
-        Json<Entry>,
-        AccountId,
-        Option<AccountId>,
-    )> = cx.db.all(&sql, (community, ROWS_IN_A_SLICE), tuple)?;
+    let mut ready: Vec<(i64, _, _, _, _, Option<_>)> =
+        cx.db.all(&sql, (community, ROWS_IN_A_SLICE), tuple)?;
     ready.sort_by_key(|row| row.0);
     let (has_more, mut outcome) = (ready.len() == ROWS_IN_A_SLICE, Outcome::default());
     for (_, place, fingerprint, Json(entry), account, other) in ready {

@@ -76,6 +76,16 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     list(cx, call, community, Text::join(done, " "), offer.into())
 }
 
+/// Its number, when it was made, by whom, of whom, and any game and reason.
+type ReportRow = (
+    i64,
+    Moment,
+    AccountId,
+    AccountId,
+    Option<GameId>,
+    Option<String>,
+);
+
 fn list(
     cx: &Context,
     call: &Call,
@@ -84,14 +94,7 @@ fn list(
     after: Text,
 ) -> Result<Outcome> {
     let sql = "SELECT id, at, reporter, subject, game, reason FROM reports WHERE community = ? ORDER BY id";
-    let all: Vec<(
-        i64,
-        Moment,
-        AccountId,
-        AccountId,
-        Option<GameId>,
-        Option<String>,
-    )> = cx.db.all(sql, [community], tuple)?;
+    let all: Vec<ReportRow> = cx.db.all(sql, [community], tuple)?;
     let paging = Paging::among(paging::asked(&call.args), all.len().div_ceil(LENGTH));
     paging.ensure_as_asked(call.pressed, "admin reports")?;
     let heading = match all.len() {
