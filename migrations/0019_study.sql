@@ -32,10 +32,13 @@ ALTER TABLE daily_places ADD local_time TEXT;
 -- An imported game that the people in its seats' place may see.
 ALTER TABLE games ADD shared INTEGER NOT NULL DEFAULT 0;
 
--- An imported game as PGN, if it has comments or variations.
+-- The comments and variations of an imported game that has any.
 CREATE TABLE import_notes (
-    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
-    pgn  TEXT NOT NULL
+    game     INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    -- As in PGN, without the result.
+    movetext TEXT NOT NULL,
+    -- What is shown after each ply, as a JSON object.
+    remarks  TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE diagrams (

@@ -87,7 +87,14 @@ fn from_fen(typed: &str) -> Result<Line, Text> {
 
 fn from_moves(typed: &str, letters: Letters) -> Result<Line, Text> {
     match Reader::new(typed.as_bytes(), letters).next() {
-        Some(Ok(parsed)) => Ok(parsed.record.line),
+        // A picture has no room for doubts about what was meant.
+        Some(Ok(parsed)) => match parsed.warnings.first() {
+            Some(warning) => Err(warning
+                .split_once(": ")
+                .map_or(&**warning, |(_, it)| it)
+                .into()),
+            None => Ok(parsed.record.line),
+        },
         Some(Err(error)) if !error.is_of_whole_file() => Err(error.cause().into()),
         _ => Err(text!(
             "I see no position and no moves in `{}`.",

@@ -65,9 +65,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn explanation() -> Message {
     let text = text!(
-        "I keep your account's id and display name, your games, ratings and tournaments, and \
-         what you ask me to: settings, blocks, notes, plans and imports. I keep none of your \
-         other messages. It stays until you delete it.\n\
+        "I keep your account's id and display name, your games, ratings, puzzles and tournaments, \
+         and what you ask me to: settings, blocks, notes, plans, imports, reports and web \
+         sign-ins. I keep none of your other messages. It stays until you delete it.\n\
          `/leaderboard listed:no` takes you off the leaderboards.\n\
          `/privacy export` sends you a copy of everything.\n\
          `/privacy delete` removes it, and takes your name off your games."

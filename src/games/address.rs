@@ -3,7 +3,7 @@
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
-use crate::db::{Sql, value};
+use crate::db::{Sql, tuple};
 use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
@@ -38,6 +38,9 @@ pub fn url(cx: &Context, game: GameId) -> Result<Option<String>> {
 }
 
 fn signer(cx: &Context, game: GameId) -> Result<Hmac<Sha256>> {
-    let secret: Vec<u8> = cx.db.one("SELECT secret FROM web_secret", [], value)?;
-    Ok(Hmac::new_from_slice(&secret)?.chain_update(format!("game {game}")))
+    // A restore gives numbers out again, but not the moments at which their games began.
+    let sql =
+        "SELECT secret, coalesce((SELECT started FROM games WHERE id = ?), 0) FROM web_secret";
+    let (secret, started): (Vec<u8>, i64) = cx.db.one(sql, [game], tuple)?;
+    Ok(Hmac::new_from_slice(&secret)?.chain_update(format!("game {game} {started}")))
 }

@@ -19,7 +19,7 @@ pub const LEVEL: Opt<String> = Opt::choice(
     "Play the computer, from 1 for a beginner to 8 for a club player",
 )
 .aliased(named_level)
-.recognised_by(|word| named_level(word).is_some());
+.recognised_by(|word| named_level(&word.to_lowercase()).is_some());
 
 fn named_level(word: &str) -> Option<&'static str> {
     match word {

@@ -4,7 +4,7 @@ use super::movetext::{read_line, write_moves};
 use crate::chess::Line;
 use crate::db::{Sql, tuple, value};
 use crate::identity::Place;
-use crate::protocol::{Code, Result, text};
+use crate::protocol::{Code, PlaceId, Result, text};
 use crate::runtime::Context;
 
 /// How many of one place's diagrams are kept.
@@ -42,4 +42,9 @@ pub fn visible(cx: &Context, here: &Place, id: i64) -> Result<Line> {
 pub fn latest(cx: &Context, place: &Place) -> Result<Option<i64>> {
     let sql = "SELECT max(id) FROM diagrams WHERE place = ?";
     Ok(cx.db.one(sql, [place.id], value)?)
+}
+
+pub fn erase(cx: &Context, place: PlaceId) -> Result<()> {
+    cx.db.run("DELETE FROM diagrams WHERE place = ?", [place])?;
+    Ok(())
 }

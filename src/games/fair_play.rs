@@ -3,6 +3,8 @@
 //! Games are matched by their pieces and the side to move, so a transposition or a doctored move
 //! counter changes nothing. Named openings and a game's first plies are anybody's.
 
+use std::collections::{HashMap, HashSet};
+
 use sha2::{Digest, Sha256};
 
 use super::StoredGame;
@@ -65,8 +67,12 @@ fn ensure_unguarded(
     positions: &[&Position],
     cause: impl Fn(Text) -> Text,
 ) -> Result<()> {
-    for (id, present, unguarded) in own_games(cx, call)? {
-        for position in positions {
+    // Many games may stand alike, and a line may repeat itself.
+    let (mut games, mut seen) = (own_games(cx, call)?, HashSet::new());
+    games.retain(|&(_, present, unguarded)| seen.insert((present.key(), unguarded)));
+    let positions = HashMap::<_, _>::from_iter(positions.iter().map(|&it| (it.key(), it)));
+    for (id, present, unguarded) in games {
+        for position in positions.values() {
             let is_near = (unguarded..=AHEAD).any(|plies| leads_to(&present, position, plies));
             if is_near && !openings::is_named(cx.db, position)? {
                 let stored = StoredGame::load(cx, id)?;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::StoredGame;
-use crate::chess::notation::Letters;
-use crate::chess::pgn::{Note, Notes, Parsed, Reader, Record};
+
+use crate::chess::pgn::{Note, Parsed};
 use crate::chess::{Line, Position};
 use crate::club::preferences::Preferences;
-use crate::db::{Sql, value};
+use crate::db::{Json, Sql, value};
 use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
@@ -16,41 +16,60 @@ const LONGEST_REMARK: usize = 700;
 /// By their numbers in PGN, from 1.
 const SIGNS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
-/// What is stored for `parsed`, if it has notes.
-pub fn written(parsed: &Parsed) -> Option<String> {
-    let untagged = || Record {
-        tags: Vec::new(),
-        ..parsed.record.clone()
-    };
-    (!parsed.notes.is_empty()).then(|| untagged().to_pgn_with(&parsed.notes))
+/// Written out when the game is read, since reading them again would hold up the writer.
+pub struct ImportNotes {
+    movetext: String,
+    remarks: BTreeMap<usize, String>,
 }
 
-pub fn store(cx: &Context, game: GameId, written: &str) -> Result<()> {
-    cx.db
-        .run("INSERT INTO import_notes VALUES (?, ?)", (game, written))?;
-    Ok(())
+impl ImportNotes {
+    pub fn of(parsed: &Parsed) -> Option<Self> {
+        (!parsed.notes.is_empty()).then(|| {
+            let pgn = parsed.record.to_pgn_with(&parsed.notes);
+            Self {
+                movetext: parts(&pgn)[1].to_owned(),
+                remarks: in_words_by_ply(&parsed.record.line, &parsed.notes),
+            }
+        })
+    }
+
+    pub fn store(&self, cx: &Context, game: GameId) -> Result<()> {
+        let row = (game, &self.movetext, Json(&self.remarks));
+        cx.db
+            .run("INSERT INTO import_notes VALUES (?, ?, ?)", row)?;
+        Ok(())
+    }
 }
 
-pub fn load(cx: &Context, stored: &StoredGame) -> Result<Notes> {
-    let sql = "SELECT pgn FROM import_notes WHERE game = ?";
-    let Some(pgn) = cx.db.maybe(sql, [stored.id], value::<String>)? else {
-        return Ok(Notes::new());
-    };
-    let parsed = Reader::new(pgn.as_bytes(), Letters::English).next();
-    Ok(parsed
-        .transpose()
-        .map_err(anyhow::Error::from)?
-        .map(|it| it.notes)
+/// The tags, the moves and the result of PGN that we wrote, each with the space after it.
+fn parts(pgn: &str) -> [&str; 3] {
+    let (tags, rest) = pgn.split_at(pgn.find("\n\n").map_or(0, |at| at + 2));
+    let (moves, result) = rest.split_at(rest.trim_end().rfind([' ', '\n']).map_or(0, |at| at + 1));
+    [tags, moves, result]
+}
+
+/// A game as PGN, with its notes if it has any.
+pub fn pgn(cx: &Context, stored: &StoredGame) -> Result<String> {
+    let plain = stored.pgn_record(cx)?.to_pgn();
+    let sql = "SELECT movetext FROM import_notes WHERE game = ?";
+    let annotated: Option<String> = cx.db.maybe(sql, [stored.id], value)?;
+    let [tags, moves, result] = parts(&plain);
+    Ok([tags, annotated.as_deref().unwrap_or(moves), result].concat())
+}
+
+/// A game's notes in words, by the number of plies that come before them.
+pub fn remarks(cx: &Context, game: GameId) -> Result<BTreeMap<usize, String>> {
+    let sql = "SELECT remarks FROM import_notes WHERE game = ?";
+    Ok(cx
+        .db
+        .maybe(sql, [game], value)?
+        .map(|Json(remarks)| remarks)
         .unwrap_or_default())
 }
 
-/// The notes in words, by the number of plies that come before them.
-pub fn remarks(
-    cx: &Context,
-    stored: &StoredGame,
-    prefs: &Preferences,
-) -> Result<BTreeMap<usize, String>> {
-    let (notes, line) = (load(cx, stored)?, &stored.game.line);
+/// Moves in them have English letters, as those in comments usually do.
+fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, String> {
+    let prefs = &Preferences::default();
     let remark = |together: &[(usize, Note)]| {
         let ply = together[0].0;
         let words = together.iter().map(|(_, note)| match note {
@@ -63,10 +82,10 @@ pub fn remarks(
         let remark = shortened(&Vec::from_iter(words).join(" "));
         (!remark.is_empty()).then_some((ply, remark))
     };
-    Ok(notes
+    notes
         .chunk_by(|a, b| a.0 == b.0)
         .filter_map(remark)
-        .collect())
+        .collect()
 }
 
 fn position_before(line: &Line, ply: usize) -> &Position {

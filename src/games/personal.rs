@@ -22,7 +22,7 @@ pub const EXPORT: &[(&str, &str)] = &[
     (
         "imported_games",
         "SELECT games.id, tags, variant, start, moves, winner, reason, started AS imported_at,
-                shared, (SELECT pgn FROM import_notes WHERE game = games.id) AS notes
+                shared, (SELECT movetext FROM import_notes WHERE game = games.id) AS notes
          FROM accounts JOIN games ON imported_by = accounts.id WHERE player = ?1
          ORDER BY games.id",
     ),

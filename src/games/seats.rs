@@ -196,10 +196,11 @@ pub fn visible_from(
     Ok(cx.db.all(sql, (places, running, most), tuple)?)
 }
 
-/// The last game that a player imported in this very place.
+/// The last game that a player imported or shared in this very place.
 pub fn last_imported(cx: &Context, player: PlayerId, here: &Place) -> Result<Option<GameId>> {
     let sql = "SELECT max(game) FROM accounts JOIN games ON imported_by = accounts.id
-               CROSS JOIN seats ON game = games.id WHERE accounts.player = ? AND place = ?";
+               CROSS JOIN seats ON game = games.id WHERE accounts.player = ?
+                 AND ? IN (place, first_place)";
     Ok(cx.db.one(sql, (player, here.id), value)?)
 }
 

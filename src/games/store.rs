@@ -215,7 +215,8 @@ impl StoredGame {
             "UPDATE games SET shared = ? WHERE id = ?",
             (place.is_some(), self.id),
         )?;
-        let sql = "UPDATE seats SET place = coalesce(?, place) WHERE game = ?";
+        let sql = "UPDATE seats SET place = coalesce(?, first_place, place),
+                       first_place = coalesce(first_place, place) WHERE game = ?";
         cx.db.run(sql, (place.map(|it| it.id), self.id))?;
         *self = Self::load(cx, self.id)?;
         self.update_pages(cx);

@@ -166,7 +166,8 @@ fn after_a_name<'a, H>(
                     } else {
                         value
                     };
-                    choices.contains(&value) || (option.recognises)(value)
+                    choices.contains(&value)
+                        || !value.contains(char::is_uppercase) && (option.recognises)(value)
                 }
                 _ => (option.recognises)(value),
             };

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::{Call, Context, memos};
 use crate::identity::Player;
 use crate::protocol::{
-    AccountId, Button, Code, Memo, Outcome, Platform, Refusal, Result, Style, text,
+    AccountId, Button, Code, Memo, Message, Outcome, Platform, Refusal, Result, Style, text,
 };
-use crate::time::{MINUTE, Moment};
+use crate::time::{DAY, MINUTE, Moment};
 
 /// After this, or after any other command, a `yes` is no longer taken to be about it.
 const QUESTION_LIFETIME: Duration = MINUTE.saturating_mul(10);
+/// For this long after that, a `yes` is not taken to be about anything else either.
+const REMEMBERED: Duration = DAY;
 
 #[derive(Serialize, Deserialize)]
 struct Question {
@@ -21,6 +23,12 @@ struct Question {
     /// An offer or a challenge has come since, which a `yes` might answer as well.
     #[serde(default)]
     is_contested: bool,
+}
+
+impl Question {
+    fn is_open(&self, now: Moment) -> bool {
+        (self.until - QUESTION_LIFETIME..self.until).contains(&now)
+    }
 }
 
 /// What a word does to the question that is open.
@@ -43,7 +51,10 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
             outcome.answers.iter().rfind(|it| !it.buttons.is_empty()),
             false,
         ),
-        Err(refusal) => (Some(&*refusal.message), !refusal.choices.is_empty()),
+        Err(refusal) => (
+            Some(&*refusal.message),
+            !refusal.choices.is_empty() || refusal.code == Code::WhichGame,
+        ),
     };
     let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());
     buttons.retain(|button| is_choice || matches!(button.style, Style::Yes | Style::No));
@@ -66,7 +77,7 @@ fn write(
     let memo = Memo {
         key: key(account),
         value: value.transpose()?,
-        expires: Some(question.until),
+        expires: Some(question.until + REMEMBERED),
     };
     Ok(memos::write(cx.db, platform, &[memo], cx.now)?)
 }
@@ -77,23 +88,19 @@ fn read(cx: &Context, platform: Platform, account: AccountId) -> anyhow::Result<
         .as_deref()
         .map(serde_json::from_str::<Question>)
         .transpose()?;
-    Ok(question.filter(|it| (it.until - QUESTION_LIFETIME..it.until).contains(&cx.now)))
+    Ok(question.filter(|it| cx.now < it.until + REMEMBERED))
 }
 
 /// Notes that somebody else has asked `player` something, so that their `yes` is not taken for
 /// the answer to our question.
 pub fn note_other_question(cx: &Context, player: &Player) -> anyhow::Result<()> {
     for account in &player.accounts {
-        if let Some(question) = read(cx, account.platform, account.id)? {
-            write(
-                cx,
-                account.platform,
-                account.id,
-                &Question {
-                    is_contested: true,
-                    ..question
-                },
-            )?;
+        if let Some(mut question) = read(cx, account.platform, account.id)? {
+            question.is_contested = true;
+            if !question.is_open(cx.now) {
+                question.buttons.clear();
+            }
+            write(cx, account.platform, account.id, &question)?;
         }
     }
     Ok(())
@@ -117,6 +124,10 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
     let fits = |button: &Button| {
         style == Some(button.style) || is_label && button.label.eq_ignore_ascii_case(&word)
     };
+    if !question.is_open(cx.now) {
+        let cause = text!("My question has lapsed, so I did nothing. Send your command again.");
+        return Ok(style.map(|_| Answer::Unclear(Refusal::new(Code::Stale, cause))));
+    }
     if question.is_contested && style.is_some() {
         let cause = text!(
             "Since I asked you that, an offer or a challenge has come too, so I did nothing. Answer it \
@@ -124,14 +135,19 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
         );
         return Ok(Some(Answer::Unclear(Refusal::new(Code::WhichGame, cause))));
     }
-    Ok(match question.buttons.into_iter().find(fits) {
-        Some(button) => Some(Answer::Press(button.id)),
-        None if style == Some(Style::No) => Some(Answer::Dismissed),
-        None => style.map(|_| {
-            Answer::Unclear(Refusal::new(
-                Code::BadArgument,
-                text!("I asked which one you mean. Send that one."),
-            ))
-        }),
-    })
+    let only = match &question.buttons[..] {
+        [only] if style == Some(Style::Yes) && only.style != Style::No => Some(only),
+        _ => None,
+    };
+    Ok(
+        match question.buttons.iter().find(|&it| fits(it)).or(only) {
+            Some(button) => Some(Answer::Press(button.id.clone())),
+            None if style == Some(Style::No) => Some(Answer::Dismissed),
+            None => style.map(|_| {
+                let again =
+                    Message::from(text!("I asked which one you mean.")).buttons(question.buttons);
+                Answer::Unclear(Refusal::new(Code::WhichGame, again))
+            }),
+        },
+    )
 }

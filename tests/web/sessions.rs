@@ -4,7 +4,9 @@ use serde_json::json;
 
 use super::Site;
 use crate::support::console::{Console, START, text_of};
+use crate::support::operator::operate;
 use crate::support::rows::rows;
+
 use crate::support::web::{Visitor, token_of};
 
 fn is_signed_in(visitor: &Visitor) -> bool {
@@ -183,4 +185,17 @@ fn the_console_at_a_terminal_greets_a_newcomer_with_a_link_unless_told_not_to() 
         terminal.kill().unwrap();
         terminal.wait().unwrap();
     }
+}
+
+#[test]
+fn a_restore_revives_no_session_and_gives_no_old_address_to_a_new_game() {
+    let mut site = Site::new();
+    let (alice, folder) = (site.sign_in("alice"), site.chat.folder.path().to_owned());
+    let backup = operate(&folder, &["backup"]).ends(0, "game").out;
+    let lost = site.start_game("");
+    site.chat.finish();
+    operate(&folder, &["restore", backup.trim_end()]).ends(0, "Restored");
+    site.chat.restart("1h");
+    assert_ne!(site.start_game(""), lost);
+    assert!(!is_signed_in(&alice));
 }

@@ -34,6 +34,7 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
     let staged = Scratch::new(folder::nearest(data))?;
     let backup = unpack(file, staged.path())?;
     mark_keys_stale(&staged.path().join(MATRIX))?;
+    end_web_sessions(&staged.path().join(DATABASE))?;
     let _lock = folder::lock(data)?;
     folder::match_owner(&data.join(folder::LOCK), data);
     for name in [DATABASE, MATRIX] {
@@ -46,6 +47,15 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
         )
     })?;
     Ok(Restored { backup, aside })
+}
+
+/// A session that was ended since the backup must not work again.
+fn end_web_sessions(database: &Path) -> rusqlite::Result<()> {
+    let db = rusqlite::Connection::open(database)?;
+    if db.table_exists(None, "web_sessions")? {
+        db.execute_batch("DELETE FROM web_sessions; DELETE FROM web_links")?;
+    }
+    Ok(())
 }
 
 fn mark_keys_stale(matrix: &Path) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
 use super::options::REASON;
 use crate::chess::notation::Letters;
-use crate::club::defaults::{Defaults, keeps_boards, store};
+use crate::club::defaults::{Defaults, keeps_boards, language, store};
 use crate::club::{access, bars, channels};
 use crate::game::Control;
 use crate::games::terms::read_control;
@@ -78,9 +78,9 @@ fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
         store(cx, community, "boards", keep)?;
         actions.push(AdminAction::KeepBoards(keep));
     }
-    if let Some(language) = call.args.text(LANGUAGE) {
-        store(cx, community, "language", language)?;
-        actions.push(AdminAction::Language(language.into()));
+    if let Some(name) = call.args.text(LANGUAGE) {
+        store(cx, community, "language", name)?;
+        actions.push(AdminAction::Language(name.into()));
     }
     if actions.is_empty() {
         return overview(cx, call).map(Outcome::answer);
@@ -97,14 +97,18 @@ fn overview(cx: &Context, call: &Call) -> Result<Text> {
         }
     };
     let boards = (call.place.platform == Platform::Discord).then_some(boards);
+    let letters = language(cx, &call.place)?;
+    let offered = (letters != Letters::English)
+        .then(|| text!("*Language*: each player is offered `{}`.\n", letters.name()));
     Ok(text!(
         "*Defaults*: {}; {}; {}. To change them: `/admin defaults time:5d rated:no timeout:claim`\n\
-         {}*Channels*: {}\n*Barred*: {}\n\
+         {}{}*Channels*: {}\n*Barred*: {}\n\
          `/admin log` lists what admins have done, and `/help admin` what they can do.",
         Control::in_words(defaults.control),
         rated_in_words(defaults.rated),
         claim_in_words(defaults.claim),
         boards,
+        offered,
         channels::in_words(cx, community)?,
         bars::in_words(cx, community)?,
     ))

@@ -46,9 +46,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn one(cx: &Context, stored: &StoredGame) -> Result<Outcome> {
-    let pgn = stored
-        .pgn_record(cx)?
-        .to_pgn_with(&import_notes::load(cx, stored)?);
+    let pgn = import_notes::pgn(cx, stored)?;
     let so_far = stored.game.ending.is_none().then_some(", so far");
     let shown = (pgn.len() <= SHORT).then(|| Span::Block(pgn.trim_end().to_owned()));
     let text = text!("Game {}, {}{}.{}", stored.id, stored.title(), so_far, shown);

@@ -10,7 +10,7 @@ use crate::game::{Ending, Game, Reason};
 use crate::games::options::{ENCODING, code_page};
 use crate::games::pgn::score;
 use crate::games::store::NewGame;
-use crate::games::{Seat, StoredGame, board, import_notes};
+use crate::games::{Seat, StoredGame, board};
 use crate::identity::Player;
 use crate::protocol::{Code, Extent, File, Message, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context, Deferred};
@@ -40,7 +40,9 @@ fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     let bytes = match (call.args.file(FILE), call.args.text(PASTED)) {
         (Some(file), _) => &file.bytes,
         (None, Some(pasted))
-            if is_link(pasted) && Position::from_fen(pasted, Variant::Standard).is_err() =>
+            if is_link(pasted)
+                && !pasted.contains(char::is_whitespace)
+                && Position::from_fen(pasted, Variant::Standard).is_err() =>
         {
             return Err(Code::BadArgument.because(text!(
                 "I don't open links. Get the game's PGN from that site's share or export menu, and \
@@ -90,7 +92,7 @@ fn store_all(cx: &Context, call: &Call, upload: Upload) -> Result<Outcome> {
         let stated = record.result;
         let stored = store(cx, call, record)?;
         if let Some(notes) = notes {
-            import_notes::store(cx, stored.id, &notes)?;
+            notes.store(cx, stored.id)?;
         }
         warnings.extend(overruled(&stored, stated));
         games.push(stored);

@@ -3,7 +3,7 @@
 use crate::chess::notation::Letters;
 use crate::chess::pgn::{Reader, Record};
 use crate::decode::CodePage;
-use crate::games::import_notes;
+use crate::games::import_notes::ImportNotes;
 
 /// The most games in one file, good or bad.
 pub const MOST_GAMES: usize = 100;
@@ -12,8 +12,7 @@ pub const MOST_BYTES: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Upload {
-    /// Each with its notes as they are stored.
-    pub games: Vec<(Record, Option<String>)>,
+    pub games: Vec<(Record, Option<ImportNotes>)>,
     /// Why each of the other games could not be read.
     pub faults: Vec<String>,
     pub warnings: Vec<String>,
@@ -43,7 +42,7 @@ impl Upload {
             }
             match game {
                 Ok(parsed) => {
-                    let notes = import_notes::written(&parsed);
+                    let notes = ImportNotes::of(&parsed);
                     upload.games.push((parsed.record, notes));
                     upload.warnings.extend(parsed.warnings);
                 }

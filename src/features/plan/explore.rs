@@ -99,6 +99,11 @@ fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
 }
 
 fn keep(cx: &Context, call: &Call) -> Result<Outcome> {
+    if Study::meant(cx, call)?.is_some() {
+        return Err(Code::NotAllowed.because(text!(
+            "Only a running game can have a plan. `/games` lists yours."
+        )));
+    }
     with_exploration(cx, call, |board| board.keep(cx, call))
 }
 
@@ -115,6 +120,12 @@ fn with_exploration(
             return Err(Code::NotAllowed.because(text!(
                 "Game {} is live and rated, so it is played with no second board. You can \
                  explore in correspondence games and unrated ones.",
+                stored.id
+            )));
+        }
+        if call.args.number(PLY).is_some() {
+            return Err(Code::BadArgument.because(text!(
+                "`ply` is for a finished game, and game {} is running. Leave it out.",
                 stored.id
             )));
         }

@@ -210,7 +210,11 @@ impl SequenceError {
                 after
             )
         };
-        unplayable(problem, lead, (typed, span), &line, side, prefs, button)
+        let mut refusal = unplayable(problem, lead, (typed, span), &line, side, prefs, button);
+        refusal.message.text.push(text!(
+            "\nSend the whole command again, since a move alone is played in the game."
+        ));
+        refusal
     }
 
     /// The same on a board that belongs to no running game.
@@ -264,11 +268,7 @@ fn unplayable(
         button(label, &format!("{before}{uci}{rest}"))
     });
     let message = &mut refusal.message;
-    message.text = text!(
-        "{} {}\nSend the whole command again, since a move alone is played in the game.",
-        lead,
-        std::mem::take(&mut message.text)
-    );
+    message.text = text!("{} {}", lead, std::mem::take(&mut message.text));
     message.buttons.retain(Button::fits);
     refusal
 }

@@ -5,6 +5,7 @@ use super::sequence;
 use crate::chess::{Color, Line};
 use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
+use crate::games::name::Name;
 use crate::games::{StoredGame, diagrams, movetext, pick, seats};
 use crate::protocol::{Button, Code, GameId, Message, Opt, Outcome, Result, Text, text};
 use crate::render::Kind;
@@ -38,6 +39,10 @@ impl Study {
         let source = match (call.args.number(DIAGRAM), pick::named(cx, call)?) {
             (Some(id), _) => Some(format!("diagram:{id}")),
             (None, Some(id)) => Some(format!("game:{id}")),
+            _ if let Some(name) = Name::given(cx, call) => match name.running()?.is_empty() {
+                true => name.finished()?.first().map(|id| format!("game:{id}")),
+                false => None,
+            },
             _ if !seats::running_of(cx, call.player.id)?.is_empty() => None,
             _ => (saved.as_ref().map(|(source, _)| source.clone()))
                 .filter(|source| original(cx, call, source).is_ok())

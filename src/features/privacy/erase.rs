@@ -3,7 +3,7 @@
 
 use crate::club::{self};
 use crate::db::{Sql, value};
-use crate::games::personal;
+use crate::games::{diagrams, personal};
 use crate::identity::{self, Account, Place, Player};
 use crate::protocol::{Outcome, PlaceId, Platform, Result, text};
 use crate::runtime::{Call, Context, Deferred, memos, outbox};
@@ -42,6 +42,7 @@ fn everything(cx: &Context, call: &Call, memos: MemoKeys) -> Result<Outcome> {
         cx.db.run(sql, [player.id])?;
     }
     for chat in chats {
+        diagrams::erase(cx, chat)?;
         Place::erase(cx.db, chat, cx.now)?;
     }
     for (platform, key) in memos {
@@ -72,7 +73,8 @@ fn direct_chats(cx: &Context, call: &Call) -> Result<Vec<PlaceId>> {
             UNION SELECT first_place FROM seats WHERE player = ?1
             UNION SELECT place FROM accounts JOIN challenges ON account = accounts.id
                   WHERE player = ?1
-            UNION SELECT place FROM accounts JOIN games ON imported_by = accounts.id
+            UNION SELECT coalesce(first_place, place)
+                  FROM accounts JOIN games ON imported_by = accounts.id
                   JOIN seats ON game = games.id WHERE accounts.player = ?1)
         AND NOT EXISTS (
             SELECT * FROM seats WHERE place = places.id AND player != ?1 AND account IS NOT NULL)";

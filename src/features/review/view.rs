@@ -21,9 +21,13 @@ pub fn add(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtra
     extras.review = match Review::find(cx, id)? {
         None => request::is_worthwhile(&stored).then_some(ReviewState::Possible),
         Some(review) if review.finished => {
-            let reader = seat
-                .map(|side| stored.player(side).id)
-                .or(stored.import.as_ref().map(|it| it.by));
+            // Nobody else can open the page of an import that is not shared.
+            let importer = stored
+                .import
+                .as_ref()
+                .filter(|it| !it.is_shared)
+                .map(|it| it.by);
+            let reader = seat.map(|side| stored.player(side).id).or(importer);
             let can_see = |running: &StoredGame| {
                 Ok(reader.is_some_and(|it| running.belongs_to(it)) || running.is_watchable(cx)?)
             };

@@ -109,6 +109,9 @@ impl Format {
         Self::spelt(typed, true).ok_or_else(|| {
             let names = Self::ALL.map(|format| text!("`{}`", format.name().to_lowercase()));
             let cause = match is_lacking(typed) {
+                true if typed.to_lowercase().contains("ladder") => {
+                    text!("A ladder is no tournament: `/ladder create` opens one.")
+                }
                 true => text!("I can't run the format `{}`.", Text::quoted(typed)),
                 false => text!("I don't know the format `{}`.", Text::quoted(typed)),
             };

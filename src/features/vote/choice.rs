@@ -29,7 +29,7 @@ impl Choice {
         let game = &stored.game;
         let offer = game.offers.find(OfferKind::Draw, !game.turn());
         match key {
-            "draw" => (offer.is_some() || game.line.claim().is_some()).then_some(Self::Draw),
+            "draw" => (offer.is_some() || game.claim().is_some()).then_some(Self::Draw),
             "resign" => Some(Self::Resign),
             _ => game.line.position().parse_uci(key).map(Self::Play),
         }

@@ -92,8 +92,7 @@ fn apply_choice(cx: &Context, stored: StoredGame, choice: Choice) -> Result<Outc
     let ending = match choice {
         Choice::Play(played) => return progress::make_move(cx, stored, played),
         Choice::Resign => Ending::win(!side, Reason::Resignation),
-        Choice::Draw => (stored.game.line.claim())
-            .map_or(Ending::without_winner(Reason::Agreement), Ending::from),
+        Choice::Draw => (stored.game.claim()).unwrap_or(Ending::without_winner(Reason::Agreement)),
     };
     ending::finish(cx, stored, ending, Some(side))
 }

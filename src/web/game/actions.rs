@@ -130,7 +130,7 @@ impl Actions {
             self.always.push(command("Takeback", "takeback"));
         }
         self.always.push(
-            match (game.line.claim(), game.offers.find(OfferKind::Draw, !side)) {
+            match (game.claim(), game.offers.find(OfferKind::Draw, !side)) {
                 (Some(_), _) => {
                     command("Claim draw", "draw").after_asking("End the game in a draw?")
                 }
