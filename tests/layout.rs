@@ -30,7 +30,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     (
         "games",
-        "chess club db engine game identity pairing protocol render runtime time",
+        "chess club db decode engine game identity pairing protocol render runtime time",
     ),
     (
         "features",

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Files;
 use crate::config::Config;
 use crate::db::backup::{self, BackupFolder, Restored, Verified};
-use crate::runtime::Clock;
+use crate::runtime::{Clock, sessions};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -56,7 +56,8 @@ pub fn restore(RestoreArgs { file, check, files }: RestoreArgs) -> Result<()> {
     }
     let data = Config::load(files.config.as_deref())?.data_folder(files.data);
     let (data, is_new) = (std::path::absolute(&data)?, !data.exists());
-    let Restored { backup, aside } = backup::restore(&file, &data, Clock::Real.now())?;
+    let Restored { backup, aside } =
+        backup::restore(&file, &data, Clock::Real.now(), sessions::end_everyones)?;
     writeln!(out, "Restored {} to {}.", describe(&backup), data.display())?;
     if is_new {
         writeln!(

@@ -165,3 +165,11 @@ fn new_token() -> String {
 fn hash(token: &str) -> [u8; 32] {
     Sha256::digest(token).into()
 }
+
+/// For a restored database, of any schema: a session that was ended since must not work again.
+pub fn end_everyones(db: &rusqlite::Connection) -> rusqlite::Result<()> {
+    if db.table_exists(None, "web_sessions")? {
+        db.execute_batch("DELETE FROM web_sessions; DELETE FROM web_links")?;
+    }
+    Ok(())
+}

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rusqlite::Connection;
 
 use super::{Verified, backup_folder, scratch::Scratch, unpack};
 use crate::db::folder::{self, DATABASE, MATRIX, RESTORING};
@@ -29,12 +30,18 @@ pub struct Restored {
 }
 
 /// The folder `data` itself stays, since it may be a mount point or hold the backups.
-pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
+/// `amend` changes the database before it is put in place.
+pub fn restore(
+    file: &Path,
+    data: &Path,
+    now: Moment,
+    amend: impl FnOnce(&Connection) -> rusqlite::Result<()>,
+) -> Result<Restored> {
     ensure!(!folder::is_in_use(data), folder::in_use(data));
     let staged = Scratch::new(folder::nearest(data))?;
     let backup = unpack(file, staged.path())?;
     mark_keys_stale(&staged.path().join(MATRIX))?;
-    end_web_sessions(&staged.path().join(DATABASE))?;
+    amend(&Connection::open(staged.path().join(DATABASE))?)?;
     let _lock = folder::lock(data)?;
     folder::match_owner(&data.join(folder::LOCK), data);
     for name in [DATABASE, MATRIX] {
@@ -47,15 +54,6 @@ pub fn restore(file: &Path, data: &Path, now: Moment) -> Result<Restored> {
         )
     })?;
     Ok(Restored { backup, aside })
-}
-
-/// A session that was ended since the backup must not work again.
-fn end_web_sessions(database: &Path) -> rusqlite::Result<()> {
-    let db = rusqlite::Connection::open(database)?;
-    if db.table_exists(None, "web_sessions")? {
-        db.execute_batch("DELETE FROM web_sessions; DELETE FROM web_links")?;
-    }
-    Ok(())
 }
 
 fn mark_keys_stale(matrix: &Path) -> io::Result<()> {

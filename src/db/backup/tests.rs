@@ -35,7 +35,7 @@ fn refusal(bytes: &[u8]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("backup");
     fs::write(&file, bytes).unwrap();
-    let error = restore(&file, &folder.path().join("data"), NOW).err();
+    let error = restore(&file, &folder.path().join("data"), NOW, |_| Ok(())).err();
     assert_eq!(names(folder.path()), ["backup"]);
     format!("{:#}", error.expect("it should be refused"))
 }
@@ -154,7 +154,7 @@ fn a_backup_under_constant_writes_is_of_one_moment() {
         made
     });
     assert!(made.iter().all(Result::is_ok));
-    restore(&root.path().join("3"), &other, NOW).unwrap();
+    restore(&root.path().join("3"), &other, NOW, |_| Ok(())).unwrap();
     let db = Connection::open(other.join(DATABASE)).unwrap();
     let count = |sql| db.one(sql, [], value::<i64>).unwrap();
     let rows = count("SELECT count(*) FROM a");
@@ -167,7 +167,7 @@ fn a_restore_that_was_cut_off_keeps_the_bot_out_until_it_is_repeated() {
     let data = root.path().join("data");
     fs::write(data.join(folder::RESTORING), "").unwrap();
     assert!(Database::open(&data).is_err());
-    restore(&root.path().join("good"), &data, NOW).unwrap();
+    restore(&root.path().join("good"), &data, NOW, |_| Ok(())).unwrap();
     assert!(Database::open(&data).is_ok());
 }
 
