@@ -67,6 +67,11 @@ impl Line {
         &self.positions[self.moves.len()]
     }
 
+    /// The position after `plies` moves, or after the last if there are fewer.
+    pub(crate) fn position_after(&self, plies: usize) -> &Position {
+        &self.positions[plies.min(self.moves.len())]
+    }
+
     /// The moves, in order.
     pub fn moves(&self) -> &[Move] {
         &self.moves

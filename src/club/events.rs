@@ -50,10 +50,7 @@ impl State {
             Self::Finished => ("is over", "show"),
             Self::Cancelled => ("was cancelled", "show"),
         };
-        let code = match call.pressed {
-            true => Code::Stale,
-            false => Code::NotAllowed,
-        };
+        let code = call.stale_or(Code::NotAllowed);
         Err(code.because(text!(
             "{} {}, so nothing was changed. Try `/{} {} {}`.",
             title,

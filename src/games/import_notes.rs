@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::StoredGame;
 
+use crate::chess::Line;
 use crate::chess::pgn::{Note, Parsed};
-use crate::chess::{Line, Position};
 use crate::club::preferences::Preferences;
 use crate::db::{Json, Sql, value};
 use crate::protocol::{GameId, Result};
@@ -58,11 +58,14 @@ pub fn pgn(cx: &Context, stored: &StoredGame) -> Result<String> {
 }
 
 /// A game's notes in words, by the number of plies that come before them.
-pub fn remarks(cx: &Context, game: GameId) -> Result<BTreeMap<usize, String>> {
+pub fn remarks(cx: &Context, stored: &StoredGame) -> Result<BTreeMap<usize, String>> {
+    if stored.import.is_none() {
+        return Ok(BTreeMap::new());
+    }
     let sql = "SELECT remarks FROM import_notes WHERE game = ?";
     Ok(cx
         .db
-        .maybe(sql, [game], value)?
+        .maybe(sql, [stored.id], value)?
         .map(|Json(remarks)| remarks)
         .unwrap_or_default())
 }
@@ -74,7 +77,7 @@ fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, Stri
         let ply = together[0].0;
         let words = together.iter().map(|(_, note)| match note {
             Note::Glyph(glyph) => sign(*glyph).map_or_else(String::new, |sign| {
-                let played = Line::new(*position_before(line, ply));
+                let played = Line::new(*line.position_after(ply - 1));
                 format!("{}{sign}", prefs.numbered(&played, line.moves()[ply - 1]))
             }),
             other => in_words(other, prefs),
@@ -86,12 +89,6 @@ fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, Stri
         .chunk_by(|a, b| a.0 == b.0)
         .filter_map(remark)
         .collect()
-}
-
-fn position_before(line: &Line, ply: usize) -> &Position {
-    line.steps()
-        .nth(ply - 1)
-        .map_or(line.start(), |(position, _)| position)
 }
 
 fn sign(glyph: u8) -> Option<&'static str> {

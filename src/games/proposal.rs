@@ -146,6 +146,14 @@ pub fn read(cx: &Context, call: &Call) -> Result<(Terms, Text)> {
     Ok((terms, Text::join([summary, setting, rating], " ")))
 }
 
+/// The one that was chosen for `option`.
+pub fn variant(call: &Call, option: Opt<String>) -> Option<Variant> {
+    call.args.text(option).map(|name| match name {
+        "chess960" => Variant::Chess960,
+        _ => Variant::Standard,
+    })
+}
+
 fn refuse(cause: Text) -> Error {
     Code::BadArgument.because(cause)
 }
@@ -153,10 +161,7 @@ fn refuse(cause: Text) -> Error {
 /// Where the game starts, and a sentence on that if it is unusual.
 fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)> {
     let args = &call.args;
-    let variant = match args.text(VARIANT) {
-        Some("chess960") => Variant::Chess960,
-        _ => Variant::Standard,
-    };
+    let variant = variant(call, VARIANT).unwrap_or_default();
     let named = (variant == Variant::Chess960).then(|| text!("It is Chess960."));
     if args.number(PLY).is_some() && args.number(FROM).is_none() {
         return Err(refuse(text!(

@@ -136,10 +136,17 @@ impl StoredGame {
         self.import.as_ref().is_some_and(|import| !import.is_shared)
     }
 
+    pub fn is_imported_by(&self, player: PlayerId) -> bool {
+        self.import.as_ref().is_some_and(|it| it.by == player)
+    }
+
+    /// Whether `player` may see it even where others may not.
+    pub fn belongs_to(&self, player: PlayerId) -> bool {
+        self.side_of(player).is_some() || self.is_imported_by(player)
+    }
+
     pub fn may_be_seen_by(&self, call: &Call) -> bool {
-        self.side_of(call.player.id).is_some()
-            || matches!(&self.import, Some(import) if import.by == call.player.id)
-            || self.is_visible_from(&call.place)
+        self.belongs_to(call.player.id) || self.is_visible_from(&call.place)
     }
 
     /// Whether an answer about it must be kept from the others where `call` was made. Whoever

@@ -4,7 +4,7 @@ use super::StoredGame;
 use crate::club::{ratings, web};
 use crate::db::{Sql, value};
 use crate::identity::Place;
-use crate::protocol::{CommunityId, GameId, PlayerId, Result};
+use crate::protocol::{CommunityId, GameId, Result};
 use crate::runtime::Context;
 
 impl StoredGame {
@@ -13,11 +13,6 @@ impl StoredGame {
         Ok(!self.is_private_import()
             && web::allows_watching(cx, &self.seats.white.place)?
             && web::allows_watching(cx, &self.seats.black.place)?)
-    }
-
-    /// Whether `player` may see its page even if others may not.
-    pub fn belongs_to(&self, player: PlayerId) -> bool {
-        self.side_of(player).is_some() || self.import.as_ref().is_some_and(|it| it.by == player)
     }
 }
 

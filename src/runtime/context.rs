@@ -140,6 +140,23 @@ impl Call {
         Ok(self.args.person(option).map(meet).transpose()?)
     }
 
+    /// The same, unless it names the computer.
+    pub fn person_in(
+        &self,
+        cx: &Context,
+        option: Opt<Person>,
+    ) -> Result<Option<(Player, AccountId)>> {
+        let person = self.args.person(option).filter(|it| !it.is_computer());
+        Ok(person
+            .map(|it| Player::meet_at(cx.db, &self.place, it))
+            .transpose()?)
+    }
+
+    /// `code`, unless the command came from a button, which is then out of date.
+    pub fn stale_or(&self, code: Code) -> Code {
+        if self.pressed { Code::Stale } else { code }
+    }
+
     /// A refusal that ends by showing how the command is typed.
     pub fn misused(&self, cause: Text) -> Error {
         match self.command {

@@ -1,6 +1,6 @@
 //! Queues requests for the writer, with the limits that keep one person from holding up the rest.
 
-use std::sync::{Arc, MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,13 +9,13 @@ use super::deferred::Resume;
 use super::dispatch::{self, Dispatched};
 use super::hub::Shared;
 use super::throttle::{Pace, Throttle};
-use super::{Context, Deferred, Hub};
+use super::{Context, Deferred, Hub, locked};
 use crate::protocol::{Code, Outcome, Platform, Refusal, Request, text};
 use crate::time::Moment;
 
 impl Shared {
     fn throttle(&self) -> MutexGuard<'_, Throttle<(Platform, String)>> {
-        self.throttle.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.throttle)
     }
 
     /// The commands that its sender may send in a minute, where there is a limit.

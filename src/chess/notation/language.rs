@@ -202,8 +202,8 @@ impl Letters {
 
     /// The language with this name, in English or in itself, or with this code or locale: `es-419`.
     pub fn named(name: &str) -> Option<Self> {
-        let name = name.split(['-', '_']).next().unwrap_or_default().trim();
-        let fits = |known: &&str| folded(known) == folded(name);
+        let name = folded(name.split(['-', '_']).next().unwrap_or_default().trim());
+        let fits = |known: &&str| folded(known) == name;
         (Self::ALL.into_iter()).find(|it| it.language().names.iter().any(fits))
     }
 

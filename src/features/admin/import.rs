@@ -111,11 +111,7 @@ fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let asked = call.args.number(ASKED);
     let Some(proposed) = proposed.filter(|it| asked.is_none_or(|first| first == it.first)) else {
-        let code = if call.pressed {
-            Code::Stale
-        } else {
-            Code::BadArgument
-        };
+        let code = call.stale_or(Code::BadArgument);
         return Err(code.because(text!(
             "No such import of yours is waiting for an answer. Attach the file to `/admin import` again."
         )));

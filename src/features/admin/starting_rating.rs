@@ -37,8 +37,8 @@ fn set(cx: &Context, call: &Call) -> Result<Outcome> {
             *starting::RANGE.end()
         )));
     }
-    let is_person = call.args.person(PLAYER).is_some_and(|it| !it.is_computer());
-    let Some((player, account)) = call.player_in(cx, PLAYER)?.filter(|_| is_person) else {
+
+    let Some((player, account)) = call.person_in(cx, PLAYER)? else {
         return Err(call.misused(text!("Only people have ratings.")));
     };
     let consequence = match ratings::set_starting_rating(cx, community, player.id, points)? {

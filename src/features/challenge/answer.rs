@@ -224,10 +224,7 @@ fn by_number(cx: &Context, call: &Call, id: i64, response: Response) -> Result<C
             || challenge.code.is_none() && challenge.is_visible_from(&call.place)
     };
     let Some(challenge) = Challenge::find(cx, id)?.filter(known) else {
-        let code = match call.pressed {
-            true => Code::Stale,
-            false => Code::NoGame,
-        };
+        let code = call.stale_or(Code::NoGame);
         return Err(code.because(text!(
             "That challenge is no longer open. `/challenge` makes a new one."
         )));

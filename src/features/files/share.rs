@@ -1,7 +1,7 @@
 //! `share`: letting the people here see a game that one has imported.
 
 use crate::games::options::GAME;
-use crate::games::{StoredGame, board, pick, seats};
+use crate::games::{board, pick, seats};
 use crate::protocol::{Code, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
@@ -27,8 +27,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         named => named,
     };
     let stored = id.map(|id| pick::visible(cx, call, id)).transpose()?;
-    let is_own = |it: &StoredGame| it.import.as_ref().is_some_and(|it| it.by == call.player.id);
-    let Some(mut stored) = stored.filter(is_own) else {
+    let Some(mut stored) = stored.filter(|it| it.is_imported_by(call.player.id)) else {
         return Err(Code::NoGame.because(text!(
             "Give the number of a game that you imported, as in `/share game:12`. `/import` lists \
              yours."

@@ -142,10 +142,11 @@ fn attempt(
 fn is_bare_move(line: &str) -> bool {
     let options = (MOVE.options.iter()).filter_map(|it| line.find(&format!(" {}:", it.key)));
     let written = &line[..options.min().unwrap_or(line.len())];
-    let attempt = written.chars().count() <= 6 && written.contains(|c: char| c.is_ascii_digit());
+    let has_square = written.contains(|c: char| c.is_ascii_digit());
+    let attempt = has_square && written.chars().count() <= 6;
     let gaps = written.match_indices(char::is_whitespace).take(4);
     let mut starts = gaps.map(|(at, _)| &written[..at]);
-    let has_square = written.contains(|c: char| c.is_ascii_digit());
+
     let is_misspelt = |letters| {
         has_square
             && notation::respelt(written, letters)

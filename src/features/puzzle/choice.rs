@@ -2,7 +2,7 @@
 //! theme is a hint and the solver chose the difficulty.
 
 use super::attempt::Attempt;
-use super::collection::Puzzle;
+use super::collection::{NOT_DAILY, Puzzle, ensure_starters};
 use super::rating::SolverRating;
 use super::{show, solve};
 use crate::db::{Sql, tuple, value};
@@ -60,7 +60,7 @@ pub fn of_theme(cx: &Context, call: &Call, theme: &str) -> Result<Outcome> {
 
 /// A puzzle about `change` points from the caller's last.
 pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
-    super::collection::ensure_starters(cx)?;
+    ensure_starters(cx)?;
     let sql = "SELECT rating FROM puzzle_attempts JOIN puzzles ON puzzles.id = puzzle
                WHERE player = ? ORDER BY state = 'open' DESC, shown DESC, puzzle_attempts.id DESC";
     let last = match cx.db.maybe(sql, [call.player.id], value)? {
@@ -105,7 +105,7 @@ fn nearest(
              FROM (SELECT id, rating, themes FROM puzzles WHERE rating {side} ?1
                    ORDER BY rating {order} LIMIT {MOST_SEARCHED}) AS near
              WHERE rating BETWEEN ?3 AND ?4 AND (?5 = '' OR instr(' ' || themes || ' ', ' ' || ?5 || ' '))
-               AND id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)
+               AND {NOT_DAILY}
              ORDER BY 1, 2, 3 LIMIT 1"
         );
         let params = (rating, call.player.id, range.start(), range.end(), theme);

@@ -15,6 +15,10 @@ use crate::time::{DAY, Moment, millis};
 /// In the format of the Lichess file. `examples/mine_puzzles.rs` makes it.
 pub(super) const STARTERS: &str = include_str!("../../../assets/puzzles.csv");
 
+/// A condition on `id` that leaves out the last two daily puzzles.
+pub const NOT_DAILY: &str =
+    "id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)";
+
 pub struct Puzzle {
     pub id: i64,
     pub name: String,
@@ -88,8 +92,7 @@ pub fn ensure_starters(cx: &Context) -> Result<()> {
 /// It is never one of the last two daily puzzles, whose answers may be known.
 pub fn pick(cx: &Context, player: Option<PlayerId>, rating: i64, seed: i64) -> Result<Puzzle> {
     const SPREAD: i64 = 100;
-    const NOT_DAILY: &str =
-        "id NOT IN (SELECT puzzle FROM daily_puzzles ORDER BY day DESC LIMIT 2)";
+
     // Fibonacci hashing: neighbouring seeds land far apart.
     let noise = ((seed as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as i64;
     let target = rating - SPREAD + noise % (2 * SPREAD + 1);

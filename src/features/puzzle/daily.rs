@@ -38,12 +38,12 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
         return Ok(stopped.post(place.id, news));
     }
     let prefs = Preferences::load(cx, call.player.id)?;
-    let mut due = hour.map_or(Ok(cx.now), |hour| today_at(cx, hour, &prefs))?;
     let zone = prefs.zone();
-    let time = due.timestamp().to_zoned(zone.clone()).time();
-    let time = hour
-        .and_then(|hour| Time::new(hour.try_into().ok()?, 0, 0, 0).ok())
-        .unwrap_or(time);
+    let now = cx.now.timestamp().to_zoned(zone.clone());
+    let (time, mut due) = match hour.map(time_at).transpose()? {
+        Some(time) => (time, now.with().time(time).build()?.timestamp().into()),
+        None => (now.time(), cx.now),
+    };
     // Today's is posted now, so the next one comes when the day in UTC has changed.
     while day(due) <= day(cx.now) {
         due = next_day(due, &zone, time)?;
@@ -66,14 +66,13 @@ fn next_day(due: Moment, zone: &TimeZone, time: Time) -> Result<Moment> {
     Ok(zone.to_timestamp(tomorrow.to_datetime(time))?.into())
 }
 
-fn today_at(cx: &Context, hour: i64, prefs: &Preferences) -> Result<Moment> {
-    let time = i8::try_from(hour).ok();
-    let Some(time) = time.and_then(|hour| Time::new(hour, 0, 0, 0).ok()) else {
-        let cause = text!("`hour` takes a number from 0 to 23, not {}.", hour);
-        return Err(Code::BadArgument.because(cause));
-    };
-    let today = cx.now.timestamp().to_zoned(prefs.zone());
-    Ok(today.with().time(time).build()?.timestamp().into())
+fn time_at(hour: i64) -> Result<Time> {
+    let time = i8::try_from(hour)
+        .ok()
+        .and_then(|hour| Time::new(hour, 0, 0, 0).ok());
+    time.ok_or_else(|| {
+        Code::BadArgument.because(text!("`hour` takes a number from 0 to 23, not {}.", hour))
+    })
 }
 
 pub fn post(cx: &Context, place: i64) -> Result<Outcome> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Context as _;
 
-use crate::chess::{Line, Position};
+use crate::chess::Line;
 use crate::db::{Json, Sql, tuple, value};
 use crate::engine::Evaluation;
 use crate::games::{StoredGame, movetext};
@@ -94,7 +94,7 @@ impl Review {
         evaluation: &Evaluation,
     ) -> Result<()> {
         let ply = plies(stored).start + self.done;
-        let mut best = Line::new(position_after(&stored.game.line, ply));
+        let mut best = Line::new(*stored.game.line.position_after(ply));
         (evaluation.best.iter().take(LONGEST_LINE)).for_each(|&next| best.push(next));
         let (score, best) = (Json(evaluation.score), movetext::write_moves(&best, 0));
         let sql = "INSERT INTO evaluations VALUES (?, ?, ?, ?)";
@@ -106,7 +106,7 @@ impl Review {
     pub fn evaluations(&self, cx: &Context, line: &Line) -> Result<Vec<Evaluation>> {
         let sql = "SELECT ply, score, best FROM evaluations WHERE game = ? ORDER BY ply";
         let read = |(ply, Json(score), best): (usize, _, String)| {
-            let best = Line::new(position_after(line, ply)).followed_by(&best);
+            let best = Line::new(*line.position_after(ply)).followed_by(&best);
             let best = best.context("a stored line is not legal")?.moves().to_vec();
             Ok(Evaluation { score, best })
         };
@@ -134,8 +134,4 @@ pub fn awaited_by(cx: &Context, player: PlayerId) -> Result<usize> {
                FROM accounts JOIN review_requests ON account = accounts.id
                JOIN reviews USING (game) WHERE player = ? AND NOT finished";
     Ok(cx.db.one(sql, [player], value)?)
-}
-
-fn position_after(line: &Line, plies: usize) -> Position {
-    *(line.steps().nth(plies)).map_or(line.position(), |(position, _)| position)
 }

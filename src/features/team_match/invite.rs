@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::pick;
 use super::store::{AWAY, HOME, Rules, TeamMatch};
-use crate::chess::Variant;
+
 use crate::club::defaults::Defaults;
 use crate::club::events::{self, State};
 use crate::club::{access, codes};
 use crate::game::Control;
-use crate::games::proposal::{TIME, VARIANT};
+use crate::games::proposal::{self, TIME, VARIANT};
 use crate::games::start;
 use crate::games::terms::read_control;
 use crate::protocol::{Code, CommunityId, Message, Opt, Outcome, Result, Style, text};
@@ -163,10 +163,7 @@ fn read_rules(cx: &Context, call: &Call) -> Result<Rules> {
         Some(Ok(boards @ 1..=MOST_BOARDS)) => Some(boards),
         Some(_) => return refuse(text!("`boards:` goes from 1 to {}.", MOST_BOARDS)),
     };
-    let variant = match call.args.text(VARIANT) {
-        Some("chess960") => Variant::Chess960,
-        _ => Variant::Standard,
-    };
+    let variant = proposal::variant(call, VARIANT).unwrap_or_default();
     Ok(Rules {
         control,
         variant,

@@ -75,11 +75,8 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Manage)?;
     ensure_takes_entries(call, &event)?;
     ensure_organiser(call, &event, "add a player")?;
-    let is_person = call
-        .args
-        .person(NEWCOMER)
-        .is_some_and(|it| !it.is_computer());
-    let Some(named) = call.player_in(cx, NEWCOMER)?.filter(|_| is_person) else {
+
+    let Some(named) = call.person_in(cx, NEWCOMER)? else {
         return Err(call.misused(text!("Name the person to enter.")));
     };
     let (player, account) = &named;

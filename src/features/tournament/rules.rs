@@ -12,6 +12,7 @@ use super::start_time;
 use crate::chess::Variant;
 use crate::club::defaults::Defaults;
 use crate::game::Control;
+use crate::games::proposal;
 use crate::games::terms::read_control;
 use crate::pairing::{Seed, berger, knockout, swiss};
 use crate::protocol::{Code, Opt, Result, Text, counted, text};
@@ -82,11 +83,7 @@ impl Rules {
             ends: ends.or(control.is_none().then_some(UNTIMED_ROUND)),
             rounds: self.rounds.filter(|_| format == Format::Swiss),
             group: self.group.filter(|_| format.is_round_robin()),
-            variant: match args.text(VARIANT) {
-                Some("chess960") => Variant::Chess960,
-                Some(_) => Variant::Standard,
-                None => self.variant,
-            },
+            variant: proposal::variant(call, VARIANT).unwrap_or(self.variant),
             starts: args.text(START).map_or(Ok(self.starts), read_start)?,
             rest: args.text(BREAK).map_or(Ok(self.rest), period::read_break)?,
             ..self

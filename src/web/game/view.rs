@@ -91,7 +91,7 @@ impl GameView {
             waiting: waiting.collect::<Result<_>>()?,
             is_owner: owner.is_some(),
             now: cx.now,
-            notes: import_notes::remarks(cx, stored.id)?,
+            notes: import_notes::remarks(cx, &stored)?,
             stored,
             seat,
             prefs,

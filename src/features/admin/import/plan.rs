@@ -12,7 +12,7 @@ use crate::chess::Color;
 use crate::club::ratings::{Pool, starting};
 use crate::club::{access, bars};
 use crate::db::{Json, Sql, value};
-use crate::game::Control;
+use crate::game::{Control, Ending, Reason};
 use crate::identity::Player;
 use crate::protocol::{CommunityId, Person, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
@@ -141,7 +141,8 @@ impl Plan {
 }
 
 fn score(winner: Option<Color>) -> &'static str {
-    winner.map_or("1/2-1/2", |side| side.pick("1-0", "0-1"))
+    let reason = Reason::Adjudicated;
+    Ending { winner, reason }.result()
 }
 
 impl Item {

@@ -39,11 +39,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
             (id, community),
         )? == 0
         {
-            let code = if call.pressed {
-                Code::Stale
-            } else {
-                Code::BadArgument
-            };
+            let code = call.stale_or(Code::BadArgument);
             return Err(code.because(text!(
                 "No report {} is waiting. `/admin reports` lists those that are.",
                 id
