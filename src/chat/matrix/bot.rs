@@ -1,11 +1,12 @@
 //! What the tasks of one session share.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use matrix_sdk::ruma::{OwnedUserId, RoomId};
+use matrix_sdk::ruma::{OwnedRoomId, OwnedUserId, RoomId};
 use matrix_sdk::{Client, Room, RoomState};
-use tokio::sync::{Mutex, Semaphore, watch};
+use tokio::sync::{Mutex, OwnedMutexGuard, Semaphore, watch};
 use tokio::time::Instant;
 
 use super::backlog::BacklogOrder;
@@ -36,6 +37,7 @@ pub struct Bot {
     pub fetches: Semaphore,
     /// Held while a direct chat is made, so that we neither make two nor leave it as empty.
     pub creating_direct_chat: Mutex<()>,
+    sending: Mutex<HashMap<OwnedRoomId, Arc<Mutex<()>>>>,
     last_rate_warning: Mutex<Option<Instant>>,
 }
 
@@ -58,6 +60,7 @@ impl Bot {
             keys: watch::Sender::default(),
             fetches: Semaphore::new(MAX_FETCHES),
             creating_direct_chat: Mutex::default(),
+            sending: Mutex::default(),
             last_rate_warning: Mutex::default(),
         })
     }
@@ -65,6 +68,13 @@ impl Bot {
     pub fn joined(&self, id: &RoomId) -> Option<Room> {
         let room = self.client.get_room(id)?;
         (room.state() == RoomState::Joined).then_some(room)
+    }
+
+    /// Held while one message's events are sent. Answers and posts have separate tasks, and a
+    /// picture that came under the other's text would seem to belong to it.
+    pub async fn lock_sending(&self, room: &RoomId) -> OwnedMutexGuard<()> {
+        let lock = Arc::clone(self.sending.lock().await.entry(room.into()).or_default());
+        lock.lock_owned().await
     }
 
     /// Tells the operator how to lift the rate limit, but not for every message.

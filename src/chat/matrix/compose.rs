@@ -42,6 +42,7 @@ pub async fn send(bot: &Bot, room: &Room, envelope: Envelope<'_>) -> Result<Owne
     let markup = markup(bot, room, text, message);
     let is_caption = message.is_caption || markup.body.is_empty();
     let captioned = (is_caption && !media.is_empty()).then(|| media.remove(0));
+    let _sending = bot.lock_sending(room.room_id()).await;
     let thread = envelope.meta.thread.as_ref();
     let latest = match (thread, envelope.reply_to) {
         (Some(root), None) => latest_in_thread(room, root).await,
