@@ -25,10 +25,13 @@ pub enum FenError {
     TooLong,
     /// It is a web address with no position in it.
     #[error(
-        "that link has no position in it. For a game, get its PGN from the site's share or export menu, \
-             and import that"
+        "that link has no position in it. For a game, get its PGN from the site's share or export \
+         menu, and import that"
     )]
     NotInLink,
+    /// It is a link to a position in a game with other rules.
+    #[error("that link is for {0}, and only standard chess and Chess960 are played here")]
+    OtherVariant(&'static str),
     /// Its board has this many ranks.
     #[error("a board has 8 ranks separated by /, and this has {0}")]
     RankCount(usize),

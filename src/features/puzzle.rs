@@ -94,11 +94,13 @@ const COMMAND: Command = Command::new(
     Command::new("puzzle easier", "an easier one, unrated", |cx, call| {
         choice::shifted(cx, call, -choice::STEP)
     })
-    .aliases(&["easy"]),
+    .aliases(&["easy"])
+    .options(&[choice::THEME.spec]),
     Command::new("puzzle harder", "a harder one, unrated", |cx, call| {
         choice::shifted(cx, call, choice::STEP)
     })
-    .aliases(&["hard"]),
+    .aliases(&["hard"])
+    .options(&[choice::THEME.spec]),
     Command::new("puzzle tap", "", |cx, call| {
         act(cx, call, "tap", solve::tap)
     }),

@@ -48,16 +48,24 @@ impl Control {
         if let Ok(number) = text.parse() {
             return Err(ControlError::NoUnit(number));
         }
-        let control = Self::read(&text.replace(" plus ", "+")).ok_or(ControlError::Unreadable)?;
-        control.within_range().map(Some)
+        let text = text.replace(" plus ", "+");
+        let control = Self::from_pgn(&text).or_else(|| Self::read(&text));
+        (control.ok_or(ControlError::Unreadable)?.within_range()).map(Some)
+    }
+
+    /// PGN's `1/259200` or `600+5`, which count seconds. People write the same forms for minutes
+    /// and an increment, so this takes only numbers that are too large for a live game.
+    fn from_pgn(text: &str) -> Option<Self> {
+        let seconds = |part: &str| Some(part.trim().parse::<u32>().ok()? * SECOND);
+        if let Some(each) = text.strip_prefix("1/").and_then(seconds) {
+            return (each >= HOUR).then_some(Self::PerMove(each));
+        }
+        let (first, second) = text.split_once('+')?;
+        let (initial, increment) = (seconds(first)?, seconds(second)?);
+        (initial * 60 > LONGEST_LIVE).then_some(Self::Bank { initial, increment })
     }
 
     fn read(text: &str) -> Option<Self> {
-        // PGN's way to say one move in so many seconds. No increment is that long.
-        let seconds = text.strip_prefix("1/").and_then(|it| it.parse().ok());
-        if let Some(each) = seconds.map(Duration::from_secs).filter(|&it| it >= HOUR) {
-            return Some(Self::PerMove(each));
-        }
         let text = &text.replace("1/2+", "½+");
         let per_move = without(
             text,
@@ -217,6 +225,9 @@ mod tests {
                 true,
             ),
             ("1/259200", "3 days a move", false),
+            ("600+5", "10 minutes each plus 5 seconds a move", true),
+            ("864000+86400", "10 days each plus 1 day a move", false),
+            ("360+0", "6 hours each", true),
             ("0,5+0", "30 seconds each", true),
             ("0.5+0", "30 seconds each", true),
             ("15 min", "15 minutes each", true),

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::StoredGame;
-
 use crate::chess::Line;
 use crate::chess::pgn::{Note, Parsed};
 use crate::club::preferences::Preferences;
@@ -13,8 +12,12 @@ use crate::runtime::Context;
 
 /// The most characters that are shown for one move.
 const LONGEST_REMARK: usize = 700;
-/// By their numbers in PGN, from 1.
-const SIGNS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+/// The glyphs that are shown, by their numbers in PGN.
+#[rustfmt::skip]
+const SIGNS: [(u8, &str); 14] = [
+    (1, "!"), (2, "?"), (3, "!!"), (4, "??"), (5, "!?"), (6, "?!"), (10, " ="), (13, " ∞"),
+    (14, " +="), (15, " =+"), (16, " ±"), (17, " ∓"), (18, " +-"), (19, " -+"),
+];
 
 /// Written out when the game is read, since reading them again would hold up the writer.
 pub struct ImportNotes {
@@ -75,14 +78,18 @@ fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, Stri
     let prefs = &Preferences::default();
     let remark = |together: &[(usize, Note)]| {
         let ply = together[0].0;
-        let words = together.iter().map(|(_, note)| match note {
-            Note::Glyph(glyph) => sign(*glyph).map_or_else(String::new, |sign| {
-                let played = Line::new(*line.position_after(ply - 1));
-                format!("{}{sign}", prefs.numbered(&played, line.moves()[ply - 1]))
-            }),
-            other => in_words(other, prefs),
-        });
-        let remark = shortened(&Vec::from_iter(words).join(" "));
+        let (mut signs, mut words) = (String::new(), Vec::new());
+        for (_, note) in together {
+            match note {
+                Note::Glyph(glyph) => signs += sign(*glyph),
+                other => words.push(in_words(other, prefs)),
+            }
+        }
+        if !signs.is_empty() {
+            let before = Line::new(*line.position_after(ply - 1));
+            words.insert(0, prefs.numbered(&before, line.moves()[ply - 1]) + &*signs);
+        }
+        let remark = shortened(&words.join(" "));
         (!remark.is_empty()).then_some((ply, remark))
     };
     notes
@@ -91,13 +98,14 @@ fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, Stri
         .collect()
 }
 
-fn sign(glyph: u8) -> Option<&'static str> {
-    SIGNS.get(usize::from(glyph).checked_sub(1)?).copied()
+fn sign(glyph: u8) -> &'static str {
+    let known = SIGNS.iter().find(|&&(number, _)| number == glyph);
+    known.map_or("", |&(_, sign)| sign)
 }
 
 fn in_words(note: &Note, prefs: &Preferences) -> String {
     match note {
-        Note::Glyph(glyph) => sign(*glyph).unwrap_or_default().into(),
+        Note::Glyph(glyph) => sign(*glyph).into(),
         Note::Comment(text) => without_commands(text),
         Note::Variation(line, notes) => format!("({})", variation(line, notes, prefs).trim()),
     }

@@ -101,7 +101,7 @@ pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Re
     }
 
     if !main.is_empty() {
-        let main = main.join(" ");
+        let main = computer_first(spec, main.join(" "));
         let mut main = main.as_str();
         while let Some((rest, option, word)) = after_a_name(spec, main) {
             values.push((option.key.to_owned(), Value::Text(word.to_owned())));
@@ -145,6 +145,20 @@ fn cue_at<'a, H>(spec: &'a Spec<H>, text: &str) -> Option<(&'a OptSpec, usize)> 
     let option = own_options(spec).find(is_cued)?;
     let is_number = (rest.trim_start()).starts_with(|c: char| c.is_ascii_digit() || c == '#');
     (option.kind != Kind::Number || is_number).then_some((option, word.len()))
+}
+
+/// Turns `easy bot` into `bot easy`. Only the computer is described before it is named.
+fn computer_first<H>(spec: &Spec<H>, words: String) -> String {
+    let takes_name = spec.main.is_some_and(|main| main.kind == Kind::Person);
+    let mut parts = Vec::from_iter(words.split_whitespace());
+    let is_value = |word| own_options(spec).any(|option| (option.recognises)(word));
+    match parts[..] {
+        [first, second, ..] if takes_name && is_value(first) && is_computers(second) => {
+            parts.swap(0, 1);
+            parts.join(" ")
+        }
+        _ => words,
+    }
 }
 
 /// Splits off what follows a name or a choice and is plainly an option's value: `bob white 3 days`.

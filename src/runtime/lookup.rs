@@ -124,11 +124,10 @@ fn typed(
         .ok_or_else(|| unknown(registry, name))?;
     call.by_alias = command.has_alias(name);
     let is_filler = |words: &str| call.by_alias && command.fillers.contains(&&*words::bare(words));
-    let rest = match split(rest) {
-        _ if is_filler(rest) => "",
-        (first, others) if is_filler(first) => others,
-        _ => rest,
-    };
+    let mut rest = if is_filler(rest) { "" } else { rest };
+    while !rest.is_empty() && is_filler(split(rest).0) {
+        rest = split(rest).1.trim_start();
+    }
     let mut values = parse(command, rest, Source::Typed)?;
     if let Some(file) = file {
         let Some(option) = command.line_options().find(|it| it.kind == Kind::File) else {

@@ -4,24 +4,43 @@ use super::FenError;
 use crate::chess::Board;
 
 /// The operations with which an EPD line usually goes on.
-const OPCODES: [&str; 4] = ["bm", "am", "dm", "id"];
+const OPCODES: [&str; 6] = ["bm", "am", "dm", "id", "hmvc", "fmvn"];
+
+/// As links name them. Their positions look like those of chess.
+#[rustfmt::skip]
+const OTHER_VARIANTS: [&str; 7] =
+    ["antichess", "atomic", "crazyhouse", "horde", "kingOfTheHill", "racingKings", "threeCheck"];
 
 /// The FEN alone, with plain spaces and hyphens.
 pub(super) fn fen_in(text: &str) -> Result<String, FenError> {
     let text = match is_link(text) {
-        true => from_link(text).ok_or(FenError::NotInLink)?,
+        true => from_link(text)?,
         false => text.to_owned(),
     };
-    let (text, has_operations) =
-        (text.split_once(';')).map_or((&*text, false), |(fen, _)| (fen, true));
     let text = String::from_iter(text.chars().map(plain));
+    let (head, has_operations) =
+        (text.split_once(';')).map_or((&*text, false), |(fen, _)| (fen, true));
     let is_label = |word: &&str| word.trim_end_matches(':').eq_ignore_ascii_case("fen");
     let is_opcode = |word: &str| {
         OPCODES.contains(&word) || has_operations && word.starts_with(char::is_alphabetic)
     };
-    let words = text.split_whitespace().skip_while(is_label).enumerate();
+    let words = head.split_whitespace().skip_while(is_label).enumerate();
     let fields = words.take_while(|&(index, word)| index < 4 || !is_opcode(word));
-    Ok(Vec::from_iter(fields.map(|(_, word)| word)).join(" "))
+    let mut fields = Vec::from_iter(fields.map(|(_, word)| word));
+    // EPD gives the two counters of a FEN as operations.
+    let counters = ["hmvc", "fmvn"].map(|opcode| operand(&text, opcode));
+    if fields.len() == 4 && counters != [None; 2] {
+        fields.extend(counters.map(|counter| counter.unwrap_or("-")));
+    }
+    Ok(fields.join(" "))
+}
+
+/// The one word between `opcode` and the end of its operation.
+fn operand<'a>(epd: &'a str, opcode: &str) -> Option<&'a str> {
+    epd.split(';').find_map(|operation| {
+        let mut words = operation.split_whitespace().rev();
+        words.next().filter(|_| words.next() == Some(opcode))
+    })
 }
 
 /// Whether `text` begins with a web address, with or without its scheme.
@@ -33,13 +52,19 @@ pub(crate) fn is_link(text: &str) -> bool {
 }
 
 /// Sites put the FEN at the end of the path or in one parameter.
-fn from_link(link: &str) -> Option<String> {
+fn from_link(link: &str) -> Result<String, FenError> {
+    let is_named = |variant: &&str| {
+        (link.split(['/', '?', '&', '='])).any(|part| part.eq_ignore_ascii_case(variant))
+    };
+    if let Some(variant) = OTHER_VARIANTS.into_iter().find(is_named) {
+        return Err(FenError::OtherVariant(variant));
+    }
     let link = (link
         .replace("%2F", "/")
         .replace("%2f", "/")
         .replace("%20", " "))
     .replace('+', " ");
-    link.split(['?', '&', '=', '#', '>']).find_map(|part| {
+    let fen = link.split(['?', '&', '=', '#', '>']).find_map(|part| {
         let after_slashes = part.match_indices('/').map(|(at, _)| &part[at + 1..]);
         let mut tails = [part].into_iter().chain(after_slashes);
         let has_board = |tail: &&str| {
@@ -47,7 +72,8 @@ fn from_link(link: &str) -> Option<String> {
             board.parse::<Board>().is_ok()
         };
         tails.find(has_board).map(str::to_owned)
-    })
+    });
+    fen.ok_or(FenError::NotInLink)
 }
 
 /// Undoes what keyboards, chat clients and web addresses do to a character.
@@ -85,5 +111,28 @@ mod tests {
             fen_in("https://lichess.org/abcd1234"),
             Err(FenError::NotInLink)
         );
+    }
+
+    #[test]
+    fn an_epd_line_keeps_its_counters() {
+        for (operations, counters) in [
+            ("hmvc 12; fmvn 40;", "12 40"),
+            ("bm Kd7; fmvn 40; id \"x\";", "- 40"),
+            ("hmvc 99", "99 -"),
+        ] {
+            let fen = "4k3/8/8/8/8/8/4P3/4K3 b - -";
+            let found = fen_in(&format!("{fen} {operations}"));
+            assert_eq!(found, Ok(format!("{fen} {counters}")));
+        }
+    }
+
+    #[test]
+    fn a_link_to_another_variant_is_refused() {
+        for link in [
+            "https://lichess.org/analysis/antichess/4k3/8/8/8/8/8/4P3/4K3_w",
+            "https://lichess.org/editor/4k3/8/8/8/8/8/4P3/4K3_w?variant=antichess",
+        ] {
+            assert_eq!(fen_in(link), Err(FenError::OtherVariant("antichess")));
+        }
     }
 }

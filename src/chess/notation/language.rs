@@ -41,7 +41,8 @@ pub(super) struct Language {
     written: [&'static str; 5],
     /// The same in ASCII, in which moves are read.
     latin: &'static [u8; 5],
-    /// The words for each of [`MEANINGS`], with `|` between the meanings.
+    /// The words for each of [`MEANINGS`], with `|` between the meanings. One that begins with a
+    /// sign is an ending of a square, as in the Hungarian `c3-ra`.
     pub words: &'static str,
 }
 
@@ -130,12 +131,12 @@ const LANGUAGES: [Language; 18] = [
         letters: Letters::Hungarian, names: &["hungarian", "hu", "magyar"],
         written: ["K", "V", "B", "F", "H"], latin: b"KVBFH",
         words: "király|vezér királynő|bástya|futó|huszár ló|gyalog|üt üti|sánc sáncolás|rövid|\
-                hosszú|",
+                hosszú|-ra -re -n -on -en -ön -t -at -et -ot -öt",
     },
     Language {
         letters: Letters::Turkish, names: &["turkish", "tr", "türkçe"],
         written: ["Ş", "V", "K", "F", "A"], latin: b"SVKFA",
-        words: "şah|vezir|kale|fil|at|piyon|alır|rok|kısa|uzun|",
+        words: "şah|vezir|kale|fil|at|piyon|alır|rok|kısa|uzun|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te",
     },
     Language {
         letters: Letters::Swedish, names: &["swedish", "sv", "svenska"],
@@ -157,7 +158,7 @@ const LANGUAGES: [Language; 18] = [
         letters: Letters::Finnish, names: &["finnish", "fi", "suomi"],
         written: ["K", "D", "T", "L", "R"], latin: b"KDTLR",
         words: "kuningas|daami kuningatar|torni|lähetti|ratsu|sotilas|lyö syö|linnoitus|lyhyt|\
-                pitkä|",
+                pitkä|ruutuun :een :lle",
     },
     Language {
         letters: Letters::Icelandic, names: &["icelandic", "is", "íslenska"],

@@ -27,6 +27,10 @@ pub(super) fn to_english(text: &str, letters: Letters) -> String {
     let meaning = |(index, &word): (usize, &&str)| {
         let bare = word.trim_end_matches(['.', ',', '!', '?', '+', '#']);
         let is_before_square = || words.get(index + 1).is_some_and(|next| is_square(next));
+        let ending = bare.rsplit_once(char::is_numeric).map(|(_, it)| it);
+        if let Some(ending) = ending.filter(|it| is_ending(it, glossary)) {
+            return word.replacen(ending, "", 1);
+        }
         match glossary.get(&folded(bare)) {
             // Elsewhere the Spanish `a` is a file, and the French `en` begins "en passant".
             Some(&"to") if index > 0 && is_before_square() => String::new(),
@@ -49,6 +53,10 @@ pub(super) fn to_english(text: &str, letters: Letters) -> String {
         }
     }
     text
+}
+
+fn is_ending(text: &str, glossary: &HashMap<String, &str>) -> bool {
+    !text.starts_with(char::is_alphabetic) && glossary.contains_key(&folded(text))
 }
 
 /// `text` with Latin letters for the Cyrillic ones that spell a file's sound, as in `Кф3`.
@@ -157,6 +165,10 @@ mod tests {
             (Letters::Turkish, "Kf1", "h1f1"),
             (Letters::Turkish, "at c3", "b1c3"),
             (Letters::Hungarian, "Bf1", "h1f1"),
+            (Letters::Hungarian, "huszár c3-ra", "b1c3"),
+            (Letters::Hungarian, "futó üti f7-et+", "c4f7"),
+            (Letters::Turkish, "at c3’e", "b1c3"),
+            (Letters::Finnish, "ratsu ruutuun c3", "b1c3"),
             (Letters::Polish, "wieza f1", "h1f1"),
             (Letters::Finnish, "Rg5", "f3g5"),
             (Letters::English, "tower to f1", "h1f1"),

@@ -319,6 +319,10 @@ impl Assembler {
         marks::remove(movetext, before, self.letters);
         match replay(movetext, *before, self.letters) {
             Ok(replayed) => {
+                // A glyph that is printed before the first move, such as "better is", belongs to it.
+                let is_glyph = |it: &mut Annotation| matches!(it, Annotation::Glyph(_));
+                let glyphs = movetext.leading.extract_if(.., is_glyph);
+                movetext.words[0].annotations.splice(0..0, glyphs);
                 let notes = self.notes(movetext, &replayed);
                 Some((replayed.line, notes))
             }

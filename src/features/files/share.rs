@@ -41,10 +41,19 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     }
     call.ensure_we_can_post()?;
+    let shared_in = (!stored.is_private_import()).then(|| stored.seats.white.place.clone());
     stored.share(cx, Some(&call.place))?;
+    let has_left = shared_in.is_some_and(|place| !stored.is_visible_from(&place));
+    let notice = has_left.then(|| {
+        Outcome::answer(text!(
+            "Game {} can no longer be called up where you shared it before. To have it in both \
+             places, import it again.",
+            stored.id
+        ))
+    });
     let mut board = board::show(cx, call, &stored, 0)?;
     board.text = text!("{} shares game {}.\n", &call.player, stored.id).and(board.text);
-    Ok(Outcome::default()
+    Ok((notice.unwrap_or_default())
         .post(call.place.id, board)
         .about(stored.id))
 }

@@ -6,7 +6,7 @@ use super::collection::{NOT_DAILY, Puzzle, ensure_starters};
 use super::rating::SolverRating;
 use super::{show, solve};
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Code, Outcome, Result, text};
+use crate::protocol::{Code, Found, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Context};
 
 /// Each as the Lichess file names it, and then what else people call it.
@@ -21,6 +21,11 @@ const THEMES: &[&[&str]] = &[
     &["smotheredMate", "smothered"], &["promotion"], &["zugzwang"], &["intermezzo", "zwischenzug"],
     &["pawnEndgame"], &["rookEndgame"], &["defensiveMove", "defence", "defense"],
 ];
+
+/// As in `puzzle easy fork`.
+pub const THEME: Opt<String> = Opt::text("theme", "")
+    .hidden()
+    .found_by(|words| Found::phrase(words, 3, |phrase| theme(phrase).is_some()));
 
 /// How far `easier` and `harder` go, in rating points.
 pub const STEP: i64 = 300;
@@ -48,6 +53,10 @@ pub fn themes() -> impl Iterator<Item = String> {
 
 pub fn of_theme(cx: &Context, call: &Call, theme: &str) -> Result<Outcome> {
     let rating = SolverRating::load(cx, call.player.id)?.next_puzzle();
+    near_with_theme(cx, call, rating, theme)
+}
+
+fn near_with_theme(cx: &Context, call: &Call, rating: i64, theme: &str) -> Result<Outcome> {
     let Some(id) = nearest(cx, call, rating, 0..=i64::MAX, theme)? else {
         return Err(Code::NoGame.because(text!(
             "I have no {} puzzle near your level. Try `fork`, `pin`, `skewer`, `back rank`, \
@@ -58,7 +67,7 @@ pub fn of_theme(cx: &Context, call: &Call, theme: &str) -> Result<Outcome> {
     begin(cx, call, id)
 }
 
-/// A puzzle about `change` points from the caller's last.
+/// A puzzle about `change` points from the caller's last, with the theme that they give.
 pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
     ensure_starters(cx)?;
     let sql = "SELECT rating FROM puzzle_attempts JOIN puzzles ON puzzles.id = puzzle
@@ -71,17 +80,13 @@ pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
         true => (0..=last - 1, "easier"),
         false => (last + 1..=i64::MAX, "harder"),
     };
-    let none = || {
-        Code::NoGame.because(text!(
-            "I have no {} puzzle. `/puzzle` picks one for you.",
-            word
-        ))
+    let found = match call.args.text(THEME).and_then(theme) {
+        // The easiest fork there is may be harder than their last puzzle, and is still wanted.
+        Some(theme) => return near_with_theme(cx, call, last + change, theme),
+        None => nearest(cx, call, last + change, range, "")?,
     };
-    begin(
-        cx,
-        call,
-        nearest(cx, call, last + change, range, "")?.ok_or_else(none)?,
-    )
+    let none = text!("I have no {} puzzle. `/puzzle` picks one for you.", word);
+    begin(cx, call, found.ok_or_else(|| Code::NoGame.because(none))?)
 }
 
 fn begin(cx: &Context, call: &Call, id: i64) -> Result<Outcome> {

@@ -15,7 +15,7 @@ use crate::protocol::{
 };
 use crate::render::Kind;
 use crate::runtime::{Call, Context};
-use crate::time::{DAY, MINUTE, Moment, millis};
+use crate::time::{DAY, HOUR, MINUTE, Moment, millis};
 
 pub const JOB: &str = "daily puzzle";
 
@@ -53,7 +53,7 @@ pub fn switch(cx: &Context, call: &Call, on: bool, hour: Option<i64>) -> Result<
         &call.player,
         prefs.time(due)
     );
-    let published = publish(cx, place, due)?;
+    let published = publish(cx, place, &puzzle_of(cx, day(cx.now))?, due)?;
     let sql = "UPDATE daily_places SET zone = ?, local_time = ? WHERE place = ?";
     cx.db
         .run(sql, (zone::name(&zone), time.to_string(), place.id))?;
@@ -77,13 +77,9 @@ fn time_at(hour: i64) -> Result<Time> {
 
 pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
     let place = Place::load(cx.db, PlaceId(place))?;
-    let sql = "SELECT due, zone, local_time FROM daily_places WHERE place = ?";
-    let Some((mut due, zone, time)) = cx.db.maybe(
-        sql,
-        [place.id],
-        tuple::<(Moment, Option<String>, Option<String>)>,
-    )?
-    else {
+    let sql = "SELECT due, zone, local_time, puzzle FROM daily_places WHERE place = ?";
+    let row = tuple::<(Moment, Option<String>, Option<String>, i64)>;
+    let Some((mut due, zone, time, last)) = cx.db.maybe(sql, [place.id], row)? else {
         return Ok(Outcome::default());
     };
     // Posts that cannot be delivered would wait in the outbox, and then all arrive at once.
@@ -93,13 +89,19 @@ pub fn post(cx: &Context, place: i64) -> Result<Outcome> {
     let local = zone
         .and_then(|it| zone::read(&it).ok())
         .zip(time.and_then(|it| it.parse().ok()));
+    // When the clocks go forward, two posts can fall on one day in UTC. The channel is then a
+    // day ahead until they go back.
+    let mut puzzle = puzzle_of(cx, day(cx.now))?;
+    if puzzle.id == last && day(cx.now + HOUR) > day(cx.now) {
+        puzzle = puzzle_of(cx, day(cx.now) + 1)?;
+    }
     while due <= cx.now {
         due = match &local {
             Some((zone, time)) => next_day(due, zone, *time)?,
             None => due + DAY,
         };
     }
-    publish(cx, &place, due)
+    publish(cx, &place, &puzzle, due)
 }
 
 /// Each daily puzzle keeps its hour.
@@ -115,9 +117,8 @@ pub fn after_step_back(cx: &Context, _: Moment) -> Result<Outcome> {
     }))
 }
 
-/// Posts today's puzzle, unless `place` has had it, and sets the next for `due`.
-fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
-    let puzzle = today(cx)?;
+/// Posts `puzzle`, unless `place` has just had it, and sets the next for `due`.
+fn publish(cx: &Context, place: &Place, puzzle: &Puzzle, due: Moment) -> Result<Outcome> {
     let outcome = Outcome::default().job(JOB, place.id.0, Some(due));
     let sql = "UPDATE daily_places SET due = ? WHERE place = ? RETURNING puzzle";
     let last: Option<i64> = cx.db.maybe(sql, (due, place.id), value)?;
@@ -144,18 +145,15 @@ fn publish(cx: &Context, place: &Place, due: Moment) -> Result<Outcome> {
         let solvers = counted(solvers, "member");
         text!("{} solved the last one at the first try.", solvers)
     });
-    let task = show::task(&puzzle, 1, &prefs);
+    let task = show::task(puzzle, 1, &prefs);
     let lead = text!("*Daily puzzle* {}. {}", &puzzle.name, task);
     let message = Message::from(Text::join([lead, how, solved.into()], "\n"))
-        .scene(
-            show::scene(&puzzle, &puzzle.up_to(1), &prefs).labelled(Kind::Puzzle, "Daily puzzle"),
-        )
+        .scene(show::scene(puzzle, &puzzle.up_to(1), &prefs).labelled(Kind::Puzzle, "Daily puzzle"))
         .buttons([Button::shortcut("Solve", command).style(Style::Primary)]);
     Ok(outcome.post(place.id, message))
 }
 
-fn today(cx: &Context) -> Result<Puzzle> {
-    let day = day(cx.now);
+fn puzzle_of(cx: &Context, day: i64) -> Result<Puzzle> {
     let sql = "SELECT puzzle FROM daily_puzzles WHERE day = ?";
     if let Some(id) = cx.db.maybe(sql, [day], value)? {
         return Puzzle::load(cx, id);
@@ -179,7 +177,7 @@ pub fn nearest(cx: &Context, call: &Call) -> Result<Puzzle> {
     let here = (place.community, place.platform, channel, account, since);
     match cx.db.maybe(sql, here, value)? {
         Some(id) => Puzzle::load(cx, id),
-        None => today(cx),
+        None => puzzle_of(cx, day(cx.now)),
     }
 }
 
