@@ -24,10 +24,17 @@ impl Bitboard {
     pub const FULL: Self = Self(!0);
     /// The light squares.
     pub(crate) const LIGHT: Self = Self(0x55aa_55aa_55aa_55aa);
+    /// The first rank and the eighth.
+    pub(super) const BACK_RANKS: Self = Self(0xff00_0000_0000_00ff);
 
     /// Whether it holds no square.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// Whether it holds both a light square and a dark one.
+    pub(crate) fn has_both_shades(self) -> bool {
+        (self & Self::LIGHT).any() && (self & !Self::LIGHT).any()
     }
 
     /// Whether it holds some square.

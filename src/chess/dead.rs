@@ -10,8 +10,8 @@ const MOST_POSITIONS: usize = 2000;
 impl Position {
     /// Whether no series of legal moves ends with `color` mating. False where that is not proved.
     pub(crate) fn can_never_mate(&self, color: Color) -> bool {
-        // Looking on is of no use once one of these is possible.
-        let is_strong = |next: Move| {
+        // With a queen, a rook or a promotion to play, a mate is too likely to be worth searching.
+        let is_major_move = |next: Move| {
             matches!(next.role, Role::Queen | Role::Rook) || next.promotion().is_some()
         };
         let (mut seen, mut waiting) = (HashSet::from([self.key()]), vec![*self]);
@@ -21,7 +21,7 @@ impl Position {
             }
             let moves = position.legal_moves();
             let may_mate = match position.turn() == color {
-                true => moves.iter().copied().any(is_strong),
+                true => moves.iter().copied().any(is_major_move),
                 false => position.is_checkmate(),
             };
             if may_mate || seen.len() > MOST_POSITIONS {
@@ -39,37 +39,35 @@ impl Position {
         if self.is_check() || self.en_passant().is_some() {
             return false;
         }
-        let other_king = self.range(self.king(!color)).0;
+        let other_king = self.reachable_and_attacked(self.king(!color)).0;
         board.pieces().all(|(square, man)| {
-            let (theirs, guarded) = (
-                pawns & board.by_color(!man.color),
-                self.pawn_attacks(!man.color),
-            );
-            let (squares, attacked) = self.range(square);
+            let their_pawns = pawns & board.by_color(!man.color);
+            let guarded = self.pawn_attacks(!man.color);
+            let (squares, attacked) = self.reachable_and_attacked(square);
             match man.role {
                 Role::Pawn => {
                     let ahead = square.offset(0, man.color.forward());
                     ahead.is_some_and(|it| pawns.contains(it)) && !guarded.contains(square)
                 }
-                Role::King => (attacked & theirs & !guarded).is_empty(),
+                Role::King => (attacked & their_pawns & !guarded).is_empty(),
                 _ => {
                     let may_check = man.color == color && (attacked & other_king).any();
-                    (attacked & theirs).is_empty() && (squares & guarded).is_empty() && !may_check
+                    (attacked & their_pawns).is_empty()
+                        && (squares & guarded).is_empty()
+                        && !may_check
                 }
             }
         })
     }
 
     fn pawn_attacks(&self, color: Color) -> Bitboard {
-        let pawns = self.board().by_piece(Role::Pawn.of(color)).into_iter();
-        pawns.fold(Bitboard::EMPTY, |all, from| {
-            all | attacks::pawn(color, from)
-        })
+        let pawns = self.board().by_piece(Role::Pawn.of(color));
+        pawns.shifted(8 * color.forward()).beside()
     }
 
     /// The squares that the piece on `start` can ever reach and ever attack, if the pawns stay
     /// where they are and nothing else is in its way.
-    fn range(&self, start: Square) -> (Bitboard, Bitboard) {
+    fn reachable_and_attacked(&self, start: Square) -> (Bitboard, Bitboard) {
         let (mut squares, mut attacked) = (Bitboard::from(start), Bitboard::EMPTY);
         let Some(man) = self
             .board()

@@ -165,6 +165,7 @@ impl Illegal {
         self.distance() <= StepFault::EnPassantTooLate.distance()
     }
 
+    /// How far the move is from being legal: 0 is the nearest.
     fn distance(&self) -> u8 {
         match self {
             Self::Step { fault, .. } => fault.distance(),

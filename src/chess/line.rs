@@ -142,12 +142,8 @@ impl Line {
     /// How often the present position has stood, this time included.
     fn repetitions(&self) -> usize {
         let now = self.position();
-        let since_progress = self
-            .positions
-            .iter()
-            .rev()
-            .take((now.quiet_plies() as usize).saturating_add(1));
-        since_progress
+        let repeatable = (now.quiet_plies() as usize).saturating_add(1);
+        (self.positions.iter().rev().take(repeatable))
             .filter(|earlier| earlier.repeats(now))
             .count()
     }

@@ -1,6 +1,6 @@
 //! Whether the men on the board are enough to mate.
 
-use super::{Bitboard, Color, Position, Role};
+use super::{Color, Position, Role};
 
 impl Position {
     /// Whether `color` could mate by some series of legal moves, judging by material alone. The
@@ -20,10 +20,7 @@ impl Position {
             ours.several() || (theirs & !of(Role::Queen)).any()
         } else {
             // A rook or a queen beside its king can always step into a bishop's check.
-            let bishops = of(Role::Bishop);
-            let both_colors =
-                (bishops & Bitboard::LIGHT).any() && (bishops & !Bitboard::LIGHT).any();
-            both_colors || (of(Role::Pawn) | of(Role::Knight)).any()
+            of(Role::Bishop).has_both_shades() || (of(Role::Pawn) | of(Role::Knight)).any()
         }
     }
 }

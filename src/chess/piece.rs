@@ -82,6 +82,16 @@ impl Role {
         Self::ALL.into_iter().find(|role| role.char() == letter)
     }
 
+    /// The role with this Unicode chess symbol, of either colour.
+    pub(crate) fn from_figurine(symbol: char) -> Option<Self> {
+        let has_it = |role: &Self| {
+            Color::ALL
+                .map(|it| role.of(it).figurine())
+                .contains(&symbol)
+        };
+        Self::ALL.into_iter().find(has_it)
+    }
+
     /// Its upper-case English letter.
     pub const fn char(self) -> char {
         ['P', 'N', 'B', 'R', 'Q', 'K'][self as usize]

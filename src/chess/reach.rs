@@ -17,7 +17,7 @@ impl Position {
                 let square = |rank: Rank| Square::new(from.file(), rank.relative_to(piece.color));
                 ahead.map(square).collect()
             }
-            Role::King => [Wing::King, Wing::Queen]
+            Role::King => Wing::ALL
                 .into_iter()
                 .filter_map(|wing| self.castling_rook(piece.color, wing))
                 .flat_map(|rook| [rook, Castling::new(from, rook).king_to])

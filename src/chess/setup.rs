@@ -131,11 +131,10 @@ impl Position {
     }
 
     fn bare(board: Board, turn: Color, variant: Variant) -> Self {
-        let castling = Bitboard::EMPTY;
         Self {
             board,
             turn,
-            castling,
+            castling: Bitboard::EMPTY,
             passed: None,
             quiet_plies: 0,
             move_number: 1,
@@ -156,8 +155,7 @@ impl Position {
                 _ => return Err(SetupError::ExtraKing(color)),
             }
         }
-        let back_ranks = Bitboard::from(Rank::First) | Rank::Eighth;
-        if let Some(square) = (board.by_role(Role::Pawn) & back_ranks).first() {
+        if let Some(square) = (board.by_role(Role::Pawn) & Bitboard::BACK_RANKS).first() {
             return Err(SetupError::PawnOnBackRank(square));
         }
         for color in Color::ALL {

@@ -24,7 +24,7 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    /// A clause on what to do next, unless the game is over.
+    /// A clause on what to do next, unless there is no legal move.
     pub fn advice(&self, illegal: &Illegal) -> Option<String> {
         (self.same_aim(illegal))
             .or_else(|| self.out_of_check())

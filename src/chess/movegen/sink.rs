@@ -12,8 +12,6 @@ pub trait Sink {
     fn special(&mut self, special: Move);
 }
 
-const BACK_RANKS: Bitboard = Bitboard(0xff00_0000_0000_00ff);
-
 pub struct Count(pub usize);
 
 impl Sink for Count {
@@ -25,8 +23,9 @@ impl Sink for Count {
     #[inline]
     fn pawns(&mut self, _: i8, targets: Bitboard) {
         self.0 += targets.len();
-        if (targets & BACK_RANKS).any() {
-            self.0 += (targets & BACK_RANKS).len() * (Role::PROMOTIONS.len() - 1);
+        let promotions = targets & Bitboard::BACK_RANKS;
+        if promotions.any() {
+            self.0 += promotions.len() * (Role::PROMOTIONS.len() - 1);
         }
     }
 
@@ -91,7 +90,7 @@ impl Sink for List<'_> {
         if (targets & Rank::First).any() {
             self.promotions(from, targets & Rank::First);
         }
-        self.plain(Role::Pawn, from, targets & !BACK_RANKS);
+        self.plain(Role::Pawn, from, targets & !Bitboard::BACK_RANKS);
         if (targets & Rank::Eighth).any() {
             self.promotions(from, targets & Rank::Eighth);
         }

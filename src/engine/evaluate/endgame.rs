@@ -15,10 +15,8 @@ pub fn winning_chances(position: &Position, leader: Color) -> i32 {
         piece_material(board, !leader),
     );
     let only_knights = ours == 3 * count(board, Role::Knight, leader);
-    let bishops = board.by_role(Role::Bishop);
-    let opposite_bishops = (ours, theirs) == (3, 3)
-        && (bishops & Bitboard::LIGHT).any()
-        && (bishops & !Bitboard::LIGHT).any();
+    let opposite_bishops =
+        (ours, theirs) == (3, 3) && board.by_role(Role::Bishop).has_both_shades();
     let pawnless = count(board, Role::Pawn, leader) == 0;
     let chances = if pawnless && (ours - theirs < 4 || only_knights && ours == 6) {
         10
@@ -43,13 +41,13 @@ pub fn mop_up(position: &Position) -> Option<i32> {
     let (king, bare_king) = (position.king(winner), position.king(loser));
 
     let bishops = board.by_role(Role::Bishop);
-    let (light, dark) = (bishops & Bitboard::LIGHT, bishops & !Bitboard::LIGHT);
     let majors = board.by_role(Role::Rook) | board.by_role(Role::Queen);
-    let cornered = if majors.any() || light.any() && dark.any() {
+    let cornered = if majors.any() || bishops.has_both_shades() {
         20 * (6 - centrality(bare_king))
     } else if bishops.any() && board.by_role(Role::Knight).any() {
         // Bishop and knight mate only in a corner of the bishop's colour.
-        let (files, ranks) = gaps(bare_king, if light.any() { Square::A1 } else { Square::H1 });
+        let is_light = (bishops & Bitboard::LIGHT).any();
+        let (files, ranks) = gaps(bare_king, if is_light { Square::A1 } else { Square::H1 });
         40 * (files - ranks).abs()
     } else {
         return None;

@@ -11,8 +11,8 @@ use crate::engine::evaluate::{evaluate, piece_material};
 use crate::engine::exchange::{loses_material, material_gain};
 
 const DRAW: i32 = 0;
-/// The futility margin: the most that one quiet ply is expected to change the evaluation.
-const MARGIN: i32 = 100;
+/// The most that one quiet ply is expected to change the evaluation.
+const FUTILITY_MARGIN: i32 = 100;
 const NODES_BETWEEN_CLOCK_READINGS: u64 = 256;
 
 /// The budget ran out.
@@ -89,6 +89,7 @@ impl Tree {
         score
     }
 
+    /// Tries the moves of a position that is not drawn and has depth left.
     fn expand(
         &mut self,
         position: &Position,
@@ -112,7 +113,8 @@ impl Tree {
         {
             return Ok(beta);
         }
-        let futile = eval.is_some_and(|score| depth <= 3 && score + MARGIN * depth <= alpha);
+        let futile =
+            eval.is_some_and(|score| depth <= 3 && score + FUTILITY_MARGIN * depth <= alpha);
 
         let mut entry = Entry {
             key,
@@ -136,11 +138,13 @@ impl Tree {
             if quiet && (futile || late) && !is_mate(entry.score) {
                 continue;
             }
+            // A move after the first only has to be shown no better than the best, which a null
+            // window does cheaply. If it proves better, it is searched again in full.
             let mut score = alpha + 1;
             if tried > 0 {
-                let less = if quiet { reduction(depth, tried) } else { 0 };
-                score = -self.score(&after, depth - 1 - less, ply + 1, -alpha - 1, -alpha)?;
-                if score > alpha && less > 0 && !principal {
+                let reduced_by = if quiet { reduction(depth, tried) } else { 0 };
+                score = -self.score(&after, depth - 1 - reduced_by, ply + 1, -alpha - 1, -alpha)?;
+                if score > alpha && reduced_by > 0 && !principal {
                     score = -self.score(&after, depth - 1, ply + 1, -alpha - 1, -alpha)?;
                 }
             }
@@ -166,6 +170,7 @@ impl Tree {
             }
         }
         if tried == 0 {
+            // Every move was overlooked.
             return Ok(evaluate(position));
         }
         self.table.put(entry, ply);
@@ -182,7 +187,7 @@ impl Tree {
         ply: usize,
         beta: i32,
     ) -> Result<bool, OutOfBudget> {
-        if depth <= 3 && lead >= MARGIN * depth {
+        if depth <= 3 && lead >= FUTILITY_MARGIN * depth {
             return Ok(true);
         }
         if depth < 3 || lead < 0 {
@@ -227,7 +232,7 @@ impl Tree {
         for next in moves {
             alpha = alpha.max(best);
             if !in_check {
-                let at_most = eval + material_gain(next) + 3 * MARGIN;
+                let at_most = eval + material_gain(next) + 3 * FUTILITY_MARGIN;
                 if at_most <= alpha {
                     return Ok(best.max(at_most));
                 } else if self.overlooks(next, ply) || loses_material(position, next) {
@@ -267,6 +272,7 @@ impl Tree {
             .is_some_and(|(index, _)| index > self.root || same.next().is_some())
     }
 
+    /// The opponent moves at the odd plies.
     fn overlooks(&self, next: Move, ply: usize) -> bool {
         ply % 2 == 1 && self.overlooked.contains(next.from)
     }

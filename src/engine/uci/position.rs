@@ -36,8 +36,7 @@ pub fn is_safe(line: &Line) -> bool {
 fn earliest_repeatable(line: &Line) -> (&Position, usize) {
     let quiet = line.position().quiet_plies() as usize;
     let skipped = line.moves().len().saturating_sub(quiet);
-    let step = line.steps().nth(skipped);
-    (step.map_or(line.position(), |(before, _)| before), skipped)
+    (line.position_after(skipped), skipped)
 }
 
 #[cfg(test)]
