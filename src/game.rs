@@ -49,6 +49,7 @@ pub enum Denied {
 impl Game {
     /// The longest game, which is also the longest that a file may hold.
     pub const MOST_PLIES: usize = crate::chess::pgn::MOST_PLIES;
+
     /// With `claim`, running out of time loses only if the opponent claims it.
     pub fn new(line: Line, control: Option<Control>, claim: bool, now: Moment) -> Self {
         let clock = control.map(|control| Clock::new(control, claim, false, now));
@@ -125,8 +126,8 @@ impl Game {
         }
     }
 
-    /// How a paused game ends once it has waited long enough. A strict one needs a result: a win
-    /// for the one who came back, or else a draw.
+    /// How a paused game ends once it has waited long enough. Under tournament rules it needs a
+    /// result: a win for the one who came back, or else a draw.
     pub fn never_resumed(&self) -> Ending {
         let pause = self.clock.as_ref().and_then(|clock| clock.pause);
         match pause.filter(|_| self.tournament_rules) {
@@ -169,12 +170,8 @@ impl Game {
     /// Grants the takeback that `asker` asked for.
     pub fn take_back(&mut self, asker: Color, now: Moment) {
         let turn = self.turn();
-        self.line.truncate(
-            self.line
-                .moves()
-                .len()
-                .saturating_sub(self.plies_to_take_back(asker)),
-        );
+        let (played, undone) = (self.line.moves().len(), self.plies_to_take_back(asker));
+        self.line.truncate(played.saturating_sub(undone));
         self.revision += 1;
         self.offers.reset_cooldown(OfferKind::Takeback, asker);
         self.offers.clear();

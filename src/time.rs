@@ -27,8 +27,8 @@ impl Moment {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
     }
 
-    /// As a wall clock in `zone` shows it: "Mon 28 Dec 14:30 CET". It has its year if it is more
-    /// than half of one from `now`.
+    /// As a wall clock in `zone` shows it: "Mon 28 Dec 14:30 CET". The year is added if it is
+    /// more than half a year from `now`.
     pub fn shown_in(self, zone: &TimeZone, now: Self) -> String {
         let layout = match self.since(now).max(now.since(self)) > 182 * DAY {
             true => "%a %-d %b %Y %H:%M %Z",
@@ -72,7 +72,7 @@ pub fn parse_date(typed: &str) -> Option<Date> {
     let words = typed.split_whitespace().filter(|&word| word != "of");
     let typed = Vec::from_iter(words.map(without_ordinal)).join(" ");
     let date = (LAYOUTS.iter()).find_map(|layout| Date::strptime(layout, &typed).ok());
-    // In `1/3/26` the 1 is no year.
+    // Otherwise `1/3/26` would be read as a date in the year 1.
     date.filter(|date| date.year() >= 1000)
 }
 
@@ -90,7 +90,7 @@ pub fn millis(length: Duration) -> i64 {
 /// Reads a length as people type it: `3d`, `3 days`, `1d 12h`, `1.5 hours`, `a week`. A number
 /// with no unit counts in `bare`, where that is given.
 pub fn parse_length(text: &str, bare: Option<Duration>) -> Option<Duration> {
-    let text = with_plain_points(&text.trim().to_lowercase());
+    let text = with_decimal_points(&text.trim().to_lowercase());
     let text = (text.replace('½', ".5").replace('¼', ".25")).replace('¾', ".75");
     let text = match text.split_once(' ') {
         Some(("a" | "an" | "one", unit)) => format!("1 {unit}"),
@@ -121,7 +121,7 @@ pub fn parse_length(text: &str, bare: Option<Duration>) -> Option<Duration> {
 
 /// `text` with a point for each decimal comma, and none after an abbreviation. A comma before
 /// three digits may mark thousands, so it is left to be refused.
-fn with_plain_points(text: &str) -> String {
+fn with_decimal_points(text: &str) -> String {
     let plain = |(at, c): (usize, char)| {
         let before = text[..at].chars().next_back().unwrap_or(' ');
         let decimals = || {
@@ -153,13 +153,11 @@ pub fn in_words(length: Duration) -> String {
         left %= unit.as_secs();
         (count, name)
     });
-    let parts: Vec<_> = (counts
-        .into_iter()
-        .skip_while(|&(count, _)| count == 0)
-        .take(2))
-    .filter(|&(count, _)| count > 0)
-    .map(|(count, name)| format!("{count} {name}{}", if count == 1 { "" } else { "s" }))
-    .collect();
+    let from_largest = counts.into_iter().skip_while(|&(count, _)| count == 0);
+    let parts: Vec<_> = (from_largest.take(2))
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, name)| format!("{count} {name}{}", if count == 1 { "" } else { "s" }))
+        .collect();
     if parts.is_empty() {
         "0 seconds".into()
     } else {

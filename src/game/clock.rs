@@ -11,7 +11,7 @@ use crate::time::{DAY, MINUTE, Moment};
 /// How long each side has for its first move of a live game, before the clocks start.
 const FIRST_LIVE_MOVE: Duration = MINUTE.saturating_mul(30);
 /// The same in a tournament, where everybody else waits.
-const PROMPT_FIRST_MOVE: Duration = MINUTE.saturating_mul(5);
+const FIRST_TOURNAMENT_MOVE: Duration = MINUTE.saturating_mul(5);
 
 /// Stored as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,12 +25,16 @@ pub struct Clock {
     /// What each side has at the start of its next turn.
     banks: ByColor<Duration>,
     turn: TurnTime,
-    /// How long each side's clock has stood still because its boards were refused.
+    /// How long each side's clock has stood still because its boards could not be posted.
     #[serde(default, skip_serializing_if = "is_unused")]
     stopped: ByColor<Duration>,
-    /// A first move has [`PROMPT_FIRST_MOVE`].
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_prompt: bool,
+    /// A first move has [`FIRST_TOURNAMENT_MOVE`].
+    #[serde(
+        default,
+        rename = "is_prompt",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    tournament_rules: bool,
 }
 
 fn is_unused(stopped: &ByColor<Duration>) -> bool {
@@ -78,11 +82,17 @@ pub struct Pause {
 }
 
 impl TurnTime {
-    fn new(control: Control, bank: Duration, begun: bool, is_prompt: bool, now: Moment) -> Self {
+    fn new(
+        control: Control,
+        bank: Duration,
+        begun: bool,
+        tournament_rules: bool,
+        now: Moment,
+    ) -> Self {
         let charged = begun || !control.is_live();
-        let left = match (charged, is_prompt) {
+        let left = match (charged, tournament_rules) {
             (true, _) => bank,
-            (false, true) => PROMPT_FIRST_MOVE,
+            (false, true) => FIRST_TOURNAMENT_MOVE,
             (false, false) => FIRST_LIVE_MOVE,
         };
         Self {
@@ -96,9 +106,9 @@ impl TurnTime {
 }
 
 impl Clock {
-    pub(super) fn new(control: Control, claim: bool, is_prompt: bool, now: Moment) -> Self {
+    pub(super) fn new(control: Control, claim: bool, tournament_rules: bool, now: Moment) -> Self {
         let banks = ByColor::from_fn(|_| control.initial());
-        let turn = TurnTime::new(control, control.initial(), false, is_prompt, now);
+        let turn = TurnTime::new(control, control.initial(), false, tournament_rules, now);
         Self {
             control,
             claim,
@@ -107,7 +117,7 @@ impl Clock {
             banks,
             turn,
             stopped: ByColor::default(),
-            is_prompt,
+            tournament_rules,
         }
     }
 
@@ -154,8 +164,8 @@ impl Clock {
         self.turn.since = self.turn.since.max(until);
     }
 
-    /// The same for a stretch in which the boards of `side`, who is to move, were refused. A player
-    /// may be able to bring that about, so each side has only so much of it in a game.
+    /// The same for a stretch in which we could not post boards to `side`, who is to move. A player
+    /// may be able to cause that, so each side's total for a game is capped.
     pub fn credit_refusal(&mut self, side: Color, from: Moment, until: Moment) {
         let from = from.max(self.turn.since);
         let granted = until.since(from).min(self.stop_left(side));
@@ -181,7 +191,7 @@ impl Clock {
         self.turn.notice = notice;
     }
 
-    /// How much longer `side`'s clock may stand still while its boards are refused.
+    /// How much longer `side`'s clock may stand still while its boards cannot be posted.
     pub fn stop_left(&self, side: Color) -> Duration {
         let most = if self.control.is_live() {
             30 * MINUTE
@@ -212,7 +222,7 @@ impl Clock {
 
     pub fn pause(&mut self, now: Moment) {
         self.credit(now, now);
-        // By the time that it goes on, the page may have been closed.
+        // By the time that the game resumes, the page may have been closed.
         self.turn.notice = Notice::InChat;
         self.pause = Some(Pause {
             since: now,
@@ -263,7 +273,13 @@ impl Clock {
             Control::PerMove(_) => self.banks[running],
             Control::Bank { .. } => self.shown(running, true, now),
         };
-        self.turn = TurnTime::new(self.control, self.banks[next], begun, self.is_prompt, now);
+        self.turn = TurnTime::new(
+            self.control,
+            self.banks[next],
+            begun,
+            self.tournament_rules,
+            now,
+        );
         self.claim_announced = false;
     }
 }

@@ -129,7 +129,7 @@ fn with_tournament_rules(control: &str) -> Game {
 }
 
 #[test]
-fn a_strict_game_has_no_abort_and_no_takeback() {
+fn a_tournament_game_has_no_abort_and_no_takeback() {
     let mut game = with_tournament_rules("3d");
     play(&mut game, "e2e4", START);
     assert_eq!(game.abort(), Err(Denied::TournamentRules));
@@ -141,7 +141,7 @@ fn a_strict_game_has_no_abort_and_no_takeback() {
 }
 
 #[test]
-fn a_missed_first_move_forfeits_a_strict_game() {
+fn a_missed_first_move_forfeits_a_tournament_game() {
     let (mut game, late) = (with_tournament_rules("3d"), START + 3 * DAY);
     assert_eq!(game.flag(late), Some(Ending::win(Black, Reason::Timeout)));
     play(&mut game, "e2e4", START);
@@ -149,7 +149,7 @@ fn a_missed_first_move_forfeits_a_strict_game() {
 }
 
 #[test]
-fn a_strict_game_that_is_never_resumed_goes_to_whoever_came_back() {
+fn a_tournament_game_that_is_never_resumed_goes_to_whoever_came_back() {
     let mut game = with_tournament_rules("10+5");
     game.clock.as_mut().unwrap().pause(START);
     assert_eq!(game.never_resumed().result(), "1/2-1/2");
