@@ -75,6 +75,10 @@ impl Pair {
             .find(|&side| seat(side) == Some(seed))
     }
 
+    pub fn includes(self, seed: Seed) -> bool {
+        self.side_of(seed).is_some()
+    }
+
     pub fn opponent_of(self, seed: Seed) -> Option<Seed> {
         Some(self.sides()?[!self.side_of(seed)?])
     }
@@ -104,7 +108,7 @@ impl Pairing {
     pub fn points_for(&self, seed: Seed) -> Points {
         if self.winner() == Some(seed) {
             Points::ONE
-        } else if self.score == PairingResult::Draw && self.pair.side_of(seed).is_some() {
+        } else if self.score == PairingResult::Draw && self.pair.includes(seed) {
             Points::HALF
         } else {
             Points::default()
@@ -121,9 +125,9 @@ impl Points {
         Self(Self::HALF.0 * count as u32)
     }
 
-    /// What `seed` has scored in these meetings.
-    pub fn of<'a>(seed: Seed, meetings: impl IntoIterator<Item = &'a Pairing>) -> Self {
-        let each = meetings.into_iter().map(|meeting| meeting.points_for(seed));
+    /// What `seed` has scored in these pairings.
+    pub fn of<'a>(seed: Seed, pairings: impl IntoIterator<Item = &'a Pairing>) -> Self {
+        let each = pairings.into_iter().map(|pairing| pairing.points_for(seed));
         each.sum()
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Pairing, PairingResult, Points, Seed};
+use super::{Pair, Pairing, PairingResult, Points, Seed};
 
 /// What separates players on equal points. Direct encounter comes last in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,21 +32,23 @@ pub struct StandingsRow {
 }
 
 /// The table of `players`, from the top.
-pub fn table(players: Range<Seed>, meetings: &[Pairing], breaks: TieBreaks) -> Vec<StandingsRow> {
-    let mut over: Vec<_> = (meetings.iter().copied())
-        .filter(|meeting| {
-            meeting.score != PairingResult::Running && players.contains(&meeting.pair.white)
+pub fn table(players: Range<Seed>, pairings: &[Pairing], breaks: TieBreaks) -> Vec<StandingsRow> {
+    let mut finished: Vec<_> = (pairings.iter().copied())
+        .filter(|pairing| {
+            pairing.score != PairingResult::Running && players.contains(&pairing.pair.white)
         })
         .collect();
     let totals: Vec<_> = (0..players.end)
-        .map(|seed| Points::of(seed, &over))
+        .map(|seed| Points::of(seed, &finished))
         .collect();
     let mut table: Vec<_> = match breaks {
-        TieBreaks::Swiss => fide_rows(players, meetings, &totals),
-        _ => players.map(|seed| tally(seed, &over, &totals)).collect(),
+        TieBreaks::Swiss => fide_rows(players, pairings, &totals),
+        _ => players
+            .map(|seed| plain_row(seed, &finished, &totals))
+            .collect(),
     };
     if breaks == TieBreaks::Swiss {
-        over.retain(Pairing::is_played);
+        finished.retain(Pairing::is_played);
     }
     let key = |row: &StandingsRow| {
         let buchholz = (breaks != TieBreaks::RoundRobin).then_some(row.buchholz);
@@ -54,7 +56,7 @@ pub fn table(players: Range<Seed>, meetings: &[Pairing], breaks: TieBreaks) -> V
     };
     table.sort_by_key(key);
     for level in table.chunk_by_mut(|one, other| key(one) == key(other)) {
-        score_direct_encounters(level, &over);
+        score_direct_encounters(level, &finished);
     }
     rank_by(&mut table, key);
     table
@@ -70,9 +72,10 @@ pub fn rank_by<K: Ord>(table: &mut [StandingsRow], key: impl Fn(&StandingsRow) -
     }
 }
 
-fn tally(seed: Seed, meetings: &[Pairing], totals: &[Points]) -> StandingsRow {
-    let own = (meetings.iter()).filter(|meeting| meeting.pair.side_of(seed).is_some());
-    let theirs = |meeting: &Pairing| totals[meeting.pair.opponent_of(seed).unwrap_or(seed)];
+/// A bye counts as a game against the player's own score.
+fn plain_row(seed: Seed, pairings: &[Pairing], totals: &[Points]) -> StandingsRow {
+    let own = (pairings.iter()).filter(|pairing| pairing.pair.includes(seed));
+    let theirs = |pairing: &Pairing| totals[pairing.pair.opponent_of(seed).unwrap_or(seed)];
     row(
         seed,
         own.map(|it| (it.points_for(seed), theirs(it))).collect(),
@@ -80,49 +83,43 @@ fn tally(seed: Seed, meetings: &[Pairing], totals: &[Points]) -> StandingsRow {
 }
 
 /// FIDE Handbook C.07, article 16.
-fn fide_rows(players: Range<Seed>, meetings: &[Pairing], totals: &[Points]) -> Vec<StandingsRow> {
-    let rounds = meetings.iter().map(|it| it.round).max().unwrap_or(0);
+fn fide_rows(players: Range<Seed>, pairings: &[Pairing], totals: &[Points]) -> Vec<StandingsRow> {
+    let rounds = pairings.iter().map(|it| it.round).max().unwrap_or(0);
     // Each player's rounds, with `None` for one that they missed.
-    let mut cards = vec![vec![None; rounds]; totals.len()];
-    for meeting in meetings {
-        for seed in [meeting.pair.white].into_iter().chain(meeting.pair.black) {
-            cards[seed][meeting.round - 1] = Some(meeting);
+    let mut histories = vec![vec![None; rounds]; totals.len()];
+    for pairing in pairings {
+        for seed in [pairing.pair.white].into_iter().chain(pairing.pair.black) {
+            histories[seed][pairing.round - 1] = Some(pairing);
         }
     }
-    // For their opponents, the rounds that a player has missed since they last took part are draws.
-    let as_opponent = |seed: Seed| {
-        let took_part = |it: &Pairing| {
-            it.is_played() || it.winner() == Some(seed) || it.score == PairingResult::Running
+    let as_opponent = |seed: Seed| totals[seed] + credit_for_leaving(seed, &histories[seed]);
+    let result = |seed: Seed, round: Option<&Pairing>| {
+        let opponent = round.and_then(|it| it.pair.opponent_of(seed));
+        // A round that they did not play counts as a game against their own score, up to a limit.
+        let theirs = match opponent.map(as_opponent) {
+            Some(theirs) if round.is_some_and(Pairing::is_played) => theirs,
+            limit => totals[seed].min(limit.unwrap_or(Points::draws(rounds))),
         };
-        let since = cards[seed]
-            .iter()
-            .rev()
-            .take_while(|it| !it.is_some_and(took_part));
-        let scoreless = |it: &&Option<&Pairing>| {
-            it.is_none_or(|it| it.pair.black.is_none() && it.score == PairingResult::Void)
-        };
-        totals[seed] + Points::draws(since.filter(scoreless).count())
+        (Points::of(seed, round), theirs)
     };
-    // A round that they did not play counts as a game against their own score, up to a limit.
     let of_player = |seed: Seed| {
-        let against = |round: &Option<&Pairing>| {
-            let theirs = match round
-                .and_then(|it| it.pair.opponent_of(seed))
-                .map(as_opponent)
-            {
-                Some(theirs) if round.is_some_and(Pairing::is_played) => theirs,
-                limit => totals[seed].min(limit.unwrap_or(Points::draws(rounds))),
-            };
-            (Points::of(seed, *round), theirs)
-        };
-        let is_over =
-            |it: &&Option<&Pairing>| it.is_none_or(|it| it.score != PairingResult::Running);
-        row(
-            seed,
-            cards[seed].iter().filter(is_over).map(against).collect(),
-        )
+        let finished = (histories[seed].iter().copied())
+            .filter(|round| round.is_none_or(|it| it.score != PairingResult::Running));
+        row(seed, finished.map(|round| result(seed, round)).collect())
     };
     players.map(of_player).collect()
+}
+
+/// For their opponents, the rounds that a player has missed since they last took part are draws.
+fn credit_for_leaving(seed: Seed, history: &[Option<&Pairing>]) -> Points {
+    let took_part = |it: &Pairing| {
+        it.is_played() || it.winner() == Some(seed) || it.score == PairingResult::Running
+    };
+    let is_zero_bye = |it: &Pairing| it.pair.black.is_none() && it.score == PairingResult::Void;
+    let missed = (history.iter().rev())
+        .take_while(|round| !round.is_some_and(took_part))
+        .filter(|round| round.is_none_or(is_zero_bye));
+    Points::draws(missed.count())
 }
 
 /// Each of `results` is what the player scored, and what their opponent counts for.
@@ -138,19 +135,14 @@ fn row(seed: Seed, results: Vec<(Points, Points)>) -> StandingsRow {
     }
 }
 
-fn score_direct_encounters(level: &mut [StandingsRow], meetings: &[Pairing]) {
+fn score_direct_encounters(level: &mut [StandingsRow], pairings: &[Pairing]) {
     let seeds: Vec<_> = level.iter().map(|row| row.seed).collect();
-    let among: Vec<_> = (meetings.iter())
-        .filter(|meeting| seeds.contains(&meeting.pair.white))
-        .filter(|meeting| {
-            meeting
-                .pair
-                .black
-                .is_some_and(|black| seeds.contains(&black))
-        })
-        .collect();
+    let is_among = |pair: Pair| {
+        seeds.contains(&pair.white) && pair.black.is_some_and(|black| seeds.contains(&black))
+    };
+    let among: Vec<_> = pairings.iter().filter(|it| is_among(it.pair)).collect();
     let have_met = |one, other| {
-        one == other || (among.iter()).any(|meeting| meeting.pair.opponent_of(one) == Some(other))
+        one == other || (among.iter()).any(|pairing| pairing.pair.opponent_of(one) == Some(other))
     };
     if (seeds.iter()).all(|&one| seeds.iter().all(|&other| have_met(one, other))) {
         for row in level {

@@ -70,10 +70,7 @@ impl SwissEvent {
         let is_present = |seed: &Seed| !self.absent.contains(seed);
         // Nobody has a number until the first round in which they are paired.
         let was_paired = |&seed: &Seed| {
-            let mut own = self
-                .history
-                .iter()
-                .filter(|it| it.pair.side_of(seed).is_some());
+            let mut own = self.history.iter().filter(|it| it.pair.includes(seed));
             own.any(|it| it.pair.black.is_some() || it.winner().is_some())
         };
         let numbered = (self.entrants.iter()).filter(|seed| is_present(seed) || was_paired(seed));

@@ -17,7 +17,7 @@ fn game(white: Seed, black: Seed) -> Pair {
     Pair::game(ByColor { white, black })
 }
 
-fn meeting(pair: Pair, score: PairingResult) -> Pairing {
+fn pairing(pair: Pair, score: PairingResult) -> Pairing {
     Pairing {
         round: 1,
         board: 0,

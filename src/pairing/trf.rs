@@ -71,7 +71,7 @@ impl Report<'_> {
 
     /// The opponent's number, the colour and the result.
     fn result(&self, seed: Seed, round: usize) -> String {
-        let is_theirs = |it: &&Pairing| it.round == round && it.pair.side_of(seed).is_some();
+        let is_theirs = |it: &&Pairing| it.round == round && it.pair.includes(seed);
         let Some(pairing) = self.pairings.iter().find(is_theirs) else {
             return "  0000 - Z".into();
         };

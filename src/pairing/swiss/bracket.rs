@@ -39,17 +39,19 @@ impl<'a> Field<'a> {
             let bracket = self.bracket(&unpaired, group[0].score);
             let best = bracket.by_quality(false).solve()?;
             let decides_bye = bracket.decides_bye(&best);
-            let mut pairs = bracket.own(&best).len();
+            let mut pairs = bracket.pairs_inside(&best).len();
 
             if bracket.moved_down > 0 {
-                let mut chosen = bracket.own(&bracket.in_order_of_moved_down(decides_bye).solve()?);
+                let mut chosen =
+                    bracket.pairs_inside(&bracket.in_order_of_moved_down(decides_bye).solve()?);
                 chosen.retain(|&(higher, _)| higher < bracket.moved_down);
                 pairs -= chosen.len();
                 games.extend(take(&mut unpaired, &chosen));
             }
             if pairs > 0 {
-                let rest = self.bracket(&unpaired, group[0].score).of_residents();
-                let chosen = rest.own(&rest.in_order_of_residents(pairs, decides_bye).solve()?);
+                let rest = self.bracket(&unpaired, group[0].score).residents_only();
+                let chosen =
+                    rest.pairs_inside(&rest.in_order_of_residents(pairs, decides_bye).solve()?);
                 games.extend(take(&mut unpaired, &chosen));
             }
         }
@@ -98,7 +100,7 @@ fn take<'a>(unpaired: &mut Vec<&'a Player>, pairs: &[Edge]) -> Vec<Game<'a>> {
 }
 
 impl Bracket<'_> {
-    fn own(&self, pairs: &[Edge]) -> Vec<Edge> {
+    fn pairs_inside(&self, pairs: &[Edge]) -> Vec<Edge> {
         pairs
             .iter()
             .copied()
@@ -106,8 +108,8 @@ impl Bracket<'_> {
             .collect()
     }
 
-    /// The same, where those who have moved down and are still unpaired must move on.
-    fn of_residents(mut self) -> Self {
+    /// This bracket once those who have moved down and are still unpaired must move down again.
+    fn residents_only(mut self) -> Self {
         let (moved_down, size) = (self.moved_down, self.size);
         self.edges.retain(|&(a, b)| a >= moved_down || b >= size);
         self.inside.retain(|&(a, _)| a >= moved_down);
@@ -117,7 +119,7 @@ impl Bracket<'_> {
     /// Whether it leaves one player over, who will have the bye.
     fn decides_bye(&self, best: &[Edge]) -> bool {
         let has_bye = |&(a, b): &Edge| a < self.size && b == self.unpaired.len();
-        self.size - 2 * self.own(best).len() == 1 && best.iter().any(has_bye)
+        self.size - 2 * self.pairs_inside(best).len() == 1 && best.iter().any(has_bye)
     }
 
     /// The scores of its first `players`, the highest first.
@@ -127,6 +129,7 @@ impl Bracket<'_> {
         scores
     }
 
+    /// The criteria C5 to C21, in their order.
     fn by_quality(&self, decides_bye: bool) -> Matching {
         let (players, inside) = (self.unpaired, &self.inside);
         let mut matching = Matching::new(players.len().next_multiple_of(2), &self.edges);
@@ -177,12 +180,12 @@ impl Bracket<'_> {
         ] {
             matching.maximise(inside, |a, b| {
                 let both = [players[a], players[b]];
-                let is_spoilt = |it: &&&Player| {
+                let gets_too_much = |it: &&&Player| {
                     let side = players[a].seat(players[b]).side_of(it.seed);
                     side.is_some_and(|side| is_too_much(&it.color, side))
                 };
                 match both.iter().any(|it| it.is_topscorer) {
-                    true => 2 - both.iter().filter(is_spoilt).count(),
+                    true => 2 - both.iter().filter(gets_too_much).count(),
                     false => 2,
                 }
             });
@@ -227,16 +230,14 @@ impl Bracket<'_> {
     /// each in turn the highest opponent.
     fn in_order_of_moved_down(&self, decides_bye: bool) -> Matching {
         let mut matching = self.by_quality(decides_bye);
-        for edges in self
-            .by_higher_player()
-            .filter(|it| it[0].0 < self.moved_down)
-        {
+        let groups = || {
+            self.by_higher_player()
+                .filter(|it| it[0].0 < self.moved_down)
+        };
+        for edges in groups() {
             matching.maximise(edges, |_, _| true);
         }
-        for edges in self
-            .by_higher_player()
-            .filter(|it| it[0].0 < self.moved_down)
-        {
+        for edges in groups() {
             matching.maximise(edges, |_, b| self.size - b);
         }
         matching
@@ -263,6 +264,7 @@ impl Bracket<'_> {
         matching
     }
 
+    /// The pairs inside the bracket, in one group for each higher-ranked player.
     fn by_higher_player(&self) -> impl DoubleEndedIterator<Item = &[Edge]> {
         self.inside.chunk_by(|one, other| one.0 == other.0)
     }

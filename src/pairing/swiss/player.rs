@@ -11,9 +11,9 @@ pub struct Player {
     pub number: usize,
     pub score: Points,
     pub color: Preference,
-    /// A forfeit is not a meeting.
+    /// Those whom they have played. A forfeit does not count.
     pub opponents: Vec<Seed>,
-    /// They have had no full point without playing.
+    /// They have not yet had a full point without playing.
     pub may_have_bye: bool,
     /// It is the last round, and they have more than half of the possible points.
     pub is_topscorer: bool,
@@ -30,7 +30,7 @@ pub enum Float {
 impl Player {
     pub fn new(event: &SwissEvent, seed: Seed, number: usize) -> Self {
         let history = &event.history;
-        let own = || (history.iter()).filter(|it| it.pair.side_of(seed).is_some());
+        let own = || (history.iter()).filter(|it| it.pair.includes(seed));
         let score_before =
             |seed, round| Points::of(seed, history.iter().filter(|it| it.round < round));
         let float = |ago: usize| {

@@ -92,7 +92,7 @@ fn read(trf: &str, rounds: usize) -> SwissEvent {
         };
         history.push(Pairing {
             round,
-            ..meeting(Pair { white: seed, black }, score)
+            ..pairing(Pair { white: seed, black }, score)
         });
     }
     SwissEvent {

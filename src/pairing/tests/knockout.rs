@@ -26,8 +26,8 @@ fn while_favourites_win_each_round_holds_the_top_seeds_best_against_worst() {
 #[test]
 fn white_goes_to_whoever_had_black() {
     let history = [
-        meeting(game(0, 3), PairingResult::Win(White)),
-        meeting(game(2, 1), PairingResult::Win(Black)),
+        pairing(game(0, 3), PairingResult::Win(White)),
+        pairing(game(2, 1), PairingResult::Win(Black)),
     ];
     assert_eq!(next_round(&[0, 1], &history), [game(1, 0)]);
 }
@@ -36,8 +36,8 @@ fn white_goes_to_whoever_had_black() {
 fn a_level_tie_is_replayed_once_and_then_goes_to_the_higher_seed() {
     let nobody = |_| false;
     for level in [PairingResult::Draw, PairingResult::Void] {
-        let first = meeting(game(5, 2), level);
-        let after = |score| decide(&first, &[meeting(game(2, 5), score)], true, nobody);
+        let first = pairing(game(5, 2), level);
+        let after = |score| decide(&first, &[pairing(game(2, 5), score)], true, nobody);
         assert_eq!(decide(&first, &[], true, nobody), Tie::Replay(game(2, 5)));
         assert_eq!(after(PairingResult::Running), Tie::Running);
         assert_eq!(after(PairingResult::Win(Black)), Tie::Won(5));

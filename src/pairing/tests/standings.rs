@@ -4,12 +4,12 @@ use super::*;
 use crate::pairing::standings::{TieBreaks, table};
 
 /// Reads `a>b a=c`, where the players are letters, and `a+` is a bye.
-fn meetings(results: &str) -> Vec<Pairing> {
+fn pairings(results: &str) -> Vec<Pairing> {
     let seed = |letter: u8| usize::from(letter - b'a');
     let read = |result: &str| match *result.as_bytes() {
-        [white, b'+'] => meeting(Pair::bye(seed(white)), PairingResult::Forfeit(White)),
-        [white, b'>', black] => meeting(game(seed(white), seed(black)), PairingResult::Win(White)),
-        [white, b'=', black] => meeting(game(seed(white), seed(black)), PairingResult::Draw),
+        [white, b'+'] => pairing(Pair::bye(seed(white)), PairingResult::Forfeit(White)),
+        [white, b'>', black] => pairing(game(seed(white), seed(black)), PairingResult::Win(White)),
+        [white, b'=', black] => pairing(game(seed(white), seed(black)), PairingResult::Draw),
         _ => panic!("what is {result}?"),
     };
     results.split(' ').map(read).collect()
@@ -17,7 +17,7 @@ fn meetings(results: &str) -> Vec<Pairing> {
 
 /// Rank and player, then points, Buchholz and Sonneborn-Berger.
 fn rows(players: usize, results: &str, breaks: TieBreaks) -> Vec<String> {
-    let table = table(0..players, &meetings(results), breaks).into_iter();
+    let table = table(0..players, &pairings(results), breaks).into_iter();
     let written = table.map(|row| {
         let (rank, name) = (row.rank, &"abcdefgh"[row.seed..=row.seed]);
         let (points, buchholz, berger) = (row.points, row.buchholz, row.sonneborn_berger);

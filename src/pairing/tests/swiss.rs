@@ -48,7 +48,7 @@ fn play(event: &mut SwissEvent, pairs: &[Pair], rng: &mut StdRng) {
         };
         event.history.push(Pairing {
             round: event.round,
-            ..meeting(pair, score)
+            ..pairing(pair, score)
         });
     }
     event.round += 1;
@@ -120,9 +120,9 @@ fn the_top_half_meets_the_bottom_half_and_the_last_seed_has_the_bye() {
 #[test]
 fn the_only_two_leaders_of_six_meet_even_if_both_are_due_black() {
     let history = vec![
-        meeting(game(0, 3), PairingResult::Win(White)),
-        meeting(game(4, 1), PairingResult::Draw),
-        meeting(game(2, 5), PairingResult::Win(White)),
+        pairing(game(0, 3), PairingResult::Win(White)),
+        pairing(game(4, 1), PairingResult::Draw),
+        pairing(game(2, 5), PairingResult::Win(White)),
     ];
     let second = SwissEvent {
         history,
