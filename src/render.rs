@@ -22,8 +22,11 @@ mod banner;
 mod border;
 mod cache;
 mod card;
+mod drawing;
+mod encode;
 mod font;
 mod frame;
+mod labels;
 mod lanes;
 mod layout;
 mod overlay;
@@ -33,7 +36,6 @@ mod pieces;
 mod ramps;
 mod replay;
 mod scene;
-mod story;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -48,9 +50,9 @@ use std::{fmt, io};
 pub(crate) use card::{
     Align, Card, Column, Contender, Graph, Key, Point, Row, Series, Side, Tie, Tint,
 };
+pub(crate) use labels::{Banner, Kind, Nameplate};
 pub use replay::Replay;
 pub use scene::{Arrow, Coordinates, Scene, Tone};
-pub(crate) use story::{Banner, Kind, Nameplate};
 pub use theme::{Theme, UnknownTheme};
 
 use crate::chess::Square;

@@ -18,8 +18,8 @@ const MOST_BYTES: usize = 4_000_000;
 const LONG_STEPS: usize = 200;
 
 /// How long a frame stays, in hundredths of a second.
-const STEP: u16 = 80;
-const LAST_STEP: u16 = 400;
+const DELAY: u16 = 80;
+const LAST_DELAY: u16 = 400;
 
 /// The index of a pixel that stays as it was. A board's palette never grows this far.
 const UNCHANGED: u8 = u8::MAX;
@@ -55,23 +55,38 @@ impl Renderer {
             ..=Replay::MOST_PLIES => plies,
             _ => LONG_STEPS,
         };
-        'attempt: loop {
-            let mut scenes = (0..).zip(replay.scenes());
-            let mut writer = GifWriter::new(&self.frame(&replay.last_scene()))?;
-            let last = steps;
-            for step in 0..=last {
-                let due = (step * plies).checked_div(steps).unwrap_or(0);
-                if let Some((_, scene)) = scenes.find(|&(ply, _)| ply == due) {
-                    let delay = if step == last { LAST_STEP } else { STEP };
-                    writer.add(self.frame(&scene), delay)?;
-                }
-                if writer.len() > most_bytes && steps > 1 {
-                    steps /= 2;
-                    continue 'attempt;
-                }
+        while steps > 1 {
+            let writer = self.write_frames(replay, steps, most_bytes)?;
+            if writer.len() <= most_bytes {
+                return writer.encoder.into_inner();
             }
-            return writer.encoder.into_inner();
+            steps /= 2;
         }
+        let writer = self.write_frames(replay, steps, usize::MAX)?;
+        writer.encoder.into_inner()
+    }
+
+    /// Writes the start and `steps` evenly spaced frames, but stops once past `most_bytes`.
+    fn write_frames(
+        &self,
+        replay: &Replay,
+        steps: usize,
+        most_bytes: usize,
+    ) -> Result<GifWriter, EncodingError> {
+        let plies = replay.line.moves().len();
+        let mut scenes = (0..).zip(replay.scenes());
+        let mut writer = GifWriter::new(&self.frame(&replay.last_scene()))?;
+        for step in 0..=steps {
+            let due = (step * plies).checked_div(steps).unwrap_or(0);
+            if let Some((_, scene)) = scenes.find(|&(ply, _)| ply == due) {
+                let delay = if step == steps { LAST_DELAY } else { DELAY };
+                writer.add(self.frame(&scene), delay)?;
+            }
+            if writer.len() > most_bytes {
+                break;
+            }
+        }
+        Ok(writer)
     }
 }
 

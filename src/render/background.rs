@@ -1,10 +1,11 @@
 //! What lies under a piece: a light or dark square, perhaps highlighted.
 
 use resvg::tiny_skia::{
-    Color, GradientStop, Paint, PathBuilder, Pixmap, Point, RadialGradient, Rect, SpreadMode,
-    Stroke, Transform,
+    GradientStop, Paint, PathBuilder, Pixmap, Point, RadialGradient, Rect, SpreadMode, Stroke,
+    Transform,
 };
 
+use super::drawing::{blank_pixmap, color, paint};
 use super::layout::SQUARE;
 use super::palette::Rgb;
 use super::theme::Colors;
@@ -49,21 +50,6 @@ impl Background {
         }
         tile
     }
-}
-
-/// A transparent picture.
-pub(super) fn blank_pixmap(width: usize, height: usize) -> Pixmap {
-    Pixmap::new(width as u32, height as u32).expect("the layout has no empty part")
-}
-
-pub(super) fn color([red, green, blue]: Rgb, alpha: u8) -> Color {
-    Color::from_rgba8(red, green, blue, alpha)
-}
-
-pub(super) fn paint(rgb: Rgb, alpha: u8) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color(color(rgb, alpha));
-    paint
 }
 
 fn fill(tile: &mut Pixmap, [x, y, width, height]: [f32; 4], paint: &Paint) {

@@ -43,17 +43,12 @@ pub(super) fn draw(frame: &mut Frame, scene: &Scene, ramps: &Ramps, pieces: &Pie
     frame.draw_mask(&headline.mask, ramp, left, TOP);
 }
 
-/// Writes it against the right edge, and gives its left. No font is sure to have figurines, so they
-/// are the board's own pieces.
+/// Writes the move against the right edge, and gives where it starts. No font is sure to have
+/// figurines, so the board's own pieces are drawn for them.
 fn last_move(frame: &mut Frame, written: &str, ramp: Ramp, pieces: &PieceSet) -> usize {
     let mut x = MARGIN + BOARD;
     for letter in font::fit(written, MAX_MOVE_WIDTH).chars().rev() {
-        let is_drawn_by = |role: &Role| {
-            Color::ALL
-                .iter()
-                .any(|&it| role.of(it).figurine() == letter)
-        };
-        if let Some(role) = Role::ALL.into_iter().find(is_drawn_by) {
+        if let Some(role) = Role::from_figurine(letter) {
             let mask = AlphaMask::of_brightness(pieces.as_captured(role.of(Color::White)));
             x = x.saturating_sub(CAPTURED - 2 * FIGURINE_MARGIN).max(MARGIN);
             frame.draw_mask(&mask, ramp, x - FIGURINE_MARGIN, (BAND - CAPTURED) / 2 - 3);

@@ -1,5 +1,5 @@
-//! A board's text, rasterised when first used: figures letter by letter, since clocks and moves
-//! change on every board, and words a whole line at a time.
+//! A board's text, rasterised when first used. Clocks, ratings and moves change on every board, so
+//! they are kept letter by letter. Names and headlines are kept a whole line at a time.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,7 +12,7 @@ const SIZE: f32 = 24.0;
 /// The sizes that words try before they are shortened.
 const WORD_SIZES: [f32; 3] = [26.0, 23.0, 20.0];
 
-/// The height of a line of figures. Capitals and digits sit in the middle of it.
+/// The height of a line that [`write()`] draws. Capitals and digits sit in the middle of it.
 pub(super) const LINE: usize = 31;
 
 pub(super) struct Lettering {
@@ -20,7 +20,7 @@ pub(super) struct Lettering {
     pub width: usize,
 }
 
-/// Draws figures with their top left corner at (`x`, `y`).
+/// Draws `text` letter by letter, with its top left corner at (`x`, `y`).
 pub(super) fn write(frame: &mut Frame, text: &str, ramp: Ramp, mut x: usize, y: usize) {
     for glyph in text.chars().map(glyph) {
         frame.draw_mask(&glyph.mask, ramp, x, y);

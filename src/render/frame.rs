@@ -1,20 +1,13 @@
-//! A picture with one palette index for each pixel: drawing into it, and writing it as a PNG.
+//! A picture with one palette index for each pixel, and drawing into it.
 
 use std::ops::Range;
 
-use png::{BitDepth, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 use resvg::tiny_skia::{FillRule, Mask, Path, Pixmap, Transform};
 
 use super::layout::{BOARD_TOP, HEIGHT, MARGIN, SQUARE, WIDTH};
-use super::paeth::{self, FilteredTile};
-use super::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
+use super::paeth::FilteredTile;
+use super::palette::{MAX_COLORS, Palette, Rgb, histogram, mix, over};
 use super::tiles::SquareTile;
-
-/// A PNG larger than this is worth compressing again, in about ten times the time.
-const BYTE_BUDGET: usize = 32_000;
-
-/// The palettes that a board tries if it is still too large, as with many arrows and dense names.
-const FEWER_COLORS: [usize; 4] = [64, 28, 16, 12];
 
 /// Steps of anti-aliasing at the edge of a mask, counting pure background and foreground.
 const LEVELS: usize = 6;
@@ -145,6 +138,10 @@ impl Frame {
         &self.pixels
     }
 
+    pub fn squares(&self) -> &[FilteredTile] {
+        &self.squares
+    }
+
     /// The rows from `y` down, each cut to `columns`.
     fn rows(&mut self, columns: Range<usize>, y: usize) -> impl Iterator<Item = &mut [u8]> {
         let columns = columns.start.min(WIDTH)..columns.end.min(WIDTH);
@@ -189,10 +186,7 @@ impl Frame {
             })
             .collect();
 
-        let mut histogram = Histogram::new();
-        for run in changes.chunk_by(|a, b| a.1 == b.1) {
-            *histogram.entry(run[0].1).or_default() += run.len() as u32;
-        }
+        let histogram = histogram(&changes, |&(_, color)| color);
         self.palette.cover(&histogram, MAX_COLORS);
 
         let mut index_of = self.palette.matcher();
@@ -200,80 +194,4 @@ impl Frame {
             *pixel = index_of(color);
         }
     }
-
-    pub fn png(&self) -> Result<Vec<u8>, EncodingError> {
-        png(&self.palette, &self.pixels, WIDTH, &self.squares)
-    }
-
-    /// A PNG that gives up colours if it must, to keep within the budget.
-    pub fn small_png(&self) -> Result<Vec<u8>, EncodingError> {
-        let mut file = self.png()?;
-        for colors in FEWER_COLORS {
-            if file.len() > BYTE_BUDGET {
-                file = self.png_in(colors)?;
-            }
-        }
-        Ok(file)
-    }
-
-    /// A PNG in only the most needed `count` of its colours, at the best compression.
-    fn png_in(&self, count: usize) -> Result<Vec<u8>, EncodingError> {
-        let colors = self.palette.colors();
-        let mut histogram = Histogram::new();
-        for run in self.pixels.chunk_by(PartialEq::eq) {
-            *histogram.entry(colors[usize::from(run[0])]).or_default() += run.len() as u32;
-        }
-        let mut fewer = Palette::default();
-        fewer.cover_exactly(&histogram, count);
-        fewer.sort_by_brightness();
-        let nearest = Vec::from_iter(colors.iter().map(|&color| fewer.index_of(color)));
-        let pixels = Vec::from_iter(self.pixels.iter().map(|&it| nearest[usize::from(it)]));
-        encode(&fewer, &pixels, WIDTH, Deflate::Level(9))
-    }
-}
-
-/// Rows of `width` palette indices as a PNG file.
-pub(super) fn png(
-    palette: &Palette,
-    pixels: &[u8],
-    width: usize,
-    squares: &[FilteredTile],
-) -> Result<Vec<u8>, EncodingError> {
-    match encode(palette, pixels, width, Deflate::Fastest(squares))? {
-        fast if fast.len() <= BYTE_BUDGET => Ok(fast),
-        _ => encode(palette, pixels, width, Deflate::Level(6)),
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Deflate<'a> {
-    Fastest(&'a [FilteredTile]),
-    Level(u8),
-}
-
-fn encode(
-    palette: &Palette,
-    pixels: &[u8],
-    width: usize,
-    deflate: Deflate,
-) -> Result<Vec<u8>, EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-    encoder.set_color(ColorType::Indexed);
-    encoder.set_depth(BitDepth::Eight);
-    encoder.set_palette(palette.colors().as_flattened());
-    if let Deflate::Level(level) = deflate {
-        encoder.set_deflate_compression(DeflateCompression::Level(level));
-        // Unfiltered, the tiles that repeat along a rank are found and stored once.
-        encoder.set_filter(Filter::NoFilter);
-    }
-    let mut writer = encoder.write_header()?;
-    match deflate {
-        Deflate::Level(_) => writer.write_image_data(pixels)?,
-        Deflate::Fastest(squares) => {
-            writer.write_chunk(png::chunk::IDAT, &paeth::compress(pixels, width, squares)?)?
-        }
-    }
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -2,12 +2,9 @@
 
 use std::cmp::Reverse;
 
-use resvg::tiny_skia::{
-    BlendMode, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Point, Stroke,
-    StrokeDash, Transform,
-};
+use resvg::tiny_skia::{BlendMode, Paint, Path, PathBuilder, Pixmap, Point, StrokeDash};
 
-use super::background::{blank_pixmap, paint};
+use super::drawing::{blank_pixmap, fill_path, paint, stroke_path};
 use super::lanes::{self, Route};
 use super::layout::{HEIGHT, SQUARE, WIDTH, corner};
 use super::palette::Rgb;
@@ -49,7 +46,7 @@ pub(super) fn draw(scene: &Scene) -> Option<Pixmap> {
     for ring in rings {
         layer.ring(ring.to, &translucent(color(ring.tone)));
     }
-    // Where two cross, the short one goes on top, since it has less to spare.
+    // Where two cross, the shorter goes on top, so that most of each still shows.
     let ends = |arrow: &Arrow| (layer.center(arrow.from), layer.center(arrow.to));
     arrows.sort_by_key(|arrow| Reverse(ends(arrow).0.distance(ends(arrow).1) as u32));
     let routes = lanes::routes(&Vec::from_iter(arrows.iter().map(ends)));
@@ -58,7 +55,7 @@ pub(super) fn draw(scene: &Scene) -> Option<Pixmap> {
         .collect();
     // Last, so that no shaft covers a head.
     for (head, tone) in heads {
-        layer.fill(&head, &translucent(color(tone)));
+        fill_path(&mut layer.pixmap, &head, &translucent(color(tone)));
     }
     Some(layer.pixmap)
 }
@@ -85,10 +82,8 @@ impl Layer<'_> {
             return self.ring(square, &paint);
         }
         let center = self.center(square);
-        self.fill(
-            &PathBuilder::from_circle(center.x, center.y, DOT_RADIUS)?,
-            &paint,
-        );
+        let circle = PathBuilder::from_circle(center.x, center.y, DOT_RADIUS)?;
+        fill_path(&mut self.pixmap, &circle, &paint);
         Some(())
     }
 
@@ -96,7 +91,7 @@ impl Layer<'_> {
         let center = self.center(square);
         let radius = (SQUARE as f32 - RING_WIDTH) / 2.0;
         let circle = PathBuilder::from_circle(center.x, center.y, radius)?;
-        self.stroke(&circle, paint, RING_WIDTH, None);
+        stroke_path(&mut self.pixmap, &circle, paint, RING_WIDTH, None);
         Some(())
     }
 
@@ -109,28 +104,11 @@ impl Layer<'_> {
         let dash = StrokeDash::new(vec![4.0, 5.0 + width], 0.0).filter(|_| dashed);
 
         let (rim, body) = (translucent([255; 3]), translucent(color(tone)));
-        self.stroke(&shaft, &rim, width + 2.0 * RIM, None);
-        self.stroke(&head, &rim, 3.0 * RIM, None);
-        self.stroke(&shaft, &body, width, dash);
-        self.stroke(&head, &body, RIM, None);
+        stroke_path(&mut self.pixmap, &shaft, &rim, width + 2.0 * RIM, None);
+        stroke_path(&mut self.pixmap, &head, &rim, 3.0 * RIM, None);
+        stroke_path(&mut self.pixmap, &shaft, &body, width, dash);
+        stroke_path(&mut self.pixmap, &head, &body, RIM, None);
         Some(head)
-    }
-
-    fn fill(&mut self, path: &Path, paint: &Paint) {
-        self.pixmap
-            .fill_path(path, paint, FillRule::Winding, Transform::identity(), None);
-    }
-
-    fn stroke(&mut self, path: &Path, paint: &Paint, width: f32, dash: Option<StrokeDash>) {
-        let stroke = Stroke {
-            width,
-            dash,
-            line_cap: LineCap::Round,
-            line_join: LineJoin::Round,
-            ..Stroke::default()
-        };
-        self.pixmap
-            .stroke_path(path, paint, &stroke, Transform::identity(), None);
     }
 }
 

@@ -122,6 +122,15 @@ impl Palette {
     }
 }
 
+/// How many of `pixels` have each colour.
+pub(super) fn histogram<P: PartialEq>(pixels: &[P], color_of: impl Fn(&P) -> Rgb) -> Histogram {
+    let mut histogram = Histogram::new();
+    for run in pixels.chunk_by(PartialEq::eq) {
+        *histogram.entry(color_of(&run[0])).or_default() += run.len() as u32;
+    }
+    histogram
+}
+
 /// A colour, how many pixels have it, and its distance from the palette.
 struct ColorError {
     color: Rgb,

@@ -8,7 +8,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::RenderError;
-use super::background::blank_pixmap;
+use super::drawing::blank_pixmap;
 use super::layout::{CAPTURED, SQUARE};
 use super::palette::PixelCounts;
 use crate::chess::{Color, Piece};

@@ -2,9 +2,9 @@
 
 mod board;
 mod border;
+mod labels;
 mod pieces;
 mod replay;
-mod story;
 mod text;
 
 use std::sync::LazyLock;

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use resvg::tiny_skia::{Pixmap, PixmapPaint, Transform};
 
-use super::background::{Background, Highlight, blank_pixmap, color};
+use super::background::{Background, Highlight};
+use super::drawing::{blank_pixmap, color};
 use super::layout::CAPTURED;
 use super::paeth::{FilteredTile, filter_tile};
 use super::palette::{Palette, PixelCounts};

@@ -15,8 +15,7 @@ use resvg::tiny_skia::{Path, PathBuilder, Transform};
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_segmentation::UnicodeSegmentation;
 
-pub(super) use self::faces::{EMBEDDED, Face};
-use self::faces::{INSTALLED, Installed};
+use self::faces::{EMBEDDED, Face, INSTALLED, Installed};
 
 /// The height of a capital or a digit, in ems.
 const CAPITAL: f32 = 0.714;

@@ -1,5 +1,7 @@
 //! A knockout from left to right, each tie joined to the one that its winner goes on to.
 
+use std::ops::Range;
+
 use super::canvas::{BODY, Canvas, CardColors, MARGIN};
 use super::sized_font::Font;
 use super::{Align, Tie};
@@ -15,6 +17,8 @@ const ROUND_GAP: f32 = 28.0;
 /// In a bracket that is too long for the width of a board.
 const TIE_WIDTH: f32 = 230.0;
 const PADDING: f32 = 10.0;
+/// The size of the letters of a heading, and of a slot with no name.
+const SMALL: f32 = 19.0;
 
 pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
     let drawable = all.iter().rev().take_while(|ties| ties.len() <= MOST_TIES);
@@ -32,7 +36,12 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
     let mut canvas = Canvas::new(title, "", width, HEADINGS + height - TIE_GAP);
 
     let (colors, top) = (CardColors::new(), canvas.top);
-    let (mut letters, mut headings) = (Font::new(21.0), Font::new(19.0));
+    let mut headings = Font::new(SMALL);
+    let mut slots = Slots {
+        letters: Font::new(21.0),
+        notes: Font::new(SMALL),
+        score_width: breadth / 2.5,
+    };
     let middle = |index: usize, of: usize| {
         let share = (index as f32 + 0.5) / of as f32;
         (top + HEADINGS - TIE_GAP / 2.0 + share * height).round()
@@ -57,28 +66,52 @@ pub(super) fn draw(title: &str, all: &[Vec<Tie>]) -> Canvas {
                 ];
                 canvas.line(&way, 2.0, colors.band);
             }
-            let decided = tie.sides.iter().any(|side| side.won);
-            for (side, y) in tie.sides.iter().zip([y - SLOT, y]) {
-                let (background, rgb) = match side.won {
-                    true if ties.len() == 1 && next == 0 => (colors.highlight, colors.text),
-                    false if decided => (colors.lost, colors.muted),
-                    false if side.name.is_empty() => (colors.vacant, colors.muted_label),
-                    _ => (colors.background, colors.text),
-                };
-                canvas.rect(left..right, y + 1.0..y + SLOT - 1.0, background);
-                let (start, end, y) = (left + PADDING, right - PADDING, y + SLOT / 2.0);
-                let score = end - letters.width(&side.score).min(breadth / 2.5);
-                canvas.write(&mut letters, &side.score, score..end, y, Align::Right, rgb);
-                let name = start..if score < end { score - PADDING } else { end };
-                match side.name.as_str() {
-                    "" if decided => canvas.write(&mut headings, "bye", name, y, Align::Left, rgb),
-                    "" => canvas.write(&mut headings, "to be decided", name, y, Align::Left, rgb),
-                    known => canvas.write(&mut letters, known, name, y, Align::Left, rgb),
-                }
-            }
+            let is_final = ties.len() == 1 && next == 0;
+            slots.draw(&mut canvas, tie, left..right, y, is_final);
         }
     }
     canvas
+}
+
+/// Draws the two slots of each tie.
+struct Slots {
+    letters: Font,
+    notes: Font,
+    /// The most that a score may take.
+    score_width: f32,
+}
+
+impl Slots {
+    fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        tie: &Tie,
+        span: Range<f32>,
+        middle: f32,
+        is_final: bool,
+    ) {
+        let (left, right, colors) = (span.start, span.end, CardColors::new());
+        let (letters, notes) = (&mut self.letters, &mut self.notes);
+        let decided = tie.sides.iter().any(|side| side.won);
+        for (side, y) in tie.sides.iter().zip([middle - SLOT, middle]) {
+            let (background, rgb) = match side.won {
+                true if is_final => (colors.highlight, colors.text),
+                false if decided => (colors.lost, colors.muted),
+                false if side.name.is_empty() => (colors.vacant, colors.muted_label),
+                _ => (colors.background, colors.text),
+            };
+            canvas.rect(left..right, y + 1.0..y + SLOT - 1.0, background);
+            let (start, end, y) = (left + PADDING, right - PADDING, y + SLOT / 2.0);
+            let score = end - letters.width(&side.score).min(self.score_width);
+            canvas.write(letters, &side.score, score..end, y, Align::Right, rgb);
+            let name = start..if score < end { score - PADDING } else { end };
+            match side.name.as_str() {
+                "" if decided => canvas.write(notes, "bye", name, y, Align::Left, rgb),
+                "" => canvas.write(notes, "to be decided", name, y, Align::Left, rgb),
+                known => canvas.write(letters, known, name, y, Align::Left, rgb),
+            }
+        }
+    }
 }
 
 pub(super) fn round_name(index: usize, ties: usize) -> String {

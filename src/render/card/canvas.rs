@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use resvg::tiny_skia::{
-    FillRule, LineCap, LineJoin, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
-};
+use resvg::tiny_skia::{Path, PathBuilder, Pixmap, Rect, Transform};
 
 use super::sized_font::Font;
 use super::{Align, Tint};
-use crate::render::background::{blank_pixmap, color, paint};
-use crate::render::palette::{Histogram, MAX_COLORS, Palette, Rgb, mix, over};
-use crate::render::{RenderError, Theme, frame, layout};
+use crate::render::drawing::{blank_pixmap, color, fill_path, paint, stroke_path};
+use crate::render::palette::{MAX_COLORS, Palette, Rgb, histogram, mix, over};
+use crate::render::{RenderError, Theme, encode, layout};
 
 pub(super) const MARGIN: f32 = layout::MARGIN as f32;
 /// A card's body is as wide as the board unless it needs more.
@@ -94,8 +92,8 @@ impl Canvas {
         rgb: Rgb,
     ) {
         let room = span.end - span.start;
-        // Half a pixel of tolerance, since a span is a sum of text widths and has rounding errors.
         let size = font.size;
+        // Half a pixel of tolerance, since a span is a sum of text widths and has rounding errors.
         let text = font.fit(text, room + 0.5);
         let spare = room - text.width(size);
         let indent = match align {
@@ -119,35 +117,24 @@ impl Canvas {
     }
 
     pub fn line(&mut self, points: &[(f32, f32)], width: f32, rgb: Rgb) {
-        let stroke = Stroke {
-            width,
-            line_cap: LineCap::Round,
-            line_join: LineJoin::Round,
-            ..Stroke::default()
-        };
-        if let Some(path) = through(points) {
-            let paint = paint(rgb, 255);
-            (self.pixmap).stroke_path(&path, &paint, &stroke, Transform::identity(), None);
+        if let Some(path) = polyline(points) {
+            stroke_path(&mut self.pixmap, &path, &paint(rgb, 255), width, None);
         }
     }
 
     /// Fills the area that the points enclose.
     pub fn area(&mut self, points: &[(f32, f32)], rgb: Rgb, alpha: u8) {
-        self.fill(through(points), rgb, alpha);
+        self.fill(polyline(points), rgb, alpha);
     }
 
     fn fill(&mut self, path: Option<Path>, rgb: Rgb, alpha: u8) {
         if let Some(path) = path {
-            let (paint, gridline) = (paint(rgb, alpha), FillRule::Winding);
-            (self.pixmap).fill_path(&path, &paint, gridline, Transform::identity(), None);
+            fill_path(&mut self.pixmap, &path, &paint(rgb, alpha));
         }
     }
 
     pub fn png(&self) -> Result<Vec<u8>, RenderError> {
-        let mut histogram = Histogram::new();
-        for run in self.pixmap.pixels().chunk_by(PartialEq::eq) {
-            *histogram.entry(over(run[0], [0; 3])).or_default() += run.len() as u32;
-        }
+        let histogram = histogram(self.pixmap.pixels(), |&pixel| over(pixel, [0; 3]));
         let colors = CardColors::new();
         let mut palette = Palette::default();
         palette.include([colors.frame, colors.background, colors.stripe, colors.band]);
@@ -157,12 +144,12 @@ impl Canvas {
         palette.cover(&histogram, MAX_COLORS);
 
         let indices = palette.quantize(&self.pixmap);
-        frame::png(&palette, &indices, self.pixmap.width() as usize, &[])
+        encode::png(&palette, &indices, self.pixmap.width() as usize, &[])
             .map_err(|cause| RenderError::Encoding(cause.into()))
     }
 }
 
-fn through(points: &[(f32, f32)]) -> Option<Path> {
+fn polyline(points: &[(f32, f32)]) -> Option<Path> {
     let (&(x, y), rest) = points.split_first()?;
     let mut path = PathBuilder::new();
     path.move_to(x, y);

@@ -79,18 +79,39 @@ pub(super) fn draw(title: &str, subtitle: &str, series: &[Series]) -> Canvas {
         let floor = (lines.len() == 1).then_some(south);
         plot(&mut canvas, &spots, rgb, floor);
 
-        let (label, latest) = (&one.label, one.latest(points[points.len() - 1].1));
-        let (y, figure) = (top + LEGEND / 2.0, font.width(&latest).min(room / 3.0));
-        canvas.dot((key + 7.0, y), 7.0, rgb);
-        let words = font.width(label).min(room - figure - 54.0);
-        for (text, width, rgb) in [(label, words, colors.muted), (&latest, figure, colors.text)] {
-            let room = key + 22.0..key + 22.0 + width;
-            canvas.write(&mut font, text, room, y, Left, rgb);
-            key += width + 8.0;
-        }
-        key += 38.0;
+        let latest = one.latest(points[points.len() - 1].1);
+        key = series_key(
+            &mut canvas,
+            &mut font,
+            (&one.label, &latest),
+            rgb,
+            key,
+            room,
+        );
     }
     canvas
+}
+
+/// Draws a series' colour, label and latest value above the plot, from `left` and within `room`.
+/// Gives where the next one starts.
+fn series_key(
+    canvas: &mut Canvas,
+    font: &mut Font,
+    (label, latest): (&str, &str),
+    rgb: Rgb,
+    mut left: f32,
+    room: f32,
+) -> f32 {
+    let (colors, y) = (CardColors::new(), canvas.top + LEGEND / 2.0);
+    let figure = font.width(latest).min(room / 3.0);
+    let words = font.width(label).min(room - figure - 54.0);
+    canvas.dot((left + 7.0, y), 7.0, rgb);
+    for (text, width, rgb) in [(label, words, colors.muted), (latest, figure, colors.text)] {
+        let span = left + 22.0..left + 22.0 + width;
+        canvas.write(font, text, span, y, Left, rgb);
+        left += width + 8.0;
+    }
+    left + 38.0
 }
 
 impl Series {
@@ -113,7 +134,7 @@ fn plot(canvas: &mut Canvas, spots: &[(f32, f32)], rgb: Rgb, floor: Option<f32>)
     let (Some(&first), Some(&last)) = (spots.first(), spots.last()) else {
         return;
     };
-    // However many points share a column of pixels, four of them draw the same.
+    // Of the points in one column of pixels, only the first, highest, lowest and last show.
     let columns = spots.chunk_by(|a, b| a.0.round() == b.0.round());
     let mut line = Vec::new();
     for column in columns {

@@ -1,4 +1,4 @@
-//! What of a user's text is drawn: no emoji, no controls and no towers of accents.
+//! What of a user's text is drawn: no emoji, no controls and no long stacks of accents.
 
 use harfrust::Script;
 use unicode_normalization::UnicodeNormalization;

@@ -13,12 +13,12 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 use super::clean::is_joiner;
 use crate::render::cache::Cache;
 
-pub(in crate::render) static EMBEDDED: LazyLock<Face> =
+pub(super) static EMBEDDED: LazyLock<Face> =
     LazyLock::new(|| Face::new(ttf_noto_sans::BOLD, 0).expect("the embedded font is sound"));
 
 pub(super) static INSTALLED: Installed = Installed::new(Database::load_system_fonts);
 
-pub(in crate::render) struct Face {
+pub(super) struct Face {
     font: FontRef<'static>,
     charmap: Charmap<'static>,
     pub(super) shaper: harfrust::Font,
@@ -78,7 +78,7 @@ impl Installed {
             faces.iter().find_map(|(id, face)| {
                 let has_all = |data: &[u8], index| covers(data, index, letters);
                 database.with_face_data(*id, has_all)?.then_some(())?;
-                *face.get_or_init(|| database.with_face_data(*id, keep)?)
+                *face.get_or_init(|| database.with_face_data(*id, leak_face)?)
             })
         })
     }
@@ -118,7 +118,7 @@ fn covers(data: &[u8], index: u32, letters: &BTreeSet<char>) -> bool {
 }
 
 /// Reads a font for the life of the process, which happens at most once for each.
-fn keep(data: &[u8], index: u32) -> Option<&'static Face> {
+fn leak_face(data: &[u8], index: u32) -> Option<&'static Face> {
     let face = Face::new(data.to_vec().leak(), index)?;
     Some(Box::leak(Box::new(face)))
 }
