@@ -34,6 +34,7 @@ mod setup;
 mod square;
 #[cfg(test)]
 pub(crate) mod testing;
+mod typography;
 
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;

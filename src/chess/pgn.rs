@@ -12,6 +12,7 @@ mod prose;
 mod raw;
 mod reader;
 mod replay;
+mod result;
 mod spans;
 mod split;
 mod tags;

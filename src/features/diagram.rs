@@ -50,9 +50,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 fn line_of(cx: &Context, call: &Call) -> Result<Line> {
     let typed = call.args.text(POSITION).unwrap_or_default();
     let letters = Preferences::load(cx, call.player.id)?.letters;
-    let has_moves = typed
-        .split_once(';')
-        .is_some_and(|(_, rest)| rest.trim_start().starts_with(char::is_numeric));
+    let has_moves = typed.split([' ', ';']).any(is_move_number);
     let is_position = is_link(typed)
         || typed.matches('/').count() > 2 && !typed.contains(['\n', '[']) && !has_moves;
     let line = match is_position {
@@ -68,6 +66,10 @@ fn line_of(cx: &Context, call: &Call) -> Result<Line> {
         )));
     }
     Ok(line)
+}
+
+fn is_move_number(word: &str) -> bool {
+    (word.split_once('.')).is_some_and(|(number, _)| number.parse::<u16>().is_ok())
 }
 
 /// By the rules that keep the most castling rights, and else by the usual ones.

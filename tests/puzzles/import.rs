@@ -190,3 +190,24 @@ mod corpus {
         }
     }
 }
+
+#[test]
+fn an_unquoted_comma_is_reported_and_never_shifts_a_field() {
+    let shifted = FORK.replace("fork,", "fork,endgame,");
+    let surplus = FORK.replace("#80,", "#80,Sicilian,Najdorf");
+    let expected = "\
+error: line 2: the GameUrl is \"endgame\", where it should be a link
+error: line 3: it has more fields than the header; put one that has a comma in quotes
+Added 0 puzzles; 2 rows left out.
+";
+    let found = import_afresh([HEADER, &shifted, &surplus].concat());
+    assert_eq!(found, (Some(1), expected.into()));
+}
+
+#[test]
+fn a_row_may_have_numbered_moves_and_a_decimal_comma() {
+    let row = (FORK.replace(',', ";"))
+        .replace("a2a8 b5c7 e8d7 c7a8", "40... Ra8 41. Nc7+ Kd7 42. Nxa8")
+        .replace("1234", "1234,0");
+    assert_eq!(import_afresh(row), (Some(0), "Added 1 puzzle.\n".into()));
+}

@@ -1,7 +1,7 @@
 //! Finding the FEN in what was pasted: a quoted one, an EPD line, or a link to an analysis board.
 
 use super::FenError;
-use crate::chess::Board;
+use crate::chess::{Board, typography};
 
 /// The operations with which an EPD line usually goes on.
 const OPCODES: [&str; 6] = ["bm", "am", "dm", "id", "hmvc", "fmvn"];
@@ -78,11 +78,8 @@ fn from_link(link: &str) -> Result<String, FenError> {
 
 /// Undoes what keyboards, chat clients and web addresses do to a character.
 fn plain(c: char) -> char {
-    match c {
-        '_' | '[' | ']' | '"' | '\'' | '`' | '‘' | '’' | '“' | '”' | '\u{feff}' | '\u{200b}' => {
-            ' '
-        }
-        '‐'..='―' | '−' => '-',
+    match typography::plain(c) {
+        '_' | '[' | ']' | '"' | '\'' | '`' | '\u{feff}' | '\u{200b}' => ' ',
         other => other,
     }
 }

@@ -1,6 +1,7 @@
 //! Undoing what keyboards, phones and word processors do to a move.
 
 use super::{Letters, translate};
+use crate::chess::typography;
 
 /// Longer text is not a move, and is not looked at.
 const MOST_CHARS: usize = 100;
@@ -29,13 +30,9 @@ fn is_invisible(c: char) -> bool {
 }
 
 fn plain_char(c: char, before_digit: bool) -> char {
-    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     match c {
         _ if c.is_whitespace() => ' ',
-        '\u{2010}'..='\u{2015}' | '−' | '﹘' | '﹣' | '─' => '-',
-        '！'..='～' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
-        '‘' | '’' | '‚' | '´' | 'ʼ' | '′' => '\'',
-        '“' | '”' | '„' | '«' | '»' => '"',
+        '─' => '-',
         '…' | '。' => '.',
         '⁇' | '⁈' | '⁉' | '❓' => '?',
         '‼' | '❗' => '!',
@@ -55,7 +52,7 @@ fn plain_char(c: char, before_digit: bool) -> char {
         'Е' | 'Ε' => 'E',
         'Н' | 'Η' => 'H',
         'о' | 'О' | 'ο' | 'Ο' => 'O',
-        _ => c,
+        _ => typography::plain(c),
     }
 }
 

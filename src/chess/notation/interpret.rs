@@ -58,18 +58,18 @@ fn rule_out(algebraic: &mut Vec<Meaning>, descriptive: &mut Vec<Meaning>) {
     }
 }
 
-/// Whether `text` has the form of an algebraic move, in any language, and of a descriptive one.
-pub(crate) fn families(text: &str) -> (bool, bool) {
+/// The families in which `text` has the form of a move, in any language.
+pub(crate) fn families(text: &str) -> &'static [Family] {
     let other_scripts = Letters::ALL
         .into_iter()
         .filter(|it| !text.is_ascii() && it.other_script().next().is_some());
     let mut readings = [Letters::English].into_iter().chain(other_scripts);
     let Some(words) = readings.find_map(|letters| words(text, letters)) else {
-        return (false, false);
+        return &[];
     };
     let at = Cursor { rest: &words };
     if castles::parse(at).is_some() {
-        return (true, true);
+        return &[Family::Algebraic, Family::Descriptive];
     }
     let mut algebraic = (Letters::ALL.into_iter())
         .map(|letters| algebraic::parse(at, letters))
@@ -77,7 +77,12 @@ pub(crate) fn families(text: &str) -> (bool, bool) {
         .unwrap_or_default();
     let mut descriptive = descriptive::parse(at, Color::White);
     rule_out(&mut algebraic, &mut descriptive);
-    (!algebraic.is_empty(), !descriptive.is_empty())
+    match (algebraic.is_empty(), descriptive.is_empty()) {
+        (false, false) => &[Family::Algebraic, Family::Descriptive],
+        (false, true) => &[Family::Algebraic],
+        (true, false) => &[Family::Descriptive],
+        (true, true) => &[],
+    }
 }
 
 /// Whether `text` has the form of a move, legal or not.

@@ -2,7 +2,7 @@
 
 use super::clean::clean;
 use super::{Letters, Notation, Unplayable, read, spellings, write};
-use crate::chess::{Color, Line, Move, Role, Square, Wing};
+use crate::chess::{Line, Move, Role, Square, Wing};
 
 /// The legal moves that `partial` is or could become, the likeliest first.
 pub(crate) fn suggest(partial: &str, line: &Line, letters: Letters) -> Vec<Move> {
@@ -112,24 +112,18 @@ fn phrases(played: Move) -> Vec<String> {
 
 /// What is left of a spelling when letter case and punctuation are set aside.
 fn key(text: &str) -> String {
-    let figurine = |c| {
-        let shows = |role: &Role| {
-            Color::ALL
-                .iter()
-                .any(|&color| role.of(color).figurine() == c)
-        };
-        Role::ALL.into_iter().find(shows).map(Role::char)
-    };
-    (text.chars().map(|c| figurine(c).unwrap_or(c)))
-        .filter(|c| !matches!(c, ' ' | '.' | '-' | '(' | ')'))
-        .map(|c| {
-            if c == '0' {
-                'o'
-            } else {
-                c.to_ascii_lowercase()
-            }
-        })
-        .collect()
+    (text
+        .chars()
+        .map(|c| Role::from_figurine(c).map_or(c, Role::char)))
+    .filter(|c| !matches!(c, ' ' | '.' | '-' | '(' | ')'))
+    .map(|c| {
+        if c == '0' {
+            'o'
+        } else {
+            c.to_ascii_lowercase()
+        }
+    })
+    .collect()
 }
 
 /// Up to three legal moves, by different kinds of men where there are such.

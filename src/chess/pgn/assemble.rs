@@ -6,7 +6,8 @@ use std::mem;
 use super::error::{Cause, GameError, excerpt};
 use super::raw::{Annotation, Movetext, Prose, RawGame};
 use super::replay::{Replayed, quote, replay};
-use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags, words};
+use super::result::TaggedResult;
+use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags};
 use crate::chess::notation::{Family, Letters};
 use crate::chess::{Color, Line, Position};
 
@@ -41,32 +42,16 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .iter()
         .for_each(|right| game.warn(line_of("FEN"), right));
 
-    let written = tags::find(&tags, "Result").unwrap_or_default().trim();
-    let forfeit = words::forfeit(written).or_else(|| forfeit_sign(&main, &tags));
-    let tagged = forfeit.or(words::result(written).map(|(score, _)| score));
-    let last_line = main
-        .words
-        .last()
-        .map_or(line_of("Result"), |word| word.line);
-    if result.is_none() && drop_forfeit(&mut main, forfeit, tagged) {
+    let last_line = (main.words.last()).map_or(line_of("Result"), |word| word.line);
+    let tagged = TaggedResult::of(&tags, &main);
+    if result.is_none() && tagged.drop_forfeit_sign(&mut main) {
         game.warn(
             last_line,
             "The last 0-0 was taken for a double forfeit, so the game has no result. Write O-O \
              if it is castling.",
         );
-    } else if forfeit == Some(Score::Unfinished) {
-        game.warn(
-            line_of("Result"),
-            "Both sides forfeited, so the game has no result.",
-        );
-    } else if tagged.is_none() && written.contains(|c| !"?-".contains(c)) {
-        game.warn(
-            line_of("Result"),
-            format_args!(
-                "The result \"{}\" cannot be read, and is left out.",
-                excerpt(written)
-            ),
-        );
+    } else if let Some(warning) = &tagged.warning {
+        game.warn(line_of("Result"), warning);
     }
     columns::reorder(&mut main);
     marks::remove(&mut main, &start, letters);
@@ -75,11 +60,16 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     game.check_numbers(&main, &replayed)?;
     let closing = game.closing_result(&main, replayed.line.position().turn());
 
-    let claims = [Score::on_the_board(&replayed.line), result, tagged, closing];
+    let claims = [
+        Score::on_the_board(&replayed.line),
+        result,
+        tagged.score,
+        closing,
+    ];
     let result = game.result(claims, last_line);
 
     name_players(&main, &mut tags);
-    if forfeit.is_some() && tags::find(&tags, "Termination").is_none() {
+    if tagged.is_forfeit && tags::find(&tags, "Termination").is_none() {
         tags.push(("Termination".into(), "forfeit".into()));
     }
     let notes = game.notes(&mut main, &replayed);
@@ -92,36 +82,6 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         warnings: game.warnings,
         notes,
     })
-}
-
-/// The result of a game that is nothing but a sign such as `+/-`.
-fn forfeit_sign(main: &Movetext, tags: &[(String, String)]) -> Option<Score> {
-    match main.leading[..] {
-        _ if !main.words.is_empty() || tags::find(tags, "FEN").is_some() => None,
-        [Annotation::Glyph(16 | 18 | 20), ..] => Some(Score::WhiteWins),
-        [Annotation::Glyph(17 | 19 | 21), ..] => Some(Score::BlackWins),
-        _ => None,
-    }
-}
-
-/// Takes off a last word that is a forfeit's sign, and says whether that was `0-0`. It is not
-/// castling if the tag says so, or if it stands where a move number is due.
-fn drop_forfeit(main: &mut Movetext, forfeit: Option<Score>, tagged: Option<Score>) -> bool {
-    let [.., last] = &main.words[..] else {
-        return false;
-    };
-    let written = main.word(main.words.len() - 1);
-    let lacks_number = matches!(&main.words[..], [.., white, black, _] if white.number.is_some_and(|it| !it.is_blacks()) && black.number.is_none() && words::names_square(main.word(main.words.len() - 3)));
-    let is_sign = match forfeit {
-        _ if last.number.is_some() => false,
-        Some(_) => words::forfeit(written).is_some(),
-        None => written == "0-0" && lacks_number && tagged.is_none_or(|it| it == Score::Unfinished),
-    };
-    let is_zeros = is_sign && written == "0-0";
-    if is_sign {
-        main.words.pop();
-    }
-    is_zeros
 }
 
 /// Refuses a game whose first moves are absent, or were taken for a title.

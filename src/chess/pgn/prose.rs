@@ -173,7 +173,7 @@ fn leading_moves(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 pub(super) fn is_move(text: &str) -> bool {
-    notation::families(words::plain(text).trim()) != (false, false)
+    !notation::families(words::plain(text).trim()).is_empty()
 }
 
 pub(super) fn begins_with_move(text: &str) -> bool {

@@ -13,7 +13,7 @@ use crate::chess::notation::Letters;
 use crate::decode::{CodePage, Line};
 
 /// An iterator over the games of a file, which holds one game in memory at a time. A game that
-/// cannot be read gives one error, and the next is read as usual. So does a file with no game.
+/// cannot be read gives one error, and the next is read as usual. A file with no game gives one too.
 pub(crate) struct Reader<R> {
     source: Source<R>,
     splitter: Splitter,

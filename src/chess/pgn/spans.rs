@@ -148,9 +148,5 @@ impl<'a> Grammar<'a> {
 }
 
 fn is_move(text: &str, family: Family) -> bool {
-    let (algebraic, descriptive) = notation::families(text);
-    match family {
-        Family::Algebraic => algebraic,
-        Family::Descriptive => descriptive,
-    }
+    notation::families(text).contains(&family)
 }

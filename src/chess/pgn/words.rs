@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Score;
+use crate::chess::typography;
 
 /// Annotations as printed, with their numbers in PGN. Longer signs come before their endings.
 #[rustfmt::skip]
@@ -63,18 +64,6 @@ pub(super) fn first(text: &str) -> (&str, &str) {
     text.split_at(end.unwrap_or(text.len()))
 }
 
-/// Undoes what a word processor does to a character. `None` leaves it as it is.
-fn plain_char(c: char) -> Option<char> {
-    match c {
-        '‐'..='―' | '−' => Some('-'),
-        '‘' | '’' | 'ʼ' | '´' => Some('\''),
-        '“' | '”' | '„' | '«' | '»' => Some('"'),
-        '⁄' => Some('/'),
-        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0),
-        _ => None,
-    }
-}
-
 /// `text` as it would have been typed on a plain keyboard.
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
@@ -90,7 +79,7 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
             '⁉' => plain.push_str("!?"),
             '⁈' => plain.push_str("?!"),
             '\u{ad}' => {}
-            _ => plain.push(plain_char(c).unwrap_or(c)),
+            _ => plain.push(typography::plain(c)),
         }
     }
     plain.into()
@@ -98,7 +87,7 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
 
 /// `text` without the quotation marks and Markdown emphasis at its start.
 pub(super) fn unquoted(text: &str) -> &str {
-    let is_quote = |c| matches!(plain_char(c).unwrap_or(c), '"' | '\'');
+    let is_quote = |c| matches!(typography::plain(c), '"' | '\'');
     let text = text.trim_start_matches(is_quote);
     text.strip_prefix("**").unwrap_or(text)
 }
@@ -108,9 +97,7 @@ pub(super) fn number(text: &str, in_variation: bool) -> Option<(Number, &str)> {
     let inner = text.strip_prefix('(').unwrap_or(text);
     let mut rest = inner;
     let mut value = None;
-    while let Some(digit) =
-        (rest.chars().next()).and_then(|c| plain_char(c).unwrap_or(c).to_digit(10))
-    {
+    while let Some(digit) = (rest.chars().next()).and_then(|c| typography::plain(c).to_digit(10)) {
         value = Some(value.unwrap_or(0_u32).checked_mul(10)?.checked_add(digit)?);
         rest = &rest[rest.ceil_char_boundary(1)..];
     }

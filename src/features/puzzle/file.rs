@@ -16,6 +16,8 @@ pub struct Reader<'a> {
     /// The number of the last line read.
     number: u64,
     columns: Columns,
+    /// How many fields the header has, if there is one.
+    header_width: Option<usize>,
     /// The fewest fields that a header or a valid row has had.
     fewest_fields: Option<usize>,
 }
@@ -29,6 +31,7 @@ impl<'a> Reader<'a> {
             lines: Lines::new(BufReader::new(unpacked(source)?), LONGEST)?,
             number: 0,
             columns: Columns::LICHESS,
+            header_width: None,
             fewest_fields: None,
         })
     }
@@ -48,10 +51,11 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let width = fields.len();
+            let mut surplus = fields.iter().skip(self.header_width.unwrap_or(width));
             let entry = match Columns::named_by(&fields) {
                 Some(columns) => {
                     self.columns = columns.map_err(io::Error::other)?;
-                    self.fewest_fields = Some(width);
+                    (self.header_width, self.fewest_fields) = (Some(width), Some(width));
                     continue;
                 }
                 // A truncated row may still look valid, with 15 for a rating of 1500.
@@ -61,6 +65,9 @@ impl<'a> Reader<'a> {
                 None if !text.matches('"').count().is_multiple_of(2) => {
                     Err("a quote is left open; keep each row on one line".into())
                 }
+                None if surplus.any(|field| !field.is_empty()) => Err(
+                    "it has more fields than the header; put one that has a comma in quotes".into(),
+                ),
                 None => self.columns.read(&fields),
             };
             if entry.is_ok() {

@@ -50,13 +50,13 @@ fn every_move_reads_back_in_every_notation_and_language() {
             for notation in Notation::ALL {
                 let text = write(line, played, notation, letters);
                 assert_eq!(read(&text, line, letters), Ok(played), "{text} in {fen}");
-                let (family, is_of_family) = match notation {
-                    Notation::Descriptive => (Family::Descriptive, families(&text).1),
-                    _ => (Family::Algebraic, families(&text).0),
+                let family = match notation {
+                    Notation::Descriptive => Family::Descriptive,
+                    _ => Family::Algebraic,
                 };
                 let found = read_in_file(&text, line, family, letters).map(|found| found.played);
                 assert!(
-                    is_of_family && found == Ok(played),
+                    families(&text).contains(&family) && found == Ok(played),
                     "{text} in a file at {fen}"
                 );
             }

@@ -93,11 +93,12 @@ fn only_a_whole_move_with_its_square_is_plain() {
 
 #[test]
 fn a_move_shows_its_family() {
+    use crate::chess::notation::Family::{Algebraic, Descriptive};
     for (texts, expected) in [
-        ("e4|Bb4|Nxb5|Sf3|5254", (true, false)),
-        ("P-K4|B-B4|P. to K's 4th.|PxQP|Q. checks.", (false, true)),
-        ("O-O|Castles|PxP|BB4", (true, true)),
-        ("Resigns.|White|P to|12.", (false, false)),
+        ("e4|Bb4|Nxb5|Sf3|5254", &[Algebraic][..]),
+        ("P-K4|B-B4|P. to K's 4th.|PxQP|Q. checks.", &[Descriptive]),
+        ("O-O|Castles|PxP|BB4", &[Algebraic, Descriptive]),
+        ("Resigns.|White|P to|12.", &[]),
     ] {
         for text in texts.split('|') {
             assert_eq!(families(text), expected, "{text}");

@@ -15,15 +15,7 @@ impl Splitter {
             self.end_game();
         }
         let tagged = self.is_tagged();
-        let fen = text
-            .strip_prefix("FEN")
-            .unwrap_or(text)
-            .trim_start_matches([':', ' ']);
-        if !tagged && Position::from_fen(fen, Variant::Standard).is_ok() {
-            let moves = fen
-                .split_once(';')
-                .filter(|(_, rest)| prose::opens_moves(rest.trim_start(), false, self.letters));
-            let (fen, rest) = moves.unwrap_or((fen, ""));
+        if !tagged && let Some((fen, rest)) = self.split_at_fen(text) {
             self.tag("FEN", fen.to_owned());
             return rest;
         }
@@ -35,6 +27,27 @@ impl Splitter {
             return text;
         }
         self.prose(text, None)
+    }
+
+    /// The FEN that `text` begins with, and any moves that follow it on its line.
+    fn split_at_fen<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        /// Its six fields, and a few spaces to spare.
+        const MOST_GAPS: usize = 10;
+
+        let text = text.strip_prefix("FEN").unwrap_or(text);
+        let text = text.trim_start_matches([':', ' ']);
+        let is_fen = |fen| Position::from_fen(fen, Variant::Standard).is_ok();
+        let has_moves =
+            |&(_, rest): &(&str, &str)| prose::opens_moves(rest.trim_start(), false, self.letters);
+        if is_fen(text) {
+            return (text.split_once(';').filter(has_moves)).or(Some((text, "")));
+        }
+        let gaps = text.match_indices(' ').take(MOST_GAPS);
+        let splits = gaps.map(|(at, _)| text.split_at(at));
+        splits
+            .filter(|(fen, _)| is_fen(fen))
+            .last()
+            .filter(has_moves)
     }
 
     /// Keeps the words that `text` begins with, which are not moves.

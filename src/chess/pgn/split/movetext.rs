@@ -176,7 +176,10 @@ impl Splitter {
         if !is_new {
             return false;
         }
-        let after_title = matches!(main.leading.last(), Some(Annotation::Prose(title)) if title.line == last.line);
+        let after_title = match main.leading.last() {
+            Some(Annotation::Prose(title)) => title.line == last.line,
+            _ => false,
+        };
         let stray = main.number.is_none() && main.words.len() < prose::MOST_WORDS_IN_A_MOVE;
         if starts_line && !self.is_tagged() && (after_title || stray) {
             // Those moves were a title's, as in `The Sicilian, 1. e4 c5` or `King's Pawn One Game`.

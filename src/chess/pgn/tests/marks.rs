@@ -200,3 +200,20 @@ fn a_code_page_is_named_in_a_warning_unless_it_was_chosen() {
         (Some("Таль"), 0)
     );
 }
+
+#[test]
+fn moves_may_follow_a_fen_on_its_line() {
+    const FEN: &str = "4k3/8/8/8/8/8/4P3/4K3 w - -";
+    for rest in ["0 1 1. e4 Kd7", "1. e4 Kd7", "0 1; 1.e4 Kd7", "0 1 e4 Kd7"] {
+        let line = only(format!("{FEN} {rest}")).record.line;
+        assert_eq!(line.start().fen(), format!("{FEN} 0 1"), "{rest}");
+        assert_eq!(super::san(&line), "e4 Kd7", "{rest}");
+    }
+}
+
+#[test]
+fn a_glyph_before_a_variations_first_move_goes_after_it() {
+    let game = only("1. e4 e5 ($142 1... c5 $1) (RR 1... e6) *");
+    let pgn = game.record.to_pgn_with(&game.notes);
+    assert!(pgn.contains("(1... c5 $142 $1) (1... e6 $145)"), "{pgn}");
+}

@@ -92,6 +92,11 @@ impl Columns {
         }
         let (start, _) = Position::from_fen(required(self.fen, "FEN")?, Variant::Standard)
             .map_err(|error| format!("the FEN is wrong: {error}"))?;
+        let game_url = note(self.game_url);
+        if !game_url.is_empty() && !game_url.contains(['/', '.']) {
+            let found = quoted(&game_url);
+            return Err(format!("the GameUrl is {found}, where it should be a link"));
+        }
         let line = solution(start, required(self.moves, "Moves")?)?;
         Ok(PuzzleRow {
             name: name.to_string(),
@@ -102,7 +107,7 @@ impl Columns {
                 number(field, "rating deviation", DEVIATIONS)
             })?,
             themes: note(self.themes),
-            game_url: note(self.game_url),
+            game_url,
         })
     }
 }
@@ -128,7 +133,8 @@ pub fn split(line: &str) -> Vec<Cow<'_, str>> {
 
 fn solution(start: Position, moves: &str) -> Result<Line, String> {
     let mut line = Line::new(start);
-    for (number, word) in (1..).zip(moves.split_whitespace()) {
+    let words = moves.split_whitespace().filter(|word| !word.ends_with('.'));
+    for (number, word) in (1..).zip(words) {
         if number > MOST_PLIES {
             return Err(format!("it has more than {MOST_PLIES} moves"));
         }
@@ -154,7 +160,7 @@ fn number(field: &str, name: &str, range: RangeInclusive<f64>) -> Result<i64, St
         Some((thousands, rest)) if (thousands.len(), rest.len()) == (1, 3) => {
             format!("{thousands}{rest}")
         }
-        _ => field.to_owned(),
+        _ => field.replace(',', "."),
     };
     let number = digits.parse().ok().filter(|number| range.contains(number));
     number.map(|number: f64| number as i64).ok_or_else(|| {
