@@ -1,14 +1,17 @@
 //! `tournament`: round robins, Swiss events and knockouts, from the first entry to the standings.
 
 mod absence;
+mod auto_start;
+mod bracket;
 mod byes;
-mod cards;
+mod crosstable;
 mod edit;
 mod end_date;
 mod entry;
 mod event;
 mod export;
 mod format;
+mod game_end;
 mod notices;
 mod options;
 mod organise;
@@ -19,8 +22,6 @@ mod personal;
 mod pick;
 mod rounds;
 mod rules;
-mod rulings;
-mod schedule;
 mod standings;
 mod start;
 mod start_time;
@@ -46,15 +47,17 @@ pub const FEATURE: Feature = Feature {
         (end_date::SETTLE_JOB, end_date::settle),
         (organise::ABORT_JOB, organise::abort),
         (rounds::RESUME_JOB, rounds::resume),
-        (start_time::REMINDER_JOB, schedule::remind),
-        (start_time::CHECK_IN_JOB, schedule::ask_who_is_there),
-        (start_time::START_JOB, schedule::start),
+        (start_time::REMINDER_JOB, auto_start::remind),
+        (start_time::CHECK_IN_JOB, auto_start::ask_to_check_in),
+        (start_time::START_JOB, auto_start::start),
         (absence::PING_JOB, absence::ping),
     ],
     tasks: &[(rounds::SWISS_TASK, swiss::prepare)],
     suggesters: &[("format", format::suggest)],
-    after_move: Some(|cx, turn| Ok(store::note_first_move(cx, turn)?.then(absence::watch(turn)))),
-    after_end: Some(rulings::after_end),
+    after_move: Some(|cx, turn| {
+        Ok(store::note_first_move(cx, turn)?.then(absence::schedule_ping(turn)))
+    }),
+    after_end: Some(game_end::after_end),
     after_step_back: Some(store::after_step_back),
     game_view: Some(view::occasion),
     club_view: Some(view::panels),

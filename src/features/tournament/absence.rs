@@ -16,7 +16,7 @@ fn half_way(game: &Game, deadline: Option<Moment>) -> Option<Moment> {
     Some(deadline.filter(|_| waits)? - game.clock.as_ref()?.allotted() / 2)
 }
 
-pub fn watch(turn: &Turn) -> Outcome {
+pub fn schedule_ping(turn: &Turn) -> Outcome {
     match half_way(turn.game, turn.deadline) {
         Some(due) => Outcome::default().job(PING_JOB, turn.id.0, Some(due)),
         None => Outcome::default(),
@@ -34,13 +34,13 @@ pub fn ping(cx: &Context, game: i64) -> Result<Outcome> {
         return Ok(Outcome::default().job(PING_JOB, game, Some(due.max(cx.now + MINUTE / 4))));
     }
     let seat = &stored.seats[stored.game.turn()];
-    let call = text!(
+    let reminder = text!(
         "{}, game {} is waiting for your first move. In {} you lose it by forfeit.",
         seat.player.ping(),
         stored.id,
         in_words(deadline.since(cx.now))
     );
-    Ok(Outcome::default().post(seat.place.id, call))
+    Ok(Outcome::default().post(seat.place.id, reminder))
 }
 
 /// After `game` was lost on time. If its loser never came, later rounds do not wait for them.

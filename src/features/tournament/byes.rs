@@ -3,7 +3,6 @@
 use super::format::Format;
 use super::notices;
 use super::options::{NAME, NUMBER, ROUND};
-use super::organise::{ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_SWISS_ROUNDS;
 use crate::club::events::State;
@@ -38,17 +37,15 @@ fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
     } else {
         Purpose::Leave
     };
-    let (mut event, player) = (
-        pick::event(cx, call, purpose)?,
-        other.as_ref().unwrap_or(&call.player),
-    );
+    let mut event = pick::event(cx, call, purpose)?;
+    let player = other.as_ref().unwrap_or(&call.player);
     if other.is_some() {
-        ensure_organiser(call, &event, "give somebody else a bye")?;
+        event.ensure_organiser(call, "give somebody else a bye")?;
     }
     let name = other
         .as_ref()
         .map_or_else(|| player.into(), |other| other.ping());
-    ensure_state(call, &event, &[State::Open, State::Running])?;
+    event.ensure_state(call, &[State::Open, State::Running])?;
     let refuse = |cause: Text| Err(Code::NotAllowed.because(cause));
     let (title, id) = (event.title(), event.id);
     if event.rules.format != Format::Swiss {
@@ -82,10 +79,8 @@ fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
         }
     };
 
-    let (byes, is_wanted) = (
-        &mut event.entrants[seed].byes,
-        call.args.yes_no(CANCEL) != Some(true),
-    );
+    let is_wanted = call.args.yes_no(CANCEL) != Some(true);
+    let byes = &mut event.entrants[seed].byes;
     if byes.contains(&round) == is_wanted {
         return refuse(match is_wanted {
             true => text!(

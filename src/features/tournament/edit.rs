@@ -4,7 +4,6 @@ use super::notices;
 use super::options::{
     BREAK, ENDS, FORMAT, GROUP, NAME, NUMBER, RATED, ROUNDS, START, TIME, VARIANT,
 };
-use super::organise::{ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use crate::club::events::{self, State};
 use crate::protocol::{Code, OptSpec, Outcome, Result, text};
@@ -31,8 +30,8 @@ const OPTIONS: &[OptSpec] = &[
 
 fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event_named(cx, call, Purpose::Edit, None)?;
-    ensure_state(call, &event, &[State::Open, State::Running])?;
-    ensure_organiser(call, &event, "edit it")?;
+    event.ensure_state(call, &[State::Open, State::Running])?;
+    event.ensure_organiser(call, "edit it")?;
     let given = OPTIONS.iter().filter(|it| call.args.as_typed(it).is_some());
     let given = Vec::from_iter(given.map(|it| it.key).filter(|&key| key != NUMBER.spec.key));
     if given.is_empty() {

@@ -3,7 +3,6 @@
 use super::event::Event;
 use super::format::Format;
 use super::options::{NAME, NUMBER};
-use super::organise::{confirmation, ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::rules::MOST_PLAYERS;
 use super::{notices, rounds};
@@ -41,7 +40,7 @@ const NEWCOMER: Opt<Person> = Opt::person("player", "Whom to enter").required();
 /// Words with no key, which may name a tournament or a player.
 const EITHER: Opt<String> = Opt::text("either", "").hidden();
 
-/// It also says that one is there, after being asked or after a missed game.
+/// An entrant says it again to check in, or to come back after a missed game.
 fn join(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Join)?;
     let seed = event
@@ -74,7 +73,7 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
 fn add(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Manage)?;
     ensure_takes_entries(call, &event)?;
-    ensure_organiser(call, &event, "add a player")?;
+    event.ensure_organiser(call, "add a player")?;
 
     let Some(named) = call.person_in(cx, NEWCOMER)? else {
         return Err(call.misused(text!("Name the person to enter.")));
@@ -111,11 +110,11 @@ fn ensure_takes_entries(call: &Call, event: &Event) -> Result<()> {
                 event.title()
             )))
         }
-        false => ensure_state(call, event, &[State::Open]),
+        false => event.ensure_state(call, &[State::Open]),
     }
 }
 
-/// Enters `player`, or takes back their withdrawal. The words end a sentence about that.
+/// Enters `player`, or takes back their withdrawal. Gives the words "which has 5 players."
 fn admit(
     cx: &Context,
     call: &Call,
@@ -162,11 +161,11 @@ fn admit(
 /// that an organiser cannot win a rated game by removing the opponent.
 fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
     let (mut event, named) = event_and_player(cx, call)?;
-    ensure_state(call, &event, &[State::Open, State::Running])?;
+    event.ensure_state(call, &[State::Open, State::Running])?;
     let leaver = named.as_ref().unwrap_or(&call.player);
     let own_choice = leaver.id == call.player.id;
     if !own_choice {
-        ensure_organiser(call, &event, "withdraw somebody else")?;
+        event.ensure_organiser(call, "withdraw somebody else")?;
     }
     let Some(seed) = event.seed_of(leaver.id) else {
         return Err(Code::NotAllowed.because(text!(
@@ -191,7 +190,7 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
             counted(begun, "game")
         )
     });
-    if let Some(question) = confirmation(call, &event, "withdraw", warning) {
+    if let Some(question) = event.confirmation(call, "withdraw", warning) {
         return Ok(question);
     }
 
@@ -221,14 +220,13 @@ fn withdraw(cx: &Context, call: &Call) -> Result<Outcome> {
 /// The tournament, and whom to withdraw if not the caller. `withdraw bob` must never take the
 /// caller out of "Bob's Cup", so words that could be a person's name do not choose a tournament.
 fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)> {
-    let (name, either) = (call.args.text(NAME), call.args.text(EITHER));
+    let name = call.args.text(NAME);
+    let given = name.or(call.args.text(EITHER));
     if let Some((player, _)) = call.player_in(cx, PLAYER)? {
-        return Ok((
-            pick::event_named(cx, call, Purpose::Manage, name.or(either))?,
-            Some(player),
-        ));
+        let event = pick::event_named(cx, call, Purpose::Manage, given)?;
+        return Ok((event, Some(player)));
     }
-    let typed = name.or(either).unwrap_or_default();
+    let typed = given.unwrap_or_default();
     let known = match call.people.find(typed) {
         Ok(person) if !pick::is_a_name(cx, call, typed)? => {
             Player::find(cx.db, call.place.platform, &person)?
@@ -238,12 +236,10 @@ fn event_and_player(cx: &Context, call: &Call) -> Result<(Event, Option<Player>)
     if let (Some((player, _)), None) = (&known, name)
         && pick::has_entered(cx, call, player.id)?
     {
-        return Ok((
-            pick::event(cx, call, Purpose::Manage)?,
-            Some(player.clone()),
-        ));
+        let event = pick::event(cx, call, Purpose::Manage)?;
+        return Ok((event, Some(player.clone())));
     }
-    let event = pick::event_named(cx, call, Purpose::Leave, name.or(either))?;
+    let event = pick::event_named(cx, call, Purpose::Leave, given)?;
     let title = event.name.to_lowercase().replace('’', "'");
     if known.is_some()
         || !typed.is_empty() && title.contains(&format!("{}'s", typed.to_lowercase()))

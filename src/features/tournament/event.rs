@@ -7,16 +7,16 @@ use super::format::Format;
 use super::period::{JOB, RoundPeriod, WARNING, WARNING_JOB};
 use super::rules::Rules;
 use super::start_time;
-use crate::club::events::State;
+use crate::club::events::{self, State};
 use crate::club::ratings;
 use crate::identity::{Place, Player};
 use crate::pairing::knockout::{self, Tie};
 use crate::pairing::standings::{self, StandingsRow, TieBreaks};
 use crate::pairing::{Pairing, PairingResult, Seed};
 use crate::protocol::{
-    AccountId, Button, CommunityId, GameId, Outcome, PlayerId, Result, Text, text,
+    AccountId, Button, Code, CommunityId, GameId, Outcome, PlayerId, Result, Text, Topic, text,
 };
-use crate::runtime::Context;
+use crate::runtime::{Call, Context};
 use crate::time::Moment;
 
 pub struct Event {
@@ -70,6 +70,39 @@ impl Event {
         Button::new(label, format!("tournament {action} number:{}", self.id))
     }
 
+    /// The topic of the posts that invite players.
+    pub fn invitation_topic(&self) -> Topic {
+        Topic::Invitation("tournament", self.id)
+    }
+
+    /// Refuses unless it is in one of the `wanted` states.
+    pub fn ensure_state(&self, call: &Call, wanted: &[State]) -> Result<()> {
+        (self.state).ensure(call, wanted, self.title(), ("tournament", self.id))
+    }
+
+    pub fn ensure_organiser(&self, call: &Call, action: &str) -> Result<()> {
+        if call.admin || call.player.id == self.creator.id {
+            return Ok(());
+        }
+        Err(Code::NotAllowed.because(text!(
+            "Only {}, who created {}, or an admin can {}. Ask one of them.",
+            &self.creator,
+            self.title(),
+            action
+        )))
+    }
+
+    /// Asks `question` before `action`, or says that nothing changed after a no. `None` means go ahead.
+    pub fn confirmation(
+        &self,
+        call: &Call,
+        action: &str,
+        question: Option<Text>,
+    ) -> Option<Outcome> {
+        let button = |label: &str, answer: &str| self.button(label, &format!("{action} {answer}"));
+        events::confirmation(call, question, button)
+    }
+
     /// When the present round ends. Our outages move that, but vacations do not.
     pub fn due(&self, cx: &Context) -> Result<Option<Moment>> {
         let Some(RoundPeriod { began, ends }) = self.period else {
@@ -84,7 +117,7 @@ impl Event {
         Ok(Some(outages.into_iter().fold(ends, credit)))
     }
 
-    pub fn set_timers(&self, cx: &Context) -> Result<Outcome> {
+    pub fn set_end_timers(&self, cx: &Context) -> Result<Outcome> {
         let due = self.due(cx)?;
         let warning = due.filter(|due| due.since(cx.now) > 2 * WARNING);
         let timer = Outcome::default().job(JOB, self.id, due);
@@ -108,7 +141,7 @@ impl Event {
         !self.has_withdrawn(seed) && !self.entrants[seed].is_away
     }
 
-    pub fn is_resting(&self, now: Moment) -> bool {
+    pub fn is_on_break(&self, now: Moment) -> bool {
         self.state == State::Running && self.resumes.is_some_and(|at| at > now)
     }
 

@@ -4,7 +4,7 @@ use super::event::Event;
 use super::format::Format;
 use super::options::{NAME, NUMBER};
 use super::pick::{self, Purpose};
-use super::{cards, standings};
+use super::{crosstable, standings};
 use crate::games::StoredGame;
 use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
 use crate::pairing::PairingResult;
@@ -151,7 +151,7 @@ fn csv(event: &Event) -> anyhow::Result<String> {
                 escape_formulas(&entrant.player.name),
                 entrant.rating.unwrap_or_default().to_string(),
             ];
-            let result = |round| cards::in_round(event, row.seed, round, |seed| seed + 1);
+            let result = |round| crosstable::in_round(event, row.seed, round, |seed| seed + 1);
             let cells = (who.into_iter())
                 .chain(columns.iter().map(|(_, cell)| cell(event, &row)))
                 .chain([if entrant.withdrawn { "yes" } else { "no" }.into()])

@@ -16,7 +16,7 @@ pub enum Format {
 }
 
 /// Formats that we lack. They are refused, so that nobody gets another under that name.
-const LACKING: [&str; 14] = [
+const UNSUPPORTED: [&str; 14] = [
     "arena",
     "doubleelim",
     "doubleelimination",
@@ -37,8 +37,8 @@ fn letters(typed: &str) -> String {
     (typed.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-fn is_lacking(typed: &str) -> bool {
-    LACKING.contains(&&*letters(typed))
+fn is_unsupported(typed: &str) -> bool {
+    UNSUPPORTED.contains(&&*letters(typed))
 }
 
 /// The format among the words of `create`. It is used up only if it comes first, since
@@ -46,17 +46,17 @@ fn is_lacking(typed: &str) -> bool {
 pub fn find(words: &[&str]) -> Option<Found> {
     // A typo is forgiven only where it cannot be part of a name.
     let ours = Found::phrase(words, 3, |it| Format::spelt(it, words.len() == 1).is_some());
-    let lacking = Found::phrase(words, 3, is_lacking).filter(|it| match &ours {
+    let unsupported = Found::phrase(words, 3, is_unsupported).filter(|it| match &ours {
         // `double elimination` is no knockout, but `swiss Arena` is a Swiss.
         Some(ours) => it.used.contains(&ours.used.start),
         // With a capital, as in "Winter Arena", it is part of a name.
         None => it.used.start == 0 || !it.value.starts_with(char::is_uppercase),
     });
     let used = match &ours {
-        Some(it) if it.used.start == 0 && lacking.is_none() => it.used.clone(),
+        Some(it) if it.used.start == 0 && unsupported.is_none() => it.used.clone(),
         _ => 0..0,
     };
-    Some(Found::new(used, lacking.or(ours)?.value))
+    Some(Found::new(used, unsupported.or(ours)?.value))
 }
 
 impl Format {
@@ -100,7 +100,10 @@ impl Format {
     fn spelt(typed: &str, allow_typos: bool) -> Option<Self> {
         let letters = letters(typed);
         let all = Self::ALL.into_iter().flat_map(Self::spellings).copied();
-        let nearest = closest(&letters, all.filter(|word| word.len() > 4).chain(LACKING));
+        let nearest = closest(
+            &letters,
+            all.filter(|word| word.len() > 4).chain(UNSUPPORTED),
+        );
         let meant = nearest.filter(|_| allow_typos).unwrap_or(&letters);
         (Self::ALL.into_iter()).find(|format| format.spellings().contains(&meant))
     }
@@ -108,7 +111,7 @@ impl Format {
     pub fn read(typed: &str) -> Result<Self> {
         Self::spelt(typed, true).ok_or_else(|| {
             let names = Self::ALL.map(|format| text!("`{}`", format.name().to_lowercase()));
-            let cause = match is_lacking(typed) {
+            let cause = match is_unsupported(typed) {
                 true if typed.to_lowercase().contains("ladder") => {
                     text!("A ladder is no tournament: `/ladder create` opens one.")
                 }

@@ -1,10 +1,10 @@
 //! What a tournament's channel is told, apart from the standings.
 
 use super::event::{Event, StoredPairing};
-use super::{cards, period};
+use super::{bracket, period};
 use crate::club::events;
 use crate::pairing::{Pair, PairingResult, Seed};
-use crate::protocol::{Button, Message, Outcome, Result, Style, Text, Topic, counted, text};
+use crate::protocol::{Button, Message, Outcome, Result, Style, Text, counted, text};
 use crate::runtime::{Call, Context};
 use crate::time::Moment;
 
@@ -22,12 +22,7 @@ pub fn invitation(cx: &Context, event: &Event) -> Message {
     );
     Message::from(text)
         .buttons(entry_buttons(event))
-        .on(entries(event))
-}
-
-/// The topic of the posts that invite players.
-pub fn entries(event: &Event) -> Topic {
-    Topic::Invitation("tournament", event.id)
+        .on(event.invitation_topic())
 }
 
 /// For whoever creates or starts a live event, if its boards would come late.
@@ -85,19 +80,20 @@ pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
         let names = seeds.iter().map(|&seed| event.player(seed).ping());
         (!seeds.is_empty()).then(|| text!("{}: {}", label, some_of(names.collect())))
     };
-    let resting = (others.iter()).filter(|it| it.pairing.score == PairingResult::Draw);
-    let resting = Vec::from_iter(resting.map(|it| event.player(it.pairing.pair.white).into()));
+    let sitting_out = (others.iter()).filter(|it| it.pairing.score == PairingResult::Draw);
+    let sitting_out =
+        Vec::from_iter(sitting_out.map(|it| event.player(it.pairing.pair.white).into()));
     let heading = text!("{}, {}.", event.title(), event.round_name(event.round));
     let lines = [Text::join([heading, ends], " ")]
         .into_iter()
         .chain(games.iter().take(MOST_BOARDS).map(game))
         .chain(more)
         .chain(unopposed("Bye", true))
-        .chain((!resting.is_empty()).then(|| text!("Half-point bye: {}", some_of(resting))))
+        .chain((!sitting_out.is_empty()).then(|| text!("Half-point bye: {}", some_of(sitting_out))))
         .chain(unopposed("Won by forfeit", false));
     let message = Message::from(Text::join(lines, "\n"));
     Ok(match event.is_knockout() {
-        true => message.card(cards::bracket(event)),
+        true => message.card(bracket::card(event)),
         false => message,
     })
 }

@@ -11,7 +11,7 @@ use crate::club::events::{self, CONFIRM, State};
 use crate::db::{Sql, tuple};
 use crate::game::Ending;
 use crate::games::{StoredGame, ending, start};
-use crate::protocol::{Code, GameId, Outcome, Result, Text, text};
+use crate::protocol::{Code, GameId, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const CREATE: Command = Command::new(
@@ -75,28 +75,11 @@ fn ensure_room(cx: &Context, call: &Call) -> Result<()> {
     )))
 }
 
-pub fn ensure_organiser(call: &Call, event: &Event, action: &str) -> Result<()> {
-    if call.admin || call.player.id == event.creator.id {
-        return Ok(());
-    }
-    Err(Code::NotAllowed.because(text!(
-        "Only {}, who created {}, or an admin can {}. Ask one of them.",
-        &event.creator,
-        event.title(),
-        action
-    )))
-}
-
-/// Refuses unless the tournament is in one of the `wanted` states.
-pub fn ensure_state(call: &Call, event: &Event, wanted: &[State]) -> Result<()> {
-    (event.state).ensure(call, wanted, event.title(), ("tournament", event.id))
-}
-
 /// A round is never made shorter, since that would let an organiser escape a lost game.
 fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Extend)?;
-    ensure_state(call, &event, &[State::Running])?;
-    ensure_organiser(call, &event, "extend a round")?;
+    event.ensure_state(call, &[State::Running])?;
+    event.ensure_organiser(call, "extend a round")?;
     let Some((period, due)) = event.period.zip(event.due(cx)?) else {
         return Err(Code::NotAllowed.because(text!(
             "{} has no end date, so only its clocks limit it.",
@@ -121,17 +104,17 @@ fn extend(cx: &Context, call: &Call) -> Result<Outcome> {
         event.due(cx)?.map(|due| period::shown(cx, due))
     );
     let done = notices::announce(call, &event, text!("Done."), news);
-    Ok(done.then(event.set_timers(cx)?))
+    Ok(done.then(event.set_end_timers(cx)?))
 }
 
 /// Games that have begun are played out, so that nobody escapes a loss by cancelling.
 fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Cancel)?;
-    ensure_state(call, &event, &[State::Open, State::Running])?;
-    ensure_organiser(call, &event, "cancel it")?;
+    event.ensure_state(call, &[State::Open, State::Running])?;
+    event.ensure_organiser(call, "cancel it")?;
     let was_running = event.state == State::Running;
     let warning = was_running.then(|| text!("Cancel {} for all its players?", event.title()));
-    if let Some(question) = confirmation(call, &event, "cancel", warning) {
+    if let Some(question) = event.confirmation(call, "cancel", warning) {
         return Ok(question);
     }
     (event.state, event.period, event.rules.starts) = (State::Cancelled, None, None);
@@ -142,8 +125,8 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
     let done = notices::announce(call, &event, text!("It is cancelled."), news);
     let aborted = cx.for_each(ABORT_JOB, event.running().map(|(game, _)| game.0))?;
     Ok(done
-        .then(event.set_timers(cx)?)
-        .remove_buttons(notices::entries(&event))
+        .then(event.set_end_timers(cx)?)
+        .remove_buttons(event.invitation_topic())
         .then(aborted))
 }
 
@@ -154,15 +137,4 @@ pub fn abort(cx: &Context, game: i64) -> Result<Outcome> {
     }
     let cause = text!("{} was cancelled.", Event::of_game(cx, stored.id)?.title());
     ending::cut_short(cx, stored, Ending::ABORTED, &cause)
-}
-
-/// Asks `question` before `action`, or says that nothing changed after a no. `None` means go ahead.
-pub fn confirmation(
-    call: &Call,
-    event: &Event,
-    action: &str,
-    question: Option<Text>,
-) -> Option<Outcome> {
-    let button = |label: &str, answer: &str| event.button(label, &format!("{action} {answer}"));
-    events::confirmation(call, question, button)
 }

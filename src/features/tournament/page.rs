@@ -21,7 +21,7 @@ pub struct StandingsPage {
     pub rows: Range<usize>,
 }
 
-/// One for each group, however long it is.
+/// One page for each group, however long its table is.
 pub fn whole_tables(event: &Event) -> Vec<StandingsPage> {
     let mut pages = pages(event);
     pages.dedup_by_key(|page| page.group);

@@ -5,8 +5,9 @@ use serde_json::json;
 use super::event::Event;
 use super::options::{ENDS, GROUP, NAME, NUMBER, ROUNDS};
 use super::rules::Rules;
+use super::store;
 use crate::club::events::State;
-use crate::db::{Json, Sql, value};
+use crate::db::{Json, Sql};
 use crate::identity::Place;
 use crate::protocol::{
     Button, Code, CommunityId, Message, Outcome, PlayerId, Result, Text, counted, text, words,
@@ -129,8 +130,7 @@ pub fn is_a_name(cx: &Context, call: &Call, typed: &str) -> Result<bool> {
 
 /// Whether `player` has entered a tournament here that is not over.
 pub fn has_entered(cx: &Context, call: &Call, player: PlayerId) -> Result<bool> {
-    let sql = "SELECT tournament FROM entrants WHERE player = ?";
-    let entered: Vec<i64> = cx.db.all(sql, [player], value)?;
+    let entered = store::entered_by(cx, player)?;
     Ok((visible(cx, call)?.iter()).any(|it| !it.state.is_over() && entered.contains(&it.id)))
 }
 

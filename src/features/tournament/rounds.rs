@@ -51,7 +51,7 @@ pub fn advance(cx: &Context, mut event: Event) -> Result<Outcome> {
             return Ok(outcome.then(finish(cx, event, Text::default())?));
         }
         outcome = outcome.then(take_break(cx, &mut event)?);
-        if event.is_resting(cx.now) {
+        if event.is_on_break(cx.now) {
             break;
         }
         let everyone = event.remaining().collect();
@@ -86,7 +86,7 @@ fn take_break(cx: &Context, event: &mut Event) -> Result<Outcome> {
         period::shown(cx, cx.now + rest)
     );
     Ok((table.post(event.place.id, news))
-        .then(event.set_timers(cx)?)
+        .then(event.set_end_timers(cx)?)
         .job(RESUME_JOB, event.id, event.resumes))
 }
 
@@ -196,7 +196,7 @@ pub fn begin(cx: &Context, event: &mut Event, rounds: Vec<Vec<Pair>>) -> Result<
     event.save(cx)?;
     games = games.then(cx.for_each(OPEN_JOB, later)?);
     event.load_pairings(cx)?;
-    let mut outcome = table.then(event.set_timers(cx)?);
+    let mut outcome = table.then(event.set_end_timers(cx)?);
     if event.undecided() > 0 {
         outcome = outcome.post(event.place.id, notices::pairings(cx, event)?);
     }
@@ -213,21 +213,20 @@ pub fn open_waiting(cx: &Context, pairing: i64) -> Result<Outcome> {
     }
     let opened = open(cx, &event, pairing, round, pair)?;
     // With a forfeit in place of a game, the tournament may be over.
-    Ok(if opened.game.is_some() {
-        opened
-    } else {
-        schedule_advance(cx, id)
+    Ok(match opened.game {
+        Some(_) => opened,
+        None => schedule_advance(cx, id),
     })
 }
 
 /// Opens the game of a waiting pairing, if both are there to play it.
 fn open(cx: &Context, event: &Event, id: i64, round: usize, pair: Pair) -> Result<Outcome> {
-    let here = ByColor {
+    let present = ByColor {
         white: event.is_there(pair.white),
         black: pair.black.is_some_and(|black| event.is_there(black)),
     };
-    let Some(sides) = pair.sides().filter(|_| here.white && here.black) else {
-        store::fill_pairing(cx, id, None, here.find(|&here| here))?;
+    let Some(sides) = pair.sides().filter(|_| present.white && present.black) else {
+        store::fill_pairing(cx, id, None, present.find(|&is_there| is_there))?;
         return Ok(Outcome::default());
     };
     let seat = |seed: Seed| Seat {
@@ -249,8 +248,8 @@ fn open(cx: &Context, event: &Event, id: i64, round: usize, pair: Pair) -> Resul
 pub fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
     (event.state, event.period) = (State::Finished, None);
     event.save(cx)?;
-    standings::pass_roles(cx, &event)?;
+    standings::give_winner_roles(cx, &event)?;
     let tables = standings::final_tables(&event, &why).into_iter();
-    let timers = event.set_timers(cx)?;
+    let timers = event.set_end_timers(cx)?;
     Ok(tables.fold(timers, |all, table| all.post(event.place.id, table)))
 }

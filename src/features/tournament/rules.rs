@@ -74,6 +74,7 @@ impl Rules {
         let args = &call.args;
         let format = args.text(FORMAT).map_or(Ok(self.format), Format::read)?;
         let control = args.text(TIME).map_or(Ok(self.control), read_control)?;
+        // `UNTIMED_ROUND` is only a default, so it is dropped once a clock is given.
         let ends = (self.ends).filter(|&ends| self.control.is_some() || ends != UNTIMED_ROUND);
         let read_start = |typed| start_time::read(cx, call, typed);
         let rules = Self {
@@ -94,11 +95,11 @@ impl Rules {
                  Send that again with `break:none`."
             )));
         }
-        rules.amended(cx, call)
+        rules.with_start_options(cx, call)
     }
 
-    /// These, with the options that can wait until the size of the field is known.
-    pub fn amended(self, cx: &Context, call: &Call) -> Result<Self> {
+    /// These, with the options that `tournament start` takes too, once the field is known.
+    pub fn with_start_options(self, cx: &Context, call: &Call) -> Result<Self> {
         let within = |option: Opt<i64>, (least, most), applies: bool, only: &str| {
             let key = option.spec.key;
             let Some(number) = call.args.number(option) else {

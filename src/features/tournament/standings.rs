@@ -7,12 +7,12 @@ use super::format::Format;
 use super::options::{NAME, NUMBER, PAGE};
 use super::page::{StandingsPage, pages, whole_tables};
 use super::pick::{self, Purpose};
-use super::{cards, notices, period};
+use super::{bracket, crosstable, notices, period};
 use crate::club::events::State;
 use crate::club::{bars, roles};
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Points, Seed};
-use crate::protocol::{Button, Code, Message, Outcome, PlayerId, Result, Text, counted, text};
+use crate::protocol::{Code, Message, Outcome, PlayerId, Result, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const SHOW: Command = Command::new(
@@ -112,7 +112,7 @@ pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
 }
 
 /// Gives the winners of a finished tournament any role that is mapped to it, unless they are barred.
-pub fn pass_roles(cx: &Context, event: &Event) -> Result<()> {
+pub fn give_winner_roles(cx: &Context, event: &Event) -> Result<()> {
     let tables = whole_tables(event);
     let first = tables.iter().flat_map(|table| table.first_placed(event));
     let mut winners = Vec::new();
@@ -129,7 +129,7 @@ impl StandingsPage {
         let place = (self.pages > 1).then(|| text!("Page {} of {}", self.number, self.pages));
         let parts = [heading].into_iter().chain(group).chain(lines).chain(place);
         let turn = |label: &str, page| event.button(label, &format!("show page:{page}"));
-        let turns: [Option<Button>; 2] = [
+        let turns = [
             (self.number > 1).then(|| turn("Previous", self.number - 1)),
             (self.number < self.pages).then(|| turn("Next", self.number + 1)),
         ];
@@ -137,8 +137,8 @@ impl StandingsPage {
         match event.round {
             _ if event.state == State::Open => message.buttons(notices::entry_buttons(event)),
             0 => message,
-            _ if event.is_knockout() => message.card(cards::bracket(event)),
-            _ => message.card(cards::crosstable(event, self, viewer)),
+            _ if event.is_knockout() => message.card(bracket::card(event)),
+            _ => message.card(crosstable::card(event, self, viewer)),
         }
     }
 

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::event::Event;
 use super::options::{ENDS, GROUP, NAME, NUMBER, ROUNDS};
-use super::organise::{ensure_organiser, ensure_state};
 use super::pick::{self, Purpose};
 use super::{notices, rounds};
 use crate::club::events::State;
@@ -22,18 +21,18 @@ pub const START: Command = Command::new(
 
 fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Start)?;
-    if event.is_resting(cx.now) && !call.pressed {
-        ensure_organiser(call, &event, "end a break")?;
+    if event.is_on_break(cx.now) && !call.pressed {
+        event.ensure_organiser(call, "end a break")?;
         let news = text!("{} ended the break in {}.", &call.player, event.title());
         let done = notices::announce(call, &event, text!("Done."), news);
         return Ok(done.then(rounds::resume(cx, event.id)?));
     }
-    ensure_state(call, &event, &[State::Open])?;
-    ensure_organiser(call, &event, "start it")?;
+    event.ensure_state(call, &[State::Open])?;
+    event.ensure_organiser(call, "start it")?;
     if event.place.shares_channel_with(&call.place) {
         call.ensure_we_can_post()?;
     }
-    event.rules = event.rules.amended(cx, call)?;
+    event.rules = event.rules.with_start_options(cx, call)?;
     event.set_all_away(cx, false)?;
     let throttled = notices::warn_if_throttled(cx, &event)?;
     launch(cx, event, |event, news| {
@@ -79,7 +78,7 @@ pub fn launch(
         shortened
     );
     let begun = announce(&event, news)
-        .remove_buttons(notices::entries(&event))
+        .remove_buttons(event.invitation_topic())
         .then(event.set_start_timers(cx));
     Ok(begun.then(rounds::advance(cx, event)?).about_no_game())
 }

@@ -172,6 +172,12 @@ impl Event {
     }
 }
 
+/// Every tournament that `player` has entered.
+pub fn entered_by(cx: &Context, player: PlayerId) -> Result<Vec<i64>> {
+    let sql = "SELECT tournament FROM entrants WHERE player = ?";
+    Ok(cx.db.all(sql, [player], value)?)
+}
+
 /// The tournament, the round and the players of a pairing, if it waits to be opened.
 pub fn waiting_pairing(cx: &Context, id: i64) -> Result<Option<(i64, usize, Pair)>> {
     let sql = "SELECT tournament, round, white, black FROM pairings WHERE id = ? AND is_waiting";

@@ -11,7 +11,7 @@ use crate::runtime::{BackgroundTask, Context};
 /// What the next round is paired from, if it is time for one.
 fn to_pair(cx: &Context, event: &Event) -> Option<SwissEvent> {
     let is_due = event.state == State::Running && event.undecided() == 0;
-    if !is_due || event.round == event.rounds() || event.is_resting(cx.now) {
+    if !is_due || event.round == event.rounds() || event.is_on_break(cx.now) {
         return None;
     }
     let (entrants, round) = (event.by_starting_number(), event.round + 1);
@@ -33,23 +33,23 @@ pub fn prepare(cx: &Context, id: i64) -> Result<Option<BackgroundTask>> {
             let event = Event::load(cx, id)?;
             // Somebody may have joined or left meanwhile, or an admin changed a result.
             match to_pair(cx, &event) == Some(asked) {
-                true => conclude(cx, event, found).map(Outcome::about_no_game),
+                true => begin_round(cx, event, found).map(Outcome::about_no_game),
                 false => Ok(rounds::schedule_advance(cx, id)),
             }
         })
     }))
 }
 
-fn conclude(cx: &Context, mut event: Event, found: Option<SwissRound>) -> Result<Outcome> {
+fn begin_round(cx: &Context, mut event: Event, found: Option<SwissRound>) -> Result<Outcome> {
     let (round, place) = (event.round + 1, event.place.id);
     let has_asked =
         |&seed: &Seed| event.is_there(seed) && event.entrants[seed].byes.contains(&round);
-    let resting = Vec::from_iter(event.remaining().filter(has_asked));
+    let sitting_out = Vec::from_iter(event.remaining().filter(has_asked));
     let Some(found) = found else {
-        return without_byes(cx, event, &resting);
+        return cancel_byes_or_finish(cx, event, &sitting_out);
     };
     if round < event.rounds() {
-        event.add_half_point_byes(cx, round, found.pairs.len(), &resting)?;
+        event.add_half_point_byes(cx, round, found.pairs.len(), &sitting_out)?;
     }
     let note = found.relaxes_colors.then(|| {
         text!(
@@ -67,17 +67,17 @@ fn conclude(cx: &Context, mut event: Event, found: Option<SwissRound>) -> Result
 }
 
 /// When a round has no pairing, those who asked to sit it out play after all. If nobody did, it ends.
-fn without_byes(cx: &Context, mut event: Event, resting: &[Seed]) -> Result<Outcome> {
-    if resting.is_empty() {
+fn cancel_byes_or_finish(cx: &Context, mut event: Event, sitting_out: &[Seed]) -> Result<Outcome> {
+    if sitting_out.is_empty() {
         let why = text!("It ends early, since another round would repeat a pairing or a bye.");
         return rounds::finish(cx, event, why);
     }
     let round = event.round + 1;
-    for &seed in resting {
+    for &seed in sitting_out {
         event.entrants[seed].byes.retain(|&it| it != round);
         event.save_entrant(cx, seed)?;
     }
-    let names = resting.iter().map(|&seed| event.player(seed).ping());
+    let names = sitting_out.iter().map(|&seed| event.player(seed).ping());
     let news = text!(
         "Round {} of {} can't be paired without {}, so nobody can sit it out.",
         round,

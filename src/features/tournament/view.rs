@@ -1,12 +1,12 @@
 //! Tournaments on the club's web page: the list of them, and each one's tables and games.
 
-use super::cards;
 use super::event::{Event, StoredPairing};
 use super::page::{StandingsPage, whole_tables};
+use super::{bracket, crosstable, store};
 use crate::chess::Color;
 use crate::club::events::State;
 use crate::club::web;
-use crate::db::{Sql, tuple, value};
+use crate::db::{Sql, tuple};
 use crate::identity::Place;
 use crate::pairing::{PairingResult, Seed};
 use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target};
@@ -29,8 +29,7 @@ pub fn panels(cx: &Context, community: CommunityId, page: ClubPage) -> Result<Ve
     match page {
         ClubPage::Front => list(cx, public(cx, community)?),
         ClubPage::Player(player) => {
-            let sql = "SELECT tournament FROM entrants WHERE player = ?";
-            let entered: Vec<i64> = cx.db.all(sql, [player], value)?;
+            let entered = store::entered_by(cx, player)?;
             let mut events = public(cx, community)?;
             events.retain(|id| entered.contains(id));
             list(cx, events)
@@ -61,14 +60,10 @@ fn list(cx: &Context, events: Vec<i64>) -> Result<Vec<Panel>> {
     }
     let mut rows = Vec::new();
     for id in events.into_iter().take(MOST_LISTED) {
-        let sql = "SELECT count(*) FROM entrants WHERE tournament = ?";
-        let (event, players) = (
-            Event::without_pairings(cx, id)?,
-            cx.db.one(sql, [id], value::<u32>)?,
-        );
+        let event = Event::without_pairings(cx, id)?;
         rows.push(vec![
             Cell::link(event.name, Some(Target::Page(ClubPage::Tournament(id)))),
-            players.to_string().into(),
+            event.entrants.len().to_string().into(),
             capitalised(event.state.name()).into(),
         ]);
     }
@@ -91,11 +86,11 @@ fn event(cx: &Context, community: CommunityId, id: i64) -> Result<Vec<Panel>> {
     let mut panels = match event.state {
         State::Open => vec![entrants(&event, name)],
         _ if event.is_knockout() => {
-            let bracket = PanelBody::Bracket(cards::rounds(&event));
+            let bracket = PanelBody::Bracket(bracket::rounds(&event));
             vec![Panel::new(&event.name, "Knockout", bracket)]
         }
         _ => (whole_tables(&event).iter())
-            .map(|page| crosstable(&event, page, name))
+            .map(|page| crosstable_panel(&event, page, name))
             .collect(),
     };
     if let Some(first) = panels.first_mut() {
@@ -116,8 +111,8 @@ fn entrants(event: &Event, name: impl Fn(Seed) -> Cell) -> Panel {
     Panel::new(&event.name, subtitle, table)
 }
 
-fn crosstable(event: &Event, page: &StandingsPage, name: impl Fn(Seed) -> Cell) -> Panel {
-    let table = cards::tabulate(event, page, None);
+fn crosstable_panel(event: &Event, page: &StandingsPage, name: impl Fn(Seed) -> Cell) -> Panel {
+    let table = crosstable::tabulate(event, page, None);
     // The points go beside the name, where a phone shows them without scrolling.
     let points_first = 2..=table.results.end;
     let mut columns = Vec::from_iter(table.columns.into_iter().map(|it| (it.heading, it.align)));
@@ -127,7 +122,7 @@ fn crosstable(event: &Event, page: &StandingsPage, name: impl Fn(Seed) -> Cell) 
         cells[1] = name(seed);
         for (index, cell) in cells[table.results.clone()].iter_mut().enumerate() {
             // A result has one word for each of its games.
-            let mut games = cards::games_in_cell(event, page, seed, index);
+            let mut games = crosstable::games_in_cell(event, page, seed, index);
             let part = |word: &str| {
                 let game = games.next().and_then(|it| it.game);
                 (word.into(), game.map(Target::Game))

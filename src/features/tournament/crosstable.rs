@@ -1,4 +1,4 @@
-//! The standings as pictures: a crosstable or a bracket.
+//! The standings of a Swiss or a round robin as a crosstable.
 
 use std::ops::Range;
 
@@ -7,9 +7,9 @@ use super::format::Format;
 use super::page::StandingsPage;
 use crate::club::events::State;
 use crate::pairing::standings::StandingsRow;
-use crate::pairing::{Pairing, PairingResult, Points, Seed};
+use crate::pairing::{Pairing, PairingResult, Seed};
 use crate::protocol::PlayerId;
-use crate::render::{Align, Card, Column, Key, Row, Side, Tie, Tint};
+use crate::render::{Align, Card, Column, Key, Row, Tint};
 
 /// A larger round robin has no room for a column for each opponent.
 const MOST_COLUMNS: usize = 24;
@@ -23,7 +23,7 @@ pub struct Crosstable {
     pub results: Range<usize>,
 }
 
-pub fn crosstable(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Card {
+pub fn card(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Card {
     let table = tabulate(event, page, viewer);
     Card::Table {
         title: event.name.clone(),
@@ -49,6 +49,7 @@ pub fn games_in_cell<'a>(
     )
 }
 
+/// What the card and the web page both show.
 pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Crosstable {
     let (table, swiss) = (&page.table, event.rules.format == Format::Swiss);
     let results = match table.len() {
@@ -64,6 +65,7 @@ pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -
     // Opponents go by their line in the table, which is their place unless places are shared.
     let line_of = |seed| 1 + table.iter().take_while(|row| row.seed != seed).count();
     let has_lines = results > 0 && table.iter().any(|row| row.rank != line_of(row.seed));
+    let first_result = 2 + usize::from(has_lines);
     let columns = [column("#", Align::Right), column("Player", Align::Left)]
         .into_iter()
         .chain(has_lines.then(|| column("No.", Align::Center)))
@@ -83,7 +85,7 @@ pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -
                 true => Tint::Blank,
                 false => tint(games.map(|game| mark(&game.pairing, row.seed)))?,
             };
-            Some((2 + usize::from(has_lines) + index, tint))
+            Some((first_result + index, tint))
         };
         let player = event.player(row.seed);
         let cells = [row.rank.to_string(), player.name.clone()]
@@ -102,17 +104,17 @@ pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -
         }
     };
     let rows: Vec<Row> = page.shown().iter().map(row).collect();
-    let first = 2 + usize::from(has_lines);
+
     let cells = rows
         .iter()
-        .flat_map(|row| &row.cells[first..first + results]);
+        .flat_map(|row| &row.cells[first_result..first_result + results]);
     let legend = legend(&Vec::from_iter(cells.map(String::as_str)), swiss, has_lines);
     Crosstable {
         subtitle: subtitle(event, page),
         columns: columns.collect(),
         rows,
         legend,
-        results: first..first + results,
+        results: first_result..first_result + results,
     }
 }
 
@@ -191,7 +193,8 @@ fn against(event: &Event, seed: Seed, opponent: Seed) -> String {
     Vec::from_iter(games.map(|game| mark(game, seed))).join(" ")
 }
 
-fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
+/// `seed`'s result in a pairing, as one sign.
+pub fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
     match (pairing.score, pairing.winner() == Some(seed)) {
         (PairingResult::Running, _) => "*",
         (PairingResult::Draw, _) => "½",
@@ -199,61 +202,6 @@ fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
         (PairingResult::Win(_) | PairingResult::Void, _) => "0",
         (PairingResult::Forfeit(_), true) => "+",
         (PairingResult::Forfeit(_), false) => "-",
-    }
-}
-
-pub fn bracket(event: &Event) -> Card {
-    Card::Bracket {
-        title: event.name.clone(),
-        rounds: rounds(event),
-    }
-}
-
-/// The ties of each round of a knockout.
-pub fn rounds(event: &Event) -> Vec<Vec<Tie>> {
-    let mut rounds: Vec<Vec<Tie>> = Vec::new();
-    // Who fills each slot of the next round, as far as that is known.
-    let mut slots: Vec<Option<Seed>> = Vec::new();
-    for round in 1..=event.rounds() {
-        let (ties, mut drawn, mut winners) = (event.ties(round), Vec::new(), Vec::new());
-        for board in 0..1 << (event.rounds() - round) {
-            let games = ties.get(board).map_or(&[][..], Vec::as_slice);
-            let seeds = match (slots.get(2 * board..2 * board + 2), games) {
-                (Some(&[upper, lower]), _) => [upper, lower],
-                (_, [first, ..]) => [Some(first.pair.white), first.pair.black],
-                _ => [None; 2],
-            };
-            let winner = ties.get(board).and_then(|games| event.winner_of(games));
-            let is_bye = games.iter().any(|game| game.pair.black.is_none());
-            let side = |seed: Option<Seed>| match seed {
-                Some(seed) => Side {
-                    name: event.player(seed).name.clone(),
-                    handle: event.player(seed).handle(),
-                    score: tie_score(games, seed),
-                    won: winner == Some(seed),
-                },
-                None => Side {
-                    name: if is_bye { "bye" } else { "" }.into(),
-                    ..Side::default()
-                },
-            };
-            let sides = seeds.map(side);
-            drawn.push(Tie { sides });
-            winners.push(winner);
-        }
-        rounds.push(drawn);
-        slots = winners;
-    }
-    rounds
-}
-
-fn tie_score(games: &[Pairing], seed: Seed) -> String {
-    match games {
-        [] => String::new(),
-        [only] if only.score == PairingResult::Running => String::new(),
-        [bye] if bye.pair.black.is_none() => String::new(),
-        [only] => mark(only, seed).into(),
-        _ => Points::of(seed, games).to_string(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! A start by itself: the reminder, asking who is there for a live event, and the start.
+//! A tournament that starts at a set time: the reminder, the check-in of a live one, and the start.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::protocol::{Code, Error, Message, Outcome, Result, Style, Text, text};
 use crate::runtime::Context;
 use crate::time::{MINUTE, in_words};
 
-/// The least time that they have to answer.
+/// The least time that players have to check in.
 const SHORTEST_CHECK_IN: Duration = MINUTE.saturating_mul(5);
 /// So many pings fit in one message on Discord.
 const PINGS_IN_A_POST: usize = 40;
@@ -26,10 +26,10 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
         period::shown(cx, starts),
         id
     );
-    Ok(call_everyone(&event, news, "Join"))
+    Ok(ping_entrants(&event, news, "Join"))
 }
 
-pub fn ask_who_is_there(cx: &Context, id: i64) -> Result<Outcome> {
+pub fn ask_to_check_in(cx: &Context, id: i64) -> Result<Outcome> {
     let mut event = Event::without_pairings(cx, id)?;
     let Some(planned) = event.rules.starts else {
         return Ok(Outcome::default());
@@ -47,16 +47,16 @@ pub fn ask_who_is_there(cx: &Context, id: i64) -> Result<Outcome> {
         in_words(starts.since(cx.now)),
         id
     );
-    Ok(call_everyone(&event, question, "I'm here").job(START_JOB, id, Some(starts)))
+    Ok(ping_entrants(&event, question, "I'm here").job(START_JOB, id, Some(starts)))
 }
 
 /// Posts `news` with a button to join, and pings every entrant.
-fn call_everyone(event: &Event, news: Text, label: &str) -> Outcome {
+fn ping_entrants(event: &Event, news: Text, label: &str) -> Outcome {
     let pings = Vec::from_iter(event.entrants.iter().map(|it| it.player.ping()));
     let mut lists = (pings.chunks(PINGS_IN_A_POST)).map(|some| Text::join(some.to_vec(), ", "));
     let first = Message::from(Text::join([news, lists.next().into()], "\n"))
         .buttons([event.button(label, "join").style(Style::Yes)])
-        .on(notices::entries(event));
+        .on(event.invitation_topic());
     let posted = Outcome::default().post(event.place.id, first);
     lists.fold(posted, |all, list| all.post(event.place.id, list))
 }
@@ -73,7 +73,7 @@ pub fn start(cx: &Context, id: i64) -> Result<Outcome> {
     if event.rules.is_live() && cx.now.since(planned) > SHORTEST_CHECK_IN {
         event.rules.starts = Some(cx.now);
         event.save(cx)?;
-        return ask_who_is_there(cx, id);
+        return ask_to_check_in(cx, id);
     }
     let refusal = match atomically(cx.db, || start_with_those_present(cx, id)) {
         Err(Error::Refused(refusal)) => refusal,

@@ -24,7 +24,7 @@ pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
             false => advance,
         });
     };
-    standings::pass_roles(cx, &event)?;
+    standings::give_winner_roles(cx, &event)?;
     let stored = event.pairings.iter().find(|it| it.game == Some(game));
     let in_knockout = stored.filter(|_| event.is_knockout());
     let note = match in_knockout.map(|stored| stored.pairing) {
