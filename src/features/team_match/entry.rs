@@ -2,7 +2,7 @@
 
 use super::pick::{self, NUMBER};
 use crate::club::access;
-use crate::club::events::{self, State};
+use crate::club::events::State;
 use crate::games::start;
 use crate::protocol::{Code, Opt, Outcome, Person, Result, counted, text};
 use crate::runtime::{Call, Command, Context};
@@ -46,12 +46,7 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
         &team.name,
         players
     );
-    Ok(events::announce(
-        call,
-        (event.title(), &team.place),
-        text!("You are in."),
-        news,
-    ))
+    Ok(event.announce(call, side, text!("You are in."), news))
 }
 
 fn leave(cx: &Context, call: &Call) -> Result<Outcome> {
@@ -82,10 +77,5 @@ fn leave(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     };
     entry.remove(cx)?;
-    Ok(events::announce(
-        call,
-        (event.title(), &team.place),
-        text!("Done."),
-        news,
-    ))
+    Ok(event.announce(call, side, text!("Done."), news))
 }

@@ -7,7 +7,7 @@ use crate::club::bars;
 use crate::club::events::State;
 use crate::games::Seat;
 use crate::games::arranged::ArrangedGame;
-use crate::pairing::{Pairing, PairingResult};
+use crate::pairing::Pairing;
 use crate::protocol::{Outcome, Result, text};
 use crate::runtime::{Context, Ended};
 
@@ -17,11 +17,11 @@ const GAMES_IN_A_SLICE: usize = 4;
 /// Opens the next few games that are due, or ends the match.
 pub fn advance(cx: &Context, id: i64) -> Result<Outcome> {
     let mut event = TeamMatch::load(cx, id)?;
-    let is_running = |game: &MatchGame| game.pairing.score == PairingResult::Running;
+
     if event.state != State::Running {
         return Ok(Outcome::default());
     }
-    if !event.games.iter().any(is_running) {
+    if !event.games.iter().any(MatchGame::is_undecided) {
         event.set_state(cx, State::Finished)?;
         let heading = text!("{} is over.", event.title());
         return Ok(event.tell_both(scorecard::message(&event, heading, None)));
@@ -29,8 +29,9 @@ pub fn advance(cx: &Context, id: i64) -> Result<Outcome> {
 
     // A pair plays its two live games one after the other.
     let is_due = |game: &&MatchGame| {
-        let (Pairing { board, round, .. }, is_live) = (game.pairing, event.rules.control.is_live());
-        game.is_waiting && !(is_live && round == 2 && is_running(&event.games_on(board)[0]))
+        let Pairing { board, round, .. } = game.pairing;
+        let follows_first = event.rules.control.is_live() && round == 2;
+        game.is_waiting && !(follows_first && event.games_on(board)[0].is_undecided())
     };
     let mut outcome = Outcome::default();
     for game in event.games.iter().filter(is_due).take(GAMES_IN_A_SLICE) {
@@ -57,20 +58,18 @@ fn open(cx: &Context, event: &TeamMatch, pairing: Pairing) -> Result<Outcome> {
         Ok(seat.account.is_some()
             && !bars::is_barred(cx, event.teams[side].community, &seat.player)?)
     };
-    let here = ByColor {
+    let present = ByColor {
         white: can_play(&seats.white, sides.white)?,
         black: can_play(&seats.black, sides.black)?,
     };
-    if !here.white || !here.black {
-        return event
-            .fill(cx, pairing, None, here.find(|&here| here))
-            .map(|()| Outcome::default());
+    if !present.white || !present.black {
+        event.fill_pairing(cx, pairing, None, present.find(|&can_play| can_play))?;
+        return Ok(Outcome::default());
     }
     // Two accounts may have been linked since the start.
     if seats.white.player.id == seats.black.player.id {
-        return event
-            .fill(cx, pairing, None, None)
-            .map(|()| Outcome::default());
+        event.fill_pairing(cx, pairing, None, None)?;
+        return Ok(Outcome::default());
     }
 
     let arranged = ArrangedGame {
@@ -86,7 +85,8 @@ fn open(cx: &Context, event: &TeamMatch, pairing: Pairing) -> Result<Outcome> {
         pairing.round
     );
     let (game, opened) = arranged.open(cx, occasion)?;
-    event.fill(cx, pairing, Some(game), None).map(|()| opened)
+    event.fill_pairing(cx, pairing, Some(game), None)?;
+    Ok(opened)
 }
 
 /// Adds the score of the match to a game's result.

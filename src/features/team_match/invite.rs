@@ -109,7 +109,9 @@ fn accept(cx: &Context, call: &Call) -> Result<Outcome> {
         ];
         outcome = outcome.post(
             own.place.id,
-            Message::from(news).buttons(buttons).on(accepted.entries()),
+            Message::from(news)
+                .buttons(buttons)
+                .on(accepted.invitation_topic()),
         );
     }
     Ok(outcome)
@@ -142,7 +144,7 @@ fn ensure_may_host(cx: &Context, call: &Call) -> Result<CommunityId> {
     Ok(community)
 }
 
-/// The community's own name is not used, since the other side is shown only what it is told.
+/// The name that was given, or else `usual`. The other side never sees the community's own name.
 fn name_or(call: &Call, usual: &str) -> Result<String> {
     let name = events::read_name(call, NAME)?;
     Ok(if name.is_empty() { usual.into() } else { name })

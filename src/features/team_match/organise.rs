@@ -55,14 +55,12 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     event.ensure_state(call, &[State::Open])?;
     for team in &mut event.teams {
-        order(cx, team, event.rules.control.is_live())?;
+        sort_by_rating(cx, team, event.rules.control.is_live())?;
     }
-    let boards = boards(&event)?;
-    if event.rules.boards.is_some_and(|planned| boards < planned)
-        && event.teams[1 - side]
-            .agreed
-            .is_none_or(|agreed| boards < agreed)
-    {
+    let boards = fillable_boards(&event)?;
+    let is_short = event.rules.boards.is_some_and(|planned| boards < planned);
+    let they_agreed = (event.teams[1 - side].agreed).is_some_and(|agreed| boards >= agreed);
+    if is_short && !they_agreed {
         return ask_to_start_short(cx, event, side, boards);
     }
 
@@ -85,19 +83,20 @@ fn start(cx: &Context, call: &Call) -> Result<Outcome> {
         outcome = outcome.post(team.place.id, news);
     }
     let opened = games::advance(cx, event.id)?;
-    Ok(outcome.remove_buttons(event.entries()).then(opened))
+    Ok(outcome
+        .remove_buttons(event.invitation_topic())
+        .then(opened))
 }
 
 /// Puts a team in the order of its own community's ratings, without those who are barred there.
-fn order(cx: &Context, team: &mut Team, live: bool) -> Result<()> {
+fn sort_by_rating(cx: &Context, team: &mut Team, live: bool) -> Result<()> {
     let mut rated = Vec::new();
     for entry in std::mem::take(&mut team.players) {
-        match bars::is_barred(cx, team.community, &entry.player)? {
-            true => entry.remove(cx)?,
-            false => rated.push((
-                ratings::rating_of(cx, team.community, entry.player.id, live)?,
-                entry,
-            )),
+        if bars::is_barred(cx, team.community, &entry.player)? {
+            entry.remove(cx)?;
+        } else {
+            let rating = ratings::rating_of(cx, team.community, entry.player.id, live)?;
+            rated.push((rating, entry));
         }
     }
     rated.sort_by_key(|&(rating, _)| Reverse(rating));
@@ -106,7 +105,7 @@ fn order(cx: &Context, team: &mut Team, live: bool) -> Result<()> {
 }
 
 /// How many boards both teams can fill.
-fn boards(event: &TeamMatch) -> Result<usize> {
+fn fillable_boards(event: &TeamMatch) -> Result<usize> {
     let cause = match event.teams.iter().find(|team| team.players.is_empty()) {
         _ if event.teams.len() < 2 => text!(
             "Nobody has accepted {} yet. Send its code to an admin of the other server or room.",
@@ -152,7 +151,10 @@ fn ask_to_start_short(
     );
     let question =
         Message::from(question).buttons([event.button("Start", "start").style(Style::Yes)]);
-    Ok(waiting.post(event.teams[1 - side].place.id, question.on(event.entries())))
+    Ok(waiting.post(
+        event.teams[1 - side].place.id,
+        question.on(event.invitation_topic()),
+    ))
 }
 
 fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
@@ -178,12 +180,7 @@ fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
     );
     event.save_team(cx, side)?;
     cx.web.changed(Subject::Visibility);
-    Ok(events::announce(
-        call,
-        (event.title(), &event.teams[side].place),
-        text!("Done."),
-        news,
-    ))
+    Ok(event.announce(call, side, text!("Done."), news))
 }
 
 /// One that has started is played out, so that the side that is behind cannot escape.
@@ -200,5 +197,7 @@ fn cancel(cx: &Context, call: &Call) -> Result<Outcome> {
         &event.teams[side].name,
         event.title()
     );
-    Ok(event.tell_both(news).remove_buttons(event.entries()))
+    Ok(event
+        .tell_both(news)
+        .remove_buttons(event.invitation_topic()))
 }

@@ -2,17 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::store::{AWAY, HOME, TeamMatch};
+use super::store::{AWAY, HOME, MatchGame, TeamMatch};
 use crate::club::events::State;
 use crate::identity::Player;
-use crate::pairing::PairingResult;
 use crate::protocol::{Message, PlayerId, Text, text};
 use crate::render::{Align, Card, Column, Key, Row};
 
 /// "Match score: Rooks 2½, Knights 1½.", or who has won.
 pub fn score(event: &TeamMatch) -> Text {
     let [home, away] = [HOME, AWAY].map(|side| (&event.teams[side].name, event.points(side)));
-    let is_over = (event.games.iter()).all(|it| it.pairing.score != PairingResult::Running);
+    let is_over = !event.games.iter().any(MatchGame::is_undecided);
     let (winner, loser) = if home.1 < away.1 {
         (away, home)
     } else {
@@ -42,14 +41,13 @@ pub fn columns(event: &TeamMatch) -> [(String, Align); 4] {
     ]
 }
 
-pub fn players_on(event: &TeamMatch, board: usize) -> [&Player; 2] {
+fn players_on(event: &TeamMatch, board: usize) -> [&Player; 2] {
     [HOME, AWAY].map(|side| &event.teams[side].players[board].player)
 }
 
 /// "1½–½", with a star while a game is still to end.
 pub fn score_on(event: &TeamMatch, board: usize) -> String {
-    let is_running =
-        (event.games_on(board).iter()).any(|it| it.pairing.score == PairingResult::Running);
+    let is_running = event.games_on(board).iter().any(MatchGame::is_undecided);
     let [home, away] = [HOME, AWAY].map(|side| event.points_on(side, board));
     format!("{home}–{away}{}", if is_running { "*" } else { "" })
 }

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{ByColor, Color, Variant};
-use crate::club::events::State;
+use crate::club::events::{self, State};
 use crate::db::{Json, Sql, tuple, value};
 use crate::game::Control;
 use crate::games::arranged;
 use crate::identity::{Place, Player};
-use crate::pairing::{Pair, Pairing, Points, Seed};
+use crate::pairing::{Pair, Pairing, PairingResult, Points, Seed};
 use crate::protocol::{
     AccountId, Button, CommunityId, GameId, Message, Outcome, PlayerId, Result, Text, Topic,
     counted, text,
@@ -60,17 +60,22 @@ pub struct TeamPlayer {
 
 #[derive(Clone, Copy)]
 pub struct MatchGame {
-    /// Its players' seeds are as [`seed`] gives them.
+    /// Its players' seeds are as `seed` gives them.
     pub pairing: Pairing,
     pub game: Option<GameId>,
     pub is_waiting: bool,
 }
 
-pub fn seed(side: usize, board: usize) -> Seed {
+fn seed(side: usize, board: usize) -> Seed {
     2 * board + side
 }
 
 impl MatchGame {
+    /// It has no result yet, whether or not it has been opened.
+    pub fn is_undecided(&self) -> bool {
+        self.pairing.score == PairingResult::Running
+    }
+
     /// The team that has each colour. It alternates from board to board, and from game to game.
     pub fn sides(board: usize, round: usize) -> ByColor<usize> {
         ByColor::from_fn(|color| (board + round + color.pick(1, 0)) % 2)
@@ -121,10 +126,8 @@ impl TeamMatch {
                    WHERE team_match = ? ORDER BY side";
         let teams = cx.db.all(sql, [id], |row| {
             let (side, community, place, name, shows_names, agreed) = tuple(row)?;
-            let (place, players) = (
-                Place::load(cx.db, place)?,
-                players(cx, id, side, community)?,
-            );
+            let place = Place::load(cx.db, place)?;
+            let players = players(cx, id, side, community)?;
             Ok(Team {
                 community,
                 place,
@@ -201,20 +204,14 @@ impl TeamMatch {
 
     /// Makes the present order of each team's players their boards, and drops those past the last.
     pub fn save_boards(&self, cx: &Context, boards: usize) -> Result<()> {
-        for (board, entry) in self
-            .teams
-            .iter()
-            .flat_map(|team| team.players.iter().enumerate())
-        {
-            match board < boards {
-                true => cx
-                    .db
-                    .run(
-                        "UPDATE match_players SET board = ? WHERE id = ?",
-                        (board, entry.id),
-                    )
-                    .map(drop)?,
-                false => entry.remove(cx)?,
+        let sql = "UPDATE match_players SET board = ? WHERE id = ?";
+        for team in &self.teams {
+            for (board, entry) in team.players.iter().enumerate() {
+                if board < boards {
+                    cx.db.run(sql, (board, entry.id))?;
+                } else {
+                    entry.remove(cx)?;
+                }
             }
         }
         for board in 0..boards {
@@ -225,7 +222,7 @@ impl TeamMatch {
     }
 
     /// Gives a waiting pairing its `game`, or with none the side that is `awarded` the point.
-    pub fn fill(
+    pub fn fill_pairing(
         &self,
         cx: &Context,
         pairing: Pairing,
@@ -266,7 +263,7 @@ impl TeamMatch {
     }
 
     /// The topic of the posts that invite players.
-    pub fn entries(&self) -> Topic {
+    pub fn invitation_topic(&self) -> Topic {
         Topic::Invitation("match", self.id)
     }
 
@@ -283,14 +280,10 @@ impl TeamMatch {
 
     /// The team of `player`, and their entry.
     pub fn entry_of(&self, player: PlayerId) -> Option<(usize, &TeamPlayer)> {
-        let own = |(side, team): (usize, &Team)| {
-            Some((
-                side,
-                team.players.iter().position(|it| it.player.id == player)?,
-            ))
-        };
-        let (side, index) = self.teams.iter().enumerate().find_map(own)?;
-        Some((side, &self.teams[side].players[index]))
+        self.teams.iter().enumerate().find_map(|(side, team)| {
+            let entry = team.players.iter().find(|it| it.player.id == player)?;
+            Some((side, entry))
+        })
     }
 
     pub fn boards(&self) -> usize {
@@ -312,6 +305,11 @@ impl TeamMatch {
         (0..self.boards())
             .map(|board| self.points_on(side, board))
             .sum()
+    }
+
+    /// Posts `news` for one team, and tells the caller that it is `done` if they are elsewhere.
+    pub fn announce(&self, call: &Call, side: usize, done: Text, news: Text) -> Outcome {
+        events::announce(call, (self.title(), &self.teams[side].place), done, news)
     }
 
     /// The same post for both teams.
