@@ -55,24 +55,19 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn unbar(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
-    let numbered = match call
-        .args
-        .number(NUMBER)
-        .filter(|_| call.args.person(BARRED).is_none())
-    {
-        Some(number) if bars::remove_numbered(cx, community, number)? => {
+    let person = match (call.args.person(BARRED), call.args.number(NUMBER)) {
+        (None, Some(number)) if bars::remove_numbered(cx, community, number)? => {
             return announce(cx, call, vec![AdminAction::Unbar], None, Text::default());
         }
         // It may be somebody's name.
-        Some(number) => Some(call.people.find(&number.to_string()).map_err(|_| {
+        (None, Some(number)) => &call.people.find(&number.to_string()).map_err(|_| {
             Code::BadArgument.because(text!(
                 "No bar has the number {}. `/admin defaults` shows who is barred.",
                 number
             ))
-        })?),
-        None => None,
+        })?,
+        _ => subject(call)?,
     };
-    let person = numbered.as_ref().map_or_else(|| subject(call), Ok)?;
     let (player, account) = Player::meet_at(cx.db, &call.place, person)?;
     if !bars::is_barred(cx, community, &player)? {
         return Err(Code::BadArgument.because(text!(

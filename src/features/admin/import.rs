@@ -57,19 +57,11 @@ fn read(_: &Context, call: &Call) -> Result<Option<Deferred>> {
     let Some(bytes) = call.args.file(FILE).map(|file| file.bytes.clone()) else {
         return Ok(None);
     };
-    let control = call
-        .args
-        .text(TIME)
-        .map(read_control)
-        .transpose()?
-        .flatten();
+    let control = call.args.text(TIME).map_or(Ok(None), read_control)?;
     let (call, code_page) = (call.clone(), code_page(call)?);
     let work = move |cx: &Context| {
-        Plan::of(
-            cx,
-            &call,
-            file::read(&bytes, call.args.text(COLUMN), control, code_page)?,
-        )
+        let contents = file::read(&bytes, call.args.text(COLUMN), control, code_page)?;
+        Plan::of(cx, &call, contents)
     };
     Ok(Some(Deferred::new(work, |cx, call, plan| {
         propose(cx, call, plan?)

@@ -65,9 +65,7 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(call.misused(text!("A game needs two different players.")));
     }
     let ending = read_ending(cx, call, &seats)?;
-    let control = (call.args.text(TIME).map(read_control))
-        .transpose()?
-        .flatten();
+    let control = call.args.text(TIME).map_or(Ok(None), read_control)?;
     let usually_rated = Defaults::of(cx, &call.place)?.rated;
     let rated = call.args.yes_no(RATED).unwrap_or(usually_rated);
     let played = PlayedGame {
@@ -104,7 +102,7 @@ pub struct PlayedGame {
 }
 
 impl PlayedGame {
-    /// Stores and rates it. Its day is one in `zone`.
+    /// Stores and rates it. `zone` is the time zone of its `date`.
     pub fn enter(
         self,
         cx: &Context,

@@ -140,7 +140,8 @@ fn ensure_room(
                WHERE community = ?";
     let waiting: Vec<(bool, AccountId, Option<GameId>)> =
         cx.db.all(sql, (call.player.id, community), tuple)?;
-    let own = Vec::from_iter(waiting.iter().filter(|it| it.0).map(|it| (it.1, it.2)));
+    let if_own = |&(is_own, subject, game): &(bool, _, _)| is_own.then_some((subject, game));
+    let own = Vec::from_iter(waiting.iter().filter_map(if_own));
     let cause = if own.contains(&about) {
         text!("You have reported that already, and it is waiting for an admin.")
     } else if own.len() >= MOST_EACH {
@@ -159,8 +160,8 @@ fn ensure_room(
     Err(Code::Limit.because(cause))
 }
 
-/// The news holds nothing of the report, and comes only once until the list is read. So somebody
-/// who is no longer an admin learns nothing, and hears no more.
+/// Tells the admins who asked that there is a new report, but not what it says, and only once until
+/// they read the list. Somebody who is no longer an admin cannot read it, and so hears no more.
 fn tell_readers(cx: &Context, call: &Call, community: CommunityId) -> Result<Outcome> {
     let sql =
         "UPDATE report_readers SET is_told = 1 WHERE community = ? AND NOT is_told AND account != ?
@@ -172,9 +173,9 @@ fn tell_readers(cx: &Context, call: &Call, community: CommunityId) -> Result<Out
             Place::load(cx.db, asked_in)?.link()
         );
         let chat = Place::direct_chat(cx.db, &Player::behind(cx.db, account)?)?;
-        outcome = chat
-            .into_iter()
-            .fold(outcome, |all, chat| all.post(chat.id, news.clone()));
+        if let Some(chat) = chat {
+            outcome = outcome.post(chat.id, news);
+        }
     }
     Ok(outcome)
 }

@@ -48,7 +48,7 @@ pub const GAME: Opt<i64> = Opt::number("game", "Which game")
 
 fn adjudicate(cx: &Context, call: &Call) -> Result<Outcome> {
     let stored = game(cx, call)?;
-    if !as_it_was_placed(cx, &stored)?.is_visible_from(&call.place) {
+    if !with_first_places(cx, &stored)?.is_visible_from(&call.place) {
         return Err(Code::NotAllowed.because(text!(
             "Game {} can't be seen from here. Adjudicate it where it was played, or void it.",
             stored.id
@@ -173,25 +173,24 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
     let rated_here = |stored: &StoredGame| stored.rated_in == ours;
     let known = |stored: &StoredGame| rated_here(stored) || stored.may_be_seen_by(call);
     let found = StoredGame::find(cx, id)?;
-    let placed = found
-        .as_ref()
-        .map(|it| as_it_was_placed(cx, it))
-        .transpose()?;
-    let (Some(found), Some(stored)) = (found, placed.filter(known)) else {
+    let placed = found.as_ref().map(|it| with_first_places(cx, it));
+    let (Some(found), Some(stored)) = (found, placed.transpose()?.filter(known)) else {
         return Err(Code::NoGame.because(text!(
             "There is no game {} here. If it is in a private channel, tell me there.",
             id
         )));
     };
     let elsewhere = stored.seats.find(|seat| seat.place.community != ours);
-    let cause = match () {
-        () if stored.import.is_some() => "is an imported record, which belongs to its owner",
-        () if rated_here(&stored) => return Ok(found),
-        () if elsewhere.is_some() || stored.rated_in.is_some() => {
-            "is not played wholly in this server or room, and an admin's power ends there"
-        }
-        () if stored.is_visible_from(&call.place) => return Ok(found),
-        () => "is private and unrated, so it can be ruled on only where it is played",
+    let cause = if stored.import.is_some() {
+        "is an imported record, which belongs to its owner"
+    } else if rated_here(&stored) {
+        return Ok(found);
+    } else if elsewhere.is_some() || stored.rated_in.is_some() {
+        "is not played wholly in this server or room, and an admin's power ends there"
+    } else if stored.is_visible_from(&call.place) {
+        return Ok(found);
+    } else {
+        "is private and unrated, so it can be ruled on only where it is played"
     };
     let in_match = (stored.game.tournament_rules && elsewhere.is_some())
         .then(|| text!(" In a match, `/match rule` proposes a result to the other admin."));
@@ -199,10 +198,9 @@ fn game(cx: &Context, call: &Call) -> Result<StoredGame> {
     Err(Code::NotAllowed.because(cause.secret_if(stored.is_secret_for(call))))
 }
 
-/// The game with each seat where it began, if that place has refused our posts since. A player who
-/// had to go elsewhere has not taken the game out of its admins' reach. Nor can the game of a match
-/// be brought within the reach of one side's admins.
-fn as_it_was_placed(cx: &Context, stored: &StoredGame) -> Result<StoredGame> {
+/// The game with each seat put back where it began, if that place has refused our posts since or
+/// the game is under tournament rules. Moving a seat must not change which admins may rule on it.
+fn with_first_places(cx: &Context, stored: &StoredGame) -> Result<StoredGame> {
     let mut placed = stored.clone();
     for side in Color::ALL {
         if let Some(first) = stored.first_place(cx, side)?

@@ -25,10 +25,8 @@ const POINTS: Opt<String> = Opt::text("rating", "Their starting rating, or none 
     .required();
 
 fn set(cx: &Context, call: &Call) -> Result<Outcome> {
-    let (community, typed) = (
-        access::community_of(call)?,
-        call.args.text(POINTS).unwrap_or_default(),
-    );
+    let community = access::community_of(call)?;
+    let typed = call.args.text(POINTS).unwrap_or_default();
     let points = words::number(typed).filter(|points| starting::RANGE.contains(points));
     if points.is_none() && !typed.eq_ignore_ascii_case("none") {
         return Err(Code::BadArgument.because(text!(

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{names, queue};
+use super::names;
+use super::queue::{self, WaitingName};
 use crate::club::access;
 use crate::club::preferences::Preferences;
 use crate::features::admin::log::{AdminAction, announce};
@@ -33,10 +34,10 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         _ => return Err(call.misused(text!("Give both the name and the person."))),
     };
     let (key, waiting) = (names::key(name), queue::waiting_names(cx, community)?);
-    let Some((_, written, ..)) = waiting.iter().find(|it| it.0 == key) else {
-        let near = closest(&key, waiting.iter().map(|it| it.0.as_str()));
-        let advice = match waiting.iter().find(|it| Some(it.0.as_str()) == near) {
-            Some(near) => text!("Did you mean `{}`?", &near.1),
+    let Some(found) = waiting.iter().find(|it| it.key == key) else {
+        let near = closest(&key, waiting.iter().map(|it| it.key.as_str()));
+        let advice = match waiting.iter().find(|it| Some(it.key.as_str()) == near) {
+            Some(near) => text!("Did you mean `{}`?", &near.written),
             None => text!("`/admin assign` lists those that are."),
         };
         let cause = text!("No name `{}` is waiting. {}", Text::quoted(name), advice);
@@ -46,7 +47,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     names::remember(cx, community, &key, account)?;
     let consequence = text!(
         "The name is `{}`. Its rows are entered now, unless they wait for another name.",
-        written
+        &found.written
     );
     let announced = announce(
         cx,
@@ -60,8 +61,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn list(cx: &Context, call: &Call, community: CommunityId) -> Result<Outcome> {
     let waiting = queue::waiting_names(cx, community)?;
-    let Some(((_, first, ..), expires)) = waiting.first().zip(waiting.iter().map(|it| it.3).min())
-    else {
+    let Some(expires) = waiting.iter().map(|it| it.expires).min() else {
         return Ok(Outcome::answer(text!(
             "No imported name is waiting. `/admin import` takes a file."
         )));
@@ -74,21 +74,11 @@ fn list(cx: &Context, call: &Call, community: CommunityId) -> Result<Outcome> {
     let footer = text!(
         "Say whom one means with `/admin assign name:{}` and `player:`. Or once they have used me \
          here, import the file again.",
-        first
+        &waiting[0].written
     );
-    let lines = Vec::from_iter(
-        waiting
-            .iter()
-            .map(|(_, name, rows, _)| format!("{name}, {}", counted(rows, "row"))),
-    );
-    let rows = waiting
-        .iter()
-        .map(|(_, name, rows, _)| json!({"name": name, "rows": rows}));
-    Ok(Outcome::answer(Message::numbered_list(
-        heading,
-        &lines,
-        footer,
-        "names.txt".into(),
-    ))
-    .rows(rows))
+    let line = |it: &WaitingName| format!("{}, {}", it.written, counted(it.rows, "row"));
+    let row = |it: &WaitingName| json!({"name": it.written, "rows": it.rows});
+    let lines = Vec::from_iter(waiting.iter().map(line));
+    let list = Message::numbered_list(heading, &lines, footer, "names.txt".into());
+    Ok(Outcome::answer(list).rows(waiting.iter().map(row)))
 }

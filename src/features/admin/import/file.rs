@@ -106,11 +106,8 @@ impl From<sheet::Sheet> for Contents {
 
 fn results(bytes: &[u8], control: Option<Control>, code_page: Option<CodePage>) -> Contents {
     let mut contents = Contents::default();
-    for (number, game) in (1..).zip(
-        Reader::new(bytes, Letters::default())
-            .encoded(code_page)
-            .take(MOST_ROWS + 1),
-    ) {
+    let games = Reader::new(bytes, Letters::default()).encoded(code_page);
+    for (number, game) in (1..).zip(games.take(MOST_ROWS + 1)) {
         match game.map(|parsed| result(&parsed.record, control)) {
             Ok(Ok(row)) => contents.rows.push(row),
             Ok(Err(cause)) => contents.faults.push(format!("Game {number} {cause}.")),

@@ -49,11 +49,10 @@ impl Plan {
             all.push(Item::of(cx, call, &members, &row, &mut repeats)?);
         }
         let mut ratings: HashMap<_, Vec<_>> = HashMap::new();
-        for item in all.iter().filter(|item| item.names.len() == 1) {
-            ratings
-                .entry(item.names[0].identity())
-                .or_default()
-                .push(item.entry);
+        for item in &all {
+            if let [name] = &item.names[..] {
+                ratings.entry(name.identity()).or_default().push(item.entry);
+            }
         }
 
         let mut plan = Self {
@@ -63,15 +62,15 @@ impl Plan {
             note: contents.note,
         };
         for item in all {
-            // A player's ratings are taken out at their first row, so any later row is skipped.
-            let own = (item.names.len() == 1).then(|| ratings.remove(&item.names[0].identity()));
-            let fault = match own {
-                Some(None) => continue,
-                Some(Some(own)) if own.iter().any(|&entry| entry != item.entry) => Some(format!(
-                    "{} has several ratings in the file.",
-                    item.names[0].in_words()
-                )),
-                _ => item.fault(cx, community)?,
+            let fault = if let [name] = &item.names[..] {
+                // A player's ratings are taken out at their first row, so any later row is skipped.
+                let Some(own) = ratings.remove(&name.identity()) else {
+                    continue;
+                };
+                let differs = own.iter().any(|&entry| entry != item.entry);
+                differs.then(|| format!("{} has several ratings in the file.", name.in_words()))
+            } else {
+                item.fault(cx, community)?
             };
             match fault {
                 Some(fault) => plan.faults.push(fault),

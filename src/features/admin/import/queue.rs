@@ -20,7 +20,7 @@ use crate::time::{DAY, Moment};
 
 /// Enters a community's next rows, and deletes those that have expired.
 pub const JOB: &str = "import_rows";
-/// For a name to be assigned.
+/// How long a confirmed row waits for its name to be assigned.
 pub const LONGEST_WAIT: Duration = DAY.saturating_mul(30);
 const PROPOSAL_LIFETIME: Duration = DAY;
 /// In one community, whether proposed or waiting.
@@ -139,11 +139,17 @@ pub fn confirm(cx: &Context, call: &Call) -> Result<()> {
     Ok(())
 }
 
-/// Each name that waits: its key, how it was written, its rows, and when the first of those expires.
-pub fn waiting_names(
-    cx: &Context,
-    community: CommunityId,
-) -> Result<Vec<(String, String, usize, Moment)>> {
+/// An imported name that matches nobody.
+pub struct WaitingName {
+    pub key: String,
+    /// As the file has it.
+    pub written: String,
+    pub rows: usize,
+    /// When the first of those rows is dropped.
+    pub expires: Moment,
+}
+
+pub fn waiting_names(cx: &Context, community: CommunityId) -> Result<Vec<WaitingName>> {
     let sql =
         "WITH waiting AS (SELECT * FROM import_rows WHERE community = ? AND +proposed_by IS NULL)
                SELECT key, name, count(*), min(expires) FROM (
@@ -151,7 +157,15 @@ pub fn waiting_names(
                    UNION ALL SELECT other_key, other_name, expires FROM waiting
                    WHERE other_key IS NOT NULL AND other_account IS NULL)
                GROUP BY key ORDER BY name";
-    Ok(cx.db.all(sql, [community], tuple)?)
+    Ok(cx.db.all(sql, [community], |row| {
+        let (key, written, rows, expires) = tuple(row)?;
+        Ok(WaitingName {
+            key,
+            written,
+            rows,
+            expires,
+        })
+    })?)
 }
 
 /// Gives `account` the waiting rows with the name of this `key`.
@@ -200,7 +214,8 @@ pub fn enter_next(cx: &Context, subject: i64) -> Result<Outcome> {
     Ok(outcome.about_no_game().job(JOB, subject, next))
 }
 
-/// For a rating, both `accounts` are its player's. A result is dropped if it has become one that `admin record` would refuse.
+/// For a rating, both `accounts` are its player's. A result is dropped if it has become one that
+/// `admin record` would refuse.
 fn enter(
     cx: &Context,
     community: CommunityId,
@@ -208,10 +223,8 @@ fn enter(
     entry: Entry,
     accounts: ByColor<AccountId>,
 ) -> Result<Outcome> {
-    let (white, black) = (
-        Player::behind(cx.db, accounts.white)?,
-        Player::behind(cx.db, accounts.black)?,
-    );
+    let white = Player::behind(cx.db, accounts.white)?;
+    let black = Player::behind(cx.db, accounts.black)?;
     let (winner, date, control) = match entry {
         Entry::Rating(points) => {
             ratings::set_starting_rating(cx, community, white.id, Some(points))?;

@@ -26,7 +26,7 @@ pub struct Sheet {
     /// Each with a name and any handles, and a rating.
     pub rows: Vec<(Vec<String>, i64)>,
     pub faults: Vec<String>,
-    /// Of the columns of ratings, the one that was taken first.
+    /// The headings of the columns of ratings. The first is the one that was read.
     pub headings: Vec<String>,
 }
 
@@ -194,23 +194,23 @@ impl Layout {
                 .into_iter()
                 .chain(self.handles.iter().filter_map(cell).map(String::from));
             let names = Vec::from_iter(names.filter(|name| name.contains(char::is_alphanumeric)));
-            let quoted = |words| Text::quoted(words).plain();
-            match (
-                names.first(),
-                cell(&self.rating).map(|it| (it, rating_in(it))),
-            ) {
-                (Some(_), Some((_, Some(rating)))) => sheet.rows.push((names, rating)),
-                (Some(name), None) => sheet
-                    .faults
-                    .push(format!("{} has no rating.", quoted(name))),
-                (Some(name), Some((cell, _))) => sheet.faults.push(format!(
-                    "{} has “{}”, which is no rating from {} to {}.",
-                    quoted(name),
-                    quoted(cell),
+            let quoted = |words: &str| Text::quoted(words).plain();
+            let Some(name) = names.first().map(|name| quoted(name)) else {
+                sheet.faults.push(format!("Row {number} has no name."));
+                continue;
+            };
+            let Some(written) = cell(&self.rating) else {
+                sheet.faults.push(format!("{name} has no rating."));
+                continue;
+            };
+            match rating_in(written) {
+                Some(rating) => sheet.rows.push((names, rating)),
+                None => sheet.faults.push(format!(
+                    "{name} has “{}”, which is no rating from {} to {}.",
+                    quoted(written),
                     RANGE.start(),
                     RANGE.end()
                 )),
-                (None, _) => sheet.faults.push(format!("Row {number} has no name.")),
             }
         }
         sheet

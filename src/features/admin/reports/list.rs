@@ -34,11 +34,8 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
     let mut done = Vec::new();
     if let Some(id) = call.args.number(CLOSE) {
-        if cx.db.run(
-            "DELETE FROM reports WHERE id = ? AND community = ?",
-            (id, community),
-        )? == 0
-        {
+        let sql = "DELETE FROM reports WHERE id = ? AND community = ?";
+        if cx.db.run(sql, (id, community))? == 0 {
             let code = call.stale_or(Code::BadArgument);
             return Err(code.because(text!(
                 "No report {} is waiting. `/admin reports` lists those that are.",
@@ -52,7 +49,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(true) => {
             cx.db.run(
                 "REPLACE INTO report_readers VALUES (?, ?, ?, 0)",
-                (reader.0, reader.1, call.place.id),
+                (call.account, community, call.place.id),
             )?;
             done.push(text!("I will tell you of a new report in a direct chat, and again each time that you have read this list."));
         }
@@ -111,14 +108,14 @@ fn list(
         .take(LENGTH)
     {
         let (reporter, subject) = (named(reporter)?, named(subject)?);
-        let place = game.map(|game| text!(" over game {}", game));
+        let in_game = game.map(|game| text!(" over game {}", game));
         let why = reason.as_ref().map(|reason| text!(" Reason: “{}”", reason));
         lines.push(text!(
             "#{} {} reported {}{}, {}.{}",
             id,
             &reporter,
             &subject,
-            place,
+            in_game,
             prefs.time(at),
             why
         ));
@@ -132,7 +129,8 @@ fn list(
         }));
     }
     lines.extend(paging.in_words().into_iter().chain([after]));
-    // On Matrix this goes to a direct chat, in which nobody is an admin.
+    // On Matrix this list goes to a direct chat, where nobody is an admin, so a typed command
+    // could not turn the page.
     let turns = paging.buttons("admin reports").map(|button| Button {
         typed: None,
         ..button
