@@ -2,7 +2,7 @@
 
 mod downtime;
 mod flag;
-mod gift;
+mod moretime;
 
 pub use downtime::after_outage;
 
@@ -14,12 +14,12 @@ use crate::runtime::{Call, Context, Feature, Section, Suggestion};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Time,
-    commands: &[flag::CLAIM, gift::MORETIME, downtime::RESUME],
+    commands: &[flag::CLAIM, moretime::MORETIME, downtime::RESUME],
     jobs: &[
         (DEADLINE_JOB, flag::check),
         (progress::RESET_JOB, progress::reset_timers_of),
         (downtime::PAUSE_JOB, downtime::pause),
-        (downtime::NOTICE_JOB, downtime::tell),
+        (downtime::NOTICE_JOB, downtime::after_short_outage),
     ],
     after_step_back: Some(downtime::after_step_back),
     suggesters: &[("time", suggest)],

@@ -16,8 +16,8 @@ use crate::time::{SECOND, in_words};
 
 pub const FEATURE: Feature = Feature {
     jobs: &[
-        (outbox::PARKED_JOB, after_refusal),
-        (HOLD_JOB, after_refusal_in),
+        (outbox::PARKED_JOB, after_parking),
+        (HOLD_JOB, hold_game),
         (NOTICE_JOB, send_notice),
     ],
     after_command: Some(remind),
@@ -33,19 +33,16 @@ const NOTICE_JOB: &str = "parked_notice";
 const NOTICE_DELAY: Duration = SECOND.saturating_mul(2);
 const MOST_NAMED: usize = 8;
 
-fn after_refusal(cx: &Context, place: i64) -> Result<Outcome> {
+fn after_parking(cx: &Context, place: i64) -> Result<Outcome> {
     let games = parked::games_in(cx, PlaceId(place))?;
     cx.for_each(HOLD_JOB, games.iter().map(|game| game.0))
 }
 
-fn after_refusal_in(cx: &Context, game: i64) -> Result<Outcome> {
+fn hold_game(cx: &Context, game: i64) -> Result<Outcome> {
     let mut outcome = Outcome::default();
     for place in parked::places_of(cx, GameId(game))? {
-        outcome = outcome.then(go_back_or_hold(
-            cx,
-            StoredGame::load(cx, GameId(game))?,
-            place,
-        )?);
+        let stored = StoredGame::load(cx, GameId(game))?;
+        outcome = outcome.then(go_back_or_hold(cx, stored, place)?);
     }
     Ok(outcome.about_no_game())
 }

@@ -60,7 +60,10 @@ pub fn after_outage(cx: &Context, outage: Outage) -> Result<Outcome> {
     };
     let mut outcome = cx.for_each(job, cx.db.all(sql, [outage.platform], value)?)?;
     if length > KEEP_VACATIONS_AFTER {
-        outcome = outcome.then(review_vacations(cx, vacations::resume_after(cx, outage)?));
+        outcome = outcome.then(reset_vacation_timers(
+            cx,
+            vacations::resume_after(cx, outage)?,
+        ));
     }
     if length >= POST_AFTER {
         // One post for each channel, however many games it has, and not in any one's thread.
@@ -111,7 +114,7 @@ pub fn pause(cx: &Context, game: i64) -> Result<Outcome> {
 }
 
 /// Moves the timer of a live game after a short outage, and says why if it was long enough to notice.
-pub fn tell(cx: &Context, game: i64) -> Result<Outcome> {
+pub fn after_short_outage(cx: &Context, game: i64) -> Result<Outcome> {
     let stored = StoredGame::load(cx, GameId(game))?;
     if stored.game.ending.is_some() {
         return Ok(Outcome::default());
@@ -131,13 +134,16 @@ pub fn after_step_back(cx: &Context, from: Moment) -> Result<Outcome> {
         "UPDATE outages_told SET ended = ?1 WHERE ended > ?1",
         [cx.now],
     )?;
-    Ok(review_vacations(cx, vacations::after_step_back(cx, from)?))
+    Ok(reset_vacation_timers(
+        cx,
+        vacations::after_step_back(cx, from)?,
+    ))
 }
 
 /// Runs each player's end-of-vacation job now, which sets itself for the new end.
-fn review_vacations(cx: &Context, players: Vec<i64>) -> Outcome {
-    let review = |all: Outcome, player| all.job(vacation::END_JOB, player, Some(cx.now));
-    players.into_iter().fold(Outcome::default(), review)
+fn reset_vacation_timers(cx: &Context, players: Vec<i64>) -> Outcome {
+    let run_now = |all: Outcome, player| all.job(vacation::END_JOB, player, Some(cx.now));
+    players.into_iter().fold(Outcome::default(), run_now)
 }
 
 fn pause_notice(view: &View, outage: Duration) -> Message {

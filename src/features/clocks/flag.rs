@@ -22,7 +22,7 @@ pub const CLAIM: Command = Command::new(
 /// The deadline job. It may run early: outages and vacations move the deadline but not the job.
 pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     let mut stored = StoredGame::load(cx, GameId(id))?;
-    let (turn, overdue) = (stored.game.turn(), out_of_time(cx, &stored).is_some());
+    let overdue = out_of_time(cx, &stored).is_some();
     if let Some(ending) = fallen_flag(cx, &stored) {
         return ending::finish(cx, stored, ending, None);
     }
@@ -37,18 +37,33 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
     }
     if !overdue {
         let stands_still = clock.charged_until() >= cx.now;
-        // A stopped clock with a second left would otherwise be looked at every second.
-        let is_stopped = stored.unreachable || stored.is_stopped(cx.now);
-        let waits = stands_still || stored.game.flag(cx.now).is_some();
-        let soonest = cx.now + MINUTE * is_stopped.into() + SECOND * waits.into();
-        let again = stored.next_check().map(|due| due.max(soonest));
-        let mut saved = stored.save(cx)?;
-        saved.game = None;
-        return Ok(saved.job(DEADLINE_JOB, id, again));
+        return check_later(cx, &stored, stands_still);
     }
 
     clock.claim_announced = true;
-    let posts = stored.announce(cx, |view| {
+    let posts = offer_claim(cx, &stored)?;
+    Ok(stored.save(cx)?.then(posts))
+}
+
+/// Sets the deadline job again, but not so soon that it would find nothing changed.
+fn check_later(cx: &Context, stored: &StoredGame, stands_still: bool) -> Result<Outcome> {
+    let mut soonest = cx.now;
+    // A stopped clock with a second left would otherwise be looked at every second.
+    if stored.unreachable || stored.is_stopped(cx.now) {
+        soonest = soonest + MINUTE;
+    }
+    if stands_still || stored.game.flag(cx.now).is_some() {
+        soonest = soonest + SECOND;
+    }
+    let again = stored.next_check().map(|due| due.max(soonest));
+    let saved = stored.save(cx)?.about_no_game();
+    Ok(saved.job(DEADLINE_JOB, stored.id.0, again))
+}
+
+/// Tells the player who is waiting that they may claim the game.
+fn offer_claim(cx: &Context, stored: &StoredGame) -> Result<Outcome> {
+    let (id, turn) = (stored.id, stored.game.turn());
+    stored.announce(cx, |view| {
         let text = text!(
             "{} has run out of time in game {}. {} may claim it, give more time, or wait.",
             view.name(turn),
@@ -63,8 +78,7 @@ pub fn check(cx: &Context, id: i64) -> Result<Outcome> {
         Message::from(text)
             .buttons(buttons.into_iter().filter(|_| view.readers[!turn]))
             .on(Topic::Turn(stored.id))
-    })?;
-    Ok(stored.save(cx)?.then(posts))
+    })
 }
 
 fn claim(cx: &Context, call: &Call) -> Result<Outcome> {

@@ -1,7 +1,7 @@
 //! `move`: reading a move, playing it, and saying why when it cannot be played.
 
-use crate::chess::Color;
 use crate::chess::notation::{self, Letters};
+use crate::chess::{Color, Move};
 use crate::club::preferences::Preferences;
 use crate::games::moves::{choice_button, ensure_turn, refusal};
 use crate::games::options::{AT, GAME};
@@ -70,6 +70,7 @@ fn route(cx: &Context, call: &Call, written: &str, command: &str) -> Result<Outc
     })
 }
 
+/// Whether the call is about the same game as the `refused` move, and nothing has changed in it.
 fn is_same_turn(cx: &Context, call: &Call, refused: &RefusedMove) -> Result<bool> {
     let stored = StoredGame::find(cx, refused.game)?;
     let meant = match name::Name::given(cx, call) {
@@ -107,27 +108,11 @@ fn attempt(
         .map_err(|refusal| stored.with_players(cx, refusal))?;
 
     fair_play::ensure_not_relayed(cx, call, &stored, played)?;
-    let shown = prefs.numbered(line, played);
+
     if prefs.confirm && !call.args.is_yes(CONFIRM) {
-        let mut scene = (stored.scene(cx, &prefs, line, side)?)
-            .labelled(Kind::Private, "Not played yet")
-            .saying(format!(
-                "Play {}?",
-                prefs.in_letters().numbered(line, played)
-            ));
-        scene.arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
-        let question = text!(
-            "Play *{}* against {}? Nothing is sent until you confirm.",
-            shown,
-            stored.player(!side)
-        );
-        let message = Message::from(question).scene(scene);
-        let command = format!("move {} game:{id} confirm:yes", line.position().uci(played));
-        let confirm = Button::new("Confirm", command)
-            .guard(AT, stored.game.revision)
-            .style(Style::Yes);
-        return Ok(Outcome::answer(message.buttons([confirm]).secret_if(true)));
+        return ask_to_confirm(cx, &stored, side, played, &prefs);
     }
+    let shown = prefs.numbered(line, played);
     let receipt = stored.receipt(call, side, text!("You played *{}*.", shown));
     let back = if stored.game.is_live() {
         Outcome::default()
@@ -135,6 +120,34 @@ fn attempt(
         vacation::end(cx, &call.player, Some(id))?
     };
     Ok(receipt.then(back).then(make_move(cx, stored, played)?))
+}
+
+fn ask_to_confirm(
+    cx: &Context,
+    stored: &StoredGame,
+    side: Color,
+    played: Move,
+    prefs: &Preferences,
+) -> Result<Outcome> {
+    let (id, line) = (stored.id, &stored.game.line);
+    let mut scene = (stored.scene(cx, prefs, line, side)?)
+        .labelled(Kind::Private, "Not played yet")
+        .saying(format!(
+            "Play {}?",
+            prefs.in_letters().numbered(line, played)
+        ));
+    scene.arrows = vec![Arrow::of(played, line.position(), Tone::Neutral)];
+    let question = text!(
+        "Play *{}* against {}? Nothing is sent until you confirm.",
+        prefs.numbered(line, played),
+        stored.player(!side)
+    );
+    let message = Message::from(question).scene(scene);
+    let command = format!("move {} game:{id} confirm:yes", line.position().uci(played));
+    let confirm = Button::new("Confirm", command)
+        .guard(AT, stored.game.revision)
+        .style(Style::Yes);
+    Ok(Outcome::answer(message.buttons([confirm]).secret_if(true)))
 }
 
 /// A line that is no command is a move if it reads as one, or is a short attempt at one (`e9`),
