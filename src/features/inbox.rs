@@ -90,12 +90,11 @@ fn games(cx: &Context, call: &Call) -> Result<Outcome> {
     let list = Message::from(Text::join(lines, "\n"))
         .buttons(next.into_iter().chain(paging.buttons("games")))
         .secret_if(shown.iter().any(is_private));
-    let mut outcome = Outcome::answer(list);
-    outcome.rows = shown.iter().map(row).collect();
+    let outcome = Outcome::answer(list).rows(shown.iter().map(row));
     Ok(outcome.then(open_challenges(cx, call)?))
 }
 
-/// "Game 3 vs bob (as White): *your move*, due …", and the way to it.
+/// "Game 3 vs bob (as White): *your move*, due …", and a link to its place.
 fn in_words(cx: &Context, game: &SeatWithClock, prefs: &Preferences) -> Text {
     let seat = &game.seat;
     let turn = match seat.my_turn {

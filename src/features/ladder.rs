@@ -26,7 +26,7 @@ const COMMAND: Command = Command::group("ladder", "See the club's ladder, join i
          don't count among the places above you.",
     )
     .main(Opt::text("action", "").spec)
-    .options(&[challenge::PRESSED.spec])
+    .options(&[challenge::DEFENDER_ID.spec])
     .subcommands(&[
         show::SHOW,
         members::JOIN,

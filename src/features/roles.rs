@@ -99,10 +99,8 @@ fn is_live(call: &Call) -> Option<bool> {
 }
 
 fn for_band(cx: &Context, call: &Call) -> Result<Outcome> {
-    let (from, to) = (
-        call.args.number(FROM).unwrap_or(0),
-        call.args.number(TO).unwrap_or(HIGHEST),
-    );
+    let from = call.args.number(FROM).unwrap_or(0);
+    let to = call.args.number(TO).unwrap_or(HIGHEST);
     if from > to || to > HIGHEST {
         return Err(Code::BadArgument.because(text!(
             "A band goes up `from:` one rating `to:` another, as in `from:1600 to:1799`."

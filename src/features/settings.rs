@@ -69,6 +69,9 @@ const DESCRIBE: Opt<bool> = Opt::yes_no(
     "On Matrix, list the pieces in words with each board, for a screen reader",
 );
 
+/// As many as Discord shows.
+const MOST_SUGGESTED: usize = 25;
+
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut prefs = Preferences::load(cx, call.player.id)?;
     let mut changed = Vec::new();
@@ -148,7 +151,7 @@ fn suggest_zones(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> 
         label: value.clone(),
         value,
     };
-    Ok(fitting.take(25).map(suggestion).collect())
+    Ok(fitting.take(MOST_SUGGESTED).map(suggestion).collect())
 }
 
 /// Sends a first direct message to a player who has just asked for them, so that a refusal is

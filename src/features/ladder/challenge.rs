@@ -26,7 +26,7 @@ pub const CHALLENGE: Command = Command::new(
 
 const OPPONENT: Opt<Person> = Opt::person("opponent", "Whom to challenge");
 /// A button names its player by id, since it cannot mention anybody.
-pub const PRESSED: Opt<i64> = Opt::number("defender", "").hidden();
+pub const DEFENDER_ID: Opt<i64> = Opt::number("defender", "").hidden();
 const OPTIONS: &[OptSpec] = &[
     OPPONENT.spec,
     COLOR.spec,
@@ -44,7 +44,7 @@ const USUAL_TIME: &str = "3d";
 const MOST_OFFERED: usize = 5;
 
 /// Whom the player at `from` may challenge: a sentence, and a button for each.
-pub fn offer(cx: &Context, roster: &Roster, from: usize) -> (Text, Vec<Button>) {
+pub fn advice(cx: &Context, roster: &Roster, from: usize) -> (Text, Vec<Button>) {
     let mut targets = roster.targets(from, cx.now);
     let names = Text::short_list(targets.iter().map(|&it| it.into()), MOST_OFFERED, "or");
     let sentence = match from {
@@ -57,7 +57,8 @@ pub fn offer(cx: &Context, roster: &Roster, from: usize) -> (Text, Vec<Button>) 
     };
     targets.retain(|_| !roster.is_challenging(from));
     let button = |it: &&Player| {
-        Button::shortcut(format!("Challenge {}", it.name), "ladder challenge").guard(PRESSED, it.id)
+        Button::shortcut(format!("Challenge {}", it.name), "ladder challenge")
+            .guard(DEFENDER_ID, it.id)
     };
     (
         sentence,
@@ -68,8 +69,8 @@ pub fn offer(cx: &Context, roster: &Roster, from: usize) -> (Text, Vec<Button>) 
 fn challenge(cx: &Context, call: &Call) -> Result<Outcome> {
     let ladder = ladder_here(cx, call)?;
     call.ensure_we_can_post()?;
-    let (defender, target) = defender(cx, call, &ladder)?;
-    let (id, defender) = (defender.0.id, Some(defender));
+    let (defender, account, target) = defender(cx, call, &ladder)?;
+    let defender_id = defender.id;
     // The defender has days to answer, so a live game cannot be asked of them.
     let defaults = Defaults::of(cx, &call.place)?;
     let control = defaults.control.filter(|it| !it.is_live());
@@ -77,19 +78,21 @@ fn challenge(cx: &Context, call: &Call) -> Result<Outcome> {
         (None, None) => call.with_text(TIME, USUAL_TIME),
         _ => call.clone(),
     };
-    let control = control.map_or_else(|| read_control(USUAL_TIME), |it| Ok(Some(it)))?;
-    let (challenge, mut message, opened) = proposal::open(cx, call, defender, None)?;
+    let usual = control.or(read_control(USUAL_TIME)?);
+    let (challenge, mut message, opened) =
+        proposal::open(cx, call, Some((defender, account)), None)?;
 
     let terms = &challenge.terms;
+    // Only on the usual terms does declining cost the defender their place.
     let is_binding = (terms.control, terms.rated, terms.claim)
-        == (control, defaults.rated, defaults.claim)
+        == (usual, defaults.rated, defaults.claim)
         && terms.line == Line::new(Position::start())
         && !challenge.color_known;
     let on_ladder = LadderChallenge {
         id: challenge.id,
         community: ladder.community,
         challenger: call.player.id,
-        defender: id,
+        defender: defender_id,
         made: cx.now,
         is_binding,
         ended: None,
@@ -113,13 +116,13 @@ fn challenge(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// Whom the caller names and where they stand, if the rules allow that challenge.
-fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<((Player, AccountId), usize)> {
+fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<(Player, AccountId, usize)> {
     let Some(from) = ladder.index_of(call.player.id) else {
         let cause = text!("You are not on the ladder. `/ladder join` puts you at the bottom.");
         return Err(Code::NotAllowed.because(cause));
     };
     let roster = Roster::of(cx, ladder)?;
-    let (advice, _) = offer(cx, &roster, from);
+    let (advice, _) = advice(cx, &roster, from);
     let refuse =
         |cause: Text| Err(Code::NotAllowed.because(Text::join([cause, advice.clone()], " ")));
     if roster.is_challenging(from) {
@@ -127,7 +130,7 @@ fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<((Player, Acco
     }
 
     let pressed =
-        (roster.members.iter()).find(|it| Some(it.player.id.0) == call.args.number(PRESSED));
+        (roster.members.iter()).find(|it| Some(it.player.id.0) == call.args.number(DEFENDER_ID));
     let pressed = pressed.and_then(|it| {
         let mut accounts = it.player.accounts.iter();
         let account = accounts.find(|account| account.platform == call.place.platform)?;
@@ -158,7 +161,7 @@ fn defender(cx: &Context, call: &Call, ladder: &Ladder) -> Result<((Player, Acco
             ends
         ))
     } else {
-        Ok(((player, account), target))
+        Ok((player, account, target))
     }
 }
 

@@ -56,15 +56,13 @@ const REACHES: RangeInclusive<usize> = 1..=20;
 
 fn create(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::managed_by(call, "open a ladder")?;
-    let (exists, asked) = (
-        Ladder::of(cx, community)?.is_some(),
-        call.args.number(REACH),
-    );
+    let exists = Ladder::of(cx, community)?.is_some();
+    let asked = call.args.number(REACH);
+    if exists && asked.is_none() {
+        let cause = text!("There is a ladder here already. `/ladder show` shows it.");
+        return Err(Code::NotAllowed.because(cause));
+    }
     let reach = match asked.map_or(Ok(USUAL_REACH), usize::try_from) {
-        _ if exists && asked.is_none() => {
-            let cause = text!("There is a ladder here already. `/ladder show` shows it.");
-            return Err(Code::NotAllowed.because(cause));
-        }
         Ok(reach) if REACHES.contains(&reach) => reach,
         _ => {
             let cause = text!(

@@ -46,12 +46,8 @@ impl Status {
 
 /// The ladder of the community in which the caller spoke.
 pub fn ladder_here(cx: &Context, call: &Call) -> Result<Ladder> {
-    let cause = match call
-        .place
-        .community
-        .map(|it| Ladder::of(cx, it))
-        .transpose()?
-    {
+    let found = call.place.community.map(|it| Ladder::of(cx, it));
+    let cause = match found.transpose()? {
         Some(Some(ladder)) => return Ok(ladder),
         Some(None) => text!("There is no ladder here yet. An admin can open one: `/ladder create`"),
         None => text!("A ladder belongs to a server or room. Ask me again where you play."),

@@ -45,7 +45,7 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let shown = Vec::from_iter(ranked.skip((paging.number - 1) * LENGTH).take(LENGTH));
 
     let (advice, buttons) = match own {
-        Some(from) => challenge::offer(cx, &roster, from),
+        Some(from) => challenge::advice(cx, &roster, from),
         None => (
             text!("To start at the bottom: `/ladder join`"),
             vec![Button::new("Join", "ladder join").style(Style::Yes)],

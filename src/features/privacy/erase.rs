@@ -1,7 +1,7 @@
 //! Deleting a person. Their player stays, with no name and no account, so that their opponents'
 //! games, ratings and tournaments stay whole.
 
-use crate::club::{self};
+use crate::club;
 use crate::db::{Sql, value};
 use crate::games::{diagrams, personal};
 use crate::identity::{self, Account, Place, Player};
@@ -14,7 +14,7 @@ pub fn begin(call: &Call) -> Deferred {
     let accounts = call.player.accounts.clone();
     Deferred::new(
         move |cx| memos_of(cx, &accounts),
-        |cx, call, memos| everything(cx, call, memos?),
+        |cx, call, memos| erase(cx, call, memos?),
     )
 }
 
@@ -27,7 +27,7 @@ fn memos_of(cx: &Context, accounts: &[Account]) -> Result<MemoKeys> {
     Ok(all)
 }
 
-fn everything(cx: &Context, call: &Call, memos: MemoKeys) -> Result<Outcome> {
+fn erase(cx: &Context, call: &Call, memos: MemoKeys) -> Result<Outcome> {
     let player = &call.player;
     let chats = direct_chats(cx, call)?;
     outbox::forget_player(cx.db, player.id, &chats)?;

@@ -40,10 +40,16 @@ const WEEKLY: Opt<bool> = Opt::yes_no(
 );
 
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    let listing = (call.args.yes_no(LISTED)).map(|listed| set_listed(cx, call, listed));
-    let weekly = (call.args.yes_no(WEEKLY)).map(|on| weekly::switch(cx, call, on));
-    if let Some(changed) = (listing.into_iter().chain(weekly)).reduce(|a, b| Ok(a?.then(b?))) {
-        return changed;
+    let (listed, weekly) = (call.args.yes_no(LISTED), call.args.yes_no(WEEKLY));
+    if listed.is_some() || weekly.is_some() {
+        let mut changed = Outcome::default();
+        if let Some(listed) = listed {
+            changed = set_listed(cx, call, listed)?;
+        }
+        if let Some(on) = weekly {
+            changed = changed.then(weekly::switch(cx, call, on)?);
+        }
+        return Ok(changed);
     }
     let community = access::community_of(call)?;
     let name = call.args.text(VIEW).unwrap_or("rating");

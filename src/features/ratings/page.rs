@@ -127,7 +127,7 @@ impl Page {
     }
 
     /// The player in the first row.
-    pub fn first(&self) -> Option<PlayerId> {
+    pub fn leader_id(&self) -> Option<PlayerId> {
         self.lines.first().map(|line| line.player)
     }
 

@@ -37,7 +37,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let player = call.player_in(cx, PLAYER)?.map(|(player, _)| player);
     let versus = call.player_in(cx, VERSUS)?.map(|(player, _)| player);
     let player = player.as_ref().unwrap_or(&call.player);
-    ensure_open(cx, call, player, versus.as_ref())?;
+    ensure_may_see(cx, call, player, versus.as_ref())?;
 
     let games = record::of(cx, player.id, call.place.community)?;
     let name = &player.name;
@@ -103,7 +103,12 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 /// Refuses what is not the caller's to see. Their own games always are.
-fn ensure_open(cx: &Context, call: &Call, player: &Player, versus: Option<&Player>) -> Result<()> {
+fn ensure_may_see(
+    cx: &Context,
+    call: &Call,
+    player: &Player,
+    versus: Option<&Player>,
+) -> Result<()> {
     if versus.is_some_and(|versus| versus.id == player.id) {
         return Err(Code::BadArgument.because(text!(
             "`versus` needs somebody other than {}. Name one of their opponents.",

@@ -44,12 +44,17 @@ pub fn of(
     })?)
 }
 
-/// "won 3, drew 1, lost 0", of the games that are `wanted`.
+/// The wins, draws and losses among the games that are `wanted`.
+pub fn counts(games: &[FinishedGame], wanted: impl Fn(&FinishedGame) -> bool) -> [usize; 3] {
+    [Score::Win, Score::Draw, Score::Loss].map(|score| {
+        let fits = |game: &&FinishedGame| game.score == score && wanted(game);
+        games.iter().filter(fits).count()
+    })
+}
+
+/// The same in words: "won 3, drew 1, lost 0".
 pub fn tally(games: &[FinishedGame], wanted: impl Fn(&FinishedGame) -> bool) -> Text {
-    let [won, drew, lost] = [Score::Win, Score::Draw, Score::Loss].map(|score| {
-        let counts = |game: &&FinishedGame| game.score == score && wanted(game);
-        games.iter().filter(counts).count()
-    });
+    let [won, drew, lost] = counts(games, wanted);
     match won + drew + lost {
         0 => text!("no games"),
         _ => text!("won {}, drew {}, lost {}", won, drew, lost),

@@ -118,7 +118,7 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
 
     let closing = ratings::close_season(cx, community, number, call.player.id)?;
     let tables = tables(cx, community, number)?;
-    let first = |page: &Page| Some((page.pool == Pool::Live, page.first()?));
+    let first = |page: &Page| Some((page.pool == Pool::Live, page.leader_id()?));
     roles::after_season(
         cx,
         community,

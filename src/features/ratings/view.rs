@@ -8,7 +8,6 @@ use crate::club::leaderboard;
 use crate::club::ratings::{self, ALL_TIME, Change, Measure, RatingList};
 use crate::protocol::views::{ClubPage, Panel, PanelBody, Table};
 use crate::protocol::{CommunityId, PlayerId, Result};
-use crate::rating::Score;
 use crate::runtime::Context;
 
 /// How far back a profile looks for games that may be shown.
@@ -44,10 +43,8 @@ fn profile(cx: &Context, community: CommunityId, player: PlayerId) -> Result<Vec
         let Some(peak) = history.iter().map(|it| it.rating.points()).max() else {
             continue;
         };
-        let (standing, ranking) = (
-            list.standing(cx, player)?,
-            list.ranking(cx, Measure::Rating)?,
-        );
+        let standing = list.standing(cx, player)?;
+        let ranking = list.ranking(cx, Measure::Rating)?;
         let (rating, place) = (standing.rating_at(cx.now), ranking.place_of(cx, player)?);
         let cells = [
             list.pool.title().into(),
@@ -79,10 +76,7 @@ fn profile(cx: &Context, community: CommunityId, player: PlayerId) -> Result<Vec
 
 fn results(games: &[FinishedGame]) -> Panel {
     let row = |side: Color| {
-        let counts = [Score::Win, Score::Draw, Score::Loss].map(|score| {
-            let fits = |game: &&FinishedGame| game.side == side && game.score == score;
-            games.iter().filter(fits).count().to_string()
-        });
+        let counts = record::counts(games, |game| game.side == side).map(|it| it.to_string());
         let cells = [side.to_string()].into_iter().chain(counts);
         cells.map(Into::into).collect()
     };

@@ -6,7 +6,7 @@ use super::{list, timing};
 use crate::club::preferences::{Preferences, Reminders};
 use crate::db::{Sql, value};
 use crate::game::Clock;
-use crate::games::seats::{self, ActiveSeat, SeatWithClock};
+use crate::games::seats::{self, SeatWithClock};
 use crate::games::{StoredGame, announce, buttons, shown};
 use crate::identity::Place;
 use crate::protocol::{GameId, Message, Outcome, Result, Topic, text};
@@ -28,18 +28,14 @@ pub fn forget(cx: &Context, Ended { id, .. }: Ended) -> Result<Outcome> {
 }
 
 pub fn schedule(cx: &Context, turn: &Turn, prefs: &Preferences) -> Result<Outcome> {
-    let scheduled = set(
-        cx,
-        turn.id,
-        due(cx, turn.into(), prefs, cx.now + LEAST_DELAY)?,
-    )?;
+    let at = due(cx, turn.into(), prefs, cx.now + LEAST_DELAY)?;
+    let scheduled = set(cx, turn.id, at)?;
     let sql = "SELECT EXISTS (SELECT 1 FROM reminders WHERE game = ? AND sent < ?)";
-    Ok(
-        match cx.db.one(sql, (turn.id, turn.game.revision), value)? {
-            true => scheduled.remove_buttons(Topic::Reminder(turn.id)),
-            false => scheduled,
-        },
-    )
+    let has_old_reminder = cx.db.one(sql, (turn.id, turn.game.revision), value)?;
+    Ok(match has_old_reminder {
+        true => scheduled.remove_buttons(Topic::Reminder(turn.id)),
+        false => scheduled,
+    })
 }
 
 fn set(cx: &Context, id: GameId, due: Option<Moment>) -> Result<Outcome> {
@@ -135,16 +131,11 @@ pub fn remind(cx: &Context, id: i64) -> Result<Outcome> {
         direct.is_some() || other.shares_channel_with(place) && other.is_visible_from(place)
     })?;
     let mut outcome = Outcome::default();
-    for SeatWithClock {
-        seat: ActiveSeat { game, revision, .. },
-        ..
-    } in &games
-    {
-        cx.db.run(
-            "REPLACE INTO reminders (game, sent) VALUES (?, ?)",
-            (game, revision),
-        )?;
-        shown::forget_others(cx, seat.player.id, *game)?;
+    for due in &games {
+        let (game, revision) = (due.seat.game, due.seat.revision);
+        let sql = "REPLACE INTO reminders (game, sent) VALUES (?, ?)";
+        cx.db.run(sql, (game, revision))?;
+        shown::forget_others(cx, seat.player.id, game)?;
         outcome = outcome.job(JOB, game.0, None);
     }
     let mut message = match games.len() {
@@ -172,12 +163,12 @@ fn due_together(
     prefs: &Preferences,
     may_join: impl Fn(&Place) -> bool,
 ) -> Result<Vec<SeatWithClock>> {
+    // A vacation or an outage leaves the stored `due` early, never late, so this misses none.
     let sql = "SELECT EXISTS (SELECT * FROM reminders WHERE game = ? AND due <= ?)";
     let mut games = Vec::new();
     for seat in seats::running_of(cx, first.player(first.game.turn()).id)? {
         if seat.game == first.id {
             games.push(SeatWithClock::of(cx, seat)?);
-        // A vacation or an outage leaves `due` early, never late, so none is missed here.
         } else if seat.my_turn
             && may_join(&seat.place)
             && cx.db.one(sql, (seat.game, cx.now + MERGE_WINDOW), value)?

@@ -167,20 +167,19 @@ pub fn stop(cx: &Context, call: &Call, vote: &VoteGame) -> Result<Outcome> {
     let is_opponent =
         (stored.as_ref()).is_some_and(|stored| stored.side_of(call.player.id).is_some());
     if !call.admin && (is_opponent || !is_callers(call, vote.starter)) {
-        return Err(
-            Code::NotAllowed.because(match vote.game.filter(|_| is_opponent) {
-                Some(game) => text!(
-                    "You are playing the channel, so you can `/resign game:{}` or offer a \
+        let cause = match vote.game.filter(|_| is_opponent) {
+            Some(game) => text!(
+                "You are playing the channel, so you can `/resign game:{}` or offer a \
                  `/draw game:{}`.",
-                    game,
-                    game
-                ),
-                None => text!(
-                    "Only whoever started the channel's game, or an admin, can stop it. You can \
+                game,
+                game
+            ),
+            None => text!(
+                "Only whoever started the channel's game, or an admin, can stop it. You can \
                  `/vote resign`."
-                ),
-            }),
-        );
+            ),
+        };
+        return Err(Code::NotAllowed.because(cause));
     }
     let Some(stored) = stored else {
         let news = text!("{} withdrew the channel's invitation.", &call.player);
