@@ -70,10 +70,10 @@ impl App {
 
     /// Runs each platform that is set up. One that fails leaves the other running.
     pub fn serve(&self) -> Result<()> {
-        self.until_done(platforms(&self.config), async {
+        self.until_done(self.config.platforms(), async {
             tokio::spawn(self.hub.clone().work(self.config.engine.workers()));
             let mut adapters = JoinSet::new();
-            for platform in platforms(&self.config) {
+            for platform in self.config.platforms() {
                 self.spawn(platform, &mut adapters)?;
             }
             let mut failure = None;
@@ -189,13 +189,6 @@ fn renderer(config: &Config) -> Result<Renderer> {
         return Ok(Renderer::new());
     };
     Renderer::with_pieces(pieces).context("cannot use the folder that `board.pieces` names")
-}
-
-/// The platforms that are set up.
-fn platforms(config: &Config) -> Vec<Platform> {
-    let discord = config.discord.is_set_up().then_some(Platform::Discord);
-    let matrix = config.matrix.is_set_up().then_some(Platform::Matrix);
-    discord.into_iter().chain(matrix).collect()
 }
 
 fn not_in_this_build(platform: Platform) -> anyhow::Error {

@@ -6,10 +6,3 @@ pub mod console;
 pub mod discord;
 #[cfg(feature = "matrix")]
 pub mod matrix;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Locks `mutex` even if a task panicked while holding it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

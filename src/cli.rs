@@ -135,7 +135,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
 
 fn serve(files: Files, or_console: bool) -> Result<()> {
     let config = Config::load(files.config.as_deref())?;
-    if config.discord.is_set_up() || config.matrix.is_set_up() {
+    if !config.platforms().is_empty() {
         app::logging::start("info", config.log.format);
         App::open(config, files.data, Clock::Real)?.serve()
     } else if or_console {

@@ -25,6 +25,7 @@ use serde::Deserialize;
 pub use web::Web;
 
 use crate::decode;
+use crate::protocol::Platform;
 
 const USUAL_FILE: &str = "config.toml";
 
@@ -119,6 +120,13 @@ impl Config {
         Err(anyhow!(
             "line {number}{key}: {cause}. config.example.toml explains every key"
         ))
+    }
+
+    /// The platforms that are set up.
+    pub fn platforms(&self) -> Vec<Platform> {
+        let discord = self.discord.is_set_up().then_some(Platform::Discord);
+        let matrix = self.matrix.is_set_up().then_some(Platform::Matrix);
+        discord.into_iter().chain(matrix).collect()
     }
 
     /// The data folder: `chosen` on the command line, or the configured one, or `data`.

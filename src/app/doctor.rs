@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use self::CheckResult::{Fault, Note, Passed};
-use super::{monitor, not_in_this_build, platforms, renderer};
+use super::{monitor, not_in_this_build, renderer};
 use crate::config::Config;
 use crate::db::backup::BackupFolder;
 use crate::db::folder::{self, DATABASE};
@@ -81,11 +81,11 @@ pub fn run_checks(
             Note("[web] has a `url` but no `port`, so it is off".into()),
         );
     }
-    if platforms(&config).is_empty() {
+    if config.platforms().is_empty() {
         let none = format!("none is set up. {}", super::HOW_TO_CONNECT);
         report("platforms", Note(none));
     }
-    for platform in platforms(&config) {
+    for platform in config.platforms() {
         let found = runtime.block_on(check_platform(platform, &config, &data));
         report(platform.name(), found.map(Passed).into());
     }

@@ -9,8 +9,7 @@ use anyhow::{Result, bail};
 use super::App;
 use crate::chess::ByColor;
 use crate::config::Config;
-use crate::protocol::{Code, File, Input};
-use crate::protocol::{Platform, Request};
+use crate::protocol::{Code, File, Input, Platform, Request};
 use crate::render::{Kind, Nameplate, Replay, Scene};
 use crate::runtime::{Clock, Command};
 

@@ -12,6 +12,8 @@ mod gateway;
 mod grants;
 mod id;
 mod incoming;
+mod json;
+mod kinds;
 mod markdown;
 mod modal;
 mod page;

@@ -11,8 +11,7 @@ use tokio::sync::watch;
 use super::failure::Failure;
 use super::site::{Priority, Site};
 use crate::protocol::Result;
-use crate::runtime::locked;
-use crate::runtime::{Context, Subject};
+use crate::runtime::{Context, Subject, locked};
 
 /// Onlookers hear of a change this much later, so that the players hear first and a quick series of
 /// changes costs one read.

@@ -9,10 +9,9 @@ use super::buttons::{Buttons, MEMO_PREFIX};
 use super::line::{UserLine, bad_argument, venue};
 use super::output::{ShownButton, ShownMessage};
 use super::{PLATFORM, logged};
-use crate::chat::lock;
 use crate::protocol::{Memo, Mention, Person, Refusal, Text, Venue, text};
 use crate::runtime::{
-    Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender,
+    Delivery, Destination, Failure, Hub, Picture, Receipt, RenderedMessage, Sender, locked,
 };
 
 pub struct Screen {
@@ -60,7 +59,7 @@ impl Screen {
     }
 
     pub fn take(&self) -> Vec<ShownMessage> {
-        std::mem::take(&mut lock(&self.state).shown)
+        std::mem::take(&mut locked(&self.state).shown)
     }
 
     /// The id of the button that `name` is the label or the id of, and where it is pressed.
@@ -70,7 +69,7 @@ impl Screen {
         person: &Person,
         here: &Venue,
     ) -> Result<(String, Venue), Refusal> {
-        let state = lock(&self.state);
+        let state = locked(&self.state);
         match state.buttons.find(name, &person.id, &here.address.channel) {
             Some(button) => Ok((button.id.clone(), venue(&button.channel))),
             None if name.contains(':') || self.hub.commands().any(|spec| spec.name == name) => {
@@ -89,7 +88,7 @@ impl Screen {
         reader: Option<&Person>,
         RenderedMessage { message, picture }: RenderedMessage,
     ) -> Vec<Memo> {
-        let mut state = lock(&self.state);
+        let mut state = locked(&self.state);
         let board = picture.as_ref().and_then(|picture| {
             let suffix = picture.media_type().replace("image/", ".");
             self.save(&mut state, &suffix, picture.bytes.as_deref()?)

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::gateway::Event;
+use super::json::{list, parse};
 use super::permissions::Permissions;
 use crate::protocol::{Audience, Platform};
 use crate::runtime::Web;
@@ -86,10 +87,6 @@ fn overwritten(overwrites: &[Value], everyone: &str) -> Option<bool> {
 }
 
 fn includes_view(permissions: &Value) -> bool {
-    let bits = permissions.as_str().and_then(|bits| bits.parse().ok());
-    bits.is_some_and(|bits| Permissions::from_bits_retain(bits).contains(Permissions::VIEW_CHANNEL))
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+    parse(permissions)
+        .is_some_and(|bits| Permissions::from_bits_retain(bits).contains(Permissions::VIEW_CHANNEL))
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-const SLASH_COMMAND: u8 = 1;
-const SUBCOMMAND: u8 = 1;
+use super::json::{list, parse};
+use super::kinds;
 
 /// By the full name, such as `move` or `tournament join`. A group alone cannot be clicked.
 #[derive(Default)]
@@ -15,13 +15,16 @@ impl CommandIds {
     /// Reads Discord's answer to the registration.
     pub fn new(registered: &[Value]) -> Self {
         let mut ids = HashMap::new();
-        for command in registered.iter().filter(|it| it["type"] == SLASH_COMMAND) {
-            let id = command["id"].as_str().and_then(|id| id.parse::<u64>().ok());
+        for command in registered
+            .iter()
+            .filter(|it| it["type"] == kinds::command::SLASH)
+        {
+            let id = parse::<u64>(&command["id"]);
             let Some((name, id)) = command["name"].as_str().zip(id) else {
                 continue;
             };
-            let options = command["options"].as_array().into_iter().flatten();
-            let subcommands = options.filter(|option| option["type"] == SUBCOMMAND);
+            let options = list(&command["options"]).iter();
+            let subcommands = options.filter(|option| option["type"] == kinds::option::SUBCOMMAND);
             let verbs = Vec::from_iter(subcommands.filter_map(|it| it["name"].as_str()));
             if verbs.is_empty() {
                 ids.insert(name.to_owned(), id);

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::kinds::{self, context, install};
 use super::markdown::shorten;
 use super::permissions::Permissions;
 use crate::protocol::{Access, Kind, OptSpec};
@@ -10,40 +11,22 @@ use crate::runtime::{Command, Suggestion};
 const LONGEST_TEXT: usize = 100;
 const MOST_CHOICES: usize = 25;
 
-/// Discord's numbers for the kinds of command and option, and for where a command is offered.
-mod kind {
-    pub const SLASH_COMMAND: u8 = 1;
-    pub const PERSON_MENU: u8 = 2;
-
-    pub const SUBCOMMAND: u8 = 1;
-    pub const STRING: u8 = 3;
-    pub const INTEGER: u8 = 4;
-    pub const BOOLEAN: u8 = 5;
-    pub const USER: u8 = 6;
-    pub const ROLE: u8 = 8;
-    pub const ATTACHMENT: u8 = 11;
-
-    pub const SERVER_INSTALL: u8 = 0;
-    pub const USER_INSTALL: u8 = 1;
-
-    pub const SERVER: u8 = 0;
-    pub const OUR_CHAT: u8 = 1;
-    pub const OTHER_PEOPLES_CHAT: u8 = 2;
-}
-
 /// A command, and its entry in a person's menu if it has one. With `user_install` they are also
 /// offered wherever somebody goes who has added the app to their account.
 pub fn declare_all(spec: &Command, user_install: bool) -> Vec<Value> {
-    use kind::{OTHER_PEOPLES_CHAT, OUR_CHAT, SERVER, SERVER_INSTALL, USER_INSTALL};
-    let (installs, contexts): (&[u8], &[u8]) = match spec.access {
-        Access::Admin => (&[SERVER_INSTALL], &[SERVER]),
+    let (installs, contexts): (&[u64], &[u64]) = match spec.access {
+        Access::Admin => (&[install::SERVER], &[context::SERVER]),
         _ if user_install => (
-            &[SERVER_INSTALL, USER_INSTALL],
-            &[SERVER, OUR_CHAT, OTHER_PEOPLES_CHAT],
+            &[install::SERVER, install::USER],
+            &[
+                context::SERVER,
+                context::OUR_CHAT,
+                context::OTHER_PEOPLES_CHAT,
+            ],
         ),
-        _ => (&[SERVER_INSTALL], &[SERVER, OUR_CHAT]),
+        _ => (&[install::SERVER], &[context::SERVER, context::OUR_CHAT]),
     };
-    let entry = |label| json!({ "type": kind::PERSON_MENU, "name": label });
+    let entry = |label| json!({ "type": kinds::command::PERSON_MENU, "name": label });
     let mut commands = vec![declare(spec)];
     commands.extend(spec.person_menu.map(entry));
     for command in &mut commands {
@@ -59,7 +42,7 @@ pub fn declare_all(spec: &Command, user_install: bool) -> Vec<Value> {
 /// A group gets real subcommands. Discord would not let any other command be used without one, so
 /// those stay flat, and take their subcommand in their main argument.
 fn declare(spec: &Command) -> Value {
-    let mut command = described(kind::SLASH_COMMAND, spec.name, spec.summary);
+    let mut command = described(kinds::command::SLASH, spec.name, spec.summary);
     command["options"] = match spec.is_group() {
         true => spec.listed().map(declare_subcommand).collect(),
         false => declare_options(spec),
@@ -68,7 +51,7 @@ fn declare(spec: &Command) -> Value {
 }
 
 fn declare_subcommand(spec: &Command) -> Value {
-    let mut subcommand = described(kind::SUBCOMMAND, spec.verb(), spec.summary);
+    let mut subcommand = described(kinds::option::SUBCOMMAND, spec.verb(), spec.summary);
     subcommand["options"] = declare_options(spec);
     subcommand
 }
@@ -87,12 +70,12 @@ fn declare_options(spec: &Command) -> Value {
 
 fn declare_option(option: &OptSpec) -> Value {
     let kind = match option.kind {
-        Kind::Text | Kind::Choice(_) => kind::STRING,
-        Kind::Number => kind::INTEGER,
-        Kind::YesNo => kind::BOOLEAN,
-        Kind::Person => kind::USER,
-        Kind::File => kind::ATTACHMENT,
-        Kind::Role => kind::ROLE,
+        Kind::Text | Kind::Choice(_) => kinds::option::STRING,
+        Kind::Number => kinds::option::INTEGER,
+        Kind::YesNo => kinds::option::BOOLEAN,
+        Kind::Person => kinds::option::USER,
+        Kind::File => kinds::option::ATTACHMENT,
+        Kind::Role => kinds::option::ROLE,
     };
     let mut declared = described(kind, option.key, option.summary);
     declared["required"] = option.required.into();
@@ -106,13 +89,13 @@ fn declare_option(option: &OptSpec) -> Value {
         }
         Kind::YesNo | Kind::Person | Kind::File | Kind::Role => {}
     }
-    if kind == kind::INTEGER {
+    if kind == kinds::option::INTEGER {
         declared["min_value"] = 0.into();
     }
     declared
 }
 
-fn described(kind: u8, name: &str, summary: &str) -> Value {
+fn described(kind: u64, name: &str, summary: &str) -> Value {
     json!({ "type": kind, "name": name, "description": shorten(summary, LONGEST_TEXT) })
 }
 

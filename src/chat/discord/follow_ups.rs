@@ -14,10 +14,9 @@ use tokio::time::Instant;
 use super::api::{Api, ApiCall, Error, Route, code};
 use super::id::Id;
 use super::page::{FileMode, Page, pages};
-use crate::chat::lock;
 use crate::config::Secret;
 use crate::protocol::Platform;
-use crate::runtime::{Delivery, Destination, Failure, Hub};
+use crate::runtime::{Delivery, Destination, Failure, Hub, locked};
 
 /// A little less than Discord's 15 minutes.
 const TOKEN_LIFETIME: Duration = Duration::from_mins(14);
@@ -54,7 +53,7 @@ impl FollowUps {
     pub fn reserve(&self, chat: &str) -> Option<OwnedMutexGuard<Option<Webhook>>> {
         let slot = Slot::default();
         let guard = Arc::clone(&slot).try_lock_owned().ok()?;
-        let mut chats = lock(&self.chats);
+        let mut chats = locked(&self.chats);
         chats.retain(|_, slots| {
             slots.retain(|(arrived, _)| arrived.elapsed() < TOKEN_LIFETIME);
             !slots.is_empty()
@@ -77,7 +76,7 @@ impl FollowUps {
         if !is_reply_only.await.map_err(later)? {
             return Ok(false);
         }
-        let slots = lock(&self.chats).get(&address.channel).cloned();
+        let slots = locked(&self.chats).get(&address.channel).cloned();
         let paged = |files| pages(&delivery.rendered, files, &self.api.command_ids);
         for (arrived, slot) in slots.unwrap_or_default().into_iter().rev() {
             let (mut slot, attached) = (slot.lock().await, paged(FileMode::Attached));

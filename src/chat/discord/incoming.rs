@@ -1,39 +1,30 @@
 //! From one of Discord's interactions to a request. Only the fields that we need are read, so that
 //! no other can cost somebody their command.
 
-use std::str::FromStr;
-
 use serde_json::Value as Json;
 
 use super::answer::{Origin, ResponseTarget};
 use super::gateway::Event;
 use super::id::Id;
+use super::json::{list, parse, text};
 use super::page::EPHEMERAL;
 use super::permissions::Permissions;
 use super::roles::Picker;
-use super::{modal, permissions};
+use super::{kinds, modal, permissions};
 use crate::protocol::{
     Address, Input, Invocation, Person, Platform, Request, Role, Value, Values, Venue,
 };
 use crate::runtime::Hub;
 
-/// Discord's numbers for the kinds of interaction, option, channel and context.
+/// Discord's numbers for the kinds of interaction and channel.
 mod kind {
     pub const COMMAND: u64 = 2;
     pub const PRESS: u64 = 3;
     pub const AUTOCOMPLETE: u64 = 4;
     pub const MODAL: u64 = 5;
 
-    pub const SUBCOMMAND: u64 = 1;
-    pub const INTEGER: u64 = 4;
-    pub const USER: u64 = 6;
-    pub const ROLE: u64 = 8;
-    pub const ATTACHMENT: u64 = 11;
-
     pub const THREADS: [u64; 3] = [10, 11, PRIVATE_THREAD];
     pub const PRIVATE_THREAD: u64 = 12;
-
-    pub const OTHER_PEOPLES_CHAT: u64 = 2;
 }
 
 pub struct Incoming {
@@ -148,7 +139,7 @@ pub fn read(
 fn picked_role(event: &Json) -> Option<PickedRole> {
     let (data, member) = (&event["data"], &event["member"]);
     let mut options = data["options"][0]["options"].as_array()?.iter();
-    let option = options.find(|option| option["type"] == kind::ROLE)?;
+    let option = options.find(|option| option["type"] == kinds::option::ROLE)?;
     let id = text(&option["value"])?;
     let name = text(&data["resolved"]["roles"][&id]["name"])?;
     Some(PickedRole {
@@ -198,7 +189,7 @@ fn venue(event: &Json) -> Venue {
         locale: text(&event["locale"]),
         open: false,
         small: community.is_none(),
-        reply_only: event["context"] == kind::OTHER_PEOPLES_CHAT,
+        reply_only: event["context"] == kinds::context::OTHER_PEOPLES_CHAT,
         missing_permissions: match has_us(event) {
             true => permissions::missing_permissions(granted(event), parent.is_some()),
             false => vec![permissions::NOT_IN_SERVER],
@@ -214,25 +205,27 @@ fn venue(event: &Json) -> Venue {
 fn invocation(data: &Json) -> Option<(Input, Purpose)> {
     let (mut values, mut attachments, mut suggest) = (Vec::new(), Vec::new(), None);
     let (subcommand, options) = match &data["options"][0] {
-        first if first["type"] == kind::SUBCOMMAND => (text(&first["name"]), &first["options"]),
+        first if first["type"] == kinds::option::SUBCOMMAND => {
+            (text(&first["name"]), &first["options"])
+        }
         _ => (None, &data["options"]),
     };
-    for option in options.as_array().into_iter().flatten() {
+    for option in list(options) {
         let (key, given) = (text(&option["name"])?, &option["value"]);
         let typed = text(given).unwrap_or_else(|| given.to_string());
         if option["focused"] == true {
-            let is_number = option["type"] == kind::INTEGER;
+            let is_number = option["type"] == kinds::option::INTEGER;
             suggest = Some(Purpose::Suggest {
                 key,
                 is_number,
                 typed,
             });
-        } else if option["type"] == kind::ATTACHMENT {
+        } else if option["type"] == kinds::option::ATTACHMENT {
             let file = attachment(&data["resolved"]["attachments"][&typed]);
             attachments.extend(file.map(|file| (key, file)));
-        } else if option["type"] != kind::ROLE {
+        } else if option["type"] != kinds::option::ROLE {
             // An unresolved user goes on as text, to be refused. Dropping it would change the command.
-            let user = resolved(data, &typed).filter(|_| option["type"] == kind::USER);
+            let user = resolved(data, &typed).filter(|_| option["type"] == kinds::option::USER);
             let value = (user.map(Value::Person))
                 .or(given.as_i64().map(Value::Number))
                 .or(given.as_bool().map(Value::YesNo));
@@ -285,14 +278,6 @@ fn attachment(file: &Json) -> Option<Attachment> {
         size: file["size"].as_u64().unwrap_or(0),
         url: text(&file["url"])?,
     })
-}
-
-fn text(value: &Json) -> Option<String> {
-    value.as_str().map(str::to_owned)
-}
-
-fn parse<T: FromStr>(value: &Json) -> Option<T> {
-    value.as_str()?.parse().ok()
 }
 
 /// Permissions that are newer than this code are ignored, even past the 64th.

@@ -3,6 +3,7 @@
 
 use serde_json::{Value, json};
 
+use super::json::list;
 use super::markdown::shorten;
 use crate::protocol::{Button, Input, capitalised};
 use crate::runtime::Hub;
@@ -29,7 +30,8 @@ pub fn opened_by(custom_id: &str, message: &Value, hub: &Hub) -> Option<Value> {
     let line = custom_id.strip_prefix(MARK)?;
     let name = line.split(' ').next()?;
     let main = hub.commands().find(|command| command.name == name)?.main?;
-    let mut buttons = components(message).flat_map(components);
+    let rows = list(&message["components"]);
+    let mut buttons = rows.iter().flat_map(|row| list(&row["components"]));
     let pressed = buttons.find(|button| button["custom_id"] == custom_id);
     let title = pressed.and_then(|button| button["label"].as_str());
     Some(json!({
@@ -56,8 +58,4 @@ pub fn submitted(data: &Value) -> Option<Input> {
         button: data["custom_id"].as_str()?.to_owned(),
         text: text.unwrap_or_default().to_owned(),
     })
-}
-
-fn components(parent: &Value) -> impl Iterator<Item = &Value> {
-    parent["components"].as_array().into_iter().flatten()
 }

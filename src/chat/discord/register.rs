@@ -8,14 +8,12 @@ use serde_json::{Value, json};
 
 use super::api::{Api, ApiCall, Route, code};
 use super::id::Id;
+use super::kinds::command::ENTRY_POINT;
 use super::{commands, permissions};
 use crate::runtime::Hub;
 
 pub const ENDPOINT_URL_IS_SET: &str = "Discord sends this application's commands elsewhere: clear \
     its Interactions Endpoint URL in the Developer Portal";
-
-/// Discord's number for the command that launches an Activity.
-const ENTRY_POINT: u8 = 4;
 
 #[derive(Deserialize)]
 pub struct Application {

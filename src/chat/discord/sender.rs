@@ -15,9 +15,8 @@ use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions::Permissions;
 use super::{permissions, tidy};
-use crate::chat::lock;
 use crate::runtime::outbox::EditDelivery;
-use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender};
+use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender, locked};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -99,9 +98,9 @@ impl DiscordSender {
     /// Records our permissions in a channel, as an interaction there reports them.
     pub fn record_permissions(&self, channel: Id, granted: Permissions) {
         if granted.contains(permissions::THREADS) {
-            lock(&self.threadless).remove(&channel);
+            locked(&self.threadless).remove(&channel);
         } else {
-            lock(&self.threadless).insert(channel);
+            locked(&self.threadless).insert(channel);
         }
     }
 
@@ -114,12 +113,12 @@ impl DiscordSender {
     }
 
     async fn direct_chat(&self, user: Id) -> Result<Id, Error> {
-        if let Some(&known) = lock(&self.direct_chats).get(&user) {
+        if let Some(&known) = locked(&self.direct_chats).get(&user) {
             return Ok(known);
         }
         let open = ApiCall::post(Route::direct_chats(), json!({ "recipient_id": user }));
         let chat = self.api.fetch::<Created>(open).await?.id;
-        lock(&self.direct_chats).insert(user, chat);
+        locked(&self.direct_chats).insert(user, chat);
         Ok(chat)
     }
 
@@ -188,7 +187,7 @@ impl DiscordSender {
         message_id: Id,
         title: &str,
     ) -> Result<Option<String>, Error> {
-        if lock(&self.threadless).contains(&channel_id) {
+        if locked(&self.threadless).contains(&channel_id) {
             return Ok(None);
         }
         let body =

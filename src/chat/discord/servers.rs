@@ -13,6 +13,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::api::{Api, ApiCall, Error, Route};
 use super::audiences::Audiences;
 use super::gateway::Event;
+use super::json::{list, parse};
 use super::page::{FileMode, pages};
 use crate::protocol::{Memo, Message, Platform, text};
 use crate::runtime::places::Gone;
@@ -108,8 +109,7 @@ async fn leave(id: String, hub: &Hub) -> Result<()> {
 
 /// Welcomes a server once for each time that it adds us.
 async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Result<()> {
-    let joined = server["joined_at"].as_str().and_then(|at| at.parse().ok());
-    let joined = joined.map(|at: jiff::Timestamp| Moment(at.as_millisecond()));
+    let joined = parse::<jiff::Timestamp>(&server["joined_at"]).map(Moment::from);
     let Some(joined) = joined.filter(|&joined| now < joined + NEWS_FOR) else {
         return Ok(());
     };
@@ -138,7 +138,7 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
     );
     let rendered = RenderedMessage::from(Message::from(words));
     let pages = pages(&rendered, FileMode::AsText, &api.command_ids);
-    let channels = server["channels"].as_array().into_iter().flatten();
+    let channels = list(&server["channels"]).iter();
     let mut channels = Vec::from_iter(channels.filter(|it| it["type"] == TEXT_CHANNEL));
     channels.sort_by_key(|it| {
         (
@@ -146,9 +146,7 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
             it["position"].as_u64(),
         )
     });
-    let ids = channels
-        .iter()
-        .filter_map(|it| it["id"].as_str()?.parse().ok());
+    let ids = channels.iter().filter_map(|it| parse(&it["id"]));
     for channel_id in ids.take(MOST_TRIES) {
         let body = pages[0].public(&format!("hello{}", joined.0));
         let post = ApiCall::post(Route::messages(channel_id), body);

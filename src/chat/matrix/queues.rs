@@ -13,8 +13,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::memos::MessageMeta;
-use crate::chat::lock;
-use crate::runtime::RenderedMessage;
+use crate::runtime::{RenderedMessage, locked};
 use crate::time::Moment;
 
 pub enum RoomUpdate {
@@ -104,7 +103,7 @@ impl<T, K: Clone + Eq + Hash> RoomQueues<T, K> {
         items: impl IntoIterator<Item = (K, T)>,
         start: impl Fn(K, UnboundedReceiver<T>) -> F,
     ) {
-        let mut open = lock(&self.0);
+        let mut open = locked(&self.0);
         let Some(Open { queues, tasks }) = &mut *open else {
             return;
         };
@@ -121,7 +120,7 @@ impl<T, K: Clone + Eq + Hash> RoomQueues<T, K> {
 
     /// Accepts nothing more, and waits up to `limit` for the tasks to finish.
     pub async fn close(&self, limit: Duration) {
-        let open = lock(&self.0).take();
+        let open = locked(&self.0).take();
         if let Some(Open { queues, mut tasks }) = open {
             drop(queues);
             let finished = async { while tasks.join_next().await.is_some() {} };

@@ -10,8 +10,7 @@ use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
 use super::files;
-use crate::chat::lock;
-use crate::runtime::Failure;
+use crate::runtime::{Failure, locked};
 use crate::time::HOUR;
 
 const MOST_KEPT: usize = 64;
@@ -43,12 +42,12 @@ impl Uploads {
             .into();
         // A homeserver may purge older files.
         let is_same = |upload: &&Upload| upload.hash == hash && upload.at.elapsed() < HOUR;
-        if let Some(upload) = lock(&self.0).iter().find(is_same) {
+        if let Some(upload) = locked(&self.0).iter().find(is_same) {
             return Ok(Some(upload.content.clone()));
         }
         let uploaded = files::upload(room, name, media_type, bytes).await?;
         if let Some(content) = uploaded.clone() {
-            let mut uploads = lock(&self.0);
+            let mut uploads = locked(&self.0);
             uploads.push_front(Upload {
                 hash,
                 at: Instant::now(),

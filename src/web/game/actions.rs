@@ -8,8 +8,8 @@ use crate::chess::Color;
 use crate::game::OfferKind;
 use crate::games::challenge::Challenge;
 use crate::games::{address, clock, offers, store};
-use crate::protocol::Result;
 use crate::protocol::views::ReviewState;
+use crate::protocol::{GameId, Result};
 use crate::runtime::{Context, Response};
 
 #[derive(Default, Template)]
@@ -79,6 +79,10 @@ impl Action {
         }
     }
 
+    fn in_game(game: GameId, label: &'static str, command: &str) -> Self {
+        Self::new(label, format!("{command} game:{game}"))
+    }
+
     fn primary(self) -> Self {
         Self {
             is_primary: true,
@@ -110,8 +114,8 @@ impl Actions {
             None => {}
         }
         if view.is_owner && matches!(view.extras.review, Some(ReviewState::Possible)) {
-            let command = format!("review game:{}", view.stored.id);
-            actions.always.push(Action::new("Review", command));
+            let review = Action::in_game(view.stored.id, "Review", "review");
+            actions.always.push(review);
         }
         Ok(actions)
     }
@@ -122,7 +126,7 @@ impl Actions {
             let next = view.waiting.first();
             self.onward = next.map(|(label, path)| (format!("Next: {label}"), path.clone()));
         }
-        let command = |label, name| Action::new(label, format!("{name} game:{}", stored.id));
+        let command = |label, name| Action::in_game(stored.id, label, name);
         if stored.computer.is_some() {
             self.always.push(command("Hint", "hint"));
         }
@@ -156,7 +160,7 @@ impl Actions {
             let button = |response: Response| challenge.button("", response.command()).id;
             self.prompt = Some(Prompt::of_offer("a rematch", opponent, is_own, button));
         } else if stored.allows_rematch() {
-            let rematch = Action::new("Rematch", format!("rematch game:{}", stored.id));
+            let rematch = Action::in_game(stored.id, "Rematch", "rematch");
             self.always.push(rematch.primary());
         }
         Ok(())
@@ -166,7 +170,7 @@ impl Actions {
 fn about_the_clock(cx: &Context, view: &GameView, side: Color) -> Option<Prompt> {
     let (stored, game) = (&view.stored, &view.stored.game);
     let opponent = &stored.player(!side).name;
-    let command = |label, name| Action::new(label, format!("{name} game:{}", stored.id));
+    let command = |label, name| Action::in_game(stored.id, label, name);
     Some(match game.clock.as_ref()?.pause {
         Some(pause) if pause.back[side] => {
             Prompt::new(format!("Paused until {opponent} is back."), [])

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::error::{Error, header_seconds};
 use super::route::Bucket;
-use crate::chat::lock;
+use crate::runtime::locked;
 
 /// 45 calls a second: under Discord's 50, since network delays can bunch calls together.
 const SPACING: Duration = Duration::from_millis(22);
@@ -37,14 +37,14 @@ impl Limiter {
     /// Waits for a call's turn, or says how long that would take.
     pub async fn acquire(&self, bucket: Bucket) -> Result<(), Error> {
         loop {
-            let slot = lock(&self.0).take_slot();
+            let slot = locked(&self.0).take_slot();
             sleep_until(slot).await;
-            let wait = lock(&self.0).wait_for(bucket);
+            let wait = locked(&self.0).wait_for(bucket);
             match wait {
                 Duration::ZERO => return Ok(()),
                 wait if wait <= LONGEST_PAUSE => sleep(wait).await,
                 wait => {
-                    let global = lock(&self.0).blocked_until.get(&None) > Some(&Instant::now());
+                    let global = locked(&self.0).blocked_until.get(&None) > Some(&Instant::now());
                     return Err(Error::RateLimited { wait, global });
                 }
             }
@@ -59,7 +59,7 @@ impl Limiter {
         headers: &HeaderMap,
         error: Option<&Error>,
     ) {
-        let mut state = lock(&self.0);
+        let mut state = locked(&self.0);
         if matches!(status.as_u16(), 401 | 403 | 429) {
             state.count_invalid();
         }
@@ -156,7 +156,7 @@ mod tests {
         (1..100).for_each(|id| limit(&limiter, id, false));
         sleep(Duration::from_secs(10)).await;
         limit(&limiter, 100, false);
-        assert_eq!(lock(&limiter.0).blocked_until.len(), 1);
+        assert_eq!(locked(&limiter.0).blocked_until.len(), 1);
     }
 
     #[tokio::test(start_paused = true)]

@@ -42,7 +42,7 @@ impl RoomReader {
             return Ok(());
         };
         self.bot.backlog_order.wait(&self.id, event.sent).await;
-        let sender = self.person(room, &event.sender).await?;
+        let sender = look_up(room, &event.sender).await?;
         let levels = room.power_levels_or_default().await;
         let mut venue = self.venue(room, &event.sender).await?;
         venue.address.thread = pending.thread.as_ref().map(ToString::to_string);
@@ -177,11 +177,8 @@ impl RoomReader {
                 || lower.contains(&member.name().to_lowercase())
         };
         let describe = |member: &RoomMember| Person {
-            id: member.user_id().to_string(),
-            name: member.name().to_owned(),
-            username: None,
-            nickname: None,
             bot: member.user_id() == self.bot.id,
+            ..person(member.user_id().as_str(), member.name())
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
         // With only one other member, a full id may name a non-member, as `block` needs.
@@ -189,27 +186,9 @@ impl RoomReader {
             let ids = arguments
                 .split_whitespace()
                 .filter(|word| UserId::parse(word).is_ok());
-            people.extend(ids.map(|id| Person {
-                id: id.into(),
-                name: id.into(),
-                username: None,
-                nickname: None,
-                bot: false,
-            }));
+            people.extend(ids.map(|id| person(id, id)));
         }
         Ok(people)
-    }
-
-    async fn person(&self, room: &Room, user: &UserId) -> Result<Person> {
-        let member = room.get_member(user).await?;
-        let name = member.as_ref().map_or(user.localpart(), |it| it.name());
-        Ok(Person {
-            id: user.to_string(),
-            name: name.to_owned(),
-            username: None,
-            nickname: None,
-            bot: false,
-        })
     }
 
     async fn venue(&self, room: &Room, sender: &UserId) -> Result<Venue> {
@@ -224,6 +203,19 @@ impl RoomReader {
             small: direct::others(&self.bot, room).await?.len() <= 2,
             ..Venue::default()
         })
+    }
+}
+
+async fn look_up(room: &Room, user: &UserId) -> Result<Person> {
+    let member = room.get_member(user).await?;
+    let name = member.as_ref().map_or(user.localpart(), |it| it.name());
+    Ok(person(user.as_str(), name))
+}
+
+fn person(id: &str, name: &str) -> Person {
+    Person {
+        id: id.into(),
+        ..Person::named(name)
     }
 }
 
