@@ -38,7 +38,7 @@ pub struct Server {
     listener: TcpListener,
     settings: config::Web,
     /// The address that links use.
-    pub url: String,
+    url: String,
 }
 
 impl Server {

@@ -8,7 +8,7 @@ const RETRY_DELAYS_MS = [300, 700, 1000, 2000, 2000, 4000, 4000, 8000, 8000];
 const TIMEOUT_MS = 8000;
 
 /** @type {Set<unknown>} */
-const troubles = new Set();
+const lostSources = new Set();
 
 /**
  * Says that the connection is lost, for as long as any `source` finds it so.
@@ -16,9 +16,9 @@ const troubles = new Set();
  * @param {boolean} isLost
  */
 export function reportConnection(source, isLost) {
-  if (isLost) troubles.add(source);
-  else troubles.delete(source);
-  const words = troubles.size > 0 ? "Connection lost. Reconnecting…" : "";
+  if (isLost) lostSources.add(source);
+  else lostSources.delete(source);
+  const words = lostSources.size > 0 ? "Connection lost. Reconnecting…" : "";
   if (byId("connection").textContent !== words) byId("connection").textContent = words;
 }
 

@@ -40,7 +40,7 @@ const input = new MoveInput(board, {
 let game = null;
 /** The ply on the board, unless that is the last. @type {number | null} */
 let viewed = null;
-/** It is on the board, but not yet in an update. @type {LegalMove | null} */
+/** A move that is shown, but not yet in an update. @type {LegalMove | null} */
 let sent = null;
 /** @type {[Square, Square] | null} */
 let premove = null;
@@ -243,5 +243,5 @@ document.addEventListener("click", (event) => {
 document.addEventListener("visibilitychange", reportShown);
 follow(`${location.pathname}/events`, {
   onUpdate: ({ game }, age) => game && update(game, age),
-  isWantedUnseen: () => Boolean(game?.seat),
+  staysOpenHidden: () => Boolean(game?.seat),
 });

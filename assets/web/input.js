@@ -17,7 +17,7 @@ import { PromotionPicker } from "./promotion.js";
 
 /** A press that moves fewer pixels than this is a tap. */
 const DRAG_DISTANCE = 4;
-/** A click this soon after a pointer was lifted belongs to that press. */
+/** A click this soon after a pointer was released belongs to that press. */
 const CLICK_DELAY_MS = 400;
 /** @type {Record<string, [number, number] | undefined>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -33,7 +33,7 @@ export class MoveInput {
   #selected = null;
   /** @type {{ from: Square, start: PointerEvent, hasMoved: boolean, wasSelected: boolean } | null} */
   #drag = null;
-  #liftedAt = -Infinity;
+  #releasedAt = -Infinity;
   /** The one square at which the Tab key stops. */
   #cursor;
 
@@ -50,8 +50,8 @@ export class MoveInput {
 
     const { grid } = board;
     grid.addEventListener("pointerdown", (event) => this.#press(event));
-    grid.addEventListener("pointermove", (event) => this.#pull(event));
-    grid.addEventListener("pointerup", (event) => this.#lift(event));
+    grid.addEventListener("pointermove", (event) => this.#dragTo(event));
+    grid.addEventListener("pointerup", (event) => this.#release(event));
     grid.addEventListener("pointercancel", () => this.#endDrag());
     // With the focus off the board, the arrow keys step through the moves.
     grid.addEventListener("mousedown", (event) => event.preventDefault());
@@ -64,7 +64,7 @@ export class MoveInput {
     // Screen readers and voice control send a click with no pointer.
     grid.addEventListener("click", (event) => {
       const square = closest(event, "[data-square]")?.dataset.square;
-      if (square && event.timeStamp - this.#liftedAt > CLICK_DELAY_MS) this.#tap(square);
+      if (square && event.timeStamp - this.#releasedAt > CLICK_DELAY_MS) this.#tap(square);
     });
     grid.addEventListener("keydown", (event) => this.#key(event));
     grid.addEventListener("focusin", (event) => {
@@ -75,7 +75,7 @@ export class MoveInput {
   }
 
   /**
-   * Says what may be done now. A piece that is in the hand stays there if it can.
+   * Says what may be done now. A selected piece stays selected if it may still move.
    * @param {Choices | null} choices
    * @param {boolean} [isPremove]
    */
@@ -136,7 +136,7 @@ export class MoveInput {
   }
 
   /** @param {PointerEvent} event */
-  #pull(event) {
+  #dragTo(event) {
     const drag = this.#drag;
     if (!drag || !event.isPrimary) return;
     const { clientX: x, clientY: y } = event;
@@ -151,8 +151,8 @@ export class MoveInput {
   }
 
   /** @param {PointerEvent} event */
-  #lift(event) {
-    this.#liftedAt = event.timeStamp;
+  #release(event) {
+    this.#releasedAt = event.timeStamp;
     const [drag, square] = [this.#drag, this.#board.squareUnder(event)];
     if (!drag || !event.isPrimary) return;
     this.#endDrag();

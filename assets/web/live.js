@@ -16,10 +16,10 @@ const MOST_MISSES = 6;
  * @param {string} path
  * @param {object} [options]
  * @param {(update: Update, age: number) => void} [options.onUpdate] Its age is in milliseconds.
- * @param {() => boolean} [options.isWantedUnseen] A browser has few connections for each site, so
+ * @param {() => boolean} [options.staysOpenHidden] A browser has few connections for each site, so
  *   a hidden tab gives up its own unless this says otherwise.
  */
-export function follow(path, { onUpdate, isWantedUnseen } = {}) {
+export function follow(path, { onUpdate, staysOpenHidden } = {}) {
   /** @type {EventSource | null} */
   let source = null;
   let [timer, failures, misses] = [0, 0, 0];
@@ -72,7 +72,7 @@ export function follow(path, { onUpdate, isWantedUnseen } = {}) {
   }
 
   function openIfWanted() {
-    if (document.hidden && !isWantedUnseen?.()) close();
+    if (document.hidden && !staysOpenHidden?.()) close();
     else if (!source) open();
   }
 

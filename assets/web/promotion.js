@@ -26,7 +26,7 @@ export class PromotionPicker {
 
   /**
    * @param {LegalMove[]} moves The same step, with each new piece.
-   * @returns {Promise<LegalMove | null>} Nothing if the player thinks better of it.
+   * @returns {Promise<LegalMove | null>} Null if the player cancels.
    */
   ask(moves) {
     const rank = (/** @type {LegalMove} */ move) => ORDER.indexOf(move.promotion?.[1] ?? "");

@@ -214,7 +214,7 @@ fn database(data: &Path) -> Result<CheckResult> {
     })
 }
 
-/// Holds this machine's clock against the latest time that the database has seen.
+/// Compares this machine's clock with the latest time that the database has seen.
 fn clock(data: &Path) -> CheckResult {
     let now = Clock::Real.now();
     let stored = inspect::read_only(&data.join(DATABASE), |db| {

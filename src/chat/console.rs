@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::input::Input as Keyboard;
+use self::input::LineReader;
 use self::line::{Action, ConsoleLine, UserLine};
 use self::output::{Response, ShownMessage};
 use self::screen::Screen;
@@ -42,11 +42,11 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
         hub: hub.clone(),
         admins: Vec::new(),
     };
-    let mut keyboard = Keyboard::open(format == Format::Plain);
-    if keyboard.is_terminal() {
+    let mut stdin = LineReader::open(format == Format::Plain);
+    if stdin.is_terminal() {
         output::greet(console.guest_link().await.as_deref())?;
     }
-    let result = console.read_lines(&mut keyboard, format, &stop).await;
+    let result = console.read_lines(&mut stdin, format, &stop).await;
     hub.disconnected(PLATFORM, hub.now()).await?;
     // A closed pipe is a normal way to end.
     result.or_else(|error| match error.downcast_ref::<std::io::Error>() {
@@ -58,23 +58,23 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
 impl Console {
     async fn read_lines(
         &mut self,
-        keyboard: &mut Keyboard,
+        stdin: &mut LineReader,
         format: Format,
         stop: &Stop,
     ) -> Result<()> {
         let mut commits = self.hub.commits();
-        keyboard.prompt();
+        stdin.prompt();
         loop {
             let typed = tokio::select! {
                 biased;
                 () = stop.requested() => return Ok(()),
-                typed = keyboard.next() => typed,
+                typed = stdin.next() => typed,
                 // A move on a web page may have left the computer something to answer.
                 _ = commits.changed(), if self.hub.web().url().is_some() => {
                     logged(self.hub.work_now().await);
                     continue;
                 }
-                () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
+                () = tokio::time::sleep(POLL_INTERVAL), if stdin.is_terminal() => {
                     logged(self.hub.work_now().await);
                     let posts = self.posts().await;
                     if !posts.is_empty() {
@@ -87,7 +87,7 @@ impl Console {
             if let Some(line) = line::parse(&typed) {
                 self.answer(line).await.print(format)?;
             }
-            keyboard.prompt();
+            stdin.prompt();
         }
     }
 

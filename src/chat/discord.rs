@@ -7,6 +7,7 @@ mod command_ids;
 mod commands;
 mod components;
 mod doctor;
+mod edit;
 mod follow_ups;
 mod gateway;
 mod grants;
@@ -23,7 +24,6 @@ mod register;
 mod roles;
 mod sender;
 mod servers;
-mod tidy;
 
 use std::sync::Arc;
 

@@ -33,8 +33,8 @@ pub struct Answer {
     ok: bool,
     /// What we say, with its buttons. Empty if the board says all there is to say.
     html: String,
-    /// An update will show what it did. That is not so if it only asks a question, and is not known
-    /// for a retry of a press that had arrived.
+    /// Whether an update will follow that shows its effect. False if the answer asks a question, or
+    /// if this was a retry of a press that had already arrived.
     is_done: bool,
     diagram: Option<Diagram>,
     /// The page of the game that it was about.

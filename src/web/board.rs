@@ -61,7 +61,7 @@ pub fn code(piece: Piece) -> String {
     format!("{}{role}", piece.color.pick('w', 'b'))
 }
 
-/// What differs in `after` from `before`, or with none from an empty board.
+/// The squares on which `after` differs from `before`. `None` stands for an empty board.
 fn changes(before: Option<&Board>, after: &Board) -> Placement {
     let differs =
         |&square: &Square| before.and_then(|it| it.piece_at(square)) != after.piece_at(square);
@@ -139,7 +139,7 @@ fn spoken(mover: Color, played: Move, after: &Position) -> String {
 /// What one side may do on the board.
 #[derive(Serialize)]
 pub struct Choices {
-    /// None unless it is their turn.
+    /// Empty unless it is their turn.
     moves: Vec<LegalMove>,
     /// For each of their pieces, where a premove may send it.
     reach: BTreeMap<String, Vec<Square>>,

@@ -50,9 +50,9 @@ impl ChartHtml {
                 format!("{:.1},{} ", 100.0 * x, y(value))
             };
             let latest = series.points.last().map_or(0.0, |&(_, value)| value);
-            let doubt = if series.uncertain { "?" } else { "" };
+            let question_mark = if series.uncertain { "?" } else { "" };
             ChartLine {
-                label: format!("{}: {latest:.0}{doubt}", series.label),
+                label: format!("{}: {latest:.0}{question_mark}", series.label),
                 points: series.points.iter().enumerate().map(point).collect(),
             }
         };

@@ -32,8 +32,9 @@ const MOST_SEARCHED: usize = 200;
 #[template(path = "club.html")]
 struct ClubHtml<'a> {
     layout: Layout<'a>,
-    /// The club's, and the path of its front page.
+    /// The club's name.
     name: String,
+    /// The path of its front page.
     path: String,
     /// On the front page only.
     running: Option<SmallBoards>,

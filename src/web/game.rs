@@ -96,7 +96,7 @@ pub async fn events(
     stream::open(&site, client, source(id, owner), presence)
 }
 
-/// All onlookers share one.
+/// What a game's page follows. All onlookers share one source, and each session has its own.
 fn source(id: GameId, owner: Option<Session>) -> Source {
     let (own_subject, priority) = match &owner {
         Some(session) => (Subject::Player(session.player.id), Priority::Players),

@@ -50,7 +50,7 @@ fn games_of(cx: &Context, player: PlayerId) -> Result<SmallBoards> {
     let running = seats::running_of(cx, player)?.into_iter().take(MOST_GAMES);
     Ok(SmallBoards {
         boards: boards(cx, running.map(|seat| (seat.game, seat.side)))?,
-        otherwise: "You have no game running. Challenge a friend in chat, or play the computer.",
+        if_empty: "You have no game running. Challenge a friend in chat, or play the computer.",
     })
 }
 

@@ -64,7 +64,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, most: usize, stop:
             TowerToHyperService::new(service),
         );
         connections.spawn(async move {
-            // A connection that breaks is the visitor's to make again.
+            // If it breaks, the browser connects again.
             let _ = connection.await;
             drop(permit);
         });

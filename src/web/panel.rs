@@ -74,7 +74,7 @@ impl Club {
         }
         Ok(SmallBoards {
             boards,
-            otherwise: "There is no game to show.",
+            if_empty: "There is no game to show.",
         })
     }
 

@@ -1,5 +1,5 @@
-//! Every route. The test of strangers reads their paths from the source, so it covers a new one by
-//! default.
+//! Every route. The test for unauthorised access reads their paths from this file, so it covers
+//! a new one by default.
 
 use std::sync::Arc;
 

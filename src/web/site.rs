@@ -67,12 +67,12 @@ impl Site {
         priority: Priority,
         read: impl FnOnce(&Context, &Self) -> Result<T> + Send + 'static,
     ) -> Result<T, Failure> {
-        let turn = Arc::clone(&self.reads[priority as usize]).acquire_owned();
-        let (turn, site) = (turn.await?, Arc::clone(self));
+        let permit = Arc::clone(&self.reads[priority as usize]).acquire_owned();
+        let (permit, site) = (permit.await?, Arc::clone(self));
         self.hub.web().reads.inc();
-        // The read keeps its turn, since it goes on even if the visitor leaves.
+        // The read keeps its permit, since it goes on even if the visitor leaves.
         let found = self.hub.read(move |cx| {
-            let _turn = turn;
+            let _permit = permit;
             Ok(read(cx, &site))
         });
         match found.await? {

@@ -18,7 +18,7 @@ pub struct SmallBoard {
     note: String,
     /// It is the reader's move.
     is_urgent: bool,
-    /// Each has a class, and stands where that square does for White.
+    /// A CSS class for each piece or highlight, and its square on a board with White at the bottom.
     marks: Vec<(String, Square)>,
 }
 
@@ -65,6 +65,5 @@ impl SmallBoard {
 #[template(path = "small_boards.html")]
 pub struct SmallBoards {
     pub boards: Vec<SmallBoard>,
-    /// Said if there are none.
-    pub otherwise: &'static str,
+    pub if_empty: &'static str,
 }

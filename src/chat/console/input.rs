@@ -12,13 +12,13 @@ pub const PROMPT: &str = "> ";
 /// The rest of a longer line is dropped. What is kept is still too long to be taken as a command.
 const LONGEST: u64 = 64 * 1024;
 
-pub struct Input {
+pub struct LineReader {
     prompts: mpsc::Sender<()>,
     lines: UnboundedReceiver<String>,
     terminal: bool,
 }
 
-impl Input {
+impl LineReader {
     pub fn open(may_edit: bool) -> Self {
         let interactive =
             may_edit && std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
@@ -29,7 +29,9 @@ impl Input {
         let ((prompts, wanted), (sender, lines)) = (mpsc::channel(), unbounded_channel());
         std::thread::spawn(move || {
             while wanted.recv().is_ok() {
-                let line = editor.as_mut().map_or_else(piped, edited);
+                let line = editor
+                    .as_mut()
+                    .map_or_else(read_from_pipe, read_with_editor);
                 if line.is_none_or(|line| sender.send(line).is_err()) {
                     break;
                 }
@@ -57,13 +59,13 @@ impl Input {
     }
 }
 
-fn edited(editor: &mut rustyline::DefaultEditor) -> Option<String> {
+fn read_with_editor(editor: &mut rustyline::DefaultEditor) -> Option<String> {
     let line = editor.readline(PROMPT).ok()?;
     editor.add_history_entry(&line).ok()?;
     Some(line)
 }
 
-fn piped() -> Option<String> {
+fn read_from_pipe() -> Option<String> {
     let (mut stdin, mut bytes) = (std::io::stdin().lock(), Vec::new());
     let read = stdin.by_ref().take(LONGEST).read_until(b'\n', &mut bytes);
     if read.ok()? == 0 {

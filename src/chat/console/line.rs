@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::protocol::{Address, Code, Person, Refusal, Text, Venue, text};
 use crate::time::{DAY, Moment, parse_length};
 
-const LOBBY: &str = "console/lobby";
+pub const LOBBY: &str = "console/lobby";
 const LONGEST_WAIT: Duration = DAY.saturating_mul(3650);
 const LONGEST_NAME: usize = 200;
 

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use serde::{Serialize, Serializer};
 
 use super::input::PROMPT;
+use super::line::LOBBY;
 use super::picture;
 use crate::games::summary::GameSummary;
 use crate::protocol::Code;
@@ -68,7 +69,7 @@ impl ShownMessage {
     fn print(&self, out: &mut impl Write) -> io::Result<()> {
         let heading = match (&self.to, self.channel.as_str()) {
             (Some(reader), _) => format!("(to {reader}) "),
-            (None, "console/lobby") => String::new(),
+            (None, LOBBY) => String::new(),
             (None, channel) => format!("({channel}) "),
         };
         writeln!(out, "{}", without_controls(&(heading + self.text.as_str())))?;

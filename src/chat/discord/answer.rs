@@ -38,8 +38,7 @@ pub struct ResponseTarget {
     pub application_id: Id,
     pub token: Secret,
     pub origin: Origin,
-    /// It is what somebody typed into a modal.
-    pub is_typed: bool,
+    pub is_from_modal: bool,
     pub may_attach: bool,
 }
 
@@ -115,8 +114,8 @@ impl<'a> Responder<'a> {
         if reply.answers.is_empty() {
             return self.acknowledge_only().await;
         }
-        // After a slip of the finger, the board and its buttons stay for another try.
-        if self.target.is_typed && reply.error.is_some() {
+        // A refusal goes in a new message, so that the board and its buttons stay for another try.
+        if self.target.is_from_modal && reply.error.is_some() {
             self.target.origin = Origin::PublicMessage;
             if self.next == Step::Replace {
                 self.next = Step::FollowUp;

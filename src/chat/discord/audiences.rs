@@ -19,7 +19,7 @@ pub struct Audiences(HashMap<String, Server>);
 struct Server {
     /// The @everyone role may view channels.
     everyone_views: bool,
-    /// What each channel's overwrites make of that. `None` leaves it to the role.
+    /// Whether each channel's overwrites allow or deny that. `None` leaves it to the role.
     channels: HashMap<String, Option<bool>>,
 }
 
@@ -63,12 +63,12 @@ impl Audiences {
             server.everyone_views = includes_view(&everyone["permissions"]);
         }
         for channel in channels {
-            let verdict = overwritten(list(&channel["permission_overwrites"]), id);
+            let overwrite = everyone_views_under(list(&channel["permission_overwrites"]), id);
             let channel = channel["id"].as_str().map(str::to_owned);
-            server.channels.extend(channel.map(|it| (it, verdict)));
+            server.channels.extend(channel.map(|it| (it, overwrite)));
         }
-        for (channel, verdict) in &server.channels {
-            let audience = match verdict.unwrap_or(server.everyone_views) {
+        for (channel, overwrite) in &server.channels {
+            let audience = match overwrite.unwrap_or(server.everyone_views) {
                 true => Audience::Community,
                 false => Audience::Private,
             };
@@ -77,8 +77,9 @@ impl Audiences {
     }
 }
 
-/// A channel that is hidden from any role or member is not one that all can read.
-fn overwritten(overwrites: &[Value], everyone: &str) -> Option<bool> {
+/// Whether a channel's overwrites let everyone view it, or `None` if they leave that to the role.
+/// A channel that is hidden from any role or member counts as private.
+fn everyone_views_under(overwrites: &[Value], everyone: &str) -> Option<bool> {
     if overwrites.iter().any(|it| includes_view(&it["deny"])) {
         return Some(false);
     }

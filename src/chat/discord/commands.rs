@@ -58,8 +58,8 @@ fn declare_subcommand(spec: &Command) -> Value {
 
 fn declare_options(spec: &Command) -> Value {
     let mut options: Vec<_> = spec.public_options().collect();
-    // Discord offers the first for whatever is typed. A subcommand's main argument is the least
-    // likely, so it stands where it is listed among the options, or else last.
+    // Discord puts whatever is typed into the first option. A subcommand's main argument is the
+    // least likely to be wanted, so it goes where it is listed among the options, or else last.
     let listed_at = |key| (spec.options.iter()).position(|it| it.key == key && !it.hidden);
     if spec.name != spec.verb() {
         options.sort_by_key(|option| listed_at(option.key).unwrap_or(usize::MAX));

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 use super::api::{Api, ApiCall, Route};
-use super::gateway::{Directions, Socket};
+use super::gateway::{GatewayInfo, Socket};
 use super::register::{Application, ENDPOINT_URL_IS_SET};
 use crate::config;
 
@@ -17,12 +17,12 @@ pub async fn check(config: &config::Discord) -> Result<String> {
     let api = Api::new(config)?;
     let application: Application = fetch_once(&api, Route::application()).await?;
     ensure!(!application.has_endpoint_url(), ENDPOINT_URL_IS_SET);
-    let gateway: Directions = fetch_once(&api, Route::gateway()).await?;
+    let gateway: GatewayInfo = fetch_once(&api, Route::gateway()).await?;
     gateway.ensure_trusted(&api)?;
     // It does not log in, which would take commands away from a bot that is running.
-    let socket = Socket::open(&api, &gateway.url).await.map_err(|lost| {
+    let socket = Socket::open(&api, &gateway.url).await.map_err(|cause| {
         anyhow!(
-            "the token is accepted, but the gateway does not open: {lost}. Check that the network \
+            "the token is accepted, but the gateway does not open: {cause}. Check that the network \
              and any proxy allow a WebSocket to {}",
             gateway.url
         )

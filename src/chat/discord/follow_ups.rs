@@ -63,7 +63,7 @@ impl FollowUps {
     }
 
     /// Deals with `delivery` if it is for such a chat, and says whether it was.
-    pub async fn take(&self, delivery: &Delivery) -> Result<bool, Failure> {
+    pub async fn try_deliver(&self, delivery: &Delivery) -> Result<bool, Failure> {
         let address = match &delivery.to {
             Destination::Place(address) if address.community.is_none() => address,
             _ => return Ok(false),

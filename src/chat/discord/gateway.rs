@@ -16,7 +16,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use self::health::Health;
-pub use self::logins::Directions;
+pub use self::logins::GatewayInfo;
 use self::logins::Logins;
 use self::shard::{Report, Shard};
 pub use self::socket::Socket;
@@ -46,14 +46,14 @@ pub async fn listen(api: &Api, hub: &Hub, listeners: Listeners, stop: &Stop) -> 
     let logins = Logins::new(api);
     let (mut backoff, mut pause) = (BACKOFF, Duration::ZERO);
     loop {
-        let directions = tokio::select! {
-            directions = async { sleep(pause).await; logins.directions().await } => directions?,
+        let gateway = tokio::select! {
+            gateway = async { sleep(pause).await; logins.gateway_info().await } => gateway?,
             () = stop.requested() => return Ok(()),
         };
         let (closing, (reporter, reports)) = (Stop::default(), mpsc::unbounded_channel());
         let shard = |id| Shard {
             id,
-            directions: &directions,
+            gateway: &gateway,
             api,
             hub,
             logins: &logins,
@@ -61,8 +61,8 @@ pub async fn listen(api: &Api, hub: &Hub, listeners: Listeners, stop: &Stop) -> 
             reporter: &reporter,
             closing: &closing,
         };
-        let mut health = Health::new(directions.shards, hub.now());
-        let shards = join_all((0..directions.shards.get()).map(|id| shard(id).run()));
+        let mut health = Health::new(gateway.shards, hub.now());
+        let shards = join_all((0..gateway.shards.get()).map(|id| shard(id).run()));
         let (_, ended) = tokio::join!(shards, async {
             let ended = tokio::select! {
                 ended = watch(reports, &mut health, hub) => Some(ended),

@@ -1,7 +1,8 @@
 //! Who may use an admin's command without managing the server.
 //!
 //! A server can grant such a command to any role, and Discord sends it only from those who may use
-//! it. It checks no button, so those are open to whoever has just used the command.
+//! it. Discord makes no such check for buttons, so we allow those to whoever has just used the
+//! command.
 
 use std::collections::HashMap;
 use std::time::Duration;

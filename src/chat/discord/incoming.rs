@@ -1,5 +1,5 @@
-//! From one of Discord's interactions to a request. Only the fields that we need are read, so that
-//! no other can cost somebody their command.
+//! Turns one of Discord's interactions into a request. Only the fields that we need are read, so
+//! that a change to any other cannot break a command.
 
 use serde_json::Value as Json;
 
@@ -40,7 +40,7 @@ pub struct Incoming {
 }
 
 pub struct PickedRole {
-    /// Of its option.
+    /// The option's key.
     pub key: String,
     pub role: Role,
     pub picker: Picker,
@@ -99,7 +99,7 @@ pub fn read(
         application_id: parse(&event["application_id"])?,
         token: text(&event["token"])?.into(),
         origin,
-        is_typed: matches!(input, Input::Filled { .. }),
+        is_from_modal: matches!(input, Input::Filled { .. }),
         may_attach: granted.contains(Permissions::ATTACH_FILES),
     };
     let Address {
@@ -109,7 +109,7 @@ pub fn read(
     } = &venue.address;
     let channel = channel.parse().ok().filter(|_| community.is_some());
     let private_thread = (thread.as_ref().and_then(|thread| thread.parse().ok()))
-        .filter(|_| event["channel"]["type"] == kind::PRIVATE_THREAD && has_us(event));
+        .filter(|_| event["channel"]["type"] == kind::PRIVATE_THREAD && is_installed_here(event));
     let request = Request {
         platform: Platform::Discord,
         event: Some(target.id.to_string()),
@@ -168,7 +168,7 @@ fn granted(event: &Json) -> Permissions {
 }
 
 /// False in a server that has not added us, where somebody uses the app on their own account.
-fn has_us(event: &Json) -> bool {
+fn is_installed_here(event: &Json) -> bool {
     let installed = &event["authorizing_integration_owners"];
     event["guild_id"].is_null() || installed["1"].is_null() || !installed["0"].is_null()
 }
@@ -190,7 +190,7 @@ fn venue(event: &Json) -> Venue {
         open: false,
         small: community.is_none(),
         reply_only: event["context"] == kinds::context::OTHER_PEOPLES_CHAT,
-        missing_permissions: match has_us(event) {
+        missing_permissions: match is_installed_here(event) {
             true => permissions::missing_permissions(granted(event), parent.is_some()),
             false => vec![permissions::NOT_IN_SERVER],
         },

@@ -4,7 +4,7 @@ use super::command_ids::CommandIds;
 use super::id::Id;
 use crate::protocol::{Link, Platform, Span};
 
-pub const LONGEST_MESSAGE: usize = 2000;
+const LONGEST_MESSAGE: usize = 2000;
 /// Escaping at most doubles a literal, so this much of one always fits in a message.
 const LONGEST_LITERAL: usize = LONGEST_MESSAGE / 2 - 10;
 /// Inserted to break up markup that a backslash cannot escape.

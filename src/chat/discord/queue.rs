@@ -137,7 +137,8 @@ impl InteractionQueue {
                 } else {
                     self.submit(request, attachments, incoming.role, incoming.private_thread)
                 };
-                // A follow-up straight after "thinking…" would take its place, and be private too.
+                // A post sent as a follow-up straight after "thinking…" would replace it and be
+                // private, so there must always be an answer.
                 if reply_only && target.origin == Origin::Command {
                     reply = reply.map(|reply| or_say(reply, "Done.")).boxed();
                 }

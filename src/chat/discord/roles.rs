@@ -93,7 +93,7 @@ async fn make_due_changes(api: &Api, hub: &Hub) -> Result<usize> {
         {
             None | Some(Some(Obstacle::Gone)) => None,
             Some(Some(obstacle)) => Some(obstacle.advice().to_owned()),
-            Some(None) => make(api, change).await?,
+            Some(None) => apply(api, change).await?,
         };
         if let Some(obstacle) = obstacle {
             hub.delay_role_changes(change, obstacle).await?;
@@ -105,7 +105,7 @@ async fn make_due_changes(api: &Api, hub: &Hub) -> Result<usize> {
 }
 
 /// Gives Discord's reason if it refuses. Somebody who has left the server needs no change.
-async fn make(api: &Api, change: &RoleChange) -> Result<Option<String>> {
+async fn apply(api: &Api, change: &RoleChange) -> Result<Option<String>> {
     let route = Route::member_role(
         change.server.parse()?,
         change.user.parse()?,

@@ -14,7 +14,7 @@ use super::id::Id;
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions::Permissions;
-use super::{permissions, tidy};
+use super::{edit, permissions};
 use crate::runtime::outbox::EditDelivery;
 use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender, locked};
 
@@ -40,7 +40,7 @@ struct Created {
 
 impl Sender for DiscordSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
-        if self.follow_ups.take(&delivery).await? {
+        if self.follow_ups.try_deliver(&delivery).await? {
             return Ok(Receipt::default());
         }
         let channel = self.channel_of(&delivery.to).await?;
@@ -76,10 +76,10 @@ impl Sender for DiscordSender {
     async fn edit(&self, delivery: EditDelivery) -> Result<(), Failure> {
         let channel = self.channel_of(&delivery.to).await?;
         let archive = delivery.archive.as_deref().map(id).transpose()?;
-        let edited = tidy::edit(&self.api, channel, id(&delivery.message)?, delivery.edit).await;
+        let edited = edit::apply(&self.api, channel, id(&delivery.message)?, delivery.edit).await;
         // The thread is archived even if someone has deleted the post that began it.
         if let (Some(thread), Ok(()) | Err(Error::Refused { .. })) = (archive, &edited) {
-            tidy::archive(&self.api, thread).await?;
+            edit::archive(&self.api, thread).await?;
         }
         Ok(edited?)
     }
@@ -163,7 +163,8 @@ impl DiscordSender {
     ) -> Result<Option<Id>, Error> {
         let mut last = None;
         for (index, page) in pages.iter().enumerate() {
-            // Counted from the end, so that the page with the files keeps its nonce as text.
+            // Counted from the end, so that the last page has the same nonce whether its files are
+            // attached or sent as text.
             let nonce = format!("{key}{}", pages.len() - index);
             let call =
                 ApiCall::post(Route::messages(channel_id), page.public(&nonce)).with_files_of(page);

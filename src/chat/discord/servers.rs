@@ -20,8 +20,8 @@ use crate::runtime::places::Gone;
 use crate::runtime::{Hub, RenderedMessage};
 use crate::time::{DAY, Moment};
 
-/// Every login lists every server again. One that we joined longer ago than this is no news.
-const NEWS_FOR: Duration = DAY;
+/// Every login lists every server again. One that we joined longer ago than this gets no welcome.
+const WELCOME_WITHIN: Duration = DAY;
 /// We are not told where we may post, so this many channels are tried with the welcome.
 const MOST_TRIES: usize = 3;
 const TEXT_CHANNEL: u8 = 0;
@@ -110,7 +110,7 @@ async fn leave(id: String, hub: &Hub) -> Result<()> {
 /// Welcomes a server once for each time that it adds us.
 async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Result<()> {
     let joined = parse::<jiff::Timestamp>(&server["joined_at"]).map(Moment::from);
-    let Some(joined) = joined.filter(|&joined| now < joined + NEWS_FOR) else {
+    let Some(joined) = joined.filter(|&joined| now < joined + WELCOME_WITHIN) else {
         return Ok(());
     };
     let (key, stamp) = (format!("joined/{id}"), joined.0.to_string());
@@ -121,7 +121,7 @@ async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Re
     let memo = Memo {
         key,
         value: Some(stamp),
-        expires: Some(joined + NEWS_FOR),
+        expires: Some(joined + WELCOME_WITHIN),
     };
     hub.regain(Platform::Discord, Gone::Community(id.into()))
         .await?;

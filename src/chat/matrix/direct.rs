@@ -94,7 +94,7 @@ fn uninvited_key(room: &RoomId) -> String {
     format!("uninvited {room}")
 }
 
-pub async fn awaits_invitation(bot: &Bot, room: &RoomId) -> Result<bool> {
+pub async fn is_uninvited(bot: &Bot, room: &RoomId) -> Result<bool> {
     Ok(bot
         .memos
         .get::<OwnedUserId>(uninvited_key(room))
@@ -109,10 +109,7 @@ pub async fn open(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure
         Some(room) => room,
         None => create(bot, user, asked).await?,
     };
-    if awaits_invitation(bot, room.room_id())
-        .await
-        .map_err(later)?
-    {
+    if is_uninvited(bot, room.room_id()).await.map_err(later)? {
         invite(bot, &room, user).await?;
     }
     Ok(room)
@@ -121,10 +118,7 @@ pub async fn open(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure
 async fn find(bot: &Bot, user: &UserId) -> Result<Option<Room>, Failure> {
     let mut uninvited = None;
     for room in known_chats(bot, user).await? {
-        if awaits_invitation(bot, room.room_id())
-            .await
-            .map_err(later)?
-        {
+        if is_uninvited(bot, room.room_id()).await.map_err(later)? {
             uninvited = Some(room);
         } else if is_private(bot, &room, user).await? {
             return Ok(Some(room));
@@ -169,14 +163,14 @@ async fn invite(bot: &Bot, room: &Room, user: &UserId) -> Result<(), Failure> {
         let sent = room.send_state_event_raw("m.room.member", user.as_str(), content);
         sent.await.map_err(failure)?;
     }
-    await_invitation(bot, room, user).await.map_err(later)?;
+    wait_for_member(bot, room, user).await.map_err(later)?;
     let invited = memos::delete(uninvited_key(room.room_id()));
     bot.memos.write(vec![invited]).await.map_err(later)
 }
 
 /// A sync can show a room that we are making before its invitation. A message sent then would be
 /// encrypted for us alone, so this waits a little for the member list to catch up.
-async fn await_invitation(bot: &Bot, room: &Room, user: &UserId) -> Result<()> {
+async fn wait_for_member(bot: &Bot, room: &Room, user: &UserId) -> Result<()> {
     for _ in 0..50 {
         if others(bot, room).await?.iter().any(|other| other == user) {
             break;

@@ -62,7 +62,7 @@ impl Sender for MatrixSender {
         })
     }
 
-    /// Only new words are worth an event. There are no buttons to take away.
+    /// Only a change of text is sent, since Matrix has no buttons to remove.
     async fn edit(&self, delivery: EditDelivery) -> Result<(), Failure> {
         let Some(text) = delivery.edit.text else {
             return Ok(());

@@ -56,7 +56,7 @@ pub async fn run(bot: &Arc<Bot>, stop: &Stop) -> Option<Revoked> {
     revoked
 }
 
-/// Never ends.
+/// Wakes the rooms whenever room keys arrive. It never returns.
 async fn announce_keys(bot: &Bot) {
     if let Some(keys) = bot.client.encryption().room_keys_received_stream().await {
         let mut keys = pin!(keys);

@@ -16,7 +16,7 @@ use crate::time::HOUR;
 const MOST_KEPT: usize = 64;
 
 struct Upload {
-    /// Of the room, the name and the bytes.
+    /// A hash of the room, the name and the bytes.
     hash: [u8; 32],
     at: Instant,
     content: Value,

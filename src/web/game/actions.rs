@@ -1,5 +1,5 @@
-//! The buttons under a game's board. Each is a command, which has the last word on whether it is
-//! allowed; these rules only keep hopeless ones off the page.
+//! The buttons under a game's board. Each sends a command, which decides whether it is allowed.
+//! The rules here only hide the buttons that would certainly be refused.
 
 use askama::Template;
 
@@ -15,7 +15,7 @@ use crate::runtime::{Context, Response};
 #[derive(Default, Template)]
 #[template(path = "game/actions.html")]
 pub struct Actions {
-    /// There is only one, in the place of the status, so that it moves no button under a finger.
+    /// At most one is shown, in place of the status, so that the other buttons do not move.
     prompt: Option<Prompt>,
     /// A label and a path: the rematch, or the next game that waits.
     onward: Option<(String, String)>,

@@ -14,7 +14,7 @@ pub struct MoveList {
 }
 
 struct WrittenMove {
-    /// How many plies stand once it is played.
+    /// The number of plies up to and including it.
     ply: usize,
     side: Color,
     text: String,

@@ -120,7 +120,7 @@ fn clocks(cx: &Context, stored: &StoredGame) -> Result<Option<Clocks>> {
     let Some((white, black)) = left(Color::White).zip(left(Color::Black)) else {
         return Ok(None);
     };
-    // Many things stop a clock, and all of them show in what it will read a moment from now.
+    // Many things can stop a clock. Rather than check for each, read it again a millisecond later.
     let (soon, mut later) = (Moment(cx.now.0 + 1), stored.clone());
     later.credit_absences(&Context { now: soon, ..*cx })?;
     let is_ticking = later.game.time_left(turn, soon).map(millis) < left(turn);

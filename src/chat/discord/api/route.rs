@@ -11,7 +11,7 @@ pub struct Route {
     pub(super) bucket: Option<Bucket>,
 }
 
-/// Discord limits each kind of route apart, and each channel or server apart within a kind.
+/// Discord has a separate rate limit for each kind of route, in each channel or server.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Bucket {
     kind: &'static str,

@@ -5,28 +5,28 @@ use std::num::NonZeroU32;
 use crate::time::Moment;
 
 pub struct Health {
-    shards: Vec<Shard>,
-    started: Moment,
+    shards: Vec<ShardHealth>,
+
     pub was_ever_all_up: bool,
     /// The start of an outage that has not been recorded yet.
     pub outage_start: Option<Moment>,
 }
 
 #[derive(Clone)]
-struct Shard {
+struct ShardHealth {
     is_up: bool,
     last_seen: Moment,
 }
 
 impl Health {
     pub fn new(shards: NonZeroU32, now: Moment) -> Self {
-        let shard = Shard {
+        let shard = ShardHealth {
             is_up: false,
             last_seen: now,
         };
         Self {
             shards: vec![shard; shards.get() as usize],
-            started: now,
+
             was_ever_all_up: false,
             outage_start: None,
         }
@@ -54,7 +54,7 @@ impl Health {
     /// When we last heard from the shard that has been quiet for longest.
     pub fn last_seen(&self) -> Moment {
         let times = self.shards.iter().map(|shard| shard.last_seen);
-        times.min().unwrap_or(self.started)
+        times.min().expect("there is at least one shard")
     }
 }
 

@@ -17,7 +17,7 @@ const BETWEEN_LOGINS: Duration = Duration::from_secs(5);
 
 /// Discord's answer to `GET /gateway/bot`.
 #[derive(Deserialize)]
-pub struct Directions {
+pub struct GatewayInfo {
     pub url: String,
     pub shards: NonZeroU32,
     #[serde(rename = "session_start_limit")]
@@ -32,7 +32,7 @@ pub struct LoginLimit {
     reset_after: u64,
 }
 
-impl Directions {
+impl GatewayInfo {
     pub fn ensure_trusted(&self, api: &Api) -> Result<()> {
         ensure!(
             api.hosts.has_gateway_at(&self.url),
@@ -67,16 +67,16 @@ impl<'a> Logins<'a> {
         }
     }
 
-    /// Asks Discord, and waits until the day has logins enough for every shard.
-    pub async fn directions(&self) -> Result<Directions> {
+    /// Asks Discord, and waits until the day has enough logins left for every shard.
+    pub async fn gateway_info(&self) -> Result<GatewayInfo> {
         loop {
             let call = ApiCall::get(Route::gateway());
-            let directions: Directions = self.api.fetch_retrying(call).await?;
-            directions.ensure_trusted(self.api)?;
-            let logins = &directions.logins;
-            let needed = u64::from(directions.shards.get()) + SPARE_LOGINS.min(logins.total / 2);
+            let gateway: GatewayInfo = self.api.fetch_retrying(call).await?;
+            gateway.ensure_trusted(self.api)?;
+            let logins = &gateway.logins;
+            let needed = u64::from(gateway.shards.get()) + SPARE_LOGINS.min(logins.total / 2);
             if logins.remaining >= needed {
-                return Ok(directions);
+                return Ok(gateway);
             }
             let wait = Duration::from_millis(logins.reset_after).max(Duration::from_secs(1));
             tracing::error!(
@@ -88,7 +88,7 @@ impl<'a> Logins<'a> {
         }
     }
 
-    pub async fn turn(&self) -> Permit<'_> {
+    pub async fn permit(&self) -> Permit<'_> {
         let next = self.next.lock().await;
         sleep_until(*next).await;
         Permit(next)

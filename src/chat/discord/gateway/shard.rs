@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::{Instant, sleep_until};
 
-use super::logins::{Directions, Logins};
-use super::socket::{Frame, Lost, Socket, TIMEOUT, op};
+use super::logins::{GatewayInfo, Logins};
+use super::socket::{Disconnect, Frame, Socket, TIMEOUT, op};
 use super::{Event, Listeners};
 use crate::chat::discord::api::{Api, WRONG_TOKEN};
 use crate::runtime::{Backoff, Hub, Stop};
@@ -27,13 +27,13 @@ pub enum Report {
     /// This shard was connected and caught up at that moment.
     Alive(u32, Moment),
     Down(u32),
-    /// Every shard must start afresh, or with an error stop for good.
+    /// `Ok` if every shard must start afresh, and an error if they must stop for good.
     Ended(Result<()>),
 }
 
 pub struct Shard<'a> {
     pub id: u32,
-    pub directions: &'a Directions,
+    pub gateway: &'a GatewayInfo,
     pub api: &'a Api,
     pub hub: &'a Hub,
     pub logins: &'a Logins<'a>,
@@ -73,21 +73,27 @@ impl Shard<'_> {
     }
 
     async fn stay_connected(&self, state: &mut State) -> Result<()> {
-        let (mut url, mut backoff) = (self.directions.url.clone(), BACKOFF);
+        let (mut url, mut backoff) = (self.gateway.url.clone(), BACKOFF);
         loop {
             let began = Instant::now();
-            let Err(lost) = self.connect(state, &url).await;
+            let Err(cause) = self.connect(state, &url).await;
             state.socket = None;
             if std::mem::take(&mut state.is_caught_up) && began.elapsed() >= STEADY_AFTER {
                 backoff = BACKOFF;
             }
             self.report(Report::Down(self.id));
-            match lost {
-                Lost::Closed(4004) => bail!(WRONG_TOKEN),
-                Lost::Closed(4010 | 4011) => return Ok(()),
-                Lost::Closed(4012) => bail!("Discord no longer serves this version of its gateway"),
-                Lost::Closed(4013 | 4014) => bail!("Discord's gateway refuses this bot's intents"),
-                Lost::Closed(4003 | 4007 | 4009) | Lost::SessionEnded => state.session = None,
+            match cause {
+                Disconnect::Closed(4004) => bail!(WRONG_TOKEN),
+                Disconnect::Closed(4010 | 4011) => return Ok(()),
+                Disconnect::Closed(4012) => {
+                    bail!("Discord no longer serves this version of its gateway")
+                }
+                Disconnect::Closed(4013 | 4014) => {
+                    bail!("Discord's gateway refuses this bot's intents")
+                }
+                Disconnect::Closed(4003 | 4007 | 4009) | Disconnect::SessionEnded => {
+                    state.session = None
+                }
                 _ => {}
             }
             state.session.take_if(|it| it.tries >= MOST_RESUMES);
@@ -97,23 +103,23 @@ impl Shard<'_> {
             };
             tracing::warn!(
                 shard = self.id,
-                "the connection to Discord's gateway failed, so the bot will {next}: {lost}"
+                "the connection to Discord's gateway failed, so the bot will {next}: {cause}"
             );
             backoff.wait().await;
             if state.session.is_none() {
-                let directions = self.logins.directions().await?;
-                if directions.shards != self.directions.shards {
+                let gateway = self.logins.gateway_info().await?;
+                if gateway.shards != self.gateway.shards {
                     return Ok(());
                 }
-                url = directions.url;
+                url = gateway.url;
             }
         }
     }
 
     /// Resumes the session, or else logs in at `url`, and listens for as long as that lasts.
-    async fn connect(&self, state: &mut State, url: &str) -> Result<Infallible, Lost> {
+    async fn connect(&self, state: &mut State, url: &str) -> Result<Infallible, Disconnect> {
         let token = self.api.token().expose();
-        let (turn, url, op, data) = match &mut state.session {
+        let (permit, url, op, data) = match &mut state.session {
             Some(session) => {
                 session.tries += 1;
                 let data =
@@ -125,17 +131,17 @@ impl Shard<'_> {
                 let data = json!({
                     "token": token,
                     "intents": GUILDS_INTENT,
-                    "shard": [self.id, self.directions.shards.get()],
+                    "shard": [self.id, self.gateway.shards.get()],
                     "properties": {
                         "os": std::env::consts::OS, "browser": "rookery", "device": "rookery",
                     },
                 });
-                (Some(self.logins.turn().await), url, op::IDENTIFY, data)
+                (Some(self.logins.permit().await), url, op::IDENTIFY, data)
             }
         };
         let mut socket = Socket::open(self.api, url).await?;
         socket.send(op, data).await?;
-        drop(turn);
+        drop(permit);
 
         let interval = socket.heartbeat_interval;
         let mut next_beat = Instant::now() + interval.mul_f64(rand::random());
@@ -150,16 +156,16 @@ impl Shard<'_> {
             };
             let now = self.hub.now();
             match frame {
-                None if ack_due.is_some() => return Err(Lost::Silent),
+                None if ack_due.is_some() => return Err(Disconnect::TimedOut),
                 None
                 | Some(Frame {
                     op: op::HEARTBEAT, ..
                 }) => next_beat = Instant::now(),
                 Some(frame) => match frame.op {
                     op::HEARTBEAT_ACK => ack_due = None,
-                    op::RECONNECT => return Err(Lost::Reconnect),
-                    op::INVALID_SESSION if frame.data == true => return Err(Lost::Reconnect),
-                    op::INVALID_SESSION => return Err(Lost::SessionEnded),
+                    op::RECONNECT => return Err(Disconnect::Reconnect),
+                    op::INVALID_SESSION if frame.data == true => return Err(Disconnect::Reconnect),
+                    op::INVALID_SESSION => return Err(Disconnect::SessionEnded),
                     op::DISPATCH => {
                         state.sequence = frame.sequence.or(state.sequence);
                         let name = frame.name.unwrap_or_default();

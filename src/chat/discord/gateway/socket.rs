@@ -43,7 +43,7 @@ pub struct Frame {
 
 /// Why a connection ended, or never began.
 #[derive(Debug, thiserror::Error)]
-pub enum Lost {
+pub enum Disconnect {
     #[error("Discord closed it with code {0}")]
     Closed(u16),
     #[error("Discord asked for a new connection")]
@@ -51,12 +51,12 @@ pub enum Lost {
     #[error("Discord ended the session")]
     SessionEnded,
     #[error("Discord did not answer in time")]
-    Silent,
+    TimedOut,
     #[error("{0}")]
     Broken(String),
 }
 
-impl Lost {
+impl Disconnect {
     fn broken(cause: impl ToString) -> Self {
         Self::Broken(cause.to_string())
     }
@@ -69,44 +69,50 @@ pub struct Socket {
 
 impl Socket {
     /// Connects and waits for Discord's greeting. Nothing has been sent yet.
-    pub async fn open(api: &Api, url: &str) -> Result<Self, Lost> {
-        let upgraded = api.upgrade_to_websocket(url).await.map_err(Lost::broken)?;
+    pub async fn open(api: &Api, url: &str) -> Result<Self, Disconnect> {
+        let upgraded = api
+            .upgrade_to_websocket(url)
+            .await
+            .map_err(Disconnect::broken)?;
         let mut socket = Self {
             stream: WebSocketStream::from_raw_socket(upgraded, Role::Client, None).await,
             heartbeat_interval: Duration::ZERO,
         };
-        let hello = (timeout(TIMEOUT, socket.next()).await).map_err(|_| Lost::Silent)??;
+        let hello = (timeout(TIMEOUT, socket.next()).await).map_err(|_| Disconnect::TimedOut)??;
         let (op::HELLO, Some(millis @ 1..=3_600_000)) =
             (hello.op, hello.data["heartbeat_interval"].as_u64())
         else {
-            return Err(Lost::broken("the gateway's greeting cannot be read"));
+            return Err(Disconnect::broken("the gateway's greeting cannot be read"));
         };
         socket.heartbeat_interval = Duration::from_millis(millis);
         Ok(socket)
     }
 
-    /// It loses no frame if it is cancelled.
-    pub async fn next(&mut self) -> Result<Frame, Lost> {
+    /// Cancel safe: dropping the future loses no frame.
+    pub async fn next(&mut self) -> Result<Frame, Disconnect> {
         loop {
-            match (self.stream.next().await.transpose()).map_err(Lost::broken)? {
+            match (self.stream.next().await.transpose()).map_err(Disconnect::broken)? {
                 Some(Message::Text(text)) => match serde_json::from_str(&text) {
                     Ok(frame) => return Ok(frame),
                     // The parser's error is left out, since it may quote a token.
                     Err(_) => tracing::warn!("Discord's gateway sent a frame that cannot be read"),
                 },
-                Some(Message::Close(Some(close))) => return Err(Lost::Closed(close.code.into())),
+                Some(Message::Close(Some(close))) => {
+                    return Err(Disconnect::Closed(close.code.into()));
+                }
                 Some(Message::Close(None)) | None => {
-                    return Err(Lost::broken("it was closed with no code"));
+                    return Err(Disconnect::broken("it was closed with no code"));
                 }
                 Some(_) => {}
             }
         }
     }
 
-    pub async fn send(&mut self, op: u8, data: Value) -> Result<(), Lost> {
+    pub async fn send(&mut self, op: u8, data: Value) -> Result<(), Disconnect> {
         let frame = Message::text(json!({ "op": op, "d": data }).to_string());
         let sent = timeout(TIMEOUT, self.stream.send(frame)).await;
-        sent.map_err(|_| Lost::Silent)?.map_err(Lost::broken)
+        sent.map_err(|_| Disconnect::TimedOut)?
+            .map_err(Disconnect::broken)
     }
 
     /// Ends the session, so that the bot shows as offline at once. A socket that is only dropped

@@ -17,7 +17,7 @@ pub struct Server {
 
 #[derive(Deserialize)]
 struct Guild {
-    /// Also that of its @everyone role.
+    /// Also the id of its @everyone role.
     id: Id,
     owner_id: Id,
     roles: Vec<GuildRole>,
@@ -145,7 +145,7 @@ impl Server {
         self.permissions_of(held) & u128::from(enough.bits()) != 0
     }
 
-    /// What @everyone has too does not count. What cannot be read does.
+    /// Permissions that @everyone also has do not count. Unreadable ones do.
     fn carries_permissions(&self, role: &GuildRole) -> bool {
         let own = role.permissions.parse().unwrap_or(u128::MAX);
         let mut overwrites = self

@@ -10,14 +10,14 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
-    /// The forms that can only be meant as a mention. A pill has become the first.
+    /// The forms that can only be meant as a mention. The first is the id, which replaces a pill.
     fn handles(&self) -> impl Iterator<Item = String> {
         let short = self.shown.into_iter().chain([self.id.localpart()]);
         std::iter::once(self.id.to_string()).chain(short.map(|name| format!("@{name}")))
     }
 
     /// The command in `line`, if it begins by addressing us. A display name may be an ordinary
-    /// word, such as "Chess", so it must be followed by a colon, a comma or what `is_command`.
+    /// word, such as "Chess", so a colon, a comma or a known command must follow it.
     pub fn command<'a>(&self, line: &'a str, is_command: impl Fn(&str) -> bool) -> Option<&'a str> {
         let command = |rest: &'a str| {
             rest.trim_start_matches([':', ',', '!', '?', '.', ' '])

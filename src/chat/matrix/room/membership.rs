@@ -172,8 +172,9 @@ impl RoomReader {
         if !direct::others(&self.bot, room).await?.is_empty() {
             return Ok(());
         }
+        // Wait for a direct chat that is being made, since it is empty until its invitation.
         drop(self.bot.creating_direct_chat.lock().await);
-        if !direct::awaits_invitation(&self.bot, &self.id).await?
+        if !direct::is_uninvited(&self.bot, &self.id).await?
             && direct::live_members(room).await? == [&*self.bot.id]
         {
             self.leave(room).await?;

@@ -60,7 +60,7 @@ impl RoomReader {
         let is_near_game = (ours.is_some() || in_game_thread) && !replies_to_other;
         let input = match self.addressed(room, event, line).await? {
             Addressed::Command(command) => Some(self.trusted_command(room, event, command).await?),
-            Addressed::Mention => Some(Err(pointer())),
+            Addressed::Mention => Some(Err(how_to_get_help())),
             Addressed::No if is_near_game => self.trusted_talk(room, event, line).await?,
             Addressed::No => None,
         };
@@ -201,7 +201,7 @@ fn could_be_move(line: &str) -> bool {
 }
 
 /// The answer to a mention that is no command.
-fn pointer() -> Refusal {
+fn how_to_get_help() -> Refusal {
     let advice = text!("I look after games of chess. `/help` shows how to start one.");
     Refusal::new(Code::UnknownCommand, advice)
 }

@@ -8,7 +8,7 @@ use super::id::Id;
 use super::page::{FileMode, pages};
 use crate::protocol::{Edit, Message};
 
-pub async fn edit(api: &Api, channel_id: Id, message_id: Id, edit: Edit) -> Result<(), Error> {
+pub async fn apply(api: &Api, channel_id: Id, message_id: Id, edit: Edit) -> Result<(), Error> {
     let message = Message::default().buttons(edit.buttons);
     let mut body = match edit.text {
         Some(text) => pages(
