@@ -55,7 +55,9 @@ function showAnswer(answer) {
   // A retry that had arrived the first time brings no board.
   if (answer.ok && !answer.diagram) return void pressButton("puzzle");
   if (answer.ok && answer.diagram) {
-    if (answer.diagram.orientation !== shown?.orientation) turnTo(answer.diagram);
+    const { orientation } = answer.diagram;
+    // A board that the solver has flipped stays so until the side to move changes.
+    if (orientation !== shown?.orientation && orientation !== board.orientation) board.flip();
     [shown, open] = [answer.diagram, answer.open];
     Object.assign(byId("verdict"), { textContent: shown.headline, className: shown.kind });
     fill(byId("task"), answer.html);
@@ -67,11 +69,6 @@ function showAnswer(answer) {
   arrows.clearDrawn();
   arrows.show(answer.diagram?.arrows ?? []);
   input.allow(open?.choices ?? null);
-}
-
-/** @param {Diagram} diagram */
-function turnTo({ orientation }) {
-  if (orientation !== board.orientation) board.flip();
 }
 
 /** @param {string} button */

@@ -20,6 +20,7 @@ use self::screen::Screen;
 use crate::games::summary::summary;
 use crate::protocol::{Code, Directory, Error, File, Input, Platform, Refusal, Request, text};
 use crate::runtime::{Hub, Reply, Stop};
+use crate::time::Moment;
 
 pub use output::Format;
 
@@ -115,33 +116,7 @@ impl Console {
             Ok(ConsoleLine::User(user_line)) => user_line.clone(),
             _ => UserLine::nobody(),
         };
-        let mut until = self.hub.now();
-        let reply = match line {
-            Ok(ConsoleLine::User(user_line)) => self.submit(user_line).await,
-            Ok(ConsoleLine::Admin(person)) => {
-                self.admins.push(person.id);
-                Ok(Reply::default())
-            }
-            Ok(ConsoleLine::Wait(_) | ConsoleLine::Clock(_)) if self.hub.has_real_clock() => {
-                Err(Refusal::new(
-                    Code::NotAllowed,
-                    text!(
-                        "The clock is real, so I can't skip ahead. Start the console with \
-                     `--start-time` for that."
-                    ),
-                ))
-            }
-            Ok(ConsoleLine::Clock(time)) => {
-                until = time;
-                logged(self.hub.set_clock(time).await);
-                Ok(Reply::default())
-            }
-            Ok(ConsoleLine::Wait(length)) => {
-                until = until + length;
-                Ok(Reply::default())
-            }
-            Err(refusal) => Err(refusal),
-        };
+        let (reply, until) = self.carry_out(line).await;
         let mut reply = match reply {
             Ok(reply) => reply,
             Err(refusal) => self.hub.refuse(refusal).await,
@@ -173,6 +148,34 @@ impl Console {
             game,
             rows: reply.rows,
             messages,
+        }
+    }
+
+    /// Also gives the moment up to which jobs should then run.
+    async fn carry_out(
+        &mut self,
+        line: Result<ConsoleLine, Refusal>,
+    ) -> (Result<Reply, Refusal>, Moment) {
+        let now = self.hub.now();
+        match line {
+            Ok(ConsoleLine::User(user_line)) => (self.submit(user_line).await, now),
+            Ok(ConsoleLine::Admin(person)) => {
+                self.admins.push(person.id);
+                (Ok(Reply::default()), now)
+            }
+            Ok(ConsoleLine::Wait(_) | ConsoleLine::Clock(_)) if self.hub.has_real_clock() => {
+                let cause = text!(
+                    "The clock is real, so I can't skip ahead. Start the console with \
+                     `--start-time` for that."
+                );
+                (Err(Refusal::new(Code::NotAllowed, cause)), now)
+            }
+            Ok(ConsoleLine::Clock(time)) => {
+                logged(self.hub.set_clock(time).await);
+                (Ok(Reply::default()), time)
+            }
+            Ok(ConsoleLine::Wait(length)) => (Ok(Reply::default()), now + length),
+            Err(refusal) => (Err(refusal), now),
         }
     }
 

@@ -26,19 +26,14 @@ impl Client {
         let last = headers.get_all("x-forwarded-for").into_iter().next_back();
         let forwarded =
             last.and_then(|it| it.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
-        Self(
-            match forwarded
-                .filter(|_| is_proxy)
-                .unwrap_or(peer)
-                .to_canonical()
-            {
-                // One household has a whole /64.
-                IpAddr::V6(address) if !address.is_loopback() => {
-                    Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
-                }
-                address => address,
-            },
-        )
+        let address = forwarded.filter(|_| is_proxy).unwrap_or(peer);
+        Self(match address.to_canonical() {
+            // One household has a whole /64.
+            IpAddr::V6(address) if !address.is_loopback() => {
+                Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()
+            }
+            address => address,
+        })
     }
 }
 

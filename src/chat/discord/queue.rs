@@ -10,7 +10,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::answer::{Origin, Responder};
+use super::answer::{Origin, Responder, ResponseTarget};
 use super::api::{Api, ApiCall, Route, code};
 use super::gateway::Event;
 use super::grants::Grants;
@@ -37,6 +37,13 @@ pub struct InteractionQueue {
     /// acknowledged one a second time.
     recent: BTreeSet<Id>,
     answers: JoinSet<()>,
+}
+
+/// What Discord must be asked about before a request can be submitted.
+struct Lookups {
+    attachments: Vec<(String, Attachment)>,
+    role: Option<PickedRole>,
+    private_thread: Option<Id>,
 }
 
 impl InteractionQueue {
@@ -90,7 +97,7 @@ impl InteractionQueue {
         let Some(incoming) = incoming::read(event, &self.hub) else {
             return tracing::error!("Discord sent a command that this version cannot read");
         };
-        let (target, mut request) = (incoming.target, incoming.request);
+        let (target, request) = (incoming.target, incoming.request);
         if !self.is_new(target.id) {
             return;
         }
@@ -103,56 +110,73 @@ impl InteractionQueue {
                 key,
                 is_number,
                 typed,
-            } => self.answers.spawn(async move {
-                let choices = hub
-                    .suggest(request, key, typed)
-                    .map(|all| commands::choices(all, is_number));
-                // Discord drops each of these as soon as the next letter is typed.
-                if let Err(error) = Responder::new(&api, target).suggest(choices).await {
-                    tracing::debug!("suggestions were lost: {error}");
-                }
-            }),
-            Purpose::Ask(modal) => self.answers.spawn(async move {
-                if let Err(error) = Responder::new(&api, target).ask(modal).await {
-                    tracing::warn!("a modal was lost: {error}");
-                }
-            }),
-            Purpose::Run(attachments) => {
-                request.admin |= self.grants.allow(&request);
-                let (chat, reply_only) = (&request.venue.address.channel, request.venue.reply_only);
-                let slot = reply_only
-                    .then(|| self.sender.follow_ups.reserve(chat))
-                    .flatten();
-                let mut reply = if !is_open {
-                    let cause =
-                        text!("I am restarting, so that did nothing. Try it again in a moment.");
-                    refuse(hub, cause)
-                } else if chat.is_empty() {
-                    refuse(
-                        hub,
-                        text!(
-                            "Discord did not say where you are, so that did nothing. Try it again."
-                        ),
-                    )
-                } else {
-                    self.submit(request, attachments, incoming.role, incoming.private_thread)
-                };
-                // A post sent as a follow-up straight after "thinking…" would replace it and be
-                // private, so there must always be an answer.
-                if reply_only && target.origin == Origin::Command {
-                    reply = reply.map(|reply| or_say(reply, "Done.")).boxed();
-                }
+            } => {
                 self.answers.spawn(async move {
-                    let mut responder = Responder::new(&api, target);
-                    if let Err(error) = responder.answer(reply).await {
-                        tracing::warn!("an answer was lost: {error}");
+                    let choices = hub
+                        .suggest(request, key, typed)
+                        .map(|all| commands::choices(all, is_number));
+                    // Discord drops each of these as soon as the next letter is typed.
+                    if let Err(error) = Responder::new(&api, target).suggest(choices).await {
+                        tracing::debug!("suggestions were lost: {error}");
                     }
-                    if let Some(mut slot) = slot {
-                        *slot = responder.into_webhook();
-                    }
-                })
+                });
             }
+            Purpose::Ask(modal) => {
+                self.answers.spawn(async move {
+                    if let Err(error) = Responder::new(&api, target).ask(modal).await {
+                        tracing::warn!("a modal was lost: {error}");
+                    }
+                });
+            }
+            Purpose::Run(attachments) => {
+                let lookups = Lookups {
+                    attachments,
+                    role: incoming.role,
+                    private_thread: incoming.private_thread,
+                };
+                self.run(target, request, lookups, is_open);
+            }
+        }
+    }
+
+    /// Submits or refuses a command, and answers it in the background.
+    fn run(
+        &mut self,
+        target: ResponseTarget,
+        mut request: Request,
+        lookups: Lookups,
+        is_open: bool,
+    ) {
+        let (api, hub) = (Arc::clone(&self.api), self.hub.clone());
+        request.admin |= self.grants.allow(&request);
+        let (chat, reply_only) = (&request.venue.address.channel, request.venue.reply_only);
+        let slot = reply_only
+            .then(|| self.sender.follow_ups.reserve(chat))
+            .flatten();
+        let mut reply = if !is_open {
+            let cause = text!("I am restarting, so that did nothing. Try it again in a moment.");
+            refuse(hub, cause)
+        } else if chat.is_empty() {
+            let cause =
+                text!("Discord did not say where you are, so that did nothing. Try it again.");
+            refuse(hub, cause)
+        } else {
+            self.submit(request, lookups)
         };
+        // A post sent as a follow-up straight after "thinking…" would replace it and be
+        // private, so there must always be an answer.
+        if reply_only && target.origin == Origin::Command {
+            reply = reply.map(|reply| or_say(reply, "Done.")).boxed();
+        }
+        self.answers.spawn(async move {
+            let mut responder = Responder::new(&api, target);
+            if let Err(error) = responder.answer(reply).await {
+                tracing::warn!("an answer was lost: {error}");
+            }
+            if let Some(mut slot) = slot {
+                *slot = responder.into_webhook();
+            }
+        });
     }
 
     fn is_new(&mut self, id: Id) -> bool {
@@ -162,15 +186,13 @@ impl InteractionQueue {
         self.recent.insert(id)
     }
 
-    /// Submits the request at once, to keep the order of arrival, unless Discord must first be
-    /// asked for its files, or about its role or its thread.
-    fn submit(
-        &self,
-        mut request: Request,
-        attachments: Vec<(String, Attachment)>,
-        role: Option<PickedRole>,
-        private_thread: Option<Id>,
-    ) -> BoxFuture<'static, Reply> {
+    /// Submits the request at once, to keep the order of arrival, unless it must wait for lookups.
+    fn submit(&self, mut request: Request, lookups: Lookups) -> BoxFuture<'static, Reply> {
+        let Lookups {
+            attachments,
+            role,
+            private_thread,
+        } = lookups;
         if attachments.is_empty() && role.is_none() && private_thread.is_none() {
             return self.hub.submit(request).boxed();
         }

@@ -93,19 +93,8 @@ impl Connection<'_> {
             };
             let error = match synced {
                 Ok(response) => {
-                    self.last_seen = bot.hub.now();
                     let since = since.replace(response.next_batch.clone());
-                    let updates = self.updates(response, since);
-                    for (room, update) in &updates {
-                        if !self.up && matches!(update, RoomUpdate::Timeline(_)) {
-                            bot.backlog_order.enter(room);
-                        }
-                    }
-                    room::queue(bot, updates);
-                    bot.hub.heard(Platform::Matrix, self.last_seen);
-                    if !std::mem::replace(&mut self.up, true) {
-                        self.catching_up.spawn(catch_up(Arc::clone(bot)));
-                    }
+                    self.queue_updates(response, since);
                     backoff = BACKOFF;
                     continue;
                 }
@@ -125,6 +114,23 @@ impl Connection<'_> {
             }
             tokio::time::sleep(errors::rate_limit(&error).unwrap_or_default()).await;
             backoff.wait().await;
+        }
+    }
+
+    /// Hands each room its updates. The first response after an outage starts the catching up.
+    fn queue_updates(&mut self, response: SyncResponse, since: Option<String>) {
+        let bot = self.bot;
+        self.last_seen = bot.hub.now();
+        let updates = self.updates(response, since);
+        for (room, update) in &updates {
+            if !self.up && matches!(update, RoomUpdate::Timeline(_)) {
+                bot.backlog_order.enter(room);
+            }
+        }
+        room::queue(bot, updates);
+        bot.hub.heard(Platform::Matrix, self.last_seen);
+        if !std::mem::replace(&mut self.up, true) {
+            self.catching_up.spawn(catch_up(Arc::clone(bot)));
         }
     }
 

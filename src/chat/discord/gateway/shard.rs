@@ -76,7 +76,7 @@ impl Shard<'_> {
         let (mut url, mut backoff) = (self.gateway.url.clone(), BACKOFF);
         loop {
             let began = Instant::now();
-            let Err(cause) = self.connect(state, &url).await;
+            let Err(cause) = self.listen(state, &url).await;
             state.socket = None;
             if std::mem::take(&mut state.is_caught_up) && began.elapsed() >= STEADY_AFTER {
                 backoff = BACKOFF;
@@ -116,8 +116,8 @@ impl Shard<'_> {
         }
     }
 
-    /// Resumes the session, or else logs in at `url`, and listens for as long as that lasts.
-    async fn connect(&self, state: &mut State, url: &str) -> Result<Infallible, Disconnect> {
+    /// Opens a socket, and resumes the session on it or else logs in at `url`.
+    async fn connect(&self, state: &mut State, url: &str) -> Result<Socket, Disconnect> {
         let token = self.api.token().expose();
         let (permit, url, op, data) = match &mut state.session {
             Some(session) => {
@@ -142,6 +142,12 @@ impl Shard<'_> {
         let mut socket = Socket::open(self.api, url).await?;
         socket.send(op, data).await?;
         drop(permit);
+        Ok(socket)
+    }
+
+    /// Connects, then keeps the heartbeat and passes on events until the connection ends.
+    async fn listen(&self, state: &mut State, url: &str) -> Result<Infallible, Disconnect> {
+        let socket = self.connect(state, url).await?;
 
         let interval = socket.heartbeat_interval;
         let mut next_beat = Instant::now() + interval.mul_f64(rand::random());

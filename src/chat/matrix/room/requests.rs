@@ -16,7 +16,7 @@ use crate::protocol::{
     Address, Code, Directory, Input, Kind, MissingPermission, Person, Platform, Refusal, Request,
     Venue, text,
 };
-use crate::runtime::Reply;
+use crate::runtime::{RenderedMessage, Reply};
 
 /// In a room of up to this many, any member may be suggested for a mistyped name.
 const SMALL_ROOM: usize = 50;
@@ -54,7 +54,7 @@ impl RoomReader {
             });
         }
         let pressed = matches!(pending.input, Ok(Input::Press(_)));
-        let name = pressed.then(|| sender.name.clone());
+        let reactor = pressed.then(|| sender.name.clone());
 
         let mut memos = vec![self.mark_done(&event.id)];
         memos.extend(self.drop_earlier(&event));
@@ -84,21 +84,12 @@ impl RoomReader {
                 hub.refuse(refusal).await
             }
         };
-        for (index, mut rendered) in reply.answers.into_iter().enumerate() {
-            // A reaction cannot be replied to, so the answer has to say whom it is for.
-            if let Some(name) = name.as_ref().filter(|_| !rendered.message.secret) {
-                rendered.message.text = text!("{}: {}", name, rendered.message.text);
-            }
-            let asker = Asker {
-                user: event.sender.clone(),
-                event: pending.reply_to.clone(),
-                thread: pending.thread.clone(),
-            };
-            // A homeserver drops a second message with the same key.
-            let key = format!("{}{}", event.id, "+".repeat(index));
-            let answer = Outgoing::message(rendered, Some(asker), key);
-            answers::queue(&self.bot, &self.id, answer);
-        }
+        let asker = Asker {
+            user: event.sender.clone(),
+            event: pending.reply_to,
+            thread: pending.thread.clone(),
+        };
+        self.queue_answers(reply.answers, &event, &asker, reactor.as_deref());
         if let (Some(refused), Content::Line(_)) = (reply.refused_move, &event.content) {
             let correctable = Correctable {
                 refused: *refused,
@@ -108,6 +99,26 @@ impl RoomReader {
             self.bot.memos.write(vec![memo]).await?;
         }
         Ok(())
+    }
+
+    /// `reactor` is the sender's name if `event` is a reaction.
+    fn queue_answers(
+        &self,
+        all: Vec<RenderedMessage>,
+        event: &Event,
+        asker: &Asker,
+        reactor: Option<&str>,
+    ) {
+        for (index, mut rendered) in all.into_iter().enumerate() {
+            // A reaction cannot be replied to, so the answer has to say whom it is for.
+            if let Some(name) = reactor.filter(|_| !rendered.message.secret) {
+                rendered.message.text = text!("{}: {}", name, rendered.message.text);
+            }
+            // A homeserver drops a second message with the same key.
+            let key = format!("{}{}", event.id, "+".repeat(index));
+            let answer = Outgoing::message(rendered, Some(asker.clone()), key);
+            answers::queue(&self.bot, &self.id, answer);
+        }
     }
 
     /// Fails, and so leaves the event to be read again, while the database cannot be written to.

@@ -58,15 +58,15 @@ async fn sign(client: &Client, config: &config::Matrix, folder: &Path) -> Result
         return Ok(());
     }
     let key_file = folder.join("recovery-key");
-    let recovered = match identity {
-        Some(_) => Some(recover(client, config, &key_file).await),
-        None => None,
-    };
-    match recovered {
-        Some(Ok(())) if is_signed(client, user).await? => return Ok(()),
-        Some(Err(error)) if !config.reset_identity => return Err(error),
-        Some(Ok(())) if !config.reset_identity => {}
-        _ => create_identity(client, user, config, &key_file).await?,
+    if identity.is_some() {
+        match recover(client, config, &key_file).await {
+            Ok(()) if is_signed(client, user).await? => return Ok(()),
+            Err(error) if !config.reset_identity => return Err(error),
+            _ => {}
+        }
+    }
+    if identity.is_none() || config.reset_identity {
+        create_identity(client, user, config, &key_file).await?;
     }
     ensure!(
         is_signed(client, user).await?,
