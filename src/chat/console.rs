@@ -13,13 +13,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use self::input::Input as Keyboard;
+use self::input::LineReader;
 use self::line::{Action, ConsoleLine, UserLine};
 use self::output::{Response, ShownMessage};
 use self::screen::Screen;
 use crate::games::summary::summary;
 use crate::protocol::{Code, Directory, Error, File, Input, Platform, Refusal, Request, text};
 use crate::runtime::{Hub, Reply, Stop};
+use crate::time::Moment;
 
 pub use output::Format;
 
@@ -42,11 +43,11 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
         hub: hub.clone(),
         admins: Vec::new(),
     };
-    let mut keyboard = Keyboard::open(format == Format::Plain);
-    if keyboard.is_terminal() {
+    let mut stdin = LineReader::open(format == Format::Plain);
+    if stdin.is_terminal() {
         output::greet(console.guest_link().await.as_deref())?;
     }
-    let result = console.read_lines(&mut keyboard, format, &stop).await;
+    let result = console.read_lines(&mut stdin, format, &stop).await;
     hub.disconnected(PLATFORM, hub.now()).await?;
     // A closed pipe is a normal way to end.
     result.or_else(|error| match error.downcast_ref::<std::io::Error>() {
@@ -58,23 +59,23 @@ pub async fn run(format: Format, folder: &Path, hub: Hub, stop: Stop) -> Result<
 impl Console {
     async fn read_lines(
         &mut self,
-        keyboard: &mut Keyboard,
+        stdin: &mut LineReader,
         format: Format,
         stop: &Stop,
     ) -> Result<()> {
         let mut commits = self.hub.commits();
-        keyboard.prompt();
+        stdin.prompt();
         loop {
             let typed = tokio::select! {
                 biased;
                 () = stop.requested() => return Ok(()),
-                typed = keyboard.next() => typed,
+                typed = stdin.next() => typed,
                 // A move on a web page may have left the computer something to answer.
                 _ = commits.changed(), if self.hub.web().url().is_some() => {
                     logged(self.hub.work_now().await);
                     continue;
                 }
-                () = tokio::time::sleep(POLL_INTERVAL), if keyboard.is_terminal() => {
+                () = tokio::time::sleep(POLL_INTERVAL), if stdin.is_terminal() => {
                     logged(self.hub.work_now().await);
                     let posts = self.posts().await;
                     if !posts.is_empty() {
@@ -87,7 +88,7 @@ impl Console {
             if let Some(line) = line::parse(&typed) {
                 self.answer(line).await.print(format)?;
             }
-            keyboard.prompt();
+            stdin.prompt();
         }
     }
 
@@ -115,33 +116,7 @@ impl Console {
             Ok(ConsoleLine::User(user_line)) => user_line.clone(),
             _ => UserLine::nobody(),
         };
-        let mut until = self.hub.now();
-        let reply = match line {
-            Ok(ConsoleLine::User(user_line)) => self.submit(user_line).await,
-            Ok(ConsoleLine::Admin(person)) => {
-                self.admins.push(person.id);
-                Ok(Reply::default())
-            }
-            Ok(ConsoleLine::Wait(_) | ConsoleLine::Clock(_)) if self.hub.has_real_clock() => {
-                Err(Refusal::new(
-                    Code::NotAllowed,
-                    text!(
-                        "The clock is real, so I can't skip ahead. Start the console with \
-                     `--start-time` for that."
-                    ),
-                ))
-            }
-            Ok(ConsoleLine::Clock(time)) => {
-                until = time;
-                logged(self.hub.set_clock(time).await);
-                Ok(Reply::default())
-            }
-            Ok(ConsoleLine::Wait(length)) => {
-                until = until + length;
-                Ok(Reply::default())
-            }
-            Err(refusal) => Err(refusal),
-        };
+        let (reply, until) = self.carry_out(line).await;
         let mut reply = match reply {
             Ok(reply) => reply,
             Err(refusal) => self.hub.refuse(refusal).await,
@@ -173,6 +148,34 @@ impl Console {
             game,
             rows: reply.rows,
             messages,
+        }
+    }
+
+    /// Also gives the moment up to which jobs should then run.
+    async fn carry_out(
+        &mut self,
+        line: Result<ConsoleLine, Refusal>,
+    ) -> (Result<Reply, Refusal>, Moment) {
+        let now = self.hub.now();
+        match line {
+            Ok(ConsoleLine::User(user_line)) => (self.submit(user_line).await, now),
+            Ok(ConsoleLine::Admin(person)) => {
+                self.admins.push(person.id);
+                (Ok(Reply::default()), now)
+            }
+            Ok(ConsoleLine::Wait(_) | ConsoleLine::Clock(_)) if self.hub.has_real_clock() => {
+                let cause = text!(
+                    "The clock is real, so I can't skip ahead. Start the console with \
+                     `--start-time` for that."
+                );
+                (Err(Refusal::new(Code::NotAllowed, cause)), now)
+            }
+            Ok(ConsoleLine::Clock(time)) => {
+                logged(self.hub.set_clock(time).await);
+                (Ok(Reply::default()), time)
+            }
+            Ok(ConsoleLine::Wait(length)) => (Ok(Reply::default()), now + length),
+            Err(refusal) => (Err(refusal), now),
         }
     }
 

@@ -7,11 +7,14 @@ mod command_ids;
 mod commands;
 mod components;
 mod doctor;
+mod edit;
 mod follow_ups;
 mod gateway;
 mod grants;
 mod id;
 mod incoming;
+mod json;
+mod kinds;
 mod markdown;
 mod modal;
 mod page;
@@ -21,7 +24,6 @@ mod register;
 mod roles;
 mod sender;
 mod servers;
-mod tidy;
 
 use std::sync::Arc;
 

@@ -14,10 +14,9 @@ use super::id::Id;
 use super::markdown::shorten;
 use super::page::{FileMode, Page, pages};
 use super::permissions::Permissions;
-use super::{permissions, tidy};
-use crate::chat::lock;
+use super::{edit, permissions};
 use crate::runtime::outbox::EditDelivery;
-use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender};
+use crate::runtime::{Delivery, Destination, Failure, Hub, Receipt, Sender, locked};
 
 /// A week, the longest that Discord lets a quiet thread stay in the channel list.
 const ARCHIVE_AFTER_MINUTES: u32 = 7 * 24 * 60;
@@ -41,7 +40,7 @@ struct Created {
 
 impl Sender for DiscordSender {
     async fn send(&self, delivery: Delivery) -> Result<Receipt, Failure> {
-        if self.follow_ups.take(&delivery).await? {
+        if self.follow_ups.try_deliver(&delivery).await? {
             return Ok(Receipt::default());
         }
         let channel = self.channel_of(&delivery.to).await?;
@@ -77,10 +76,10 @@ impl Sender for DiscordSender {
     async fn edit(&self, delivery: EditDelivery) -> Result<(), Failure> {
         let channel = self.channel_of(&delivery.to).await?;
         let archive = delivery.archive.as_deref().map(id).transpose()?;
-        let edited = tidy::edit(&self.api, channel, id(&delivery.message)?, delivery.edit).await;
+        let edited = edit::apply(&self.api, channel, id(&delivery.message)?, delivery.edit).await;
         // The thread is archived even if someone has deleted the post that began it.
         if let (Some(thread), Ok(()) | Err(Error::Refused { .. })) = (archive, &edited) {
-            tidy::archive(&self.api, thread).await?;
+            edit::archive(&self.api, thread).await?;
         }
         Ok(edited?)
     }
@@ -99,9 +98,9 @@ impl DiscordSender {
     /// Records our permissions in a channel, as an interaction there reports them.
     pub fn record_permissions(&self, channel: Id, granted: Permissions) {
         if granted.contains(permissions::THREADS) {
-            lock(&self.threadless).remove(&channel);
+            locked(&self.threadless).remove(&channel);
         } else {
-            lock(&self.threadless).insert(channel);
+            locked(&self.threadless).insert(channel);
         }
     }
 
@@ -114,12 +113,12 @@ impl DiscordSender {
     }
 
     async fn direct_chat(&self, user: Id) -> Result<Id, Error> {
-        if let Some(&known) = lock(&self.direct_chats).get(&user) {
+        if let Some(&known) = locked(&self.direct_chats).get(&user) {
             return Ok(known);
         }
         let open = ApiCall::post(Route::direct_chats(), json!({ "recipient_id": user }));
         let chat = self.api.fetch::<Created>(open).await?.id;
-        lock(&self.direct_chats).insert(user, chat);
+        locked(&self.direct_chats).insert(user, chat);
         Ok(chat)
     }
 
@@ -164,7 +163,8 @@ impl DiscordSender {
     ) -> Result<Option<Id>, Error> {
         let mut last = None;
         for (index, page) in pages.iter().enumerate() {
-            // Counted from the end, so that the page with the files keeps its nonce as text.
+            // Counted from the end, so that the last page has the same nonce whether its files are
+            // attached or sent as text.
             let nonce = format!("{key}{}", pages.len() - index);
             let call =
                 ApiCall::post(Route::messages(channel_id), page.public(&nonce)).with_files_of(page);
@@ -188,7 +188,7 @@ impl DiscordSender {
         message_id: Id,
         title: &str,
     ) -> Result<Option<String>, Error> {
-        if lock(&self.threadless).contains(&channel_id) {
+        if locked(&self.threadless).contains(&channel_id) {
             return Ok(None);
         }
         let body =

@@ -13,14 +13,15 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use super::api::{Api, ApiCall, Error, Route};
 use super::audiences::Audiences;
 use super::gateway::Event;
+use super::json::{list, parse};
 use super::page::{FileMode, pages};
 use crate::protocol::{Memo, Message, Platform, text};
 use crate::runtime::places::Gone;
 use crate::runtime::{Hub, RenderedMessage};
 use crate::time::{DAY, Moment};
 
-/// Every login lists every server again. One that we joined longer ago than this is no news.
-const NEWS_FOR: Duration = DAY;
+/// Every login lists every server again. One that we joined longer ago than this gets no welcome.
+const WELCOME_WITHIN: Duration = DAY;
 /// We are not told where we may post, so this many channels are tried with the welcome.
 const MOST_TRIES: usize = 3;
 const TEXT_CHANNEL: u8 = 0;
@@ -108,9 +109,8 @@ async fn leave(id: String, hub: &Hub) -> Result<()> {
 
 /// Welcomes a server once for each time that it adds us.
 async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Result<()> {
-    let joined = server["joined_at"].as_str().and_then(|at| at.parse().ok());
-    let joined = joined.map(|at: jiff::Timestamp| Moment(at.as_millisecond()));
-    let Some(joined) = joined.filter(|&joined| now < joined + NEWS_FOR) else {
+    let joined = parse::<jiff::Timestamp>(&server["joined_at"]).map(Moment::from);
+    let Some(joined) = joined.filter(|&joined| now < joined + WELCOME_WITHIN) else {
         return Ok(());
     };
     let (key, stamp) = (format!("joined/{id}"), joined.0.to_string());
@@ -121,7 +121,7 @@ async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Re
     let memo = Memo {
         key,
         value: Some(stamp),
-        expires: Some(joined + NEWS_FOR),
+        expires: Some(joined + WELCOME_WITHIN),
     };
     hub.regain(Platform::Discord, Gone::Community(id.into()))
         .await?;
@@ -138,7 +138,7 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
     );
     let rendered = RenderedMessage::from(Message::from(words));
     let pages = pages(&rendered, FileMode::AsText, &api.command_ids);
-    let channels = server["channels"].as_array().into_iter().flatten();
+    let channels = list(&server["channels"]).iter();
     let mut channels = Vec::from_iter(channels.filter(|it| it["type"] == TEXT_CHANNEL));
     channels.sort_by_key(|it| {
         (
@@ -146,9 +146,7 @@ async fn welcome(server: &Value, joined: Moment, api: &Api) -> Result<(), Error>
             it["position"].as_u64(),
         )
     });
-    let ids = channels
-        .iter()
-        .filter_map(|it| it["id"].as_str()?.parse().ok());
+    let ids = channels.iter().filter_map(|it| parse(&it["id"]));
     for channel_id in ids.take(MOST_TRIES) {
         let body = pages[0].public(&format!("hello{}", joined.0));
         let post = ApiCall::post(Route::messages(channel_id), body);

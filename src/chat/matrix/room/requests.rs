@@ -16,7 +16,7 @@ use crate::protocol::{
     Address, Code, Directory, Input, Kind, MissingPermission, Person, Platform, Refusal, Request,
     Venue, text,
 };
-use crate::runtime::Reply;
+use crate::runtime::{RenderedMessage, Reply};
 
 /// In a room of up to this many, any member may be suggested for a mistyped name.
 const SMALL_ROOM: usize = 50;
@@ -42,7 +42,7 @@ impl RoomReader {
             return Ok(());
         };
         self.bot.backlog_order.wait(&self.id, event.sent).await;
-        let sender = self.person(room, &event.sender).await?;
+        let sender = look_up(room, &event.sender).await?;
         let levels = room.power_levels_or_default().await;
         let mut venue = self.venue(room, &event.sender).await?;
         venue.address.thread = pending.thread.as_ref().map(ToString::to_string);
@@ -54,7 +54,7 @@ impl RoomReader {
             });
         }
         let pressed = matches!(pending.input, Ok(Input::Press(_)));
-        let name = pressed.then(|| sender.name.clone());
+        let reactor = pressed.then(|| sender.name.clone());
 
         let mut memos = vec![self.mark_done(&event.id)];
         memos.extend(self.drop_earlier(&event));
@@ -84,21 +84,12 @@ impl RoomReader {
                 hub.refuse(refusal).await
             }
         };
-        for (index, mut rendered) in reply.answers.into_iter().enumerate() {
-            // A reaction cannot be replied to, so the answer has to say whom it is for.
-            if let Some(name) = name.as_ref().filter(|_| !rendered.message.secret) {
-                rendered.message.text = text!("{}: {}", name, rendered.message.text);
-            }
-            let asker = Asker {
-                user: event.sender.clone(),
-                event: pending.reply_to.clone(),
-                thread: pending.thread.clone(),
-            };
-            // A homeserver drops a second message with the same key.
-            let key = format!("{}{}", event.id, "+".repeat(index));
-            let answer = Outgoing::message(rendered, Some(asker), key);
-            answers::queue(&self.bot, &self.id, answer);
-        }
+        let asker = Asker {
+            user: event.sender.clone(),
+            event: pending.reply_to,
+            thread: pending.thread.clone(),
+        };
+        self.queue_answers(reply.answers, &event, &asker, reactor.as_deref());
         if let (Some(refused), Content::Line(_)) = (reply.refused_move, &event.content) {
             let correctable = Correctable {
                 refused: *refused,
@@ -108,6 +99,26 @@ impl RoomReader {
             self.bot.memos.write(vec![memo]).await?;
         }
         Ok(())
+    }
+
+    /// `reactor` is the sender's name if `event` is a reaction.
+    fn queue_answers(
+        &self,
+        all: Vec<RenderedMessage>,
+        event: &Event,
+        asker: &Asker,
+        reactor: Option<&str>,
+    ) {
+        for (index, mut rendered) in all.into_iter().enumerate() {
+            // A reaction cannot be replied to, so the answer has to say whom it is for.
+            if let Some(name) = reactor.filter(|_| !rendered.message.secret) {
+                rendered.message.text = text!("{}: {}", name, rendered.message.text);
+            }
+            // A homeserver drops a second message with the same key.
+            let key = format!("{}{}", event.id, "+".repeat(index));
+            let answer = Outgoing::message(rendered, Some(asker.clone()), key);
+            answers::queue(&self.bot, &self.id, answer);
+        }
     }
 
     /// Fails, and so leaves the event to be read again, while the database cannot be written to.
@@ -177,11 +188,8 @@ impl RoomReader {
                 || lower.contains(&member.name().to_lowercase())
         };
         let describe = |member: &RoomMember| Person {
-            id: member.user_id().to_string(),
-            name: member.name().to_owned(),
-            username: None,
-            nickname: None,
             bot: member.user_id() == self.bot.id,
+            ..person(member.user_id().as_str(), member.name())
         };
         let mut people: Vec<_> = members.iter().filter(named).map(describe).collect();
         // With only one other member, a full id may name a non-member, as `block` needs.
@@ -189,27 +197,9 @@ impl RoomReader {
             let ids = arguments
                 .split_whitespace()
                 .filter(|word| UserId::parse(word).is_ok());
-            people.extend(ids.map(|id| Person {
-                id: id.into(),
-                name: id.into(),
-                username: None,
-                nickname: None,
-                bot: false,
-            }));
+            people.extend(ids.map(|id| person(id, id)));
         }
         Ok(people)
-    }
-
-    async fn person(&self, room: &Room, user: &UserId) -> Result<Person> {
-        let member = room.get_member(user).await?;
-        let name = member.as_ref().map_or(user.localpart(), |it| it.name());
-        Ok(Person {
-            id: user.to_string(),
-            name: name.to_owned(),
-            username: None,
-            nickname: None,
-            bot: false,
-        })
     }
 
     async fn venue(&self, room: &Room, sender: &UserId) -> Result<Venue> {
@@ -224,6 +214,19 @@ impl RoomReader {
             small: direct::others(&self.bot, room).await?.len() <= 2,
             ..Venue::default()
         })
+    }
+}
+
+async fn look_up(room: &Room, user: &UserId) -> Result<Person> {
+    let member = room.get_member(user).await?;
+    let name = member.as_ref().map_or(user.localpart(), |it| it.name());
+    Ok(person(user.as_str(), name))
+}
+
+fn person(id: &str, name: &str) -> Person {
+    Person {
+        id: id.into(),
+        ..Person::named(name)
     }
 }
 
