@@ -103,7 +103,7 @@ pub fn run_oldest_task(cx: &Context) -> Result<bool> {
 impl Hub {
     /// Runs background tasks as they are committed, for as long as it is polled.
     pub async fn work(self, workers: usize) {
-        let mut committed = self.shared.committed.subscribe();
+        let mut committed = self.commits();
         let mut tasks = KeyedTasks::new();
         loop {
             let heads = self.read(move |cx| heads(cx, workers)).await;

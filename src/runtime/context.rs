@@ -21,7 +21,7 @@ pub struct Context<'a> {
     pub registry: &'a Registry,
     pub last_seen: &'a LastSeen,
     pub web: &'a Web,
-    /// For a background task to clone. It is far too slow to ask from a handler.
+    /// For a background task to clone. A search is far too slow to run in a handler.
     pub analyst: &'a Analyst,
 }
 
@@ -177,7 +177,7 @@ impl Call {
         }
         Outcome::answer(text!(
             "The others in that room can read what you typed there. To keep it to yourself, \
-         send such commands in this chat."
+             send such commands in this chat."
         ))
     }
 

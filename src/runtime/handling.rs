@@ -61,7 +61,8 @@ impl Hub {
     }
 
     async fn resume_after(&self, deferred: Deferred, request: Request) -> Result<Dispatched> {
-        // One at a time, so that each is checked against what the last one was charged.
+        // One at a time for each sender, so that each is checked against what the last one was
+        // charged.
         let permit = (self.shared.throttle()).begin_deferred(sender_of(&request), request.received);
         let Some(_permit) = permit else {
             let cause =

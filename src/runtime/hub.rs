@@ -11,15 +11,13 @@ use super::outbox::Unrecorded;
 use super::throttle::{Pace, Throttle};
 use super::writer::Writer;
 use super::{
-    Clock, Command, Context, LastSeen, Registry, RenderedMessage, Subject, Suggestion, Web,
-    dispatch, memos, outages,
+    Clock, Command, Context, LastSeen, Registry, RenderedMessage, Suggestion, Web, dispatch,
 };
 use crate::config::Limits;
 use crate::db::{Database, Readers};
 use crate::engine::Analyst;
-use crate::identity::Place;
 use crate::protocol::{
-    Code, Error, GameId, Memo, Outcome, Platform, Refusal, RefusedMove, Request, text,
+    Code, Error, GameId, Outcome, Platform, Refusal, RefusedMove, Request, text,
 };
 use crate::render::Renderer;
 use crate::time::Moment;
@@ -41,7 +39,7 @@ pub(super) struct Shared {
     pub committed: watch::Sender<()>,
     pub latency: Latency,
     pub unrecorded: Unrecorded,
-    last_seen: LastSeen,
+    pub last_seen: LastSeen,
     pub web: Web,
     /// By the sender's id on their platform.
     pub throttle: Mutex<Throttle<(Platform, String)>>,
@@ -227,54 +225,6 @@ impl Hub {
         (suggested.await)
             .inspect_err(|fault| tracing::error!("cannot suggest: {fault:#}"))
             .unwrap_or_default()
-    }
-
-    /// Says that `platform` is connected and caught up, which ends its outage.
-    pub async fn connected(&self, platform: Platform) -> Result<()> {
-        let write = move |cx: &Context| outages::connect(cx, platform);
-        self.writer.write(write).await
-    }
-
-    /// Notes a sign of life from `platform`. A flag waits for one that is later than its deadline.
-    pub fn heard(&self, platform: Platform, at: Moment) {
-        self.shared.last_seen.note(platform, at);
-    }
-
-    /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
-    pub async fn disconnected(&self, platform: Platform, since: Moment) -> Result<()> {
-        let write = move |cx: &Context| {
-            if cx.outage(platform).map_err(Error::into_fault)?.is_none() {
-                cx.web.changed(Subject::Outages);
-            }
-            Ok(outages::disconnect(cx.db, platform, since.min(cx.now))?)
-        };
-        self.writer.write(write).await
-    }
-
-    /// Carries all that was in the channel `old` to `new`, which replaces it.
-    pub async fn relocate(&self, platform: Platform, old: String, new: String) -> Result<()> {
-        let write = move |cx: &Context| Ok(Place::relocate(cx.db, platform, &old, &new)?);
-        self.writer.write(write).await
-    }
-
-    pub async fn remember(&self, platform: Platform, new_memos: Vec<Memo>) -> Result<()> {
-        let write = move |cx: &Context| Ok(memos::write(cx.db, platform, &new_memos, cx.now)?);
-        self.writer.write(write).await
-    }
-
-    pub async fn recall(&self, platform: Platform, key: String) -> Result<Option<String>> {
-        self.read(move |cx| Ok(memos::read(cx.db, platform, &key)?))
-            .await
-    }
-
-    /// The memos whose keys begin with `prefix`, in the order of their keys.
-    pub async fn recall_all(
-        &self,
-        platform: Platform,
-        prefix: String,
-    ) -> Result<Vec<(String, String)>> {
-        self.read(move |cx| Ok(memos::read_all(cx.db, platform, &prefix)?))
-            .await
     }
 
     /// Finishes what is queued and closes the database.

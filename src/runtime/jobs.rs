@@ -16,7 +16,7 @@ pub fn set(db: &Connection, job: &Job) -> rusqlite::Result<()> {
         return remove(db, kind, *subject);
     }
     let sql = "INSERT INTO jobs (kind, subject, due) VALUES (?1, ?2, ?3)
-             ON CONFLICT DO UPDATE SET due = ?3, failures = 0";
+               ON CONFLICT DO UPDATE SET due = ?3, failures = 0";
     db.run(sql, (kind, subject, due)).map(drop)
 }
 
@@ -33,34 +33,29 @@ pub fn is_any_due(cx: &Context) -> rusqlite::Result<bool> {
     Ok(next_due(cx.db)?.is_some_and(|due| due <= cx.now))
 }
 
-/// Runs up to `most` of the jobs that are due, oldest first, and lists the games that they acted
-/// on. One that fails is tried again later and holds up no other.
-pub fn run_due(cx: &Context, most: usize) -> anyhow::Result<Vec<GameId>> {
-    let mut games = Vec::new();
-    for _ in 0..most {
-        let sql = "SELECT kind, subject, failures FROM jobs WHERE due <= ? ORDER BY due LIMIT 1";
-        let Some((kind, subject, failures)) =
-            cx.db.maybe(sql, [cx.now], tuple::<(String, i64, u32)>)?
-        else {
-            break;
-        };
-        match atomically(cx.db, || run(cx, &kind, subject)) {
-            Ok(game) => games.extend(game),
-            Err(error) if cx.db.is_autocommit() => return Err(error),
-            Err(error) => {
-                tracing::error!(
-                    kind,
-                    subject,
-                    "a job failed and will be tried again: {error:#}"
-                );
-                let later = cx.now + retry_delay(failures);
-                let sql = "UPDATE jobs SET due = ?, failures = failures + 1
-                           WHERE kind = ? AND subject = ?";
-                cx.db.run(sql, (later, kind, subject))?;
-            }
-        }
-    }
-    Ok(games)
+/// Runs the oldest job that is due, and gives the game that it acted on. A job that fails is tried
+/// again later and holds up no other.
+pub fn run_next_due(cx: &Context) -> anyhow::Result<Option<GameId>> {
+    let sql = "SELECT kind, subject, failures FROM jobs WHERE due <= ? ORDER BY due LIMIT 1";
+    let due: Option<(String, i64, u32)> = cx.db.maybe(sql, [cx.now], tuple)?;
+    let Some((kind, subject, failures)) = due else {
+        return Ok(None);
+    };
+    let error = match atomically(cx.db, || run(cx, &kind, subject)) {
+        Ok(game) => return Ok(game),
+        // SQLite has rolled back the whole transaction, so the failure cannot be recorded.
+        Err(error) if cx.db.is_autocommit() => return Err(error),
+        Err(error) => error,
+    };
+    tracing::error!(
+        kind,
+        subject,
+        "a job failed and will be tried again: {error:#}"
+    );
+    let later = cx.now + retry_delay(failures);
+    let sql = "UPDATE jobs SET due = ?, failures = failures + 1 WHERE kind = ? AND subject = ?";
+    cx.db.run(sql, (later, kind, subject))?;
+    Ok(None)
 }
 
 fn run(cx: &Context, kind: &str, subject: i64) -> anyhow::Result<Option<GameId>> {
@@ -95,7 +90,6 @@ impl Hub {
         const BATCH: usize = 128;
         let mut all = Vec::new();
         // A real clock needs no moving, so with nothing to run there is nothing to commit.
-
         if self.has_real_clock() && self.is_idle(until).await? {
             return Ok(all);
         }
@@ -114,7 +108,7 @@ impl Hub {
                         return Ok((games, Next::Nothing));
                     };
                     let now = due.max(shared.clock.now());
-                    games.extend(run_due(&Context { now, ..*cx }, 1)?);
+                    games.extend(run_next_due(&Context { now, ..*cx })?);
                 }
                 Ok((games, Next::Jobs))
             };

@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, Result};
 
+use super::{Context, Hub};
 use crate::db::{Sql, sweep, tuple, value};
 use crate::protocol::{Memo, Platform};
 use crate::time::Moment;
@@ -49,19 +50,40 @@ pub fn about(db: &Connection, platform: Platform, account: &str) -> Result<Vec<S
 
 /// Whether `id` is in `text`, in any letter case, and not merely as part of a longer one.
 fn has_id(text: &str, id: &str) -> bool {
-    // In JSON, the letter of an escape is no part of the id after it.
+    // In JSON a line break is written `\n`, and that `n` must not count as a letter before the id.
     let (text, id) = (text.to_lowercase().replace("\\n", " "), id.to_lowercase());
-    let joints = ['.', '-', '_', ':'];
+    let separators = ['.', '-', '_', ':'];
     text.match_indices(&id).any(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + id.len()..]);
-        !(before.trim_end_matches(joints)).ends_with(char::is_alphanumeric)
-            && !(after.trim_start_matches(joints)).starts_with(char::is_alphanumeric)
+        !(before.trim_end_matches(separators)).ends_with(char::is_alphanumeric)
+            && !(after.trim_start_matches(separators)).starts_with(char::is_alphanumeric)
     })
 }
 
 pub fn forget(db: &Connection, platform: Platform, key: &str) -> Result<()> {
     let sql = "DELETE FROM memos WHERE platform = ? AND key = ?";
     db.run(sql, (platform, key)).map(drop)
+}
+
+impl Hub {
+    pub async fn remember(&self, platform: Platform, new_memos: Vec<Memo>) -> anyhow::Result<()> {
+        let work = move |cx: &Context| Ok(write(cx.db, platform, &new_memos, cx.now)?);
+        self.writer.write(work).await
+    }
+
+    pub async fn recall(&self, platform: Platform, key: String) -> anyhow::Result<Option<String>> {
+        self.read(move |cx| Ok(read(cx.db, platform, &key)?)).await
+    }
+
+    /// The memos whose keys begin with `prefix`, in the order of their keys.
+    pub async fn recall_all(
+        &self,
+        platform: Platform,
+        prefix: String,
+    ) -> anyhow::Result<Vec<(String, String)>> {
+        self.read(move |cx| Ok(read_all(cx.db, platform, &prefix)?))
+            .await
+    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! When each platform was last within reach, so that no clock is charged for our downtime.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rusqlite::Connection;
 
-use super::{Context, Subject};
+use super::{Context, Hub, Subject, locked};
 use crate::db::{Sql, tuple, value};
 use crate::protocol::{Error, Platform, Result};
 use crate::time::{Moment, SECOND};
@@ -29,20 +29,19 @@ pub struct LastSeen(Mutex<HashMap<Platform, Moment>>);
 
 impl LastSeen {
     pub fn note(&self, platform: Platform, at: Moment) {
-        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = locked(&self.0);
         let last = seen.entry(platform).or_insert(at);
         *last = at.max(*last);
     }
 
     pub(super) fn limit_to(&self, now: Moment) {
-        let mut seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut seen = locked(&self.0);
         seen.values_mut().for_each(|last| *last = now.min(*last));
     }
 
-    /// The moment up to which `platform` is known to have been within reach, if that is in doubt.
+    /// When we last heard from `platform`. `None` for the console, whose connection cannot drop.
     pub fn last(&self, platform: Platform) -> Option<Moment> {
-        let last_seen = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let last = last_seen.get(&platform).copied();
+        let last = locked(&self.0).get(&platform).copied();
         last.filter(|_| platform != Platform::Console)
     }
 }
@@ -67,6 +66,30 @@ impl Context<'_> {
     ) -> Result<Vec<(Moment, Moment)>> {
         let sql = "SELECT began, ended FROM outages WHERE platform = ? AND ended > ?";
         Ok(self.db.all(sql, (platform, since), tuple)?)
+    }
+}
+
+impl Hub {
+    /// Says that `platform` is connected and caught up, which ends its outage.
+    pub async fn connected(&self, platform: Platform) -> anyhow::Result<()> {
+        let write = move |cx: &Context| connect(cx, platform);
+        self.writer.write(write).await
+    }
+
+    /// Notes a sign of life from `platform`. A flag waits for one that is later than its deadline.
+    pub fn heard(&self, platform: Platform, at: Moment) {
+        self.shared.last_seen.note(platform, at);
+    }
+
+    /// Says that `platform` has been out of reach `since` then. Saying it again changes nothing.
+    pub async fn disconnected(&self, platform: Platform, since: Moment) -> anyhow::Result<()> {
+        let write = move |cx: &Context| {
+            if cx.outage(platform).map_err(Error::into_fault)?.is_none() {
+                cx.web.changed(Subject::Outages);
+            }
+            Ok(disconnect(cx.db, platform, since.min(cx.now))?)
+        };
+        self.writer.write(write).await
     }
 }
 

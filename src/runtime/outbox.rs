@@ -43,18 +43,15 @@ pub(super) fn enqueue(db: &Connection, post: &Post, now: Moment) -> Result<()> {
         now + LIVE_HEAD_START
     };
     let board_of = message.game.filter(|_| message.board.is_some());
-    // A place that has been erased has no address.
+    // Nothing is queued for a place that has been erased, which has no channel.
     let sql = "INSERT INTO outbox (place, key, message, created, due, board_of, about, named)
                SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM places WHERE id = ?1 AND channel != ''";
     let (json, named) = (Json(message), Json(message.text.named()));
-    if db.run(
-        sql,
-        (place, key, json, now, due, board_of, message.game, named),
-    )? == 0
-    {
-        return Ok(());
+    let row = (place, key, json, now, due, board_of, message.game, named);
+    if db.run(sql, row)? > 0 {
+        tracked::begin(db, db.last_insert_rowid(), post, now)?;
     }
-    Ok(tracked::begin(db, db.last_insert_rowid(), post, now)?)
+    Ok(())
 }
 
 /// Drops a post that has not been delivered.

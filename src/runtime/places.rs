@@ -35,7 +35,7 @@ impl Hub {
         self.writer.write(write).await
     }
 
-    /// Tries the parked places in what was `gone` again, once it has taken us back.
+    /// Tries the parked places in what was `gone` again, once we can reach it.
     pub async fn regain(&self, platform: Platform, gone: Gone) -> Result<()> {
         let write = move |cx: &Context| {
             let places = places_in(cx.db, platform, &gone)?;
@@ -44,6 +44,12 @@ impl Hub {
             }
             Ok(())
         };
+        self.writer.write(write).await
+    }
+
+    /// Carries all that was in the channel `old` to `new`, which replaces it.
+    pub async fn relocate(&self, platform: Platform, old: String, new: String) -> Result<()> {
+        let write = move |cx: &Context| Ok(Place::relocate(cx.db, platform, &old, &new)?);
         self.writer.write(write).await
     }
 

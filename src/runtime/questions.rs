@@ -66,7 +66,7 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
     write(cx, call.place.platform, call.account, &question)
 }
 
-/// One with no buttons is forgotten.
+/// Stores the open question of `account`, or deletes it if it has no buttons.
 fn write(
     cx: &Context,
     platform: Platform,
@@ -139,15 +139,17 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
         [only] if style == Some(Style::Yes) && only.style != Style::No => Some(only),
         _ => None,
     };
-    Ok(
-        match question.buttons.iter().find(|&it| fits(it)).or(only) {
-            Some(button) => Some(Answer::Press(button.id.clone())),
-            None if style == Some(Style::No) => Some(Answer::Dismissed),
-            None => style.map(|_| {
-                let again =
-                    Message::from(text!("I asked which one you mean.")).buttons(question.buttons);
-                Answer::Unclear(Refusal::new(Code::WhichGame, again))
-            }),
-        },
-    )
+    if let Some(button) = question.buttons.iter().find(|&it| fits(it)).or(only) {
+        return Ok(Some(Answer::Press(button.id.clone())));
+    }
+    Ok(style.map(|style| match style {
+        Style::No => Answer::Dismissed,
+        _ => {
+            let again = Message::from(text!("I asked which one you mean."));
+            Answer::Unclear(Refusal::new(
+                Code::WhichGame,
+                again.buttons(question.buttons),
+            ))
+        }
+    }))
 }

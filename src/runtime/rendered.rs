@@ -16,7 +16,7 @@ pub struct RenderedMessage {
 
 #[derive(Clone, Debug)]
 pub struct Picture {
-    pub subject: Subject,
+    pub subject: PictureSubject,
     /// The file, or `None` if it could not be drawn.
     pub bytes: Option<Vec<u8>>,
     /// What it shows in words, in at most 1,024 characters.
@@ -28,13 +28,13 @@ pub struct Picture {
 /// The value that a picture is drawn from.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Subject {
+pub enum PictureSubject {
     Board(Box<Scene>),
     Card(Box<Card>),
     Replay(Box<Replay>),
 }
 
-impl Subject {
+impl PictureSubject {
     /// The board that it shows or ends on.
     pub fn scene(&self) -> Option<Scene> {
         match self {
@@ -55,14 +55,14 @@ impl Subject {
 
 impl Picture {
     /// Everything but the file.
-    fn undrawn(subject: &Subject) -> Self {
+    fn undrawn(subject: &PictureSubject) -> Self {
         Self {
             subject: subject.clone(),
             bytes: None,
             alt: match subject {
-                Subject::Board(scene) => scene.alt_text(),
-                Subject::Card(card) => card.alt_text(),
-                Subject::Replay(replay) => replay.alt_text(),
+                PictureSubject::Board(scene) => scene.alt_text(),
+                PictureSubject::Card(card) => card.alt_text(),
+                PictureSubject::Replay(replay) => replay.alt_text(),
             },
             text: (subject.scene()).map_or_else(String::new, |scene| scene.text_board()),
         }
@@ -70,30 +70,30 @@ impl Picture {
 
     pub fn file_name(&self) -> &'static str {
         match self.subject {
-            Subject::Board(_) => "board.png",
-            Subject::Card(_) => "card.png",
-            Subject::Replay(_) => "replay.gif",
+            PictureSubject::Board(_) => "board.png",
+            PictureSubject::Card(_) => "card.png",
+            PictureSubject::Replay(_) => "replay.gif",
         }
     }
 
     pub fn media_type(&self) -> &'static str {
         match self.subject {
-            Subject::Board(_) | Subject::Card(_) => "image/png",
-            Subject::Replay(_) => "image/gif",
+            PictureSubject::Board(_) | PictureSubject::Card(_) => "image/png",
+            PictureSubject::Replay(_) => "image/gif",
         }
     }
 
     pub fn is_animated(&self) -> bool {
-        matches!(self.subject, Subject::Replay(_))
+        matches!(self.subject, PictureSubject::Replay(_))
     }
 
     /// What follows the message's text where the file is missing or may not be sent.
     pub fn fallback_text(&self) -> Text {
         let board = Span::Block(self.text.clone());
         match self.subject {
-            Subject::Board(_) => board.into(),
-            Subject::Card(_) => Text::default(),
-            Subject::Replay(_) => text!(
+            PictureSubject::Board(_) => board.into(),
+            PictureSubject::Card(_) => Text::default(),
+            PictureSubject::Replay(_) => text!(
                 "\nI can't send the animation here, so this is its last position. `/board` steps \
                  through the moves.{}",
                 board
@@ -106,10 +106,10 @@ impl RenderedMessage {
     /// Draws off the writer's thread. A failure costs the picture and nothing else.
     pub(super) async fn draw(renderer: &Arc<Renderer>, mut message: Message) -> Self {
         let renderer = Arc::clone(renderer);
-        let draw = move |subject: &Subject| subject.draw(&renderer);
-        let subject = (message.scene.take().map(Subject::Board))
-            .or_else(|| message.replay.take().map(Subject::Replay))
-            .or_else(|| message.card.take().map(Subject::Card));
+        let draw = move |subject: &PictureSubject| subject.draw(&renderer);
+        let subject = (message.scene.take().map(PictureSubject::Board))
+            .or_else(|| message.replay.take().map(PictureSubject::Replay))
+            .or_else(|| message.card.take().map(PictureSubject::Card));
         let picture = match subject {
             Some(subject) => picture(subject, Picture::undrawn, draw).await,
             None => None,
@@ -154,7 +154,8 @@ mod tests {
     #[tokio::test]
     async fn a_drawing_that_panics_costs_its_own_picture() {
         let start = || Scene::new(&Position::start());
-        let describe = |scene: &Scene| Picture::undrawn(&Subject::Board(scene.clone().into()));
+        let describe =
+            |scene: &Scene| Picture::undrawn(&PictureSubject::Board(scene.clone().into()));
 
         let undrawn = picture(start(), describe, |_| panic!("in a drawing")).await;
         let undrawn = undrawn.expect("its words should be left");

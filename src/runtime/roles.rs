@@ -5,13 +5,13 @@ use anyhow::Result;
 use rusqlite::Connection;
 
 use super::{Context, Hub};
-use crate::db::{Json, Sql, tuple};
+use crate::db::{Json, Sql, tuple, value};
 use crate::protocol::AccountId;
 use crate::time::HOUR;
 
 const MOST_AT_ONCE: usize = 50;
 
-/// With Discord's own ids.
+/// A role to give to a user or take away, in Discord's own ids.
 pub struct RoleChange {
     pub id: i64,
     pub server: String,
@@ -38,7 +38,7 @@ pub fn queue(
 pub fn retry(db: &Connection, role: &str) -> rusqlite::Result<Option<String>> {
     let sql = "UPDATE role_changes SET due = 0 WHERE role = ? AND obstacle IS NOT NULL
                RETURNING obstacle";
-    Ok(db.all(sql, [role], crate::db::value)?.pop())
+    Ok(db.all(sql, [role], value)?.pop())
 }
 
 impl Hub {
@@ -71,16 +71,14 @@ impl Hub {
         self.writer.write(write).await
     }
 
-    /// Puts `change` off for an hour, with all that would do the same with its role.
+    /// Puts `change` off for an hour, with every other that gives, or takes, the same role.
     pub async fn delay_role_changes(&self, change: &RoleChange, obstacle: String) -> Result<()> {
         let (role, is_given) = (change.role.clone(), change.is_given);
         let write = move |cx: &Context| {
             let sql =
                 "UPDATE role_changes SET due = ?, obstacle = ? WHERE role = ? AND is_given = ?";
-            Ok(cx
-                .db
-                .run(sql, (cx.now + HOUR, obstacle, role, is_given))
-                .map(drop)?)
+            cx.db.run(sql, (cx.now + HOUR, obstacle, role, is_given))?;
+            Ok(())
         };
         self.writer.write(write).await
     }

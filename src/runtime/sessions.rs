@@ -16,7 +16,7 @@ use crate::time::{DAY, MINUTE, Moment};
 pub const LINK_LIFETIME: Duration = MINUTE.saturating_mul(10);
 /// A session ends once it has not been used for this long.
 pub const LONGEST_DISUSE: Duration = DAY.saturating_mul(90);
-/// The links, and the sessions, that one account may have. A new one ends the oldest.
+/// The most links, and the most sessions, that one account may have. A new one ends the oldest.
 const MOST_EACH: usize = 20;
 /// 190 bits.
 const TOKEN_LENGTH: usize = 32;

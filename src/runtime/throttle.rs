@@ -45,13 +45,13 @@ pub enum Pace {
 impl<K: Eq + Hash> Throttle<K> {
     /// Counts one more command against `per_minute`. A minute's worth may come at once.
     pub fn admit(&mut self, sender: K, per_minute: u32, now: Moment) -> Pace {
-        let sender = self.sender(sender, now);
-        let next = now.max(sender.commands_until) + MINUTE / per_minute.max(1);
+        let usage = self.usage_of(sender, now);
+        let next = now.max(usage.commands_until) + MINUTE / per_minute.max(1);
         if next <= now + MINUTE {
-            sender.commands_until = next;
+            usage.commands_until = next;
             Pace::Fine
-        } else if sender.warned_until <= now {
-            sender.warned_until = now + MINUTE;
+        } else if usage.warned_until <= now {
+            usage.warned_until = now + MINUTE;
             Pace::TooFast
         } else {
             Pace::StillTooFast
@@ -60,31 +60,32 @@ impl<K: Eq + Hash> Throttle<K> {
 
     /// Notes that one of their commands `took` so long on the writer.
     pub fn charge(&mut self, sender: K, took: Duration, now: Moment) {
-        let sender = self.sender(sender, now);
-        let until = now.max(sender.work_until) + took.saturating_sub(FREE_TIME) * CHARGE_FACTOR;
-        sender.work_until = until.min(now + MINUTE + LONGEST_WAIT);
+        let usage = self.usage_of(sender, now);
+        let until = now.max(usage.work_until) + took.saturating_sub(FREE_TIME) * CHARGE_FACTOR;
+        usage.work_until = until.min(now + MINUTE + LONGEST_WAIT);
     }
 
     /// Whether they have had more than a minute's share of the writer.
     pub fn is_over_share(&mut self, sender: K, now: Moment) -> bool {
-        self.sender(sender, now).work_until > now + MINUTE
+        self.usage_of(sender, now).work_until > now + MINUTE
     }
 
     /// A permit to hold while deferred work runs, unless they hold one already.
     pub fn begin_deferred(&mut self, sender: K, now: Moment) -> Option<Arc<()>> {
-        let sender = self.sender(sender, now);
-        (sender.deferred.strong_count() == 0).then(|| {
+        let usage = self.usage_of(sender, now);
+        (usage.deferred.strong_count() == 0).then(|| {
             let permit = Arc::default();
-            sender.deferred = Arc::downgrade(&permit);
+            usage.deferred = Arc::downgrade(&permit);
             permit
         })
     }
 
-    fn sender(&mut self, sender: K, now: Moment) -> &mut Usage {
+    fn usage_of(&mut self, sender: K, now: Moment) -> &mut Usage {
+        // Idle senders are dropped whenever the map would otherwise grow.
         if self.0.len() == self.0.capacity() {
-            self.0.retain(|_, sender| {
-                sender.commands_until.max(sender.work_until) > now
-                    || sender.deferred.strong_count() > 0
+            self.0.retain(|_, usage| {
+                usage.commands_until.max(usage.work_until) > now
+                    || usage.deferred.strong_count() > 0
             });
         }
         let usage = self.0.entry(sender).or_insert(Usage {

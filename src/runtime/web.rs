@@ -5,13 +5,14 @@ mod signals;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 
 use self::signals::Signals;
 pub use self::signals::{Listener, Subject};
+use super::locked;
 use crate::identity::{Place, PlaceKind, Player};
 use crate::protocol::{Audience, GameId, Platform, PlayerId};
 
@@ -112,9 +113,4 @@ impl Web {
             }
         }
     }
-}
-
-/// Nothing that is kept behind these locks can be left half changed by a panic.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -195,7 +195,7 @@ fn commit(
     // Jobs go last, so that a move received before its deadline is played before the flag falls.
     let (began, runs_jobs) = (Instant::now(), real_time && all_received && !is_unsynced);
     while runs_jobs && began.elapsed() < JOBS_TURN && jobs::is_any_due(cx)? {
-        jobs::run_due(cx, 1)?;
+        jobs::run_next_due(cx)?;
     }
     cx.db.run("COMMIT", [])?;
     Ok(())

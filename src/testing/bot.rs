@@ -96,7 +96,7 @@ impl Bot {
             if due.is_none() {
                 return;
             }
-            self.commit(|cx| runtime::run_due(cx, 1).unwrap());
+            self.commit(|cx| runtime::run_next_due(cx).unwrap());
         }
     }
 

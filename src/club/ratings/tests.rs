@@ -205,7 +205,7 @@ fn a_large_correction_goes_on_through_play_and_restarts_and_ends_as_one_made_in_
             _ => record_one(&bot, &mut random),
         }
         bot.restart(Duration::ZERO);
-        bot.commit(|cx| crate::runtime::run_due(cx, 1).unwrap());
+        bot.commit(|cx| crate::runtime::run_next_due(cx).unwrap());
         slices += 1;
     }
     assert!(slices > 12, "{slices}");

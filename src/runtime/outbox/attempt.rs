@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::slot::Slot;
 use super::{
     Delivery, Destination, Failure, QueuedPost, Receipt, Sender, parking, remove, tracked,
 };
@@ -59,25 +58,18 @@ impl Hub {
         let message = post.message.as_ref().map_err(unreadable)?;
         let (place, slot) = (&post.place, post.slot.as_ref());
         let replaces = slot.and_then(|slot| slot.message_to_edit.clone());
-        let sent = |receipt, left_thread| Sent {
-            receipt,
-            left_thread,
-        };
         if slot.is_some_and(|slot| slot.is_overtaken) && place.parked.is_none() {
-            return Ok(sent(
-                Receipt {
-                    message: replaces,
-                    ..Receipt::default()
-                },
-                false,
-            ));
+            let receipt = Receipt {
+                message: replaces,
+                ..Receipt::default()
+            };
+            return Ok(Sent {
+                receipt,
+                left_thread: false,
+            });
         }
         let mut message = message.clone();
-        if message
-            .board
-            .as_ref()
-            .is_some_and(|board| board.starts_clock)
-        {
+        if message.board.as_ref().is_some_and(|it| it.starts_clock) {
             message.text.postpone(self.now().since(post.created));
         }
         let rendered = RenderedMessage::draw(&self.shared.renderer, message).await;
@@ -88,29 +80,37 @@ impl Hub {
             replaces: replaces.clone(),
         };
         let is_our_thread = place.kind == PlaceKind::Ours && place.address.thread.is_some();
-        match sender.send(delivery(Destination::of(place))).await {
-            // The thread is given up only if the channel does better, since a mute closes both.
+        let (receipt, left_thread) = match sender.send(delivery(Destination::of(place))).await {
+            // The thread is given up only if the channel takes the post, since a mute closes both.
             Err(Failure::Refused(_)) if is_our_thread => {
                 let channel = Destination::within(place, None);
-                Ok(sent(sender.send(delivery(channel)).await?, true))
+                (sender.send(delivery(channel)).await?, true)
             }
-            receipt => Ok(sent(receipt?, false)),
-        }
+            receipt => (receipt?, false),
+        };
+        Ok(Sent {
+            receipt,
+            left_thread,
+        })
     }
 
     async fn give_up_or_retry(
         &self,
-        QueuedPost {
-            id, place, message, ..
-        }: QueuedPost,
+        post: QueuedPost,
         failure: Failure,
     ) -> Result<Result<(), Failure>> {
-        let is_turn = message.is_ok_and(|it| {
+        let (id, place) = (post.id, post.place);
+        let is_turn = post.message.is_ok_and(|it| {
             it.board.is_some() && it.topic == it.game.map(|game| Topic::Turn(game).to_string())
         });
         match failure {
-            // A clock must not run behind a board that was blocked. Parking brings a fresh board,
-            // which is then kept as the probe.
+            Failure::Later { .. } | Failure::Throttled { .. } => Ok(Err(failure)),
+            Failure::Refused(reason) => {
+                let park = move |cx: &Context| Ok(parking::park(cx, place.id, &reason)?);
+                self.writer.write(park).await.map(Ok)
+            }
+            // A clock must not run while its player has no board, so the place is parked. That
+            // queues a fresh board, which is kept as the probe even if it is rejected too.
             Failure::Rejected(reason) if is_turn => {
                 let park = move |cx: &Context| {
                     if place.parked.is_none() {
@@ -120,21 +120,14 @@ impl Hub {
                 };
                 self.writer.write(park).await.map(Ok)
             }
-            Failure::Later { .. } | Failure::Throttled { .. } => Ok(Err(failure)),
-            Failure::Refused(reason) => {
-                let park = move |cx: &Context| Ok(parking::park(cx, place.id, &reason)?);
-                self.writer.write(park).await.map(Ok)
-            }
             Failure::Rejected(reason) => {
                 let channel = place.address.channel;
                 tracing::error!(
                     channel,
                     "a post was dropped, since it can never be sent: {reason}"
                 );
-                self.writer
-                    .write(move |cx| Ok(remove(cx.db, id)?))
-                    .await
-                    .map(Ok)
+                let discard = move |cx: &Context| Ok(remove(cx.db, id)?);
+                self.writer.write(discard).await.map(Ok)
             }
         }
     }
@@ -170,7 +163,7 @@ fn record(cx: &Context, post: QueuedPost, sent: Sent) -> Result<()> {
         tracked::delivered(cx, id, &place, message, &receipt)?;
     }
     let mut memos = receipt.memos;
-    memos.extend(slot.map(|slot: Slot| slot.memo(receipt.message, cx.now)));
+    memos.extend(slot.map(|slot| slot.memo(receipt.message, cx.now)));
     memos::write(cx.db, place.platform, &memos, cx.now)?;
     cx.db.run("DELETE FROM outbox WHERE id = ?", [id])?;
     Ok(())

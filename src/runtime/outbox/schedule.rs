@@ -18,7 +18,7 @@ const BACKOFF: Backoff = Backoff::between(Duration::from_millis(500), LONGEST_WA
 /// Discord bans an address that is refused too often, so probes are spread out.
 const PROBE_SPACING: Duration = SECOND;
 /// For this long after a rate limit, tries go one at a time, so that their order holds.
-const CAUTION: Duration = MINUTE;
+const ONE_AT_A_TIME_FOR: Duration = MINUTE;
 /// How long one of those tries keeps the next waiting, in case it hangs.
 const LONGEST_TURN: Duration = SECOND.saturating_mul(2);
 
@@ -97,7 +97,7 @@ impl Schedule {
 
     pub fn is_throttled(&self, now: Instant) -> bool {
         self.throttled_until
-            .is_some_and(|until| now < until + CAUTION)
+            .is_some_and(|until| now < until + ONE_AT_A_TIME_FOR)
     }
 
     /// How often in a row `work` has failed. `None` if it has not since its place last had no such

@@ -1,5 +1,5 @@
-//! Posts that are followed past their delivery: a clock may wait for one, and it is edited once
-//! its topic is out of date. The console has neither, since it shows every post at once.
+//! Posts that are remembered after delivery: a clock may wait for one, and it is edited once its
+//! topic is out of date. None is tracked on the console, which shows every post at once.
 
 use std::time::Duration;
 
@@ -80,7 +80,7 @@ pub(super) fn delivered(
     end_turn(cx.db, game, place.id, id)
 }
 
-/// Has the posts about `game`'s position that came before the post `newer` tidied.
+/// Asks for an edit of the posts about `game`'s position that came before the post `newer`.
 pub(super) fn end_turn(db: &Connection, game: GameId, place: PlaceId, newer: i64) -> Result<()> {
     let sql = "UPDATE tracked_posts SET edits = 1 WHERE topic = ? AND place = ? AND post < ?";
     db.run(sql, (Topic::Turn(game).to_string(), place, newer))
@@ -136,35 +136,29 @@ impl DueEdit {
         db: &Connection,
         place: PlaceId,
     ) -> Result<Option<(Self, Option<EditDelivery>)>> {
-        let sql =
-            "SELECT post, edits, message, thread, own_thread, text, buttons FROM tracked_posts
-                   WHERE place = ? AND edits AND delivered IS NOT NULL
+        let sql = "SELECT post, edits, message, thread, own_thread, text, buttons
+                   FROM tracked_posts WHERE place = ? AND edits AND delivered IS NOT NULL
                    ORDER BY own_thread IS NOT NULL, post LIMIT 1";
         let Some(row) = db.maybe(sql, [place], tuple)? else {
             return Ok(None);
         };
-        let (post, edits, message, thread, own_thread, text, Json(buttons)): (
-            _,
-            _,
-            Option<String>,
-            _,
-            Option<String>,
-            Option<Json<_>>,
-            _,
-        ) = row;
-        let (place, text) = (Place::load(db, place)?, text.map(|Json(text)| text));
-        let delivery = message.map(|message| EditDelivery {
+        let (post, edits, message, thread, own_thread, text, Json(buttons)) = row;
+        let (place, text) = (
+            Place::load(db, place)?,
+            Option::map(text, |Json(text)| text),
+        );
+        let delivery = Option::map(message, |message| EditDelivery {
             to: Destination::within(&place, thread),
             message,
-            // Only a post's last word replaces its text, so its thread has nothing more to come.
-            archive: own_thread.filter(|_| text.is_some()),
+            // Only a post's final edit replaces its text, so nothing more will come to its thread.
+            archive: Option::filter(own_thread, |_| text.is_some()),
             edit: Edit { text, buttons },
         });
         Ok(Some((Self { post, edits }, delivery)))
     }
 
-    /// Does nothing if another edit has been asked for meanwhile. A post that still has buttons is
-    /// followed further.
+    /// Does nothing if another edit has been asked for meanwhile. A post that still has buttons
+    /// stays tracked.
     pub fn finish(self, db: &Connection) -> Result<()> {
         let sql = "DELETE FROM tracked_posts
                    WHERE post = ? AND edits = ? AND (buttons = '[]' OR message IS NULL)";

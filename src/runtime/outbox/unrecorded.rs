@@ -1,10 +1,11 @@
-//! Posts that went out while the database could not record it. Sending them again for as long as
-//! a disk stays full would outlast the time for which a platform drops a repeat.
+//! Posts that were delivered while the database could not record it. They are remembered here and
+//! not sent again, since a disk may stay full for longer than a platform drops duplicates.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::attempt::Sent;
+use crate::runtime::locked;
 
 /// By the post's id. There is at most one for each place.
 #[derive(Default)]
@@ -12,14 +13,10 @@ pub struct Unrecorded(Mutex<HashMap<i64, Sent>>);
 
 impl Unrecorded {
     pub fn keep(&self, post: i64, sent: Sent) {
-        self.posts().insert(post, sent);
+        locked(&self.0).insert(post, sent);
     }
 
     pub fn take(&self, post: i64) -> Option<Sent> {
-        self.posts().remove(&post)
-    }
-
-    fn posts(&self) -> MutexGuard<'_, HashMap<i64, Sent>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0).remove(&post)
     }
 }

@@ -43,7 +43,7 @@ impl Hub {
 
     async fn run_workers(&self, platform: Platform, sender: Arc<impl Sender>, stop: &Stop) {
         // The writer commits every few seconds even when idle, so a probe needs no timer here.
-        let mut committed = self.shared.committed.subscribe();
+        let mut committed = self.commits();
         let (mut schedule, mut tries) = (Schedule::default(), JoinSet::new());
         loop {
             let stopping = stop.is_requested();
@@ -67,12 +67,12 @@ impl Hub {
             let next_change = schedule.next_change(now);
             tokio::select! {
                 _ = committed.changed() => {}
-                Some(Ok((work, tried))) = tries.join_next() => note(&mut schedule, work, tried),
+                Some(Ok((work, tried))) = tries.join_next() => note_result(&mut schedule, work, tried),
                 () = sleep_until(next_change.unwrap_or(now)), if next_change.is_some() => {}
                 () = stop.requested(), if !stopping => {}
             }
             while let Some(Ok((work, tried))) = tries.try_join_next() {
-                note(&mut schedule, work, tried);
+                note_result(&mut schedule, work, tried);
             }
         }
     }
@@ -95,9 +95,8 @@ impl Hub {
         sender: &impl Sender,
     ) -> Tried {
         if work.kind == Kind::Edit {
-            return self
-                .edit_next(work.place, failures < Some(EDIT_RETRIES), sender)
-                .await;
+            let may_retry = failures < Some(EDIT_RETRIES);
+            return self.edit_next(work.place, may_retry, sender).await;
         }
         let is_held_up = throttled || failures.is_some() || work.kind == Kind::Probe;
         let Some(post) = self.next_post(work.place, is_held_up).await? else {
@@ -119,7 +118,7 @@ impl Hub {
             && failures >= Some(POST_RETRIES)
         {
             let reason = reason.clone();
-            // An outage of the whole platform is credited by itself, and with no cap.
+            // During an outage the place is not parked, since the outage credits clocks in full.
             let park = move |cx: &Context| match cx.outage(platform).map_err(Error::into_fault)? {
                 Some(_) => Ok(()),
                 None => Ok(parking::park(cx, work.place, &reason)?),
@@ -197,7 +196,7 @@ fn waiting_work(cx: &Context, platform: Platform) -> Result<Vec<Work>> {
     Ok(all.into_iter().flat_map(of_kind).collect())
 }
 
-fn note(schedule: &mut Schedule, work: Work, tried: Tried) {
+fn note_result(schedule: &mut Schedule, work: Work, tried: Tried) {
     let now = Instant::now();
     let (reason, asked) = match tried {
         Ok(Ok(())) => return schedule.done(work),
