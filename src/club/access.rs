@@ -35,7 +35,8 @@ pub fn community_of(call: &Call) -> Result<CommunityId> {
     })
 }
 
-/// The same, if they manage it. `action` completes "Only those who manage it can".
+/// The community in which the caller spoke, if they manage it.
+/// `action` completes "Only those who manage it can".
 pub fn managed_by(call: &Call, action: &str) -> Result<CommunityId> {
     let community = community_of(call)?;
     if !call.admin {

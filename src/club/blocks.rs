@@ -56,10 +56,8 @@ fn has_blocked(cx: &Context, player: PlayerId, other: &Player) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT * FROM blocks WHERE player = ?1 AND blocked = ?2)
                    OR EXISTS (SELECT * FROM kept_blocks WHERE player = ?1 AND fingerprint = ?3)";
     for account in &other.accounts {
-        if cx
-            .db
-            .one(sql, (player, other.id, account.fingerprint(PURPOSE)), value)?
-        {
+        let params = (player, other.id, account.fingerprint(PURPOSE));
+        if cx.db.one(sql, params, value)? {
             return Ok(true);
         }
     }

@@ -71,6 +71,7 @@ pub fn wrong(cx: &Context, call: &Call, cause: Text) -> Result<Outcome> {
     cx.db.run(sql, (call.account, cx.now, cx.now - HOUR))?;
     Ok(Outcome::answer(cause).refused(Code::BadArgument))
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

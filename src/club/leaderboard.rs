@@ -77,11 +77,11 @@ pub fn panel<S>(
         let first = [line.rank.to_string().into(), name];
         first.into_iter().chain(figures).collect()
     };
-    let has_doubt = lines.iter().any(|line| line.rating.is_uncertain());
+    let has_provisional = lines.iter().any(|line| line.rating.is_uncertain());
     let table = Table {
         columns: columns(figures).collect(),
         rows: lines.iter().map(row).collect(),
-        legend: has_doubt.then(Key::provisional).into_iter().collect(),
+        legend: has_provisional.then(Key::provisional).into_iter().collect(),
     };
     let next = Target::Page(ClubPage::Leaderboards(paging.number + 1));
     Panel {
@@ -102,8 +102,8 @@ pub fn card<S>(title: String, subtitle: String, figures: &[Figure<S>], lines: &[
         ..Row::default()
     };
     let rows: Vec<Row> = lines.iter().map(row).collect();
-    let has_doubt = |row: &Row| row.cells[2..].iter().any(|cell| cell.ends_with('?'));
-    let legend = rows.iter().any(has_doubt).then(Key::provisional);
+    let has_provisional = |row: &Row| row.cells[2..].iter().any(|cell| cell.ends_with('?'));
+    let legend = rows.iter().any(has_provisional).then(Key::provisional);
     Card::Table {
         title,
         subtitle,

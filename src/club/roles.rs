@@ -109,13 +109,8 @@ impl RoleRule {
             }
         };
         cx.db.run(sql, (self.id, Json(accounts)))?;
-        Ok(roles::queue(
-            cx.db,
-            &self.server,
-            &self.role.id,
-            accounts,
-            is_given,
-        )?)
+        roles::queue(cx.db, &self.server, &self.role.id, accounts, is_given)?;
+        Ok(())
     }
 
     fn pass_to(&self, cx: &Context, players: &[PlayerId]) -> Result<()> {
@@ -157,11 +152,12 @@ pub fn after_tournament(
     tournament: i64,
     winners: &[PlayerId],
 ) -> Result<()> {
-    let rules = RoleRule::all_in(cx, community)?;
-    (rules
-        .iter()
-        .filter(|rule| rule.holders == Holders::Tournament(tournament)))
-    .try_for_each(|rule| rule.pass_to(cx, winners))
+    for rule in RoleRule::all_in(cx, community)? {
+        if rule.holders == Holders::Tournament(tournament) {
+            rule.pass_to(cx, winners)?;
+        }
+    }
+    Ok(())
 }
 
 /// Takes every role that we gave from a player who is about to be deleted.

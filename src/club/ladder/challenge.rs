@@ -99,9 +99,8 @@ impl LadderChallenge {
 
     pub fn after_expiry(&self, cx: &Context) -> Result<Text> {
         let news = self.after_refusal(cx)?;
-        let sql =
-            "UPDATE ladder_places SET ignored = ignored + ? WHERE player = ? AND community = ?
-                   RETURNING ignored";
+        let sql = "UPDATE ladder_places SET ignored = ignored + ?
+                   WHERE player = ? AND community = ? RETURNING ignored";
         let counted = (self.is_binding, self.defender, self.community);
         if cx.db.maybe(sql, counted, value)? < Some(MOST_IGNORED) {
             return Ok(news);

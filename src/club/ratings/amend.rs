@@ -2,7 +2,6 @@
 //! plays one of them later, and so on. Only those games are rated again. Where that is too much work
 //! for one request, a rebuild is asked for instead.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::{ADD_ENDINGS, ListUpdate, RatedGame};
@@ -47,8 +46,8 @@ impl Budget {
     }
 }
 
-/// Runs `correct` on each of `seasons`, and asks for a rebuild if it gives up. Lists that wait for
-/// one have no true ledger to correct from.
+/// Runs `correct` on each of `seasons`, and asks for a rebuild if it gives up. While a rebuild
+/// is pending the ledger is out of date, so nothing is corrected from it.
 fn correct_or_rebuild(
     cx: &Context,
     community: CommunityId,
@@ -114,13 +113,11 @@ fn transfer_on(
     };
     let giver = Positions::of(cx, &list, from, &kept)?;
     let taker = Positions::of(cx, &list, to, &taken)?;
+    let is_whole_record =
+        giver.entered == taker.expected && giver.expected.is_empty() && taker.entered.is_empty();
     match giver.changes().chain(taker.changes()).min() {
         None => Ok(true),
-        Some(_)
-            if giver.entered == taker.due && giver.due.is_empty() && taker.entered.is_empty() =>
-        {
-            rename(cx, &list, from, to, &taken, budget)
-        }
+        Some(_) if is_whole_record => rename(cx, &list, from, to, &taken, budget),
         Some(&since) => replay(cx, list, &[from, to], since, budget),
     }
 }
@@ -128,22 +125,21 @@ fn transfer_on(
 /// The positions of a player's games on a list: as its ledger has them, and as it should.
 struct Positions {
     entered: BTreeSet<i64>,
-    due: BTreeSet<i64>,
+    expected: BTreeSet<i64>,
 }
 
 impl Positions {
     fn of(cx: &Context, list: &RatingList, player: PlayerId, games: &[RatedGame]) -> Result<Self> {
         let sql = "SELECT position FROM ledger INDEXED BY ledger_by_player
                    WHERE sheet = ? AND player = ?";
-
         Ok(Self {
             entered: BTreeSet::from_iter(cx.db.all(sql, (list.id, player), value)?),
-            due: games.iter().map(|game| game.position).collect(),
+            expected: games.iter().map(|game| game.position).collect(),
         })
     }
 
     fn changes(&self) -> impl Iterator<Item = &i64> {
-        self.entered.symmetric_difference(&self.due)
+        self.entered.symmetric_difference(&self.expected)
     }
 }
 
@@ -182,38 +178,10 @@ fn replay(
     since: i64,
     budget: &mut Budget,
 ) -> Result<bool> {
-    let (mut update, mut ahead) = (ListUpdate::of(list), BTreeMap::new());
-    let (mut reached, mut position, mut games) = (players.to_vec(), since, Vec::new());
-
-    loop {
-        for player in reached {
-            if let Entry::Vacant(unseen) = update.standings.entry(player) {
-                let Some(theirs) = budget.games_of(cx, &list, player)? else {
-                    return Ok(false);
-                };
-                let (standing, later) = rewind(cx, &list, player, theirs, position)?;
-                unseen.insert(standing);
-                // The game at `position` is being rated now, so it is not queued again.
-                let is_new = |game: &RatedGame| games.is_empty() || game.position > position;
-                ahead.extend(
-                    later
-                        .into_iter()
-                        .filter(is_new)
-                        .map(|game| (game.position, game)),
-                );
-            }
-        }
-
-        let Some((_, game)) = ahead.pop_first() else {
-            break;
-        };
-        if !budget.spend(Budget::WRITE) {
-            return Ok(false);
-        }
-        (reached, position) = (game.players.into(), game.position);
-        games.push(game);
-    }
-
+    let mut update = ListUpdate::of(list);
+    let Some(games) = affected_games(cx, &mut update, players, since, budget)? else {
+        return Ok(false);
+    };
     // Only `players` can have gained or lost a game. Others' rows are just overwritten.
     let mut removed = BTreeSet::new();
     for &player in players {
@@ -227,6 +195,42 @@ fn replay(
     update.list.games = (list.games + own.count()).saturating_sub(removed.len());
     games.iter().try_for_each(|game| update.enter(cx, game))?;
     update.save(cx).map(|()| true)
+}
+
+/// The games that [`replay`] must rate again, in order, or `None` if they exceed the budget. Each
+/// of their players is put in `update` as they stood before the first one that affects them.
+fn affected_games(
+    cx: &Context,
+    update: &mut ListUpdate,
+    players: &[PlayerId],
+    since: i64,
+    budget: &mut Budget,
+) -> Result<Option<Vec<RatedGame>>> {
+    let (mut games, mut queue) = (Vec::new(), BTreeMap::new());
+    let (mut reached, mut position) = (players.to_vec(), since);
+    loop {
+        for player in reached {
+            if update.standings.contains_key(&player) {
+                continue;
+            }
+            let Some(theirs) = budget.games_of(cx, &update.list, player)? else {
+                return Ok(None);
+            };
+            let (standing, mut later) = rewind(cx, &update.list, player, theirs, position)?;
+            update.standings.insert(player, standing);
+            // The game at `position` has just been taken from the queue, unless none has yet.
+            later.retain(|game| games.is_empty() || game.position > position);
+            queue.extend(later.into_iter().map(|game| (game.position, game)));
+        }
+        let Some((_, game)) = queue.pop_first() else {
+            return Ok(Some(games));
+        };
+        if !budget.spend(Budget::WRITE) {
+            return Ok(None);
+        }
+        (reached, position) = (game.players.into(), game.position);
+        games.push(game);
+    }
 }
 
 /// How `player` stood before `position`, and those of their `games` that are from there on.

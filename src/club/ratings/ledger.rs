@@ -112,17 +112,17 @@ impl RatedGame {
         Ok(games)
     }
 
-    /// Up to `most` of a community's games, after `positions.start` and up to `positions.end`.
+    /// Up to `most` of a community's games, with positions above `after` and up to `until`.
     pub fn between(
         cx: &Context,
         community: CommunityId,
-        positions: std::ops::Range<i64>,
+        after: i64,
+        until: i64,
         most: usize,
     ) -> Result<Vec<Self>> {
         let sql = format!(
             "{COUNTED} AND position > ?3 AND position <= ?4 AND +rated_in = ?5 ORDER BY position LIMIT ?6"
         );
-        let (after, until) = (positions.start, positions.end);
         let wanted = (Color::White, Color::Black, after, until, community, most);
         Ok(cx.db.all(&sql, wanted, Self::from_row)?)
     }

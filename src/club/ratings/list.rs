@@ -124,7 +124,7 @@ impl RatingList {
 
     /// Makes this draft the list that people see, and `old` a draft.
     pub(super) fn replace(&self, cx: &Context, old: &Self) -> Result<()> {
-        // By way of a spare number, since no two may share one even for a moment.
+        // The swap goes through a spare season number, since the column must stay unique.
         for (season, id) in [
             (i64::MIN, old.id),
             (self.season, self.id),
@@ -136,7 +136,7 @@ impl RatingList {
         Ok(())
     }
 
-    /// A newcomer's, if they have not played here.
+    /// The standing of `player`, which is a newcomer's if they have not played here.
     pub fn standing(&self, cx: &Context, player: PlayerId) -> Result<RatingStanding> {
         let sql = "SELECT * FROM standings WHERE player = ? AND sheet = ?";
         let found = cx.db.maybe(sql, (player, self.id), read_standing)?;

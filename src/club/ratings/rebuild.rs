@@ -127,7 +127,7 @@ fn enter_games(cx: &Context, community: CommunityId, after: &mut i64, ranks: boo
         .db
         .one("SELECT coalesce(max(position), 0) FROM endings", [], value)?;
     let until = last.min(*after + 4 * ROWS as i64);
-    let games = RatedGame::between(cx, community, *after..until, GAMES)?;
+    let games = RatedGame::between(cx, community, *after, until, GAMES)?;
     *after = games.get(GAMES - 1).map_or(until, |game| game.position);
     let open = |season, pool| RatingList::open_draft(cx, community, season, pool);
     for update in enter(cx, community, &games, open)? {

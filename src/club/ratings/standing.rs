@@ -32,7 +32,8 @@ pub struct RatingStanding {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wins {
     pub counted: u32,
-    /// Only those that counted, or repeats over one opponent would make room for the next's.
+    /// The counted wins over each opponent. If repeats were included, they would raise the number
+    /// that counts over everyone else.
     over: BTreeMap<PlayerId, u32>,
 }
 
@@ -88,22 +89,22 @@ impl RatingStanding {
     /// a repeat win that moves no rating.
     pub fn play(both: [&mut Self; 2], winner: Option<PlayerId>, at: Moment) -> [Option<i64>; 2] {
         let [one, other] = both;
-        let held = |one: &Self, other: &Self| {
+        let is_repeat_win = |one: &Self, other: &Self| {
             winner == Some(one.player)
                 && one.wins.would_repeat(other.player)
                 && one.rating.points() - other.rating.points() >= WIDEST_LEAD
         };
-        let moves = !held(one, other) && !held(other, one);
+        let moves_ratings = !is_repeat_win(one, other) && !is_repeat_win(other, one);
         let met = [&other, &one].map(|opponent| (opponent.player, opponent.rating_at(at)));
         [(one, met[0]), (other, met[1])].map(|(own, (opponent, theirs))| {
             let (before, score) = (own.rating_at(at), Score::of(own.player, winner));
-            own.rating = if moves {
+            own.rating = if moves_ratings {
                 before.after(&[(theirs, score)])
             } else {
                 before
             };
             own.count(opponent, score, at);
-            moves.then(|| own.rating.points() - before.points())
+            moves_ratings.then(|| own.rating.points() - before.points())
         })
     }
 

@@ -8,7 +8,7 @@ use crate::rating::Rating;
 use crate::runtime::Context;
 
 pub const RANGE: RangeInclusive<i64> = 100..=3500;
-/// It is better known than a newcomer's, but it was earned elsewhere.
+/// A given rating is more certain than a newcomer's, but it was earned elsewhere.
 const DEVIATION: f64 = 150.0;
 
 pub fn points(cx: &Context, community: CommunityId, player: PlayerId) -> Result<Option<i64>> {
@@ -16,7 +16,7 @@ pub fn points(cx: &Context, community: CommunityId, player: PlayerId) -> Result<
     Ok(cx.db.maybe(sql, (player, community), value)?)
 }
 
-/// A newcomer's, if they have none.
+/// The rating from which `player` starts: the one that an admin gave them, or a newcomer's.
 pub fn rating(cx: &Context, community: CommunityId, player: PlayerId) -> Result<Rating> {
     let given = |points| Rating {
         value: points as f64,
