@@ -1,5 +1,5 @@
-//! Time that is not a player's own. It is credited when a clock is read, so that no outage,
-//! vacation or delivery has to rewrite a game.
+//! Time that a player is not charged for: outages, vacations and boards that could not be posted.
+//! It is credited when a clock is read, so that none of these has to rewrite a game.
 
 use std::time::Duration;
 
@@ -73,7 +73,7 @@ pub fn credit_absences(cx: &Context, clock: &mut Clock, mover: Mover) -> Result<
         }
     }
     Ok(Absence {
-        // A vacation does not shelter a clock that had already run out.
+        // A vacation does not stop a clock that had already run out.
         until: until.filter(|&until| until > cx.now && !clock.has_run_out(cx.now)),
         unreachable: current.is_some(),
     })
@@ -91,16 +91,13 @@ pub fn clock_of(cx: &Context, game: GameId) -> Result<Option<(Clock, Absence)>> 
     let Some((ref place, Json(mut clock), side, player)) = found else {
         return Ok(None);
     };
-    let absence = credit_absences(
-        cx,
-        &mut clock,
-        Mover {
-            game,
-            side,
-            player,
-            place,
-        },
-    )?;
+    let mover = Mover {
+        game,
+        side,
+        player,
+        place,
+    };
+    let absence = credit_absences(cx, &mut clock, mover)?;
     Ok(Some((clock, absence)))
 }
 

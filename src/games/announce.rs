@@ -181,13 +181,11 @@ impl View<'_> {
             // A live clock starts on delivery, so a fixed time of day would be wrong on a late board.
             true if game.is_live() => {
                 let shown = format!("in {}", in_words(deadline.since(self.now)));
-                text!(
-                    "move due {}",
-                    Span::Time {
-                        at: deadline,
-                        shown
-                    }
-                )
+                let due = Span::Time {
+                    at: deadline,
+                    shown,
+                };
+                text!("move due {}", due)
             }
             true => text!("move due {}", self.prefs.time(deadline)),
             false => text!("out of time"),
@@ -227,10 +225,11 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
     let (turn, line) = (stored.game.turn(), &stored.game.line);
     let (winner_name, loser) = (winner.map(&name), winner.map(|winner| name(!winner)));
     let (white, black) = (name(Color::White), name(Color::Black));
+    let draw = |ground: &str| text!("{} and {} draw{}", white.clone(), black.clone(), ground);
     let imposed = line.verdict().is_some();
     let cause = match reason {
         Reason::Checkmate => text!("*Checkmate!* {} beats {}", winner_name, loser),
-        Reason::Resignation if stored.game.tournament_rules && !stored.game.begun => {
+        Reason::Resignation if stored.is_forfeit() => {
             text!("{} wins by forfeit against {}, unrated", winner_name, loser)
         }
         Reason::Resignation => text!("{} resigned, so {} wins", loser, winner_name),
@@ -259,25 +258,16 @@ pub fn outcome_in_words(stored: &StoredGame, name: impl Fn(Color) -> Text) -> Te
         ),
         Reason::Aborted => return text!("{} vs {} was aborted, with no result.", white, black),
         Reason::Unfinished => return text!("The record stops here, with no result."),
-        Reason::Agreement
-        | Reason::Repetition
-        | Reason::FiftyMoves
-        | Reason::InsufficientMaterial
-        | Reason::Adjudicated => {
-            let ground = match reason {
-                Reason::Agreement => " by agreement",
-                Reason::Repetition if imposed => " by fivefold repetition",
-                Reason::Repetition => " by threefold repetition",
-                Reason::FiftyMoves if imposed => " after 75 moves with no capture or pawn move",
-                Reason::FiftyMoves => " by the fifty-move rule",
-                Reason::InsufficientMaterial if !imposed => {
-                    ", since no series of moves leads to mate"
-                }
-                Reason::InsufficientMaterial => " by insufficient material, since neither can mate",
-                _ => "",
-            };
-            text!("{} and {} draw{}", white, black, ground)
+        Reason::Adjudicated => draw(""),
+        Reason::Agreement => draw(" by agreement"),
+        Reason::Repetition if imposed => draw(" by fivefold repetition"),
+        Reason::Repetition => draw(" by threefold repetition"),
+        Reason::FiftyMoves if imposed => draw(" after 75 moves with no capture or pawn move"),
+        Reason::FiftyMoves => draw(" by the fifty-move rule"),
+        Reason::InsufficientMaterial if imposed => {
+            draw(" by insufficient material, since neither can mate")
         }
+        Reason::InsufficientMaterial => draw(", since no series of moves leads to mate"),
     };
     text!("{}: *{}*.", cause, ending.result().replace("1/2", "½"))
 }

@@ -2,7 +2,7 @@
 
 use super::announce::{View, move_button, outcome_in_words};
 use super::options::FLIP;
-use super::{StoredGame, buttons, import_notes};
+use super::{StoredGame, address, buttons, import_notes};
 use crate::chess::{ByColor, Color};
 use crate::club::openings;
 use crate::club::preferences::Preferences;
@@ -25,7 +25,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         readers: ByColor::default(),
         now: cx.now,
         players: stored.nameplates(cx)?,
-        url: super::address::url(cx, stored.id)?,
+        url: address::url(cx, stored.id)?,
     };
 
     let plies = game.line.moves().len();
@@ -41,7 +41,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         None => view.status(view.name(game.turn())),
     };
     let scene = match ply < plies {
-        true => view.scene_of(&line),
+        true => view.past_scene(&line),
         false => view.scene(),
     };
     let recent = view.prefs.recent_moves(&line, 0);
@@ -50,6 +50,27 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
     let remark = import_notes::remarks(cx, stored)?.remove(&ply);
     let text = Text::join([headline, recent.into(), remark.into(), footer], "\n");
 
+    let is_playing = ply == plies && mine.is_some();
+    let mut message = Message::from(text).scene(scene);
+    if is_playing && game.ending.is_none() && mine == Some(game.turn()) {
+        message = message.buttons([move_button(stored), buttons::type_a_move(stored)]);
+    }
+    if game.ending.is_some() && stored.import.is_some() && line.verdict().is_none() {
+        let command = format!("challenge from:{} ply:{ply}", stored.id);
+        message = message.buttons([Button::new("Play on from here", command)]);
+    }
+    if is_playing {
+        message = message.buttons(buttons::without_commands(stored));
+    }
+    Ok(message
+        .buttons(step_buttons(stored, ply, flip))
+        .about(stored.id)
+        .secret_if(stored.is_secret_for(call)))
+}
+
+/// The buttons that step through the game from `ply`.
+fn step_buttons(stored: &StoredGame, ply: usize, flip: bool) -> impl Iterator<Item = Button> {
+    let plies = stored.game.line.moves().len();
     let steps = [
         ("Start", 0, ply > 1),
         ("Back", ply.saturating_sub(1), ply > 0),
@@ -57,29 +78,8 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
         ("Latest", plies, ply + 1 < plies),
     ];
     let flipped = if flip { " flip:yes" } else { "" };
-    let steps = steps.into_iter().filter_map(|(label, ply, useful)| {
+    steps.into_iter().filter_map(move |(label, ply, useful)| {
         let command = format!("board game:{} ply:{ply}{flipped}", stored.id);
         useful.then(|| Button::shortcut(label, command))
-    });
-    let action = match game.ending {
-        None => (ply == plies && mine == Some(game.turn())).then(|| move_button(stored)),
-        Some(_) => (stored.import.is_some() && line.verdict().is_none()).then(|| {
-            let command = format!("challenge from:{} ply:{ply}", stored.id);
-            Button::new("Play on from here", command)
-        }),
-    };
-    let is_playing = ply == plies && mine.is_some();
-    let may_move = is_playing && game.ending.is_none() && mine == Some(game.turn());
-    Ok(Message::from(text)
-        .scene(scene)
-        .buttons(action)
-        .buttons(may_move.then(|| buttons::type_a_move(stored)))
-        .buttons(
-            buttons::without_commands(stored)
-                .into_iter()
-                .filter(|_| is_playing),
-        )
-        .buttons(steps)
-        .about(stored.id)
-        .secret_if(stored.is_secret_for(call)))
+    })
 }

@@ -33,7 +33,7 @@ pub fn without_commands(stored: &StoredGame) -> Vec<Button> {
     always.into_iter().chain(claim).map(guarded).collect()
 }
 
-/// The way on from an old board, where the newer one may never have been posted.
+/// For a reply-only chat, where the latest board may never have been posted.
 pub fn show_the_board(stored: &StoredGame) -> Option<Button> {
     let command = format!("board game:{}", stored.id);
     is_reply_only(stored).then(|| Button::shortcut("Show the board", command))

@@ -14,8 +14,9 @@ pub fn fallen_flag(cx: &Context, stored: &StoredGame) -> Option<Ending> {
     out_of_time(cx, stored).filter(|_| !must_be_claimed)
 }
 
-/// While a player's platform is out of reach, a move of theirs may be on its way. A connection can
-/// also die unnoticed, so we must have heard from it since the deadline.
+/// The ending if the side to move is certain to have run out of time. While their platform is out
+/// of reach, a move of theirs may be on its way. A connection can also die unnoticed, so we must
+/// have heard from it since the deadline.
 pub fn out_of_time(cx: &Context, stored: &StoredGame) -> Option<Ending> {
     let platform = stored.seats[stored.game.turn()].place.platform;
     let last_seen = cx.last_seen.last(platform);

@@ -64,18 +64,15 @@ fn in_brief(stored: &StoredGame) -> Text {
 pub fn note_rematch(cx: &Context, game: GameId, rematch: GameId) -> Result<Outcome> {
     store::set_rematch(cx, game, rematch)?;
     let buttons = result_buttons(cx, &StoredGame::load(cx, game)?)?;
-    Ok(Outcome::default().edit(
-        Topic::Game(game),
-        Edit {
-            text: None,
-            buttons,
-        },
-    ))
+    let edit = Edit {
+        text: None,
+        buttons,
+    };
+    Ok(Outcome::default().edit(Topic::Game(game), edit))
 }
 
 fn result_buttons(cx: &Context, stored: &StoredGame) -> Result<Vec<Button>> {
     let id = stored.id;
-
     let mut buttons = Vec::new();
     if stored.allows_rematch() && store::rematch_of(cx, id)?.is_none() {
         buttons.push(Button::new("Rematch", format!("rematch game:{id}")).style(Style::Primary));
@@ -87,7 +84,7 @@ fn result_buttons(cx: &Context, stored: &StoredGame) -> Result<Vec<Button>> {
     Ok(buttons)
 }
 
-/// Ends a game. Whoever did not bring that about, as `by` did, is pinged.
+/// Ends a game. `by` is the side whose command ended it, and is not pinged.
 pub fn finish(
     cx: &Context,
     stored: StoredGame,
@@ -101,7 +98,7 @@ pub fn finish(
     })
 }
 
-/// Ends a game for a `cause` that lies away from the board, so that it is not rated.
+/// Ends a game unrated, for a `cause` that has nothing to do with the play.
 pub fn cut_short(
     cx: &Context,
     mut stored: StoredGame,

@@ -3,7 +3,7 @@
 use super::StoredGame;
 use super::options::AT;
 use crate::chess::notation::{self, Unplayable};
-use crate::chess::{Color, Line, Move, Role, Square, Wing};
+use crate::chess::{Color, Illegal, Line, Move, Role, Square, Wing};
 use crate::club::preferences::Preferences;
 use crate::protocol::{
     Button, Code, Menu, Message, Refusal, Result, Style, Text, capitalised, text,
@@ -30,7 +30,8 @@ pub fn ensure_turn(stored: &StoredGame, side: Color) -> Result<()> {
     Err(Code::NotYourTurn.because(cause))
 }
 
-/// Why `written` gives no one move after `line`. `button` offers a move that it might have been.
+/// Why `written` is not exactly one legal move after `line`. `button` offers a move that it might
+/// have been.
 pub fn refusal(
     problem: Unplayable,
     written: &str,
@@ -78,11 +79,9 @@ pub fn refusal(
                 Some(Ok(meant)) => {
                     let lead = text!("I can't read `{}`. Do you mean", Text::quoted(written));
                     let mut question = ask(Code::UnreadableMove, lead, vec![meant]);
-                    question
-                        .message
-                        .buttons
-                        .iter_mut()
-                        .for_each(|it| it.style = Style::Yes);
+                    for button in &mut question.message.buttons {
+                        button.style = Style::Yes;
+                    }
                     return question;
                 }
                 None | Some(Err(Unplayable::Unreadable)) => {}
@@ -96,27 +95,30 @@ pub fn refusal(
             );
             Refusal::new(Code::UnreadableMove, cause)
         }
-        Unplayable::Illegal(illegal) => {
-            let reason = illegal.explain(line, prefs.notation, prefs.letters);
-            let message = Message::from(Text::markup(&reason));
-            let Some(sketch) = illegal.sketch(line.position()) else {
-                return Refusal::new(Code::IllegalMove, message);
-            };
-            let tone = Tone::Bad;
-            let arrow = |(from, to)| Arrow { from, to, tone };
-            let scene = Scene {
-                arrows: sketch.arrows.into_iter().map(arrow).collect(),
-                marks: sketch.marks,
-                dots: sketch.dots,
-                last_move: None,
-                written_move: None,
-                ..prefs
-                    .scene(line, side)
-                    .labelled(Kind::Wrong, "Illegal move")
-            };
-            Refusal::new(Code::IllegalMove, message.scene(scene))
-        }
+        Unplayable::Illegal(illegal) => illegal_move(&illegal, line, side, prefs),
     }
+}
+
+/// Says why a move is illegal, with a board that shows it where there is something to show.
+fn illegal_move(illegal: &Illegal, line: &Line, side: Color, prefs: &Preferences) -> Refusal {
+    let reason = illegal.explain(line, prefs.notation, prefs.letters);
+    let message = Message::from(Text::markup(&reason));
+    let Some(sketch) = illegal.sketch(line.position()) else {
+        return Refusal::new(Code::IllegalMove, message);
+    };
+    let tone = Tone::Bad;
+    let arrow = |(from, to)| Arrow { from, to, tone };
+    let scene = Scene {
+        arrows: sketch.arrows.into_iter().map(arrow).collect(),
+        marks: sketch.marks,
+        dots: sketch.dots,
+        last_move: None,
+        written_move: None,
+        ..prefs
+            .scene(line, side)
+            .labelled(Kind::Wrong, "Illegal move")
+    };
+    Refusal::new(Code::IllegalMove, message.scene(scene))
 }
 
 /// The second step of tap-to-move: where the piece on `from` can go, as a menu and as dots on

@@ -140,8 +140,8 @@ fn spelling(name: &str) -> String {
     }
 }
 
-/// Parts `words` from an opponent's name at their end, as in `e4 bob`, and gives the call with that
-/// name as its `game`. Words that are whole as they stand keep all that they have: `e8 queen`.
+/// Splits an opponent's name off the end of `words`, as in `e4 bob`, and gives the call with that
+/// name as its `game`. Words that pass `is_whole` as they stand, such as `e8 queen`, are not split.
 pub fn split_off<'a>(
     cx: &Context,
     call: &Call,
@@ -176,7 +176,7 @@ pub fn split_off<'a>(
                 break;
             }
         } else if has_several && !start.is_empty() && is_whole(start) && !is_whole(typed) {
-            // Refusing the name is more use than asking in which game to refuse the whole.
+            // Saying that the name is unknown helps more than asking which game is meant.
             unknown = unknown.or(Some((start, typed)));
         }
     }

@@ -58,7 +58,7 @@ pub fn before_erase(cx: &Context, player: &Player) -> Result<()> {
     delete_imports(cx, holder.id.0).map(drop)
 }
 
-/// Nobody else has a stake in an imported game, so it goes whole, with the players made for it.
+/// An imported game belongs to nobody else, so it is deleted, with the players made for it.
 pub fn delete_imports(cx: &Context, holder: i64) -> Result<Outcome> {
     let sql = "SELECT games.id FROM accounts JOIN games ON imported_by = accounts.id
                WHERE player = ? LIMIT ?";

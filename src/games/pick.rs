@@ -164,7 +164,6 @@ pub(super) fn stale(stored: &StoredGame) -> Error {
 
 fn over(stored: &StoredGame) -> Error {
     let outcome = outcome_in_words(stored, |side| stored.player(side).into());
-
     let rematch = stored
         .allows_rematch()
         .then(|| text!(" `/rematch game:{}` asks for another.", stored.id));

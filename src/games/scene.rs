@@ -19,10 +19,10 @@ impl StoredGame {
         line: &Line,
         side: Color,
     ) -> Result<Scene> {
-        Ok(self.named(prefs.scene(line, side), self.nameplates(cx)?))
+        Ok(self.with_labels(prefs.scene(line, side), self.nameplates(cx)?))
     }
 
-    fn named(&self, scene: Scene, players: ByColor<Nameplate>) -> Scene {
+    fn with_labels(&self, scene: Scene, players: ByColor<Nameplate>) -> Scene {
         Scene {
             players: Some(players),
             ..scene.labelled(Kind::Game, format!("Game {}", self.id.0))
@@ -147,12 +147,12 @@ impl View<'_> {
     }
 
     /// The game as it stood at the end of `line`.
-    pub fn scene_of(&self, line: &Line) -> Scene {
+    pub fn past_scene(&self, line: &Line) -> Scene {
         let text = format!("Game {}", self.stored.id.0);
         (self.scene_at(line).labelled(Kind::Past, "Past position")).saying(text)
     }
 
     fn scene_at(&self, line: &Line) -> Scene {
-        (self.stored).named(self.prefs.scene(line, self.side), self.players.clone())
+        (self.stored).with_labels(self.prefs.scene(line, self.side), self.players.clone())
     }
 }

@@ -21,7 +21,7 @@ pub struct ActiveSeat {
     pub account: Option<AccountId>,
     pub opponent: PlayerId,
     pub opponent_name: String,
-    pub is_against_a_person: bool,
+    is_against_a_person: bool,
     pub offers: Offers,
     pub place: Place,
     pub their_place: PlaceId,
@@ -94,7 +94,8 @@ pub fn game_of_thread(cx: &Context, here: &Place) -> Result<Option<GameId>> {
     Ok(cx.db.one(sql, [here.id], value)?)
 }
 
-/// A player's games that are over, the latest first, and whether each was in this channel.
+/// A player's games that are over, the latest first, and whether each was in this channel. Only the
+/// last 200 that they began are looked at.
 pub fn finished_of(
     cx: &Context,
     player: PlayerId,
@@ -132,8 +133,8 @@ pub fn past_opponents(
     skipped: usize,
     most: usize,
 ) -> Result<Vec<(GameId, PlayerId)>> {
-    let sql =
-        "SELECT mine.game, theirs.player FROM seats AS mine JOIN games ON games.id = mine.game
+    let sql = "SELECT mine.game, theirs.player
+               FROM seats AS mine JOIN games ON games.id = mine.game
                JOIN seats AS theirs ON theirs.game = mine.game AND theirs.color != mine.color
                WHERE mine.player = ? AND mine.running = 0
                ORDER BY ended DESC, mine.game DESC LIMIT ? OFFSET ?";
@@ -173,11 +174,8 @@ fn places_in_view(
         ),
     };
     let (channel, thread) = (&here.address.channel, &here.address.thread);
-    Ok(Json(cx.db.all(
-        &sql,
-        (here.platform, channel, thread, community),
-        value,
-    )?))
+    let params = (here.platform, channel, thread, community);
+    Ok(Json(cx.db.all(&sql, params, value)?))
 }
 
 /// Both players of each game that those `here` could watch, either running or over, the newest
@@ -213,7 +211,8 @@ pub fn in_channel(cx: &Context, here: &Place, running: bool, most: usize) -> Res
     Ok(cx.db.all(sql, (places, running, most), value)?)
 }
 
-/// Notes that `side` may not have seen this game end, since they could have been typing.
+/// Notes that `side` may not have seen this game end, since they could have been typing. The column
+/// holds the newest game's id, which tells the games that had begun by then from later ones.
 pub fn mark_ending_unseen(cx: &Context, game: GameId, side: Color) -> Result<()> {
     let sql = "UPDATE seats SET unseen = (SELECT max(id) FROM games) WHERE game = ? AND color = ?";
     cx.db.run(sql, (game, side))?;

@@ -32,7 +32,7 @@ pub struct NewGame {
 
 impl NewGame {
     /// The number that the next game will have.
-    pub fn next_id(cx: &Context) -> Result<GameId> {
+    pub(super) fn next_id(cx: &Context) -> Result<GameId> {
         let sql = "SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'games'), 0) + 1";
         Ok(cx.db.one(sql, [], value)?)
     }
@@ -40,9 +40,8 @@ impl NewGame {
     pub fn insert(self, cx: &Context) -> Result<StoredGame> {
         let game = &self.game;
         let (importer, tags) = self.import.map(|(by, tags)| (by, Json(tags))).unzip();
-        let sql =
-            "INSERT INTO games (variant, start, moves, inherited, revision, begun, offers, turn,
-                                      live, started, rated_in, odds, imported_by, tags)
+        let sql = "INSERT INTO games (variant, start, moves, inherited, revision, begun, offers,
+                                      turn, live, started, rated_in, odds, imported_by, tags)
                    VALUES (?, ?, '', ?, 0, 0, '', '', ?, ?, ?, ?, ?, ?) RETURNING id";
         let start = game.line.start();
         let row = (
@@ -232,9 +231,8 @@ impl StoredGame {
 
     /// Has `side`'s posts go to another place from now on.
     pub fn reseat(&mut self, cx: &Context, side: Color, place: &Place) -> Result<()> {
-        let sql =
-            "UPDATE seats SET place = ?, first_place = coalesce(first_place, place), warned = NULL
-                   WHERE game = ? AND color = ?";
+        let sql = "UPDATE seats SET place = ?, first_place = coalesce(first_place, place),
+                   warned = NULL WHERE game = ? AND color = ?";
         cx.db.run(sql, (place.id, self.id, side))?;
         let left = std::mem::replace(&mut self.seats[side].place, place.clone()).id;
         let is_used = |side| self.is_person(side) && self.seats[side].place.id == left;
@@ -281,10 +279,9 @@ fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {
 }
 
 fn write(cx: &Context, id: GameId, game: &Game, deadline: Option<Moment>) -> Result<()> {
-    let sql =
-        "UPDATE games SET moves = :moves, revision = :revision, begun = :begun, offers = :offers,
-                   clock = :clock, turn = :turn, deadline = :deadline, winner = :winner,
-                   reason = :reason, ended = :ended, strict = :strict
+    let sql = "UPDATE games SET moves = :moves, revision = :revision, begun = :begun,
+                   offers = :offers, clock = :clock, turn = :turn, deadline = :deadline,
+                   winner = :winner, reason = :reason, ended = :ended, strict = :strict
                WHERE id = :id AND reason IS NULL";
     let written = cx.db.run(
         sql,

@@ -52,12 +52,12 @@ pub fn nearest(cx: &Context, call: &Call, whose: Whose, command: &str) -> Result
 
 /// A player's game: running before finished, and against the caller before against others.
 fn by_name(cx: &Context, call: &Call, name: &Name, whose: Whose, command: &str) -> Result<GameId> {
-    let at_hand = [implied(cx, call)?, shown::here(cx, call)?];
+    let preferred = [implied(cx, call)?, shown::here(cx, call)?];
     let own = name.running()?;
     if !own.is_empty() {
         let is_theirs = |id: &GameId| own.iter().any(|seat| seat.game == *id);
-        let at_hand = at_hand.into_iter().flatten().find(is_theirs);
-        return one_of_own(call, &own, at_hand, command);
+        let preferred = preferred.into_iter().flatten().find(is_theirs);
+        return one_of_own(call, &own, preferred, command);
     }
     let finished = name.finished()?.first().copied();
     if whose == Whose::Own {
@@ -65,8 +65,11 @@ fn by_name(cx: &Context, call: &Call, name: &Name, whose: Whose, command: &str) 
     }
     let others = name.watchable()?;
     if !others.is_empty() {
-        let at_hand = at_hand.into_iter().flatten().find(|id| others.contains(id));
-        return one_of_others(cx, &others, at_hand, command);
+        let preferred = preferred
+            .into_iter()
+            .flatten()
+            .find(|id| others.contains(id));
+        return one_of_others(cx, &others, preferred, command);
     }
     finished.or(name.last_watchable()?).ok_or_else(|| {
         Code::NoGame.because(text!(
@@ -77,14 +80,14 @@ fn by_name(cx: &Context, call: &Call, name: &Name, whose: Whose, command: &str) 
     })
 }
 
-/// The only one of `games`, or else the one `at_hand`, or else a question.
+/// The only one of `games`, or else the `preferred` one, or else a question.
 fn one_of_own(
     call: &Call,
     games: &[ActiveSeat],
-    at_hand: Option<GameId>,
+    preferred: Option<GameId>,
     command: &str,
 ) -> Result<GameId> {
-    match (games, at_hand) {
+    match (games, preferred) {
         ([only], _) => Ok(only.game),
         (_, Some(id)) => Ok(id),
         _ => Err(question::before_showing(call, games, command).into()),
@@ -95,10 +98,10 @@ fn one_of_own(
 fn one_of_others(
     cx: &Context,
     games: &[GameId],
-    at_hand: Option<GameId>,
+    preferred: Option<GameId>,
     command: &str,
 ) -> Result<GameId> {
-    match (games, at_hand) {
+    match (games, preferred) {
         (&[id], _) | (_, Some(id)) => Ok(id),
         _ => Err(question::among_others(cx, games, command)?.into()),
     }

@@ -89,8 +89,8 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
     let shown = shown_among(cx, call, &running, want)?.cloned();
     let (mut games, distance) = closest(running, &call.place);
     if games.is_empty() {
-        if let Some(pointer) = channel::vote_advice(cx, call)? {
-            return Err(Code::NoGame.because(text!("You have no game of your own. {}", pointer)));
+        if let Some(advice) = channel::vote_advice(cx, call)? {
+            return Err(Code::NoGame.because(text!("You have no game of your own. {}", advice)));
         }
         let none =
             || Code::NoGame.because(text!("You have no game running. `/challenge` starts one."));
@@ -98,16 +98,16 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
     }
     let any_fits = want.narrow(&mut games);
     // The command may be meant for a game that has ended here, and must not land in another.
-    let doubtful = distance == Distance::Far
+    let needs_confirming = distance == Distance::Far
         || distance == Distance::Near && last_finished(cx, call, true)?.is_some();
     if let Some(shown) = shown {
-        let is_settled = any_fits && games.len() == 1 && !doubtful;
+        let is_settled = any_fits && games.len() == 1 && !needs_confirming;
         if want != Want::ToEnd && !is_settled {
             return Ok(shown.game);
         }
         // The place points to one game and the board to another, so we ask.
-        let is_rival = want.fits(&shown) && games.iter().all(|seat| seat.game != shown.game);
-        games.splice(..0, is_rival.then_some(shown));
+        let is_other_choice = want.fits(&shown) && games.iter().all(|seat| seat.game != shown.game);
+        games.splice(..0, is_other_choice.then_some(shown));
     } else if !any_fits && want == Want::MyTurn && games.len() > 1 {
         let cause = text!(
             "None of your {} games here is waiting for your move. `/games` lists them.",
@@ -117,7 +117,7 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
     }
     let lead = match unseen_ending(cx, call, want, &games)? {
         Some(ended) => text!("Game {} has just ended. ", ended),
-        None if doubtful => text!("You have no game running here. "),
+        None if needs_confirming => text!("You have no game running here. "),
         None if games.len() == 1 => return Ok(games[0].game),
         None => Text::default(),
     };
