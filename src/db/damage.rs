@@ -48,7 +48,7 @@ pub fn advice(path: &Path) -> String {
 
 /// Opens the file if it is new, or ours and sound. Otherwise neither it nor its log changes.
 pub fn open_if_sound(path: &Path) -> Result<Connection> {
-    let (size, has_wal) = (size_of(path), size_of(&wal_path(path)) > 0);
+    let (size, has_wal) = (file_size(path), file_size(&wal_path(path)) > 0);
     // SQLite would take these for a new database, and delete the log.
     let is_complete = match has_wal {
         true => size >= SECTOR,
@@ -91,6 +91,6 @@ pub fn wal_path(path: &Path) -> PathBuf {
     name.into()
 }
 
-fn size_of(path: &Path) -> u64 {
+fn file_size(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }

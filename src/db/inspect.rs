@@ -10,6 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::damage::{self, wal_path};
 use super::{Sql, migrate, value};
+use crate::protocol::counted;
 
 /// What a sound database holds.
 pub struct Contents {
@@ -19,8 +20,7 @@ pub struct Contents {
 
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let plural = if self.games == 1 { "" } else { "s" };
-        write!(f, "{} game{plural}, schema {}", self.games, self.schema)
+        write!(f, "{}, schema {}", counted(self.games, "game"), self.schema)
     }
 }
 

@@ -61,7 +61,7 @@ fn connect(path: &Path) -> Result<Connection> {
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;
          PRAGMA secure_delete = ON",
     )?;
-    // It holds the most games that one player may have, each of the greatest length.
+    // 24 MiB, enough for the most games that one player may have, each of the greatest length.
     connection.execute_batch("PRAGMA cache_size = -24576")?;
     migrate::run(&mut connection, path)?;
     Ok(connection)

@@ -10,7 +10,8 @@ impl Player {
     /// Like [`Self::meet`], but under the name that they have in `place`.
     pub fn meet_at(db: &Connection, place: &Place, person: &Person) -> Result<(Self, AccountId)> {
         let (player, account) = Self::meet(db, place.platform, person)?;
-        // Only Discord's own record of a person has a username. Any other says nothing of a nickname.
+        // A `Person` with a username came whole from Discord, so a missing nickname means that they
+        // have none. From any other source it only means that we were not told.
         if let Some(community) = place.community.filter(|_| person.username.is_some()) {
             let name = person.nickname.as_deref().map(Self::tidy);
             match name.filter(|name| !name.is_empty()) {

@@ -28,7 +28,8 @@ impl Place {
         db.run(sql, [id]).map(drop)
     }
 
-    /// Brings back to `now` what a wrong clock has dated later, and has every probe made at once.
+    /// After the host's clock has stepped back: moves future times to `now`, so that every probe is
+    /// due at once, and forgets the parkings that end in the future.
     pub fn after_step_back(db: &Connection, now: Moment) -> Result<()> {
         for sql in [
             "UPDATE places INDEXED BY parked_places

@@ -118,7 +118,7 @@ impl Place {
         db.one(sql, key, Self::from_row)
     }
 
-    /// The same for `player`'s first account. That chat may be parked.
+    /// Where `player`'s first account gets direct messages. That chat may be parked.
     pub fn direct_chat(db: &Connection, player: &Player) -> Result<Option<Self>> {
         let of_person = |account| Self::of_person(db, account);
         player.accounts.first().map(of_person).transpose()
@@ -161,8 +161,7 @@ impl Place {
     /// Forgets where a place is. The row stays, since seats refer to it.
     pub fn erase(db: &Connection, id: PlaceId, now: Moment) -> Result<()> {
         let sql = "UPDATE places SET channel = '', thread = NULL, title = NULL, parked_at = ?,
-                   parked_for = 'erased',
-                   probe_at = NULL WHERE id = ?";
+                   parked_for = 'erased', probe_at = NULL WHERE id = ?";
         db.run(sql, (now, id)).map(drop)
     }
 

@@ -39,6 +39,7 @@ impl Account {
     pub fn fingerprint(&self, purpose: impl std::fmt::Display) -> [u8; 32] {
         Sha256::digest(format!("{purpose} {} {}", self.platform.name(), self.key)).into()
     }
+
     /// What the platform knows it by, in plain letters: a Discord username or a Matrix localpart.
     fn handle(&self) -> Option<&str> {
         let localpart = || Some(self.key.strip_prefix('@')?.split_once(':')?.0);
@@ -122,7 +123,8 @@ impl Player {
     ) -> Result<(Self, AccountId)> {
         let name = display_name(person);
         let account = match Self::find(db, platform, person)? {
-            // An id that stands in for a name, or a console name typed another way, is no new name.
+            // The stored name stays if the platform gave only an id, and on the console, where the
+            // same name may be typed in any letter case.
             Some(known)
                 if platform == Platform::Console
                     || known.0.accounts[0].name == name

@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 const PREFIX: &str = ".rookery-scratch-";
-/// Scheduled backups once had a name of their own.
+/// Earlier versions used this for scheduled backups, and may have left such a folder behind.
 const OLD_PREFIX: &str = ".rookery-auto-scratch-";
 
 pub struct Scratch {
     folder: TempDir,
-    /// It shows that the folder is in use. Not every system can lock a folder.
+    /// Keeps other processes from removing the folder. Not every system can lock a folder.
     _lock: Option<File>,
 }
 
