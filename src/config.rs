@@ -27,6 +27,7 @@ pub use web::Web;
 use crate::decode;
 use crate::protocol::Platform;
 
+const BACKSLASH_ADVICE: &str = "Put a path with backslashes in single quotes";
 const USUAL_FILE: &str = "config.toml";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -74,21 +75,28 @@ impl Config {
         let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
         let mut config = Self::parse(&bytes).map_err(|error| anyhow!("{name}, {error}"))?;
         let beside = file.parent().unwrap_or(Path::new(""));
-        config.resolve(beside, std::env::home_dir().as_deref());
+        config
+            .resolve(beside, std::env::home_dir().as_deref())
+            .map_err(|error| anyhow!("{name}: {error}"))?;
         Ok(config)
     }
 
     /// Takes each relative path from `folder`, and a leading `~` for `home`.
-    fn resolve(&mut self, folder: &Path, home: Option<&Path>) {
+    fn resolve(&mut self, folder: &Path, home: Option<&Path>) -> Result<()> {
         let paths = [
             &mut self.data,
             &mut self.board.pieces,
             &mut self.backup.folder,
         ];
         for path in paths.into_iter().flatten() {
+            // TOML reads the `\t` of "C:\temp" as a tab.
+            if path.to_string_lossy().contains(char::is_control) {
+                anyhow::bail!("the path {path:?} has a control character. {BACKSLASH_ADVICE}");
+            }
             *path = folder.join(without_tilde(path, home));
         }
         self.engine.resolve(folder, home);
+        Ok(())
     }
 
     /// The error names the line but never quotes it, since it may hold a token.
@@ -112,14 +120,21 @@ impl Config {
         let before = text.get(..start).unwrap_or_default();
         let number = before.matches('\n').count() + 1;
         let line = text.lines().nth(number - 1).unwrap_or_default();
-        let key = match line.split_once('=') {
-            Some((key, _)) => format!(" (`{}`)", key.trim()),
-            None => String::new(),
+        let (key, value) = line.split_once('=').unwrap_or_default();
+        let (key, value) = (key.trim(), value.trim());
+        // In a malformed line, what comes before `=` may be a token.
+        let is_key = |c: char| c.is_ascii_lowercase() || "_-.".contains(c);
+        let key = match !key.is_empty() && key.chars().all(is_key) {
+            true => format!(" (`{key}`)"),
+            false => String::new(),
         };
         let cause = in_plain_words(secret::without_values(error.message().trim_end()));
-        Err(anyhow!(
-            "line {number}{key}: {cause}. config.example.toml explains every key"
-        ))
+        let advice = match text.parse::<toml::Table>() {
+            Err(_) if value.contains('\\') => BACKSLASH_ADVICE,
+            Err(_) if value.starts_with(char::is_alphabetic) => "Put text in quotes",
+            _ => "config.example.toml explains every key",
+        };
+        Err(anyhow!("line {number}{key}: {cause}. {advice}"))
     }
 
     /// The platforms that are set up.
@@ -224,7 +239,9 @@ mod tests {
             let keys = ["data", "board.pieces", "backup.folder", "engine.uci"];
             let text = keys.map(|key| format!("{key} = '{written}'")).join("\n");
             let mut config = Config::parse(text.as_bytes()).unwrap();
-            config.resolve("/etc/bot".as_ref(), Some("/home/ann".as_ref()));
+            config
+                .resolve("/etc/bot".as_ref(), Some("/home/ann".as_ref()))
+                .unwrap();
             assert_eq!(config.engine.settings().program, Program::Uci(meant.into()));
             for path in [config.data, config.board.pieces, config.backup.folder] {
                 assert_eq!(path, Some(meant.into()));
@@ -260,5 +277,17 @@ mod tests {
         for bytes in [&utf16, &*latin1, typed.as_bytes()] {
             assert_eq!(Config::parse(bytes).unwrap(), expected);
         }
+    }
+
+    #[test]
+    fn a_malformed_line_gets_advice_and_is_never_quoted() {
+        for line in ["token: s3cret==", "S3cret==", "token = s3cret.x.y"] {
+            let error = error(&format!("[discord]\n{line}"));
+            assert!(!error.contains("3cret"), "{error}");
+        }
+        assert!(error("[discord]\ntoken = not.a.token").ends_with("Put text in quotes"));
+        assert!(error(r#"data = "C:\Users\ann""#).ends_with(BACKSLASH_ADVICE));
+        let mut tabbed = Config::parse(br#"data = "C:\temp""#).unwrap();
+        assert!(tabbed.resolve(Path::new(""), None).is_err());
     }
 }

@@ -136,6 +136,11 @@ impl<R: BufRead> Lines<R> {
         Ok((is_ended || !bytes.is_empty()).then_some(Line::Text { text, is_ended }))
     }
 
+    /// What was read of a line that is too long.
+    pub fn start_of_line(&self) -> Cow<'_, str> {
+        self.code_page.decode(&self.bytes)
+    }
+
     /// Reads to the end of a line, of the stream or of the limit. True at the end of a line.
     fn fill(&mut self) -> io::Result<bool> {
         self.bytes.clear();

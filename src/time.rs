@@ -65,8 +65,9 @@ impl Sub<Duration> for Moment {
 
 /// Reads a date that nobody could take two ways: `2026-03-01`, `1 March 2026` or `Mar 1, 2026`.
 pub fn parse_date(typed: &str) -> Option<Date> {
-    const LAYOUTS: [&str; 6] = [
-        "%F", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
+    // With dots, nobody puts the month first.
+    const LAYOUTS: [&str; 8] = [
+        "%F", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
     ];
     let typed = typed.to_lowercase().replace(',', " ");
     let words = typed.split_whitespace().filter(|&word| word != "of");
@@ -216,6 +217,8 @@ mod tests {
         for text in [
             "2026-03-01",
             "2026/3/1",
+            "2026.03.01",
+            "1.3.2026",
             "1 March 2026",
             "Mar 1, 2026",
             "1ST MARCH 2026",
@@ -223,7 +226,13 @@ mod tests {
         ] {
             assert_eq!(parse_date(text), Date::new(2026, 3, 1).ok(), "{text}");
         }
-        for text in ["1/3/26", "1/3/2026", "March 2026", "30 February 2026"] {
+        for text in [
+            "1/3/26",
+            "14.03.26",
+            "1/3/2026",
+            "March 2026",
+            "30 February 2026",
+        ] {
             assert_eq!(parse_date(text), None, "{text}");
         }
     }

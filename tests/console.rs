@@ -66,6 +66,9 @@ fn every_line_that_is_not_blank_gets_one_line_back() {
         assert_eq!(console.say(line)["error"], error, "{:.40}", line);
     }
     assert_eq!(console.ok("\u{feff}ALICE : E4\r")["game"]["white"], "alice");
+    console.send("bob: e5\ralice: Nf3");
+    assert_eq!(console.receive()["game"]["moves"], json!(["e2e4", "e7e5"]));
+    assert_eq!(console.receive()["game"]["moves"][2], "g1f3");
     assert!(console.finish().success());
 }
 

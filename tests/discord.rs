@@ -3,6 +3,7 @@
 mod answers;
 pub mod bot;
 mod club;
+mod coach;
 mod computer;
 mod crashes;
 mod delivery;

@@ -6,6 +6,7 @@ mod bot;
 mod captions;
 mod clients;
 mod club;
+mod coach;
 mod computer;
 #[cfg(feature = "discord")]
 mod cross_platform;

@@ -224,4 +224,6 @@ transcripts! {
     wrong_clock,
     wrong_clock_ratings,
     blocks_and_bars_outlast,
+    puzzle_summer_time,
+    review_left_out,
 }

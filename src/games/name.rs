@@ -7,7 +7,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use super::options::{GAME, game_number};
 use super::seats::{self, ActiveSeat};
 use crate::db::Sql;
-use crate::protocol::{GameId, Person, PlayerId, Result, Text, on_one_line, text};
+use crate::protocol::{GameId, Person, PlayerId, Result, Text, on_one_line, text, words};
 use crate::runtime::{Call, Context};
 
 /// How many finished games back a name is looked for.
@@ -33,10 +33,8 @@ impl<'a> Name<'a> {
     }
 
     pub fn new(cx: &'a Context<'a>, call: &'a Call, typed: &'a str) -> Self {
-        let mention = typed.strip_prefix("<@").and_then(|it| it.strip_suffix('>'));
-        let id = mention.map_or(typed, |id| id.trim_start_matches('!'));
         let person = call.people.find(typed).unwrap_or_else(|_| Person {
-            id: id.trim_end_matches([',', ':']).to_owned(),
+            id: words::name_or_id(typed).to_owned(),
             ..Person::named(typed)
         });
         Self {
@@ -44,7 +42,7 @@ impl<'a> Name<'a> {
             call,
             typed,
             person,
-            spelling: mention.is_none().then(|| spelling(typed)),
+            spelling: (!typed.starts_with("<@")).then(|| spelling(typed)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! From a name as it was typed to the person whom it means.
 
-use super::{Code, Person, Refusal, Result, Text, closest, text};
+use super::{Code, Person, Refusal, Result, Text, closest, text, words};
 
 /// What else the computer is called, unless somebody here has that name.
 const COMPUTER_ALIASES: [&str; 3] = ["bot", "engine", "cpu"];
@@ -26,12 +26,7 @@ impl Directory {
     /// The one person whom `typed` names.
     pub fn find(&self, typed: &str) -> Result<Person, Refusal> {
         let refuse = |cause| Err(Refusal::new(Code::BadArgument, cause));
-        let typed = typed.trim_end_matches([',', ':']);
-        // Discord writes a mention within a text as `<@id>`.
-        let typed = typed
-            .strip_prefix("<@")
-            .and_then(|id| id.strip_suffix('>'))
-            .unwrap_or(typed);
+        let typed = words::name_or_id(typed);
         let name = typed.strip_prefix('@').unwrap_or(typed);
         let lower = name.to_lowercase();
         let plain = lower.trim_start_matches("the ").trim_end_matches('.');

@@ -42,6 +42,13 @@ pub fn bare(word: &str) -> String {
     word.trim_matches(stray).to_lowercase()
 }
 
+/// A name without the punctuation after it, or the id in one of Discord's mentions: `<@id>`.
+pub fn name_or_id(typed: &str) -> &str {
+    let typed = typed.trim_end_matches([',', ':']);
+    let mention = typed.strip_prefix("<@").and_then(|it| it.strip_suffix('>'));
+    mention.map_or(typed, |id| id.trim_start_matches('!'))
+}
+
 /// Whether it is `12` or `#12`.
 pub fn is_number(word: &str) -> bool {
     word.trim_start_matches('#').parse::<u32>().is_ok()
@@ -51,6 +58,16 @@ pub fn is_number(word: &str) -> bool {
 pub fn number(word: &str) -> Option<i64> {
     let digits = word.trim_end_matches(['.', ',']).trim_start_matches('#');
     digits.parse().ok().filter(|&number| number >= 0)
+}
+
+/// A rating such as `1,850` or `1.850` as `1850`. No rating is near 1, so neither is a fraction.
+pub fn without_thousands_mark(rating: &str) -> String {
+    match rating.split_once([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}']) {
+        Some((thousands, rest)) if thousands.len() == 1 && rest.len() >= 3 => {
+            [thousands, rest].concat()
+        }
+        _ => rating.to_owned(),
+    }
 }
 
 /// The number of a list's item, if that is all that is said: `2`, `#2`, `(2)` or `line 2`.

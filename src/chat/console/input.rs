@@ -1,16 +1,17 @@
 //! Reading lines, with editing at a terminal, on a thread of their own.
 
-use std::io::{BufRead, IsTerminal, Read};
+use std::cell::LazyCell;
+use std::io::{IsTerminal, StdinLock};
 use std::sync::mpsc;
 
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use crate::decode;
+use crate::decode::{Line, Lines};
 
 pub const PROMPT: &str = "> ";
 
 /// The rest of a longer line is dropped. What is kept is still too long to be taken as a command.
-const LONGEST: u64 = 64 * 1024;
+const LONGEST: usize = 64 * 1024;
 
 pub struct LineReader {
     prompts: mpsc::Sender<()>,
@@ -28,10 +29,12 @@ impl LineReader {
         let terminal = editor.is_some();
         let ((prompts, wanted), (sender, lines)) = (mpsc::channel(), unbounded_channel());
         std::thread::spawn(move || {
+            let mut pipe = LazyCell::new(|| Lines::new(std::io::stdin().lock(), LONGEST).ok());
             while wanted.recv().is_ok() {
-                let line = editor
-                    .as_mut()
-                    .map_or_else(read_from_pipe, read_with_editor);
+                let line = match &mut editor {
+                    Some(editor) => read_with_editor(editor),
+                    None => pipe.as_mut().and_then(read_from_pipe),
+                };
                 if line.is_none_or(|line| sender.send(line).is_err()) {
                     break;
                 }
@@ -65,14 +68,9 @@ fn read_with_editor(editor: &mut rustyline::DefaultEditor) -> Option<String> {
     Some(line)
 }
 
-fn read_from_pipe() -> Option<String> {
-    let (mut stdin, mut bytes) = (std::io::stdin().lock(), Vec::new());
-    let read = stdin.by_ref().take(LONGEST).read_until(b'\n', &mut bytes);
-    if read.ok()? == 0 {
-        return None;
+fn read_from_pipe(lines: &mut Lines<StdinLock>) -> Option<String> {
+    match lines.next_line().ok()?? {
+        Line::Text { text, .. } => Some(text.into_owned()),
+        Line::TooLong => Some(lines.start_of_line().into_owned()),
     }
-    if !bytes.ends_with(b"\n") {
-        stdin.skip_until(b'\n').ok()?;
-    }
-    Some(decode::text(&bytes).into_owned())
 }

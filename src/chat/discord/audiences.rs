@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::gateway::Event;
-use super::json::{list, parse};
-use super::permissions::Permissions;
+use super::json::list;
+use super::permissions::{self, Permissions};
 use crate::protocol::{Audience, Platform};
 use crate::runtime::Web;
 
@@ -87,7 +87,18 @@ fn everyone_views_under(overwrites: &[Value], everyone: &str) -> Option<bool> {
     overwrites.iter().any(allows_all).then_some(true)
 }
 
-fn includes_view(permissions: &Value) -> bool {
-    parse(permissions)
-        .is_some_and(|bits| Permissions::from_bits_retain(bits).contains(Permissions::VIEW_CHANNEL))
+fn includes_view(bits: &Value) -> bool {
+    permissions::read(bits).is_some_and(|it| it.contains(Permissions::VIEW_CHANNEL))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_denial_counts_even_beside_a_permission_past_the_64th() {
+        let deny = ((1_u128 << 64) | 1 << 10).to_string();
+        let overwrite = serde_json::json!({"id": "1", "allow": "0", "deny": deny});
+        assert_eq!(everyone_views_under(&[overwrite], "1"), Some(false));
+    }
 }

@@ -116,7 +116,7 @@ pub fn read(
         received: *received,
         backlog: false,
         sender: person(&member["user"], member).or_else(|| person(&event["user"], member))?,
-        admin: bits(&member["permissions"]).is_some_and(|held| {
+        admin: permissions::read(&member["permissions"]).is_some_and(|held| {
             held.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR)
         }),
         venue,
@@ -160,7 +160,7 @@ fn picked_role(event: &Json) -> Option<PickedRole> {
 
 /// Our own permissions. Only a server can withhold any.
 fn granted(event: &Json) -> Permissions {
-    bits(&event["app_permissions"])
+    permissions::read(&event["app_permissions"])
         .filter(|granted| {
             event["guild_id"].is_string() && !granted.contains(Permissions::ADMINISTRATOR)
         })
@@ -278,9 +278,4 @@ fn attachment(file: &Json) -> Option<Attachment> {
         size: file["size"].as_u64().unwrap_or(0),
         url: text(&file["url"])?,
     })
-}
-
-/// Permissions that are newer than this code are ignored, even past the 64th.
-fn bits(value: &Json) -> Option<Permissions> {
-    parse(value).map(|bits: u128| Permissions::from_bits_truncate(bits as u64))
 }

@@ -19,6 +19,11 @@ bitflags::bitflags! {
     }
 }
 
+/// Discord's set may grow past 64 bits, of which we need none.
+pub fn read(value: &serde_json::Value) -> Option<Permissions> {
+    super::json::parse(value).map(|bits: u128| Permissions::from_bits_truncate(bits as u64))
+}
+
 /// The permissions needed to give a game its own thread.
 pub const THREADS: Permissions =
     Permissions::CREATE_PUBLIC_THREADS.union(Permissions::SEND_MESSAGES_IN_THREADS);

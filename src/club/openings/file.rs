@@ -33,6 +33,8 @@ enum Cause {
     NoRows,
     #[error("the `{0}` cell is empty or missing. Fill it in, and check the tabs and quotes")]
     Empty(&'static str),
+    #[error("it has more cells than there are headings. Put a name that has a comma in quotes")]
+    Surplus,
     #[error("`{0}` is not an ECO code. They go from A00 to E99")]
     Code(String),
     #[error("the name is longer than the limit of {LONGEST_NAME} characters")]
@@ -51,12 +53,12 @@ enum Cause {
 pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, TableError> {
     let text = without_empty_lines(&decode::text(bytes));
     let error = |line, cause| TableError { line, cause };
-    let (columns, first, rows) = (DELIMITERS.into_iter())
+    let (columns, (first, headings), rows) = (DELIMITERS.into_iter())
         .find_map(|delimiter| {
             let mut rows = rows(&text, delimiter);
-            let (columns, line) = (rows.by_ref().take(MOST_ROWS_ABOVE + 1))
-                .find_map(|(line, row)| Some((columns(&row)?, line)))?;
-            Some((columns, line, rows))
+            let (columns, headings) = (rows.by_ref().take(MOST_ROWS_ABOVE + 1))
+                .find_map(|row| Some((columns(&row.1)?, row)))?;
+            Some((columns, headings, rows))
         })
         .ok_or(error(1, Cause::NoHeadings))?;
 
@@ -64,6 +66,11 @@ pub fn read(bytes: &[u8]) -> Result<Vec<(String, Opening)>, TableError> {
     let openings = rows
         .filter(|(_, row)| self::columns(row) != Some(columns))
         .map(|(line, row)| {
+            // Where a name is last, an unquoted comma would cut it short.
+            let is_name_last = columns[1] + 1 == headings.len();
+            if is_name_last && row.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
+                return Err(error(line, Cause::Surplus));
+            }
             let cells = columns.map(|column| row.get(column).unwrap_or_default());
             opening(cells).map_err(|cause| error(line, cause))
         })
@@ -98,9 +105,9 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord)> 
 
 /// Where each of [`HEADINGS`] stands, if this row has them all.
 fn columns(row: &StringRecord) -> Option<[usize; 3]> {
-    let [eco, name, pgn] =
-        HEADINGS.map(|heading| row.iter().position(|it| it.eq_ignore_ascii_case(heading)));
-    Some([eco?, name?, pgn?])
+    let find = |heading| row.iter().position(|it| it.eq_ignore_ascii_case(heading));
+    let [eco, name, pgn] = HEADINGS.map(find);
+    Some([eco?, name?, pgn.or(find("moves"))?])
 }
 
 fn opening(cells @ [eco, name, moves]: [&str; 3]) -> Result<(String, Opening), Cause> {

@@ -120,6 +120,11 @@ fn a_fault_names_its_line_and_its_cause() {
         let found = fault(&format!("{TABLE}\n\n{row}\n").replace('\n', "\r\n"));
         assert!(found.starts_with(&format!("line 6: {cause}")), "{found}");
     }
+    let cut_short = fault("eco,moves,name\nB20,1. e4 c5,Sicilian, Old Line");
+    assert!(
+        cut_short.starts_with("line 2: it has more cells"),
+        "{cut_short}"
+    );
     assert!(fault("").starts_with("line 1: the headings"));
     assert!(fault("eco\tname\tpgn\n").starts_with("line 1: no opening follows"));
 }

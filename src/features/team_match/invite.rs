@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::pick;
-use super::store::{AWAY, HOME, Rules, TeamMatch};
+use super::store::{AWAY, HOME, Rules, Team, TeamMatch};
 
 use crate::club::defaults::Defaults;
 use crate::club::events::{self, State};
@@ -84,13 +84,7 @@ fn accept(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     }
     let name = name_or(call, "Away")?;
-    if name.to_lowercase() == offered.teams[HOME].name.to_lowercase() {
-        let cause = text!(
-            "The other team is called *{}*. Choose another `name:` for yours.",
-            name
-        );
-        return Err(Code::BadArgument.because(cause));
-    }
+    ensure_name_differs(&name, &offered.teams[HOME])?;
     let accepted = offered.add_team(cx, call, &name)?;
 
     let mut outcome = start::warn_of_missing_permissions(call).job(EXPIRY_JOB, accepted.id, None);
@@ -142,6 +136,16 @@ fn ensure_may_host(cx: &Context, call: &Call) -> Result<CommunityId> {
         )));
     }
     Ok(community)
+}
+
+pub fn ensure_name_differs(name: &str, other: &Team) -> Result<()> {
+    if name.to_lowercase() != other.name.to_lowercase() {
+        return Ok(());
+    }
+    Err(Code::BadArgument.because(text!(
+        "The other team is called *{}*. Choose another `name:` for yours.",
+        name
+    )))
 }
 
 /// The name that was given, or else `usual`. The other side never sees the community's own name.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::invite::{MOST_BOARDS, NAME};
+use super::invite::{MOST_BOARDS, NAME, ensure_name_differs};
 use super::pick::{self, NUMBER};
 use super::store::{AWAY, HOME, Team, TeamMatch};
 use super::{games, scorecard};
@@ -160,7 +160,11 @@ fn ask_to_start_short(
 fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
     access::managed_by(call, "edit its team")?;
     let (mut event, side) = pick::one(cx, call, None)?;
-    let (name, team) = (events::read_name(call, NAME)?, &mut event.teams[side]);
+    let name = events::read_name(call, NAME)?;
+    if let Some(other) = event.teams.get(1 - side) {
+        ensure_name_differs(&name, other)?;
+    }
+    let team = &mut event.teams[side];
     if name.is_empty() && call.args.yes_no(NAMES).is_none() {
         return Err(call.misused(text!("Say what to change.")));
     }

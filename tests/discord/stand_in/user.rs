@@ -9,6 +9,7 @@ use super::{APPLICATION, CHANNEL, Message, Shared};
 
 #[derive(Clone)]
 pub struct User {
+    locale: &'static str,
     pub id: u64,
     channel: u64,
     permissions: u64,
@@ -25,6 +26,7 @@ impl User {
             id
         });
         Self {
+            locale: "en-GB",
             id,
             channel: CHANNEL,
             permissions: 0,
@@ -37,6 +39,13 @@ impl User {
     pub fn at(&self, channel: u64) -> Self {
         Self {
             channel,
+            ..self.clone()
+        }
+    }
+
+    pub fn with_locale(&self, locale: &'static str) -> Self {
+        Self {
+            locale,
             ..self.clone()
         }
     }
@@ -268,7 +277,7 @@ impl User {
             let (token, channel) = (format!("interaction-secret-{id}"), world.channel(self.channel).unwrap());
             let mut event = json!({
                 "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
-                "token": token, "version": 1, "locale": "en-GB", "entitlements": [], "attachment_size_limit": 10 << 20,
+                "token": token, "version": 1, "locale": self.locale, "entitlements": [], "attachment_size_limit": 10 << 20,
                 "channel_id": channel.id.to_string(), "channel": channel.json(),
                 "app_permissions": world.permissions(channel).to_string(),
             });

@@ -8,8 +8,10 @@ use crate::chess::Color;
 use crate::chess::notation::Letters;
 use crate::chess::pgn::{Reader, Record, Score};
 use crate::decode::{self, CodePage};
+use crate::features::admin::over_the_board::FIRST_YEAR;
 use crate::game::Control;
 use crate::protocol::{Code, Result, Text, text};
+use crate::time::parse_date;
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_ROWS: usize = 1000;
@@ -66,8 +68,10 @@ pub fn read(
         )));
     }
     let text = code_page.unwrap_or_default().decode(bytes);
-    let is_pgn =
-        |line: &str| line.trim_start().starts_with('[') && line.to_lowercase().contains("[white");
+    let is_pgn = |line: &str| {
+        let line = line.to_lowercase().replace(char::is_whitespace, "");
+        line.starts_with('[') && line.contains("[white")
+    };
     let mut contents = match text.split(['\n', '\r']).any(is_pgn) {
         true => results(bytes, control, code_page),
         false => sheet::read(&text, column)?.into(),
@@ -96,10 +100,16 @@ impl From<sheet::Sheet> for Contents {
             ),
             _ => Text::default(),
         };
+        let on_names = sheet.has_guessed_names.then(|| {
+            text!(
+                "I took the names from each row's first cell with a word. If that is wrong, give \
+                 the right column the heading `Name`."
+            )
+        });
         Self {
             rows: sheet.rows.into_iter().map(row).collect(),
             faults: sheet.faults,
-            note,
+            note: Text::join([note, on_names.into()], " "),
         }
     }
 }
@@ -131,25 +141,32 @@ fn results(bytes: &[u8], control: Option<Control>, code_page: Option<CodePage>) 
     contents
 }
 
-fn result(record: &Record, control: Option<Control>) -> Result<FileRow, &'static str> {
+fn result(record: &Record, control: Option<Control>) -> Result<FileRow, String> {
     let tag = |name| record.tag(name).unwrap_or_default().trim();
-    if tag("Termination").eq_ignore_ascii_case("forfeit") {
-        return Err("was forfeited, and so is not rated");
+    if ["forfeit", "unplayed"].contains(&&*tag("Termination").to_lowercase()) {
+        return Err("was forfeited, and so is not rated".into());
+    }
+    let mut results = [Score::WhiteWins, Score::BlackWins, Score::Draw].into_iter();
+    if results.any(|other| other != record.result && other.to_string() == tag("Result")) {
+        let (tagged, played) = (tag("Result"), record.result);
+        return Err(format!(
+            "has {tagged} in its tag, but its moves end {played}"
+        ));
     }
     let winner = match record.result {
         Score::WhiteWins => Some(Color::White),
         Score::BlackWins => Some(Color::Black),
         Score::Draw => None,
-        Score::Unfinished => return Err("has no result"),
+        Score::Unfinished => return Err("has no result".into()),
     };
     let names = [tag("White"), tag("Black")];
     if names
         .iter()
         .any(|name| !name.contains(char::is_alphanumeric))
     {
-        return Err("does not name both players");
+        return Err("does not name both players".into());
     }
-    let date = Date::strptime("%Y-%m-%d", tag("Date").replace(['.', '/'], "-")).ok();
+    let date = date(tag("Date"))?;
     Ok(FileRow {
         entry: Entry::Result {
             winner,
@@ -165,4 +182,55 @@ fn result(record: &Record, control: Option<Control>) -> Result<FileRow, &'static
         ]
         .join("\n"),
     })
+}
+
+/// PGN writes question marks for what is not known.
+fn date(written: &str) -> Result<Option<Date>, String> {
+    if written.contains('?') || !written.contains(char::is_alphanumeric) {
+        return Ok(None);
+    }
+    let date = parse_date(written).filter(|date| date.year() >= FIRST_YEAR);
+    date.map(Some).ok_or_else(|| {
+        let written = Text::quoted(written).plain();
+        format!(
+            "has the date “{written}”, where it needs one such as 2026.03.14, from {FIRST_YEAR} on"
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_game(tags: &str, moves: &str) -> Contents {
+        let pgn = format!("[ White \"ann\"]\n[Black \"bob\"]\n{tags}\n\n{moves}");
+        read(pgn.as_bytes(), None, None, None).unwrap()
+    }
+
+    #[test]
+    fn a_date_is_read_as_people_write_it() {
+        let day = Date::new(2026, 3, 14).ok();
+        for (written, expected) in [
+            ("2026.03.14", day),
+            ("14.03.2026", day),
+            ("14 March 2026", day),
+            ("2026.??.??", None),
+        ] {
+            let entry = read_game(&format!("[Date \"{written}\"]"), "1-0").rows[0].entry;
+            let is_right = matches!(entry, Entry::Result { date, .. } if date == expected);
+            assert!(is_right, "{written}: {entry:?}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_game_is_left_out_and_named() {
+        for (tags, moves, cause) in [
+            ("[Date \"14.03.26\"]", "1-0", "has the date “14.03.26”"),
+            ("[Result \"1-0\"]", "1. e4 e5 0-1", "has 1-0 in its tag"),
+            ("[Termination \"unplayed\"]", "1-0", "was forfeited"),
+        ] {
+            let Contents { rows, faults, .. } = read_game(tags, moves);
+            assert!(rows.is_empty() && faults[0].contains(cause), "{faults:?}");
+        }
+    }
 }

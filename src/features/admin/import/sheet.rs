@@ -3,23 +3,34 @@
 #[cfg(test)]
 mod tests;
 
+use deunicode::deunicode;
+
 use crate::club::ratings::starting::RANGE;
+use crate::protocol::words::without_thousands_mark;
 use crate::protocol::{Code, Result, Text, text};
 
 /// How far down the headings may stand.
 const MOST_TITLE_ROWS: usize = 10;
 const MOST_COLUMNS: usize = 64;
 
-// A heading is of a kind if it has one of these words.
-const RATING: &str = "rating ratings elo rtg rtgi rtgn dwz grade fide uscf ecf glicko srtng rrtng brtng standard classical rapid blitz wertung classement";
+// A heading is of a kind if it has one of these words, whatever its case and accents.
+const RATING: &str = "rating ratings elo rtg rtgi rtgn dwz grade fide uscf ecf glicko srtng rrtng \
+                      brtng standard classical rapid blitz wertung classement";
 const NOT_RATING: &str = "id no nr number code date title change k games name";
 const NAME: &str =
     "name names player players member members nom naam nome nombre spieler joueur jugador";
-const PART_OF_NAME: &str = "firstname lastname forename surname vorname nachname prénom apellido";
+const PART_OF_NAME: &str = "firstname lastname forename surname vorname nachname familienname \
+                            prenom apellido apellidos cognome sobrenome voornaam achternaam imie \
+                            nazwisko fornamn efternamn";
 /// These make a part of a name only alone, or with the word `name`.
 const WHICH_PART: &str = "first last given family";
 const HANDLE: &str = "discord matrix username user nick nickname handle";
-const NOT_NAME: &str = "club team school no nr number code since date played game type status";
+const NOT_NAME: &str = "club team school no nr number code since date played game type status \
+                        parent guardian contact coach";
+
+// Whole cells that are not names.
+const TITLES: &str = "gm im fm cm nm wgm wim wfm wcm";
+const SUMMARIES: &str = "average avg mean median total sum";
 
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -28,6 +39,8 @@ pub struct Sheet {
     pub faults: Vec<String>,
     /// The headings of the columns of ratings. The first is the one that was read.
     pub headings: Vec<String>,
+    /// No heading says where the names are, and some row has more than one cell with a word.
+    pub has_guessed_names: bool,
 }
 
 /// A row's number, and its cells.
@@ -44,7 +57,7 @@ struct Layout {
 /// Of the ways to read `text`, takes the one that gives the most ratings.
 pub fn read(text: &str, wanted: Option<&str>) -> Result<Sheet> {
     let mut readings = Vec::new();
-    for delimiter in [b'\t', b';', b','] {
+    for delimiter in *b"|\t;," {
         let lines = split(text, delimiter);
         let headed =
             (0..lines.len().min(MOST_TITLE_ROWS)).map(|at| under_headings(&lines[at..], wanted));
@@ -66,7 +79,7 @@ pub fn read(text: &str, wanted: Option<&str>) -> Result<Sheet> {
     })
 }
 
-/// The rows that are not empty.
+/// The rows that hold more than punctuation.
 fn split(text: &str, delimiter: u8) -> Vec<Line> {
     let mut builder = csv::ReaderBuilder::new();
     builder
@@ -89,7 +102,11 @@ fn split(text: &str, delimiter: u8) -> Vec<Line> {
     };
     let lines = (1..).zip(records).map(line);
     lines
-        .filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+        .filter(|(_, cells)| {
+            cells
+                .iter()
+                .any(|cell| cell.contains(char::is_alphanumeric))
+        })
         .collect()
 }
 
@@ -98,10 +115,20 @@ fn is_a_row(cells: &[String]) -> bool {
     cells.iter().filter(|cell| !cell.is_empty()).count() > 1
 }
 
+fn is_among(word: &str, words: &str) -> bool {
+    words
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// `PlayerName` has the words `playername`, `player` and `name`.
 fn has_word(heading: &str, words: &str) -> bool {
-    let heading = heading.to_lowercase();
-    let mut own = heading.split(|c: char| !c.is_alphanumeric());
-    own.any(|word| words.split(' ').any(|known| known == word))
+    let heading = deunicode(heading);
+    heading.split(|c: char| !c.is_alphanumeric()).any(|word| {
+        let mut parts =
+            (word.as_bytes()).chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+        is_among(word, words) || parts.any(|part| is_among(&String::from_utf8_lossy(part), words))
+    })
 }
 
 /// Reads `lines` as if the first had the headings.
@@ -120,9 +147,9 @@ fn under_headings(lines: &[Line], wanted: Option<&str>) -> Option<Sheet> {
         columns(&|it| has_word(it, words) && !has_word(it, NOT_NAME) && !has_word(it, RATING))
     };
     let is_part = |it: &str| {
-        let is_one_word = it.chars().all(char::is_alphabetic);
-        has_word(it, PART_OF_NAME)
-            || has_word(it, WHICH_PART) && (is_one_word || has_word(it, "name"))
+        let says_which =
+            is_among(it, WHICH_PART) || has_word(it, WHICH_PART) && has_word(it, "name");
+        (has_word(it, PART_OF_NAME) || says_which) && !has_word(it, NOT_NAME)
     };
     let (parts, handles) = (columns(&is_part), of_people(HANDLE));
     let is_whole = |at: &usize| {
@@ -173,6 +200,13 @@ fn without_headings(lines: &[Line]) -> Option<Sheet> {
 }
 
 impl Layout {
+    /// The cells of a row that may be a name.
+    fn cells_with_words<'a>(&self, cells: &'a [String]) -> impl Iterator<Item = &'a String> {
+        let others = (cells.iter().enumerate()).filter(|&(at, _)| at != self.rating);
+        (others.map(|(_, cell)| cell))
+            .filter(|cell| cell.contains(char::is_alphabetic) && !is_among(cell, TITLES))
+    }
+
     fn read(&self, rows: &[Line]) -> Sheet {
         let mut sheet = Sheet::default();
         for (number, cells) in rows {
@@ -182,12 +216,13 @@ impl Layout {
                     .map(String::as_str)
                     .filter(|it| !it.is_empty())
             };
-            let has_letter =
-                |at: &usize| *at != self.rating && cells[*at].contains(char::is_alphabetic);
             let name = match &self.name[..] {
-                [] => (0..cells.len())
-                    .find(has_letter)
-                    .map(|at| cells[at].clone()),
+                [] => {
+                    let mut words = self.cells_with_words(cells);
+                    let first = words.next().cloned();
+                    sheet.has_guessed_names |= words.next().is_some();
+                    first
+                }
                 parts => Some(Vec::from_iter(parts.iter().filter_map(cell)).join(" ")),
             };
             let names = name
@@ -199,6 +234,12 @@ impl Layout {
                 sheet.faults.push(format!("Row {number} has no name."));
                 continue;
             };
+            if is_among(name.trim_end_matches(':'), SUMMARIES) {
+                sheet
+                    .faults
+                    .push(format!("Row {number} is a summary, “{name}”."));
+                continue;
+            }
             let Some(written) = cell(&self.rating) else {
                 sheet.faults.push(format!("{name} has no rating."));
                 continue;
@@ -217,20 +258,14 @@ impl Layout {
     }
 }
 
-/// `1850`, `1,850` or `1850.0`, perhaps with a short mark after it, as in `1850P` or `1850/12`.
+/// `1850`, `1,850` or `1850.25`, perhaps with a short mark after it, as in `1850P` or `1850/12`.
 fn rating_in(cell: &str) -> Option<i64> {
-    let mut chars = Vec::from_iter(cell.chars());
-    if matches!(
-        chars[..],
-        [
-            '1'..='9',
-            ',' | '.' | '\'' | '’' | ' ' | '\u{a0}' | '\u{202f}',
-            ..
-        ]
-    ) {
-        chars.remove(1);
-    }
-    let (digits, mark) = chars.split_at(chars.iter().take_while(|c| c.is_ascii_digit()).count());
-    let rating = String::from_iter(digits).parse().ok()?;
-    (mark.len() <= 4 && RANGE.contains(&rating)).then_some(rating)
+    let cell = without_thousands_mark(cell);
+    let mark = cell.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rating = cell[..cell.len() - mark.len()].parse().ok()?;
+    let is_fraction =
+        (mark.strip_prefix(['.', ','])).is_some_and(|it| it.chars().all(char::is_numeric));
+    // The rest of a date has four digits.
+    let is_short = mark.chars().count() <= 8 && mark.matches(char::is_numeric).count() <= 3;
+    ((is_fraction || is_short) && RANGE.contains(&rating)).then_some(rating)
 }

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use crate::chess::notation::{self, Letters};
 use crate::chess::{Line, Position, Variant};
 use crate::games::movetext;
+use crate::protocol::words::without_thousands_mark;
 use crate::protocol::{Text, on_one_line};
 
 const LONGEST_ID: usize = 24;
@@ -155,13 +156,7 @@ fn tidy(field: &str) -> String {
 }
 
 fn number(field: &str, name: &str, range: RangeInclusive<f64>) -> Result<i64, String> {
-    // No rating is near 1, so 1.090 is 1090 as surely as 1,090 is.
-    let digits = match field.split_once([',', '.', ' ', '\u{a0}', '\u{202f}']) {
-        Some((thousands, rest)) if (thousands.len(), rest.len()) == (1, 3) => {
-            format!("{thousands}{rest}")
-        }
-        _ => field.replace(',', "."),
-    };
+    let digits = without_thousands_mark(field).replace(',', ".");
     let number = digits.parse().ok().filter(|number| range.contains(number));
     number.map(|number: f64| number as i64).ok_or_else(|| {
         let (field, (least, most)) = (quoted(field), range.into_inner());

@@ -23,6 +23,12 @@ fn any_order_delimiter_title_or_extra_column_gives_the_same_rows() {
         "Who , Last rating \n Ann Lee , 1850 \n “Bob” , 1420 \n",
         "Member ID,Member Name,SRtng\nM001,Ann Lee,1850\nM002,Bob,1420\n",
         "Name,Rating,Last active,Last seen\nAnn Lee,1850,2026-01-01,today\nBob,1420,,\n",
+        "PlayerName,CurrentRating\nAnn Lee,1850 (P12)\nBob,1420 - 112\nAverage,1635\n",
+        "Nombre;Apellidos;Elo\nAnn;Lee;1850,456789\nBob;;1420\n",
+        "Prenom;Nom;Elo\nAnn;Lee;1850\nBob;;1420\n",
+        "Parent name,Student name,Rating\nPat,Ann Lee,1850\nSam,Bob,1420\n",
+        "| Name | Rating |\n|---|---|\n| Ann Lee | 1850 |\n| Bob | 1420 |\n",
+        "FM,Ann Lee,1850\n,Bob,1420\n",
         "Winter 2026\nAnn Lee,1850\nBob,1420\n",
         "1,1850,Ann Lee\n2,1420,Bob\n",
     ] {
@@ -78,4 +84,11 @@ fn each_row_that_is_left_out_is_named() {
             "Dan has “18500”, which is no rating from 100 to 3500.",
         ]
     );
+}
+
+#[test]
+fn a_choice_between_two_cells_for_the_name_is_made_known() {
+    let has_guessed = |text| read(text, None).unwrap().has_guessed_names;
+    assert!(has_guessed("Ray,Robert,1850"));
+    assert!(!has_guessed("1,FM,Robert Ray,1850") && !has_guessed("Name,Town,Elo\nRay,York,1850"));
 }
