@@ -63,6 +63,11 @@ function setAnalysing(isWanted) {
   isAnalysing = isWanted;
 }
 
+/** @param {GameState | null} state */
+function analysedPlies(state) {
+  return state?.analysis ? state.analysis.shared + state.analysis.plies.length : 0;
+}
+
 function isOwnTurn() {
   return Boolean(game?.seat && game.seat.color === game.turn);
 }
@@ -71,7 +76,8 @@ function isOwnTurn() {
 function draw(dropped) {
   if (!game) return;
   const { seat } = game;
-  const plies = [...game.plies, ...(analysis()?.plies ?? [])];
+  const shared = analysis()?.shared ?? game.plies.length;
+  const plies = [...game.plies.slice(0, shared), ...(analysis()?.plies ?? [])];
   const index = viewed ?? plies.length - 1;
   const { last, check, remark } = plies[index];
   const pieces = Object.assign({}, ...plies.slice(0, index + 1).map((ply) => ply.changes));
@@ -86,11 +92,11 @@ function draw(dropped) {
   const isPresent = viewed === null && !sent;
   const hint = isPresent && !isAnalysing ? seat?.hint : null;
   arrows.show([remark?.[1], hint, ...(diagram?.arrows ?? [])].filter((arrow) => !!arrow));
-  if (!isPresent || !seat) input.allow(null);
-  else if (isAnalysing) input.allow(analysis()?.choices ?? null);
+  if (isPresent && isAnalysing) input.allow(analysis()?.choices ?? null);
+  else if (!isPresent || !seat) input.allow(null);
   else input.allow(isOwnTurn() || seat.may_premove ? seat.choices : null, !isOwnTurn());
 
-  markPly(Math.min(index, game.plies.length - 1), remark?.[0] ?? "");
+  markPly(Math.min(index, shared - 1), remark?.[0] ?? "");
   main.classList.toggle("seated", seat !== null);
   main.classList.toggle("past", viewed !== null);
   main.classList.toggle("analysing", isAnalysing);
@@ -150,7 +156,7 @@ function update(next, age) {
   if (previous && next.rematch && !previous.rematch) return location.assign(next.rematch);
   noticeDeclined(previous, next);
   if (previous && previous.revision !== next.revision) noticeChange(previous, next);
-  else if (previous?.analysis?.plies.length !== next.analysis?.plies.length) sent = null;
+  else if (analysedPlies(previous) !== analysedPlies(next)) sent = null;
   draw();
   if (premove && isOwnTurn()) playPremove(...premove);
   void reportShown();
@@ -232,10 +238,18 @@ byId("flip").addEventListener("click", () => {
   main.dataset.orientation = board.orientation;
   arrows.redraw();
 });
-document.addEventListener("click", (event) => {
+document.addEventListener("click", async (event) => {
   const wanted = closest(event, "[data-analyse]")?.dataset.analyse;
-  if (!wanted || sent) return;
-  viewed = premove = null;
+  if (!wanted || sent || !game?.analysis) return;
+  // A finished game is analysed from the position being looked at, and Close goes back to it.
+  const isOver = game.turn === null;
+  const { move_button, shared } = game.analysis;
+  if (isOver && wanted === "on") {
+    const answer = await press(`${move_button} ply:${viewed ?? game.plies.length - 1}`);
+    if (!answer.ok) return showAnswer(answer);
+  }
+  viewed = isOver && wanted === "off" && shared < game.plies.length ? shared - 1 : null;
+  premove = null;
   setAnalysing(wanted === "on");
   draw();
   byId(isAnalysing ? "analysis" : "actions").focus({ preventScroll: true });

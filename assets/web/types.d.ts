@@ -68,7 +68,7 @@ export interface GameState {
   turn: Color | null;
   clocks: Clocks | null;
   seat: Seat | null;
-  analysis: { plies: Ply[]; choices: Choices; move_button: string } | null;
+  analysis: { shared: number; plies: Ply[]; choices: Choices; move_button: string } | null;
   rematch: string | null;
 }
 

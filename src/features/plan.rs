@@ -16,7 +16,7 @@ use crate::club::preferences::Preferences;
 use crate::games::options::{AT, MARKED_GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, movetext};
-use crate::protocol::views::GameExtras;
+use crate::protocol::views::{GameExtras, Viewer};
 use crate::protocol::{
     Button, Code, GameId, Message, Opt, Outcome, Result, Text, keep_secret, text, words,
 };
@@ -244,12 +244,14 @@ fn show(
 }
 
 /// Gives a player's web page their private board and their plan.
-fn view(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
-    let Some(side) = seat else {
+fn view(cx: &Context, id: GameId, viewer: Viewer, extras: &mut GameExtras) -> Result<()> {
+    let Some(account) = viewer.account else {
         return Ok(());
     };
     let stored = StoredGame::load(cx, id)?;
-    if stored.game.ending.is_none() {
+    if stored.game.ending.is_some() {
+        extras.analysis = Some(study::analysis(cx, account, &stored)?);
+    } else if let Some(side) = viewer.seat {
         let prefs = Preferences::load(cx, stored.player(side).id)?;
         let plan = Plan::load(cx, &stored, side)?;
         let write = |moves| prefs.moves(&lines::after(&stored.game.line, moves), plan.plies);

@@ -1,11 +1,11 @@
 //! What features show on the web, as plain values. The web knows no feature, and no feature knows
 //! HTML.
 
-use super::{GameId, PlayerId};
-use crate::chess::{Line, Move};
+use super::{AccountId, GameId, PlayerId};
+use crate::chess::{Color, Line, Move};
 use crate::render::{Align, Graph, Key, Series, Tie, Tint};
 
-/// What features add to the page of a game. All but the first two are for one seat alone.
+/// What features add to the page of a game. All but the first two are for one viewer alone.
 #[derive(Default)]
 pub struct GameExtras {
     /// What it is a part of, such as "Winter Cup, round 2 of 5".
@@ -17,6 +17,14 @@ pub struct GameExtras {
     pub analysis: Option<Analysis>,
     /// The lines of the seat's plan, in its notation.
     pub plan: Vec<String>,
+}
+
+/// Who is looking at a game's page. An onlooker has neither field.
+#[derive(Clone, Copy)]
+pub struct Viewer {
+    /// The account as which its player or importer presses buttons.
+    pub account: Option<AccountId>,
+    pub seat: Option<Color>,
 }
 
 pub enum ReviewState {
@@ -48,7 +56,7 @@ pub struct GradedMove {
 }
 
 pub struct Analysis {
-    /// The game, and then the moves being tried.
+    /// From the game's start. Once the game is over, it may leave the game's moves at any point.
     pub line: Line,
     pub can_be_a_plan: bool,
 }

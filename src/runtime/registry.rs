@@ -1,9 +1,9 @@
 //! What each feature offers, gathered once at start.
 
 use super::{BackgroundTask, Call, Context, Deferred, Ended, Intent, Outage, Turn};
-use crate::chess::{Color, Line};
+use crate::chess::Line;
 use crate::identity::Player;
-use crate::protocol::views::{ClubPage, GameExtras, Panel};
+use crate::protocol::views::{ClubPage, GameExtras, Panel, Viewer};
 use crate::protocol::{
     AccountId, Button, CommunityId, GameId, Outcome, PlayerId, Result, Spec, Text,
 };
@@ -24,8 +24,8 @@ pub type ResultButtons = fn(&Context, GameId) -> Result<Vec<Button>>;
 /// linked, or only one account's share when that is unlinked.
 pub type Transfer = fn(&Context, PlayerId, PlayerId, Option<AccountId>) -> Result<Outcome>;
 
-/// Adds to a game's web page, as the given side or an onlooker sees it. It may not write.
-pub type AddGameExtras = fn(&Context, GameId, Option<Color>, &mut GameExtras) -> Result<()>;
+/// Adds to a game's web page. It may not write.
+pub type AddGameExtras = fn(&Context, GameId, Viewer, &mut GameExtras) -> Result<()>;
 pub type FindOpenPuzzle = fn(&Context, PlayerId) -> Result<Option<(Line, Button)>>;
 /// Its sections of one of a club's web pages, which anyone may read. It may not write.
 pub type ClubPanels = fn(&Context, CommunityId, ClubPage) -> Result<Vec<Panel>>;

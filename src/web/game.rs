@@ -1,4 +1,4 @@
-//! The page of a game, and its stream.
+//! The page of a game, its PGN and its stream.
 
 mod actions;
 mod move_list;
@@ -11,7 +11,8 @@ use std::sync::Arc;
 use askama::Template;
 use axum::Extension;
 use axum::extract::{Path, State};
-use axum::response::{Html, Response};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{Html, IntoResponse, Response};
 
 use self::view::GameView;
 use super::board::BoardHtml;
@@ -23,7 +24,8 @@ use super::sign_in::Visitor;
 use super::site::{Priority, Site};
 use super::stream;
 use crate::chess::Color;
-use crate::games::{StoredGame, address};
+use crate::games::pgn::PGN_TYPE;
+use crate::games::{StoredGame, address, import_notes};
 use crate::protocol::{GameId, PlayerId, Result};
 use crate::runtime::sessions::Session;
 use crate::runtime::{Context, Hub, Subject};
@@ -70,7 +72,7 @@ pub async fn page(
             return Ok(None);
         };
         let title = stored.title().plain();
-        let view = GameView::load(cx, stored, owner.map(|it| it.player.id))?;
+        let view = GameView::load(cx, stored, owner.as_ref().map(|it| &it.player))?;
         let page = GamePage {
             layout: Layout::new(cx, site, session.as_ref(), title)?,
             board: BoardHtml::of(&view.scene),
@@ -80,6 +82,25 @@ pub async fn page(
         Ok(Some(page.render()?))
     });
     page.await.map(Html)
+}
+
+pub async fn pgn(
+    State(site): State<Arc<Site>>,
+    Extension(session): Visitor,
+    Path(address): Path<String>,
+) -> Result<impl IntoResponse, Failure> {
+    let file = site.find(Priority::of(session.as_ref()), move |cx, _| {
+        let Some((stored, _)) = open_at(cx, &address, session.as_ref())? else {
+            return Ok(None);
+        };
+        let disposition = format!("attachment; filename=\"game-{}.pgn\"", stored.id);
+        let headers = [
+            (CONTENT_TYPE, PGN_TYPE.into()),
+            (CONTENT_DISPOSITION, disposition),
+        ];
+        Ok(Some((headers, import_notes::pgn(cx, &stored)?)))
+    });
+    file.await
 }
 
 pub async fn events(
@@ -114,7 +135,7 @@ fn source(id: GameId, owner: Option<Session>) -> Source {
         let Some((stored, owner)) = open(cx, id, owner.as_ref())? else {
             return Ok(None);
         };
-        let view = GameView::load(cx, stored, owner.map(|it| it.player.id))?;
+        let view = GameView::load(cx, stored, owner.as_ref().map(|it| &it.player))?;
         state::update(cx, &view).map(Some)
     };
     Source {

@@ -21,6 +21,7 @@ pub fn router(site: Arc<Site>) -> Router {
         .route("/act", post(act::act))
         .route("/game/{game}", get(game::page))
         .route("/game/{game}/events", get(game::events))
+        .route("/game/{game}/pgn", get(game::pgn))
         .route("/puzzle", get(puzzle::page).post(puzzle::act))
         .route("/club/{club}", get(club::front))
         .route("/club/{club}/events", get(club::events))

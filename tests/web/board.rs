@@ -2,6 +2,7 @@
 
 use super::Site;
 use crate::support::browser::{Browser, Device};
+use crate::support::console::text_of;
 use crate::support::operator::wait_until;
 
 const ARROWS: &str = "document.querySelectorAll('.arrows polygon').length";
@@ -88,6 +89,34 @@ fn a_line_on_the_private_board_is_kept_as_a_plan_and_played() {
     assert_eq!(site.plies(1), 1);
     site.chat.ok("bob: e5");
     alice.until_piece("c3", "wN");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_finished_game_is_analysed_from_the_position_being_looked_at_and_can_be_saved() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.play("alice: f3\n bob: e5\n alice: g4");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    site.chat.ok("bob: Qh4");
+    alice.until_it_says("Rematch");
+    alice.eval("document.querySelector('#back').click(), document.querySelector('#back').click()");
+    alice.press("Analyse");
+    alice.until_it_says("Private board");
+    alice.until_piece("g2", "wP");
+    alice.drag("e2e4", "left", || ());
+    alice.until_it_says("2. e4");
+    alice.check_accessibility();
+    assert!(text_of(&site.chat.ok("alice@dm: explore")).contains("1. f3 e5 2. e4"));
+
+    alice.press("Close");
+    alice.until_piece("e2", "wP");
+    alice.until_piece("g2", "wP");
+    assert_eq!(site.plies(1), 4);
+    let pgn =
+        alice.eval("fetch(document.querySelector('a[download]').href).then((it) => it.text())");
+    assert!(pgn.as_str().unwrap().contains("2. g4 Qh4# 0-1"), "{pgn}");
 }
 
 #[test]

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use crate::chess::{Color, Move};
+use crate::chess::Move;
 use crate::db::{Sql, value};
 use crate::engine::{self, Budget};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, computer, fair_play, moves};
-use crate::protocol::views::GameExtras;
+use crate::protocol::views::{GameExtras, Viewer};
 use crate::protocol::{Code, GameId, Message, Outcome, Result, text};
 use crate::render::{Arrow, Tone};
 use crate::runtime::{BackgroundTask, Call, Command, Context, Ended, Intent, Subject};
@@ -92,13 +92,13 @@ fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
 }
 
 /// Gives the player's web page the hint for the present position, if they have had one.
-pub fn view(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
+pub fn view(cx: &Context, id: GameId, viewer: Viewer, extras: &mut GameExtras) -> Result<()> {
     let sql = "SELECT move FROM hints JOIN games ON id = game AND games.revision = hints.revision
                WHERE game = ?";
     if let Some(uci) = cx
         .db
         .maybe(sql, [id], value::<String>)?
-        .filter(|_| seat.is_some())
+        .filter(|_| viewer.seat.is_some())
     {
         extras.hint = StoredGame::load(cx, id)?
             .game

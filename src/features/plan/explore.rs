@@ -74,7 +74,7 @@ struct Exploration<'a> {
 
 fn try_moves(cx: &Context, call: &Call) -> Result<Outcome> {
     if let Some(study) = Study::meant(cx, call)? {
-        return keep_secret(study.try_moves(cx, call, call.args.text(MOVES).unwrap_or_default()));
+        return study.try_moves(cx, call, call.args.text(MOVES).unwrap_or_default());
     }
     with_exploration(cx, call, |mut board| {
         board.try_moves(cx, call.args.text(MOVES).unwrap_or_default())?;
@@ -89,7 +89,7 @@ fn back(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn take_back(cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
     if let Some(study) = Study::meant(cx, call)? {
-        return keep_secret(study.take_back(cx, call, plies));
+        return study.take_back(cx, call, plies);
     }
     with_exploration(cx, call, |mut board| {
         let kept = board.played() + board.tried().saturating_sub(plies);

@@ -1,5 +1,8 @@
-//! The private board on a finished game or a diagram. Each account has one, and it can go back
-//! through the game as well as on from it.
+//! `explore` on a finished game or a diagram. Each account has one such board, and it can go back
+//! through the game as well as on from it. It is no secret where the game is none, so on Matrix it
+//! stays in the room from which the game can be seen.
+
+use std::fmt;
 
 use super::sequence;
 use crate::chess::{Color, Line};
@@ -7,7 +10,8 @@ use crate::club::preferences::Preferences;
 use crate::db::{Sql, tuple};
 use crate::games::name::Name;
 use crate::games::{StoredGame, diagrams, movetext, pick, seats};
-use crate::protocol::{Button, Code, GameId, Message, Opt, Outcome, Result, Text, text};
+use crate::protocol::views::Analysis;
+use crate::protocol::{AccountId, Button, Code, GameId, Message, Opt, Outcome, Result, Text, text};
 use crate::render::Kind;
 use crate::runtime::{Call, Context};
 
@@ -20,65 +24,157 @@ pub const PLY: Opt<i64> = Opt::number(
 /// The most plies past the end of the game or the diagram.
 const MOST_PLIES: usize = 200;
 
+/// What is being studied. It is written and stored as the option that names it: `game:12`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Game(GameId),
+    Diagram(i64),
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Game(id) => write!(f, "game:{id}"),
+            Self::Diagram(id) => write!(f, "diagram:{id}"),
+        }
+    }
+}
+
+impl Source {
+    fn read(stored: &str) -> Option<Self> {
+        match stored.split_once(':')? {
+            ("game", id) => Some(Self::Game(GameId(id.parse().ok()?))),
+            (_, id) => Some(Self::Diagram(id.parse().ok()?)),
+        }
+    }
+
+    /// The one that `call` names. If it names nothing and the caller has no running game, it is
+    /// their `last` if they can see that from here, or else the last diagram or game here.
+    fn meant(cx: &Context, call: &Call, last: Option<Self>) -> Result<Option<Self>> {
+        if let Some(id) = call.args.number(DIAGRAM) {
+            return Ok(Some(Self::Diagram(id)));
+        }
+        if let Some(id) = pick::named(cx, call)? {
+            return Ok(Some(Self::Game(id)));
+        }
+        if let Some(name) = Name::given(cx, call) {
+            let finished = name.finished()?.first().copied().map(Self::Game);
+            return Ok(if name.running()?.is_empty() {
+                finished
+            } else {
+                None
+            });
+        }
+        if !seats::running_of(cx, call.player.id)?.is_empty() {
+            return Ok(None);
+        }
+        let last = last.filter(|source| source.load(cx, call).is_ok());
+        let diagram = diagrams::latest(cx, &call.place)?.map(Self::Diagram);
+        let game = pick::last_finished(cx, call, true)?.map(Self::Game);
+        Ok(last.or(diagram).or(game))
+    }
+
+    /// `None` for a running game.
+    fn load(self, cx: &Context, call: &Call) -> Result<Option<Original>> {
+        Ok(match self {
+            Self::Diagram(id) => Some(Original {
+                line: diagrams::visible(cx, &call.place, id)?,
+                side: Color::White,
+                is_secret: false,
+            }),
+            Self::Game(id) => {
+                let stored = pick::visible(cx, call, id)?;
+                stored.game.ending.map(|_| Original {
+                    side: stored.side_of(call.player.id).unwrap_or(Color::White),
+                    is_secret: stored.is_secret_for(call),
+                    line: stored.game.line,
+                })
+            }
+        })
+    }
+}
+
+/// A game or a diagram as the caller sees it.
+struct Original {
+    line: Line,
+    /// The side at the bottom of the board.
+    side: Color,
+    is_secret: bool,
+}
+
+/// An account's board as it was left.
+struct Saved {
+    source: Source,
+    moves: String,
+}
+
+impl Saved {
+    fn of(cx: &Context, account: AccountId) -> Result<Option<Self>> {
+        let sql = "SELECT source, moves FROM studies WHERE account = ?";
+        let row = cx.db.maybe(sql, [account], tuple::<(String, String)>)?;
+        Ok(row
+            .and_then(|(source, moves)| Source::read(&source).map(|source| Self { source, moves })))
+    }
+
+    /// Its line, if it is a study of `source`, whose own moves are `original`.
+    fn line(self, source: Source, original: &Line) -> Option<Line> {
+        (Line::new(*original.start()).followed_by(&self.moves)).filter(|_| self.source == source)
+    }
+}
+
+/// An account's private board on a finished game, for its web page.
+pub fn analysis(cx: &Context, account: AccountId, stored: &StoredGame) -> Result<Analysis> {
+    let original = &stored.game.line;
+    let saved = Saved::of(cx, account)?.and_then(|it| it.line(Source::Game(stored.id), original));
+    Ok(Analysis {
+        line: saved.unwrap_or_else(|| original.clone()),
+        can_be_a_plan: false,
+    })
+}
+
 pub struct Study {
-    /// The option that names what is being studied: `game:12` or `diagram:3`.
-    source: String,
-    original: Line,
+    source: Source,
+    original: Original,
     line: Line,
     prefs: Preferences,
 }
 
 impl Study {
-    /// The one that `call` names. If it names nothing and the caller has no running game, their
-    /// last one if they can see that from here, or else the last diagram here.
+    /// `None` if `call` is about a running game.
     pub fn meant(cx: &Context, call: &Call) -> Result<Option<Self>> {
-        let sql = "SELECT source, moves FROM studies WHERE account = ?";
-        let saved = cx
-            .db
-            .maybe(sql, [call.account], tuple::<(String, String)>)?;
-        let source = match (call.args.number(DIAGRAM), pick::named(cx, call)?) {
-            (Some(id), _) => Some(format!("diagram:{id}")),
-            (None, Some(id)) => Some(format!("game:{id}")),
-            _ if let Some(name) = Name::given(cx, call) => match name.running()?.is_empty() {
-                true => name.finished()?.first().map(|id| format!("game:{id}")),
-                false => None,
-            },
-            _ if !seats::running_of(cx, call.player.id)?.is_empty() => None,
-            _ => (saved.as_ref().map(|(source, _)| source.clone()))
-                .filter(|source| original(cx, call, source).is_ok())
-                .or(diagrams::latest(cx, &call.place)?.map(|id| format!("diagram:{id}"))),
-        };
-        let Some(source) = source else {
+        let saved = Saved::of(cx, call.account)?;
+        let Some(source) = Source::meant(cx, call, saved.as_ref().map(|it| it.source))? else {
             return Ok(None);
         };
-        let Some(original) = original(cx, call, &source)? else {
+        let Some(original) = source.load(cx, call)? else {
             return Ok(None);
         };
-        let line = match (call.args.number(PLY), saved) {
-            (Some(ply), _) => up_to(&original, ply)?,
-            (None, Some((same, moves))) if same == source => (Line::new(*original.start())
-                .followed_by(&moves))
-            .unwrap_or_else(|| original.clone()),
-            (None, _) => original.clone(),
+        let line = match call.args.number(PLY) {
+            Some(ply) => up_to(&original.line, ply)?,
+            None => (saved.and_then(|it| it.line(source, &original.line)))
+                .unwrap_or_else(|| original.line.clone()),
         };
-        let prefs = Preferences::load(cx, call.player.id)?;
         Ok(Some(Self {
             source,
             original,
             line,
-            prefs,
+            prefs: Preferences::load(cx, call.player.id)?,
         }))
     }
 
     pub fn try_moves(mut self, cx: &Context, call: &Call, typed: &str) -> Result<Outcome> {
         let (words, limit) = (
             sequence::words(typed),
-            (self.original.moves().len(), MOST_PLIES),
+            (self.original.line.moves().len(), MOST_PLIES),
         );
         let read = sequence::read(&words, &self.line, self.prefs.letters, limit);
         let button = |label, moves: &str| Button::shortcut(label, self.command(moves));
-        self.line = (read.map_err(|error| error.refusal_in_study(typed, &self.prefs, &button))?)
-            .into_owned();
+        let refuse = |error: sequence::SequenceError| {
+            let mut refusal = error.refusal_in_study(typed, &self.prefs, &button);
+            refusal.message.secret |= self.original.is_secret;
+            refusal
+        };
+        self.line = read.map_err(refuse)?.into_owned();
         self.save_and_show(cx, call)
     }
 
@@ -86,7 +182,7 @@ impl Study {
     pub fn take_back(mut self, cx: &Context, call: &Call, plies: usize) -> Result<Outcome> {
         self.line = match self.line.moves().len().checked_sub(plies) {
             Some(kept) => self.line.up_to(kept),
-            None => self.original.clone(),
+            None => self.original.line.clone(),
         };
         self.save_and_show(cx, call)
     }
@@ -96,51 +192,39 @@ impl Study {
     }
 
     fn save_and_show(&self, cx: &Context, call: &Call) -> Result<Outcome> {
-        let row = (
-            call.account,
-            &self.source,
-            movetext::write_moves(&self.line, 0),
-        );
+        let (line, source) = (&self.line, self.source.to_string());
+        let row = (call.account, &source, movetext::write_moves(line, 0));
         cx.db.run("REPLACE INTO studies VALUES (?, ?, ?)", row)?;
+        if call.from_web {
+            return Ok(Outcome::default());
+        }
 
-        let (line, name) = (&self.line, self.source.replace(':', " "));
         let state = match line.verdict() {
             Some(_) => text!(
                 "The game is over here. `/explore back {}` takes a move back.",
-                &self.source
+                &source
             ),
             None => text!(
                 "{} to move: give `/explore … {}` one move or several.",
                 line.position().turn(),
-                &self.source
+                &source
             ),
         };
-        let heading = text!("Your private board for {}.", name);
+        let heading = text!("Your board for {}.", source.replace(':', " "));
         let text = Text::join(
             [heading, self.prefs.recent_moves(line, 0).into(), state],
             "\n",
         );
         let mut scene =
-            (self.prefs.scene(line, Color::White)).labelled(Kind::Private, "Private board");
+            (self.prefs.scene(line, self.original.side)).labelled(Kind::Private, "Analysis");
         scene.over = line.verdict().is_some();
         let step = |label, verb| Button::new(label, self.command(verb));
         let message = Message::from(text)
             .scene(scene)
             .buttons((!line.moves().is_empty()).then(|| step("Back", "back")))
-            .buttons((*line != self.original).then(|| step("Reset", "reset")));
-        Ok(Outcome::answer(message))
+            .buttons((*line != self.original.line).then(|| step("Reset", "reset")));
+        Ok(Outcome::answer(message.secret_if(self.original.is_secret)))
     }
-}
-
-/// The moves of `source`, unless it is a running game.
-fn original(cx: &Context, call: &Call, source: &str) -> Result<Option<Line>> {
-    let (kind, id) = source.split_once(':').unwrap_or_default();
-    let id = id.parse().map_err(anyhow::Error::from)?;
-    if kind == "diagram" {
-        return diagrams::visible(cx, &call.place, id).map(Some);
-    }
-    let StoredGame { game, .. } = pick::visible(cx, call, GameId(id))?;
-    Ok(game.ending.map(|_| game.line))
 }
 
 fn up_to(line: &Line, ply: i64) -> Result<Line> {

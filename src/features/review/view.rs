@@ -3,14 +3,13 @@
 use super::report::ReviewReport;
 use super::request;
 use super::store::{self, Review};
-use crate::chess::Color;
 use crate::db::{Sql, value};
 use crate::games::StoredGame;
-use crate::protocol::views::{GameExtras, ReviewState};
+use crate::protocol::views::{GameExtras, ReviewState, Viewer};
 use crate::protocol::{GameId, Result};
 use crate::runtime::Context;
 
-pub fn add(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtras) -> Result<()> {
+pub fn add(cx: &Context, id: GameId, viewer: Viewer, extras: &mut GameExtras) -> Result<()> {
     if cx
         .db
         .one("SELECT reason IS NULL FROM games WHERE id = ?", [id], value)?
@@ -27,7 +26,7 @@ pub fn add(cx: &Context, id: GameId, seat: Option<Color>, extras: &mut GameExtra
                 .as_ref()
                 .filter(|it| !it.is_shared)
                 .map(|it| it.by);
-            let reader = seat.map(|side| stored.player(side).id).or(importer);
+            let reader = viewer.seat.map(|side| stored.player(side).id).or(importer);
             let can_see = |running: &StoredGame| {
                 Ok(reader.is_some_and(|it| running.belongs_to(it)) || running.is_watchable(cx)?)
             };

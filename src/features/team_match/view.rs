@@ -2,17 +2,16 @@
 
 use super::store::{AWAY, HOME, TeamMatch};
 use super::{pick, scorecard};
-use crate::chess::Color;
 use crate::club::events::State;
 use crate::club::web;
 use crate::identity::Place;
-use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target};
+use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target, Viewer};
 use crate::protocol::{Audience, CommunityId, GameId, Result, capitalised};
 use crate::runtime::Context;
 
 const MOST_LISTED: usize = 10;
 
-pub fn occasion(cx: &Context, game: GameId, _: Option<Color>, page: &mut GameExtras) -> Result<()> {
+pub fn occasion(cx: &Context, game: GameId, _: Viewer, page: &mut GameExtras) -> Result<()> {
     if let Some(id) = TeamMatch::id_of_game(cx, game)? {
         page.occasion = Some(TeamMatch::load(cx, id)?.name());
     }

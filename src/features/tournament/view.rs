@@ -3,20 +3,19 @@
 use super::event::{Event, StoredPairing};
 use super::page::{StandingsPage, whole_tables};
 use super::{bracket, crosstable, store};
-use crate::chess::Color;
 use crate::club::events::State;
 use crate::club::web;
 use crate::db::{Sql, tuple};
 use crate::identity::Place;
 use crate::pairing::{PairingResult, Seed};
-use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target};
+use crate::protocol::views::{Cell, ClubPage, GameExtras, Panel, PanelBody, Table, Target, Viewer};
 use crate::protocol::{Audience, CommunityId, GameId, Result, capitalised, counted};
 use crate::render::{Align, Row};
 use crate::runtime::Context;
 
 const MOST_LISTED: usize = 20;
 
-pub fn occasion(cx: &Context, game: GameId, _: Option<Color>, page: &mut GameExtras) -> Result<()> {
+pub fn occasion(cx: &Context, game: GameId, _: Viewer, page: &mut GameExtras) -> Result<()> {
     let sql = "SELECT name, pairings.round FROM pairings
                JOIN tournaments ON tournaments.id = tournament WHERE game = ?";
     if let Some((name, round)) = cx.db.maybe(sql, [game], tuple::<(String, usize)>)? {

@@ -21,6 +21,8 @@ pub struct Actions {
     onward: Option<(String, String)>,
     always: Vec<Action>,
     can_analyse: bool,
+    /// The path of a finished game's PGN.
+    pgn: Option<String>,
 }
 
 /// What waits for an answer.
@@ -104,6 +106,9 @@ impl Actions {
             can_analyse: view.extras.analysis.is_some(),
             ..Self::default()
         };
+        if !view.is_running() {
+            actions.pgn = Some(format!("{}/pgn", address::path(cx, view.stored.id)?));
+        }
         match view.seat {
             Some(side) if view.is_running() => {
                 actions.prompt =

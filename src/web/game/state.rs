@@ -56,7 +56,9 @@ struct Seat {
 
 #[derive(Serialize)]
 struct Analysis {
-    /// Those after the game's own.
+    /// How many of the game's own plies it has, counting the start as one.
+    shared: usize,
+    /// Those that follow.
     plies: Vec<Ply>,
     choices: Choices,
     /// Takes a move.
@@ -76,8 +78,10 @@ pub fn update(cx: &Context, view: &GameView) -> Result<String> {
     }
     let analysis = view.extras.analysis.as_ref().map(|analysis| {
         let position = analysis.line.position();
+        let shared = view.plies_shared_with(analysis) + 1;
         Analysis {
-            plies: Ply::all(&analysis.line).split_off(plies.len()),
+            shared,
+            plies: Ply::all(&analysis.line).split_off(shared),
             choices: Choices::of(position, position.turn()),
             move_button: format!("explore game:{id}"),
         }

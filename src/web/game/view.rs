@@ -12,8 +12,9 @@ use crate::club::openings;
 use crate::club::preferences::Preferences;
 use crate::game::Control;
 use crate::games::{StoredGame, address, announce, import_notes, moves, seats};
-use crate::protocol::views::{Analysis, GameExtras};
-use crate::protocol::{Button, GameId, PlayerId, Result, Text, capitalised};
+use crate::identity::Player;
+use crate::protocol::views::{Analysis, GameExtras, Viewer};
+use crate::protocol::{Button, GameId, Result, Text, capitalised};
 use crate::render::{Nameplate, Scene};
 use crate::runtime::Context;
 use crate::time::{Moment, in_words};
@@ -60,6 +61,8 @@ struct AnalysisHtml {
     game: GameId,
     /// The moves being tried, in the visitor's notation.
     tried: String,
+    can_undo: bool,
+    is_running: bool,
     can_be_a_plan: bool,
     is_own_turn: bool,
     /// Plays the first of those moves in the game.
@@ -73,12 +76,14 @@ struct AheadHtml<'a> {
 }
 
 impl GameView {
-    pub fn load(cx: &Context, stored: StoredGame, owner: Option<PlayerId>) -> Result<Self> {
+    pub fn load(cx: &Context, stored: StoredGame, owner: Option<&Player>) -> Result<Self> {
+        let account = owner.map(|player| player.accounts[0].id);
+        let owner = owner.map(|player| player.id);
         let seat = owner.and_then(|player| stored.side_of(player));
         let prefs = owner.map_or(Ok(Preferences::usual(cx)), |it| Preferences::load(cx, it))?;
         let mut extras = GameExtras::default();
         for add in cx.registry.features().filter_map(|it| it.game_view) {
-            add(cx, stored.id, seat, &mut extras)?;
+            add(cx, stored.id, Viewer { account, seat }, &mut extras)?;
         }
         let games = owner.map(|it| seats::running_of(cx, it)).transpose()?;
         let waiting = (games.into_iter().flatten())
@@ -162,12 +167,27 @@ impl GameView {
         ]))
     }
 
+    /// For how many plies the private board follows the game.
+    pub fn plies_shared_with(&self, analysis: &Analysis) -> usize {
+        let both = (analysis.line.moves().iter()).zip(self.stored.game.line.moves());
+        both.take_while(|(tried, played)| tried == played).count()
+    }
+
     fn analysis(&self, analysis: &Analysis) -> AnalysisHtml {
         let (game, is_own_turn) = (&self.stored.game.line, self.is_own_turn());
         let first = analysis.line.moves().get(game.moves().len());
+        let fixed = if self.is_running() {
+            game.moves().len()
+        } else {
+            0
+        };
         AnalysisHtml {
             game: self.stored.id,
-            tried: self.prefs.moves(&analysis.line, game.moves().len()),
+            tried: self
+                .prefs
+                .moves(&analysis.line, self.plies_shared_with(analysis)),
+            can_undo: analysis.line.moves().len() > fixed,
+            is_running: self.is_running(),
             can_be_a_plan: analysis.can_be_a_plan,
             is_own_turn,
             play: first.filter(|_| is_own_turn).map(|&first| {
