@@ -28,7 +28,95 @@ const QUOTES: [(char, &[char]); 6] = [
 /// Splits `rest`, the line after the command's name. Only the command's own keys count as
 /// options, so `e4:d5` stays a move. A text value runs to the next option unless it is quoted.
 pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Refusal> {
-    let key_at = |text: &'_ str| -> Option<(&OptSpec, usize)> {
+    let (splitter, rest) = (Splitter { spec, source }, rest.trim());
+    let (mut values, main) = match spec.main.filter(|main| main.extent == Extent::Line) {
+        Some(main) => splitter.split_leading_options(main.key, rest),
+        None => splitter.split_options(rest)?,
+    };
+    if !main.is_empty() {
+        assign_keyless(spec, main.join(" "), &mut values)?;
+    }
+    Ok(Values(values))
+}
+
+/// An option's key and its value.
+type Entry = (String, Value);
+
+fn entry(option: &OptSpec, value: &str) -> Entry {
+    (option.key.to_owned(), Value::Text(value.to_owned()))
+}
+
+/// Splits a line into its options and the runs of words that have no key.
+struct Splitter<'a, H: 'static> {
+    spec: &'a Spec<H>,
+    source: Source,
+}
+
+impl<H> Splitter<'_, H> {
+    /// For a main argument that takes the whole line. Only options of one word, and only before
+    /// it, can be told from it.
+    fn split_leading_options<'t>(
+        &self,
+        main_key: &str,
+        mut rest: &'t str,
+    ) -> (Vec<Entry>, Vec<&'t str>) {
+        let mut values = Vec::new();
+        while let Some((option, length)) = self.key_at(rest)
+            && option.extent == Extent::Word
+        {
+            let tail = rest[length..].trim_start();
+            let (value, tail) = tail.split_once(char::is_whitespace).unwrap_or((tail, ""));
+            values.push(entry(option, value));
+            rest = tail.trim_start();
+        }
+        let key = self.option_at(rest).filter(|(it, _)| it.key == main_key);
+        let start = key.map_or(0, |(_, length)| length);
+        let main = (!rest.is_empty()).then(|| rest[start..].trim_start());
+        (values, Vec::from_iter(main))
+    }
+
+    fn split_options<'t>(&self, mut rest: &'t str) -> Result<(Vec<Entry>, Vec<&'t str>), Refusal> {
+        let (spec, mut values, mut main) = (self.spec, Vec::new(), Vec::new());
+        while !rest.is_empty() {
+            let Some((option, key_length)) = self.option_at(rest) else {
+                let (words, tail) = quoted(rest)
+                    .filter(|(_, tail)| self.until_option(tail.trim_start()) == 0)
+                    .unwrap_or_else(|| rest.split_at(self.until_option(rest)));
+                main.push(words.trim());
+                rest = tail.trim_start();
+                continue;
+            };
+            let text_follows = main.is_empty() && spec.main.is_some_and(|it| it.kind == Kind::Text);
+            let tail = rest[key_length..].trim_start();
+            let (value, tail) = self.split_value(option, tail, text_follows)?;
+            if value.trim().is_empty() {
+                return Err(spec.misuse(text!("`{}:` needs a value.", option.key)));
+            }
+            values.push(entry(option, value.trim()));
+            rest = tail.trim_start();
+        }
+        Ok((values, main))
+    }
+
+    /// The value of `option` that opens `text`, and what follows it.
+    fn split_value<'t>(
+        &self,
+        option: &OptSpec,
+        text: &'t str,
+        text_follows: bool,
+    ) -> Result<(&'t str, &'t str), Refusal> {
+        if let Some(split) = quoted(text) {
+            return Ok(split);
+        }
+        let one_word =
+            (text.find(char::is_whitespace)).filter(|_| is_one_word(option, text, text_follows));
+        let end = self.until_option(text).min(one_word.unwrap_or(text.len()));
+        ensure_no_option_within(self.spec, option, &text[..end])?;
+        Ok(text.split_at(end))
+    }
+
+    /// The option whose key opens `text`, and the length of that key with its `:` or `=`.
+    fn key_at(&self, text: &str) -> Option<(&OptSpec, usize)> {
         let end = text
             .bytes()
             .take(20)
@@ -37,84 +125,46 @@ pub fn parse<H>(spec: &Spec<H>, rest: &str, source: Source) -> Result<Values, Re
             .trim_end()
             .to_ascii_lowercase()
             .replace("colour", "color");
-        let known =
-            |option: &&OptSpec| option.key == key && (!option.hidden || source == Source::Button);
-        Some((spec.line_options().find(known)?, end + 1))
-    };
-    let option_at = |text: &'_ str| key_at(text).or_else(|| cue_at(spec, text));
-    let until_option = |text: &str| {
+        let known = |it: &&OptSpec| it.key == key && (!it.hidden || self.source == Source::Button);
+        Some((self.spec.line_options().find(known)?, end + 1))
+    }
+
+    /// The same by its key or by its cue.
+    fn option_at(&self, text: &str) -> Option<(&OptSpec, usize)> {
+        self.key_at(text).or_else(|| cue_at(self.spec, text))
+    }
+
+    /// The length of `text` up to its first option.
+    fn until_option(&self, text: &str) -> usize {
         let gaps = text
             .match_indices(char::is_whitespace)
             .map(|(at, gap)| at + gap.len());
         let mut starts = [0].into_iter().chain(gaps);
         starts
-            .find(|&at| option_at(&text[at..]).is_some())
+            .find(|&at| self.option_at(&text[at..]).is_some())
             .unwrap_or(text.len())
-    };
+    }
+}
 
-    let (mut values, mut main, mut rest) = (Vec::new(), Vec::new(), rest.trim());
-    if let Some(whole) = spec
-        .main
-        .filter(|main| main.extent == Extent::Line && !rest.is_empty())
-    {
-        // Only options of one word, and only before it, can be told from such a line.
-        while let Some((option, length)) = key_at(rest).filter(|(it, _)| it.extent == Extent::Word)
-        {
-            let tail = rest[length..].trim_start();
-            let (value, tail) = tail.split_once(char::is_whitespace).unwrap_or((tail, ""));
-            values.push((option.key.to_owned(), Value::Text(value.to_owned())));
-            rest = tail.trim_start();
-        }
-        let key = option_at(rest).filter(|(option, _)| option.key == whole.key);
-        main.extend(
-            (!rest.is_empty()).then(|| rest[key.map_or(0, |(_, length)| length)..].trim_start()),
-        );
-        rest = "";
+/// Adds the `words` that have no key to `values`, under the options that take them.
+fn assign_keyless<H>(
+    spec: &Spec<H>,
+    words: String,
+    values: &mut Vec<Entry>,
+) -> Result<(), Refusal> {
+    let words = computer_first(spec, words);
+    let mut main = words.as_str();
+    while let Some((rest, option, word)) = after_a_name(spec, main) {
+        values.push(entry(option, word));
+        main = rest;
     }
-    while !rest.is_empty() {
-        let Some((option, key_length)) = option_at(rest) else {
-            let (words, tail) = quoted(rest)
-                .filter(|(_, tail)| until_option(tail.trim_start()) == 0)
-                .unwrap_or_else(|| rest.split_at(until_option(rest)));
-            main.push(words.trim());
-            rest = tail.trim_start();
-            continue;
-        };
-        let tail = rest[key_length..].trim_start();
-        let (value, tail) = match quoted(tail) {
-            Some(split) => split,
-            None => {
-                let text_follows =
-                    main.is_empty() && spec.main.is_some_and(|main| main.kind == Kind::Text);
-                let one_word = (tail.find(char::is_whitespace))
-                    .filter(|_| is_one_word(option, tail, text_follows));
-                let split = tail.split_at(until_option(tail).min(one_word.unwrap_or(tail.len())));
-                ensure_no_option_within(spec, option, split.0)?;
-                split
-            }
-        };
-        if value.trim().is_empty() {
-            return Err(spec.misuse(text!("`{}:` needs a value.", option.key)));
-        }
-        values.push((option.key.to_owned(), Value::Text(value.trim().to_owned())));
-        rest = tail.trim_start();
-    }
-
-    if !main.is_empty() {
-        let main = computer_first(spec, main.join(" "));
-        let mut main = main.as_str();
-        while let Some((rest, option, word)) = after_a_name(spec, main) {
-            values.push((option.key.to_owned(), Value::Text(word.to_owned())));
-            main = rest;
-        }
-        let (option, value) = keyless(spec, main)
-            .or_else(|| {
-                as_a_name(spec, main).filter(|(it, _)| values.iter().all(|(key, _)| key != it.key))
-            })
-            .ok_or_else(|| unexpected(spec, main))?;
-        values.insert(0, (option.key.to_owned(), Value::Text(value.to_owned())));
-    }
-    Ok(Values(values))
+    let (option, value) = keyless(spec, main)
+        .or_else(|| {
+            as_a_name(spec, main).filter(|(it, _)| values.iter().all(|(key, _)| key != it.key))
+        })
+        .ok_or_else(|| unexpected(spec, main))?;
+    values.insert(0, entry(option, value));
+    Ok(())
 }
 
 /// Its visible options without those of its subcommands, which wait until one has been chosen.

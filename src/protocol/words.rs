@@ -49,7 +49,8 @@ pub fn name_or_id(typed: &str) -> &str {
     mention.map_or(typed, |id| id.trim_start_matches('!'))
 }
 
-/// Whether it is `12` or `#12`.
+/// Whether it is `12` or `#12`. Stricter than [`number`], since it decides what a word with no key
+/// is for: no punctuation may follow, and it must fit a `u32`, as a Discord id does not.
 pub fn is_number(word: &str) -> bool {
     word.trim_start_matches('#').parse::<u32>().is_ok()
 }
