@@ -51,25 +51,14 @@ pub fn handle(
     }
     let (sender, place) = who_and_where(cx, &request)?;
     let mut call = call(&mut request, sender, place);
+    let talk = request.input.talk().map(str::to_owned);
     let answer = match &request.input {
         Input::Line {
             text, file: None, ..
         } => questions::answered_by(cx, &call, text)?,
         _ => None,
     };
-    let talk = request.input.talk().map(str::to_owned);
-    let mut handlers = match answer {
-        None => lookup::command(cx, &mut call, request.input),
-        Some(Answer::Press(button)) => {
-            call.pressed = true;
-            lookup::command(cx, &mut call, Input::Press(button))
-        }
-        Some(Answer::Dismissed) => Ok(Some(Handlers {
-            run: |_, _| Ok(Outcome::answer(text!("All right: I did nothing."))),
-            prepare: None,
-        })),
-        Some(Answer::Unclear(refusal)) => Err(refusal.into()),
-    };
+    let mut handlers = find_handlers(cx, &mut call, request.input, answer);
     if resume.is_none()
         && let Ok(Some(found)) = &handlers
         && let Some(prepare) = found.prepare
@@ -84,38 +73,65 @@ pub fn handle(
         }
     }
     memos::write(cx.db, platform, &new_memos, cx.now)?;
-    let handled = atomically(cx.db, || {
-        let mut outcome = match (handlers?, resume) {
-            (_, Some(resume)) => resume(cx, &call),
-            (Some(handlers), None) => (handlers.run)(cx, &call),
-            (None, None) => {
-                let line = talk.as_deref().unwrap_or_default();
-                cx.notify(|feature| feature.overhear, |hear| hear(cx, &call, line))
-            }
-        }?;
-        cx.store_outcome(&mut outcome)?;
-        Ok(outcome)
-    });
-    let mut handled = match handled {
+    let mut handled = match run(cx, &call, handlers, resume, talk.as_deref()) {
         Ok(outcome) => Ok(outcome),
         Err(Error::Refused(refusal)) => Err(refusal),
         Err(Error::Fault(fault)) => return Err(fault),
     };
     let may_be_ignored = talk.is_some() || call.corrects.is_some();
-    let is_mere_talk = may_be_ignored && matches!(handled, Ok(Outcome { game: None, .. }));
-    if !is_mere_talk {
+    let was_ignored = may_be_ignored && matches!(handled, Ok(Outcome { game: None, .. }));
+    if !was_ignored {
         cx.web.changed(Subject::Player(call.player.id));
-    }
-    // A press on a page leaves chat's questions open, and its news for the next command there.
-    if !is_mere_talk && !call.from_web {
-        call.concerned = match &handled {
-            Ok(outcome) => outcome.game,
-            Err(refusal) => refusal.message.game,
-        };
-        call.has_refused_move = matches!(&handled, Err(refusal) if refusal.refused_move.is_some());
-        after_command(cx, &call, &mut handled)?;
+        // A press on a page leaves chat's questions open, and its news for the next command there.
+        if !call.from_web {
+            after_command(cx, &mut call, &mut handled)?;
+        }
     }
     Ok(Dispatched::Handled(handled))
+}
+
+/// The handlers for `input`, or for the `answer` that it gives to an open question. Talk has none.
+fn find_handlers(
+    cx: &Context,
+    call: &mut Call,
+    input: Input,
+    answer: Option<Answer>,
+) -> Result<Option<Handlers>> {
+    match answer {
+        None => lookup::command(cx, call, input),
+        Some(Answer::Press(button)) => {
+            call.pressed = true;
+            lookup::command(cx, call, Input::Press(button))
+        }
+        Some(Answer::Dismissed) => Ok(Some(Handlers {
+            run: |_, _| Ok(Outcome::answer(text!("All right: I did nothing."))),
+            prepare: None,
+        })),
+        Some(Answer::Unclear(refusal)) => Err(refusal.into()),
+    }
+}
+
+/// Resumes deferred work, runs the handler or lets features overhear `talk`, and stores the
+/// outcome. An error undoes all of it.
+fn run(
+    cx: &Context,
+    call: &Call,
+    handlers: Result<Option<Handlers>>,
+    resume: Option<Resume>,
+    talk: Option<&str>,
+) -> Result<Outcome> {
+    atomically(cx.db, || {
+        let mut outcome = match (handlers?, resume) {
+            (_, Some(resume)) => resume(cx, call),
+            (Some(handlers), None) => (handlers.run)(cx, call),
+            (None, None) => {
+                let line = talk.unwrap_or_default();
+                cx.notify(|feature| feature.overhear, |hear| hear(cx, call, line))
+            }
+        }?;
+        cx.store_outcome(&mut outcome)?;
+        Ok(outcome)
+    })
 }
 
 fn who_and_where(cx: &Context, request: &Request) -> anyhow::Result<((Player, AccountId), Place)> {
@@ -131,9 +147,14 @@ fn who_and_where(cx: &Context, request: &Request) -> anyhow::Result<((Player, Ac
 /// What follows any command, whether or not it was refused.
 fn after_command(
     cx: &Context,
-    call: &Call,
+    call: &mut Call,
     handled: &mut Result<Outcome, Refusal>,
 ) -> anyhow::Result<()> {
+    call.concerned = match handled {
+        Ok(outcome) => outcome.game,
+        Err(refusal) => refusal.message.game,
+    };
+    call.has_refused_move = matches!(handled, Err(refusal) if refusal.refused_move.is_some());
     questions::note(cx, call, handled)?;
     // The command may have been the one that deletes the account.
     if !Account::exists(cx.db, call.account)? {
