@@ -11,6 +11,7 @@ pub struct Paging {
     pub number: usize,
     pub pages: usize,
     asked: usize,
+    length: usize,
 }
 
 /// The page that a command asks for, which may not exist.
@@ -22,23 +23,24 @@ pub fn asked(args: &Args) -> usize {
 impl Paging {
     /// The page nearest to `asked` in a list of so many `lines`.
     pub fn nearest(asked: usize, lines: usize) -> Self {
-        Self::among(asked, lines.div_ceil(LENGTH))
+        Self::with_length(asked, lines, LENGTH)
     }
 
-    /// The same for `pages` of any length.
-    pub fn among(asked: usize, pages: usize) -> Self {
-        let pages = pages.max(1);
+    /// The same with `length` lines to a page.
+    pub fn with_length(asked: usize, lines: usize, length: usize) -> Self {
+        let pages = lines.div_ceil(length).max(1);
         let number = asked.clamp(1, pages);
         Self {
             number,
             pages,
             asked,
+            length,
         }
     }
 
     /// The lines on earlier pages.
     pub fn skipped(self) -> usize {
-        (self.number - 1) * LENGTH
+        (self.number - 1) * self.length
     }
 
     /// Refuses a typed page that is not there. A button's will have been there once, so it gets

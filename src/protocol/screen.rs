@@ -11,7 +11,7 @@ impl<H> Spec<H> {
     /// One page of what `help` says of it. See [`Paging::ensure_as_asked`] for `pressed`.
     pub fn help(&self, page: usize, pressed: bool) -> Result<Outcome> {
         let (mut pages, command) = (pages(self.explain()), format!("help {}", self.name));
-        let paging = Paging::among(page, pages.len());
+        let paging = Paging::with_length(page, pages.len(), 1);
         paging.ensure_as_asked(pressed, &command)?;
         let text = Text::join(
             [

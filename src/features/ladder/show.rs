@@ -39,10 +39,10 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(_) => paging::asked(&call.args),
         None => own.unwrap_or(0) / LENGTH + 1,
     };
-    let paging = Paging::among(asked, roster.members.len().div_ceil(LENGTH));
+    let paging = Paging::with_length(asked, roster.members.len(), LENGTH);
     paging.ensure_as_asked(call.pressed, "ladder show")?;
     let ranked = (1..).zip(&roster.members);
-    let shown = Vec::from_iter(ranked.skip((paging.number - 1) * LENGTH).take(LENGTH));
+    let shown = Vec::from_iter(ranked.skip(paging.skipped()).take(LENGTH));
 
     let (advice, buttons) = match own {
         Some(from) => challenge::advice(cx, &roster, from),

@@ -88,7 +88,7 @@ fn list(
 ) -> Result<Outcome> {
     let sql = "SELECT id, at, reporter, subject, game, reason FROM reports WHERE community = ? ORDER BY id";
     let all: Vec<ReportRow> = cx.db.all(sql, [community], tuple)?;
-    let paging = Paging::among(paging::asked(&call.args), all.len().div_ceil(LENGTH));
+    let paging = Paging::with_length(paging::asked(&call.args), all.len(), LENGTH);
     paging.ensure_as_asked(call.pressed, "admin reports")?;
     let heading = match all.len() {
         0 => text!("No report is waiting."),
@@ -102,10 +102,8 @@ fn list(
     let prefs = Preferences::load(cx, call.player.id)?;
     let named = |account| Player::behind(cx.db, account)?.known_in(cx.db, Some(community));
     let (mut lines, mut rows, mut buttons) = (vec![before, heading], Vec::new(), Vec::new());
-    for (id, at, reporter, subject, game, reason) in all
-        .into_iter()
-        .skip((paging.number - 1) * LENGTH)
-        .take(LENGTH)
+    for (id, at, reporter, subject, game, reason) in
+        all.into_iter().skip(paging.skipped()).take(LENGTH)
     {
         let (reporter, subject) = (named(reporter)?, named(subject)?);
         let in_game = game.map(|game| text!(" over game {}", game));
