@@ -10,6 +10,13 @@ use crate::identity::Place;
 use crate::protocol::{CommunityId, Result};
 use crate::runtime::Context;
 
+// The keys under which the settings are stored.
+pub const TIME: &str = "time";
+pub const RATED: &str = "rated";
+pub const CLAIM: &str = "claim";
+pub const BOARDS: &str = "boards";
+pub const LANGUAGE: &str = "language";
+
 pub struct Defaults {
     pub control: Option<Control>,
     pub rated: bool,
@@ -21,21 +28,21 @@ impl Defaults {
     pub fn of(cx: &Context, place: &Place) -> Result<Self> {
         let between_friends = place.small || place.community.is_none();
         Ok(Self {
-            control: setting(cx, place.community, "time")?.unwrap_or(Some(Control::USUAL)),
-            rated: setting(cx, place.community, "rated")?.unwrap_or(true),
-            claim: setting(cx, place.community, "claim")?.unwrap_or(between_friends),
+            control: setting(cx, place.community, TIME)?.unwrap_or(Some(Control::USUAL)),
+            rated: setting(cx, place.community, RATED)?.unwrap_or(true),
+            claim: setting(cx, place.community, CLAIM)?.unwrap_or(between_friends),
         })
     }
 }
 
 /// Whether every board of a game in `place` keeps its picture when the next one comes.
 pub fn keeps_boards(cx: &Context, place: &Place) -> Result<bool> {
-    Ok(setting(cx, place.community, "boards")?.unwrap_or(false))
+    Ok(setting(cx, place.community, BOARDS)?.unwrap_or(false))
 }
 
 /// The language whose piece letters are offered to those in `place` who have chosen none.
 pub fn language(cx: &Context, place: &Place) -> Result<Letters> {
-    let name: Option<String> = setting(cx, place.community, "language")?;
+    let name: Option<String> = setting(cx, place.community, LANGUAGE)?;
     Ok(name.as_deref().and_then(Letters::named).unwrap_or_default())
 }
 

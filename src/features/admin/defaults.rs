@@ -3,7 +3,7 @@
 use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
 use super::options::REASON;
 use crate::chess::notation::Letters;
-use crate::club::defaults::{Defaults, keeps_boards, language, store};
+use crate::club::defaults::{self, Defaults, keeps_boards, language, store};
 use crate::club::{access, bars, channels};
 use crate::game::Control;
 use crate::games::terms::read_control;
@@ -63,23 +63,23 @@ fn show_or_set(cx: &Context, call: &Call) -> Result<Outcome> {
     let (community, mut actions) = (access::community_of(call)?, Vec::new());
     if let Some(typed) = call.args.text(TIME) {
         let control = read_control(typed)?;
-        store(cx, community, "time", control)?;
+        store(cx, community, defaults::TIME, control)?;
         actions.push(AdminAction::Time(control));
     }
     if let Some(rated) = call.args.yes_no(RATED) {
-        store(cx, community, "rated", rated)?;
+        store(cx, community, defaults::RATED, rated)?;
         actions.push(AdminAction::Rated(rated));
     }
     if let Some(claim) = call.args.text(TIMEOUT).map(|timeout| timeout == "claim") {
-        store(cx, community, "claim", claim)?;
+        store(cx, community, defaults::CLAIM, claim)?;
         actions.push(AdminAction::Claim(claim));
     }
     if let Some(keep) = call.args.text(BOARDS).map(|boards| boards == "all") {
-        store(cx, community, "boards", keep)?;
+        store(cx, community, defaults::BOARDS, keep)?;
         actions.push(AdminAction::KeepBoards(keep));
     }
     if let Some(name) = call.args.text(LANGUAGE) {
-        store(cx, community, "language", name)?;
+        store(cx, community, defaults::LANGUAGE, name)?;
         actions.push(AdminAction::Language(name.into()));
     }
     if actions.is_empty() {
