@@ -13,8 +13,7 @@ use crate::runtime::{Call, Command, Context, Deferred, Feature, Section};
 pub const FEATURE: Feature = Feature {
     section: Section::Learning,
     commands: &[
-        Command::new("diagram", "Show a position to everyone here", run)
-            .prepared_by(|_, call| Ok(Some(read_and_post(call))))
+        Command::deferred("diagram", "Show a position to everyone here", read_and_post)
             .details("Anyone who sees it can try moves on it in private, with `/explore`.")
             .example("1. e4 c5 2. Nf3 arrows:d7d6,b8c6")
             .main(POSITION.spec)
@@ -35,16 +34,12 @@ const MOST_ARROWS: usize = 16;
 const MOST_PLIES: usize = 600;
 
 /// Reading moves may take long, so it is kept off the writer.
-fn read_and_post(call: &Call) -> Deferred {
+fn read_and_post(_: &Context, call: &Call) -> Result<Option<Deferred>> {
     let call = call.clone();
-    Deferred::new(
+    Ok(Some(Deferred::new(
         move |cx| line_of(cx, &call),
         |cx, call, line| post(cx, call, &line?),
-    )
-}
-
-fn run(cx: &Context, call: &Call) -> Result<Outcome> {
-    post(cx, call, &line_of(cx, call)?)
+    )))
 }
 
 fn line_of(cx: &Context, call: &Call) -> Result<Line> {

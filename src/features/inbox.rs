@@ -38,9 +38,10 @@ const GAMES: Command = Command::new("games", "List your games, the most urgent f
     .main(WHICH.spec)
     .options(&[PAGE.spec])
     .subcommands(&[
-        Command::new("games all", "", lists::all)
-            .prepared_by(|_, call| Ok(Some(Deferred::answer(call, lists::all))))
-            .options(&[PAGE.spec]),
+        Command::deferred("games all", "", |_, call| {
+            Ok(Some(Deferred::answer(call, lists::all)))
+        })
+        .options(&[PAGE.spec]),
         Command::new("games finished", "", lists::finished).options(&[PAGE.spec]),
         Command::new("games open", "", lists::open).options(&[PAGE.spec]),
     ]);

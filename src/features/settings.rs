@@ -147,11 +147,10 @@ fn suggest_zones(_: &Context, _: &Call, typed: &str) -> Result<Vec<Suggestion>> 
         .replace(' ', "_");
     let names = jiff::tz::db().available().map(|name| name.to_string());
     let fitting = names.filter(|name| name.to_lowercase().contains(&typed));
-    let suggestion = |value: String| Suggestion {
-        label: value.clone(),
-        value,
-    };
-    Ok(fitting.take(MOST_SUGGESTED).map(suggestion).collect())
+    Ok(fitting
+        .take(MOST_SUGGESTED)
+        .map(Suggestion::plain)
+        .collect())
 }
 
 /// Sends a first direct message to a player who has just asked for them, so that a refusal is

@@ -53,6 +53,11 @@ impl Command {
         }
     }
 
+    /// A command whose answer always comes from deferred work, which `prepare` must return.
+    pub const fn deferred(name: &'static str, summary: &'static str, prepare: Prepare) -> Self {
+        Self::new(name, summary, |_, _| unreachable!("no work was deferred")).prepared_by(prepare)
+    }
+
     pub const fn prepared_by(mut self, prepare: Prepare) -> Self {
         if let Some(handlers) = &mut self.handler {
             handlers.prepare = Some(prepare);
@@ -66,6 +71,14 @@ pub struct Suggestion {
     pub label: String,
     /// What the option's value becomes.
     pub value: String,
+}
+
+impl Suggestion {
+    /// One that is labelled with its value.
+    pub fn plain(value: String) -> Self {
+        let label = value.clone();
+        Self { label, value }
+    }
 }
 
 /// The headings of `help`, in their order.

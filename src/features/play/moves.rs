@@ -205,9 +205,5 @@ pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>
     let (prefs, line) = (Preferences::load(cx, call.player.id)?, &stored.game.line);
     let moves = notation::suggest(typed, line, prefs.letters).into_iter();
     let written = moves.map(|choice| prefs.write(line, choice));
-    let suggestions = written.map(|value| Suggestion {
-        label: value.clone(),
-        value,
-    });
-    Ok(suggestions.collect())
+    Ok(written.map(Suggestion::plain).collect())
 }

@@ -13,12 +13,11 @@ use crate::pairing::trf::{Report, ReportedPlayer};
 use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context, Deferred};
 
-pub const EXPORT: Command = Command::new(
+pub const EXPORT: Command = Command::deferred(
     "tournament export",
     "Save the games as PGN, or the table as CSV or TRF",
-    export,
+    |_, call| Ok(Some(Deferred::answer(call, export))),
 )
-.prepared_by(|_, call| Ok(Some(Deferred::answer(call, export))))
 .aliases(&["download", "pgn", "csv", "trf"])
 .main(NAME.spec)
 .options(&[FORMAT.spec, NUMBER.spec]);

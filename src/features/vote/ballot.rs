@@ -153,9 +153,5 @@ pub fn suggest(cx: &Context, call: &Call, typed: &str) -> Result<Vec<Suggestion>
         }
         None => vec!["start".to_owned()],
     };
-    let suggestion = |value: String| Suggestion {
-        label: value.clone(),
-        value,
-    };
-    Ok(choices.into_iter().map(suggestion).collect())
+    Ok(choices.into_iter().map(Suggestion::plain).collect())
 }
