@@ -76,6 +76,12 @@ impl Position {
         self.move_number
     }
 
+    /// `written` after the number of the move about to be played: `12. Nf3` or `12... Nf6`.
+    pub(crate) fn numbered(&self, written: &str) -> String {
+        let dots = self.turn().pick(".", "...");
+        format!("{}{dots} {written}", self.move_number)
+    }
+
     /// The plies since a pawn moved or a man was taken.
     pub fn quiet_plies(&self) -> u32 {
         self.quiet_plies

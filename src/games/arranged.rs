@@ -3,8 +3,9 @@
 use rusqlite::Row;
 
 use super::Seat;
+use super::start::start_position;
 use super::store::NewGame;
-use crate::chess::{ByColor, Color, Line, Position, Variant};
+use crate::chess::{ByColor, Color, Line, Variant};
 use crate::game::{Control, Ending, Game, Reason};
 use crate::pairing::PairingResult;
 use crate::protocol::{CommunityId, GameId, Outcome, Result, Text, text};
@@ -31,10 +32,7 @@ impl ArrangedGame {
             false => black.place.branch(cx.db, &title)?,
         };
 
-        let start = Line::new(match self.variant {
-            Variant::Standard => Position::start(),
-            Variant::Chess960 => Position::chess960(rand::random_range(0..960)),
-        });
+        let start = Line::new(start_position(self.variant));
         let new = NewGame {
             game: Game::with_tournament_rules(start, self.control, cx.now),
             seats: self.seats,

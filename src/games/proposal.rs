@@ -1,6 +1,7 @@
 //! A challenge as somebody proposes it: its options, its terms and the words for them.
 
 use super::challenge::Challenge;
+use super::start::start_position;
 use super::terms::{Terms, read_control};
 use super::{Seat, pick};
 use crate::chess::{Color, Line, Piece, Position, Role, Variant};
@@ -174,10 +175,7 @@ fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)>
         }
         (Some(fen), None, None) => from_fen(fen, variant)?,
         (None, None, odds) => {
-            let start = match variant {
-                Variant::Chess960 => Position::chess960(rand::random_range(0..960)),
-                Variant::Standard => Position::start(),
-            };
+            let start = start_position(variant);
             let given = odds.and_then(|piece| start.with_odds(piece.color, piece.role));
             let words = odds.map(|it| text!("{} gives {} odds.", &call.player, it.role.name()));
             (given.unwrap_or(start), words.into())

@@ -2,7 +2,7 @@
 
 use super::store::NewGame;
 use super::{StoredGame, newcomer};
-use crate::chess::{ByColor, Color};
+use crate::chess::{ByColor, Color, Position, Variant};
 use crate::db::{Sql, value};
 use crate::identity::Player;
 use crate::protocol::{Code, Message, Outcome, Platform, Result, Text, Topic, text};
@@ -75,5 +75,13 @@ pub fn warn_of_missing_permissions(call: &Call) -> Outcome {
         Outcome::default()
     } else {
         Outcome::answer(notes.and(" An admin can grant that."))
+    }
+}
+
+/// The position that a game of `variant` starts from, which for Chess960 is a random one.
+pub fn start_position(variant: Variant) -> Position {
+    match variant {
+        Variant::Standard => Position::start(),
+        Variant::Chess960 => Position::chess960(rand::random_range(0..960)),
     }
 }

@@ -69,11 +69,7 @@ impl FollowUps {
             _ => return Ok(false),
         };
         let is_reply_only = self.hub.is_reply_only(Platform::Discord, address.clone());
-        let later = |error: anyhow::Error| Failure::Later {
-            reason: format!("{error:#}"),
-            wait: None,
-        };
-        if !is_reply_only.await.map_err(later)? {
+        if !is_reply_only.await.map_err(Failure::later)? {
             return Ok(false);
         }
         let slots = locked(&self.chats).get(&address.channel).cloned();

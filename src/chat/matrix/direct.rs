@@ -14,7 +14,7 @@ use matrix_sdk::{Room, RoomMemberships};
 use serde_json::{Value, json};
 
 use super::bot::Bot;
-use super::errors::{failure, later};
+use super::errors::failure;
 use super::memos;
 use crate::protocol::Memo;
 use crate::runtime::Failure;
@@ -76,7 +76,7 @@ async fn is_private(bot: &Bot, room: &Room, user: &UserId) -> Result<bool, Failu
 
 /// The rooms that have been direct chats with `user`, and that we are still in.
 async fn known_chats(bot: &Bot, user: &UserId) -> Result<Vec<Room>, Failure> {
-    let recorded = recorded(bot, user).await.map_err(later)?;
+    let recorded = recorded(bot, user).await.map_err(Failure::later)?;
     let mut rooms: Vec<_> = recorded.iter().filter_map(|id| bot.joined(id)).collect();
     rooms.extend(bot.client.get_dm_rooms(user));
     Ok(rooms)
@@ -109,7 +109,10 @@ pub async fn open(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure
         Some(room) => room,
         None => create(bot, user, asked).await?,
     };
-    if is_uninvited(bot, room.room_id()).await.map_err(later)? {
+    if is_uninvited(bot, room.room_id())
+        .await
+        .map_err(Failure::later)?
+    {
         invite(bot, &room, user).await?;
     }
     Ok(room)
@@ -118,7 +121,10 @@ pub async fn open(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure
 async fn find(bot: &Bot, user: &UserId) -> Result<Option<Room>, Failure> {
     let mut uninvited = None;
     for room in known_chats(bot, user).await? {
-        if is_uninvited(bot, room.room_id()).await.map_err(later)? {
+        if is_uninvited(bot, room.room_id())
+            .await
+            .map_err(Failure::later)?
+        {
             uninvited = Some(room);
         } else if is_private(bot, &room, user).await? {
             return Ok(Some(room));
@@ -134,7 +140,7 @@ async fn create(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure> 
     if let Some(room) = find(bot, user).await? {
         return Ok(room);
     }
-    let former = recorded(bot, user).await.map_err(later)?;
+    let former = recorded(bot, user).await.map_err(Failure::later)?;
     if !asked && !former.is_empty() && former.iter().all(|id| bot.joined(id).is_none()) {
         let reason = "you left our direct chat; start a new one";
         return Err(Failure::Refused(reason.into()));
@@ -146,7 +152,7 @@ async fn create(bot: &Bot, user: &UserId, asked: bool) -> Result<Room, Failure> 
     let room = bot.client.create_room(request).await.map_err(failure)?;
     let id = room.room_id();
     let memos = vec![memo(user, id), memos::set(uninvited_key(id), &user)];
-    bot.memos.write(memos).await.map_err(later)?;
+    bot.memos.write(memos).await.map_err(Failure::later)?;
     Ok(room)
 }
 
@@ -163,9 +169,11 @@ async fn invite(bot: &Bot, room: &Room, user: &UserId) -> Result<(), Failure> {
         let sent = room.send_state_event_raw("m.room.member", user.as_str(), content);
         sent.await.map_err(failure)?;
     }
-    wait_for_member(bot, room, user).await.map_err(later)?;
+    wait_for_member(bot, room, user)
+        .await
+        .map_err(Failure::later)?;
     let invited = memos::delete(uninvited_key(room.room_id()));
-    bot.memos.write(vec![invited]).await.map_err(later)
+    bot.memos.write(vec![invited]).await.map_err(Failure::later)
 }
 
 /// A sync can show a room that we are making before its invitation. A message sent then would be

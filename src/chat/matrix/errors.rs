@@ -79,14 +79,6 @@ pub fn not_in_room() -> Failure {
     Failure::Refused(NOT_IN_ROOM.into())
 }
 
-/// For a fault of our own, such as the database's.
-pub fn later(error: anyhow::Error) -> Failure {
-    Failure::Later {
-        reason: format!("{error:#}"),
-        wait: None,
-    }
-}
-
 /// The homeserver's message, or else the root cause, such as "Connection refused".
 pub fn cause(error: &Error) -> String {
     if let Some(answer) = error.as_client_api_error() {

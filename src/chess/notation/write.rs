@@ -29,12 +29,8 @@ pub(crate) fn numbered(
     notation: Notation,
     letters: Letters,
 ) -> String {
-    let position = line_before.position();
-    let (number, dots) = (position.move_number(), position.turn().pick(".", "..."));
-    format!(
-        "{number}{dots} {}",
-        write(line_before, played, notation, letters)
-    )
+    let written = write(line_before, played, notation, letters);
+    line_before.position().numbered(&written)
 }
 
 fn with_pieces(san: &str, symbol: impl Fn(Role) -> Option<String>) -> String {

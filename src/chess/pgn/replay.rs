@@ -97,6 +97,5 @@ fn is_paired(movetext: &Movetext, start: Position, letters: Letters) -> bool {
 
 /// A move as the file has it, after the number that it has in `position`.
 pub(super) fn quote(position: &Position, text: &str) -> String {
-    let dots = position.turn().pick(".", "...");
-    format!("{}{dots} {}", position.move_number(), excerpt(text))
+    position.numbered(&excerpt(text))
 }

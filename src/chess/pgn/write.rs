@@ -134,8 +134,7 @@ impl Writer {
                 self.word(&[&text]);
                 continue;
             }
-            let dots = position.turn().pick(". ", "... ");
-            self.word(&[&position.move_number().to_string(), dots, &text]);
+            self.word(&[&position.numbered(&text)]);
         }
     }
 

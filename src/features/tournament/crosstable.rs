@@ -43,7 +43,7 @@ pub fn games_in_cell<'a>(
 ) -> impl Iterator<Item = &'a StoredPairing> {
     event.pairings.iter().filter(
         move |StoredPairing { pairing, .. }| match event.rules.format {
-            Format::Swiss => pairing.round == index + 1 && pairing.pair.side_of(seed).is_some(),
+            Format::Swiss => pairing.round == index + 1 && pairing.pair.includes(seed),
             _ => pairing.pair.opponent_of(seed) == Some(page.table[index].seed),
         },
     )

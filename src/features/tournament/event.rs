@@ -219,7 +219,7 @@ impl Event {
 
     pub fn pairings_of(&self, seed: Seed) -> impl Iterator<Item = &Pairing> {
         let all = self.pairings.iter().map(|stored| &stored.pairing);
-        all.filter(move |pairing| pairing.pair.side_of(seed).is_some())
+        all.filter(move |pairing| pairing.pair.includes(seed))
     }
 
     /// How many pairings have no result yet, whether or not their games have been opened.

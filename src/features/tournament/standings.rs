@@ -218,7 +218,7 @@ fn line(event: &Event, row: &StandingsRow) -> Text {
 pub fn knockout_result(event: &Event, seed: Seed) -> String {
     let round = event.last_round_of(seed);
     let ties = event.ties(round);
-    let own = ties.iter().find(|tie| tie[0].pair.side_of(seed).is_some());
+    let own = ties.iter().find(|tie| tie[0].pair.includes(seed));
     match own.and_then(|games| event.winner_of(games)) {
         None => format!("in {}", event.round_name(round)),
         Some(winner) if winner != seed => format!("out in {}", event.round_name(round)),

@@ -102,3 +102,13 @@ pub enum Failure {
     #[error("{0}")]
     Rejected(String),
 }
+
+impl Failure {
+    /// For a fault of our own, such as the database's.
+    pub fn later(error: anyhow::Error) -> Self {
+        Self::Later {
+            reason: format!("{error:#}"),
+            wait: None,
+        }
+    }
+}
