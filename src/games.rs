@@ -39,5 +39,6 @@ pub mod summary;
 pub mod terms;
 pub mod vacation;
 pub mod watching;
+pub mod wording;
 
 pub use stored::{Seat, StoredGame};

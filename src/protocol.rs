@@ -12,6 +12,7 @@ mod parse;
 mod request;
 pub mod screen;
 mod spelling;
+mod strings;
 mod subcommand;
 mod text;
 mod topic;
@@ -31,9 +32,10 @@ pub use request::{
     Venue,
 };
 pub use spelling::{closest, misspelt};
+pub use strings::{capitalised, counted, on_one_line, with_halves};
 pub use subcommand::select;
 pub use topic::{BoardPost, Edit, Topic};
 pub use words::Found;
 
 pub(crate) use text::text;
-pub use text::{Link, Mention, Span, Text, capitalised, counted, on_one_line};
+pub use text::{Link, Mention, Span, Text};

@@ -63,6 +63,11 @@ impl Sub<Duration> for Moment {
     }
 }
 
+/// "1 Mar 2026".
+pub fn short_date(date: Date) -> String {
+    date.strftime("%-d %b %Y").to_string()
+}
+
 /// Reads a date that nobody could take two ways: `2026-03-01`, `1 March 2026` or `Mar 1, 2026`.
 pub fn parse_date(typed: &str) -> Option<Date> {
     // With dots, nobody puts the month first.

@@ -7,7 +7,7 @@ mod tests;
 use std::time::Duration;
 
 use crate::chess::Color;
-use crate::games::announce::outcome_in_words;
+use crate::games::wording::outcome_in_words;
 use crate::games::{StoredGame, parked};
 use crate::identity::{Place, Player};
 use crate::protocol::{GameId, Message, Outcome, PlaceId, PlayerId, Result, Text, text};

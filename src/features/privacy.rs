@@ -6,7 +6,7 @@ mod export;
 
 use crate::games::{personal, seats};
 use crate::identity::Player;
-use crate::protocol::{Button, Code, Message, Opt, Outcome, Result, Style, text};
+use crate::protocol::{Button, Code, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context, Deferred, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
@@ -99,14 +99,8 @@ fn question(cx: &Context, call: &Call) -> Result<Message> {
         games,
         Player::ERASED
     );
-    let button = |label, answer, style| {
-        Button::new(label, format!("privacy delete confirm:{answer}"))
-            .guard(ASKED, call.player.id)
-            .style(style)
-    };
+    let buttons = Button::confirm("privacy delete", "Delete my data", "Keep it")
+        .map(|it| it.guard(ASKED, call.player.id));
     // It tells of games and accounts that are elsewhere.
-    Ok(Message::from(text).secret_if(true).buttons([
-        button("Delete my data", "yes", Style::Yes),
-        button("Keep it", "no", Style::No),
-    ]))
+    Ok(Message::from(text).secret_if(true).buttons(buttons))
 }

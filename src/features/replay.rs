@@ -4,7 +4,7 @@ use crate::chess::Color;
 use crate::club::openings;
 use crate::club::preferences::Preferences;
 use crate::games::options::{FLIP, GAME};
-use crate::games::{StoredGame, announce, pick};
+use crate::games::{StoredGame, pick, wording};
 use crate::protocol::{Button, Code, GameId, Message, Outcome, Result, Text, text};
 use crate::render::Replay;
 use crate::runtime::{Call, Command, Context, Feature, Section};
@@ -47,7 +47,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
 fn caption(cx: &Context, stored: &StoredGame) -> Result<Text> {
     let line = &stored.game.line;
     let state = match stored.game.ending {
-        Some(_) => announce::outcome_in_words(stored, |side| stored.player(side).into()),
+        Some(_) => wording::outcome_in_words(stored, |side| stored.player(side).into()),
         None => text!("This is the game so far."),
     };
     let skipping = (line.moves().len() > Replay::MOST_PLIES).then(|| {

@@ -1,7 +1,8 @@
 //! A game's board as one person asks for it: as it stands, or as it stood.
 
-use super::announce::{View, move_button, outcome_in_words};
+use super::announce::{View, move_button};
 use super::options::FLIP;
+use super::wording::outcome_in_words;
 use super::{StoredGame, address, buttons, import_notes};
 use crate::chess::{ByColor, Color};
 use crate::club::openings;

@@ -1,6 +1,7 @@
 //! The one way in which a game ends, or is given another result.
 
-use super::announce::{View, outcome_in_words};
+use super::announce::View;
+use super::wording::outcome_in_words;
 use super::{StoredGame, fair_play, seats, store};
 use crate::chess::Color;
 use crate::club::openings;

@@ -6,9 +6,9 @@ mod own;
 
 use self::nearest::{Whose, nearest};
 pub use self::own::{Want, awaiting, game_for_a_move, own_running};
-use super::announce::outcome_in_words;
 use super::name::Name;
 use super::options::{AT, GAME, game_number};
+use super::wording::outcome_in_words;
 use super::{StoredGame, buttons, clock, ending, seats};
 use crate::chess::Color;
 use crate::protocol::{Code, Error, GameId, Message, Outcome, Result, amend_answer, text};

@@ -6,7 +6,7 @@ use crate::chess::{ByColor, Color, Line};
 use crate::club::preferences::Preferences;
 use crate::club::ratings::{self, ALL_TIME, Change, Pool, RatingList, starting};
 use crate::game::{Ending, Reason};
-use crate::protocol::{Error, Refusal, Result};
+use crate::protocol::{Error, Refusal, Result, with_halves};
 use crate::render::{Banner, Kind, Nameplate, Scene};
 use crate::runtime::Context;
 
@@ -89,7 +89,7 @@ impl StoredGame {
         let ending = self.game.ending?;
         let label = match ending.result() {
             "*" => "No result".into(),
-            score => score.replace("1/2", "½").replace('-', "–"),
+            score => with_halves(score).replace('-', "–"),
         };
         Some(Banner {
             kind: Kind::Result,

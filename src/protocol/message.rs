@@ -235,6 +235,14 @@ impl Button {
         }
     }
 
+    /// Two buttons, labelled `yes` and `no`, that run `command` with `confirm:yes` and `confirm:no`.
+    pub fn confirm(command: &str, yes: &str, no: &str) -> [Self; 2] {
+        [
+            Self::new(yes, format!("{command} confirm:yes")).style(Style::Yes),
+            Self::new(no, format!("{command} confirm:no")).style(Style::No),
+        ]
+    }
+
     /// Adds an option that only the press carries, such as the revision that it was made for.
     pub fn guard<T>(mut self, option: Opt<T>, value: impl Display) -> Self {
         self.id = format!("{} {}:{value}", self.id, option.spec.key);

@@ -271,19 +271,6 @@ impl Text {
     }
 }
 
-/// `words` as they would open a sentence.
-pub fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    first.chain(letters).collect()
-}
-
-/// "1 game", "3 games".
-pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}
-
 impl From<Span> for Text {
     fn from(span: Span) -> Self {
         Self {
@@ -330,12 +317,6 @@ from_display!(
     crate::chess::Square
 );
 
-/// Its words with one space between them, and nothing that a terminal would obey.
-pub fn on_one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -366,14 +347,6 @@ mod tests {
         assert_eq!(
             text!("`{}`", "/resign").spans(),
             [Span::Code("/resign".into())]
-        );
-    }
-
-    #[test]
-    fn any_first_letter_can_be_capitalised() {
-        assert_eq!(
-            ["", "rook", "échec"].map(capitalised),
-            ["", "Rook", "Échec"]
         );
     }
 

@@ -20,7 +20,7 @@ use crate::club::events::CONFIRM;
 use crate::games::options::{ENCODING, code_page};
 use crate::games::terms::read_control;
 use crate::protocol::{
-    Button, Code, File, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
+    Button, Code, File, Message, Opt, Outcome, Result, Text, counted, text, words,
 };
 use crate::runtime::{Call, Command, Context, Deferred};
 use crate::time::in_words;
@@ -70,14 +70,9 @@ fn read(_: &Context, call: &Call) -> Result<Option<Deferred>> {
 
 fn propose(cx: &Context, call: &Call, plan: Plan) -> Result<Outcome> {
     let (first, due) = queue::propose(cx, call, &plan.items)?;
-    let button = |label, answer, style| {
-        let button = Button::new(label, format!("admin import confirm:{answer}")).style(style);
-        first.map(|first| button.guard(ASKED, first))
-    };
-    let buttons = [
-        button("Import", "yes", Style::Yes),
-        button("Don't", "no", Style::No),
-    ];
+    let buttons = first.map(|first| {
+        Button::confirm("admin import", "Import", "Don't").map(|it| it.guard(ASKED, first))
+    });
     let question =
         first.map(|_| text!("Nothing has changed yet. To go ahead: `/admin import confirm:yes`"));
     let preview = match &plan.lines()[..] {

@@ -16,7 +16,7 @@ use crate::protocol::paging::{self, LENGTH};
 use crate::protocol::words::{self, bare};
 use crate::protocol::{
     AccountId, Button, Code, CommunityId, GameId, Message, Opt, Outcome, PlaceId, Result, Text,
-    capitalised, counted, text,
+    capitalised, counted, text, with_halves,
 };
 use crate::runtime::{Call, Command, Context};
 use crate::time::Moment;
@@ -254,7 +254,7 @@ pub fn announce(
 fn result_in_words(result: &str) -> Text {
     match result {
         "*" => text!("with no result"),
-        result => text!("*{}*", result.replace("1/2", "½")),
+        result => text!("*{}*", with_halves(result)),
     }
 }
 

@@ -20,7 +20,7 @@ use crate::identity::Player;
 use crate::protocol::words::bare;
 use crate::protocol::{Code, CommunityId, Found, Opt, Outcome, Person, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
-use crate::time::{Moment, parse_date};
+use crate::time::{Moment, parse_date, short_date};
 
 pub const RECORD: Command =
     Command::new("admin record", "Enter a game played over the board", record)
@@ -77,7 +77,7 @@ fn record(cx: &Context, call: &Call) -> Result<Outcome> {
     };
     let action = AdminAction::Record {
         result: ending.result().into(),
-        date: date.map(|date| date.strftime("%-d %b %Y").to_string()),
+        date: date.map(short_date),
     };
     let unrated = (!rated).then(|| text!("The game is unrated, so no rating changes."));
     played.enter(cx, zone, |stored, notes| {

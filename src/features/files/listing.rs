@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::db::{Json, Sql, tuple};
 use crate::game::Ending;
-use crate::protocol::{Document, GameId, Message, Outcome, Result, Text, text};
+use crate::protocol::{Document, GameId, Message, Outcome, Result, Text, text, with_halves};
 use crate::runtime::{Call, Context};
 
 /// How many characters of a message a list of games may take, and a list of remarks.
@@ -90,7 +90,7 @@ impl ImportSummary {
                 entry.date.as_deref().map(Text::quoted).into(),
                 match result {
                     "*" => "unfinished".into(),
-                    result => result.replace("1/2", "½").into(),
+                    result => with_halves(result).into(),
                 },
             ];
             lines.push(Text::join(parts, " · "));

@@ -7,7 +7,9 @@ use crate::games::challenge::Challenge;
 use crate::games::name::Name;
 use crate::games::{StoredGame, seats};
 use crate::protocol::paging::{self, LENGTH, Paging};
-use crate::protocol::{Button, GameId, Message, Outcome, PlayerId, Result, Text, counted, text};
+use crate::protocol::{
+    Button, GameId, Message, Outcome, PlayerId, Result, Text, counted, text, with_halves,
+};
 use crate::runtime::{Call, Context, Suggestion};
 
 /// One line of a list.
@@ -47,7 +49,7 @@ fn game_item(cx: &Context, call: &Call, id: GameId) -> Result<Item> {
     let state = match game.ending {
         None => text!("move {}", game.line.position().move_number()),
         Some(_) if result == "*" => text!("no result"),
-        Some(_) => result.replace("1/2", "½").into(),
+        Some(_) => with_halves(result).into(),
     };
     let ByColor { white, black } = ByColor::from_fn(|side| &stored.player(side).name);
     Ok(Item {

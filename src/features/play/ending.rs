@@ -6,7 +6,7 @@ use crate::games::ending::{finish, finish_after};
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{Want, act};
 use crate::games::{StoredGame, offers};
-use crate::protocol::{Button, Message, Opt, Outcome, Result, Style, text};
+use crate::protocol::{Button, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const RESIGN: Command = Command::new("resign", "Give up a game", resign)
@@ -41,12 +41,6 @@ fn resign(cx: &Context, call: &Call) -> Result<Outcome> {
 }
 
 fn ask(stored: &StoredGame, side: Color) -> Message {
-    let button = |label, answer, style| {
-        let command = format!("resign game:{} confirm:{answer}", stored.id);
-        Button::new(label, command)
-            .guard(AT, stored.game.revision)
-            .style(style)
-    };
     let instead = (stored.game.abort().is_ok()).then(|| {
         text!(
             " You can still `/abort game:{}` instead, with no result.",
@@ -59,10 +53,9 @@ fn ask(stored: &StoredGame, side: Color) -> Message {
         stored.player(!side),
         instead
     );
-    Message::from(question).buttons([
-        button("Resign", "yes", Style::Yes),
-        button("Keep playing", "no", Style::No),
-    ])
+    let command = format!("resign game:{}", stored.id);
+    let buttons = Button::confirm(&command, "Resign", "Keep playing");
+    Message::from(question).buttons(buttons.map(|it| it.guard(AT, stored.game.revision)))
 }
 
 fn abort(cx: &Context, call: &Call) -> Result<Outcome> {

@@ -7,9 +7,10 @@ use crate::club::ratings::{self, Pool, RatingList};
 use crate::club::{access, roles};
 use crate::protocol::paging::{self, LENGTH, PAGE, Paging};
 use crate::protocol::{
-    Button, Code, CommunityId, Message, Opt, Outcome, Result, Style, Text, counted, text, words,
+    Button, Code, CommunityId, Message, Opt, Outcome, Result, Text, counted, text, words,
 };
 use crate::runtime::{Call, Command, Context};
+use crate::time::short_date;
 
 pub const SEASON: Command = Command::new(
     "season",
@@ -66,7 +67,7 @@ fn list_past(cx: &Context, call: &Call, community: CommunityId, current: i64) ->
     for number in (1..=newest).rev().take(LENGTH) {
         let day = ratings::closing_of(cx, community, number)?.map(|closed| {
             let day = closed.timestamp().to_zoned(zone.clone());
-            day.strftime("%-d %b %Y").to_string()
+            short_date(day.date())
         });
         let winners = winners(&tables(cx, community, number)?);
         lines.push(text!("Season {}, closed {}: {}.", number, day, winners));
@@ -143,10 +144,6 @@ fn close(cx: &Context, call: &Call, number: i64) -> Result<Outcome> {
 }
 
 fn ask(number: i64, games: &str) -> Message {
-    let button = |label, answer, style| {
-        let command = format!("season close number:{number} confirm:{answer}");
-        Button::new(label, command).style(style)
-    };
     let question = text!(
         "Close season {} after {}? That cannot be undone. Games that are running will count for \
          season {}.",
@@ -154,8 +151,10 @@ fn ask(number: i64, games: &str) -> Message {
         games,
         number + 1
     );
-    Message::from(question).buttons([
-        button("Close the season", "yes", Style::Yes),
-        button("Keep it open", "no", Style::No),
-    ])
+    let command = format!("season close number:{number}");
+    Message::from(question).buttons(Button::confirm(
+        &command,
+        "Close the season",
+        "Keep it open",
+    ))
 }

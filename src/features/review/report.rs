@@ -10,7 +10,7 @@ use crate::chess::{ByColor, Color};
 use crate::club::preferences::Preferences;
 use crate::engine::Score;
 use crate::games::pgn::PGN_TYPE;
-use crate::games::{StoredGame, announce, fair_play};
+use crate::games::{StoredGame, fair_play, wording};
 use crate::identity::Place;
 use crate::protocol::views::{GradedMove, ReviewView};
 use crate::protocol::{Document, Message, Outcome, PlaceId, PlayerId, Result, Text, text};
@@ -141,7 +141,7 @@ impl<'a> ReviewReport<'a> {
 
     fn summary(&self, cx: &Context, blunders: Option<Text>) -> Result<Message> {
         let stored = self.stored;
-        let outcome = announce::outcome_in_words(stored, |side| stored.player(side).into());
+        let outcome = wording::outcome_in_words(stored, |side| stored.player(side).into());
         let why = (self.fell_back).then_some(", since the UCI engine could not finish it");
         let lines = [
             text!("*Review of game {}.* {}", stored.id, outcome),

@@ -16,7 +16,7 @@ use crate::game::{Control, Ending, Reason};
 use crate::identity::Player;
 use crate::protocol::{CommunityId, Person, Result, Text, counted, text};
 use crate::runtime::{Call, Context};
-use crate::time::DAY;
+use crate::time::{DAY, short_date};
 
 pub struct Plan {
     pub items: Vec<Item>,
@@ -233,7 +233,7 @@ impl Item {
                 format!("{names}: rating {rating}{}", was.unwrap_or_default())
             }
             Entry::Result { winner, date, .. } => {
-                let day = date.map(|date| format!(" on {}", date.strftime("%-d %b %Y")));
+                let day = date.map(|date| format!(" on {}", short_date(date)));
                 format!(
                     "{names}: result {}{}",
                     score(winner),
