@@ -33,7 +33,7 @@ pub struct Pairing {
     /// From 0. The games of one knockout tie share it.
     pub board: usize,
     pub pair: Pair,
-    pub score: PairingResult,
+    pub result: PairingResult,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,12 +93,12 @@ impl Pair {
 impl Pairing {
     /// Whether it is a game with a result, and not a bye or a forfeit.
     pub fn is_played(&self) -> bool {
-        let has_result = matches!(self.score, PairingResult::Win(_) | PairingResult::Draw);
+        let has_result = matches!(self.result, PairingResult::Win(_) | PairingResult::Draw);
         has_result && self.pair.black.is_some()
     }
 
     pub fn winner(&self) -> Option<Seed> {
-        let (PairingResult::Win(side) | PairingResult::Forfeit(side)) = self.score else {
+        let (PairingResult::Win(side) | PairingResult::Forfeit(side)) = self.result else {
             return None;
         };
         side.pick(Some(self.pair.white), self.pair.black)
@@ -108,7 +108,7 @@ impl Pairing {
     pub fn points_for(&self, seed: Seed) -> Points {
         if self.winner() == Some(seed) {
             Points::ONE
-        } else if self.score == PairingResult::Draw && self.pair.includes(seed) {
+        } else if self.result == PairingResult::Draw && self.pair.includes(seed) {
             Points::HALF
         } else {
             Points::default()

@@ -36,7 +36,7 @@ pub fn a_move(bytes: &[u8]) {
     match notation::read(&written, &line, letters) {
         Ok(played) => assert!(line.position().legal_moves().contains(&played)),
         Err(notation::Unplayable::Illegal(illegal)) => {
-            illegal.sketch(line.position());
+            illegal.board_marks(line.position());
             assert!(
                 !illegal
                     .explain(&line, Notation::Descriptive, letters)

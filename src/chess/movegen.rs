@@ -16,7 +16,7 @@ impl Position {
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.list(Bitboard::FULL, &mut moves);
+        self.add_legal_moves(Bitboard::FULL, &mut moves);
         // Returning `moves` would copy its whole capacity. This copies only the moves in it.
         let mut copy = MoveList::new();
         (copy.0.try_extend_from_slice(&moves)).expect("both have the same room");
@@ -25,7 +25,7 @@ impl Position {
 
     /// Adds the legal moves of the men on `movers`.
     #[inline(never)]
-    pub(super) fn list(&self, movers: Bitboard, moves: &mut MoveList) {
+    pub(super) fn add_legal_moves(&self, movers: Bitboard, moves: &mut MoveList) {
         let board = &self.board;
         self.generate(movers, &mut List { board, moves });
     }

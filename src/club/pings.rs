@@ -18,7 +18,7 @@ pub const ERASE: &str = "WITH mine AS (SELECT id FROM accounts WHERE player = ?1
 
 /// The name of `opponent`, whom `caller` invites to a game. It pings them, unless the same caller
 /// did so within the hour and no game came of it.
-pub fn call_on(
+pub fn ping_opponent(
     cx: &Context,
     caller: AccountId,
     (opponent, account): &(Player, AccountId),

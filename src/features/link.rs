@@ -69,7 +69,9 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let typed = (call.args.text(CODE)).map(|it| it.trim_end_matches(['.', '!']).to_lowercase());
     match (typed.as_deref(), pending, partner) {
-        (None, _, Some(partner)) => Ok(Outcome::answer(question(&Player::behind(cx.db, partner)?))),
+        (None, _, Some(partner)) => Ok(Outcome::answer(question(&Player::of_account(
+            cx.db, partner,
+        )?))),
         (None, _, None) => issue(cx, call),
         (Some("cancel" | "no"), ..) => {
             PendingLink::forget(cx, call.account)?;
@@ -78,7 +80,7 @@ fn link(cx: &Context, call: &Call) -> Result<Outcome> {
             )))
         }
         (Some("confirm" | "yes"), Some(pending), Some(partner)) => {
-            confirm(cx, call, &pending, &Player::behind(cx.db, partner)?)
+            confirm(cx, call, &pending, &Player::of_account(cx.db, partner)?)
         }
         (Some("confirm" | "yes"), Some(_), None) => Err(Code::NotAllowed.because(text!(
             "Your code has not been used yet. Enter it from your other account first."
@@ -116,7 +118,7 @@ fn redeem(cx: &Context, call: &Call, code: &str) -> Result<Outcome> {
         );
         return codes::wrong(cx, call, cause);
     };
-    let issuer = Player::behind(cx.db, pending.issuer)?;
+    let issuer = Player::of_account(cx.db, pending.issuer)?;
     merge::ensure_possible(cx, &call.player, &issuer)?;
     pending.redeem(cx, call.account)?;
     Ok(Outcome::answer(question(&issuer)))

@@ -83,7 +83,7 @@ const COMMAND: Command = Command::new(
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
 .lead(TODAY.spec)
-.stops(&['.', '!', '?'])
+.ignored_punctuation(&['.', '!', '?'])
 .subcommands(&[
     Command::new("puzzle show", "", show).aliases(&["", "board"]),
     Command::new("puzzle hint", "which piece to move, and then where", hint),

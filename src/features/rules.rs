@@ -90,7 +90,7 @@ fn teach(cx: &Context, call: &Call, at: usize) -> Result<Outcome> {
     };
     let prefs = Preferences::load(cx, call.player.id)?;
     let message = message
-        .scene(lesson.diagram.scene(&prefs)?.saying(lesson.title))
+        .scene(lesson.diagram.scene(&prefs)?.with_headline(lesson.title))
         .buttons(previous.map(|lesson| Button::shortcut("Back", lesson.command())))
         .buttons(next.map(|lesson| Button::new("Next", lesson.command()).style(Style::Primary)))
         .buttons(previous.map(|_| Button::shortcut("All lessons", "rules")));

@@ -102,7 +102,7 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         answer = answer.scene(
             prefs
                 .scene(&start, Color::White)
-                .saying("Your boards will look like this"),
+                .with_headline("Your boards will look like this"),
         );
     }
     let mut outcome = Outcome::answer(answer);

@@ -85,7 +85,7 @@ pub fn clock_of(cx: &Context, game: GameId) -> Result<Option<(Clock, Absence)>> 
                FROM games JOIN seats ON game = games.id AND color = turn
                JOIN places ON places.id = place WHERE games.id = ? AND clock IS NOT NULL";
     let found = cx.db.maybe(sql, [game], |row| {
-        let (place, mut row) = Place::leading(row)?;
+        let (place, mut row) = Place::from_first_columns(row)?;
         Ok((place, row.next()?, row.next()?, row.next()?))
     })?;
     let Some((ref place, Json(mut clock), side, player)) = found else {

@@ -142,12 +142,12 @@ impl Challenge {
         let (opponent, their_place): (Option<AccountId>, Option<PlaceId>) =
             (row.get("opponent")?, row.get("their_place")?);
         let community = place.community;
-        let behind = |account| Player::behind(cx.db, account)?.known_in(cx.db, community);
-        let with_player = |account| behind(account).map(|player| (player, account));
+        let player_of = |account| Player::of_account(cx.db, account)?.known_in(cx.db, community);
+        let with_player = |account| player_of(account).map(|player| (player, account));
         Ok(Some(Self {
             id,
             challenger: Seat {
-                player: behind(account)?,
+                player: player_of(account)?,
                 account: Some(account),
                 place,
             },

@@ -36,7 +36,7 @@ pub fn ensure_running(cx: &Context, stored: &mut StoredGame, side: Color) -> Res
             stored.id,
             stored.player(!side),
             stored.id,
-            at_stake(stored)
+            pause_warning(stored)
                 .unwrap_or_else(|| text!("Either of you may `/abort game:{}`.", stored.id))
         );
         return Err(Code::NotAllowed.because(cause));
@@ -45,7 +45,7 @@ pub fn ensure_running(cx: &Context, stored: &mut StoredGame, side: Color) -> Res
 }
 
 /// What comes of a pause in a game that cannot be aborted.
-pub fn at_stake(stored: &StoredGame) -> Option<Text> {
+pub fn pause_warning(stored: &StoredGame) -> Option<Text> {
     stored.game.tournament_rules.then(|| {
         text!(
             "After {} it is won by whoever alone is back, or else drawn.",

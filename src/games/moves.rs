@@ -103,15 +103,15 @@ pub fn refusal(
 fn illegal_move(illegal: &Illegal, line: &Line, side: Color, prefs: &Preferences) -> Refusal {
     let reason = illegal.explain(line, prefs.notation, prefs.letters);
     let message = Message::from(Text::markup(&reason));
-    let Some(sketch) = illegal.sketch(line.position()) else {
+    let Some(shown) = illegal.board_marks(line.position()) else {
         return Refusal::new(Code::IllegalMove, message);
     };
     let tone = Tone::Bad;
     let arrow = |(from, to)| Arrow { from, to, tone };
     let scene = Scene {
-        arrows: sketch.arrows.into_iter().map(arrow).collect(),
-        marks: sketch.marks,
-        dots: sketch.dots,
+        arrows: shown.arrows.into_iter().map(arrow).collect(),
+        marks: shown.marks,
+        dots: shown.dots,
         last_move: None,
         written_move: None,
         ..prefs

@@ -141,7 +141,7 @@ impl View<'_> {
         (scene.clocks, scene.over) = (clocks, game.ending.is_some());
         match stored.result_banner() {
             Some(banner) => Scene { banner, ..scene },
-            None if game.is_paused() => scene.saying("Paused"),
+            None if game.is_paused() => scene.with_headline("Paused"),
             None => scene,
         }
     }
@@ -149,7 +149,7 @@ impl View<'_> {
     /// The game as it stood at the end of `line`.
     pub fn past_scene(&self, line: &Line) -> Scene {
         let text = format!("Game {}", self.stored.id.0);
-        (self.scene_at(line).labelled(Kind::Past, "Past position")).saying(text)
+        (self.scene_at(line).labelled(Kind::Past, "Past position")).with_headline(text)
     }
 
     fn scene_at(&self, line: &Line) -> Scene {

@@ -40,7 +40,7 @@ impl ActiveSeat {
 
     /// With the deadline as it is stored.
     fn from_row(row: &Row) -> rusqlite::Result<(Self, Option<Moment>)> {
-        let (place, mut row) = Place::leading(row)?;
+        let (place, mut row) = Place::from_first_columns(row)?;
         let seat = Self {
             game: row.next()?,
             revision: row.next()?,

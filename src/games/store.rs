@@ -261,7 +261,7 @@ fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {
                WHERE game = ? AND color = ?";
     let seat = |color: Color| {
         cx.db.one(sql, (game, color), |row| {
-            let (place, mut row) = Place::leading(row)?;
+            let (place, mut row) = Place::from_first_columns(row)?;
             let (player, account) = (row.next()?, row.next()?);
             Ok(Seat {
                 player: Player::load(cx.db, player)?

@@ -22,7 +22,7 @@ pub fn is_on_page_of(cx: &Context, club: CommunityId, game: GameId) -> Result<bo
     let sql = "SELECT places.*, player FROM games JOIN seats ON game = games.id
                JOIN places ON places.id = place WHERE games.id = ? AND imported_by IS NULL";
     let seats = cx.db.all(sql, [game], |row| {
-        let (place, mut row) = Place::leading(row)?;
+        let (place, mut row) = Place::from_first_columns(row)?;
         Ok((place, row.next()?))
     })?;
     for (place, player) in &seats {

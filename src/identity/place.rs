@@ -208,11 +208,11 @@ impl Place {
 
     /// Reads a row that begins with `places.*`.
     pub fn from_row(row: &Row) -> Result<Self> {
-        Ok(Self::leading(row)?.0)
+        Ok(Self::from_first_columns(row)?.0)
     }
 
     /// The same, and gives the columns that follow. A new column of `places` must be read here.
-    pub fn leading<'a>(row: &'a Row<'a>) -> Result<(Self, Columns<'a>)> {
+    pub fn from_first_columns<'a>(row: &'a Row<'a>) -> Result<(Self, Columns<'a>)> {
         let mut row = Columns::of(row);
         let (id, platform, kind, community) =
             (row.next()?, row.next()?, row.next::<String>()?, row.next()?);

@@ -69,7 +69,7 @@ impl Player {
     }
 
     /// The player who has this account, with it first among their accounts.
-    pub fn behind(db: &Connection, account: AccountId) -> Result<Self> {
+    pub fn of_account(db: &Connection, account: AccountId) -> Result<Self> {
         let id = db.one("SELECT player FROM accounts WHERE id = ?", [account], value)?;
         Ok(Self::load(db, id)?.preferring(Some(account)))
     }
@@ -146,7 +146,7 @@ impl Player {
                 db.one(sql, (platform, &person.id, &name, player), value)?
             }
         };
-        Ok((Self::behind(db, account)?, account))
+        Ok((Self::of_account(db, account)?, account))
     }
 
     /// A player with no account yet.

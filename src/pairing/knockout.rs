@@ -58,7 +58,7 @@ pub fn decide(
     gone: impl Fn(Seed) -> bool,
 ) -> Tie {
     let games = || std::iter::once(first).chain(later);
-    if games().any(|game| game.score == PairingResult::Running) {
+    if games().any(|game| game.result == PairingResult::Running) {
         return Tie::Running;
     }
     if let Some(winner) = games().find_map(Pairing::winner) {

@@ -14,7 +14,7 @@ pub enum TieBreaks {
     Swiss,
     /// The same, but a forfeit counts as a game and a bye as a win over the player's own score. A
     /// Swiss that began under this rule keeps it.
-    PlainSwiss,
+    LegacySwiss,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct StandingsRow {
 pub fn table(players: Range<Seed>, pairings: &[Pairing], breaks: TieBreaks) -> Vec<StandingsRow> {
     let mut finished: Vec<_> = (pairings.iter().copied())
         .filter(|pairing| {
-            pairing.score != PairingResult::Running && players.contains(&pairing.pair.white)
+            pairing.result != PairingResult::Running && players.contains(&pairing.pair.white)
         })
         .collect();
     let totals: Vec<_> = (0..players.end)
@@ -104,7 +104,7 @@ fn fide_rows(players: Range<Seed>, pairings: &[Pairing], totals: &[Points]) -> V
     };
     let of_player = |seed: Seed| {
         let finished = (histories[seed].iter().copied())
-            .filter(|round| round.is_none_or(|it| it.score != PairingResult::Running));
+            .filter(|round| round.is_none_or(|it| it.result != PairingResult::Running));
         row(seed, finished.map(|round| result(seed, round)).collect())
     };
     players.map(of_player).collect()
@@ -113,9 +113,9 @@ fn fide_rows(players: Range<Seed>, pairings: &[Pairing], totals: &[Points]) -> V
 /// For their opponents, the rounds that a player has missed since they last took part are draws.
 fn credit_for_leaving(seed: Seed, history: &[Option<&Pairing>]) -> Points {
     let took_part = |it: &Pairing| {
-        it.is_played() || it.winner() == Some(seed) || it.score == PairingResult::Running
+        it.is_played() || it.winner() == Some(seed) || it.result == PairingResult::Running
     };
-    let is_zero_bye = |it: &Pairing| it.pair.black.is_none() && it.score == PairingResult::Void;
+    let is_zero_bye = |it: &Pairing| it.pair.black.is_none() && it.result == PairingResult::Void;
     let missed = (history.iter().rev())
         .take_while(|round| !round.is_some_and(took_part))
         .filter(|round| round.is_none_or(is_zero_bye));

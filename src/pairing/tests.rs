@@ -17,12 +17,12 @@ fn game(white: Seed, black: Seed) -> Pair {
     Pair::game(ByColor { white, black })
 }
 
-fn pairing(pair: Pair, score: PairingResult) -> Pairing {
+fn pairing(pair: Pair, result: PairingResult) -> Pairing {
     Pairing {
         round: 1,
         board: 0,
         pair,
-        score,
+        result,
     }
 }
 

@@ -81,14 +81,14 @@ impl Report<'_> {
             .opponent_of(seed)
             .zip(pairing.pair.side_of(seed))
         else {
-            let kind = match pairing.score {
+            let kind = match pairing.result {
                 PairingResult::Draw => 'H',
                 _ if has_won => 'U',
                 _ => 'Z',
             };
             return format!("  0000 - {kind}");
         };
-        let result = match (pairing.score, has_won) {
+        let result = match (pairing.result, has_won) {
             (PairingResult::Draw, _) => '=',
             (PairingResult::Win(_), true) => '1',
             (PairingResult::Win(_), false) => '0',

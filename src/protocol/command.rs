@@ -32,7 +32,7 @@ pub struct Spec<H: 'static> {
     /// An option whose value may stand before the subcommand, as in `tournament 1 cancel`.
     pub lead: Option<OptSpec>,
     /// Punctuation that is ignored at the end of a subcommand. A group has no need of it.
-    pub stops: &'static [char],
+    pub ignored_punctuation: &'static [char],
     /// A value with a key overrules one without. Otherwise a line with both is refused.
     pub keys_overrule: bool,
     /// Other words for it. The empty one chooses a subcommand when no word does.
@@ -62,7 +62,7 @@ impl<H: Copy> Spec<H> {
             is_implied_by: |_| false,
             subcommands: &[],
             lead: None,
-            stops: &['.', '!'],
+            ignored_punctuation: &['.', '!'],
             keys_overrule: false,
             aliases: &[],
             chosen_by_options: false,
@@ -122,8 +122,8 @@ impl<H: Copy> Spec<H> {
         self
     }
 
-    pub const fn stops(mut self, stops: &'static [char]) -> Self {
-        self.stops = stops;
+    pub const fn ignored_punctuation(mut self, marks: &'static [char]) -> Self {
+        self.ignored_punctuation = marks;
         self
     }
 

@@ -35,7 +35,7 @@ pub fn select<H>(command: &Spec<H>, mut values: Values) -> Result<(&Spec<H>, Val
     let typed = values.text(key).unwrap_or_default().to_owned();
     let typed = match command.is_group() {
         true => &typed,
-        false => typed.trim_end_matches(command.stops),
+        false => typed.trim_end_matches(command.ignored_punctuation),
     };
     let mut words = Vec::from_iter(typed.split_whitespace());
     let mut named = named_by(command, &words);

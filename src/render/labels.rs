@@ -52,7 +52,7 @@ impl Scene {
         self
     }
 
-    pub(crate) fn saying(mut self, text: impl Into<String>) -> Scene {
+    pub(crate) fn with_headline(mut self, text: impl Into<String>) -> Scene {
         self.banner.text = Some(text.into());
         self
     }

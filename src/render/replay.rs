@@ -78,7 +78,7 @@ impl Replay {
             theme: self.theme,
             coordinates: self.coordinates,
             players: self.players.clone(),
-            ..scene.labelled(Kind::Game, "Replay").saying("")
+            ..scene.labelled(Kind::Game, "Replay").with_headline("")
         }
     }
 }

@@ -141,7 +141,7 @@ impl Call {
     }
 
     /// The same, unless it names the computer.
-    pub fn person_in(
+    pub fn human_in(
         &self,
         cx: &Context,
         option: Opt<Person>,

@@ -136,7 +136,7 @@ fn run(
 
 fn who_and_where(cx: &Context, request: &Request) -> anyhow::Result<((Player, AccountId), Place)> {
     if let Some(account) = request.from_web {
-        let player = Player::behind(cx.db, account)?;
+        let player = Player::of_account(cx.db, account)?;
         let place = Place::of_person(cx.db, &player.accounts[0])?;
         return Ok(((player, account), place));
     }

@@ -18,7 +18,12 @@ pub enum Gone {
 impl Hub {
     /// Parks the places of running games in what is `gone`, so that their clocks stop without
     /// waiting for a post to be refused. For a thread of ours, a fresh board goes to its channel.
-    pub async fn lose(&self, platform: Platform, gone: Gone, reason: &'static str) -> Result<()> {
+    pub async fn park_places(
+        &self,
+        platform: Platform,
+        gone: Gone,
+        reason: &'static str,
+    ) -> Result<()> {
         let write = move |cx: &Context| {
             let sql = "SELECT EXISTS (SELECT * FROM seats WHERE place = ? AND running = 1)";
             for place in places_in(cx.db, platform, &gone)? {
@@ -36,7 +41,7 @@ impl Hub {
     }
 
     /// Tries the parked places in what was `gone` again, once we can reach it.
-    pub async fn regain(&self, platform: Platform, gone: Gone) -> Result<()> {
+    pub async fn probe_places(&self, platform: Platform, gone: Gone) -> Result<()> {
         let write = move |cx: &Context| {
             let places = places_in(cx.db, platform, &gone)?;
             for place in places.iter().filter(|place| place.parked.is_some()) {

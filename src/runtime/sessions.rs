@@ -67,7 +67,7 @@ impl Session {
         else {
             return Ok(None);
         };
-        let player = Player::behind(cx.db, account)?;
+        let player = Player::of_account(cx.db, account)?;
         Ok(Some(Self { id, player, used }))
     }
 }
@@ -89,7 +89,9 @@ pub fn new_link(cx: &Context, account: AccountId) -> Result<String> {
 pub fn owner_of_link(cx: &Context, token: &str) -> Result<Option<Player>> {
     let sql = "SELECT account FROM web_links WHERE hash = ? AND created > ?";
     let account = (cx.db).maybe(sql, (hash(token), cx.now - LINK_LIFETIME), value)?;
-    Ok(account.map(|it| Player::behind(cx.db, it)).transpose()?)
+    Ok(account
+        .map(|it| Player::of_account(cx.db, it))
+        .transpose()?)
 }
 
 pub fn is_signed_in(cx: &Context, player: PlayerId) -> Result<bool> {

@@ -78,7 +78,7 @@ async fn handle(
         }
         _ => return Ok(()),
     };
-    hub.lose(Platform::Discord, gone, reason).await
+    hub.park_places(Platform::Discord, gone, reason).await
 }
 
 /// No event tells of a removal while we were offline, but each login lists its shard's servers.
@@ -103,7 +103,7 @@ async fn notice_removals(ready: &Value, hub: &Hub) -> Result<()> {
 async fn leave(id: String, hub: &Hub) -> Result<()> {
     tracing::info!(server = id, "the bot was removed from a server");
     let reason = "I was removed from the server";
-    hub.lose(Platform::Discord, Gone::Community(id), reason)
+    hub.park_places(Platform::Discord, Gone::Community(id), reason)
         .await
 }
 
@@ -123,7 +123,7 @@ async fn join(id: &str, server: &Value, now: Moment, api: &Api, hub: &Hub) -> Re
         value: Some(stamp),
         expires: Some(joined + WELCOME_WITHIN),
     };
-    hub.regain(Platform::Discord, Gone::Community(id.into()))
+    hub.probe_places(Platform::Discord, Gone::Community(id.into()))
         .await?;
     hub.remember(Platform::Discord, vec![memo]).await?;
     Ok(welcome(server, joined, api).await?)

@@ -14,7 +14,7 @@ use super::direct;
 use super::errors;
 use super::event::{NO, YES};
 use super::memos::MessageMeta;
-use super::queues::{Asker, Outgoing, Secret};
+use super::queues::{Asker, Outgoing, SecretAnswer};
 use super::retries::Retries;
 use crate::protocol::{Message, Text, text};
 use crate::runtime::{Failure, RenderedMessage};
@@ -46,12 +46,12 @@ async fn run(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Outg
 
 /// Sends one person's secret answers. A direct chat can take minutes to reach them, so the room in
 /// which they asked does not wait for it.
-async fn run_secrets(bot: Arc<Bot>, mut secrets: UnboundedReceiver<Secret>) {
+async fn run_secrets(bot: Arc<Bot>, mut secrets: UnboundedReceiver<SecretAnswer>) {
     while let Some(secret) = secrets.recv().await {
         if secrets.len() >= MAX_QUEUED {
             continue;
         }
-        let Secret {
+        let SecretAnswer {
             rendered,
             asker,
             asked_in,
@@ -108,7 +108,7 @@ async fn send(bot: &Arc<Bot>, room: &RoomId, outgoing: &Outgoing) -> Result<(), 
     if let Some(asker) = asker.filter(|_| rendered.message.secret)
         && !direct::is_private_with(bot, &room, &asker.user).await?
     {
-        let secret = Secret {
+        let secret = SecretAnswer {
             rendered: rendered.clone(),
             asker: asker.clone(),
             asked_in: room.room_id().to_owned(),

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::backlog::BacklogOrder;
 use super::memos::Memos;
-use super::queues::{Outgoing, RoomQueues, RoomUpdate, Secret};
+use super::queues::{KeyedQueues, Outgoing, RoomUpdate, SecretAnswer};
 use super::uploads::Uploads;
 use crate::config;
 use crate::runtime::{Hub, Stop};
@@ -25,10 +25,10 @@ pub struct Bot {
     pub config: config::Matrix,
     pub hub: Hub,
     pub memos: Memos,
-    pub incoming: RoomQueues<RoomUpdate>,
+    pub incoming: KeyedQueues<RoomUpdate>,
     pub backlog_order: BacklogOrder,
-    pub outgoing: RoomQueues<Outgoing>,
-    pub secrets: RoomQueues<Secret, OwnedUserId>,
+    pub outgoing: KeyedQueues<Outgoing>,
+    pub secrets: KeyedQueues<SecretAnswer, OwnedUserId>,
     pub uploads: Uploads,
     /// Tells the rooms to take no more commands.
     pub stop: Stop,
@@ -51,10 +51,10 @@ impl Bot {
             config,
             memos: Memos(hub.clone()),
             hub,
-            incoming: RoomQueues::default(),
+            incoming: KeyedQueues::default(),
             backlog_order: BacklogOrder::default(),
-            outgoing: RoomQueues::default(),
-            secrets: RoomQueues::default(),
+            outgoing: KeyedQueues::default(),
+            secrets: KeyedQueues::default(),
             uploads: Uploads::default(),
             stop: Stop::default(),
             keys: watch::Sender::default(),

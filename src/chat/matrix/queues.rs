@@ -71,7 +71,7 @@ impl Outgoing {
 }
 
 /// An answer on its way to its asker's direct chat.
-pub struct Secret {
+pub struct SecretAnswer {
     pub rendered: Box<RenderedMessage>,
     pub asker: Asker,
     pub asked_in: OwnedRoomId,
@@ -79,14 +79,14 @@ pub struct Secret {
 }
 
 /// By room, or for direct chats by their user. `None` once closed.
-pub struct RoomQueues<T, K = OwnedRoomId>(Mutex<Option<Open<T, K>>>);
+pub struct KeyedQueues<T, K = OwnedRoomId>(Mutex<Option<Open<T, K>>>);
 
 struct Open<T, K> {
     queues: HashMap<K, UnboundedSender<T>>,
     tasks: JoinSet<()>,
 }
 
-impl<T, K> Default for RoomQueues<T, K> {
+impl<T, K> Default for KeyedQueues<T, K> {
     fn default() -> Self {
         Self(Mutex::new(Some(Open {
             queues: HashMap::new(),
@@ -95,7 +95,7 @@ impl<T, K> Default for RoomQueues<T, K> {
     }
 }
 
-impl<T, K: Clone + Eq + Hash> RoomQueues<T, K> {
+impl<T, K: Clone + Eq + Hash> KeyedQueues<T, K> {
     /// Queues all of `items` before anything else can be queued. A room that has no task, or
     /// whose task has ended, gets one from `start`.
     pub fn push<F: Future<Output = ()> + Send + 'static>(

@@ -16,7 +16,7 @@ pub(crate) struct BoardMarks {
 
 impl Illegal {
     /// The picture of this reason in `position`, where one would help.
-    pub(crate) fn sketch(&self, position: &Position) -> Option<BoardMarks> {
+    pub(crate) fn board_marks(&self, position: &Position) -> Option<BoardMarks> {
         let king = position.king(position.turn());
         let (cause, men) = match *self {
             Self::Step { from, to, fault } => (step(from, to, king, fault)?, from.into()),

@@ -197,20 +197,20 @@ fn advice_is_in_the_players_notation_and_squares_are_not() {
 
 #[test]
 fn marks_show_the_cause_and_where_the_man_can_go() {
-    let sketch = |moves, text| refusal(&line(moves), text).sketch(line(moves).position());
+    let marks = |moves, text| refusal(&line(moves), text).board_marks(line(moves).position());
     let pin = BoardMarks {
         arrows: vec![(B4, E1)],
         marks: C3.into(),
         dots: Bitboard::EMPTY,
     };
-    assert_eq!(sketch(PINNED, "Nxd5"), Some(pin));
+    assert_eq!(marks(PINNED, "Nxd5"), Some(pin));
     let own_man = BoardMarks {
         arrows: Vec::new(),
         marks: D2.into(),
         dots: Bitboard::from_iter([A3, C3]),
     };
-    assert_eq!(sketch("", "Nd2"), Some(own_man));
-    assert_eq!(sketch("", "e3e4"), None);
+    assert_eq!(marks("", "Nd2"), Some(own_man));
+    assert_eq!(marks("", "e3e4"), None);
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Position {
         };
         let fits = |&legal: &Move| self.uci_target(legal) == to && legal.promotion() == promotion;
         let mut moves = MoveList::new();
-        self.list(from.into(), &mut moves);
+        self.add_legal_moves(from.into(), &mut moves);
         moves.iter().copied().find(fits)
     }
 

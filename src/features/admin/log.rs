@@ -136,9 +136,9 @@ impl LogEntry {
     pub fn in_words(&self, cx: &Context, here: &Place) -> Result<Text> {
         let name = |account: Option<AccountId>| -> Result<Text> {
             Ok(match account {
-                Some(account) => {
-                    Text::from(&Player::behind(cx.db, account)?.known_in(cx.db, here.community)?)
-                }
+                Some(account) => Text::from(
+                    &Player::of_account(cx.db, account)?.known_in(cx.db, here.community)?,
+                ),
                 None => Player::ERASED.into(),
             })
         };

@@ -172,7 +172,7 @@ fn tell_readers(cx: &Context, call: &Call, community: CommunityId) -> Result<Out
             "There is a new report. To read it, say `/admin reports` in {}",
             Place::load(cx.db, asked_in)?.link()
         );
-        let chat = Place::direct_chat(cx.db, &Player::behind(cx.db, account)?)?;
+        let chat = Place::direct_chat(cx.db, &Player::of_account(cx.db, account)?)?;
         if let Some(chat) = chat {
             outcome = outcome.post(chat.id, news);
         }

@@ -36,7 +36,7 @@ fn set(cx: &Context, call: &Call) -> Result<Outcome> {
         )));
     }
 
-    let Some((player, account)) = call.person_in(cx, PLAYER)? else {
+    let Some((player, account)) = call.human_in(cx, PLAYER)? else {
         return Err(call.misused(text!("Only people have ratings.")));
     };
     let consequence = match ratings::set_starting_rating(cx, community, player.id, points)? {

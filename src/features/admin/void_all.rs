@@ -28,7 +28,7 @@ pub fn subject(cx: &Context, call: &Call) -> Result<Option<(Player, AccountId)>>
     let Some(account) = cx.db.maybe(sql, (account, call.place.community), value)? else {
         return Err(Code::Stale.because(text!("They have no rated game left to void here.")));
     };
-    let player = Player::behind(cx.db, account)?.known_in(cx.db, call.place.community)?;
+    let player = Player::of_account(cx.db, account)?.known_in(cx.db, call.place.community)?;
     Ok(Some((player, account)))
 }
 

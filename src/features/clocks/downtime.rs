@@ -7,7 +7,7 @@ use crate::club::vacations;
 use crate::db::{Sql, tuple, value};
 use crate::game::Clock;
 use crate::games::announce::View;
-use crate::games::clock::at_stake;
+use crate::games::clock::pause_warning;
 use crate::games::options::{AT, GAME};
 use crate::games::pick::{self, Want};
 use crate::games::{StoredGame, clock, vacation};
@@ -154,7 +154,11 @@ fn pause_notice(view: &View, outage: Duration) -> Message {
         None => text!("{} and {} are both", white, black),
     };
     let paused = text!("Game {} is paused until {} back.", id, awaited);
-    let sentences = [outage_notice(outage), paused, at_stake(view.stored).into()];
+    let sentences = [
+        outage_notice(outage),
+        paused,
+        pause_warning(view.stored).into(),
+    ];
     let button = |label, command| {
         Button::new(label, format!("{command} game:{id}")).guard(AT, game.revision)
     };

@@ -83,7 +83,7 @@ fn show(cx: &Context, stored: &StoredGame, best: Move) -> Result<Outcome> {
             view.footer()
         );
         let advice = view.prefs.in_letters().numbered(line, best);
-        let mut scene = view.scene().saying(format!("Hint: try {advice}"));
+        let mut scene = view.scene().with_headline(format!("Hint: try {advice}"));
         scene.arrows = vec![Arrow::of(best, line.position(), Tone::Good)];
         let label = format!("Play {}", view.prefs.write(line, best));
         let play = moves::choice_button(stored, label, best);

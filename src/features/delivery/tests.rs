@@ -127,7 +127,7 @@ async fn closing_the_place_again_and_again_uses_up_only_ones_own_stop() {
     let chat = game("3+0").await;
     let close = async || {
         chat.set("hall", Mode::Refusing);
-        let left = chat.hub.lose(
+        let left = chat.hub.park_places(
             Platform::Matrix,
             Gone::Channel("hall".into()),
             "I was removed",

@@ -132,7 +132,7 @@ fn ask_to_confirm(
     let (id, line) = (stored.id, &stored.game.line);
     let mut scene = (stored.scene(cx, prefs, line, side)?)
         .labelled(Kind::Private, "Not played yet")
-        .saying(format!(
+        .with_headline(format!(
             "Play {}?",
             prefs.in_letters().numbered(line, played)
         ));

@@ -47,7 +47,7 @@ impl Attempt {
         }
         let sql = "SELECT coalesce(max(id), 0) + 1 FROM puzzle_attempts";
         let seed = cx.db.one(sql, [], value)?;
-        let rating = SolverRating::load(cx, player)?.next_puzzle();
+        let rating = SolverRating::load(cx, player)?.next_puzzle_rating();
         let puzzle = collection::pick(cx, Some(player), rating, seed)?;
         let rated = !has_tried(cx, player, &puzzle)?;
         Self::begin(cx, call, &puzzle, rated)
@@ -107,7 +107,7 @@ impl Attempt {
     }
 
     /// Saves it as the open one, which the caller has just been shown.
-    pub fn keep(&self, cx: &Context, call: &Call) -> Result<()> {
+    pub fn save_open(&self, cx: &Context, call: &Call) -> Result<()> {
         self.save(cx, call, "open")
     }
 

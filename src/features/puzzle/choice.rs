@@ -52,7 +52,7 @@ pub fn themes() -> impl Iterator<Item = String> {
 }
 
 pub fn of_theme(cx: &Context, call: &Call, theme: &str) -> Result<Outcome> {
-    let rating = SolverRating::load(cx, call.player.id)?.next_puzzle();
+    let rating = SolverRating::load(cx, call.player.id)?.next_puzzle_rating();
     near_with_theme(cx, call, rating, theme)
 }
 
@@ -74,7 +74,7 @@ pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
                WHERE player = ? ORDER BY state = 'open' DESC, shown DESC, puzzle_attempts.id DESC";
     let last = match cx.db.maybe(sql, [call.player.id], value)? {
         Some(rating) => rating,
-        None => SolverRating::load(cx, call.player.id)?.next_puzzle(),
+        None => SolverRating::load(cx, call.player.id)?.next_puzzle_rating(),
     };
     let (range, word) = match change < 0 {
         true => (0..=last - 1, "easier"),

@@ -50,7 +50,7 @@ impl SolverRating {
 
     /// The rating that their next puzzle should have. The first are easy, and each one solved
     /// raises the limit.
-    pub fn next_puzzle(&self) -> i64 {
+    pub fn next_puzzle_rating(&self) -> i64 {
         const FIRST: i64 = 600;
         const RISE: i64 = 250;
         self.rating

@@ -129,7 +129,7 @@ pub fn scene(puzzle: &Puzzle, line: &Line, prefs: &Preferences) -> Scene {
     let solver = puzzle.solver();
     let mut scene = prefs.scene(line, solver);
     if let Some(moves) = moves_to_mate(puzzle, line.moves().len()) {
-        scene = scene.saying(format!("{solver} to move and mate in {moves}"));
+        scene = scene.with_headline(format!("{solver} to move and mate in {moves}"));
     }
     Scene {
         captured: Default::default(),
@@ -146,7 +146,7 @@ fn with_verdict(scene: Scene, status: Status) -> Scene {
         Status::Solved => (Kind::Right, "Solved!".into()),
         Status::GivenUp => (Kind::Puzzle, "The solution ends here".into()),
     };
-    scene.labelled(kind, "Puzzle").saying(verdict)
+    scene.labelled(kind, "Puzzle").with_headline(verdict)
 }
 
 /// "Puzzle 00sHx, rated 1760."

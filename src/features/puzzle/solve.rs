@@ -13,7 +13,7 @@ use crate::runtime::{Call, Context};
 /// Shows the `open` attempt, or else the caller's next.
 pub fn present(cx: &Context, call: &Call, open: Option<Attempt>) -> Result<Outcome> {
     let attempt = open.map_or_else(|| Attempt::next(cx, call), Ok)?;
-    attempt.keep(cx, call)?;
+    attempt.save_open(cx, call)?;
     let view = PuzzleView::new(cx, call, &attempt)?;
     let stakes = if attempt.counts() {
         text!("With a hint it counts as a draw, and skipped as a loss.")
@@ -53,7 +53,7 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
 
     if played != attempt.wanted() && !mates {
         let change = attempt.score(cx, Score::Loss)?;
-        attempt.keep(cx, call)?;
+        attempt.save_open(cx, call)?;
         let view = PuzzleView::new(cx, call, &attempt)?;
         let verdict = text!("*{}* is not the move.", shown);
         // The page has no earlier message in which to read the task again.
@@ -67,7 +67,7 @@ fn judge(cx: &Context, call: &Call, mut attempt: Attempt, written: &str) -> Resu
     }
     if !mates && attempt.plies + 1 < attempt.puzzle.line.moves().len() {
         attempt.plies += 2;
-        attempt.keep(cx, call)?;
+        attempt.save_open(cx, call)?;
         let view = PuzzleView::new(cx, call, &attempt)?;
         let task = show::task(&attempt.puzzle, attempt.plies, &view.prefs);
         let text = text!("*{}* is right. {}", shown, task);
@@ -107,7 +107,7 @@ pub fn hint(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
         false => None,
     };
     attempt.hinted = Some(attempt.plies);
-    attempt.keep(cx, call)?;
+    attempt.save_open(cx, call)?;
     let view = PuzzleView::new(cx, call, &attempt)?;
     let (hint, scene) = if tells_move {
         let written = view.prefs.write(&attempt.line(), wanted);
@@ -150,7 +150,7 @@ pub fn skip(cx: &Context, call: &Call, mut attempt: Attempt) -> Result<Outcome> 
 
 /// Tap-to-move: a menu of pieces, and then of squares.
 pub fn tap(cx: &Context, call: &Call, attempt: Attempt) -> Result<Outcome> {
-    attempt.keep(cx, call)?;
+    attempt.save_open(cx, call)?;
     let view = PuzzleView::new(cx, call, &attempt)?;
     let legal = attempt.line().position().legal_moves();
     let square = |label, choice| view.move_button(label, choice);

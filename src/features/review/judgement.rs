@@ -133,11 +133,11 @@ impl<'a> Judgement<'a> {
     /// Says nothing of the positions that `is_guarded`: not their scores, and no move from them.
     pub fn leave_out(&mut self, is_guarded: impl Fn(&Position) -> Result<bool>) -> Result<()> {
         let first = self.moves.first().map(|first| is_guarded(&first.position));
-        let mut is_before = first.transpose()?.unwrap_or(false);
+        let mut is_guarded_before = first.transpose()?.unwrap_or(false);
         for judged in &mut self.moves {
             let mut position = judged.position;
-            let is_after = is_guarded(&position.after(judged.played))?;
-            if std::mem::replace(&mut is_before, is_after) || is_after {
+            let is_guarded_after = is_guarded(&position.after(judged.played))?;
+            if std::mem::replace(&mut is_guarded_before, is_guarded_after) || is_guarded_after {
                 (judged.is_left_out, judged.grade) = (true, None);
             }
             // Only a marked move's line is shown.

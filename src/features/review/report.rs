@@ -265,7 +265,7 @@ impl<'a> ReviewReport<'a> {
             marked.grade.sign(),
             prefs.write(&line, marked.better)
         );
-        Ok(scene.labelled(Kind::Past, "Review").saying(text))
+        Ok(scene.labelled(Kind::Past, "Review").with_headline(text))
     }
 
     fn graph(&self) -> Graph {

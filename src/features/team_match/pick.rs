@@ -17,7 +17,7 @@ pub fn all_of(cx: &Context, community: CommunityId) -> Result<Vec<(i64, State, P
                WHERE match_teams.community = ?
                ORDER BY state IN ('finished', 'cancelled'), matches.id DESC";
     Ok(cx.db.all(sql, [community], |row| {
-        let (place, mut row) = Place::leading(row)?;
+        let (place, mut row) = Place::from_first_columns(row)?;
         Ok((row.next()?, row.next()?, place))
     })?)
 }

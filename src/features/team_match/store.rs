@@ -73,7 +73,7 @@ fn seed(side: usize, board: usize) -> Seed {
 impl MatchGame {
     /// It has no result yet, whether or not it has been opened.
     pub fn is_undecided(&self) -> bool {
-        self.pairing.score == PairingResult::Running
+        self.pairing.result == PairingResult::Running
     }
 
     /// The team that has each colour. It alternates from board to board, and from game to game.
@@ -143,13 +143,13 @@ impl TeamMatch {
             let (board, round) = (row.get("board")?, row.get("round")?);
             let sides = MatchGame::sides(board, round);
             let pair = Pair::game(ByColor::from_fn(|color| seed(sides[color], board)));
-            let score = arranged::result_in(row)?;
+            let result = arranged::result_in(row)?;
             Ok(MatchGame {
                 pairing: Pairing {
                     round,
                     board,
                     pair,
-                    score,
+                    result,
                 },
                 game: row.get("game")?,
                 is_waiting: row.get("is_waiting")?,

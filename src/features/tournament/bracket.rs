@@ -53,7 +53,7 @@ pub fn rounds(event: &Event) -> Vec<Vec<Tie>> {
 fn tie_score(games: &[Pairing], seed: Seed) -> String {
     match games {
         [] => String::new(),
-        [only] if only.score == PairingResult::Running => String::new(),
+        [only] if only.result == PairingResult::Running => String::new(),
         [bye] if bye.pair.black.is_none() => String::new(),
         [only] => mark(only, seed).into(),
         _ => Points::of(seed, games).to_string(),

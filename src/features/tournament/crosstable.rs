@@ -172,7 +172,7 @@ fn subtitle(event: &Event, page: &StandingsPage) -> String {
 pub fn in_round(event: &Event, seed: Seed, round: usize, number: impl Fn(Seed) -> usize) -> String {
     let result = |pairing: &Pairing| {
         let game = (pairing.pair.opponent_of(seed)).zip(pairing.pair.side_of(seed));
-        let is_half = pairing.score == PairingResult::Draw;
+        let is_half = pairing.result == PairingResult::Draw;
         game.map_or(
             if is_half { "½bye" } else { "bye" }.into(),
             |(opponent, side)| {
@@ -195,7 +195,7 @@ fn against(event: &Event, seed: Seed, opponent: Seed) -> String {
 
 /// `seed`'s result in a pairing, as one sign.
 pub fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
-    match (pairing.score, pairing.winner() == Some(seed)) {
+    match (pairing.result, pairing.winner() == Some(seed)) {
         (PairingResult::Running, _) => "*",
         (PairingResult::Draw, _) => "½",
         (PairingResult::Win(_), true) => "1",

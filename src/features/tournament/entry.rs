@@ -75,7 +75,7 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
     ensure_takes_entries(call, &event)?;
     event.ensure_organiser(call, "add a player")?;
 
-    let Some(named) = call.person_in(cx, NEWCOMER)? else {
+    let Some(named) = call.human_in(cx, NEWCOMER)? else {
         return Err(call.misused(text!("Name the person to enter.")));
     };
     let (player, account) = &named;
@@ -93,7 +93,7 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
     let news = text!(
         "{} entered {} in {}, {} To stay out: `/tournament withdraw number:{}`",
         &call.player,
-        pings::call_on(cx, call.account, &named)?,
+        pings::ping_opponent(cx, call.account, &named)?,
         event.title(),
         field,
         event.id

@@ -226,13 +226,13 @@ impl Event {
     pub fn undecided(&self) -> usize {
         self.pairings
             .iter()
-            .filter(|it| it.pairing.score == PairingResult::Running)
+            .filter(|it| it.pairing.result == PairingResult::Running)
             .count()
     }
 
     pub fn running(&self) -> impl Iterator<Item = (GameId, &Pairing)> {
         (self.pairings.iter())
-            .filter(|stored| stored.pairing.score == PairingResult::Running)
+            .filter(|stored| stored.pairing.result == PairingResult::Running)
             .filter_map(|stored| Some((stored.game?, &stored.pairing)))
     }
 
@@ -273,7 +273,7 @@ impl Event {
     pub fn standings(&self, group: Range<Seed>) -> Vec<StandingsRow> {
         let breaks = match self.rules.format {
             Format::Swiss if self.rules.has_fide_tie_breaks => TieBreaks::Swiss,
-            Format::Swiss => TieBreaks::PlainSwiss,
+            Format::Swiss => TieBreaks::LegacySwiss,
             _ => TieBreaks::RoundRobin,
         };
         let mut table = standings::table(group, &self.history(), breaks);

@@ -86,7 +86,7 @@ fn trf(event: &mut Event) -> Result<String> {
             event.id
         )));
     }
-    let running = (event.pairings.iter()).filter(|it| it.pairing.score == PairingResult::Running);
+    let running = (event.pairings.iter()).filter(|it| it.pairing.result == PairingResult::Running);
     let unfinished = running.map(|it| it.pairing.round).min();
     (event.pairings).retain(|it| unfinished.is_none_or(|round| it.pairing.round < round));
     let table = Vec::from_iter(

@@ -80,7 +80,7 @@ pub fn pairings(cx: &Context, event: &Event) -> Result<Message> {
         let names = seeds.iter().map(|&seed| event.player(seed).ping());
         (!seeds.is_empty()).then(|| text!("{}: {}", label, some_of(names.collect())))
     };
-    let sitting_out = (others.iter()).filter(|it| it.pairing.score == PairingResult::Draw);
+    let sitting_out = (others.iter()).filter(|it| it.pairing.result == PairingResult::Draw);
     let sitting_out =
         Vec::from_iter(sitting_out.map(|it| event.player(it.pairing.pair.white).into()));
     let heading = text!("{}, {}.", event.title(), event.round_name(event.round));

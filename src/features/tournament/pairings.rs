@@ -76,12 +76,12 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
 fn line(event: &Event, stored: &StoredPairing) -> Text {
     let pair = stored.pairing.pair;
     if pair.black.is_none() {
-        let is_half = stored.pairing.score == PairingResult::Draw;
+        let is_half = stored.pairing.result == PairingResult::Draw;
         let kind = if is_half { "Half-point bye" } else { "Bye" };
         return text!("{}: {}", kind, event.player(pair.white));
     }
     // A word comes first, or a name that is written from right to left would turn the score round.
-    let result = match stored.pairing.score {
+    let result = match stored.pairing.result {
         PairingResult::Running => "still playing",
         PairingResult::Draw => "result ½-½",
         PairingResult::Win(side) => side.pick("result 1-0", "result 0-1"),

@@ -237,7 +237,7 @@ fn entrants(cx: &Context, event: i64, community: CommunityId) -> Result<Vec<Entr
 }
 
 fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
-    let score = match row.get("is_half_point")? {
+    let result = match row.get("is_half_point")? {
         true => PairingResult::Draw,
         false => arranged::result_in(row)?,
     };
@@ -248,7 +248,7 @@ fn read_pairing(row: &Row) -> rusqlite::Result<StoredPairing> {
             white: row.get("white")?,
             black: row.get("black")?,
         },
-        score,
+        result,
     };
     Ok(StoredPairing {
         pairing,

@@ -46,7 +46,7 @@ fn public(cx: &Context, community: CommunityId) -> Result<Vec<i64>> {
                WHERE event.community = ? AND state != 'cancelled'
                ORDER BY state = 'finished', event.id DESC";
     let all = cx.db.all(sql, [community], |row| {
-        let (place, mut row) = Place::leading(row)?;
+        let (place, mut row) = Place::from_first_columns(row)?;
         Ok((place, row.next()?))
     })?;
     let is_public = |place: &Place| cx.web.audience_of(place) != Audience::Private;
@@ -146,7 +146,7 @@ fn crosstable_panel(event: &Event, page: &StandingsPage, name: impl Fn(Seed) -> 
 
 fn round(event: &Event, round: usize, name: impl Fn(Seed) -> Cell) -> Panel {
     let row = |StoredPairing { pairing, game, .. }: &StoredPairing| {
-        let result = match pairing.score {
+        let result = match pairing.result {
             PairingResult::Running => "playing",
             PairingResult::Draw => "½–½",
             PairingResult::Win(side) => side.pick("1–0", "0–1"),

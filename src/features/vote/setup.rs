@@ -44,7 +44,7 @@ pub fn start(cx: &Context, call: &Call) -> Result<Outcome> {
     let invitation = text!(
         "{} asks {} to play {} against this channel, which votes on its moves with {} for each.",
         &call.player,
-        pings::call_on(cx, call.account, &(opponent, account))?,
+        pings::ping_opponent(cx, call.account, &(opponent, account))?,
         !color,
         in_words(vote.length)
     );
@@ -156,7 +156,7 @@ pub fn respond(cx: &Context, call: &Call, vote: VoteGame, response: Response) ->
     access::ensure_allowed(cx, call)?;
     start::ensure_room(cx, &call.player, &call.player)?;
     if let Some(starter) = vote.starter {
-        pings::note_acceptance(cx, &Player::behind(cx.db, starter)?, &call.player)?;
+        pings::note_acceptance(cx, &Player::of_account(cx.db, starter)?, &call.player)?;
     }
     begin(cx, vote, call.player.clone(), Some(call.account))
 }

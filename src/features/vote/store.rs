@@ -101,7 +101,9 @@ impl VoteGame {
         if let Some(id) = self.game {
             return StoredGame::load(cx, id);
         }
-        let invited = self.invited.map(|account| Player::behind(cx.db, account));
+        let invited = self
+            .invited
+            .map(|account| Player::of_account(cx.db, account));
         Err(Code::NoGame.because(text!(
             "The channel's game begins once {} has said `/vote accept`.",
             invited.transpose()?.as_ref()

@@ -120,7 +120,7 @@ pub fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     let tally = Tally::count(cx, vote, &stored)?;
     let prefs = Preferences::load(cx, call.player.id)?;
     let scene = stored.scene(cx, &prefs, &stored.game.line, vote.color)?;
-    let mut scene = scene.saying(format!("Vote on {}'s move", vote.color));
+    let mut scene = scene.with_headline(format!("Vote on {}'s move", vote.color));
     for (rank, &(choice, _)) in tally.0.iter().enumerate().take(MOST_BUTTONS) {
         if let Choice::Play(played) = choice {
             let tone = if rank == 0 { Tone::Good } else { Tone::Neutral };

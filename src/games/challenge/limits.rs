@@ -41,6 +41,6 @@ impl Challenge {
     /// The opponent's name for its post, if it has an opponent.
     pub fn call_on_opponent(&self, cx: &Context) -> Result<Option<Text>> {
         let pair = self.challenger.account.zip(self.opponent.as_ref());
-        (pair.map(|(caller, opponent)| pings::call_on(cx, caller, opponent))).transpose()
+        (pair.map(|(caller, opponent)| pings::ping_opponent(cx, caller, opponent))).transpose()
     }
 }

@@ -37,7 +37,7 @@ fn sonneborn_berger_favours_results_against_the_strong() {
 #[test]
 fn in_a_swiss_from_an_earlier_release_a_bye_counts_as_ones_own_score() {
     assert_eq!(
-        rows(5, "a>c d>b e+ a>d e=c b+", TieBreaks::PlainSwiss),
+        rows(5, "a>c d>b e+ a>d e=c b+", TieBreaks::LegacySwiss),
         [
             "1a 2 1½ 1½",
             "2e 1½ 2 1¾",

@@ -70,7 +70,7 @@ fn the_label_the_text_and_the_move_each_show_in_the_band() {
         band(opening("")),
         band(opening("e2e4")),
         band(opening("").labelled(Kind::Game, "Game 3")),
-        band(opening("").saying("Paused")),
+        band(opening("").with_headline("Paused")),
         band(moved("1. ?f3")),
         band(moved("1. ♘f3")),
         band(moved("1. ♗f3")),
@@ -151,7 +151,7 @@ fn the_busiest_board_is_at_most_32_kb() {
                 ..named(name, None)
             };
             let scene = scene.labelled(KINDS[index + 2], "½–½");
-            let png = RENDERER.png(&scene.saying("Draw by insufficient material"));
+            let png = RENDERER.png(&scene.with_headline("Draw by insufficient material"));
             let bytes = png.unwrap().len();
             assert!(bytes <= 32_000, "{theme}, {name}: {bytes} bytes");
         }

@@ -61,7 +61,7 @@ fn assert_shows(bytes: &[u8], replay: &Replay, plies: &[usize]) {
         let is_last = ply == replay.line.moves().len();
         let single = Scene::of_line(&line)
             .labelled(Kind::Game, "Replay")
-            .saying("");
+            .with_headline("");
         let board = Picture::of(&Scene {
             over: true,
             diagram: !is_last,

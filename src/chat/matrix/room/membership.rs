@@ -130,7 +130,7 @@ impl RoomReader {
         }
         self.bot
             .hub
-            .regain(Platform::Matrix, Gone::Channel(self.id.to_string()))
+            .probe_places(Platform::Matrix, Gone::Channel(self.id.to_string()))
             .await?;
         self.cursor.newcomer = false;
         self.save().await
@@ -214,7 +214,7 @@ impl RoomReader {
         let gone = Gone::Channel(self.id.to_string());
         self.bot
             .hub
-            .lose(Platform::Matrix, gone, errors::NOT_IN_ROOM)
+            .park_places(Platform::Matrix, gone, errors::NOT_IN_ROOM)
             .await?;
         (self.behind, self.undecrypted) = (true, Undecrypted::default());
         let memos = vec![memos::delete(key), self.undecrypted.memo(&self.id)];

@@ -183,7 +183,7 @@ fn no_text_panics_or_yields_an_illegal_move() {
                 Err(Unplayable::Ambiguous(moves) | Unplayable::PromotionNeeded(moves)) => moves,
                 Err(Unplayable::Unreadable) => Vec::new(),
                 Err(Unplayable::Illegal(illegal)) => {
-                    illegal.sketch(line.position());
+                    illegal.board_marks(line.position());
                     let explanation = illegal.explain(line, Notation::San, letters);
                     let advised = explanation.split('`').skip(1).step_by(2);
                     advised

@@ -99,7 +99,7 @@ impl Members {
             }
             (None, _) => return Ok(Meaning::Nobody),
         };
-        let player = Player::behind(cx.db, account)?.known_in(cx.db, Some(self.community))?;
+        let player = Player::of_account(cx.db, account)?.known_in(cx.db, Some(self.community))?;
         Ok(Meaning::Known(player, account))
     }
 }

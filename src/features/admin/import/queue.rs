@@ -223,8 +223,8 @@ fn enter(
     entry: Entry,
     accounts: ByColor<AccountId>,
 ) -> Result<Outcome> {
-    let white = Player::behind(cx.db, accounts.white)?;
-    let black = Player::behind(cx.db, accounts.black)?;
+    let white = Player::of_account(cx.db, accounts.white)?;
+    let black = Player::of_account(cx.db, accounts.black)?;
     let (winner, date, control) = match entry {
         Entry::Rating(points) => {
             ratings::set_starting_rating(cx, community, white.id, Some(points))?;

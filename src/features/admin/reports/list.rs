@@ -100,7 +100,7 @@ fn list(
     };
 
     let prefs = Preferences::load(cx, call.player.id)?;
-    let named = |account| Player::behind(cx.db, account)?.known_in(cx.db, Some(community));
+    let named = |account| Player::of_account(cx.db, account)?.known_in(cx.db, Some(community));
     let (mut lines, mut rows, mut buttons) = (vec![before, heading], Vec::new(), Vec::new());
     for (id, at, reporter, subject, game, reason) in
         all.into_iter().skip(paging.skipped()).take(LENGTH)
