@@ -27,11 +27,11 @@ fn a_fresh_a_running_and_a_stopped_bot_are_all_healthy() {
     running.ends(0, "in use by a running").ends(0, "1 game");
     console.ok("alice: e4");
     console.finish();
-    diagnose(console.folder.path(), 0, "Nothing needs mending");
+    diagnose(console.folder.path(), 0, "Nothing needs fixing");
 }
 
 #[test]
-fn each_fault_in_the_settings_is_named_with_its_mend() {
+fn each_fault_in_the_settings_is_named_with_its_fix() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     let [taken, web_taken] = ["monitor", "web"].map(|table| format!("[{table}]\nport = {port}"));

@@ -48,7 +48,7 @@ pub fn run_checks(
                 report("data", data_folder(&data).into());
                 report("database", database(&data).into());
             }
-            let rest = "not checked until the config is mended";
+            let rest = "not checked until the config is fixed";
             report("the rest", Note(rest.into()));
             return Ok(());
         }

@@ -21,9 +21,9 @@ pub fn run(files: Files) -> Result<ExitCode> {
         let _ = writeln!(out, "{mark:<6}{subject:<10}{words}");
     })?;
     let _ = match faults {
-        0 => writeln!(out, "Nothing needs mending."),
-        1 => writeln!(out, "1 thing needs mending."),
-        _ => writeln!(out, "{faults} things need mending."),
+        0 => writeln!(out, "Nothing needs fixing."),
+        1 => writeln!(out, "1 thing needs fixing."),
+        _ => writeln!(out, "{faults} things need fixing."),
     };
     Ok(ExitCode::from(u8::from(faults > 0)))
 }

@@ -74,8 +74,8 @@ pub fn refusal(
             moves,
         ),
         Unplayable::Unreadable => {
-            let mended = notation::respelt(written, prefs.letters);
-            match mended.map(|mended| notation::read(&mended, line, prefs.letters)) {
+            let corrected = notation::respelt(written, prefs.letters);
+            match corrected.map(|corrected| notation::read(&corrected, line, prefs.letters)) {
                 Some(Ok(meant)) => {
                     let lead = text!("I can't read `{}`. Do you mean", Text::quoted(written));
                     let mut question = ask(Code::UnreadableMove, lead, vec![meant]);

@@ -193,7 +193,7 @@ fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)>
 fn from_fen(fen: &str, variant: Variant) -> Result<(Position, Text)> {
     let (position, dropped) = Position::from_fen(fen, variant).map_err(|error| {
         refuse(text!(
-            "I can't play from that FEN: {}. Mend it and challenge again.",
+            "I can't play from that FEN: {}. Fix it and challenge again.",
             error.to_string()
         ))
     })?;

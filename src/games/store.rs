@@ -248,7 +248,7 @@ impl StoredGame {
 }
 
 fn damaged(id: GameId, cause: &anyhow::Error) -> Error {
-    tracing::error!("game {id} is damaged, and a backup would mend it: {cause:#}");
+    tracing::error!("game {id} is damaged, and a backup would fix it: {cause:#}");
     Code::NotAllowed.because(text!(
         "Game {} is damaged, so I can't open it. Tell whoever runs this bot, who can restore it \
          from a backup. Your other games are not affected.",

@@ -1,4 +1,4 @@
-//! Putting a move's words into English, and mending a misspelt piece.
+//! Putting a move's words into English, and correcting a misspelt piece.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -111,8 +111,8 @@ pub(crate) fn respelt(text: &str, letters: Letters) -> Option<String> {
         is_changed |= meant.is_some();
         meant.unwrap_or(word)
     });
-    let mended = Vec::from_iter(words).join(" ");
-    is_changed.then_some(mended)
+    let corrected = Vec::from_iter(words).join(" ");
+    is_changed.then_some(corrected)
 }
 
 /// The man, in English, whose name `word` is a slip or two away from.
@@ -202,7 +202,7 @@ mod tests {
 
     #[test]
     fn only_a_near_miss_is_respelt() {
-        for (text, mended) in [
+        for (text, corrected) in [
             ("bishup c4", Some("bishop c4")),
             ("Kngiht to f3", Some("knight to f3")),
             ("quen takes pwan", Some("queen takes pawn")),
@@ -210,7 +210,11 @@ mod tests {
             ("bishop c4", None),
             ("maybe c4", None),
         ] {
-            assert_eq!(respelt(text, Letters::Spanish).as_deref(), mended, "{text}");
+            assert_eq!(
+                respelt(text, Letters::Spanish).as_deref(),
+                corrected,
+                "{text}"
+            );
         }
     }
 }

@@ -103,7 +103,7 @@ pub(super) enum Cause {
          end the game before it."
     )]
     NullMove(String),
-    #[error("Move {found} stands where {due} is due. Supply what is missing, or mend the number.")]
+    #[error("Move {found} stands where {due} is due. Supply what is missing, or fix the number.")]
     Missing { found: u32, due: String },
     #[error("The moves begin at number {0}. Add the earlier ones, or a FEN tag with the position.")]
     Fragment(u32),
