@@ -6,8 +6,8 @@ mod organise;
 mod roster;
 mod show;
 
-use crate::protocol::{Code, Opt, text, words};
-use crate::runtime::{Command, Feature, Section};
+use crate::protocol::{Code, Opt, Outcome, Result, text, words};
+use crate::runtime::{Call, Command, Context, Feature, Section};
 
 pub const FEATURE: Feature = Feature {
     section: Section::Club,
@@ -22,8 +22,8 @@ const COMMAND: Command = Command::group("ladder", "See the club's ladder, join i
         "`/ladder challenge` somebody a few places above you, and take their place if you win. \
          After a draw or a loss nobody moves, and you wait 7 days to challenge them again. \
          Whoever declines or ignores a challenge on the usual terms loses their place to the \
-         challenger. Players who are on vacation, idle for 60 days or defending against somebody else \
-         don't count among the places above you.",
+         challenger. Players who are on vacation, idle for 60 days or defending against somebody \
+         else don't count among the places above you.",
     )
     .main(Opt::text("action", "").spec)
     .options(&[challenge::DEFENDER_ID.spec])
@@ -34,14 +34,18 @@ const COMMAND: Command = Command::group("ladder", "See the club's ladder, join i
         members::LEAVE,
         organise::CREATE,
         organise::MOVE,
- organise::SORT,
+        organise::SORT,
         organise::CLOSE,
-        Command::new("ladder accept", "", |_, _| {
-            Err(Code::BadArgument.because(text!("A ladder challenge is answered like any other: `/accept` or `/decline`.")))
-        })
-        .aliases(&["decline"])
-        .main(words::REMARK.spec),
+        Command::new("ladder accept", "", point_to_accept)
+            .aliases(&["decline"])
+            .main(words::REMARK.spec),
         Command::new("ladder help", "", |_, _| COMMAND.help(1, false))
             .aliases(&["rules"])
             .main(words::REMARK.spec),
     ]);
+
+fn point_to_accept(_: &Context, _: &Call) -> Result<Outcome> {
+    Err(Code::BadArgument.because(text!(
+        "A ladder challenge is answered like any other: `/accept` or `/decline`."
+    )))
+}

@@ -103,7 +103,8 @@ pub fn finished_of(
     most: usize,
 ) -> Result<Vec<(GameId, bool)>> {
     let sql = "SELECT game, platform = ?2 AND channel = ?3
-               FROM (SELECT game, place FROM seats WHERE player = ?1 AND running = 0 ORDER BY game DESC LIMIT 200)
+               FROM (SELECT game, place FROM seats WHERE player = ?1 AND running = 0
+                     ORDER BY game DESC LIMIT 200)
                JOIN games ON games.id = game JOIN places ON places.id = place
                ORDER BY ended DESC, game DESC LIMIT ?4";
     let params = (player, here.platform, &here.address.channel, most);

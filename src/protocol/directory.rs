@@ -30,7 +30,8 @@ impl Directory {
         let name = typed.strip_prefix('@').unwrap_or(typed);
         let lower = name.to_lowercase();
         let plain = lower.trim_start_matches("the ").trim_end_matches('.');
-        let is_taken = matches!(self, Self::Among(people) if people.iter().any(|it| it.name.to_lowercase() == lower));
+        let has_name = |person: &Person| person.name.to_lowercase() == lower;
+        let is_taken = matches!(self, Self::Among(people) if people.iter().any(has_name));
         let people = match self {
             // Somebody of that name can still be mentioned, which gives their id.
             _ if plain == Person::COMPUTER || COMPUTER_ALIASES.contains(&plain) && !is_taken => {

@@ -33,7 +33,10 @@ async fn run(bot: Arc<Bot>, room: OwnedRoomId, mut queue: UnboundedReceiver<Outg
         if queue.len() >= MAX_QUEUED {
             continue;
         }
-        let is_about_a_game = matches!(&outgoing, Outgoing::Message { rendered, .. } if rendered.message.game.is_some());
+        let is_about_a_game = match &outgoing {
+            Outgoing::Message { rendered, .. } => rendered.message.game.is_some(),
+            _ => false,
+        };
         let mut retries = Retries::new(&bot, is_about_a_game);
         while let Err(failure) = send(&bot, &room, &outgoing).await {
             if !retries.wait_after(&failure).await {

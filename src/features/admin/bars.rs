@@ -47,8 +47,8 @@ fn bar(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     bars::add(cx, community, &player)?;
     let consequence = text!(
-        "They leave the leaderboards and any ladder. Their running games go on and their results stand, unless an \
-         admin voids them: `/admin void` with `player:` voids all that are rated."
+        "They leave the leaderboards and any ladder. Their running games go on and their results \
+         stand, unless an admin voids them: `/admin void` with `player:` voids all that are rated."
     );
     announce(cx, call, vec![AdminAction::Bar], Some(account), consequence)
 }

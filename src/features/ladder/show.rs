@@ -66,7 +66,10 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     if !shown.is_empty() {
         message = message.card(card(subtitle, &shown, own));
     }
-    let row = |&(rank, member): &(usize, &Member)| json!({"rank": rank, "name": member.player.name, "status": member.status.name()});
+    let row = |&(rank, member): &(usize, &Member)| {
+        let (name, status) = (&member.player.name, member.status.name());
+        json!({"rank": rank, "name": name, "status": status})
+    };
     Ok(Outcome::answer(message).rows(shown.iter().map(row)))
 }
 
