@@ -248,7 +248,7 @@ impl StoredGame {
 }
 
 fn damaged(id: GameId, cause: &anyhow::Error) -> Error {
-    tracing::error!("game {id} is damaged, and a backup would mend it: {cause:#}");
+    tracing::error!("game {id} is damaged, and a backup would fix it: {cause:#}");
     Code::NotAllowed.because(text!(
         "Game {} is damaged, so I can't open it. Tell whoever runs this bot, who can restore it \
          from a backup. Your other games are not affected.",
@@ -261,7 +261,7 @@ fn seats(cx: &Context, game: GameId) -> Result<ByColor<Seat>> {
                WHERE game = ? AND color = ?";
     let seat = |color: Color| {
         cx.db.one(sql, (game, color), |row| {
-            let (place, mut row) = Place::leading(row)?;
+            let (place, mut row) = Place::from_first_columns(row)?;
             let (player, account) = (row.next()?, row.next()?);
             Ok(Seat {
                 player: Player::load(cx.db, player)?

@@ -39,10 +39,10 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
         Some(_) => paging::asked(&call.args),
         None => own.unwrap_or(0) / LENGTH + 1,
     };
-    let paging = Paging::among(asked, roster.members.len().div_ceil(LENGTH));
+    let paging = Paging::with_length(asked, roster.members.len(), LENGTH);
     paging.ensure_as_asked(call.pressed, "ladder show")?;
     let ranked = (1..).zip(&roster.members);
-    let shown = Vec::from_iter(ranked.skip((paging.number - 1) * LENGTH).take(LENGTH));
+    let shown = Vec::from_iter(ranked.skip(paging.skipped()).take(LENGTH));
 
     let (advice, buttons) = match own {
         Some(from) => challenge::advice(cx, &roster, from),
@@ -66,7 +66,10 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
     if !shown.is_empty() {
         message = message.card(card(subtitle, &shown, own));
     }
-    let row = |&(rank, member): &(usize, &Member)| json!({"rank": rank, "name": member.player.name, "status": member.status.name()});
+    let row = |&(rank, member): &(usize, &Member)| {
+        let (name, status) = (&member.player.name, member.status.name());
+        json!({"rank": rank, "name": name, "status": status})
+    };
     Ok(Outcome::answer(message).rows(shown.iter().map(row)))
 }
 

@@ -43,7 +43,7 @@ pub fn games_in_cell<'a>(
 ) -> impl Iterator<Item = &'a StoredPairing> {
     event.pairings.iter().filter(
         move |StoredPairing { pairing, .. }| match event.rules.format {
-            Format::Swiss => pairing.round == index + 1 && pairing.pair.side_of(seed).is_some(),
+            Format::Swiss => pairing.round == index + 1 && pairing.pair.includes(seed),
             _ => pairing.pair.opponent_of(seed) == Some(page.table[index].seed),
         },
     )
@@ -172,7 +172,7 @@ fn subtitle(event: &Event, page: &StandingsPage) -> String {
 pub fn in_round(event: &Event, seed: Seed, round: usize, number: impl Fn(Seed) -> usize) -> String {
     let result = |pairing: &Pairing| {
         let game = (pairing.pair.opponent_of(seed)).zip(pairing.pair.side_of(seed));
-        let is_half = pairing.score == PairingResult::Draw;
+        let is_half = pairing.result == PairingResult::Draw;
         game.map_or(
             if is_half { "½bye" } else { "bye" }.into(),
             |(opponent, side)| {
@@ -195,7 +195,7 @@ fn against(event: &Event, seed: Seed, opponent: Seed) -> String {
 
 /// `seed`'s result in a pairing, as one sign.
 pub fn mark(pairing: &Pairing, seed: Seed) -> &'static str {
-    match (pairing.score, pairing.winner() == Some(seed)) {
+    match (pairing.result, pairing.winner() == Some(seed)) {
         (PairingResult::Running, _) => "*",
         (PairingResult::Draw, _) => "½",
         (PairingResult::Win(_), true) => "1",

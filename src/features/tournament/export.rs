@@ -13,12 +13,11 @@ use crate::pairing::trf::{Report, ReportedPlayer};
 use crate::protocol::{Code, Document, Message, Opt, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context, Deferred};
 
-pub const EXPORT: Command = Command::new(
+pub const EXPORT: Command = Command::deferred(
     "tournament export",
     "Save the games as PGN, or the table as CSV or TRF",
-    export,
+    |_, call| Ok(Some(Deferred::answer(call, export))),
 )
-.prepared_by(|_, call| Ok(Some(Deferred::answer(call, export))))
 .aliases(&["download", "pgn", "csv", "trf"])
 .main(NAME.spec)
 .options(&[FORMAT.spec, NUMBER.spec]);
@@ -87,7 +86,7 @@ fn trf(event: &mut Event) -> Result<String> {
             event.id
         )));
     }
-    let running = (event.pairings.iter()).filter(|it| it.pairing.score == PairingResult::Running);
+    let running = (event.pairings.iter()).filter(|it| it.pairing.result == PairingResult::Running);
     let unfinished = running.map(|it| it.pairing.round).min();
     (event.pairings).retain(|it| unfinished.is_none_or(|round| it.pairing.round < round));
     let table = Vec::from_iter(
