@@ -156,6 +156,11 @@ def refusal(console: Console) -> None:
     console.save(console.say("alice: Nce2", error="illegal_move"), "refusal.png")
 
 
+def diagram(console: Console) -> None:
+    position = "1. e4 e5 2. Nf3 Nc6 3. Bc4 Nf6 4. Ng5 arrows:g5f7,c4f7,f7"
+    console.save(console.say(f"alice: diagram {position}"), "diagram.png")
+
+
 def puzzle(console: Console) -> None:
     console.save(console.say("alice: puzzle id:rk-a8849"), "puzzle.png")
 
@@ -171,7 +176,7 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     binary = Path(sys.argv[1]).resolve()
-    for scene in (club, boards, private, scripts, review, replay, refusal, puzzle, vote):
+    for scene in (club, boards, private, scripts, review, replay, refusal, diagram, puzzle, vote):
         with fresh_console(binary) as console:
             scene(console)
 

@@ -32,6 +32,10 @@ impl FromStr for CodePage {
     type Err = UnknownCodePage;
 
     fn from_str(name: &str) -> Result<Self, UnknownCodePage> {
+        // Each is a label of one code page, but its script has several.
+        if ["arabic", "cyrillic", "greek", "hebrew"].contains(&&*name.trim().to_lowercase()) {
+            return Err(UnknownCodePage);
+        }
         let labels = [name.to_owned(), format!("cp{name}")];
         let known = labels
             .iter()
@@ -195,6 +199,15 @@ fn zero_bytes(head: &[u8]) -> Option<[usize; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_script_is_not_a_code_page() {
+        assert!("Cyrillic".parse::<CodePage>().is_err());
+        assert_eq!(
+            "1251".parse::<CodePage>().unwrap().to_string(),
+            "windows-1251"
+        );
+    }
 
     #[test]
     fn each_line_of_a_joined_file_has_its_own_encoding_and_line_end() {

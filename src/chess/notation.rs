@@ -40,4 +40,4 @@ pub(crate) use read::{Unplayable, read, read_in_file};
 pub(crate) use style::Notation;
 pub(crate) use suggest::{examples, suggest};
 pub(crate) use translate::{begins_with_man, respelt};
-pub(crate) use write::{numbered, write};
+pub(crate) use write::{figurines_as_letters, numbered, write};

@@ -44,6 +44,8 @@ fn read_and_post(_: &Context, call: &Call) -> Result<Option<Deferred>> {
 
 fn line_of(cx: &Context, call: &Call) -> Result<Line> {
     let typed = call.args.text(POSITION).unwrap_or_default();
+    let linked = moves_in_link(typed);
+    let typed = linked.as_deref().unwrap_or(typed);
     let letters = Preferences::load(cx, call.player.id)?.letters;
     let has_moves = typed.split([' ', ';']).any(is_move_number);
     let is_position = is_link(typed)
@@ -61,6 +63,18 @@ fn line_of(cx: &Context, call: &Call) -> Result<Line> {
         )));
     }
     Ok(line)
+}
+
+/// The moves in a link such as `lichess.org/analysis/pgn/e4_e5_Nf3`.
+fn moves_in_link(typed: &str) -> Option<String> {
+    let (_, rest) = typed.split_once("/analysis/pgn/")?;
+    let moves = rest.split(['?', '#', '>']).next()?;
+    Some(
+        moves
+            .replace("%20", " ")
+            .replace("%2B", "")
+            .replace(['_', '+'], " "),
+    )
 }
 
 fn is_move_number(word: &str) -> bool {
@@ -86,10 +100,13 @@ fn from_moves(typed: &str, letters: Letters) -> Result<Line, Text> {
     match Reader::new(typed.as_bytes(), letters).next() {
         // A picture has no room for doubts about what was meant.
         Some(Ok(parsed)) => match parsed.warnings.first() {
-            Some(warning) => Err(warning
-                .split_once(": ")
-                .map_or(&**warning, |(_, it)| it)
-                .into()),
+            Some(warning) => {
+                let doubt = warning.split_once(": ").map_or(&**warning, |(_, it)| it);
+                Err(text!(
+                    "I am not sure of those moves, so I drew nothing. {}",
+                    doubt
+                ))
+            }
             None => Ok(parsed.record.line),
         },
         Some(Err(error)) if !error.is_of_whole_file() => Err(error.cause().into()),

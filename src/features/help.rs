@@ -46,6 +46,9 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     {
         return Ok(explained);
     }
+    if let Some(spec) = specs().find(|spec| (spec.is_implied_by)(typed)) {
+        return spec.help(paging::asked(&call.args), call.pressed);
+    }
     let advice = match near {
         Some(near) => text!("Try `/help {}`.", near),
         None => text!("`/help` lists them all, and `/rules` explains the game."),

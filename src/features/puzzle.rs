@@ -101,6 +101,9 @@ const COMMAND: Command = Command::new(
     })
     .aliases(&["hard"])
     .options(&[choice::THEME.spec]),
+    Command::new("puzzle themes", "what kinds there are", |_, _| {
+        Ok(Outcome::answer(choice::advice()))
+    }),
     Command::new("puzzle tap", "", |cx, call| {
         act(cx, call, "tap", solve::tap)
     }),
@@ -211,6 +214,18 @@ fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
         && let Some(theme) = choice::theme(typed)
     {
         return choice::of_theme(cx, call, theme);
+    }
+    if !target.is_certain
+        && let Some(meant) = choice::near_theme(typed).filter(|_| !routing::could_be_move(typed))
+    {
+        let (typed, advice) = (Text::quoted(typed), choice::advice());
+        let cause = text!(
+            "I have no theme `{}`. Do you mean `/puzzle {}`?\n{}",
+            typed,
+            meant,
+            advice
+        );
+        return Err(Code::BadArgument.because(cause));
     }
     match target.attempt {
         Some(attempt) if target.is_certain => solve::answer(cx, call, attempt, typed),

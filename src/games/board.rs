@@ -48,7 +48,7 @@ pub fn show(cx: &Context, call: &Call, stored: &StoredGame, ply: usize) -> Resul
     let recent = view.prefs.recent_moves(&line, 0);
     let headline = text!("*{}*. {}", stored.title(), state);
     let footer = view.footer_with(&openings::of(cx.db, &line)?.into());
-    let remark = import_notes::remarks(cx, stored)?.remove(&ply);
+    let remark = import_notes::remarks(cx, stored, &view.prefs)?.remove(&ply);
     let text = Text::join([headline, recent.into(), remark.into(), footer], "\n");
 
     let is_playing = ply == plies && mine.is_some();

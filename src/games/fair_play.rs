@@ -34,7 +34,7 @@ pub fn ensure_no_help_at(cx: &Context, call: &Call, line: &Line) -> Result<()> {
 fn no_help(which: Text) -> Text {
     text!(
         "No engine help on your own game while it runs, and that has the position of {}, or one \
-         that is a move on. Ask again once that game has gone past it.",
+         just after it. Ask again once that game has gone past it.",
         which
     )
 }
@@ -52,7 +52,7 @@ pub fn ensure_not_relayed(
     let reached = stored.game.line.position().after(played);
     ensure_unguarded(cx, call, &[&reached], |which| {
         text!(
-            "That would have the computer answer the position of {}, or one that is a move on. \
+            "That would have the computer answer the position of {}, or one just after it. \
              Play something else, or wait until that game has gone past it.",
             which
         )

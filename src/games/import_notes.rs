@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::StoredGame;
 use crate::chess::Line;
+use crate::chess::notation::{Notation, figurines_as_letters};
 use crate::chess::pgn::{Note, Parsed};
 use crate::club::preferences::Preferences;
 use crate::db::{Json, Sql, value};
@@ -60,22 +61,30 @@ pub fn pgn(cx: &Context, stored: &StoredGame) -> Result<String> {
     Ok([tags, annotated.as_deref().unwrap_or(moves), result].concat())
 }
 
-/// A game's notes in words, by the number of plies that come before them.
-pub fn remarks(cx: &Context, stored: &StoredGame) -> Result<BTreeMap<usize, String>> {
+/// A game's notes in words and in a reader's letters, by the number of plies that come before them.
+pub fn remarks(
+    cx: &Context,
+    stored: &StoredGame,
+    prefs: &Preferences,
+) -> Result<BTreeMap<usize, String>> {
     if stored.import.is_none() {
         return Ok(BTreeMap::new());
     }
     let sql = "SELECT remarks FROM import_notes WHERE game = ?";
-    Ok(cx
-        .db
-        .maybe(sql, [stored.id], value)?
-        .map(|Json(remarks)| remarks)
-        .unwrap_or_default())
+    let stored = cx.db.maybe(sql, [stored.id], value)?;
+    let mut remarks: BTreeMap<_, String> = stored.map(|Json(it)| it).unwrap_or_default();
+    if prefs.notation != Notation::Figurine {
+        for remark in remarks.values_mut() {
+            *remark = figurines_as_letters(remark, prefs.letters);
+        }
+    }
+    Ok(remarks)
 }
 
-/// Moves in them have English letters, as those in comments usually do.
+/// Moves in them have figurines, which [`remarks`] turns into any language's letters.
 fn in_words_by_ply(line: &Line, notes: &[(usize, Note)]) -> BTreeMap<usize, String> {
-    let prefs = &Preferences::default();
+    let prefs = &mut Preferences::default();
+    prefs.notation = Notation::Figurine;
     let remark = |together: &[(usize, Note)]| {
         let ply = together[0].0;
         let (mut signs, mut words) = (String::new(), Vec::new());

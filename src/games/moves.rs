@@ -59,6 +59,8 @@ pub fn refusal(
             ..Refusal::new(kind, message.buttons(buttons))
         }
     };
+    let respelt = notation::respelt(written, prefs.letters)
+        .map(|it| notation::read(&it, line, prefs.letters));
     match problem {
         Unplayable::Ambiguous(moves) => ask(
             Code::AmbiguousMove,
@@ -73,19 +75,18 @@ pub fn refusal(
             text!("That pawn must be promoted to a queen, rook, bishop or knight. Which is it:"),
             moves,
         ),
+        // `rooke a3` can also be read as the rook on the e-file.
+        Unplayable::Unreadable | Unplayable::Illegal(_) if let Some(Ok(meant)) = respelt => {
+            let lead = text!("I can't read `{}`. Do you mean", Text::quoted(written));
+            let mut question = ask(Code::UnreadableMove, lead, vec![meant]);
+            for button in &mut question.message.buttons {
+                button.style = Style::Yes;
+            }
+            question
+        }
         Unplayable::Unreadable => {
-            let corrected = notation::respelt(written, prefs.letters);
-            match corrected.map(|corrected| notation::read(&corrected, line, prefs.letters)) {
-                Some(Ok(meant)) => {
-                    let lead = text!("I can't read `{}`. Do you mean", Text::quoted(written));
-                    let mut question = ask(Code::UnreadableMove, lead, vec![meant]);
-                    for button in &mut question.message.buttons {
-                        button.style = Style::Yes;
-                    }
-                    return question;
-                }
-                None | Some(Err(Unplayable::Unreadable)) => {}
-                Some(Err(problem)) => return refusal(problem, written, line, side, prefs, button),
+            if let Some(Err(problem)) = respelt.filter(|it| *it != Err(Unplayable::Unreadable)) {
+                return refusal(problem, written, line, side, prefs, button);
             }
             let examples = notation::examples(line, prefs.notation, prefs.letters);
             let cause = text!(

@@ -6,6 +6,7 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use super::options::{GAME, game_number};
 use super::seats::{self, ActiveSeat};
+use crate::chess::is_link;
 use crate::db::Sql;
 use crate::protocol::{GameId, Person, PlayerId, Result, Text, on_one_line, text, words};
 use crate::runtime::{Call, Context};
@@ -48,6 +49,11 @@ impl<'a> Name<'a> {
 
     /// For when nobody has the name, since it may have been meant as another word of the command.
     pub fn advice(&self) -> Option<Text> {
+        if is_link(self.typed) {
+            return Some(text!(
+                " I don't open links: get that game's PGN from its site, and `/import` it."
+            ));
+        }
         let name = self.call.command?.name;
         Some(text!(" `/help {}` explains the command.", name))
     }

@@ -4,7 +4,7 @@ use super::challenge::Challenge;
 use super::start::start_position;
 use super::terms::{Terms, read_control};
 use super::{Seat, pick};
-use crate::chess::{Color, Line, Piece, Position, Role, Variant};
+use crate::chess::{Color, Line, Piece, Position, Role, Variant, is_link};
 use crate::club::defaults::Defaults;
 use crate::club::preferences::Preferences;
 use crate::game::{Control, Game};
@@ -162,7 +162,11 @@ fn refuse(cause: Text) -> Error {
 /// Where the game starts, and a sentence on that if it is unusual.
 fn start(cx: &Context, call: &Call, odds: Option<Piece>) -> Result<(Line, Text)> {
     let args = &call.args;
-    let variant = variant(call, VARIANT).unwrap_or_default();
+    let is_chess960_link = |fen: &str| is_link(fen) && fen.to_lowercase().contains("chess960");
+    let linked = (args.text(FEN))
+        .is_some_and(is_chess960_link)
+        .then_some(Variant::Chess960);
+    let variant = variant(call, VARIANT).or(linked).unwrap_or_default();
     let named = (variant == Variant::Chess960).then(|| text!("It is Chess960."));
     if args.number(PLY).is_some() && args.number(FROM).is_none() {
         return Err(refuse(text!(

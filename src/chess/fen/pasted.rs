@@ -53,12 +53,6 @@ pub(crate) fn is_link(text: &str) -> bool {
 
 /// Sites put the FEN at the end of the path or in one parameter.
 fn from_link(link: &str) -> Result<String, FenError> {
-    let is_named = |variant: &&str| {
-        (link.split(['/', '?', '&', '='])).any(|part| part.eq_ignore_ascii_case(variant))
-    };
-    if let Some(variant) = OTHER_VARIANTS.into_iter().find(is_named) {
-        return Err(FenError::OtherVariant(variant));
-    }
     let link = (link
         .replace("%2F", "/")
         .replace("%2f", "/")
@@ -73,7 +67,12 @@ fn from_link(link: &str) -> Result<String, FenError> {
         };
         tails.find(has_board).map(str::to_owned)
     });
-    fen.ok_or(FenError::NotInLink)
+    let fen = fen.ok_or(FenError::NotInLink)?;
+    let is_named = |variant: &&str| {
+        (link.split(['/', '?', '&', '='])).any(|part| part.eq_ignore_ascii_case(variant))
+    };
+    (OTHER_VARIANTS.into_iter().find(is_named))
+        .map_or(Ok(fen), |it| Err(FenError::OtherVariant(it)))
 }
 
 /// Undoes what keyboards, chat clients and web addresses do to a character.

@@ -56,8 +56,9 @@ const PIECES: [Role; 5] = [
 
 /// In English.
 #[rustfmt::skip]
-pub(super) const MEANINGS: [&str; 11] = [
+pub(super) const MEANINGS: [&str; 13] = [
     "king", "queen", "rook", "bishop", "knight", "pawn", "takes", "castles", "short", "long", "to",
+    "from", "the",
 ];
 
 /// In the order of [`Letters`].
@@ -71,99 +72,111 @@ const LANGUAGES: [Language; 18] = [
     Language {
         letters: Letters::German, names: &["german", "de", "deutsch"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
-        words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer|schlägt nimmt|\
-                rochade|kurz kurze kleine|lang lange große|nach auf",
+        words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer bauern|\
+                schlägt schlaegt nimmt|rochade rochieren|kurz kurze kleine|lang lange große|\
+                nach auf|von|der die das den",
     },
     Language {
         letters: Letters::French, names: &["french", "fr", "français"],
         written: ["R", "D", "T", "F", "C"], latin: b"RDTFC",
-        words: "roi|dame reine|tour|fou|cavalier|pion|prend|roque|petit|grand|en à sur",
+        words: "roi|dame reine|tour|fou|cavalier|pion|prend|roque roquer|petit|grand|\
+                en à sur vers|de|le la",
     },
     Language {
         letters: Letters::Spanish, names: &["spanish", "es", "español", "castellano"],
         written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
-        words: "rey|dama reina|torre|alfil|caballo|peón|por captura come toma|enroque|corto|largo|\
-                a en",
+        words: "rey|dama reina|torre|alfil|caballo|peón|por captura come toma|enroque enrocar|\
+                corto|largo|a en|de desde|el la al",
     },
     Language {
         letters: Letters::Italian, names: &["italian", "it", "italiano"],
         written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
-        words: "re|donna regina|torre|alfiere|cavallo|pedone|per prende cattura mangia|arrocco|\
-                corto|lungo|in",
+        words: "re|donna regina|torre|alfiere|cavallo|pedone|per prende cattura mangia|\
+                arrocco arroccare|corto|lungo|in|da|il la",
     },
     Language {
         letters: Letters::Dutch, names: &["dutch", "nl", "nederlands"],
         written: ["K", "D", "T", "L", "P"], latin: b"KDTLP",
-        words: "koning|dame koningin|toren|loper|paard|pion|slaat neemt|rokade rochade|kort korte|\
-                lang lange|naar op",
+        words: "koning|dame koningin|toren|loper|paard|pion|slaat neemt|rokade rochade rokeren|\
+                kort korte|lang lange|naar op|van|de het",
     },
     Language {
         letters: Letters::Portuguese, names: &["portuguese", "pt", "português"],
         written: ["R", "D", "T", "B", "C"], latin: b"RDTBC",
-        words: "rei|dama rainha|torre|bispo|cavalo|peão|por captura come toma|roque|curto pequeno|\
-                longo grande|para em na",
+        words: "rei|dama rainha|torre|bispo|cavalo|peão|por captura come toma|roque rocar|\
+                curto pequeno menor|longo grande maior|para em na|de|o a",
     },
     Language {
         letters: Letters::Russian, names: &["russian", "ru", "русский"],
         written: ["Кр", "Ф", "Л", "С", "К"], latin: b"KQRCN",
-        words: "король|ферзь королева|ладья тура|слон|конь|пешка|бьёт бьет берёт берет|рокировка|\
-                короткая|длинная|на",
+        words: "король королём|ферзь ферзя ферзём королева королеву|\
+                ладья ладью ладьёй тура туру|слон слона слоном|конь коня конём|\
+                пешка пешку пешкой|бьёт бьет берёт берет|рокировка|короткая|длинная|на|с|",
     },
     Language {
         letters: Letters::Ukrainian, names: &["ukrainian", "uk", "українська"],
         written: ["Кр", "Ф", "Т", "С", "К"], latin: b"KQTCN",
-        words: "король|ферзь королева|тура|слон|кінь|пішак|б'є бере|рокіровка рокірування|\
-                коротка коротке|довга довге|на",
+        words: "король королем|ферзь ферзя ферзем королева королеву|тура туру турою|\
+                слон слона слоном|кінь коня конем|пішак пішака пішаком|б'є бере|\
+                рокіровка рокірування|коротка коротке|довга довге|на|з|",
     },
     Language {
         letters: Letters::Polish, names: &["polish", "pl", "polski"],
         written: ["K", "H", "W", "G", "S"], latin: b"KHWGS",
-        words: "król|hetman królowa|wieża|goniec|skoczek koń|pion pionek|bije|roszada|krótka|długa|\
-                na",
+        words: "król królem|hetman hetmana hetmanem królowa królową|wieża wieżę|\
+                goniec gońca gońcem|skoczek skoczka skoczkiem koń konia|\
+                pion piona pionek pionka pionem|bije|roszada|krótka|długa|na|z|",
     },
     Language {
         letters: Letters::Czech, names: &["czech", "cs", "čeština", "česky"],
         written: ["K", "D", "V", "S", "J"], latin: b"KDVSJ",
-        words: "král|dáma královna|věž|střelec|jezdec kůň|pěšec|bere|rošáda|malá krátká|\
-                velká dlouhá|na",
+        words: "král králem|dáma dámu dámou královna královnu|věž věží|střelec střelce střelcem|\
+                jezdec jezdce jezdcem kůň koně|pěšec pěšce pěšcem|bere|rošáda|malá krátká|\
+                velká dlouhá|na|z|",
     },
     Language {
         letters: Letters::Hungarian, names: &["hungarian", "hu", "magyar"],
         written: ["K", "V", "B", "F", "H"], latin: b"KVBFH",
-        words: "király|vezér királynő|bástya|futó|huszár ló|gyalog|üt üti|sánc sáncolás|rövid|\
-                hosszú|-ra -re -n -on -en -ön -t -at -et -ot -öt",
+        words: "király|vezér vezért királynő királynőt|bástya bástyát|futó futót|\
+                huszár huszárt ló lovat|gyalog gyalogot|üt üti|sánc sáncolás|rövid|hosszú|\
+                -ra -re -n -on -en -ön -t -at -et -ot -öt||a",
     },
     Language {
         letters: Letters::Turkish, names: &["turkish", "tr", "türkçe"],
         written: ["Ş", "V", "K", "F", "A"], latin: b"SVKFA",
-        words: "şah|vezir|kale|fil|at|piyon|alır|rok|kısa|uzun|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te",
+        words: "şah|vezir veziri|kale kaleyi|fil fili|at atı|piyon piyonu|alır|rok|kısa küçük|\
+                uzun büyük|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te||",
     },
     Language {
         letters: Letters::Swedish, names: &["swedish", "sv", "svenska"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
-        words: "kung|dam drottning|torn|löpare|springare häst|bonde|slår tar|rockad|kort|lång|\
-                till på",
+        words: "kung kungen|dam damen drottning|torn tornet|löpare löparen|\
+                springare springaren häst|bonde bonden|slår tar|rockad|kort|lång|till på|från|",
     },
     Language {
         letters: Letters::Danish, names: &["danish", "da", "dansk"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
-        words: "konge|dronning|tårn|løber|springer hest|bonde|slår tager|rokade|kort|lang|til på",
+        words: "konge kongen|dronning dronningen|tårn tårnet|løber løberen|\
+                springer springeren hest|bonde bonden|slår tager|rokade|kort|lang|til på|fra|",
     },
     Language {
         letters: Letters::Norwegian, names: &["norwegian", "no", "norsk", "bokmål", "nynorsk"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
-        words: "konge|dronning|tårn|løper|springer hest|bonde|slår tar|rokade|kort|lang|til på",
+        words: "konge kongen|dronning dronningen|tårn tårnet|løper løperen|\
+                springer springeren hest|bonde bonden|slår tar|rokade|kort|lang|til på|fra|",
     },
     Language {
         letters: Letters::Finnish, names: &["finnish", "fi", "suomi"],
         written: ["K", "D", "T", "L", "R"], latin: b"KDTLR",
-        words: "kuningas|daami kuningatar|torni|lähetti|ratsu|sotilas|lyö syö|linnoitus|lyhyt|\
-                pitkä|ruutuun :een :lle",
+        words: "kuningas|daami daamin kuningatar kuningattaren|torni tornin|lähetti lähetin|\
+                ratsu ratsun|sotilas sotilaan|lyö syö|linnoitus|lyhyt|pitkä|ruutuun :een :lle|\
+                ruudusta|",
     },
     Language {
         letters: Letters::Icelandic, names: &["icelandic", "is", "íslenska"],
         written: ["K", "D", "H", "B", "R"], latin: b"KDHBR",
-        words: "kóngur|drottning|hrókur|biskup|riddari|peð|drepur|hrókun hrókering|stutt|löng|á til",
+        words: "kóngur|drottning drottningu|hrókur hrók|biskup|riddari riddara|peð|drepur|\
+                hrókun hrókering|stutt|löng|á til|frá|",
     },
 ];
 
@@ -228,7 +241,7 @@ impl Letters {
     }
 
     /// Whether its knight is the Cyrillic К, which looks like the English king.
-    pub(super) fn is_cyrillic(self) -> bool {
+    pub fn is_cyrillic(self) -> bool {
         self.letter(Role::Knight) == Some("К")
     }
 

@@ -29,19 +29,28 @@ pub(crate) struct FileMove {
 
 /// The move that a player's `text` means at the end of `line`, in whatever notation.
 pub(crate) fn read(text: &str, line: &Line, letters: Letters) -> Result<Move, Unplayable> {
-    // On a Latin keyboard `K` stands for the Cyrillic knight as well as for the English king.
-    let Some(rest) = text
-        .trim_start()
-        .strip_prefix('K')
-        .filter(|_| letters.is_cyrillic())
-    else {
-        return read_as_written(text, line, letters);
+    let read = |text: &str| read_as_written(text, line, letters);
+    king_or_knight(text, letters, read, |&played| played)
+}
+
+/// Calls `read` for each meaning of a Latin `K`, which on a Latin keyboard stands for the Cyrillic
+/// knight as well as for the English king.
+fn king_or_knight<T>(
+    text: &str,
+    letters: Letters,
+    read: impl Fn(&str) -> Result<T, Unplayable>,
+    played: impl Fn(&T) -> Move,
+) -> Result<T, Unplayable> {
+    let Some(rest) = (text.trim_start().strip_prefix('K')).filter(|_| letters.is_cyrillic()) else {
+        return read(text);
     };
     if let Some(rest) = rest.strip_prefix(['p', 'р']) {
-        return read_as_written(&format!("K{rest}"), line, letters);
+        return read(&format!("K{rest}"));
     }
-    match [text, &format!("N{rest}")].map(|text| read_as_written(text, line, letters)) {
-        [Ok(king), Ok(knight)] if king != knight => Err(Unplayable::Ambiguous(vec![king, knight])),
+    match [read(text), read(&format!("N{rest}"))] {
+        [Ok(king), Ok(knight)] if played(&king) != played(&knight) => {
+            Err(Unplayable::Ambiguous(vec![played(&king), played(&knight)]))
+        }
         [Err(_), knight @ (Ok(_) | Err(Unplayable::Ambiguous(_)))] => knight,
         [king, _] => king,
     }
@@ -61,15 +70,17 @@ pub(crate) fn read_in_file(
     family: Family,
     letters: Letters,
 ) -> Result<FileMove, Unplayable> {
-    if family == Family::Algebraic
-        && let Some(played) = fast_path::san(text, line.position(), letters)
-    {
-        return Ok(FileMove {
+    if family == Family::Descriptive {
+        return read_in_full(text, line, Some(family), letters);
+    }
+    let read = |text: &str| match fast_path::san(text, line.position(), letters) {
+        Some(played) => Ok(FileMove {
             played,
             captures_nothing: false,
-        });
-    }
-    read_in_full(text, line, Some(family), letters)
+        }),
+        None => read_in_full(text, line, Some(family), letters),
+    };
+    king_or_knight(text, letters, read, |found| found.played)
 }
 
 /// Tries the exact meanings and then the others. `file` is the family of the file, if any.

@@ -22,23 +22,7 @@ static GLOSSARIES: LazyLock<[HashMap<String, &str>; Letters::ALL.len()]> = LazyL
 
 /// `text` with English words and ASCII piece letters in place of its language's.
 pub(super) fn to_english(text: &str, letters: Letters) -> String {
-    let glossary = &GLOSSARIES[letters as usize];
-    let words = Vec::from_iter(text.split_whitespace());
-    let meaning = |(index, &word): (usize, &&str)| {
-        let bare = word.trim_end_matches(['.', ',', '!', '?', '+', '#']);
-        let is_before_square = || words.get(index + 1).is_some_and(|next| is_square(next));
-        let ending = bare.rsplit_once(char::is_numeric).map(|(_, it)| it);
-        if let Some(ending) = ending.filter(|it| is_ending(it, glossary)) {
-            return word.replacen(ending, "", 1);
-        }
-        match glossary.get(&folded(bare)) {
-            // Elsewhere the Spanish `a` is a file, and the French `en` begins "en passant".
-            Some(&"to") if index > 0 && is_before_square() => String::new(),
-            Some(&"to") | None => word.to_owned(),
-            Some(english) => word.replacen(bare, english, 1),
-        }
-    };
-    let mut text = Vec::from_iter(words.iter().enumerate().map(meaning)).join(" ");
+    let mut text = words_in_english(text, &GLOSSARIES[letters as usize]).join(" ");
     if !text.is_ascii() && letters.is_cyrillic() {
         text = with_latin_files(&text);
     }
@@ -53,6 +37,38 @@ pub(super) fn to_english(text: &str, letters: Letters) -> String {
         }
     }
     text
+}
+
+fn words_in_english(text: &str, glossary: &HashMap<String, &str>) -> Vec<String> {
+    let words = Vec::from_iter(text.split_whitespace());
+    let bare = |index: usize| {
+        let word = words.get(index).copied().unwrap_or_default();
+        word.trim_end_matches(['.', ',', '!', '?', '+', '#'])
+    };
+    let meaning = |index| glossary.get(&folded(bare(index))).copied();
+    let begins_man =
+        |index| meaning(index).is_some_and(|it| it == "the" || MEANINGS[..MEN].contains(&it));
+    let translate = |(index, word): (usize, &&str)| {
+        let ending = bare(index).rsplit_once(char::is_numeric).map(|(_, it)| it);
+        if let Some(ending) = ending.filter(|it| is_ending(it, glossary)) {
+            return word.replacen(ending, "", 1);
+        }
+        let is_before_square = index > 0 && is_square(bare(index + 1));
+        match meaning(index) {
+            Some("to") if is_before_square => String::new(),
+            Some("from") if is_before_square => "from".into(),
+            Some("to" | "the") if begins_man(index + 1) => String::new(),
+            // Elsewhere the Spanish `a` is a file, and the French `en` begins "en passant".
+            Some("to" | "from" | "the") | None => (*word).to_owned(),
+            Some(english) => word.replacen(bare(index), english, 1),
+        }
+    };
+    let mut english = Vec::from_iter(words.iter().enumerate().map(translate));
+    // Turkish puts the verb last.
+    if words.len() > 2 && meaning(words.len() - 1) == Some("takes") {
+        english[1..].rotate_right(1);
+    }
+    english
 }
 
 fn is_ending(text: &str, glossary: &HashMap<String, &str>) -> bool {
@@ -89,14 +105,20 @@ pub(crate) fn begins_with_man(text: &str) -> bool {
     let word = text
         .split_whitespace()
         .next()
-        .filter(|word| word.len() < 32)
-        .map(folded);
-    let is_man = |glossary: &HashMap<_, _>| {
-        word.as_ref()
-            .and_then(|it| glossary.get(it))
-            .is_some_and(|it| MEANINGS[..MEN].contains(it))
-    };
-    GLOSSARIES.iter().any(is_man)
+        .filter(|word| word.len() < 32);
+    word.map(folded).is_some_and(|word| {
+        (Letters::ALL.into_iter())
+            .any(|letters| names_of_men(letters).any(|(name, _)| name == word))
+    })
+}
+
+/// Each word for a man in English or in this language, with the English one that it stands for.
+fn names_of_men(letters: Letters) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let men = &MEANINGS[..MEN];
+    let own = (GLOSSARIES[letters as usize].iter()).map(|(name, &man)| (name.as_str(), man));
+    (men.iter().map(|&man| (man, man)))
+        .chain([("tower", "rook"), ("horse", "knight")])
+        .chain(own.filter(|(_, it)| men.contains(it)))
 }
 
 fn is_square(word: &str) -> bool {
@@ -107,7 +129,11 @@ fn is_square(word: &str) -> bool {
 pub(crate) fn respelt(text: &str, letters: Letters) -> Option<String> {
     let mut is_changed = false;
     let words = text.split_whitespace().take(12).map(|word| {
-        let meant = nearest_man(word, letters);
+        // Beginners call the rook a castle. A move that is castling is read before it gets here.
+        let is_rook = word.eq_ignore_ascii_case("castle") && text.contains(char::is_numeric);
+        let meant = is_rook
+            .then_some("rook")
+            .or_else(|| nearest_man(word, letters));
         is_changed |= meant.is_some();
         meant.unwrap_or(word)
     });
@@ -120,9 +146,7 @@ fn nearest_man(word: &str, letters: Letters) -> Option<&'static str> {
     if !(3..=12).contains(&word.chars().count()) || !word.chars().all(char::is_alphabetic) {
         return None;
     }
-    let (word, men) = (folded(word), &MEANINGS[..MEN]);
-    let own = (GLOSSARIES[letters as usize].iter()).map(|(name, &man)| (name.as_str(), man));
-    let names = (men.iter().map(|&man| (man, man))).chain(own.filter(|(_, it)| men.contains(it)));
+    let (word, names) = (folded(word), names_of_men(letters));
     let distances = names.map(|(name, man)| (strsim::damerau_levenshtein(&word, name), name, man));
     let (distance, name, man) = distances.min()?;
     (1..=name.len() / 3).contains(&distance).then_some(man)
@@ -169,6 +193,16 @@ mod tests {
             (Letters::Hungarian, "futó üti f7-et+", "c4f7"),
             (Letters::Turkish, "at c3’e", "b1c3"),
             (Letters::Finnish, "ratsu ruutuun c3", "b1c3"),
+            (Letters::Russian, "конь бьёт пешку", "f3e5"),
+            (Letters::Polish, "skoczek bije pionka", "f3e5"),
+            (Letters::German, "Springer schlaegt den Bauern", "f3e5"),
+            (Letters::German, "Turm von h1 nach f1", "h1f1"),
+            (Letters::Spanish, "la torre a f1", "h1f1"),
+            (Letters::Spanish, "caballo de f3 a g5", "f3g5"),
+            (Letters::Spanish, "el caballo come al peón", "f3e5"),
+            (Letters::Portuguese, "roque menor", "e1g1"),
+            (Letters::Turkish, "at piyonu alır", "f3e5"),
+            (Letters::Turkish, "küçük rok", "e1g1"),
             (Letters::Polish, "wieza f1", "h1f1"),
             (Letters::Finnish, "Rg5", "f3g5"),
             (Letters::English, "tower to f1", "h1f1"),
@@ -207,6 +241,8 @@ mod tests {
             ("Kngiht to f3", Some("knight to f3")),
             ("quen takes pwan", Some("queen takes pawn")),
             ("cabalo f3", Some("knight f3")),
+            ("towre a3", Some("rook a3")),
+            ("castle to a3", Some("rook to a3")),
             ("bishop c4", None),
             ("maybe c4", None),
         ] {

@@ -33,6 +33,14 @@ pub(crate) fn numbered(
     line_before.position().numbered(&written)
 }
 
+/// `text` with the letters of a language in place of the figurines of pieces.
+pub(crate) fn figurines_as_letters(text: &str, letters: Letters) -> String {
+    let letter = |c| letters.letter(Role::from_figurine(c)?).map(String::from);
+    text.chars()
+        .map(|c| letter(c).unwrap_or_else(|| c.into()))
+        .collect()
+}
+
 fn with_pieces(san: &str, symbol: impl Fn(Role) -> Option<String>) -> String {
     let piece = |c: char| Role::from_char(c).filter(|_| c.is_ascii_uppercase());
     san.chars()

@@ -5,10 +5,10 @@ use std::mem;
 
 use super::error::{Cause, GameError, excerpt};
 use super::raw::{Annotation, Movetext, Prose, RawGame};
-use super::replay::{Replayed, quote, replay};
-use super::result::TaggedResult;
+use super::replay::{Replayed, Step, quote, replay};
+use super::result::{TaggedResult, may_end_in_forfeit};
 use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags};
-use crate::chess::notation::{Family, Letters};
+use crate::chess::notation::{self, Family, Letters};
 use crate::chess::{Color, Line, Position};
 
 /// The most warnings that are kept for one game.
@@ -33,6 +33,12 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     if let Some(error) = error {
         return Err(error);
     }
+    // Where the other letters are English, a `K` is the king and never the Cyrillic knight.
+    let is_english = |word: &str| word.starts_with(['N', 'B', 'R', 'Q']);
+    let letters = match letters.is_cyrillic() && main.written().split(' ').any(is_english) {
+        true => Letters::English,
+        false => letters,
+    };
     let mut game = Assembler {
         number,
         letters,
@@ -43,7 +49,7 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .for_each(|right| game.warn(line_of("FEN"), right));
 
     let last_line = (main.words.last()).map_or(line_of("Result"), |word| word.line);
-    let tagged = TaggedResult::of(&tags, &main);
+    let tagged = TaggedResult::of(&tags, &main, result);
     if result.is_none() && tagged.drop_forfeit_sign(&mut main) {
         game.warn(
             last_line,
@@ -58,6 +64,10 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     check_beginning(&main, &start, tags::find(&tags, "FEN").is_some())?;
     let replayed = replay(&main, start, letters)?;
     game.check_numbers(&main, &replayed)?;
+    if result.or(tagged.score).is_none() && may_end_in_forfeit(&main, &replayed) {
+        let warning = "The last 0-0 was read as castling. Take it out if it is a double forfeit.";
+        game.warn(last_line, warning);
+    }
     let closing = game.closing_result(&main, replayed.line.position().turn());
 
     let claims = [
@@ -244,6 +254,7 @@ impl Assembler {
                 );
                 self.warn(movetext.words[step.words.start].line, warning);
             }
+            self.check_mark_before(movetext, step, before);
             for word in &mut movetext.words[step.words.clone()] {
                 for raw in mem::take(&mut word.annotations) {
                     notes.extend(self.note(raw, Some(before)).map(|note| (ply + 1, note)));
@@ -251,6 +262,23 @@ impl Assembler {
             }
         }
         notes
+    }
+
+    /// Warns if a letter that was taken for a mark would also do as the piece of this move.
+    fn check_mark_before(&mut self, movetext: &Movetext, step: &Step, before: &Position) {
+        let word = &movetext.words[step.words.start];
+        let Some(letter) = word.after_mark else {
+            return;
+        };
+        let text = movetext.text(step.words.clone());
+        let (joined, line) = (format!("{letter}{text}"), Line::new(*before));
+        if notation::read_in_file(&joined, &line, Family::Algebraic, self.letters).is_ok() {
+            let warning = format!(
+                "The {letter} before {} was taken for an annotator's mark. Write {joined} if it is the piece.",
+                quote(before, text)
+            );
+            self.warn(word.line, warning);
+        }
     }
 
     /// The note for an annotation that follows the move played from `before`, if any.

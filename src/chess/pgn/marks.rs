@@ -28,13 +28,18 @@ pub(super) fn remove(movetext: &mut Movetext, start: &Position, letters: Letters
             && (unspaced || ends_move);
         let separator = dashed && is_separator(movetext.word(at)) && !ends_move;
         let may_be_queen = letters.written().contains(&"D") && !unspaced && !ends_move;
-        let is_after_move = movetext.breaks_at(at) && !awaits_piece(before) || is_complete(before);
+        let ends_in_rank = before.ends_with(char::is_numeric);
+        let is_after_move = is_complete(before)
+            || (movetext.breaks_at(at) || ends_in_rank) && !awaits_piece(before);
         let diagram = movetext.word(at) == "D"
             && movetext.words[at].number.is_none()
             && is_after_move
             && !may_be_queen;
         marks[at] = diagram || !movetext.breaks_at(at) && (novelty || separator);
         if marks[at] {
+            if !ends_move && !separator {
+                movetext.words[at + 1].after_mark = movetext.word(at).parse().ok();
+            }
             let annotations = std::mem::take(&mut movetext.words[at].annotations);
             let glyph = novelty.then_some(Annotation::Glyph(NOVELTY));
             (movetext.words[at - 1].annotations).extend(glyph.into_iter().chain(annotations));

@@ -40,6 +40,8 @@ pub(super) struct Word {
     pub gap: Gap,
     /// The move number just before it.
     pub number: Option<Number>,
+    /// The `N` or `D` just before it, which was taken for a mark.
+    pub after_mark: Option<char>,
     pub annotations: Vec<Annotation>,
 }
 
@@ -85,6 +87,7 @@ impl Movetext {
             line,
             gap: if breaks { Gap::Break } else { gap },
             number,
+            after_mark: None,
             annotations: Vec::new(),
         });
     }

@@ -1,7 +1,8 @@
 //! The result in a game's tag, and forfeits, whose signs look like castling and like glyphs.
 
 use super::error::excerpt;
-use super::raw::{Annotation, Movetext};
+use super::raw::{Annotation, Gap, Movetext};
+use super::replay::Replayed;
 use super::{Score, tags, words};
 
 pub(super) struct TaggedResult {
@@ -12,9 +13,12 @@ pub(super) struct TaggedResult {
 }
 
 impl TaggedResult {
-    pub fn of(tags: &[(String, String)], main: &Movetext) -> Self {
+    /// `terminator` is the result after the moves.
+    pub fn of(tags: &[(String, String)], main: &Movetext, terminator: Option<Score>) -> Self {
         let written = tags::find(tags, "Result").unwrap_or_default().trim();
-        let forfeit = words::forfeit(written).or_else(|| lone_sign(main, tags));
+        let has_no_result = terminator.is_none() && !written.contains(char::is_numeric);
+        let forfeit = (words::forfeit(written).or_else(|| lone_sign(main, tags)))
+            .or_else(|| last_sign(main).filter(|_| has_no_result));
         let score = forfeit.or(words::result(written).map(|(score, _)| score));
         let warning = if forfeit == Some(Score::Unfinished) {
             Some("Both sides forfeited, so the game has no result.".into())
@@ -63,6 +67,26 @@ fn lone_sign(main: &Movetext, tags: &[(String, String)]) -> Option<Score> {
         [Annotation::Glyph(17 | 19 | 21), ..] => Some(Score::BlackWins),
         _ => None,
     }
+}
+
+/// The result that a last `+--` or `+:-` gives.
+fn last_sign(main: &Movetext) -> Option<Score> {
+    match main.words.last()?.annotations.last() {
+        Some(Annotation::Glyph(20)) => Some(Score::WhiteWins),
+        Some(Annotation::Glyph(21)) => Some(Score::BlackWins),
+        _ => words::forfeit(main.word(main.words.len() - 1)).filter(|&it| it != Score::Unfinished),
+    }
+}
+
+/// Whether the last move is a `0-0` that is spaced or set apart, as a result would be.
+pub(super) fn may_end_in_forfeit(main: &Movetext, replayed: &Replayed) -> bool {
+    replayed.steps.last().is_some_and(|step| {
+        let first = &main.words[step.words.start];
+        let is_apart = step.words.len() > 1 || first.gap == Gap::Wide;
+        is_apart
+            && first.number.is_none()
+            && main.text(step.words.clone()).replace(' ', "") == "0-0"
+    })
 }
 
 /// Whether the last word comes after a number, White's move and Black's.

@@ -157,7 +157,10 @@ pub(super) fn result(text: &str) -> Option<(Score, &str)> {
             .into_iter()
             .chain(fitting)
             .find(|(sign, _)| **sign == *seen);
-        if !rest.starts_with(|c: char| c.is_alphanumeric() || c == '*') {
+        // The start of `½-0` or `0-1/2` is no result by itself.
+        let after_sign = rest.strip_prefix(|c| "-/".contains(typography::plain(c)));
+        let goes_on = after_sign.is_some_and(|it| it.starts_with(char::is_numeric));
+        if !goes_on && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '*') {
             longest = exact.map(|&(_, score)| (score, rest)).or(longest);
         }
     }

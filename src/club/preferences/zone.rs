@@ -11,15 +11,15 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("est edt et eastern", "America/New_York"), ("cst cdt ct central", "America/Chicago"),
     ("mst mdt mt mountain", "America/Denver"), ("pst pdt pt pacific", "America/Los_Angeles"),
     ("akst akdt", "America/Anchorage"), ("hst", "Pacific/Honolulu"), ("brt", "America/Sao_Paulo"),
-    ("bst uk", "Europe/London"), ("wet west", "Europe/Lisbon"), ("cet cest", "Europe/Brussels"),
+    ("bst uk", "Europe/London"), ("wet west", "Europe/Lisbon"), ("cet cest mez mesz", "Europe/Brussels"),
     ("eet eest", "Europe/Athens"), ("msk", "Europe/Moscow"), ("jst", "Asia/Tokyo"),
     ("kst", "Asia/Seoul"), ("aest aedt", "Australia/Sydney"), ("awst", "Australia/Perth"),
-    ("nzst nzdt", "Pacific/Auckland"),
+    ("nzst nzdt", "Pacific/Auckland"), ("trt", "Europe/Istanbul"),
     ("wien", "Europe/Vienna"), ("warszawa", "Europe/Warsaw"), ("lisboa", "Europe/Lisbon"),
     ("kobenhavn", "Europe/Copenhagen"), ("moskva", "Europe/Moscow"), ("roma", "Europe/Rome"),
     ("praha", "Europe/Prague"), ("bruxelles brussel", "Europe/Brussels"),
     ("bucuresti", "Europe/Bucharest"), ("beograd", "Europe/Belgrade"),
-    ("ciudad_de_mexico cdmx", "America/Mexico_City"),
+    ("ciudad_de_mexico cdmx", "America/Mexico_City"), ("zuerich", "Europe/Zurich"),
 ];
 
 /// Reads a zone's name or abbreviation, a city in one, or an offset from UTC.
@@ -37,12 +37,12 @@ pub fn read(typed: &str) -> Result<TimeZone, Text> {
     let found = if offset.starts_with(['+', '-']) {
         read_offset(&offset).map(TimeZone::fixed)
     } else {
-        read_name(&name.replace(' ', "_"))
+        read_name(&name.replace(['.', '\''], "").replace(' ', "_"))
     };
     found.ok_or_else(|| {
         text!(
-            "I don't know the time zone `{}`. Give one such as `Europe/Berlin`, `New York` or \
-             `UTC+2`.",
+            "I don't know the time zone `{}`. Zones are named after one large city, so try your \
+             capital, or give one such as `Europe/Berlin`, `New York` or `UTC+2`.",
             Text::quoted(typed)
         )
     })
@@ -101,6 +101,8 @@ mod tests {
             ("København", "Europe/Copenhagen"),
             ("Eastern Time", "America/New_York"),
             ("CEST", "Europe/Brussels"),
+            ("MESZ", "Europe/Brussels"),
+            ("St. John’s", "America/St_Johns"),
             ("utc", "UTC"),
             ("GMT+2", "UTC+02"),
             ("UTC − 3:30", "UTC-03:30"),

@@ -17,7 +17,9 @@ pub const CHALLENGE: Command =
              you set one.",
         )
         .aliases(&["play"])
-        .fillers(&["with", "against", "vs", "the", "a", "an", "game", "chess"])
+        .fillers(&[
+            "with", "against", "vs", "the", "a", "an", "game", "chess", "me",
+        ])
         .implied_by(|line| (computer::LEVEL.spec.recognises)(line))
         .main(OPPONENT.spec)
         .in_person_menu("Challenge to chess")

@@ -21,6 +21,7 @@ pub const IMPORT: Command = Command::new(
     introduce,
 )
 .prepared_by(read)
+.implied_by(is_link)
 .details(
     "Step through them, save them or play on unrated. PGN and bare moves both work, in \
      algebraic or descriptive notation. Alone, it lists your latest imports.",

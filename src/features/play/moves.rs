@@ -156,14 +156,14 @@ fn is_bare_move(line: &str) -> bool {
     let options = (MOVE.options.iter()).filter_map(|it| line.find(&format!(" {}:", it.key)));
     let written = &line[..options.min().unwrap_or(line.len())];
     let has_square = written.contains(|c: char| c.is_ascii_digit());
+    let has_words = written.contains(char::is_whitespace);
     let attempt = has_square && written.chars().count() <= 6;
     let gaps = written.match_indices(char::is_whitespace).take(4);
     let mut starts = gaps.map(|(at, _)| &written[..at]);
 
     let is_misspelt = |letters| {
-        has_square
-            && notation::respelt(written, letters)
-                .is_some_and(|it| notation::looks_like_move(&it, letters))
+        let respelt = notation::respelt(written, letters).filter(|_| has_square || has_words);
+        respelt.is_some_and(|it| notation::looks_like_move(&it, letters))
     };
     attempt
         || has_square && notation::begins_with_man(written)

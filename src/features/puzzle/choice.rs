@@ -5,8 +5,9 @@ use super::attempt::Attempt;
 use super::collection::{NOT_DAILY, Puzzle, ensure_starters};
 use super::rating::SolverRating;
 use super::{show, solve};
+use crate::chess::notation::begins_with_man;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Code, Found, Opt, Outcome, Result, text};
+use crate::protocol::{Code, Found, Opt, Outcome, Result, Text, misspelt, text};
 use crate::runtime::{Call, Context};
 
 /// Each as the Lichess file names it, and then what else people call it.
@@ -23,9 +24,7 @@ const THEMES: &[&[&str]] = &[
 ];
 
 /// As in `puzzle easy fork`.
-pub const THEME: Opt<String> = Opt::text("theme", "")
-    .hidden()
-    .found_by(|words| Found::phrase(words, 3, |phrase| theme(phrase).is_some()));
+pub const THEME: Opt<String> = Opt::text("theme", "").hidden().found_by(find_theme);
 
 /// How far `easier` and `harder` go, in rating points.
 pub const STEP: i64 = 300;
@@ -49,6 +48,28 @@ pub fn theme(typed: &str) -> Option<&'static str> {
 /// The themes in words.
 pub fn themes() -> impl Iterator<Item = String> {
     THEMES.iter().map(|names| show::in_words(names[0]))
+}
+
+/// The theme, in words, that `typed` has among other words or is a slip away from.
+pub fn near_theme(typed: &str) -> Option<String> {
+    let words = Vec::from_iter(typed.split_whitespace().take(8));
+    let among = find_theme(&words).and_then(|found| theme(&found.value));
+    // `knight f7 mate` is an attempt at a move.
+    let among = among.filter(|_| !begins_with_man(typed) && !typed.contains(char::is_numeric));
+    let near = || misspelt(typed, THEMES.iter().map(|names| names[0]));
+    among.or_else(near).map(show::in_words)
+}
+
+fn find_theme(words: &[&str]) -> Option<Found> {
+    Found::phrase(words, 3, |phrase| theme(phrase).is_some())
+}
+
+pub fn advice() -> Text {
+    text!(
+        "The themes are {}. Not every set has them all. `easy` or `hard` may come first: \
+         `/puzzle easy fork`.",
+        Text::list(themes().map(Text::from), "and")
+    )
 }
 
 pub fn of_theme(cx: &Context, call: &Call, theme: &str) -> Result<Outcome> {

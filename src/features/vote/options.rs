@@ -17,8 +17,9 @@ pub const OPPONENT: Opt<Person> = Opt::person(
     "opponent",
     "With start: whom the channel plays, which may be you; the computer by default",
 );
-pub const LEVEL: Opt<String> =
-    computer::LEVEL.recognised_by(|word| word.trim_end_matches(',').parse::<u8>().is_ok());
+pub const LEVEL: Opt<String> = computer::LEVEL.recognised_by(|word| {
+    word.trim_end_matches(',').parse::<u8>().is_ok() || (computer::LEVEL.spec.recognises)(word)
+});
 const COLORS: &[&str] = &["white", "black", "random"];
 /// With a capital and no cue, White may be somebody's name.
 const COLOR: Opt<String> = Opt::choice(

@@ -96,7 +96,7 @@ impl GameView {
             waiting: waiting.collect::<Result<_>>()?,
             is_owner: owner.is_some(),
             now: cx.now,
-            notes: import_notes::remarks(cx, &stored)?,
+            notes: import_notes::remarks(cx, &stored, &prefs)?,
             stored,
             seat,
             prefs,

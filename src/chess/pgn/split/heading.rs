@@ -6,7 +6,7 @@ use crate::chess::pgn::error::Cause;
 use crate::chess::pgn::prose::{self, Resume};
 use crate::chess::pgn::raw::{Annotation, Prose, RawGame};
 use crate::chess::pgn::{MOST_TAGS, tags, words};
-use crate::chess::{Position, Variant};
+use crate::chess::{FenError, Position, Variant, is_link};
 
 impl Splitter {
     /// Reads what stands before a game's moves, or finds that they begin.
@@ -15,9 +15,24 @@ impl Splitter {
             self.end_game();
         }
         let tagged = self.is_tagged();
-        if !tagged && let Some((fen, rest)) = self.split_at_fen(text) {
+        // An EPD file has a position on each line.
+        let follows_fen = matches!(&self.game.raw.tags[..], [(name, _)] if name == "FEN");
+        if (!tagged || follows_fen)
+            && let Some((fen, rest)) = self.split_at_fen(text)
+        {
+            if follows_fen {
+                self.end_game();
+            }
             self.tag("FEN", fen.to_owned());
             return rest;
+        }
+        let link = text
+            .split_whitespace()
+            .next()
+            .filter(|&it| !tagged && is_link(it));
+        let read = link.map(|link| Position::from_fen(link, Variant::Standard));
+        if let Some(Err(error @ FenError::OtherVariant(_))) = read {
+            self.error(Cause::Fen(error).at(self.line));
         }
         if let Some((_, rest)) = words::result(text).filter(|_| !tagged) {
             return rest;

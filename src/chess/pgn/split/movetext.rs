@@ -62,7 +62,8 @@ impl Splitter {
             return !(written.ends_with(" takes") || written.ends_with(" to"));
         }
         // The words of a comment say nothing of what stands before it.
-        let text = text.split('{').next().unwrap_or(text);
+        let is_variation = text.starts_with('(');
+        let text = (text.split(|c| c == '{' || c == ';' && is_variation).next()).unwrap_or(text);
         // In PGN a line may break anywhere, so only a paragraph of its own can be a note.
         if gap == Gap::Space || (self.is_tagged() && self.before == Before::Moves) {
             return false;
@@ -157,7 +158,7 @@ impl Splitter {
 
     /// Ends the current game if `number`, with `rest` after it, begins another.
     pub(super) fn restarts(&mut self, number: Number, rest: &str, starts_line: bool) -> bool {
-        let is_first = number.value == 1 && !number.is_blacks() && self.game.open.is_empty();
+        let is_first = number.value <= 1 && !number.is_blacks() && self.game.open.is_empty();
         let main = &self.game.raw.main;
         let Some(last) = main.words.last().filter(|_| is_first) else {
             return false;

@@ -217,3 +217,73 @@ fn a_glyph_before_a_variations_first_move_goes_after_it() {
     let pgn = game.record.to_pgn_with(&game.notes);
     assert!(pgn.contains("(1... c5 $142 $1) (1... e6 $145)"), "{pgn}");
 }
+
+#[test]
+fn a_doubtful_mark_or_result_gets_a_warning() {
+    for (file, moves, warning) in [
+        ("1. d4 N f6 2. Nf3", "d4 f6 Nf3", "Write Nf6 if"),
+        (
+            "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. d3\n0-0",
+            "e4 e5 Nf3 Nf6 Bc4 Bc5 d3 O-O",
+            "read as castling",
+        ),
+        (
+            "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 0 - 0",
+            "e4 e5 Nf3 Nf6 Bc4 Bc5 O-O",
+            "read as castling",
+        ),
+        ("[Result \"½-0\"]\n\n1. e4", "e4", "cannot be read"),
+        ("[Result \"0-1/2\"]\n\n1. e4", "e4", "cannot be read"),
+    ] {
+        let game = only(file);
+        assert_eq!(super::san(&game.record.line), moves);
+        assert!(
+            game.warnings.concat().contains(warning),
+            "{file}: {:?}",
+            game.warnings
+        );
+    }
+    assert_eq!(only("1. d4 N e6 2. Nf3").warnings, [""; 0]);
+}
+
+#[test]
+fn a_forfeits_sign_after_the_moves_is_the_result_if_there_is_no_other() {
+    for (end, result) in [
+        ("+--", "1-0"),
+        ("--+", "0-1"),
+        ("+:-", "1-0"),
+        ("+-- *", "*"),
+    ] {
+        let game = only(format!("1. e4 e5 {end}"));
+        assert_eq!(game.record.result.to_string(), result, "{end}");
+    }
+}
+
+#[test]
+fn games_without_tags_are_split_where_they_should_be() {
+    super::check([
+        ("{Intro}\n1. e4\n(; a comment on it\n1. d4) e5 *", "e4 e5"),
+        ("0. e4 e5 1. d4\n\n0. d4 d5 1. c4", "e4 e5 d4 | d4 d5 c4"),
+        ("1. P-K4 P-K4 D 2. N-KB3", "e4 e5 Nf3"),
+        (
+            "4k3/8/8/8/8/8/4P3/4K3 w - -\n4k3/8/8/8/8/8/3P4/4K3 w - -\n1. d4",
+            " | d4",
+        ),
+    ]);
+    let link = "https://lichess.org/analysis/atomic/4k3/8/8/8/8/8/4P3/4K3_w\n1. e4";
+    assert!(super::outcome(link).contains("atomic"));
+}
+
+#[test]
+fn a_latin_k_among_russian_letters_is_the_king_or_the_knight() {
+    let read = |file: &str| match Reader::new(file.as_bytes(), Letters::Russian)
+        .next()
+        .unwrap()
+    {
+        Ok(game) => super::san(&game.record.line),
+        Err(error) => error.to_string(),
+    };
+    assert_eq!(read("1. e4 e5 2. Kf3 Kc6 3. Сb5"), "e4 e5 Nf3 Nc6 Bb5");
+    assert!(read("1. d4 d5 2. Kd2 e6").contains("Кd2 or Крd2"));
+    assert_eq!(read("1. d4 Nf6 2. Kd2"), "d4 Nf6 Kd2");
+}
