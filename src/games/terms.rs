@@ -43,6 +43,13 @@ impl Terms {
 pub fn read_control(typed: &str) -> Result<Option<Control>> {
     Control::parse(typed).map_err(|error| {
         Code::BadArgument.because(match error {
+            ControlError::NoUnit(number @ 361..) => {
+                text!(
+                    "Give {} a unit, as in `time:{}s` for seconds.",
+                    number,
+                    number
+                )
+            }
             ControlError::NoUnit(number) => text!(
                 "Is that `time:{}d`, days for each move, or `time:{}+0`, minutes for the game?",
                 number,

@@ -41,8 +41,9 @@ pub(super) struct Language {
     written: [&'static str; 5],
     /// The same in ASCII, in which moves are read.
     latin: &'static [u8; 5],
-    /// The words for each of [`MEANINGS`], with `|` between the meanings. One that begins with a
-    /// sign is an ending of a square, as in the Hungarian `c3-ra`.
+    /// The words for each of [`MEANINGS`], with `|` between the meanings. One after `>` is a form that
+    /// only an object has. One that begins with another sign is an ending of a square, as in the
+    /// Hungarian `c3-ra`.
     pub words: &'static str,
 }
 
@@ -72,9 +73,9 @@ const LANGUAGES: [Language; 18] = [
     Language {
         letters: Letters::German, names: &["german", "de", "deutsch"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
-        words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer bauern|\
+        words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer >bauern|\
                 schlägt schlaegt nimmt|rochade rochieren|kurz kurze kleine|lang lange große|\
-                nach auf|von|der die das den",
+                nach auf|von|der die das >den",
     },
     Language {
         letters: Letters::French, names: &["french", "fr", "français"],
@@ -92,7 +93,7 @@ const LANGUAGES: [Language; 18] = [
         letters: Letters::Italian, names: &["italian", "it", "italiano"],
         written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
         words: "re|donna regina|torre|alfiere|cavallo|pedone|per prende cattura mangia|\
-                arrocco arroccare|corto|lungo|in|da|il la",
+                arrocco arroccare|corto|lungo|in a|da|il la",
     },
     Language {
         letters: Letters::Dutch, names: &["dutch", "nl", "nederlands"],
@@ -109,42 +110,42 @@ const LANGUAGES: [Language; 18] = [
     Language {
         letters: Letters::Russian, names: &["russian", "ru", "русский"],
         written: ["Кр", "Ф", "Л", "С", "К"], latin: b"KQRCN",
-        words: "король королём|ферзь ферзя ферзём королева королеву|\
-                ладья ладью ладьёй тура туру|слон слона слоном|конь коня конём|\
-                пешка пешку пешкой|бьёт бьет берёт берет|рокировка|короткая|длинная|на|с|",
+        words: "король королём|ферзь >ферзя ферзём королева >королеву|\
+                ладья >ладью ладьёй тура >туру|слон >слона слоном|конь >коня конём|\
+                пешка >пешку пешкой|бьёт бьет берёт берет|рокировка|короткая|длинная|на|с|",
     },
     Language {
         letters: Letters::Ukrainian, names: &["ukrainian", "uk", "українська"],
         written: ["Кр", "Ф", "Т", "С", "К"], latin: b"KQTCN",
-        words: "король королем|ферзь ферзя ферзем королева королеву|тура туру турою|\
-                слон слона слоном|кінь коня конем|пішак пішака пішаком|б'є бере|\
+        words: "король королем|ферзь >ферзя ферзем королева >королеву|тура >туру турою|\
+                слон >слона слоном|кінь >коня конем|пішак >пішака пішаком|б'є бере|\
                 рокіровка рокірування|коротка коротке|довга довге|на|з|",
     },
     Language {
         letters: Letters::Polish, names: &["polish", "pl", "polski"],
         written: ["K", "H", "W", "G", "S"], latin: b"KHWGS",
-        words: "król królem|hetman hetmana hetmanem królowa królową|wieża wieżę|\
-                goniec gońca gońcem|skoczek skoczka skoczkiem koń konia|\
-                pion piona pionek pionka pionem|bije|roszada|krótka|długa|na|z|",
+        words: "król królem|hetman >hetmana hetmanem królowa królową|wieża >wieżę|\
+                goniec >gońca gońcem|skoczek >skoczka skoczkiem koń >konia|\
+                pion >piona pionek >pionka pionem|bije|roszada|krótka|długa|na|z|",
     },
     Language {
         letters: Letters::Czech, names: &["czech", "cs", "čeština", "česky"],
         written: ["K", "D", "V", "S", "J"], latin: b"KDVSJ",
-        words: "král králem|dáma dámu dámou královna královnu|věž věží|střelec střelce střelcem|\
-                jezdec jezdce jezdcem kůň koně|pěšec pěšce pěšcem|bere|rošáda|malá krátká|\
+        words: "král králem|dáma >dámu dámou královna >královnu|věž věží|střelec >střelce střelcem|\
+                jezdec >jezdce jezdcem kůň >koně|pěšec >pěšce pěšcem|bere|rošáda|malá krátká|\
                 velká dlouhá|na|z|",
     },
     Language {
         letters: Letters::Hungarian, names: &["hungarian", "hu", "magyar"],
         written: ["K", "V", "B", "F", "H"], latin: b"KVBFH",
-        words: "király|vezér vezért királynő királynőt|bástya bástyát|futó futót|\
-                huszár huszárt ló lovat|gyalog gyalogot|üt üti|sánc sáncolás|rövid|hosszú|\
+        words: "király|vezér >vezért királynő >királynőt|bástya >bástyát|futó >futót|\
+                huszár >huszárt ló >lovat|gyalog >gyalogot|üt üti|sánc sáncolás|rövid|hosszú|\
                 -ra -re -n -on -en -ön -t -at -et -ot -öt||a",
     },
     Language {
         letters: Letters::Turkish, names: &["turkish", "tr", "türkçe"],
         written: ["Ş", "V", "K", "F", "A"], latin: b"SVKFA",
-        words: "şah|vezir veziri|kale kaleyi|fil fili|at atı|piyon piyonu|alır|rok|kısa küçük|\
+        words: "şah|vezir >veziri|kale >kaleyi|fil >fili|at >atı|piyon >piyonu|alır|rok|kısa küçük|\
                 uzun büyük|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te||",
     },
     Language {
@@ -168,14 +169,14 @@ const LANGUAGES: [Language; 18] = [
     Language {
         letters: Letters::Finnish, names: &["finnish", "fi", "suomi"],
         written: ["K", "D", "T", "L", "R"], latin: b"KDTLR",
-        words: "kuningas|daami daamin kuningatar kuningattaren|torni tornin|lähetti lähetin|\
-                ratsu ratsun|sotilas sotilaan|lyö syö|linnoitus|lyhyt|pitkä|ruutuun :een :lle|\
+        words: "kuningas|daami >daamin kuningatar >kuningattaren|torni >tornin|lähetti >lähetin|\
+                ratsu >ratsun|sotilas >sotilaan|lyö syö|linnoitus|lyhyt|pitkä|ruutuun :een :lle|\
                 ruudusta|",
     },
     Language {
         letters: Letters::Icelandic, names: &["icelandic", "is", "íslenska"],
         written: ["K", "D", "H", "B", "R"], latin: b"KDHBR",
-        words: "kóngur|drottning drottningu|hrókur hrók|biskup|riddari riddara|peð|drepur|\
+        words: "kóngur|drottning >drottningu|hrókur >hrók|biskup|riddari >riddara|peð|drepur|\
                 hrókun hrókering|stutt|löng|á til|frá|",
     },
 ];

@@ -14,7 +14,8 @@ static GLOSSARIES: LazyLock<[HashMap<String, &str>; Letters::ALL.len()]> = LazyL
     Letters::ALL.map(|letters| {
         let groups = letters.language().words.split('|').zip(MEANINGS);
         let entries = groups.flat_map(|(words, meaning)| {
-            (words.split_whitespace()).map(move |word| (folded(word), meaning))
+            (words.split_whitespace())
+                .map(move |word| (folded(word.trim_start_matches('>')), meaning))
         });
         entries.collect()
     })
@@ -22,7 +23,7 @@ static GLOSSARIES: LazyLock<[HashMap<String, &str>; Letters::ALL.len()]> = LazyL
 
 /// `text` with English words and ASCII piece letters in place of its language's.
 pub(super) fn to_english(text: &str, letters: Letters) -> String {
-    let mut text = words_in_english(text, &GLOSSARIES[letters as usize]).join(" ");
+    let mut text = words_in_english(text, letters).join(" ");
     if !text.is_ascii() && letters.is_cyrillic() {
         text = with_latin_files(&text);
     }
@@ -39,25 +40,33 @@ pub(super) fn to_english(text: &str, letters: Letters) -> String {
     text
 }
 
-fn words_in_english(text: &str, glossary: &HashMap<String, &str>) -> Vec<String> {
+fn words_in_english(text: &str, letters: Letters) -> Vec<String> {
+    let glossary = &GLOSSARIES[letters as usize];
     let words = Vec::from_iter(text.split_whitespace());
     let bare = |index: usize| {
         let word = words.get(index).copied().unwrap_or_default();
         word.trim_end_matches(['.', ',', '!', '?', '+', '#'])
     };
     let meaning = |index| glossary.get(&folded(bare(index))).copied();
-    let begins_man =
-        |index| meaning(index).is_some_and(|it| it == "the" || MEANINGS[..MEN].contains(&it));
+    let is_man = |index| meaning(index).is_some_and(|it| MEANINGS[..MEN].contains(&it));
+    let begins_man = |index| is_man(index) || meaning(index) == Some("the") && is_man(index + 1);
+    // With the captured man first, the English would say the opposite, so it is left unread.
+    if is_object_form(bare(0), letters) && (0..words.len()).filter(|&it| is_man(it)).count() > 1 {
+        return vec![text.to_owned()];
+    }
     let translate = |(index, word): (usize, &&str)| {
         let ending = bare(index).rsplit_once(char::is_numeric).map(|(_, it)| it);
         if let Some(ending) = ending.filter(|it| is_ending(it, glossary)) {
             return word.replacen(ending, "", 1);
         }
-        let is_before_square = index > 0 && is_square(bare(index + 1));
+        // The Spanish `A c4` is the bishop's move.
+        let is_capital = matches!(word.as_bytes(), [b'A'..=b'Z']) && index == 0;
+        let is_before_square = !is_capital && is_square(bare(index + 1));
         match meaning(index) {
+            Some("to") if is_before_square && index == 0 => "to".into(),
             Some("to") if is_before_square => String::new(),
             Some("from") if is_before_square => "from".into(),
-            Some("to" | "the") if begins_man(index + 1) => String::new(),
+            Some("to" | "from" | "the") if begins_man(index + 1) => String::new(),
             // Elsewhere the Spanish `a` is a file, and the French `en` begins "en passant".
             Some("to" | "from" | "the") | None => (*word).to_owned(),
             Some(english) => word.replacen(bare(index), english, 1),
@@ -69,6 +78,11 @@ fn words_in_english(text: &str, glossary: &HashMap<String, &str>) -> Vec<String>
         english[1..].rotate_right(1);
     }
     english
+}
+
+fn is_object_form(word: &str, letters: Letters) -> bool {
+    let forms = letters.language().words.split([' ', '|']);
+    (forms.filter_map(|form| form.strip_prefix('>'))).any(|form| folded(form) == folded(word))
 }
 
 fn is_ending(text: &str, glossary: &HashMap<String, &str>) -> bool {
@@ -129,11 +143,11 @@ fn is_square(word: &str) -> bool {
 pub(crate) fn respelt(text: &str, letters: Letters) -> Option<String> {
     let mut is_changed = false;
     let words = text.split_whitespace().take(12).map(|word| {
-        // Beginners call the rook a castle. A move that is castling is read before it gets here.
-        let is_rook = word.eq_ignore_ascii_case("castle") && text.contains(char::is_numeric);
-        let meant = is_rook
-            .then_some("rook")
-            .or_else(|| nearest_man(word, letters));
+        // Beginners call the rook a castle, and name the king's square when they castle.
+        let is_castle = word.eq_ignore_ascii_case("castle") && text.contains(char::is_numeric);
+        let is_castling = || ["c1", "g1", "c8", "g8"].iter().any(|it| text.ends_with(it));
+        let castle = is_castle.then(|| if is_castling() { "king" } else { "rook" });
+        let meant = castle.or_else(|| nearest_man(word, letters));
         is_changed |= meant.is_some();
         meant.unwrap_or(word)
     });
@@ -155,8 +169,9 @@ fn nearest_man(word: &str, letters: Letters) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Line;
     use crate::chess::notation::{Notation, Unplayable, read, write};
-    use crate::chess::testing::line;
+    use crate::chess::testing::{line, position};
 
     const ITALIAN_GAME: &str = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5";
 
@@ -202,6 +217,11 @@ mod tests {
             (Letters::Spanish, "el caballo come al peón", "f3e5"),
             (Letters::Portuguese, "roque menor", "e1g1"),
             (Letters::Turkish, "at piyonu alır", "f3e5"),
+            (Letters::Portuguese, "O O", "e1g1"),
+            (Letters::Spanish, "enroque de rey", "e1g1"),
+            (Letters::Spanish, "A b5", "c4b5"),
+            (Letters::Italian, "cavallo a g5", "f3g5"),
+            (Letters::Russian, "коня на g5", "f3g5"),
             (Letters::Turkish, "küçük rok", "e1g1"),
             (Letters::Polish, "wieza f1", "h1f1"),
             (Letters::Finnish, "Rg5", "f3g5"),
@@ -224,6 +244,21 @@ mod tests {
     }
 
     #[test]
+    fn a_sentence_that_could_mean_another_move_is_never_played() {
+        let line = Line::new(position("4k3/8/2b2n2/6B1/3N4/8/2P1K3/R6R w"));
+        for (letters, text) in [
+            (Letters::Russian, "коня бьёт слон"),
+            (Letters::Hungarian, "huszárt üt a futó"),
+            (Letters::Turkish, "atı fil alır"),
+            (Letters::German, "den Springer schlägt der Läufer"),
+            (Letters::Italian, "torre a f1"),
+            (Letters::Spanish, "a e3"),
+        ] {
+            assert!(read(text, &line, letters).is_err(), "{text}");
+        }
+    }
+
+    #[test]
     fn every_move_reads_back_in_every_language() {
         let line = line(ITALIAN_GAME);
         for letters in Letters::ALL {
@@ -243,6 +278,7 @@ mod tests {
             ("cabalo f3", Some("knight f3")),
             ("towre a3", Some("rook a3")),
             ("castle to a3", Some("rook to a3")),
+            ("castle g1", Some("king g1")),
             ("bishop c4", None),
             ("maybe c4", None),
         ] {

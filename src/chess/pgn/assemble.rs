@@ -21,6 +21,7 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         tag_lines,
         mut main,
         result,
+        forfeit,
         error,
     } = raw;
     let line_of = |name: &str| {
@@ -49,7 +50,8 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         .for_each(|right| game.warn(line_of("FEN"), right));
 
     let last_line = (main.words.last()).map_or(line_of("Result"), |word| word.line);
-    let tagged = TaggedResult::of(&tags, &main, result);
+    let tagged = TaggedResult::of(&tags, &main, result, forfeit);
+    let result = result.or(forfeit);
     if result.is_none() && tagged.drop_forfeit_sign(&mut main) {
         game.warn(
             last_line,
@@ -57,7 +59,12 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
              if it is castling.",
         );
     } else if let Some(warning) = &tagged.warning {
-        game.warn(line_of("Result"), warning);
+        game.warn(
+            Some(line_of("Result"))
+                .filter(|&it| it > 0)
+                .unwrap_or(last_line),
+            warning,
+        );
     }
     columns::reorder(&mut main);
     marks::remove(&mut main, &start, letters);

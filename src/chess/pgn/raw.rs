@@ -14,6 +14,8 @@ pub(super) struct RawGame {
     pub main: Movetext,
     /// The result after the moves.
     pub result: Option<Score>,
+    /// A forfeit in its place, such as `1F-0F`.
+    pub forfeit: Option<Score>,
     /// The first thing found wrong.
     pub error: Option<GameError>,
 }

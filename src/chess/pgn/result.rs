@@ -13,12 +13,19 @@ pub(super) struct TaggedResult {
 }
 
 impl TaggedResult {
-    /// `terminator` is the result after the moves.
-    pub fn of(tags: &[(String, String)], main: &Movetext, terminator: Option<Score>) -> Self {
+    /// `terminator` or `forfeit` is the result after the moves.
+    pub fn of(
+        tags: &[(String, String)],
+        main: &Movetext,
+        terminator: Option<Score>,
+        forfeit: Option<Score>,
+    ) -> Self {
         let written = tags::find(tags, "Result").unwrap_or_default().trim();
         let has_no_result = terminator.is_none() && !written.contains(char::is_numeric);
-        let forfeit = (words::forfeit(written).or_else(|| lone_sign(main, tags)))
-            .or_else(|| last_sign(main).filter(|_| has_no_result));
+        let forfeit = (words::forfeit(written)
+            .or(forfeit)
+            .or_else(|| lone_sign(main, tags)))
+        .or_else(|| last_sign(main).filter(|_| has_no_result));
         let score = forfeit.or(words::result(written).map(|(score, _)| score));
         let warning = if forfeit == Some(Score::Unfinished) {
             Some("Both sides forfeited, so the game has no result.".into())

@@ -170,8 +170,10 @@ pub(super) fn result(text: &str) -> Option<(Score, &str)> {
 /// The result of a game that was not played, as a `Result` tag gives it. Neither side wins when
 /// both forfeit.
 pub(super) fn forfeit(tag: &str) -> Option<Score> {
-    let signs = plain(tag).to_lowercase().replace([' ', ':', '/'], "");
-    match signs.as_str() {
+    let signs = (plain(tag).to_lowercase()).replace([' ', ':', '/', '(', ')', '.'], "");
+    let mut words = ["forfeit", "default", "def", "wo"].into_iter();
+    let short = words.find_map(|word| Some(signs.strip_suffix(word)?.to_owned() + "ff"));
+    match short.unwrap_or(signs).as_str() {
         "+--" | "+-" | "1f-0f" | "1-0f" | "1-0ff" => Some(Score::WhiteWins),
         "--+" | "-+" | "0f-1f" | "0f-1" | "0-1f" | "0-1ff" => Some(Score::BlackWins),
         "0-0" | "00" | "---" | "--" | "0f-0f" | "0-0f" | "0-0ff" => Some(Score::Unfinished),

@@ -166,7 +166,8 @@ fn is_bare_move(line: &str) -> bool {
         respelt.is_some_and(|it| notation::looks_like_move(&it, letters))
     };
     attempt
-        || has_square && notation::begins_with_man(written)
+        || (has_square || written.split_whitespace().count() > 2)
+            && notation::begins_with_man(written)
         || (Letters::ALL.into_iter())
             .any(|letters| notation::looks_like_move(written, letters) || is_misspelt(letters))
         || starts.any(|start| {

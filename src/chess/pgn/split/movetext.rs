@@ -113,10 +113,7 @@ impl Splitter {
             self.annotate(Annotation::Comment(first.to_owned()));
             return rest;
         }
-        if let Some(score) =
-            words::forfeit(first).filter(|_| first.contains(['F', 'f']) && !in_variation)
-        {
-            (self.game.raw.result, self.game.stage) = (Some(score), Stage::Over);
+        if !in_variation && let Some(rest) = self.unusual_result(text) {
             return rest;
         }
         let number = words::number(text, in_variation);
@@ -149,6 +146,29 @@ impl Splitter {
             }
             None => self.word(text, gap),
         }
+    }
+
+    /// Ends the game if `text` begins with a forfeit or a result that we cannot store.
+    fn unusual_result<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        /// `1-0 (forfeit)`, with room for spaces.
+        const LONGEST: usize = 20;
+
+        let (first, rest) = words::first(text);
+        if ["1/2-0", "0-1/2", "-/-"].contains(&&*words::plain(first)) {
+            // As closing words, it is kept and gets a warning.
+            self.prose(first, None);
+            self.game.stage = Stage::Over;
+            return Some(rest);
+        }
+        // Without a letter it may be castling or a glyph, which only the whole game shows.
+        let forfeit = |written: &str| {
+            let is_worded = written.len() <= LONGEST && written.contains(char::is_alphabetic);
+            is_worded.then(|| words::forfeit(written)).flatten()
+        };
+        let (score, rest) =
+            (forfeit(text).map(|it| (it, ""))).or_else(|| Some((forfeit(first)?, rest)))?;
+        (self.game.raw.forfeit, self.game.stage) = (Some(score), Stage::Over);
+        Some(rest)
     }
 
     pub(super) fn number(&mut self, number: Number) {

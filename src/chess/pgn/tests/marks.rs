@@ -234,6 +234,9 @@ fn a_doubtful_mark_or_result_gets_a_warning() {
         ),
         ("[Result \"½-0\"]\n\n1. e4", "e4", "cannot be read"),
         ("[Result \"0-1/2\"]\n\n1. e4", "e4", "cannot be read"),
+        ("1. e4 e5 ½-0", "e4 e5", "½-0"),
+        ("1. e4 e5 0-1/2", "e4 e5", "0-1/2"),
+        ("1. e4 e5 0F-0F", "e4 e5", "Both sides forfeited"),
     ] {
         let game = only(file);
         assert_eq!(super::san(&game.record.line), moves);
@@ -286,4 +289,18 @@ fn a_latin_k_among_russian_letters_is_the_king_or_the_knight() {
     assert_eq!(read("1. e4 e5 2. Kf3 Kc6 3. Сb5"), "e4 e5 Nf3 Nc6 Bb5");
     assert!(read("1. d4 d5 2. Kd2 e6").contains("Кd2 or Крd2"));
     assert_eq!(read("1. d4 Nf6 2. Kd2"), "d4 Nf6 Kd2");
+}
+
+#[test]
+fn a_forfeit_is_known_by_its_words_in_the_tag_or_after_the_moves() {
+    for (tag, end) in [
+        ("1-0", "1F-0F"),
+        ("1-0", "1-0 ff"),
+        ("*", "1-0 (forfeit)"),
+        ("1-0 (def)", "1-0"),
+    ] {
+        let record = only(format!("[Result \"{tag}\"]\n\n1. e4 {end}")).record;
+        let found = (record.result.to_string(), record.tag("Termination"));
+        assert_eq!(found, ("1-0".into(), Some("forfeit")), "{tag} {end}");
+    }
 }
