@@ -61,10 +61,13 @@ pub fn number(word: &str) -> Option<i64> {
     digits.parse().ok().filter(|&number| number >= 0)
 }
 
-/// A rating such as `1,850` or `1.850` as `1850`. No rating is near 1, so neither is a fraction.
+/// A rating such as `1,850` or `1.850` as `1850`. No rating is near 1, so neither is a fraction,
+/// unless it has an exponent: `1.85E+3`.
 pub fn without_thousands_mark(rating: &str) -> String {
     match rating.split_once([',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}']) {
-        Some((thousands, rest)) if thousands.len() == 1 && rest.len() >= 3 => {
+        Some((thousands, rest))
+            if thousands.len() == 1 && rest.len() >= 3 && !rest.contains('+') =>
+        {
             [thousands, rest].concat()
         }
         _ => rating.to_owned(),

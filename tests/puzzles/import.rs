@@ -205,9 +205,11 @@ Added 0 puzzles; 2 rows left out.
 }
 
 #[test]
-fn a_row_may_have_numbered_moves_and_a_decimal_comma() {
+fn a_row_may_have_numbered_moves_a_decimal_comma_or_an_exponent() {
     let row = (FORK.replace(',', ";"))
         .replace("a2a8 b5c7 e8d7 c7a8", "40... Ra8 41. Nc7+ Kd7 42. Nxa8")
         .replace("1234", "1234,0");
-    assert_eq!(import_afresh(row), (Some(0), "Added 1 puzzle.\n".into()));
+    for row in [row, FORK.replace("1234", "1.234E+03")] {
+        assert_eq!(import_afresh(row), (Some(0), "Added 1 puzzle.\n".into()));
+    }
 }

@@ -1,5 +1,7 @@
 //! Every kind of page in Chromium: accessible, steady as it loads, and small.
 
+use serde_json::json;
+
 use super::Site;
 use super::club::{SEASON, add_ladder_and_match};
 use crate::support::browser::{Browser, Device};
@@ -58,6 +60,12 @@ fn an_accessibility_checker_finds_nothing_on_any_page() {
     }
 }
 
+/// The elements that have moved since the page was first drawn.
+const SHIFTS: &str = "
+    const observer = new PerformanceObserver(() => {});
+    observer.observe({type: 'layout-shift', buffered: true});
+    observer.takeRecords().flatMap(it => it.sources.map(it => it.node.cloneNode().outerHTML))";
+
 #[test]
 #[ignore = "needs Chromium"]
 fn an_onlooker_steps_through_a_review_on_a_page_that_is_steady_and_under_150_kb() {
@@ -67,12 +75,7 @@ fn an_onlooker_steps_through_a_review_on_a_page_that_is_steady_and_under_150_kb(
     for device in [Device::Phone, Device::Desktop] {
         let onlooker = browser.open(device, &format!("{}{game}", site.url));
         onlooker.until("document.querySelector('[aria-current]')");
-        let shift = onlooker.eval(
-            "const observer = new PerformanceObserver(() => {});
-             observer.observe({type: 'layout-shift', buffered: true});
-             observer.takeRecords().flatMap(it => it.sources.map(it => it.node.outerHTML))",
-        );
-        assert_eq!(shift, serde_json::json!([]));
+        assert_eq!(onlooker.eval(SHIFTS), json!([]));
         let bytes = onlooker
             .eval("performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)");
         assert!(
@@ -87,6 +90,15 @@ fn an_onlooker_steps_through_a_review_on_a_page_that_is_steady_and_under_150_kb(
             onlooker.eval("document.querySelectorAll('.arrows .good').length"),
             1
         );
+
+        // With its styles cached, a browser could draw the page as each part of it arrives.
+        let slow = json!({
+            "offline": false, "latency": 0, "downloadThroughput": 6000, "uploadThroughput": -1,
+        });
+        onlooker.call("Network.enable", json!({}));
+        onlooker.call("Network.emulateNetworkConditions", slow);
+        onlooker.visit(&format!("{}{game}", site.url));
+        assert_eq!(onlooker.eval(SHIFTS), json!([]));
     }
 }
 
