@@ -14,7 +14,7 @@ pub const FEATURE: Feature = Feature {
     section: Section::Learning,
     commands: &[
         Command::deferred("diagram", "Show a position to everyone here", read_and_post)
-            .details("Anyone who sees it can try moves on it in private, with `/explore`.")
+            .details("Anyone who sees it can try moves of their own on it, with `/explore`.")
             .example("1. e4 c5 2. Nf3 arrows:d7d6,b8c6")
             .main(POSITION.spec)
             .options(&[ARROWS.spec, FLIP.spec]),

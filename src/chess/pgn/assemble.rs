@@ -59,12 +59,11 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
              if it is castling.",
         );
     } else if let Some(warning) = &tagged.warning {
-        game.warn(
-            Some(line_of("Result"))
-                .filter(|&it| it > 0)
-                .unwrap_or(last_line),
-            warning,
-        );
+        let line = match line_of("Result") {
+            0 => last_line,
+            line => line,
+        };
+        game.warn(line, warning);
     }
     columns::reorder(&mut main);
     marks::remove(&mut main, &start, letters);
@@ -281,7 +280,8 @@ impl Assembler {
         let (joined, line) = (format!("{letter}{text}"), Line::new(*before));
         if notation::read_in_file(&joined, &line, Family::Algebraic, self.letters).is_ok() {
             let warning = format!(
-                "The {letter} before {} was taken for an annotator's mark. Write {joined} if it is the piece.",
+                "The {letter} before {} was taken for an annotator's mark. Write {joined} \
+                 if it is the piece.",
                 quote(before, text)
             );
             self.warn(word.line, warning);

@@ -26,7 +26,10 @@ impl TaggedResult {
             .or(forfeit)
             .or_else(|| lone_sign(main, tags)))
         .or_else(|| last_sign(main).filter(|_| has_no_result));
-        let score = forfeit.or(words::result(written).map(|(score, _)| score));
+        let score = match words::result(written) {
+            Some((score, _)) if score != Score::Unfinished || forfeit.is_none() => Some(score),
+            _ => forfeit,
+        };
         let warning = if forfeit == Some(Score::Unfinished) {
             Some("Both sides forfeited, so the game has no result.".into())
         } else if score.is_none() && written.contains(|c| !"?-".contains(c)) {
@@ -56,7 +59,7 @@ impl TaggedResult {
             self.score.is_none_or(|it| it == Score::Unfinished),
         );
         let is_sign = match self.is_forfeit {
-            true => words::forfeit(written).is_some(),
+            true => words::forfeit(written) == self.score,
             false => is_zeros && is_open && follows_whole_move(main),
         };
         if is_sign {

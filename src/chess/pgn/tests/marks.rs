@@ -236,6 +236,7 @@ fn a_doubtful_mark_or_result_gets_a_warning() {
         ("[Result \"0-1/2\"]\n\n1. e4", "e4", "cannot be read"),
         ("1. e4 e5 ½-0", "e4 e5", "½-0"),
         ("1. e4 e5 0-1/2", "e4 e5", "0-1/2"),
+        ("[Result \"0-1\"]\n\n1. e4 1F-0F", "e4", "is given as 0-1"),
         ("1. e4 e5 0F-0F", "e4 e5", "Both sides forfeited"),
     ] {
         let game = only(file);
