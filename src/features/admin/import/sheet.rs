@@ -261,6 +261,9 @@ impl Layout {
 /// `1850`, `1,850` or `1850.25`, perhaps with a short mark after it, as in `1850P` or `1850/12`.
 fn rating_in(cell: &str) -> Option<i64> {
     let cell = without_thousands_mark(cell);
+    // A spreadsheet may save it as `1.85E+03`.
+    let number = cell.parse::<f64>().ok();
+    let cell = number.map_or(cell, |number| number.to_string());
     let mark = cell.trim_start_matches(|c: char| c.is_ascii_digit());
     let rating = cell[..cell.len() - mark.len()].parse().ok()?;
     let is_fraction =

@@ -28,6 +28,7 @@ fn any_order_delimiter_title_or_extra_column_gives_the_same_rows() {
         "Prenom;Nom;Elo\nAnn;Lee;1850\nBob;;1420\n",
         "Parent name,Student name,Rating\nPat,Ann Lee,1850\nSam,Bob,1420\n",
         "| Name | Rating |\n|---|---|\n| Ann Lee | 1850 |\n| Bob | 1420 |\n",
+        "Name,Rating\nAnn Lee,1.85E+03\nBob,1.420000E+03\n",
         "FM,Ann Lee,1850\n,Bob,1420\n",
         "Winter 2026\nAnn Lee,1850\nBob,1420\n",
         "1,1850,Ann Lee\n2,1420,Bob\n",
