@@ -68,10 +68,13 @@ impl Source {
         if !seats::running_of(cx, call.player.id)?.is_empty() {
             return Ok(None);
         }
-        let last = last.filter(|source| source.load(cx, call).is_ok());
-        let diagram = diagrams::latest(cx, &call.place)?.map(Self::Diagram);
-        let game = pick::last_finished(cx, call, true)?.map(Self::Game);
-        Ok(last.or(diagram).or(game))
+        if last.is_some_and(|source| source.load(cx, call).is_ok()) {
+            return Ok(last);
+        }
+        if let Some(id) = diagrams::latest(cx, &call.place)? {
+            return Ok(Some(Self::Diagram(id)));
+        }
+        Ok(pick::last_finished(cx, call, true)?.map(Self::Game))
     }
 
     /// `None` for a running game.
@@ -118,7 +121,10 @@ impl Saved {
 
     /// Its line, if it is a study of `source`, whose own moves are `original`.
     fn line(self, source: Source, original: &Line) -> Option<Line> {
-        (Line::new(*original.start()).followed_by(&self.moves)).filter(|_| self.source == source)
+        if self.source != source {
+            return None;
+        }
+        Line::new(*original.start()).followed_by(&self.moves)
     }
 }
 

@@ -162,8 +162,9 @@ fn is_bare_move(line: &str) -> bool {
     let mut starts = gaps.map(|(at, _)| &written[..at]);
 
     let is_misspelt = |letters| {
-        let respelt = notation::respelt(written, letters).filter(|_| has_square || has_words);
-        respelt.is_some_and(|it| notation::looks_like_move(&it, letters))
+        (has_square || has_words)
+            && notation::respelt(written, letters)
+                .is_some_and(|it| notation::looks_like_move(&it, letters))
     };
     attempt
         || (has_square || written.split_whitespace().count() > 2)

@@ -97,15 +97,15 @@ pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
         Some(rating) => rating,
         None => SolverRating::load(cx, call.player.id)?.next_puzzle_rating(),
     };
+    // The easiest fork there is may be harder than their last puzzle, and is still wanted.
+    if let Some(theme) = call.args.text(THEME).and_then(theme) {
+        return near_with_theme(cx, call, last + change, theme);
+    }
     let (range, word) = match change < 0 {
         true => (0..=last - 1, "easier"),
         false => (last + 1..=i64::MAX, "harder"),
     };
-    let found = match call.args.text(THEME).and_then(theme) {
-        // The easiest fork there is may be harder than their last puzzle, and is still wanted.
-        Some(theme) => return near_with_theme(cx, call, last + change, theme),
-        None => nearest(cx, call, last + change, range, "")?,
-    };
+    let found = nearest(cx, call, last + change, range, "")?;
     let none = text!("I have no {} puzzle. `/puzzle` picks one for you.", word);
     begin(cx, call, found.ok_or_else(|| Code::NoGame.because(none))?)
 }
