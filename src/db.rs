@@ -4,6 +4,7 @@ pub mod backup;
 mod damage;
 pub mod folder;
 pub mod inspect;
+mod lock;
 mod migrate;
 mod open;
 mod readers;

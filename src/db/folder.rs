@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::damage::wal_path;
+use super::lock::FileLock;
 
 pub const DATABASE: &str = "rookery.db";
 /// The Matrix session, and a folder of stores for each device.
@@ -17,15 +18,15 @@ pub(super) const RESTORING: &str = "rookery.restoring";
 const USED: &str = "rookery.used";
 pub const LOCK: &str = "rookery.lock";
 
-/// Creates the folder if need be, and holds it until the file is dropped.
-pub(super) fn lock(folder: &Path) -> Result<File> {
+/// Creates the folder if need be, and holds it until the lock is dropped.
+pub(super) fn lock(folder: &Path) -> Result<FileLock> {
     let name = folder.display();
     let file =
         (create(folder).and_then(|()| File::create(folder.join(LOCK)))).with_context(|| {
             format!("cannot write to the data folder {name}; choose another with --data")
         })?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
+    match FileLock::exclusive(file) {
+        Ok(lock) => Ok(lock),
         Err(TryLockError::WouldBlock) => bail!(in_use(folder)),
         Err(TryLockError::Error(error)) => {
             Err(error).context(format!("cannot lock the data folder {name}"))
@@ -44,7 +45,7 @@ pub(super) fn in_use(folder: &Path) -> String {
 /// Whether a Rookery is running on it.
 pub fn is_in_use(folder: &Path) -> bool {
     File::open(folder.join(LOCK))
-        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        .is_ok_and(|file| matches!(FileLock::shared(file), Err(TryLockError::WouldBlock)))
 }
 
 /// Refuses a folder in which a restore was interrupted, as it may mix old and new files.

@@ -1,6 +1,5 @@
 //! Opening the data folder as its one writer.
 
-use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, ffi};
 
+use super::lock::FileLock;
 use super::{Readers, damage, folder, migrate};
 
 /// The only connection that writes or checkpoints, and the lock that keeps it so.
 pub struct Database {
     pub connection: Connection,
     path: PathBuf,
-    _lock: File,
+    _lock: FileLock,
 }
 
 impl Database {

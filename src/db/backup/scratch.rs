@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use crate::db::lock::FileLock;
+
 const PREFIX: &str = ".rookery-scratch-";
 /// Earlier versions used this for scheduled backups, and may have left such a folder behind.
 const OLD_PREFIX: &str = ".rookery-auto-scratch-";
@@ -14,7 +16,7 @@ const OLD_PREFIX: &str = ".rookery-auto-scratch-";
 pub struct Scratch {
     folder: TempDir,
     /// Keeps other processes from removing the folder. Not every system can lock a folder.
-    _lock: Option<File>,
+    _lock: Option<FileLock>,
 }
 
 impl Scratch {
@@ -53,10 +55,8 @@ fn own_prefix() -> String {
     format!("{PREFIX}{}-", std::process::id())
 }
 
-fn lock(folder: &Path) -> Option<File> {
-    File::open(folder)
-        .ok()
-        .filter(|file| file.try_lock().is_ok())
+fn lock(folder: &Path) -> Option<FileLock> {
+    FileLock::exclusive(File::open(folder).ok()?).ok()
 }
 
 fn remove(folder: &Path, is_unwanted: impl Fn(&str, &Path) -> bool) {
