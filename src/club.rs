@@ -1,6 +1,7 @@
 //! What several features know about players and communities. It has no commands.
 
 pub mod access;
+pub mod admin_log;
 pub mod bars;
 pub mod blocks;
 pub mod channels;
@@ -23,6 +24,7 @@ use crate::runtime::Context;
 
 /// What is held here on the player `?1`, besides [`ratings::EXPORT`].
 pub const EXPORT: &[(&str, &str)] = &[
+    admin_log::EXPORT,
     bars::EXPORT,
     blocks::EXPORT,
     codes::EXPORT,
@@ -35,6 +37,7 @@ pub const EXPORT: &[(&str, &str)] = &[
 ];
 
 pub const ERASE: &[&str] = &[
+    admin_log::ERASE,
     bars::ERASE,
     blocks::ERASE,
     blocks::ERASE_KEPT,

@@ -27,14 +27,12 @@ pub const FEATURE: Feature = Feature {
         (void_all::JOB, void_all::void_one),
     ],
     export: &[
-        log::EXPORT,
         import::EXPORT,
         import::EXPORT_NAMES,
         reports::EXPORT,
         reports::EXPORT_READERS,
     ],
     erase: &[
-        log::ERASE,
         import::ERASE,
         import::ERASE_NAMES,
         reports::ERASE,

@@ -1,7 +1,8 @@
 //! `admin bar` and `admin unbar`.
 
-use super::log::{AdminAction, announce};
+use super::log::announce;
 use super::options::REASON;
+use crate::club::admin_log::AdminAction;
 use crate::club::{access, bars};
 use crate::identity::Player;
 use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text, words};

@@ -1,8 +1,9 @@
 //! `admin open`, `close`, `only` and `everywhere`.
 
-use super::log::{AdminAction, announce};
+use super::log::announce;
 use super::options::REASON;
 use crate::club::access;
+use crate::club::admin_log::AdminAction;
 use crate::club::channels::{self, Rule};
 use crate::protocol::words::REMARK;
 use crate::protocol::{Code, Outcome, Result, Text, text};

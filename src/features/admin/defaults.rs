@@ -1,8 +1,9 @@
 //! Setting the defaults, and the overview that `admin` alone gives.
 
-use super::log::{AdminAction, announce, claim_in_words, rated_in_words};
+use super::log::{announce, claim_in_words, rated_in_words};
 use super::options::REASON;
 use crate::chess::notation::Letters;
+use crate::club::admin_log::AdminAction;
 use crate::club::defaults::{self, Defaults, keeps_boards, language, store};
 use crate::club::{access, bars, channels};
 use crate::game::Control;

@@ -13,9 +13,10 @@ pub use names::{ERASE as ERASE_NAMES, EXPORT as EXPORT_NAMES};
 pub use queue::{ERASE, EXPORT, JOB, enter_next};
 
 use self::plan::Plan;
-use super::log::{AdminAction, announce};
+use super::log::announce;
 use super::options::{ASKED, REASON};
 use crate::club::access;
+use crate::club::admin_log::AdminAction;
 use crate::club::events::CONFIRM;
 use crate::games::options::{ENCODING, code_page};
 use crate::games::terms::read_control;

@@ -3,11 +3,11 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::log::AdminAction;
 use super::options::REASON;
 use super::result_line;
 use super::results::{RESULT, announce, read_ending};
 use crate::chess::{ByColor, Line, Position};
+use crate::club::admin_log::AdminAction;
 use crate::club::bars::is_barred;
 use crate::club::defaults::Defaults;
 use crate::club::preferences::Preferences;

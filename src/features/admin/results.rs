@@ -1,11 +1,12 @@
 //! Results that an admin decides: adjudicating a game, and voiding one.
 
-use super::log::{AdminAction, LogEntry};
-use super::options::REASON;
+use super::log;
+use super::options::{self, REASON};
 use super::result_line::winner_name;
 use super::void_all;
 use crate::chess::{ByColor, Color};
 use crate::club::access;
+use crate::club::admin_log::{AdminAction, LogEntry};
 use crate::club::events::CONFIRM;
 use crate::game::{Ending, Reason};
 use crate::games::{Seat, StoredGame, ending, pick};
@@ -144,7 +145,14 @@ pub fn announce(
     action: AdminAction,
     more: Text,
 ) -> Result<Outcome> {
-    let entry = LogEntry::record(cx, call, action, Some(stored.id), None)?;
+    let entry = LogEntry::record(
+        cx,
+        call,
+        action,
+        Some(stored.id),
+        None,
+        options::reason(call)?,
+    )?;
     let mut places = Vec::from(Color::ALL.map(|side| &stored.seats[side].place));
     places.dedup_by_key(|place| place.id);
     if !places.iter().any(|place| place.is_same_as(&call.place)) {
@@ -159,7 +167,11 @@ pub fn announce(
         let pings = Text::list(seated.map(|seat| seat.player.ping()), "and");
         let notice =
             (!pings.is_empty()).then(|| text!("For {}: if that is wrong, tell an admin.", pings));
-        let lines = [entry.in_words(cx, place)?, more.clone(), notice.into()];
+        let lines = [
+            log::in_words(cx, &entry, place)?,
+            more.clone(),
+            notice.into(),
+        ];
         outcome = outcome.post(place.id, Text::join(lines, "\n"));
     }
     Ok(outcome)

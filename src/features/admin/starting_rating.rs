@@ -1,8 +1,9 @@
 //! `admin rating`: setting one player's starting rating by hand.
 
-use super::log::{AdminAction, announce};
+use super::log::announce;
 use super::options::REASON;
 use crate::club::access;
+use crate::club::admin_log::AdminAction;
 use crate::club::ratings::{self, starting};
 use crate::protocol::{Code, Opt, Outcome, Person, Result, Text, text, words};
 use crate::runtime::{Call, Command, Context};

@@ -1,7 +1,8 @@
 //! `admin void player:`: voiding all of one player's rated games here.
 
-use super::log::{self, AdminAction, LogEntry};
+use super::log;
 use super::options::{ASKED, REASON};
+use crate::club::admin_log::{AdminAction, LogEntry};
 use crate::club::{access, events, ratings};
 use crate::db::{Sql, atomically, value};
 use crate::game::Ending;

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use super::log::{AdminAction, announce};
+use super::log::announce;
 use super::options::REASON;
+use crate::club::admin_log::AdminAction;
 use crate::club::{access, web};
 use crate::protocol::{Code, CommunityId, Opt, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};

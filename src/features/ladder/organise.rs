@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::roster::ladder_here;
+use crate::club::admin_log::{AdminAction, LogEntry};
 use crate::club::events::{self, CONFIRM};
 use crate::club::ladder::Ladder;
 use crate::club::{access, ratings};
@@ -97,8 +98,9 @@ fn shift(cx: &Context, call: &Call) -> Result<Outcome> {
     access::managed_by(call, "move a player on the ladder")?;
     let mut ladder = ladder_here(cx, call)?;
     let named = call.player_in(cx, PLAYER)?;
-    let found = named.and_then(|(player, _)| Some((ladder.index_of(player.id)?, player)));
-    let Some((from, player)) = found else {
+    let found =
+        named.and_then(|(player, account)| Some((ladder.index_of(player.id)?, player, account)));
+    let Some((from, player, account)) = found else {
         let cause = text!("They are not on the ladder. They must `/ladder join` first.");
         return Err(Code::BadArgument.because(cause));
     };
@@ -106,6 +108,11 @@ fn shift(cx: &Context, call: &Call) -> Result<Outcome> {
     let Some(place) = (1..=last).find(|&place| asked == Some(place as i64)) else {
         return Err(Code::BadArgument.because(text!("`place:` goes from 1 to {}.", last)));
     };
+    let action = AdminAction::LadderMove {
+        from: from + 1,
+        to: place,
+    };
+    LogEntry::record(cx, call, action, None, Some(account), None)?;
     ladder.shift(cx, from, place - 1)?;
     let news = text!(
         "{} moved {} from place {} to place {} on the ladder.",
@@ -133,6 +140,7 @@ fn sort(cx: &Context, call: &Call) -> Result<Outcome> {
         .players
         .sort_by_key(|(player, _)| Reverse(ratings[player]));
     ladder.save_order(cx)?;
+    LogEntry::record(cx, call, AdminAction::LadderSort, None, None, None)?;
     let news = text!(
         "{} put the ladder in order of rating. `/ladder show` shows it.",
         &call.player
@@ -153,6 +161,7 @@ fn close(cx: &Context, call: &Call) -> Result<Outcome> {
         return Ok(asked);
     }
     ladder.close(cx)?;
+    LogEntry::record(cx, call, AdminAction::LadderClose, None, None, None)?;
     let news = text!(
         "{} closed the ladder. Games that are running go on.",
         &call.player

@@ -4,6 +4,7 @@ use super::scorecard;
 use super::store::TeamMatch;
 use crate::chess::Color;
 use crate::club::access;
+use crate::club::admin_log::{AdminAction, LogEntry};
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
 use crate::games::{StoredGame, ending};
@@ -49,14 +50,26 @@ fn rule(cx: &Context, call: &Call) -> Result<Outcome> {
     }
 
     let sql = "SELECT proposed_by FROM match_games WHERE game = ? AND proposal = ?";
-    match cx.db.maybe(sql, (game, result), value::<usize>)? {
-        None if call.pressed => Err(Code::Stale.because(text!("That proposal is no longer open."))),
-        None => propose(cx, &event, side, &stored, result),
-        Some(proposer) if proposer == side => Err(Code::NotAllowed.because(text!(
-            "That is this side's proposal, so it waits for an admin of *{}* to agree.",
-            &event.teams[1 - side].name
-        ))),
-        Some(_) => apply(cx, &event, stored, result),
+    let is_agreement = match cx.db.maybe(sql, (game, result), value::<usize>)? {
+        None if call.pressed => {
+            return Err(Code::Stale.because(text!("That proposal is no longer open.")));
+        }
+        Some(proposer) if proposer == side => {
+            return Err(Code::NotAllowed.because(text!(
+                "That is this side's proposal, so it waits for an admin of *{}* to agree.",
+                &event.teams[1 - side].name
+            )));
+        }
+        proposer => proposer.is_some(),
+    };
+    let action = AdminAction::MatchRuling {
+        result: ending_for(result).result().into(),
+        is_agreement,
+    };
+    LogEntry::record(cx, call, action, Some(game), None, None)?;
+    match is_agreement {
+        true => apply(cx, &event, stored, result),
+        false => propose(cx, &event, side, &stored, result),
     }
 }
 

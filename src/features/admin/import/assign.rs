@@ -5,8 +5,9 @@ use serde_json::json;
 use super::names;
 use super::queue::{self, WaitingName};
 use crate::club::access;
+use crate::club::admin_log::AdminAction;
 use crate::club::preferences::Preferences;
-use crate::features::admin::log::{AdminAction, announce};
+use crate::features::admin::log::announce;
 use crate::features::admin::options::REASON;
 use crate::protocol::{
     Code, CommunityId, Message, Opt, Outcome, Person, Result, Text, closest, counted, text,
