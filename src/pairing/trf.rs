@@ -2,12 +2,15 @@
 //! read. Its fields have fixed columns. Programs differ on its encoding, so it is all ASCII.
 
 use deunicode::deunicode;
+use jiff::civil::Date;
 
 use super::{Pairing, PairingResult, Points, Seed};
 
 pub struct Report<'a> {
     pub name: &'a str,
     pub is_swiss: bool,
+    pub start: Option<Date>,
+    pub end: Option<Date>,
     /// How many are planned.
     pub rounds: usize,
     /// In the order of their starting numbers.
@@ -34,8 +37,10 @@ impl Report<'_> {
         } else {
             "CUSTOM_ROUNDROBIN"
         };
+        let dates = [("042", self.start), ("052", self.end)].into_iter();
+        let dates =
+            dates.filter_map(|(code, it)| Some(format!("{code} {}", it?.strftime("%Y/%m/%d"))));
         let header = [
-            format!("012 {}", ascii(self.name)),
             format!("062 {}", self.players.len()),
             format!("142 {}", self.rounds),
             "152 W".into(),
@@ -44,8 +49,10 @@ impl Report<'_> {
         let players = (1..)
             .zip(&self.players)
             .map(|(number, it)| self.line(number, it));
-        header
+        [format!("012 {}", ascii(self.name))]
             .into_iter()
+            .chain(dates)
+            .chain(header)
             .chain(players)
             .map(|line| line + "\r\n")
             .collect()

@@ -42,7 +42,7 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (what, media_type, content, other) = match kind {
         "csv" => ("standings", "text/csv", csv(event)?, "pgn"),
-        "trf" => ("results", "text/plain", trf(event)?, "pgn"),
+        "trf" => ("results", "text/plain", trf(cx, event)?, "pgn"),
         _ => ("games", PGN_TYPE, pgn(cx, event)?, "csv"),
     };
     let document = Document {
@@ -78,7 +78,7 @@ fn pgn(cx: &Context, event: &Event) -> Result<String> {
 }
 
 /// The rounds that are over. It takes the others out of `event`.
-fn trf(event: &mut Event) -> Result<String> {
+fn trf(cx: &Context, event: &mut Event) -> Result<String> {
     if event.is_knockout() {
         return Err(Code::NotAllowed.because(text!(
             "A TRF file has one game for each player in a round, and a knockout may have two. \
@@ -101,7 +101,10 @@ fn trf(event: &mut Event) -> Result<String> {
         rating: event.entrants[seed].rating.unwrap_or_default(),
         rank: (table.iter().find(|row| row.seed == seed)).map_or(0, |row| row.rank),
     };
+    let [start, end] = event.days_played(cx)?;
     let report = Report {
+        start,
+        end: end.filter(|_| event.state.is_over()),
         name: &event.name,
         is_swiss: event.rules.format == Format::Swiss,
         rounds: event.rounds(),

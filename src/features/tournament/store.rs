@@ -1,5 +1,7 @@
 //! Tournaments in the database.
 
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use rusqlite::Row;
 
 use super::event::{Entrant, Event, StoredPairing};
@@ -39,6 +41,15 @@ impl Event {
                    LEFT JOIN games ON games.id = game WHERE tournament = ? ORDER BY pairings.id";
         self.pairings = cx.db.all(sql, [self.id], read_pairing)?;
         Ok(())
+    }
+
+    /// The days, in UTC, on which its first game began and its last one ended.
+    pub fn days_played(&self, cx: &Context) -> Result<[Option<Date>; 2]> {
+        let sql = "SELECT min(started), max(ended) FROM pairings JOIN games ON games.id = game
+                   WHERE tournament = ?";
+        let (first, last) = cx.db.one(sql, [self.id], tuple)?;
+        let day = |at: Moment| at.timestamp().to_zoned(TimeZone::UTC).date();
+        Ok([first, last].map(|at: Option<Moment>| at.map(day)))
     }
 
     /// The one that `game` is in, without its pairings.

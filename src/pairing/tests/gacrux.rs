@@ -161,6 +161,8 @@ fn gacrux_accepts_our_file_and_finds_the_same_tie_breaks() {
         let report = Report {
             name: "Cup",
             is_swiss: true,
+            start: Some(jiff::civil::date(2026, 3, 1)),
+            end: Some(jiff::civil::date(2026, 4, 12)),
             rounds: event.rounds,
             players: players.collect(),
             pairings: &event.history,
