@@ -40,7 +40,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use castling::Wing;
 pub use fen::FenError;
-pub(crate) use fen::is_link;
+pub(crate) use fen::{is_link, moves_in_link};
 pub(crate) use illegal::Illegal;
 pub use line::{Claim, Line, Verdict};
 pub use moves::{Move, MoveKind, MoveList, Moves};

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-pub(crate) use self::pasted::is_link;
+pub(crate) use self::pasted::{is_link, moves_in_link};
 use super::{
     Board, Color, Dropped, File, Piece, Position, Rank, SetupError, Square, Variant, Wing,
 };

@@ -2,7 +2,7 @@
 
 use crate::chess::notation::Letters;
 use crate::chess::pgn::Reader;
-use crate::chess::{Color, Line, Position, Square, Variant, is_link};
+use crate::chess::{Color, Line, Position, Square, Variant, is_link, moves_in_link};
 use crate::club::preferences::Preferences;
 use crate::games::diagrams;
 use crate::games::options::FLIP;
@@ -63,18 +63,6 @@ fn line_of(cx: &Context, call: &Call) -> Result<Line> {
         )));
     }
     Ok(line)
-}
-
-/// The moves in a link such as `lichess.org/analysis/pgn/e4_e5_Nf3`.
-fn moves_in_link(typed: &str) -> Option<String> {
-    let (_, rest) = typed.split_once("/analysis/pgn/")?;
-    let moves = rest.split(['?', '#', '>']).next()?;
-    Some(
-        moves
-            .replace("%20", " ")
-            .replace("%2B", "")
-            .replace(['_', '+'], " "),
-    )
 }
 
 fn is_move_number(word: &str) -> bool {

@@ -1,4 +1,6 @@
-//! Finding the FEN in what was pasted: a quoted one, an EPD line, or a link to an analysis board.
+//! Finding the position in what was pasted: a quoted FEN, an EPD line, or an analysis link.
+
+use percent_encoding::percent_decode_str;
 
 use super::FenError;
 use crate::chess::{Board, typography};
@@ -53,11 +55,7 @@ pub(crate) fn is_link(text: &str) -> bool {
 
 /// Sites put the FEN at the end of the path or in one parameter.
 fn from_link(link: &str) -> Result<String, FenError> {
-    let link = (link
-        .replace("%2F", "/")
-        .replace("%2f", "/")
-        .replace("%20", " "))
-    .replace('+', " ");
+    let link = decoded(link);
     let fen = link.split(['?', '&', '=', '#', '>']).find_map(|part| {
         let after_slashes = part.match_indices('/').map(|(at, _)| &part[at + 1..]);
         let mut tails = [part].into_iter().chain(after_slashes);
@@ -73,6 +71,17 @@ fn from_link(link: &str) -> Result<String, FenError> {
     };
     (OTHER_VARIANTS.into_iter().find(is_named))
         .map_or(Ok(fen), |it| Err(FenError::OtherVariant(it)))
+}
+
+/// The moves in a link such as `lichess.org/analysis/pgn/e4_e5_Nf3`.
+pub(crate) fn moves_in_link(link: &str) -> Option<String> {
+    let (_, rest) = link.split_once("/analysis/pgn/")?;
+    let moves = rest.split(['?', '#', '>']).next()?;
+    Some(decoded(moves).replace('_', " "))
+}
+
+fn decoded(link: &str) -> String {
+    (percent_decode_str(&link.replace('+', " ")).decode_utf8_lossy()).into_owned()
 }
 
 /// Undoes what keyboards, chat clients and web addresses do to a character.
@@ -107,6 +116,12 @@ mod tests {
             fen_in("https://lichess.org/abcd1234"),
             Err(FenError::NotInLink)
         );
+    }
+
+    #[test]
+    fn the_moves_in_a_link_are_decoded() {
+        let link = "<https://lichess.org/analysis/pgn/1.%20e4+e5_Bb5%2b_h8%3DQ%23?color=black#3>";
+        assert_eq!(moves_in_link(link).unwrap(), "1. e4 e5 Bb5+ h8=Q#");
     }
 
     #[test]
