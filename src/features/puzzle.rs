@@ -91,16 +91,12 @@ const COMMAND: Command = Command::new(
         .aliases(&["give up", "giveup", "give-up", "resign"]),
     Command::new("puzzle next", "skip to another puzzle", next)
         .aliases(&["skip", "new", "another"]),
-    Command::new("puzzle easier", "an easier one, unrated", |cx, call| {
-        choice::shifted(cx, call, -choice::STEP)
-    })
-    .aliases(&["easy"])
-    .options(&[choice::THEME.spec]),
-    Command::new("puzzle harder", "a harder one, unrated", |cx, call| {
-        choice::shifted(cx, call, choice::STEP)
-    })
-    .aliases(&["hard"])
-    .options(&[choice::THEME.spec]),
+    Command::new("puzzle easier", "an easier one, unrated", choice::easier)
+        .aliases(&["easy"])
+        .options(&[choice::THEME.spec]),
+    Command::new("puzzle harder", "a harder one, unrated", choice::harder)
+        .aliases(&["hard"])
+        .options(&[choice::THEME.spec]),
     Command::new("puzzle themes", "what kinds there are", |_, _| {
         Ok(Outcome::answer(choice::advice()))
     }),
@@ -214,6 +210,11 @@ fn answer(cx: &Context, call: &Call) -> Result<Outcome> {
         && let Some(theme) = choice::theme(typed)
     {
         return choice::of_theme(cx, call, theme);
+    }
+    if !target.is_certain
+        && let Some((theme, change)) = choice::theme_and_change(typed)
+    {
+        return choice::shifted(cx, call, Some(theme), change);
     }
     if !target.is_certain
         && let Some(meant) = choice::near_theme(typed).filter(|_| !routing::could_be_move(typed))

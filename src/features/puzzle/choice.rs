@@ -7,7 +7,7 @@ use super::rating::SolverRating;
 use super::{show, solve};
 use crate::chess::notation::begins_with_man;
 use crate::db::{Sql, tuple, value};
-use crate::protocol::{Code, Found, Opt, Outcome, Result, Text, misspelt, text};
+use crate::protocol::{Code, Found, Opt, Outcome, Result, Text, misspelt, text, words};
 use crate::runtime::{Call, Context};
 
 /// Each as the Lichess file names it, and then what else people call it.
@@ -27,7 +27,7 @@ const THEMES: &[&[&str]] = &[
 pub const THEME: Opt<String> = Opt::text("theme", "").hidden().found_by(find_theme);
 
 /// How far `easier` and `harder` go, in rating points.
-pub const STEP: i64 = 300;
+const STEP: i64 = 300;
 /// How many puzzles either side of a rating are searched for a theme.
 const MOST_SEARCHED: usize = 5000;
 
@@ -43,6 +43,17 @@ pub fn theme(typed: &str) -> Option<&'static str> {
         .iter()
         .find(|names| names.iter().any(fits))
         .map(|names| names[0])
+}
+
+/// The theme and the change of rating in words such as `fork hard`.
+pub fn theme_and_change(typed: &str) -> Option<(&'static str, i64)> {
+    let (start, last) = typed.rsplit_once(' ')?;
+    let change = match &*words::bare(last) {
+        "easy" | "easier" => -STEP,
+        "hard" | "harder" => STEP,
+        _ => return None,
+    };
+    Some((theme(start)?, change))
 }
 
 /// The themes in words.
@@ -66,7 +77,7 @@ fn find_theme(words: &[&str]) -> Option<Found> {
 
 pub fn advice() -> Text {
     text!(
-        "The themes are {}. Not every set has them all. `easy` or `hard` may come first: \
+        "The themes are {}. Not every set has them all. You can add `easy` or `hard`: \
          `/puzzle easy fork`.",
         Text::list(themes().map(Text::from), "and")
     )
@@ -88,8 +99,16 @@ fn near_with_theme(cx: &Context, call: &Call, rating: i64, theme: &str) -> Resul
     begin(cx, call, id)
 }
 
-/// A puzzle about `change` points from the caller's last, with the theme that they give.
-pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
+pub fn easier(cx: &Context, call: &Call) -> Result<Outcome> {
+    shifted(cx, call, call.args.text(THEME).and_then(theme), -STEP)
+}
+
+pub fn harder(cx: &Context, call: &Call) -> Result<Outcome> {
+    shifted(cx, call, call.args.text(THEME).and_then(theme), STEP)
+}
+
+/// A puzzle about `change` points from the caller's last.
+pub fn shifted(cx: &Context, call: &Call, theme: Option<&str>, change: i64) -> Result<Outcome> {
     ensure_starters(cx)?;
     let sql = "SELECT rating FROM puzzle_attempts JOIN puzzles ON puzzles.id = puzzle
                WHERE player = ? ORDER BY state = 'open' DESC, shown DESC, puzzle_attempts.id DESC";
@@ -98,7 +117,7 @@ pub fn shifted(cx: &Context, call: &Call, change: i64) -> Result<Outcome> {
         None => SolverRating::load(cx, call.player.id)?.next_puzzle_rating(),
     };
     // The easiest fork there is may be harder than their last puzzle, and is still wanted.
-    if let Some(theme) = call.args.text(THEME).and_then(theme) {
+    if let Some(theme) = theme {
         return near_with_theme(cx, call, last + change, theme);
     }
     let (range, word) = match change < 0 {
