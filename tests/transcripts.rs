@@ -163,7 +163,7 @@ transcripts! {
     challenge_pings,
     challenges,
     computer,
-    fair_play, first_words, coach,
+    fair_play, first_words, typed_answers, coach,
     vote,
     vote_computer,
     digest,

@@ -39,5 +39,5 @@ pub(crate) use language::Letters;
 pub(crate) use read::{Unplayable, read, read_in_file};
 pub(crate) use style::Notation;
 pub(crate) use suggest::{examples, suggest};
-pub(crate) use translate::{begins_with_man, respelt};
+pub(crate) use translate::{begins_with_man, man_named, respelt};
 pub(crate) use write::{figurines_as_letters, numbered, write};

@@ -46,7 +46,10 @@ fn line_of(cx: &Context, call: &Call) -> Result<Line> {
     let typed = call.args.text(POSITION).unwrap_or_default();
     let linked = moves_in_link(typed);
     let typed = linked.as_deref().unwrap_or(typed);
-    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let letters = match linked {
+        Some(_) => Letters::English,
+        None => Preferences::load(cx, call.player.id)?.letters,
+    };
     let has_moves = typed.split([' ', ';']).any(is_move_number);
     let is_position = is_link(typed)
         || typed.matches('/').count() > 2 && !typed.contains(['\n', '[']) && !has_moves;
@@ -55,7 +58,11 @@ fn line_of(cx: &Context, call: &Call) -> Result<Line> {
         false => from_moves(typed, letters)
             .or_else(|cause| from_moves(typed, Letters::English).or(Err(cause))),
     };
-    let line = line.map_err(|cause| call.misused(cause))?;
+    // The refusal of a link has advice of its own.
+    let line = line.map_err(|cause| match is_link(typed) {
+        true => Code::BadArgument.because(cause),
+        false => call.misused(cause),
+    })?;
     if line.moves().len() > MOST_PLIES {
         return Err(Code::Limit.because(text!(
             "A diagram can follow at most {} moves. Give its FEN instead.",

@@ -79,7 +79,8 @@ const COMMAND: Command = Command::new(
      a hint at the piece it counts as a draw; a wrong move, being shown a move, giving up or \
      skipping counts as a loss. The daily puzzle, and any that you choose, is unrated.",
 )
-.implied_by(|line| ["easier", "harder"].contains(&&*words::bare(line)))
+.implied_by(is_request)
+.fillers(&["play", "a", "an", "puzzle"])
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
 .lead(TODAY.spec)
@@ -93,9 +94,11 @@ const COMMAND: Command = Command::new(
         .aliases(&["skip", "new", "another"]),
     Command::new("puzzle easier", "an easier one, unrated", choice::easier)
         .aliases(&["easy"])
+        .fillers(&["puzzle"])
         .options(&[choice::THEME.spec]),
     Command::new("puzzle harder", "a harder one, unrated", choice::harder)
         .aliases(&["hard"])
+        .fillers(&["puzzle"])
         .options(&[choice::THEME.spec]),
     Command::new("puzzle themes", "what kinds there are", |_, _| {
         Ok(Outcome::answer(choice::advice()))
@@ -149,6 +152,18 @@ const ANSWER: Opt<String> = Opt::text(
 const STEP: Opt<i64> = Opt::number("step", "").hidden();
 /// The square of the piece that was chosen from a menu.
 const FROM: Opt<String> = Opt::text("from", "").hidden();
+
+/// Whether a line that does not begin with `puzzle` asks for one, as `easier` and `play a puzzle` do.
+fn is_request(line: &str) -> bool {
+    let line = words::bare(line);
+    let words = line
+        .split_whitespace()
+        .filter(|it| !["play", "a", "an"].contains(it));
+    matches!(
+        Vec::from_iter(words.take(3))[..],
+        ["puzzle"] | ["easy" | "easier" | "hard" | "harder", "puzzle"]
+    ) || ["easier", "harder"].contains(&&*line)
+}
 
 /// The attempt that a command is about.
 struct Target {

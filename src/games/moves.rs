@@ -2,7 +2,7 @@
 
 use super::StoredGame;
 use super::options::AT;
-use crate::chess::notation::{self, Unplayable};
+use crate::chess::notation::{self, Letters, Unplayable};
 use crate::chess::{Color, Illegal, Line, Move, Role, Square, Wing};
 use crate::club::preferences::Preferences;
 use crate::protocol::{
@@ -89,10 +89,16 @@ pub fn refusal(
                 return refusal(problem, written, line, side, prefs, button);
             }
             let examples = notation::examples(line, prefs.notation, prefs.letters);
+            let is_foreign = (Letters::ALL.into_iter())
+                .any(|letters| notation::read(written, line, letters).is_ok());
             let cause = text!(
-                "I can't read `{}` as a move. You could play {}, for example.",
+                "I can't read `{}` as a move. You could play {}, for example.{}",
                 Text::quoted(written),
-                Text::list(examples.into_iter().map(code), "or")
+                Text::list(examples.into_iter().map(code), "or"),
+                is_foreign.then(|| text!(
+                    " To write moves in another language, choose it first, as in \
+                     `/settings language:spanish`."
+                ))
             );
             Refusal::new(Code::UnreadableMove, cause)
         }

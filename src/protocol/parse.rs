@@ -236,10 +236,10 @@ fn after_a_name<'a, H>(
                 _ => (option.recognises)(value),
             };
             let option = own_options(spec).find(takes)?;
-            // The key may be there with no colon, as in `computer level 3`.
+            // The key may be there with no colon, as in `computer level 3`, or `as` in its place.
             let keyed = rest
                 .rsplit_once(' ')
-                .filter(|(_, key)| key.eq_ignore_ascii_case(option.key));
+                .filter(|&(_, key)| key.eq_ignore_ascii_case(option.key) || key == "as");
             Some((
                 keyed.map_or(rest, |(name, _)| name.trim_end()),
                 option,

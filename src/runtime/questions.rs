@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Context, memos};
+use crate::chess::notation::man_named;
 use crate::identity::Player;
 use crate::protocol::{
     AccountId, Button, Code, Memo, Message, Outcome, Platform, Refusal, Result, Style, text,
@@ -28,6 +29,12 @@ struct Question {
 impl Question {
     fn is_open(&self, now: Moment) -> bool {
         (self.until - QUESTION_LIFETIME..self.until).contains(&now)
+    }
+
+    /// Whether `call` ran a command that none of its buttons stands for.
+    fn is_unanswered_by(&self, call: &Call) -> bool {
+        let is_same = |id: &str, name: &str| id.split(' ').next() == name.split(' ').next();
+        (call.command).is_some_and(|ran| !self.buttons.iter().any(|it| is_same(&it.id, ran.name)))
     }
 }
 
@@ -58,12 +65,26 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
     };
     let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());
     buttons.retain(|button| is_choice || matches!(button.style, Style::Yes | Style::No));
+    let (platform, account) = (call.place.platform, call.account);
+    let has_posted = handled.as_ref().is_ok_and(|it| !it.posts.is_empty());
+    if buttons.is_empty() && !has_posted {
+        if matches!(handled, Err(it) if it.code == Code::UnknownCommand) {
+            // It may be a mistyped answer.
+            return Ok(());
+        }
+        let earlier = read(cx, platform, account)?;
+        if let Some(mut earlier) = earlier.filter(|it| it.is_unanswered_by(call)) {
+            // After a look at the board, a `yes` could be for the question or for an offer.
+            earlier.until = earlier.until.min(cx.now);
+            return write(cx, platform, account, &earlier);
+        }
+    }
     let question = Question {
         until: cx.now + QUESTION_LIFETIME,
         buttons,
         is_contested: false,
     };
-    write(cx, call.place.platform, call.account, &question)
+    write(cx, platform, account, &question)
 }
 
 /// Stores the open question of `account`, or deletes it if it has no buttons.
@@ -117,15 +138,19 @@ pub fn answered_by(cx: &Context, call: &Call, line: &str) -> anyhow::Result<Opti
         "no" | "n" | "no thanks" | "no thank you" => Some(Style::No),
         _ => None,
     };
+    let word = man_named(&word).unwrap_or(&word);
     // Letter case tells a bishop from a b-pawn, so only whole words are matched by label.
     let is_label = word.chars().all(char::is_alphabetic)
         && word.len() > 3
-        && cx.registry.command(&word).is_none();
+        && cx.registry.command(word).is_none();
     let fits = |button: &Button| {
-        style == Some(button.style) || is_label && button.label.eq_ignore_ascii_case(&word)
+        style == Some(button.style) || is_label && button.label.eq_ignore_ascii_case(word)
     };
     if !question.is_open(cx.now) {
-        let cause = text!("My question has lapsed, so I did nothing. Send your command again.");
+        let cause = text!(
+            "My question has lapsed, so I did nothing. Send your command again, or answer an offer \
+             with `/accept` or `/decline`."
+        );
         return Ok(style.map(|_| Answer::Unclear(Refusal::new(Code::Stale, cause))));
     }
     if question.is_contested && style.is_some() {

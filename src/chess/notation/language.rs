@@ -57,9 +57,9 @@ const PIECES: [Role; 5] = [
 
 /// In English.
 #[rustfmt::skip]
-pub(super) const MEANINGS: [&str; 13] = [
+pub(super) const MEANINGS: [&str; 15] = [
     "king", "queen", "rook", "bishop", "knight", "pawn", "takes", "castles", "short", "long", "to",
-    "from", "the",
+    "from", "the", "check", "mate",
 ];
 
 /// In the order of [`Letters`].
@@ -75,109 +75,112 @@ const LANGUAGES: [Language; 18] = [
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
         words: "könig koenig|dame königin|turm|läufer laeufer|springer pferd|bauer >bauern|\
                 schlägt schlaegt nimmt|rochade rochieren|kurz kurze kleine|lang lange große|\
-                nach auf|von|der die das >den",
+                nach auf|von|der die das >den|schach|matt schachmatt",
     },
     Language {
         letters: Letters::French, names: &["french", "fr", "français"],
         written: ["R", "D", "T", "F", "C"], latin: b"RDTFC",
         words: "roi|dame reine|tour|fou|cavalier|pion|prend|roque roquer|petit|grand|\
-                en à sur vers|de|le la",
+                en à sur vers|de|le la|échec|mat",
     },
     Language {
         letters: Letters::Spanish, names: &["spanish", "es", "español", "castellano"],
         written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
         words: "rey|dama reina|torre|alfil|caballo|peón|por captura come toma|enroque enrocar|\
-                corto|largo|a en|de desde|el la al",
+                corto|largo|a en|de desde|el la al|jaque|mate",
     },
     Language {
         letters: Letters::Italian, names: &["italian", "it", "italiano"],
         written: ["R", "D", "T", "A", "C"], latin: b"RDTAC",
         words: "re|donna regina|torre|alfiere|cavallo|pedone|per prende cattura mangia|\
-                arrocco arroccare|corto|lungo|in a|da|il la",
+                arrocco arroccare|corto|lungo|in a|da|il la|scacco|matto scaccomatto",
     },
     Language {
         letters: Letters::Dutch, names: &["dutch", "nl", "nederlands"],
         written: ["K", "D", "T", "L", "P"], latin: b"KDTLP",
         words: "koning|dame koningin|toren|loper|paard|pion|slaat neemt|rokade rochade rokeren|\
-                kort korte|lang lange|naar op|van|de het",
+                kort korte|lang lange|naar op|van|de het|schaak|mat schaakmat",
     },
     Language {
         letters: Letters::Portuguese, names: &["portuguese", "pt", "português"],
         written: ["R", "D", "T", "B", "C"], latin: b"RDTBC",
         words: "rei|dama rainha|torre|bispo|cavalo|peão|por captura come toma|roque rocar|\
-                curto pequeno menor|longo grande maior|para em na|de|o a",
+                curto pequeno menor|longo grande maior|para em na|de|o a|xeque|mate xeque-mate",
     },
     Language {
         letters: Letters::Russian, names: &["russian", "ru", "русский"],
         written: ["Кр", "Ф", "Л", "С", "К"], latin: b"KQRCN",
         words: "король королём|ферзь >ферзя ферзём королева >королеву|\
                 ладья >ладью ладьёй тура >туру|слон >слона слоном|конь >коня конём|\
-                пешка >пешку пешкой|бьёт бьет берёт берет|рокировка|короткая|длинная|на|с|",
+                пешка >пешку пешкой|бьёт бьет берёт берет|рокировка|короткая|длинная|на|с||шах|мат",
     },
     Language {
         letters: Letters::Ukrainian, names: &["ukrainian", "uk", "українська"],
         written: ["Кр", "Ф", "Т", "С", "К"], latin: b"KQTCN",
         words: "король королем|ферзь >ферзя ферзем королева >королеву|тура >туру турою|\
                 слон >слона слоном|кінь >коня конем|пішак >пішака пішаком|б'є бере|\
-                рокіровка рокірування|коротка коротке|довга довге|на|з|",
+                рокіровка рокірування|коротка коротке|довга довге|на|з||шах|мат",
     },
     Language {
         letters: Letters::Polish, names: &["polish", "pl", "polski"],
         written: ["K", "H", "W", "G", "S"], latin: b"KHWGS",
         words: "król królem|hetman >hetmana hetmanem królowa królową|wieża >wieżę|\
                 goniec >gońca gońcem|skoczek >skoczka skoczkiem koń >konia|\
-                pion >piona pionek >pionka pionem|bije|roszada|krótka|długa|na|z|",
+                pion >piona pionek >pionka pionem|bije|roszada|krótka|długa|na|z||szach|mat",
     },
     Language {
         letters: Letters::Czech, names: &["czech", "cs", "čeština", "česky"],
         written: ["K", "D", "V", "S", "J"], latin: b"KDVSJ",
         words: "král králem|dáma >dámu dámou královna >královnu|věž věží|střelec >střelce střelcem|\
                 jezdec >jezdce jezdcem kůň >koně|pěšec >pěšce pěšcem|bere|rošáda|malá krátká|\
-                velká dlouhá|na|z|",
+                velká dlouhá|na|z||šach|mat",
     },
     Language {
         letters: Letters::Hungarian, names: &["hungarian", "hu", "magyar"],
         written: ["K", "V", "B", "F", "H"], latin: b"KVBFH",
         words: "király|vezér >vezért királynő >királynőt|bástya >bástyát|futó >futót|\
                 huszár >huszárt ló >lovat|gyalog >gyalogot|üt üti|sánc sáncolás|rövid|hosszú|\
-                -ra -re -n -on -en -ön -t -at -et -ot -öt||a",
+                -ra -re -n -on -en -ön -t -at -et -ot -öt||a|sakk|matt",
     },
     Language {
         letters: Letters::Turkish, names: &["turkish", "tr", "türkçe"],
         written: ["Ş", "V", "K", "F", "A"], latin: b"SVKFA",
         words: "şah|vezir >veziri|kale >kaleyi|fil >fili|at >atı|piyon >piyonu|alır|rok|kısa küçük|\
-                uzun büyük|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te||",
+                uzun büyük|'e 'a 'ye 'ya 'i 'ı 'ü 'yi 'yı 'de 'da 'te||||mat",
     },
     Language {
         letters: Letters::Swedish, names: &["swedish", "sv", "svenska"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
         words: "kung kungen|dam damen drottning|torn tornet|löpare löparen|\
-                springare springaren häst|bonde bonden|slår tar|rockad|kort|lång|till på|från|",
+                springare springaren häst|bonde bonden|slår tar|rockad|kort|lång|till på|från||\
+                schack|matt",
     },
     Language {
         letters: Letters::Danish, names: &["danish", "da", "dansk"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
         words: "konge kongen|dronning dronningen|tårn tårnet|løber løberen|\
-                springer springeren hest|bonde bonden|slår tager|rokade|kort|lang|til på|fra|",
+                springer springeren hest|bonde bonden|slår tager|rokade|kort|lang|til på|fra||\
+                skak|mat skakmat",
     },
     Language {
         letters: Letters::Norwegian, names: &["norwegian", "no", "norsk", "bokmål", "nynorsk"],
         written: ["K", "D", "T", "L", "S"], latin: b"KDTLS",
         words: "konge kongen|dronning dronningen|tårn tårnet|løper løperen|\
-                springer springeren hest|bonde bonden|slår tar|rokade|kort|lang|til på|fra|",
+                springer springeren hest|bonde bonden|slår tar|rokade|kort|lang|til på|fra||\
+                sjakk|matt sjakkmatt",
     },
     Language {
         letters: Letters::Finnish, names: &["finnish", "fi", "suomi"],
         written: ["K", "D", "T", "L", "R"], latin: b"KDTLR",
         words: "kuningas|daami >daamin kuningatar >kuningattaren|torni >tornin|lähetti >lähetin|\
                 ratsu >ratsun|sotilas >sotilaan|lyö syö|linnoitus|lyhyt|pitkä|ruutuun :een :lle|\
-                ruudusta|",
+                ruudusta||shakki|matti",
     },
     Language {
         letters: Letters::Icelandic, names: &["icelandic", "is", "íslenska"],
         written: ["K", "D", "H", "B", "R"], latin: b"KDHBR",
         words: "kóngur|drottning >drottningu|hrókur >hrók|biskup|riddari >riddara|peð|drepur|\
-                hrókun hrókering|stutt|löng|á til|frá|",
+                hrókun hrókering|stutt|löng|á til|frá||skák|mát",
     },
 ];
 
@@ -244,6 +247,11 @@ impl Letters {
     /// Whether its knight is the Cyrillic К, which looks like the English king.
     pub fn is_cyrillic(self) -> bool {
         self.letter(Role::Knight) == Some("К")
+    }
+
+    /// Whether somebody who writes in this language may use `letter` for a piece.
+    pub fn may_use(self, letter: &str) -> bool {
+        self.written().contains(&letter) || self.is_cyrillic() && letter == "K"
     }
 
     /// Each letter that is not ASCII, with the one that it is read as. The king's comes first,

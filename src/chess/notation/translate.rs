@@ -24,8 +24,9 @@ static GLOSSARIES: LazyLock<[HashMap<String, &str>; Letters::ALL.len()]> = LazyL
 /// `text` with English words and ASCII piece letters in place of its language's.
 pub(super) fn to_english(text: &str, letters: Letters) -> String {
     let mut text = words_in_english(text, letters).join(" ");
-    if !text.is_ascii() && letters.is_cyrillic() {
-        text = with_latin_files(&text);
+    if letters.is_cyrillic() {
+        // A Latin `p` and `K` look like Cyrillic letters, and no pawn becomes a king.
+        text = with_latin_files(&text.replace("Кp", "Кр").replace("=K", "=К"));
     }
     for (written, latin) in letters.other_script() {
         let capital = latin.to_string();
@@ -116,14 +117,14 @@ fn with_latin_files(text: &str) -> String {
 
 /// Whether the first word of `text` is the name of a man in any language.
 pub(crate) fn begins_with_man(text: &str) -> bool {
-    let word = text
-        .split_whitespace()
-        .next()
-        .filter(|word| word.len() < 32);
-    word.map(folded).is_some_and(|word| {
-        (Letters::ALL.into_iter())
-            .any(|letters| names_of_men(letters).any(|(name, _)| name == word))
-    })
+    text.split_whitespace().next().and_then(man_named).is_some()
+}
+
+/// The English name of the man that `word` names in any language.
+pub(crate) fn man_named(word: &str) -> Option<&'static str> {
+    let word = (word.len() < 32).then(|| folded(word))?;
+    let mut names = Letters::ALL.into_iter().flat_map(names_of_men);
+    names.find(|(name, _)| *name == word).map(|(_, man)| man)
 }
 
 /// Each word for a man in English or in this language, with the English one that it stands for.
@@ -225,6 +226,11 @@ mod tests {
             (Letters::Turkish, "küçük rok", "e1g1"),
             (Letters::Polish, "wieza f1", "h1f1"),
             (Letters::Finnish, "Rg5", "f3g5"),
+            (Letters::Russian, "Кpе2", "e1e2"),
+            (Letters::Spanish, "alfil por f7 jaque", "c4f7"),
+            (Letters::German, "Läufer schlägt f7 Schach", "c4f7"),
+            (Letters::French, "fou prend f7 échec", "c4f7"),
+            (Letters::Russian, "слон бьёт f7 шах!", "c4f7"),
             (Letters::English, "tower to f1", "h1f1"),
         ] {
             let played = read(text, &line, letters).map(|it| line.position().uci(it));
@@ -241,6 +247,27 @@ mod tests {
             ["Кф3", "Ф4", "Фф3"].map(|it| read(it).unwrap()),
             ["g1f3", "f2f4", "d1f3"]
         );
+    }
+
+    #[test]
+    fn the_letter_of_a_promotion_is_english_after_coordinates_and_never_the_king() {
+        let line = Line::new(position("7k/4P3/8/8/8/8/8/K7 w"));
+        for (letters, text, uci) in [
+            (Letters::Hungarian, "e7e8b", "e7e8b"),
+            (Letters::Hungarian, "e8=B", "e7e8r"),
+            (Letters::Finnish, "e7e8r", "e7e8r"),
+            (Letters::Russian, "e8=K", "e7e8n"),
+        ] {
+            let played = read(text, &line, letters).map(|it| line.position().uci(it));
+            assert_eq!(played.as_deref(), Ok(uci), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_word_for_a_man_names_the_same_one_in_every_language() {
+        for (word, man) in Letters::ALL.into_iter().flat_map(names_of_men) {
+            assert_eq!(man_named(word), Some(man), "{word}");
+        }
     }
 
     #[test]

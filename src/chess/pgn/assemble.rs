@@ -7,7 +7,7 @@ use super::error::{Cause, GameError, excerpt};
 use super::raw::{Annotation, Movetext, Prose, RawGame};
 use super::replay::{Replayed, Step, quote, replay};
 use super::result::{TaggedResult, may_end_in_forfeit};
-use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags};
+use super::{Note, Notes, Parsed, Record, Score, columns, marks, prose, tags, words};
 use crate::chess::notation::{self, Family, Letters};
 use crate::chess::{Color, Line, Position};
 
@@ -34,12 +34,7 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     if let Some(error) = error {
         return Err(error);
     }
-    // Where the other letters are English, a `K` is the king and never the Cyrillic knight.
-    let is_english = |word: &str| word.starts_with(['N', 'B', 'R', 'Q']);
-    let letters = match letters.is_cyrillic() && main.written().split(' ').any(is_english) {
-        true => Letters::English,
-        false => letters,
-    };
+    let letters = letters_of(&main, letters);
     let mut game = Assembler {
         number,
         letters,
@@ -70,7 +65,7 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     check_beginning(&main, &start, tags::find(&tags, "FEN").is_some())?;
     let replayed = replay(&main, start, letters)?;
     game.check_numbers(&main, &replayed)?;
-    if result.or(tagged.score).is_none() && may_end_in_forfeit(&main, &replayed) {
+    if result.or(tagged.score).is_none() && may_end_in_forfeit(&main, &replayed, !tags.is_empty()) {
         let warning = "The last 0-0 was read as castling. Take it out if it is a double forfeit.";
         game.warn(last_line, warning);
     }
@@ -98,6 +93,22 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
         warnings: game.warnings,
         notes,
     })
+}
+
+/// English for a game that has a letter which only English has, and none which only the `chosen`
+/// language has. The two may give one letter to different pieces, as with the Spanish `R`.
+fn letters_of(main: &Movetext, chosen: Letters) -> Letters {
+    let has_letter_of = |one: Letters, other: Letters| {
+        let is_its_own = |letter: &&str| !other.may_use(letter);
+        (one.written().into_iter().filter(is_its_own)).any(|letter| {
+            let mut moves = main.written().split(' ');
+            moves.any(|it| it.strip_prefix(letter).is_some_and(words::names_square))
+        })
+    };
+    match has_letter_of(Letters::English, chosen) && !has_letter_of(chosen, Letters::English) {
+        true => Letters::English,
+        false => chosen,
+    }
 }
 
 /// Refuses a game whose first moves are absent, or were taken for a title.

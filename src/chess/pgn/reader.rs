@@ -22,15 +22,15 @@ pub(crate) struct Reader<R> {
     games: usize,
     /// The one that was chosen for text that is not Unicode.
     code_page: Option<CodePage>,
-    guess: Guess,
+    encoding_warning: EncodingWarning,
 }
 
-/// Whether a code page had to be guessed.
+/// A file gets one, if a line was read in a code page that nobody chose, or not in the chosen one.
 #[derive(PartialEq, Eq)]
-enum Guess {
+enum EncodingWarning {
     NotNeeded,
-    Made,
-    Reported,
+    Due,
+    Given,
 }
 
 enum Source<R> {
@@ -48,7 +48,7 @@ impl<R: Read> Reader<R> {
             letters,
             games: 0,
             code_page: None,
-            guess: Guess::NotNeeded,
+            encoding_warning: EncodingWarning::NotNeeded,
         }
     }
 
@@ -68,14 +68,19 @@ impl<R: Read> Reader<R> {
             Source::Finished => return Ok(false),
         };
         lines.code_page = self.code_page.unwrap_or_default();
+        let mut is_ascii = true;
         match lines.next_line()? {
-            Some(Line::Text { text, .. }) => self.splitter.feed(&text),
+            Some(Line::Text { text, .. }) => {
+                is_ascii = text.is_ascii();
+                self.splitter.feed(&text);
+            }
             Some(Line::TooLong) => self.splitter.feed_too_long(),
             None if self.splitter.finish() + self.games == 0 => return Err(Cause::NoGame),
             None => return Ok(true),
         }
-        if lines.used_code_page && self.code_page.is_none() && self.guess == Guess::NotNeeded {
-            self.guess = Guess::Made;
+        let is_as_chosen = is_ascii || lines.used_code_page == self.code_page.is_some();
+        if !is_as_chosen && self.encoding_warning == EncodingWarning::NotNeeded {
+            self.encoding_warning = EncodingWarning::Due;
         }
         self.source = Source::Open(lines);
         Ok(true)
@@ -91,9 +96,15 @@ impl<R: Read> Iterator for Reader<R> {
                 self.games += 1;
                 let parsed = assemble(raw, self.games, self.letters);
                 let mut parsed = parsed.map_err(|error| ReadError::in_game(self.games, error));
-                if self.guess == Guess::Made {
-                    self.guess = Guess::Reported;
-                    let warning = CodePage::default().warning();
+                if self.encoding_warning == EncodingWarning::Due {
+                    self.encoding_warning = EncodingWarning::Given;
+                    let warning = match self.code_page {
+                        Some(chosen) => format!(
+                            "Some lines are valid Unicode, so they were not read as {chosen}. Check \
+                             their letters."
+                        ),
+                        None => CodePage::default().warning(),
+                    };
                     match &mut parsed {
                         Ok(parsed) => parsed.warnings.push(warning),
                         Err(error) => error.warning = Some(warning),

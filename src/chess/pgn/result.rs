@@ -88,12 +88,13 @@ fn last_sign(main: &Movetext) -> Option<Score> {
     }
 }
 
-/// Whether the last move is a `0-0` that is spaced or set apart, as a result would be.
-pub(super) fn may_end_in_forfeit(main: &Movetext, replayed: &Replayed) -> bool {
+/// Whether the last move is a `0-0` that looks like a result: it is set apart, or its game has tags
+/// and so should end with one, or castles with the letter O.
+pub(super) fn may_end_in_forfeit(main: &Movetext, replayed: &Replayed, has_tags: bool) -> bool {
     replayed.steps.last().is_some_and(|step| {
         let first = &main.words[step.words.start];
         let is_apart = step.words.len() > 1 || first.gap == Gap::Wide;
-        is_apart
+        (is_apart || has_tags || main.written().contains("O-O"))
             && first.number.is_none()
             && main.text(step.words.clone()).replace(' ', "") == "0-0"
     })

@@ -7,14 +7,18 @@ use crate::games::ending::note_rematch;
 use crate::games::options::GAME;
 use crate::games::terms::Terms;
 use crate::games::{StoredGame, computer, pick, store};
-use crate::protocol::{Code, Outcome, Result, Text, keep_secret, text};
+use crate::protocol::{Code, Outcome, Result, Text, keep_secret, text, words};
 use crate::runtime::{Call, Command, Context};
+
+const PLAY_AGAIN: &str = "play again";
 
 pub const REMATCH: Command = Command::new(
     "rematch",
     "Ask your last opponent for another game, with colours swapped",
     run,
 )
+.implied_by(|line| words::bare(line) == PLAY_AGAIN)
+.fillers(&[PLAY_AGAIN])
 .options(&[GAME.spec])
 .on_web();
 

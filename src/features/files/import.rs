@@ -3,8 +3,9 @@
 use super::allowance;
 use super::listing::{self, ImportSummary, ImportedGame};
 use super::upload::{MOST_BYTES, MOST_GAMES, Upload, unwrapped};
+use crate::chess::notation::Letters;
 use crate::chess::pgn::{Record, Score};
-use crate::chess::{ByColor, Color, Position, Variant, is_link};
+use crate::chess::{ByColor, Color, Position, Variant, is_link, moves_in_link};
 use crate::club::preferences::Preferences;
 use crate::game::{Ending, Game, Reason};
 use crate::games::options::{ENCODING, code_page};
@@ -38,7 +39,11 @@ const LONGEST_TAG: usize = 255;
 
 fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     // Words that come with a file are its caption, which is often just its name.
-    let bytes = match (call.args.file(FILE), call.args.text(PASTED)) {
+    let (file, pasted) = (call.args.file(FILE), call.args.text(PASTED));
+    let linked = pasted
+        .filter(|it| file.is_none() && is_link(it))
+        .and_then(moves_in_link);
+    let bytes = match (file, linked.as_deref().or(pasted)) {
         (Some(file), _) => &file.bytes,
         (None, Some(pasted))
             if is_link(pasted)
@@ -58,7 +63,10 @@ fn read(cx: &Context, call: &Call) -> Result<Option<Deferred>> {
     }
     let code_page = code_page(call)?;
     allowance::admit(cx, call, bytes.len())?;
-    let letters = Preferences::load(cx, call.player.id)?.letters;
+    let letters = match linked {
+        Some(_) => Letters::English,
+        None => Preferences::load(cx, call.player.id)?.letters,
+    };
     let text = bytes.to_vec();
     let work = move |_: &Context| (text.len(), Upload::read(&text, letters, code_page));
     Ok(Some(Deferred::new(work, import)))

@@ -90,7 +90,7 @@ impl Parts {
         let action = if takes { Action::Takes } else { Action::Goes };
         let coordinates = mover.role.is_none() && mover.square().is_some();
         // UCI is English everywhere: `e7e8r` asks for a rook even where R is the king.
-        let uci = coordinates && parse.at.peek() == Some(Token::Letter('r'));
+        let uci = coordinates && matches!(parse.at.peek(), Some(Token::Letter('r' | 'b')));
         let letters = if uci { Letters::English } else { parse.letters };
         // `B-b4` is what a phone makes of the descriptive `b-b4`, and `B2b4` of `b2b4`.
         let exact = match text {

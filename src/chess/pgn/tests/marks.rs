@@ -202,6 +202,57 @@ fn a_code_page_is_named_in_a_warning_unless_it_was_chosen() {
 }
 
 #[test]
+fn a_line_that_is_not_read_in_the_chosen_code_page_gets_a_warning() {
+    // In code page 866 this word is valid UTF-8 as well.
+    let file = &b"1. e4 {\xe5\xae\xa4} e5 *"[..];
+    let mut games = Reader::new(file, Letters::English).encoded("866".parse().ok());
+    assert!(games.next().unwrap().unwrap().warnings[0].contains("not read as IBM866"));
+}
+
+#[test]
+fn a_game_with_letters_that_only_english_has_is_read_as_english() {
+    const ROOKS: &str = "d4 d5 Nc3 Nc6 Bf4 Bf5 Qd2 Qd7 Rd1 Rd8";
+    for (letters, written, read) in [
+        (Letters::Spanish, ROOKS, ROOKS),
+        (
+            Letters::French,
+            "e4 e5 Ke2 a5 a4 Ra6",
+            "e4 e5 Ke2 a5 a4 Ra6",
+        ),
+        (Letters::Finnish, "e4 e5 Nf3 a6 Rg1", "e4 e5 Nf3 a6 Rg1"),
+        (
+            Letters::Turkish,
+            "e4 e5 Nf3 a6 Bc4 a5 Kf1",
+            "e4 e5 Nf3 a6 Bc4 a5 Kf1",
+        ),
+        (
+            Letters::Hungarian,
+            "Nf3 a5 a4 Ra6 b3 h6 Ba3",
+            "Nf3 a5 a4 Ra6 b3 h6 Ba3",
+        ),
+        // A letter of the chosen language outweighs a slip into English.
+        (Letters::Spanish, "e4 e5 Cf3 Nc6 Re2", "e4 e5 Nf3 Nc6 Ke2"),
+        (Letters::Spanish, "e4 e5 Re2", "e4 e5 Ke2"),
+    ] {
+        let game = Reader::new(written.as_bytes(), letters).next().unwrap();
+        assert_eq!(super::san(&game.unwrap().record.line), read, "{written}");
+    }
+}
+
+#[test]
+fn a_last_castling_in_zeros_gets_a_warning_where_a_result_is_likely() {
+    const START: &str = "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5";
+    for (file, is_doubted) in [
+        (format!("{START} 4. O-O 0-0"), true),
+        (format!("[White \"Ann\"]\n\n{START} 4. d3 0-0"), true),
+        (format!("{START} 4. 0-0 0-0"), false),
+        (format!("{START} 4. O-O 0-0 *"), false),
+    ] {
+        assert_eq!(!only(&file).warnings.is_empty(), is_doubted, "{file}");
+    }
+}
+
+#[test]
 fn moves_may_follow_a_fen_on_its_line() {
     const FEN: &str = "4k3/8/8/8/8/8/4P3/4K3 w - -";
     for rest in ["0 1 1. e4 Kd7", "1. e4 Kd7", "0 1; 1.e4 Kd7", "0 1 e4 Kd7"] {
