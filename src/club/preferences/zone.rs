@@ -5,7 +5,8 @@ use jiff::tz::{Offset, TimeZone};
 use crate::protocol::{Result, Text, text};
 
 /// People use these all year round for a place's time, so each stands for a zone that keeps summer
-/// time where that place does. Then come cities that the zones know only by their English names.
+/// time where that place does. Then come cities that the zones know by another name, or by
+/// a neighbour's.
 #[rustfmt::skip]
 const OTHER_NAMES: &[(&str, &str)] = &[
     ("est edt et eastern", "America/New_York"), ("cst cdt ct central", "America/Chicago"),
@@ -14,12 +15,20 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("bst uk", "Europe/London"), ("wet west", "Europe/Lisbon"), ("cet cest mez mesz", "Europe/Brussels"),
     ("eet eest", "Europe/Athens"), ("msk", "Europe/Moscow"), ("jst", "Asia/Tokyo"),
     ("kst", "Asia/Seoul"), ("aest aedt", "Australia/Sydney"), ("awst", "Australia/Perth"),
-    ("nzst nzdt", "Pacific/Auckland"), ("trt", "Europe/Istanbul"),
+    ("nzst nzdt", "Pacific/Auckland"), ("trt ankara", "Europe/Istanbul"),
+    ("acst acdt", "Australia/Adelaide"), ("nst ndt", "America/St_Johns"), ("sgt", "Asia/Singapore"),
+    ("sast cape_town pretoria", "Africa/Johannesburg"), ("hkt", "Asia/Hong_Kong"),
     ("wien", "Europe/Vienna"), ("warszawa", "Europe/Warsaw"), ("lisboa", "Europe/Lisbon"),
     ("kobenhavn", "Europe/Copenhagen"), ("moskva", "Europe/Moscow"), ("roma", "Europe/Rome"),
     ("praha", "Europe/Prague"), ("bruxelles brussel", "Europe/Brussels"),
     ("bucuresti", "Europe/Bucharest"), ("beograd", "Europe/Belgrade"),
-    ("ciudad_de_mexico cdmx", "America/Mexico_City"), ("zuerich", "Europe/Zurich"),
+    ("ciudad_de_mexico cdmx", "America/Mexico_City"), ("zuerich bern geneva geneve", "Europe/Zurich"),
+    ("kiyiv", "Europe/Kyiv"), ("munchen munich hamburg koln frankfurt", "Europe/Berlin"),
+    ("barcelona", "Europe/Madrid"), ("milano milan", "Europe/Rome"), ("krakow", "Europe/Warsaw"),
+    ("india delhi new_delhi mumbai chennai", "Asia/Kolkata"), ("china beijing", "Asia/Shanghai"),
+    ("brasilia rio_de_janeiro", "America/Sao_Paulo"), ("ottawa", "America/Toronto"),
+    ("new_york_city nyc washington_dc boston", "America/New_York"),
+    ("san_francisco seattle", "America/Los_Angeles"), ("wellington", "Pacific/Auckland"),
 ];
 
 /// Reads a zone's name or abbreviation, a city in one, or an offset from UTC.
@@ -41,8 +50,8 @@ pub fn read(typed: &str) -> Result<TimeZone, Text> {
     };
     found.ok_or_else(|| {
         text!(
-            "I don't know the time zone `{}`. Zones are named after one large city, so try your \
-             capital, or give one such as `Europe/Berlin`, `New York` or `UTC+2`.",
+            "I don't know the time zone `{}`. Zones are named after one large city, so try \
+             another near you, or give one such as `Europe/Berlin`, `New York` or `UTC+2`.",
             Text::quoted(typed)
         )
     })
@@ -103,6 +112,12 @@ mod tests {
             ("CEST", "Europe/Brussels"),
             ("MESZ", "Europe/Brussels"),
             ("St. John’s", "America/St_Johns"),
+            ("Київ", "Europe/Kyiv"),
+            ("München", "Europe/Berlin"),
+            ("New Delhi", "Asia/Kolkata"),
+            ("Brasília", "America/Sao_Paulo"),
+            ("Washington D.C.", "America/New_York"),
+            ("SAST", "Africa/Johannesburg"),
             ("utc", "UTC"),
             ("GMT+2", "UTC+02"),
             ("UTC − 3:30", "UTC-03:30"),
@@ -110,6 +125,11 @@ mod tests {
         ] {
             assert_eq!(name(&read(typed).unwrap()), stored);
             assert_eq!(name(&read(stored).unwrap()), stored);
+        }
+        for &(names, zone) in OTHER_NAMES {
+            for typed in names.split(' ') {
+                assert_eq!(name(&read(typed).unwrap()), zone);
+            }
         }
         for typed in ["Mars/Olympus", "IST", "+25", "+5.5", "", "../etc"] {
             assert!(read(typed).is_err(), "{typed}");
