@@ -2,13 +2,17 @@
 
 use serde_json::json;
 
+use super::file::Entry;
 use super::names;
 use super::queue::{self, WaitingName};
 use crate::club::access;
 use crate::club::admin_log::AdminAction;
 use crate::club::preferences::Preferences;
+use crate::club::ratings::starting;
+use crate::db::Json;
 use crate::features::admin::log::announce;
 use crate::features::admin::options::REASON;
+use crate::identity::Player;
 use crate::protocol::{
     Code, CommunityId, Message, Opt, Outcome, Person, Result, Text, closest, counted, text,
 };
@@ -29,27 +33,26 @@ const PLAYER: Opt<Person> = Opt::person("player", "Whom it means").cued_by(&["to
 fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let community = access::community_of(call)?;
     let is_person = call.args.person(PLAYER).is_some_and(|it| !it.is_computer());
-    let (name, account) = match (call.args.text(NAME), call.player_in(cx, PLAYER)?) {
+    let (name, player, account) = match (call.args.text(NAME), call.player_in(cx, PLAYER)?) {
         (None, None) => return list(cx, call, community),
-        (Some(name), Some((_, account))) if is_person => (name, account),
+        (Some(name), Some((player, account))) if is_person => (name, player, account),
         _ => return Err(call.misused(text!("Give both the name and the person."))),
     };
-    let (key, waiting) = (names::key(name), queue::waiting_names(cx, community)?);
-    let Some(found) = waiting.iter().find(|it| it.key == key) else {
-        let near = closest(&key, waiting.iter().map(|it| it.key.as_str()));
-        let advice = match waiting.iter().find(|it| Some(it.key.as_str()) == near) {
-            Some(near) => text!("Did you mean `{}`?", &near.written),
-            None => text!("`/admin assign` lists those that are."),
-        };
-        let cause = text!("No name `{}` is waiting. {}", Text::quoted(name), advice);
-        return Err(Code::BadArgument.because(cause));
+    let key = names::key(name);
+    let earlier = names::assigned(cx, community, &key)?;
+    let written = match earlier {
+        Some(_) => Player::tidy(name),
+        None => waiting_name(cx, community, name)?.written,
     };
-    queue::assign(cx, community, &key, account)?;
+    let rows = queue::assign(cx, community, &key, earlier, account)?;
     names::remember(cx, community, &key, account)?;
-    let consequence = text!(
-        "The name is `{}`. Its rows are entered now, unless they wait for another name.",
-        &found.written
-    );
+
+    let correction = earlier.filter(|&it| it != account).map(|_| {
+        text!("It meant somebody else until now, and rows that were entered for them stay.")
+    });
+    let was = starting::points(cx, community, player.id)?;
+    let sentences = [text!("The name is `{}`.", written), correction.into()];
+    let consequence = Text::join(sentences.into_iter().chain(rows_in_words(&rows, was)), " ");
     let announced = announce(
         cx,
         call,
@@ -58,6 +61,44 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
         consequence,
     )?;
     Ok(announced.then(queue::enter_next(cx, community.0)?))
+}
+
+fn waiting_name(cx: &Context, community: CommunityId, name: &str) -> Result<WaitingName> {
+    let (key, mut waiting) = (names::key(name), queue::waiting_names(cx, community)?);
+    if let Some(at) = waiting.iter().position(|it| it.key == key) {
+        return Ok(waiting.swap_remove(at));
+    }
+    let near = closest(&key, waiting.iter().map(|it| it.key.as_str()));
+    let advice = match waiting.iter().find(|it| Some(it.key.as_str()) == near) {
+        Some(near) => text!("Did you mean `{}`?", &near.written),
+        None => text!("`/admin assign` lists those that are."),
+    };
+    let cause = text!("No name `{}` is waiting. {}", Text::quoted(name), advice);
+    Err(Code::BadArgument.because(cause))
+}
+
+/// What becomes of a name's `rows`, for a player whose starting rating `was` this.
+fn rows_in_words(rows: &[(Json<Entry>, bool)], was: Option<i64>) -> Vec<Text> {
+    let (mut sentences, mut entered, mut waiting) = (Vec::new(), 0_usize, 0_usize);
+    for (Json(entry), is_ready) in rows {
+        match (*entry, was) {
+            (Entry::Rating(points), Some(was)) => sentences.push(text!(
+                "Their starting rating is now {}, in place of {}.",
+                points,
+                was
+            )),
+            (Entry::Rating(points), None) => {
+                sentences.push(text!("Their starting rating is now {}.", points));
+            }
+            _ if *is_ready => entered += 1,
+            _ => waiting += 1,
+        }
+    }
+    sentences.extend((entered > 0).then(|| text!("Entered now: {}.", counted(entered, "result"))));
+    sentences.extend(
+        (waiting > 0).then(|| text!("Waiting for another name: {}.", counted(waiting, "result"))),
+    );
+    sentences
 }
 
 fn list(cx: &Context, call: &Call, community: CommunityId) -> Result<Outcome> {

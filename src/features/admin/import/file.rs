@@ -10,6 +10,7 @@ use crate::chess::pgn::{Reader, Record, Score};
 use crate::decode::{self, CodePage};
 use crate::features::admin::over_the_board::FIRST_YEAR;
 use crate::game::Control;
+use crate::games::movetext;
 use crate::protocol::{Code, Result, Text, text};
 use crate::time::parse_date;
 
@@ -93,6 +94,11 @@ impl From<sheet::Sheet> for Contents {
             identity: String::new(),
         };
         let note = match &sheet.headings[..] {
+            [taken, others @ ..] if others.contains(taken) => text!(
+                "Several columns are headed `{}`, and I read only the first. If they are lists side \
+                 by side, put them one below the other.",
+                Text::quoted(taken)
+            ),
             [taken, others @ ..] if !others.is_empty() => text!(
                 "I took the ratings under `{}`. For others, attach it again with `column:{}`.",
                 Text::quoted(taken),
@@ -167,6 +173,9 @@ fn result(record: &Record, control: Option<Control>) -> Result<FileRow, String> 
         return Err("does not name both players".into());
     }
     let date = date(tag("Date"))?;
+    // With no date and no round, only its moves tell a game from another with the same result.
+    let moves = (date.is_none() && !tag("Round").contains(char::is_alphanumeric))
+        .then(|| movetext::write_moves(&record.line, 0));
     Ok(FileRow {
         entry: Entry::Result {
             winner,
@@ -179,6 +188,7 @@ fn result(record: &Record, control: Option<Control>) -> Result<FileRow, String> 
             tag("Date"),
             tag("Round"),
             &record.result.to_string(),
+            &moves.unwrap_or_default(),
         ]
         .join("\n"),
     })
@@ -220,6 +230,26 @@ mod tests {
             let is_right = matches!(entry, Entry::Result { date, .. } if date == expected);
             assert!(is_right, "{written}: {entry:?}");
         }
+    }
+
+    #[test]
+    fn moves_tell_games_apart_only_if_they_have_no_date_and_no_round() {
+        for (tags, differ) in [
+            ("", true),
+            ("[Round \"2\"]", false),
+            ("[Date \"2026.03.14\"]", false),
+        ] {
+            let [one, other] =
+                ["1. e4 1-0", "1. d4 1-0"].map(|it| read_game(tags, it).rows.remove(0));
+            assert_eq!(one.identity != other.identity, differ, "{tags}");
+        }
+    }
+
+    #[test]
+    fn a_second_list_beside_the_first_is_mentioned() {
+        let sheet = b"Name,Rating,,Name,Rating\nann,1800,,cat,1400";
+        let note = read(sheet, None, None, None).unwrap().note.plain();
+        assert!(note.contains("lists side by side"), "{note}");
     }
 
     #[test]

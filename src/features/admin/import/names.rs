@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::db::{Sql, tuple};
+use crate::db::{Sql, tuple, value};
 use crate::identity::Player;
 use crate::protocol::{AccountId, CommunityId, Person, PlayerId, Result};
 use crate::runtime::{Call, Context};
@@ -43,6 +43,12 @@ pub fn key(name: &str) -> String {
     );
     words.sort_unstable();
     words.join(" ")
+}
+
+/// Whom an admin has assigned the name with this `key`.
+pub fn assigned(cx: &Context, community: CommunityId, key: &str) -> Result<Option<AccountId>> {
+    let sql = "SELECT account FROM import_names WHERE community = ? AND key = ?";
+    Ok(cx.db.maybe(sql, (community, key), value)?)
 }
 
 pub fn remember(cx: &Context, community: CommunityId, key: &str, account: AccountId) -> Result<()> {

@@ -168,13 +168,23 @@ pub fn waiting_names(cx: &Context, community: CommunityId) -> Result<Vec<Waiting
     })?)
 }
 
-/// Gives `account` the waiting rows with the name of this `key`.
-pub fn assign(cx: &Context, community: CommunityId, key: &str, account: AccountId) -> Result<()> {
-    let sql = "UPDATE import_rows SET account = iif(key = ?2, coalesce(account, ?3), account),
-                   other_account = iif(other_key = ?2, coalesce(other_account, ?3), other_account)
-               WHERE community = ?1 AND +proposed_by IS NULL AND ?2 IN (key, other_key)";
-    cx.db.run(sql, (community, key, account))?;
-    Ok(())
+/// Gives `account` the waiting rows with the name of this `key`, if they are nobody's or were
+/// given to `earlier`. Returns the name's rows, each with whether it can now be entered.
+pub fn assign(
+    cx: &Context,
+    community: CommunityId,
+    key: &str,
+    earlier: Option<AccountId>,
+    account: AccountId,
+) -> Result<Vec<(Json<Entry>, bool)>> {
+    let sql = format!(
+        "UPDATE import_rows
+         SET account = iif(key = ?2, coalesce(nullif(account, ?4), ?3), account),
+             other_account = iif(other_key = ?2, coalesce(nullif(other_account, ?4), ?3), other_account)
+         WHERE community = ?1 AND +proposed_by IS NULL AND ?2 IN (key, other_key)
+         RETURNING entry, {IS_MATCHED}"
+    );
+    Ok(cx.db.all(&sql, (community, key, account, earlier), tuple)?)
 }
 
 pub fn enter_next(cx: &Context, subject: i64) -> Result<Outcome> {
