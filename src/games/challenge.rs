@@ -43,6 +43,7 @@ pub struct Challenge {
     /// The challenger's colour was not drawn by lot, so it may be told.
     pub color_known: bool,
     pub rematch_of: Option<GameId>,
+    pub is_for_ladder: bool,
 }
 
 impl Challenge {
@@ -157,6 +158,7 @@ impl Challenge {
             terms,
             color_known: row.get("color_known")?,
             rematch_of: row.get("rematch_of")?,
+            is_for_ladder: LadderChallenge::find(cx, id)?.is_some(),
         }))
     }
 
@@ -241,6 +243,9 @@ impl Challenge {
     pub fn in_words(&self) -> Text {
         let challenger = &self.challenger.player;
         match (&self.opponent, &self.code) {
+            (Some((opponent, _)), _) if self.is_for_ladder => {
+                text!("{}'s ladder challenge to {}", challenger, opponent)
+            }
             (Some((opponent, _)), _) => text!("{}'s challenge to {}", challenger, opponent),
             (None, Some(_)) => text!("{}'s invitation", challenger),
             (None, None) => text!("{}'s open challenge", challenger),

@@ -71,6 +71,7 @@ pub fn open(
         terms,
         color_known,
         rematch_of: None,
+        is_for_ladder: false,
     };
     let opened = challenge.open(cx)?;
 

@@ -102,6 +102,7 @@ fn ask(cx: &Context, call: &Call, stored: &StoredGame) -> Result<Outcome> {
         terms,
         color_known: true,
         rematch_of: Some(stored.id),
+        is_for_ladder: false,
     };
     let (opened, terms) = (challenge.open(cx)?, &challenge.terms);
     let text = text!(
