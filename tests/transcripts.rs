@@ -210,7 +210,7 @@ transcripts! {
     downtime,
     vacation,
     tournament_bars,
-    tournament_byes,
+    tournament_byes, tournament_corrections,
     tournament_live,
     tournament_schedule,
     inbox,

@@ -30,6 +30,7 @@ mod swiss;
 #[cfg(test)]
 mod tests;
 mod view;
+mod winners;
 
 use self::options::{NAME, NUMBER};
 use crate::club::events::CONFIRM;

@@ -91,7 +91,8 @@ fn bye(cx: &Context, call: &Call) -> Result<Outcome> {
             false => text!("{} has no bye in round {}, and so plays it.", player, round),
         });
     }
-    byes.retain(|&other| other != round);
+    // The number of rounds may have been cut since a bye was asked for.
+    byes.retain(|&other| other != round && other <= last);
     byes.extend(is_wanted.then_some(round));
     if byes.len() > MOST_BYES {
         return Err(Code::Limit.because(text!(

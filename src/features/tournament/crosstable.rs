@@ -8,7 +8,6 @@ use super::page::StandingsPage;
 use crate::club::events::State;
 use crate::pairing::standings::StandingsRow;
 use crate::pairing::{Pairing, PairingResult, Seed};
-use crate::protocol::PlayerId;
 use crate::render::{Align, Card, Column, Key, Row, Tint};
 
 /// A larger round robin has no room for a column for each opponent.
@@ -23,8 +22,8 @@ pub struct Crosstable {
     pub results: Range<usize>,
 }
 
-pub fn card(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Card {
-    let table = tabulate(event, page, viewer);
+pub fn card(event: &Event, page: &StandingsPage, highlighted: &[Seed]) -> Card {
+    let table = tabulate(event, page, highlighted);
     Card::Table {
         title: event.name.clone(),
         subtitle: table.subtitle,
@@ -50,7 +49,7 @@ pub fn games_in_cell<'a>(
 }
 
 /// What the card and the web page both show.
-pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -> Crosstable {
+pub fn tabulate(event: &Event, page: &StandingsPage, highlighted: &[Seed]) -> Crosstable {
     let (table, swiss) = (&page.table, event.rules.format == Format::Swiss);
     let results = match table.len() {
         _ if swiss => event.round,
@@ -95,10 +94,9 @@ pub fn tabulate(event: &Event, page: &StandingsPage, viewer: Option<PlayerId>) -
             .chain([row.points.to_string()])
             .chain(swiss.then(|| row.buchholz.to_string()))
             .chain([row.sonneborn_berger.to_string()]);
-        let has_won = event.state == State::Finished && row.rank == 1;
         Row {
             cells: cells.collect(),
-            highlight: viewer.map_or(has_won, |viewer| viewer == player.id),
+            highlight: highlighted.contains(&row.seed),
             handle: player.handle(),
             tints: (0..results).filter_map(tint).collect(),
         }

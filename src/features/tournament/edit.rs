@@ -6,13 +6,17 @@ use super::options::{
 };
 use super::pick::{self, Purpose};
 use crate::club::events::{self, State};
-use crate::protocol::{Code, OptSpec, Outcome, Result, text};
+use crate::protocol::{Code, Opt, OptSpec, Outcome, Result, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const EDIT: Command = Command::new("tournament edit", "Change a tournament's rules", edit)
     .aliases(&["change", "set"])
     .example("time:5d")
+    .main(WHICH.spec)
     .options(OPTIONS);
+
+/// Words with no key choose the tournament, since `name:` renames it.
+const WHICH: Opt<String> = Opt::text("which", "").hidden();
 
 const OPTIONS: &[OptSpec] = &[
     NUMBER.spec,
@@ -29,7 +33,7 @@ const OPTIONS: &[OptSpec] = &[
 ];
 
 fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut event = pick::event_named(cx, call, Purpose::Edit, None)?;
+    let mut event = pick::event_named(cx, call, Purpose::Edit, call.args.text(WHICH))?;
     event.ensure_state(call, &[State::Open, State::Running])?;
     event.ensure_organiser(call, "edit it")?;
     let given = OPTIONS.iter().filter(|it| call.args.as_typed(it).is_some());

@@ -43,22 +43,13 @@ const EITHER: Opt<String> = Opt::text("either", "").hidden();
 /// An entrant says it again to check in, or to come back after a missed game.
 fn join(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Join)?;
-    let seed = event
-        .seed_of(call.player.id)
-        .filter(|_| !event.state.is_over());
-    if let Some(seed) = seed.filter(|&seed| !event.is_there(seed)) {
-        event.entrants[seed].is_away = false;
-        event.save_entrant(cx, seed)?;
-        let when = match event.state {
-            State::Open => "when it starts",
-            _ => "in its next round",
-        };
+    if let Some(when) = mark_present(cx, &mut event, &call.player)? {
         let done = text!("Good. You get a game in {} {}.", event.title(), when);
         return Ok(Outcome::answer(done));
     }
     ensure_takes_entries(call, &event)?;
     access::ensure_allowed(cx, call)?;
-    if seed.is_some() {
+    if event.seed_of(call.player.id).is_some() {
         return Err(Code::NotAllowed.because(text!(
             "You are already in {}, and need do nothing more. To leave it: `/tournament withdraw number:{}`",
             event.title(),
@@ -72,13 +63,22 @@ fn join(cx: &Context, call: &Call) -> Result<Outcome> {
 
 fn add(cx: &Context, call: &Call) -> Result<Outcome> {
     let mut event = pick::event(cx, call, Purpose::Manage)?;
-    ensure_takes_entries(call, &event)?;
     event.ensure_organiser(call, "add a player")?;
-
     let Some(named) = call.human_in(cx, NEWCOMER)? else {
         return Err(call.misused(text!("Name the person to enter.")));
     };
     let (player, account) = &named;
+    if let Some(when) = mark_present(cx, &mut event, player)? {
+        let news = text!(
+            "{} says that {} is here, so they get a game in {} {}.",
+            &call.player,
+            player.ping(),
+            event.title(),
+            when
+        );
+        return Ok(notices::announce(call, &event, text!("Done."), news));
+    }
+    ensure_takes_entries(call, &event)?;
     access::ensure_may_meet(cx, &call.player, Some(player), [&event.place])?;
     blocks::ensure_welcome(cx, &call.player, player)?;
     if event.seed_of(player.id).is_some() {
@@ -99,6 +99,20 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
         event.id
     );
     Ok(notices::announce(call, &event, text!("Done."), news))
+}
+
+/// If `player` is an entrant who is away, brings them back and says when they next play.
+fn mark_present(cx: &Context, event: &mut Event, player: &Player) -> Result<Option<&'static str>> {
+    let is_away = |&seed: &usize| !event.state.is_over() && !event.is_there(seed);
+    let Some(seed) = event.seed_of(player.id).filter(is_away) else {
+        return Ok(None);
+    };
+    event.entrants[seed].is_away = false;
+    event.save_entrant(cx, seed)?;
+    Ok(Some(match event.state {
+        State::Open => "when it starts",
+        _ => "in its next round",
+    }))
 }
 
 fn ensure_takes_entries(call: &Call, event: &Event) -> Result<()> {

@@ -5,6 +5,7 @@ use super::format::Format;
 use super::options::{NAME, NUMBER};
 use super::pick::{self, Purpose};
 use super::{crosstable, standings};
+use crate::club::events::State;
 use crate::games::StoredGame;
 use crate::games::pgn::{PGN_TYPE, damaged_in_pgn};
 use crate::pairing::PairingResult;
@@ -42,6 +43,9 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (what, media_type, content, other) = match kind {
         "csv" => ("standings", "text/csv", csv(event)?, "pgn"),
+        "trf" if event.state == State::Running => {
+            ("finished rounds", "text/plain", trf(cx, event)?, "pgn")
+        }
         "trf" => ("results", "text/plain", trf(cx, event)?, "pgn"),
         _ => ("games", PGN_TYPE, pgn(cx, event)?, "csv"),
     };

@@ -1,7 +1,7 @@
 //! What the end of a game means for its tournament, or a new result that an admin gives it.
 
 use super::event::Event;
-use super::{absence, rounds, standings};
+use super::{absence, rounds, winners};
 use crate::club::events::State;
 use crate::db::{Sql, value};
 use crate::game::{Ending, Reason};
@@ -24,7 +24,7 @@ pub fn after_end(cx: &Context, ended: Ended) -> Result<Outcome> {
             false => advance,
         });
     };
-    standings::give_winner_roles(cx, &event)?;
+    winners::give_roles(cx, &event)?;
     let stored = event.pairings.iter().find(|it| it.game == Some(game));
     let in_knockout = stored.filter(|_| event.is_knockout());
     let note = match in_knockout.map(|stored| stored.pairing) {

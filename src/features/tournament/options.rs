@@ -51,7 +51,7 @@ pub const RULES: &[OptSpec] = &[
     ENDS.spec,
     START.spec,
     BREAK.spec,
-    VARIANT.spec,
+    VARIANT.found_by(find_chess960).spec,
 ];
 
 fn is_time_control(word: &str) -> bool {
@@ -76,6 +76,13 @@ fn find_rated(words: impl Iterator<Item = String>) -> Option<(usize, &'static st
         "unrated" | "casual" => Some((at, "no")),
         _ => None,
     })
+}
+
+/// Like `rated`, with a capital it stays in a name such as "Chess960 Cup".
+fn find_chess960(words: &[&str]) -> Option<Found> {
+    let at = (words.iter()).position(|word| word.eq_ignore_ascii_case("chess960"))?;
+    let length = usize::from(words[at] == "chess960");
+    Some(Found::new(at..at + length, "chess960"))
 }
 
 /// `5 rounds` or `1 round`, but not the start of `1 round robin`.

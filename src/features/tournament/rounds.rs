@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::format::Format;
 use super::period::{self, RoundPeriod};
-use super::{notices, standings, store};
+use super::{notices, standings, store, winners};
 use crate::chess::ByColor;
 use crate::club::bars;
 use crate::club::events::State;
@@ -248,8 +248,8 @@ fn open(cx: &Context, event: &Event, id: i64, round: usize, pair: Pair) -> Resul
 pub fn finish(cx: &Context, mut event: Event, why: Text) -> Result<Outcome> {
     (event.state, event.period) = (State::Finished, None);
     event.save(cx)?;
-    standings::give_winner_roles(cx, &event)?;
-    let tables = standings::final_tables(&event, &why).into_iter();
+    winners::give_roles(cx, &event)?;
+    let tables = standings::final_tables(cx, &event, &why)?.into_iter();
     let timers = event.set_end_timers(cx)?;
     Ok(tables.fold(timers, |all, table| all.post(event.place.id, table)))
 }

@@ -95,7 +95,16 @@ impl Rules {
                  Send that again with `break:none`."
             )));
         }
-        rules.with_start_options(cx, call)
+        let rules = rules.with_start_options(cx, call)?;
+        if let Some((starts, ends)) = rules.starts.zip(rules.ends)
+            && ends.as_length(starts).is_err()
+        {
+            return Err(Code::BadArgument.because(text!(
+                "The first round would end before it could be played. Give a later `ends:`, or a \
+                 length such as `ends:14d`."
+            )));
+        }
+        Ok(rules)
     }
 
     /// These, with the options that `tournament start` takes too, once the field is known.

@@ -5,14 +5,13 @@ use serde_json::{Value, json};
 use super::event::Event;
 use super::format::Format;
 use super::options::{NAME, NUMBER, PAGE};
-use super::page::{StandingsPage, pages, whole_tables};
+use super::page::{StandingsPage, pages};
 use super::pick::{self, Purpose};
-use super::{bracket, crosstable, notices, period};
+use super::{bracket, crosstable, notices, period, winners};
 use crate::club::events::State;
-use crate::club::{bars, roles};
+use crate::pairing::Seed;
 use crate::pairing::standings::StandingsRow;
-use crate::pairing::{Points, Seed};
-use crate::protocol::{Code, Message, Outcome, PlayerId, Result, Text, counted, text};
+use crate::protocol::{Code, Message, Outcome, Result, Text, counted, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const SHOW: Command = Command::new(
@@ -57,13 +56,19 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
             counted(page.table.len(), "player")
         ),
         State::Running => progress(cx, event)?,
-        State::Finished => text!("It is over. {}", page.winners(event)),
+        State::Finished => text!("It is over. {}", winners::in_words(cx, event, page)?),
         State::Cancelled => text!("It was cancelled."),
     };
     let (title, rules) = (event.title(), event.rules.in_words(cx));
     let heading = text!("{} is {}\n{}", title, rules, status);
     let rows = page.shown().iter().map(|row| page.row(event, row));
-    Ok(Outcome::answer(page.message(event, heading, Some(me))).rows(rows))
+    let own = Vec::from_iter(
+        page.shown()
+            .iter()
+            .filter(|row| is_me(row))
+            .map(|row| row.seed),
+    );
+    Ok(Outcome::answer(page.message(event, heading, &own)).rows(rows))
 }
 
 fn progress(cx: &Context, event: &Event) -> Result<Text> {
@@ -95,35 +100,29 @@ fn progress(cx: &Context, event: &Event) -> Result<Text> {
 /// The top of the table between two rounds.
 pub fn interim(event: &Event) -> Message {
     let heading = text!("{} after {}:", event.title(), event.round_name(event.round));
-    pages(event)[0].message(event, heading, None)
+    pages(event)[0].message(event, heading, &[])
 }
 
 /// The top of each group's table at the end, with `why` if that came early.
-pub fn final_tables(event: &Event, why: &Text) -> Vec<Message> {
+pub fn final_tables(cx: &Context, event: &Event, why: &Text) -> Result<Vec<Message>> {
     let tops = pages(event).into_iter().filter(|page| page.rows.start == 0);
     let table = |page: StandingsPage| {
         let over = text!("{} is over.", event.title());
-        let heading = Text::join([over, why.clone(), page.winners(event)], " ");
+        let heading = Text::join(
+            [over, why.clone(), winners::in_words(cx, event, &page)?],
+            " ",
+        );
         let files = [("PGN", "export pgn"), ("CSV", "export csv")];
-        (page.message(event, heading, None))
-            .buttons(files.map(|(label, action)| event.button(label, action)))
+        Ok(
+            (page.message(event, heading, &winners::of(cx, event, &page)?))
+                .buttons(files.map(|(label, action)| event.button(label, action))),
+        )
     };
     tops.map(table).collect()
 }
 
-/// Gives the winners of a finished tournament any role that is mapped to it, unless they are barred.
-pub fn give_winner_roles(cx: &Context, event: &Event) -> Result<()> {
-    let tables = whole_tables(event);
-    let first = tables.iter().flat_map(|table| table.first_placed(event));
-    let mut winners = Vec::new();
-    for player in first.map(|seed| event.player(seed)) {
-        winners.extend((!bars::is_barred(cx, event.community, player)?).then_some(player.id));
-    }
-    roles::after_tournament(cx, event.community, event.id, &winners)
-}
-
 impl StandingsPage {
-    fn message(&self, event: &Event, heading: Text, viewer: Option<PlayerId>) -> Message {
+    fn message(&self, event: &Event, heading: Text, highlighted: &[Seed]) -> Message {
         let lines = self.shown().iter().map(|row| line(event, row));
         let group = self.group.map(|group| text!("*Group {}*", group));
         let place = (self.pages > 1).then(|| text!("Page {} of {}", self.number, self.pages));
@@ -138,34 +137,7 @@ impl StandingsPage {
             _ if event.state == State::Open => message.buttons(notices::entry_buttons(event)),
             0 => message,
             _ if event.is_knockout() => message.card(bracket::card(event)),
-            _ => message.card(crosstable::card(event, self, viewer)),
-        }
-    }
-
-    fn first_placed(&self, event: &Event) -> Vec<Seed> {
-        let has_earned_it = |row: &&StandingsRow| match event.is_knockout() {
-            true => !event.has_withdrawn(row.seed) || has_won_last_game(event, row.seed),
-            false => row.points > Points::default(),
-        };
-        let top = self.table.iter().filter(|row| row.rank == 1);
-        top.filter(has_earned_it).map(|row| row.seed).collect()
-    }
-
-    fn winners(&self, event: &Event) -> Text {
-        let first = self.first_placed(event).into_iter();
-        let names: Vec<Text> = first.map(|seed| event.player(seed).into()).collect();
-        let group = self.group.map(|group| text!(" group {}", group));
-        let on_tie_break = match &self.table[..] {
-            _ if event.is_knockout() => {
-                (!has_won_last_game(event, self.table[0].seed)).then_some(" after a level final")
-            }
-            [first, second, ..] if first.points == second.points => Some(" on tie-break"),
-            _ => None,
-        };
-        match &names[..] {
-            [] => text!("There is no winner."),
-            [winner] => text!("*{}* wins{}{}.", winner.clone(), group, on_tie_break),
-            _ => text!("{} share first place.", notices::some_of(names)),
+            _ => message.card(crosstable::card(event, self, highlighted)),
         }
     }
 
@@ -181,15 +153,12 @@ impl StandingsPage {
     }
 }
 
-fn has_won_last_game(event: &Event, seed: Seed) -> bool {
-    (event.pairings_of(seed).last()).is_some_and(|last| last.winner() == Some(seed))
-}
-
 /// "1. alice 3½ (Buchholz 9, SB 7¼)".
 fn line(event: &Event, row: &StandingsRow) -> Text {
     let name = event.player(row.seed);
     if event.round == 0 {
-        return name.into();
+        let unanswered = (!event.is_there(row.seed)).then_some(", not checked in");
+        return text!("{}{}", name, unanswered);
     }
     let (points, buchholz, berger) = (row.points, row.buchholz, row.sonneborn_berger);
     let result = match event.rules.format {

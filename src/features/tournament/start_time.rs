@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use jiff::civil::{DateTime, Time};
+use jiff::ToSpan;
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 
 use crate::club::preferences::Preferences;
@@ -39,26 +40,58 @@ pub fn read(cx: &Context, call: &Call, typed: &str) -> Result<Option<Moment>> {
     )))
 }
 
-/// A time of day alone is the next such time, and a date alone is its noon.
+/// What is left out is taken to be the next that fits, and a day alone is its noon.
 fn parse(typed: &str, now: Moment, zone: TimeZone) -> Option<Moment> {
-    if let Some(length) = parse_length(typed, None) {
+    let typed = typed.trim();
+    let lower = typed.to_lowercase();
+    if let Some(length) = parse_length(lower.trim_start_matches("in "), None) {
         return Some(now + length);
     }
-    let typed = typed.trim();
-    let (day, last) = typed.rsplit_once([' ', 'T']).unwrap_or(("", typed));
-    let (day, time) = match Time::strptime("%H:%M", last) {
-        Ok(time) => (day.trim_end_matches(" at").trim_end_matches(','), time),
-        Err(_) => (typed, Time::constant(12, 0, 0, 0)),
+    let (day, time) = match typed.parse::<DateTime>() {
+        Ok(exact) if typed.contains('T') => (exact.date().to_string(), exact.time()),
+        _ => day_and_time(&lower),
     };
     let present = now.timestamp().to_zoned(zone.clone()).datetime();
-    let date = match &*day.to_lowercase() {
-        "" if time > present.time() => present.date(),
-        "today" => present.date(),
-        "" | "tomorrow" => present.date().tomorrow().ok()?,
-        _ => parse_date(day)?,
+    let today = present.date();
+    let is_ahead = |date: &Date| date.to_datetime(time) > present;
+    let is_named = |date: &Date| {
+        let name = date.strftime("%A").to_string().to_lowercase();
+        day.is_empty() && typed.contains(char::is_numeric)
+            || day.len() >= 3 && name.starts_with(&day)
     };
-    let start = DateTime::from_parts(date, time).to_zoned(zone).ok()?;
-    Some(start.timestamp().into())
+    let in_year = |year: i16| parse_date(&format!("{day} {year}")).filter(is_ahead);
+    let date = match &*day {
+        "today" | "tonight" => today,
+        "tomorrow" => today.tomorrow().ok()?,
+        _ => (today
+            .series(1.day())
+            .take(8)
+            .filter(is_ahead)
+            .find(is_named))
+        .or_else(|| parse_date(&day))
+        .or_else(|| in_year(today.year()))
+        .or_else(|| in_year(today.year() + 1))?,
+    };
+    Some(
+        date.to_datetime(time)
+            .to_zoned(zone)
+            .ok()?
+            .timestamp()
+            .into(),
+    )
+}
+
+/// Splits off a last `19:30`, `7:30 pm` or `7pm`.
+fn day_and_time(typed: &str) -> (String, Time) {
+    let typed = typed.replace(" pm", "pm").replace(" am", "am");
+    let (day, last) = typed.rsplit_once(' ').unwrap_or(("", &typed));
+    let layouts = ["%H:%M", "%I:%M%p", "%I%p"];
+    let time = layouts.iter().find_map(|it| Time::strptime(it, last).ok());
+    let (day, time) = time.map_or((&*typed, Time::constant(12, 0, 0, 0)), |time| (day, time));
+    let words = day
+        .split([' ', ','])
+        .filter(|it| !["", "at", "on"].contains(it));
+    (Vec::from_iter(words).join(" "), time)
 }
 
 /// A live event's start is set only once its players have been asked.
@@ -90,10 +123,19 @@ mod tests {
             ("2026-04-05", "2026-04-05T10:00Z"),
             ("2026-04-05T20:00", "2026-04-05T18:00Z"),
             ("5 April 2026, 20:00", "2026-04-05T18:00Z"),
+            ("in 2 days", "2026-03-03T17:00Z"),
+            ("7pm", "2026-03-01T18:00Z"),
+            ("12 AM", "2026-03-01T23:00Z"),
+            ("tomorrow 7:30 pm", "2026-03-02T18:30Z"),
+            ("on Saturday at 19:00", "2026-03-07T18:00Z"),
+            ("Sun 19:00", "2026-03-01T18:00Z"),
+            ("Sunday 17:00", "2026-03-08T16:00Z"),
+            ("10 March 19:00", "2026-03-10T18:00Z"),
+            ("10 Jan 19:00", "2027-01-10T18:00Z"),
         ] {
             assert_eq!(read(typed), Some(at(utc)), "{typed}");
         }
-        for typed in ["20", "5/4/2026", "25:00", "soon"] {
+        for typed in ["20", "5/4/2026", "25:00", "soon", "13pm", "5/4", "at", ""] {
             assert_eq!(read(typed), None, "{typed}");
         }
     }

@@ -45,7 +45,8 @@ fn begin_round(cx: &Context, mut event: Event, found: Option<SwissRound>) -> Res
     let has_asked =
         |&seed: &Seed| event.is_there(seed) && event.entrants[seed].byes.contains(&round);
     let sitting_out = Vec::from_iter(event.remaining().filter(has_asked));
-    let Some(found) = found else {
+    let has_a_game = |it: &SwissRound| it.pairs.iter().any(|pair| pair.black.is_some());
+    let Some(found) = found.filter(|it| has_a_game(it) || sitting_out.is_empty()) else {
         return cancel_byes_or_finish(cx, event, &sitting_out);
     };
     if round < event.rounds() {

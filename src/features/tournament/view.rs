@@ -2,7 +2,7 @@
 
 use super::event::{Event, StoredPairing};
 use super::page::{StandingsPage, whole_tables};
-use super::{bracket, crosstable, store};
+use super::{bracket, crosstable, store, winners};
 use crate::club::events::State;
 use crate::club::web;
 use crate::db::{Sql, tuple};
@@ -89,8 +89,15 @@ fn event(cx: &Context, community: CommunityId, id: i64) -> Result<Vec<Panel>> {
             vec![Panel::new(&event.name, "Knockout", bracket)]
         }
         _ => (whole_tables(&event).iter())
-            .map(|page| crosstable_panel(&event, page, name))
-            .collect(),
+            .map(|page| {
+                Ok(crosstable_panel(
+                    &event,
+                    page,
+                    &winners::of(cx, &event, page)?,
+                    name,
+                ))
+            })
+            .collect::<Result<_>>()?,
     };
     if let Some(first) = panels.first_mut() {
         first.subtitle = format!("{} · {}", first.subtitle, event.rules.time_in_words());
@@ -110,8 +117,13 @@ fn entrants(event: &Event, name: impl Fn(Seed) -> Cell) -> Panel {
     Panel::new(&event.name, subtitle, table)
 }
 
-fn crosstable_panel(event: &Event, page: &StandingsPage, name: impl Fn(Seed) -> Cell) -> Panel {
-    let table = crosstable::tabulate(event, page, None);
+fn crosstable_panel(
+    event: &Event,
+    page: &StandingsPage,
+    winners: &[Seed],
+    name: impl Fn(Seed) -> Cell,
+) -> Panel {
+    let table = crosstable::tabulate(event, page, winners);
     // The points go beside the name, where a phone shows them without scrolling.
     let points_first = 2..=table.results.end;
     let mut columns = Vec::from_iter(table.columns.into_iter().map(|it| (it.heading, it.align)));
