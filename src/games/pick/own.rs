@@ -92,8 +92,14 @@ pub fn own_running(cx: &Context, call: &Call, want: Want, command: &str) -> Resu
         if let Some(advice) = channel::vote_advice(cx, call)? {
             return Err(Code::NoGame.because(text!("You have no game of your own. {}", advice)));
         }
-        let none =
-            || Code::NoGame.because(text!("You have no game running. `/challenge` starts one."));
+        let none = || {
+            let explore = (want == Want::MyTurn)
+                .then(|| text!(" To try moves on a diagram or a finished game, use `/explore`."));
+            Code::NoGame.because(text!(
+                "You have no game running. `/challenge` starts one.{}",
+                explore
+            ))
+        };
         return last_finished(cx, call, call.place.community.is_some())?.ok_or_else(none);
     }
     let any_fits = want.narrow(&mut games);
