@@ -39,6 +39,11 @@ function confirm(question) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
+/** Takes any open question for a no. */
+export function closeQuestion() {
+  /** @type {HTMLDialogElement} */ (byId("confirm")).close();
+}
+
 /**
  * Calls `onPress` for each button that is pressed, once any question of its own is answered.
  * @param {(button: string) => Promise<unknown>} onPress

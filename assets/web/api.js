@@ -61,6 +61,6 @@ export async function press(button, text, path = "/act") {
   const body = await response?.text().catch(() => undefined);
   if (response?.ok && body) return JSON.parse(body);
   const paragraph = document.createElement("p");
-  paragraph.textContent = body ?? "The server cannot be reached. Check the board once it is back.";
+  paragraph.textContent = body ?? "The server did not answer, so that may not have been done.";
   return { ok: false, html: paragraph.outerHTML };
 }

@@ -1,7 +1,7 @@
 // The page of a game. The server's last update says how it stands; this adds what only the page
 // knows: the position being looked at, a move on its way, and a premove.
 
-import { clearMessage, onButton, showMessage } from "./actions.js";
+import { clearMessage, closeQuestion, onButton, showMessage } from "./actions.js";
 import { press } from "./api.js";
 import { Arrows } from "./arrows.js";
 import { Board } from "./board.js";
@@ -12,8 +12,9 @@ import { MoveInput } from "./input.js";
 import { follow } from "./live.js";
 import { markPly, onNavigation } from "./move-list.js";
 import { play } from "./sound.js";
+import { nextUndone, noteLine } from "./undone.js";
 
-/** @import { Answer, GameState, LegalMove, Diagram, Square } from "./types.js" */
+/** @import { Answer, GameState, LegalMove, Diagram, Ply, Square } from "./types.js" */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const title = document.title;
@@ -51,6 +52,8 @@ let isAnalysing = false;
 let reported = "";
 /** What to say if the player's own offer goes away, and has changed nothing. */
 let ifDeclined = "";
+/** The words of the prompt that waits for the player. */
+let asked = "";
 
 function analysis() {
   return isAnalysing ? game?.analysis : null;
@@ -65,7 +68,8 @@ function setAnalysing(isWanted) {
 
 /** @param {GameState | null} state */
 function analysedPlies(state) {
-  return state?.analysis ? state.analysis.shared + state.analysis.plies.length : 0;
+  if (!state?.analysis) return [];
+  return [...state.plies.slice(0, state.analysis.shared), ...state.analysis.plies];
 }
 
 function isOwnTurn() {
@@ -77,7 +81,7 @@ function draw(dropped) {
   if (!game) return;
   const { seat } = game;
   const shared = analysis()?.shared ?? game.plies.length;
-  const plies = [...game.plies.slice(0, shared), ...(analysis()?.plies ?? [])];
+  const plies = analysis() ? analysedPlies(game) : game.plies;
   const index = viewed ?? plies.length - 1;
   const { last, check, remark } = plies[index];
   const pieces = Object.assign({}, ...plies.slice(0, index + 1).map((ply) => ply.changes));
@@ -100,7 +104,8 @@ function draw(dropped) {
   main.classList.toggle("seated", seat !== null);
   main.classList.toggle("past", viewed !== null);
   main.classList.toggle("analysing", isAnalysing);
-  document.title = isOwnTurn() && !sent ? `Your move · ${title}` : title;
+  const news = document.querySelector(".prompt a") ? "Your next game is on · " : "";
+  document.title = (isOwnTurn() && !sent ? "Your move · " : news) + title;
 }
 
 /**
@@ -154,9 +159,11 @@ function update(next, age) {
   if (!next.analysis) setAnalysing(false);
   setClocks(next.clocks, next.turn, age);
   if (previous && next.rematch && !previous.rematch) return location.assign(next.rematch);
-  noticeDeclined(previous, next);
   if (previous && previous.revision !== next.revision) noticeChange(previous, next);
-  else if (analysedPlies(previous) !== analysedPlies(next)) sent = null;
+  else noticeAnalysis(analysedPlies(previous), analysedPlies(next));
+  noticePrompt(previous, next);
+  const hint = next.seat?.hint;
+  if (hint && !previous?.seat?.hint) speak(`Hint: ${hint.from} to ${hint.to}.`);
   draw();
   if (premove && isOwnTurn()) playPremove(...premove);
   void reportShown();
@@ -168,10 +175,15 @@ function update(next, age) {
  */
 function noticeChange(previous, next) {
   const isLonger = next.plies.length > previous.plies.length;
+  const isShorter = next.plies.length < previous.plies.length;
+  // A message is about the position in which it was shown.
+  if (isLonger || isShorter || next.turn === null) clearMessage();
+  if (next.turn === null) closeQuestion();
   if (next.turn === null) play("end");
   else if (isOwnTurn()) play("turn");
   else if (!sent) play("move");
   if (isLonger) speak(next.plies[next.plies.length - 1].spoken);
+  if (isShorter) speak(`A move was taken back.${premove ? " Your premove is cancelled." : ""}`);
   if (!isLonger || next.turn === null) premove = null;
   if (previous.seat || !isLonger) viewed = null;
   // On a live clock, a player must not be left looking at another board.
@@ -181,11 +193,26 @@ function noticeChange(previous, next) {
 }
 
 /**
+ * @param {Ply[]} before
+ * @param {Ply[]} after
+ */
+function noticeAnalysis(before, after) {
+  if (before.length === after.length) return;
+  sent = null;
+  noteLine(before, after);
+  if (isAnalysing) speak(after[after.length - 1].spoken);
+}
+
+/**
+ * Sounds for a prompt that is new, and says so if the player's own offer has gone.
  * @param {GameState | null} previous
  * @param {GameState} next
  */
-function noticeDeclined(previous, next) {
+function noticePrompt(previous, next) {
   const prompt = /** @type {HTMLElement | null} */ (document.querySelector(".prompt"));
+  const question = prompt?.querySelector("template") ? "" : (prompt?.textContent ?? "");
+  if (previous && question && question !== asked) play("turn");
+  asked = question;
   const hasEnded = Boolean(previous?.turn && !next.turn);
   const isShorter = next.plies.length < (previous?.plies.length ?? 0);
   if (ifDeclined && !prompt && !hasEnded && !isShorter) showMessage({ ok: true, html: ifDeclined });
@@ -221,8 +248,10 @@ function view(ply) {
 onNavigation({
   onJump: view,
   onStep(plies) {
-    if (!isAnalysing) view((viewed ?? (game?.plies.length ?? 0) - 1) + plies);
-    else if (plies < 0) byId("undo").click();
+    if (!isAnalysing) return view((viewed ?? (game?.plies.length ?? 0) - 1) + plies);
+    if (plies < 0) return byId("undo").click();
+    const move = nextUndone(analysis()?.choices);
+    if (move && !sent) makeMove(move);
   },
 });
 onTypedMove(sendMove);

@@ -55,6 +55,7 @@ function showAnswer(answer) {
   // A retry that had arrived the first time brings no board.
   if (answer.ok && !answer.diagram) return void pressButton("puzzle");
   if (answer.ok && answer.diagram) {
+    clearMessage();
     const { orientation } = answer.diagram;
     // A board that the solver has flipped stays so until the side to move changes.
     if (orientation !== shown?.orientation && orientation !== board.orientation) board.flip();

@@ -77,6 +77,15 @@ pub fn running_of(cx: &Context, player: PlayerId) -> Result<Vec<ActiveSeat>> {
     Ok(games.into_iter().map(|(seat, _)| seat).collect())
 }
 
+/// The newest of a player's running games that has a live clock.
+pub fn live_game_of(cx: &Context, player: PlayerId) -> Result<Option<GameId>> {
+    let sql = "SELECT game, clock FROM seats JOIN games ON id = game
+               WHERE player = ? AND running = 1 AND clock IS NOT NULL";
+    let games = cx.db.all(sql, [player], tuple::<(GameId, Json<Clock>)>)?;
+    let live = games.into_iter().filter(|(_, it)| it.0.control.is_live());
+    Ok(live.map(|(game, _)| game).max_by_key(|game| game.0))
+}
+
 /// "alice vs bob".
 pub fn title(cx: &Context, game: GameId) -> Result<String> {
     let sql = "SELECT group_concat(name, ' vs ' ORDER BY color DESC)

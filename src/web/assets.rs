@@ -22,7 +22,7 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = &embedded!(
     "actions.js" "api.js" "arrows.js" "board.js" "clocks.js" "club.js" "club-link.js" "dom.js"
     "game.js" "home.js" "input.js" "live.js" "move-list.js" "promotion.js" "puzzle.js" "sign-in.js"
-    "sound.js" "icon.svg"
+    "sound.js" "undone.js" "icon.svg"
 );
 /// These are served as one file, after the themes.
 const STYLES: &[(&str, &str)] = &embedded!("base.css" "board.css" "game.css" "club.css");

@@ -132,7 +132,7 @@ pub async fn events(
             return Ok(None);
         };
         let games = running(cx, &club)?.render()?;
-        Ok(Some(feed::of_games(games)))
+        Ok(Some(feed::of_regions(&[("games", games)].into())))
     };
     let source = Source {
         key,

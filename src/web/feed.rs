@@ -44,9 +44,9 @@ pub enum Snapshot {
 #[derive(Default)]
 pub struct Feeds(Mutex<HashMap<String, watch::Sender<Snapshot>>>);
 
-/// The update for a page on which only the small boards change.
-pub fn of_games(html: String) -> String {
-    serde_json::json!({ "regions": { "games": html } }).to_string()
+/// The update for a page on which only some HTML changes.
+pub fn of_regions(regions: &Regions) -> String {
+    serde_json::json!({ "regions": regions }).to_string()
 }
 
 /// Only the latest snapshot is kept, so a slow reader skips some and costs no memory.

@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::response::{Html, Response};
 
 use super::failure::Failure;
-use super::feed::{self, Source};
+use super::feed::{self, Regions, Source};
 use super::layout::Layout;
 use super::limits::Client;
 use super::sign_in::Visitor;
@@ -29,8 +29,7 @@ const MOST_FINISHED: usize = 4;
 struct HomePage<'a> {
     layout: Layout<'a>,
     /// `None` for a visitor who is not signed in.
-    games: Option<SmallBoards>,
-    finished: Vec<SmallBoard>,
+    regions: Option<Regions>,
 }
 
 fn boards(
@@ -46,12 +45,20 @@ fn boards(
     Ok(boards)
 }
 
-fn games_of(cx: &Context, player: PlayerId) -> Result<SmallBoards> {
+fn regions_of(cx: &Context, player: PlayerId) -> Result<Regions> {
     let running = seats::running_of(cx, player)?.into_iter().take(MOST_GAMES);
-    Ok(SmallBoards {
+    let running = SmallBoards {
         boards: boards(cx, running.map(|seat| (seat.game, seat.side)))?,
         if_empty: "You have no game running. Challenge a friend in chat, or play the computer.",
-    })
+    };
+    let finished = SmallBoards {
+        boards: boards(cx, seats::newest_finished(cx, player, MOST_FINISHED)?)?,
+        if_empty: "None yet.",
+    };
+    Ok(Regions::from([
+        ("games", running.render()?),
+        ("finished", finished.render()?),
+    ]))
 }
 
 pub async fn page(
@@ -65,11 +72,9 @@ pub async fn page(
             "Chess from your chat"
         };
         let player = session.as_ref().map(|it| it.player.id);
-        let finished = player.map(|it| seats::newest_finished(cx, it, MOST_FINISHED));
         let page = HomePage {
             layout: Layout::new(cx, site, session.as_ref(), title)?,
-            games: player.map(|it| games_of(cx, it)).transpose()?,
-            finished: boards(cx, finished.transpose()?.unwrap_or_default())?,
+            regions: player.map(|it| regions_of(cx, it)).transpose()?,
         };
         Ok(page.render()?)
     });
@@ -87,8 +92,7 @@ pub async fn events(
         if !session.is_current(cx)? {
             return Ok(None);
         }
-        let games = games_of(cx, player)?.render()?;
-        Ok(Some(feed::of_games(games)))
+        Ok(Some(feed::of_regions(&regions_of(cx, player)?)))
     };
     let source = Source {
         key: format!("home {id:?} {player}"),

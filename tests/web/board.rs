@@ -129,6 +129,7 @@ fn a_newcomer_lands_in_a_game_against_the_computer_and_can_ask_for_a_hint() {
     guest.until_own_turn();
     guest.press("Hint");
     guest.until(ARROWS);
+    guest.until("document.querySelector('#spoken').textContent.startsWith('Hint: ')");
     guest.press("Resign");
     guest.check_accessibility();
     guest.press("Yes");
@@ -221,4 +222,44 @@ fn an_offer_moves_no_button_and_a_declined_one_is_reported() {
     alice.until_it_says("You proposed a draw.");
     site.chat.ok("bob: decline");
     alice.until_it_says("bob did not agree to a draw.");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_private_board_steps_both_ways_and_hides_no_offer() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.play("alice: e4\n bob: e5\n alice: explore Nf3 Nf6 Be2 Be7 O-O");
+    let alice = browser.open(Device::Phone, &site.link("alice"));
+    alice.until("document.querySelector('[aria-current]')");
+    alice.press("Analyse");
+    alice.until_piece("g1", "wK");
+    alice.press("Previous move");
+    alice.until_piece("e1", "wK");
+    alice.press("Next move");
+    alice.until("document.querySelector('#analysis').innerText.includes('O-O')");
+    alice.until("document.querySelector('#spoken').textContent.includes('castles kingside')");
+
+    site.chat.ok("bob: draw");
+    alice.until_it_says("bob proposes a draw.");
+    alice.until_it_says("Private board");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_message_and_a_question_go_when_the_game_ends() {
+    let (browser, mut site) = (Browser::start(), Site::new());
+    site.start_game("");
+    site.play("alice: d4\n bob: e6\n alice: Nc3\n bob: Bb4");
+    let alice = browser.open(Device::Desktop, &site.link("alice"));
+    alice.play("c3e4");
+    alice.until_it_says("is pinned");
+    alice.press("Resign");
+    alice.until("document.querySelector('dialog').open");
+    site.chat.ok("bob: resign confirm:yes");
+    alice.until("!document.querySelector('dialog').open");
+    assert_eq!(
+        alice.eval("document.querySelector('#message').innerText"),
+        ""
+    );
 }

@@ -275,3 +275,28 @@ fn a_live_rated_game_has_no_private_board() {
         false
     );
 }
+
+#[test]
+fn a_finished_game_leads_to_a_live_one_that_starts() {
+    let mut site = Site::new();
+    let first = site.start_game("");
+    site.chat.ok("bob: resign confirm:yes");
+    let mut alice = Seated::at(&mut site, "alice", &first);
+    site.start_game("");
+    let live = site.start_game("time:3+2");
+    let update = alice
+        .events
+        .until_region("actions", "Your live game 3 is on.");
+    assert!(links(update["regions"]["actions"].as_str().unwrap(), "/game/").contains(&&*live));
+}
+
+#[test]
+fn a_game_that_ends_moves_to_the_finished_ones_on_an_open_home_page() {
+    let mut site = Site::new();
+    let game = site.start_game("");
+    let mut events = site.sign_in("alice").follow("");
+    events.until_region("games", &game);
+    site.chat.ok("bob: resign confirm:yes");
+    let update = events.until_region("finished", &game);
+    assert!(!update["regions"]["games"].as_str().unwrap().contains(&game));
+}

@@ -40,7 +40,10 @@ fn list(cx: &Context, matches: impl Iterator<Item = i64>) -> Result<Option<Panel
     let row = |id| {
         let event = TeamMatch::load(cx, id)?;
         Ok(vec![
-            Cell::link(event.name(), Some(Target::Page(ClubPage::Match(id)))),
+            Cell::link(
+                left_to_right(&event),
+                Some(Target::Page(ClubPage::Match(id))),
+            ),
             format!("{}–{}", event.points(HOME), event.points(AWAY)).into(),
             capitalised(event.state.name()).into(),
         ])
@@ -77,8 +80,13 @@ fn boards(cx: &Context, community: CommunityId, event: &TeamMatch) -> Result<Pan
         legend: scorecard::legend(event),
     };
     Ok(Panel::new(
-        event.name(),
+        left_to_right(&event),
         scorecard::subtitle(event),
         PanelBody::Table(table),
     ))
+}
+
+/// Its name after a left-to-right mark, or a home team's name in Hebrew would turn all of it round.
+fn left_to_right(event: &TeamMatch) -> String {
+    format!("\u{200e}{}", event.name())
 }

@@ -7,7 +7,7 @@ use super::view::GameView;
 use crate::chess::Color;
 use crate::game::OfferKind;
 use crate::games::challenge::Challenge;
-use crate::games::{address, clock, offers, store};
+use crate::games::{address, clock, offers, seats, store};
 use crate::protocol::views::ReviewState;
 use crate::protocol::{GameId, Result};
 use crate::runtime::{Context, Response};
@@ -31,6 +31,8 @@ struct Prompt {
     choices: Vec<Action>,
     /// For the visitor's own offer.
     if_declined: Option<String>,
+    /// The path of another game, where the visitor is needed.
+    link: Option<String>,
 }
 
 impl Prompt {
@@ -39,6 +41,7 @@ impl Prompt {
             question: question.into(),
             choices: choices.into(),
             if_declined: None,
+            link: None,
         }
     }
 
@@ -115,7 +118,12 @@ impl Actions {
                     about_the_clock(cx, view, side).or_else(|| about_an_offer(view, side));
                 actions.add_playing(view, side);
             }
-            Some(side) => actions.add_rematch(cx, view, side)?,
+            Some(side) => {
+                actions.add_rematch(cx, view, side)?;
+                if actions.onward.is_none() {
+                    actions.prompt = about_a_live_game(cx, view, side)?.or(actions.prompt);
+                }
+            }
             None => {}
         }
         if view.is_owner && matches!(view.extras.review, Some(ReviewState::Possible)) {
@@ -170,6 +178,17 @@ impl Actions {
         }
         Ok(())
     }
+}
+
+/// In a live tournament the next round starts while the last game's page is still open.
+fn about_a_live_game(cx: &Context, view: &GameView, side: Color) -> Result<Option<Prompt>> {
+    let Some(game) = seats::live_game_of(cx, view.stored.player(side).id)? else {
+        return Ok(None);
+    };
+    Ok(Some(Prompt {
+        link: Some(address::path(cx, game)?),
+        ..Prompt::new(format!("Your live game {game} is on."), [])
+    }))
 }
 
 fn about_the_clock(cx: &Context, view: &GameView, side: Color) -> Option<Prompt> {
