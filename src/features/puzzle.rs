@@ -80,7 +80,7 @@ const COMMAND: Command = Command::new(
      skipping counts as a loss. The daily puzzle, and any that you choose, is unrated.",
 )
 .implied_by(is_request)
-.fillers(&["play", "a", "an", "puzzle"])
+.fillers(FILLERS)
 .main(ANSWER.spec)
 .options(&[ID.spec, PAGE.spec, STEP.spec, FROM.spec])
 .lead(TODAY.spec)
@@ -128,6 +128,8 @@ const COMMAND: Command = Command::new(
 ])
 .on_web();
 
+const FILLERS: &[&str] = &["play", "a", "an", "puzzle"];
+
 const ID: Opt<String> = Opt::text("id", "One particular puzzle").extent(Extent::Word);
 /// Puts today's puzzle in place of the open one, as in `puzzle daily hint`.
 const TODAY: Opt<String> = Opt::text("today", "")
@@ -156,13 +158,11 @@ const FROM: Opt<String> = Opt::text("from", "").hidden();
 /// Whether a line that does not begin with `puzzle` asks for one, as `easier` and `play a puzzle` do.
 fn is_request(line: &str) -> bool {
     let line = words::bare(line);
-    let words = line
-        .split_whitespace()
-        .filter(|it| !["play", "a", "an"].contains(it));
-    matches!(
-        Vec::from_iter(words.take(3))[..],
-        ["puzzle"] | ["easy" | "easier" | "hard" | "harder", "puzzle"]
-    ) || ["easier", "harder"].contains(&&*line)
+    let mut others = line.split_whitespace().filter(|it| !FILLERS.contains(it));
+    let is_about_puzzles = line.ends_with(" puzzle") || ["easier", "harder"].contains(&&*line);
+    is_about_puzzles
+        && others.next().is_none_or(|it| choice::change(it).is_some())
+        && others.next().is_none()
 }
 
 /// The attempt that a command is about.

@@ -123,8 +123,10 @@ fn typed(
         .or_else(|| Some((registry.aliased(name)?, rest)))
         .ok_or_else(|| unknown(registry, name))?;
     call.by_alias = command.has_alias(name);
-    let is_loose = call.by_alias || rest == line;
-    let is_filler = |words: &str| is_loose && command.fillers.contains(&&*words::bare(words));
+    let is_implied = rest == line;
+    let is_filler = |words: &str| {
+        (call.by_alias || is_implied) && command.fillers.contains(&&*words::bare(words))
+    };
     let mut rest = if is_filler(rest) { "" } else { rest };
     while !rest.is_empty() && is_filler(split(rest).0) {
         rest = split(rest).1.trim_start();

@@ -68,13 +68,10 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
     let (platform, account) = (call.place.platform, call.account);
     let has_posted = handled.as_ref().is_ok_and(|it| !it.posts.is_empty());
     if buttons.is_empty() && !has_posted {
-        if matches!(handled, Err(it) if it.code == Code::UnknownCommand) {
-            // It may be a mistyped answer.
-            return Ok(());
-        }
+        let is_unknown = matches!(handled, Err(it) if it.code == Code::UnknownCommand);
         let earlier = read(cx, platform, account)?;
-        if let Some(mut earlier) = earlier.filter(|it| it.is_unanswered_by(call)) {
-            // After a look at the board, a `yes` could be for the question or for an offer.
+        if let Some(mut earlier) = earlier.filter(|it| is_unknown || it.is_unanswered_by(call)) {
+            // After a typo or a look at the board, a `yes` could be for the question or for an offer.
             earlier.until = earlier.until.min(cx.now);
             return write(cx, platform, account, &earlier);
         }

@@ -288,6 +288,9 @@ fn a_finished_game_leads_to_a_live_one_that_starts() {
         .events
         .until_region("actions", "Your live game 3 is on.");
     assert!(links(update["regions"]["actions"].as_str().unwrap(), "/game/").contains(&&*live));
+
+    site.chat.ok("bob: rematch game:1");
+    alice.events.until_region("actions", "Play live game 3");
 }
 
 #[test]

@@ -25,7 +25,7 @@ static GLOSSARIES: LazyLock<[HashMap<String, &str>; Letters::ALL.len()]> = LazyL
 pub(super) fn to_english(text: &str, letters: Letters) -> String {
     let mut text = words_in_english(text, letters).join(" ");
     if letters.is_cyrillic() {
-        // A Latin `p` and `K` look like Cyrillic letters, and no pawn becomes a king.
+        // A Latin `p` looks like the Cyrillic one. `=K` is a knight, since it cannot be a king.
         text = with_latin_files(&text.replace("Кp", "Кр").replace("=K", "=К"));
     }
     for (written, latin) in letters.other_script() {

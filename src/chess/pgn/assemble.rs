@@ -34,7 +34,7 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
     if let Some(error) = error {
         return Err(error);
     }
-    let letters = letters_of(&main, letters);
+    let letters = letters_of(&main, start, letters);
     let mut game = Assembler {
         number,
         letters,
@@ -96,8 +96,9 @@ pub(super) fn assemble(raw: RawGame, number: usize, letters: Letters) -> Result<
 }
 
 /// English for a game that has a letter which only English has, and none which only the `chosen`
-/// language has. The two may give one letter to different pieces, as with the Spanish `R`.
-fn letters_of(main: &Movetext, chosen: Letters) -> Letters {
+/// language has, if it can be played that way. The two may give one letter to different pieces, as
+/// with the Spanish `R`.
+fn letters_of(main: &Movetext, start: Position, chosen: Letters) -> Letters {
     let has_letter_of = |one: Letters, other: Letters| {
         let is_its_own = |letter: &&str| !other.may_use(letter);
         (one.written().into_iter().filter(is_its_own)).any(|letter| {
@@ -105,7 +106,14 @@ fn letters_of(main: &Movetext, chosen: Letters) -> Letters {
             moves.any(|it| it.strip_prefix(letter).is_some_and(words::names_square))
         })
     };
-    match has_letter_of(Letters::English, chosen) && !has_letter_of(chosen, Letters::English) {
+    let plays_in_english = || {
+        let mut main = main.clone();
+        marks::remove(&mut main, &start, Letters::English);
+        replay(&main, start, Letters::English).is_ok()
+    };
+    let looks_english =
+        has_letter_of(Letters::English, chosen) && !has_letter_of(chosen, Letters::English);
+    match looks_english && plays_in_english() {
         true => Letters::English,
         false => chosen,
     }

@@ -21,7 +21,7 @@ pub(super) struct RawGame {
 }
 
 /// The main line or one variation.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Movetext {
     /// The words, with one space between them.
     text: String,
@@ -35,7 +35,7 @@ pub(super) struct Movetext {
 }
 
 /// A move, or a part of one that was written with spaces.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Word {
     span: Range<usize>,
     pub line: usize,
@@ -57,7 +57,7 @@ pub(super) enum Gap {
     Break,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Annotation {
     Comment(String),
     /// Words with no braces round them: a title, a note or a book's closing words.
@@ -66,7 +66,7 @@ pub(super) enum Annotation {
     Variation(Box<Movetext>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Prose {
     pub text: String,
     pub line: usize,

@@ -25,7 +25,7 @@ pub(crate) struct Reader<R> {
     encoding_warning: EncodingWarning,
 }
 
-/// A file gets one, if a line was read in a code page that nobody chose, or not in the chosen one.
+/// A file gets at most one warning about its encoding.
 #[derive(PartialEq, Eq)]
 enum EncodingWarning {
     NotNeeded,
@@ -78,8 +78,9 @@ impl<R: Read> Reader<R> {
             None if self.splitter.finish() + self.games == 0 => return Err(Cause::NoGame),
             None => return Ok(true),
         }
-        let is_as_chosen = is_ascii || lines.used_code_page == self.code_page.is_some();
-        if !is_as_chosen && self.encoding_warning == EncodingWarning::NotNeeded {
+        let was_guessed = self.code_page.is_none() && lines.used_code_page;
+        let was_overruled = self.code_page.is_some() && !lines.used_code_page && !is_ascii;
+        if (was_guessed || was_overruled) && self.encoding_warning == EncodingWarning::NotNeeded {
             self.encoding_warning = EncodingWarning::Due;
         }
         self.source = Source::Open(lines);

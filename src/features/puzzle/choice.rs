@@ -48,12 +48,16 @@ pub fn theme(typed: &str) -> Option<&'static str> {
 /// The theme and the change of rating in words such as `fork hard`.
 pub fn theme_and_change(typed: &str) -> Option<(&'static str, i64)> {
     let (start, last) = typed.rsplit_once(' ')?;
-    let change = match &*words::bare(last) {
-        "easy" | "easier" => -STEP,
-        "hard" | "harder" => STEP,
-        _ => return None,
-    };
-    Some((theme(start)?, change))
+    Some((theme(start)?, change(&words::bare(last))?))
+}
+
+/// The change of rating that `word` asks for.
+pub fn change(word: &str) -> Option<i64> {
+    match word {
+        "easy" | "easier" => Some(-STEP),
+        "hard" | "harder" => Some(STEP),
+        _ => None,
+    }
 }
 
 /// The themes in words.

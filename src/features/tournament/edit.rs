@@ -6,7 +6,7 @@ use super::options::{
 };
 use super::pick::{self, Purpose};
 use crate::club::events::{self, State};
-use crate::protocol::{Code, Opt, OptSpec, Outcome, Result, text};
+use crate::protocol::{Code, Opt, OptSpec, Outcome, Result, Text, text};
 use crate::runtime::{Call, Command, Context};
 
 pub const EDIT: Command = Command::new("tournament edit", "Change a tournament's rules", edit)
@@ -33,14 +33,16 @@ const OPTIONS: &[OptSpec] = &[
 ];
 
 fn edit(cx: &Context, call: &Call) -> Result<Outcome> {
-    let mut event = pick::event_named(cx, call, Purpose::Edit, call.args.text(WHICH))?;
-    event.ensure_state(call, &[State::Open, State::Running])?;
-    event.ensure_organiser(call, "edit it")?;
     let given = OPTIONS.iter().filter(|it| call.args.as_typed(it).is_some());
     let given = Vec::from_iter(given.map(|it| it.key).filter(|&key| key != NUMBER.spec.key));
     if given.is_empty() {
-        return Err(call.misused(text!("Say what to change.")));
+        let words = call.args.text(WHICH).map(Text::quoted);
+        let unread = words.map(|it| text!("I see no option in `{}`. ", it));
+        return Err(call.misused(text!("{}Say what to change.", unread)));
     }
+    let mut event = pick::event_named(cx, call, Purpose::Edit, call.args.text(WHICH))?;
+    event.ensure_state(call, &[State::Open, State::Running])?;
+    event.ensure_organiser(call, "edit it")?;
     let is_fixed = |key: &&&str| ![NAME.spec.key, BREAK.spec.key].contains(key);
     if let (State::Running, Some(&key)) = (event.state, given.iter().find(is_fixed)) {
         return Err(Code::NotAllowed.because(text!(

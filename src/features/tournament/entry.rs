@@ -68,19 +68,19 @@ fn add(cx: &Context, call: &Call) -> Result<Outcome> {
         return Err(call.misused(text!("Name the person to enter.")));
     };
     let (player, account) = &named;
+    access::ensure_may_meet(cx, &call.player, Some(player), [&event.place])?;
+    blocks::ensure_welcome(cx, &call.player, player)?;
     if let Some(when) = mark_present(cx, &mut event, player)? {
         let news = text!(
             "{} says that {} is here, so they get a game in {} {}.",
             &call.player,
-            player.ping(),
+            pings::ping_opponent(cx, call.account, &named)?,
             event.title(),
             when
         );
         return Ok(notices::announce(call, &event, text!("Done."), news));
     }
     ensure_takes_entries(call, &event)?;
-    access::ensure_may_meet(cx, &call.player, Some(player), [&event.place])?;
-    blocks::ensure_welcome(cx, &call.player, player)?;
     if event.seed_of(player.id).is_some() {
         return Err(Code::NotAllowed.because(text!(
             "{} is already in {}. `/tournament show {}` lists who is.",

@@ -78,11 +78,10 @@ fn find_rated(words: impl Iterator<Item = String>) -> Option<(usize, &'static st
     })
 }
 
-/// Like `rated`, with a capital it stays in a name such as "Chess960 Cup".
+/// The word stays in the name, as in "Chess960 Cup".
 fn find_chess960(words: &[&str]) -> Option<Found> {
-    let at = (words.iter()).position(|word| word.eq_ignore_ascii_case("chess960"))?;
-    let length = usize::from(words[at] == "chess960");
-    Some(Found::new(at..at + length, "chess960"))
+    let is_there = words.iter().any(|it| it.eq_ignore_ascii_case("chess960"));
+    is_there.then(|| Found::new(0..0, "chess960"))
 }
 
 /// `5 rounds` or `1 round`, but not the start of `1 round robin`.

@@ -47,9 +47,9 @@ fn parse(typed: &str, now: Moment, zone: TimeZone) -> Option<Moment> {
     if let Some(length) = parse_length(lower.trim_start_matches("in "), None) {
         return Some(now + length);
     }
-    let (day, time) = match typed.parse::<DateTime>() {
-        Ok(exact) if typed.contains('T') => (exact.date().to_string(), exact.time()),
-        _ => day_and_time(&lower),
+    let (day, time) = match DateTime::strptime("%FT%H:%M", typed) {
+        Ok(exact) => (exact.date().to_string(), exact.time()),
+        Err(_) => day_and_time(&lower),
     };
     let present = now.timestamp().to_zoned(zone.clone()).datetime();
     let today = present.date();
@@ -61,7 +61,7 @@ fn parse(typed: &str, now: Moment, zone: TimeZone) -> Option<Moment> {
     };
     let in_year = |year: i16| parse_date(&format!("{day} {year}")).filter(is_ahead);
     let date = match &*day {
-        "today" | "tonight" => today,
+        "today" => today,
         "tomorrow" => today.tomorrow().ok()?,
         _ => (today
             .series(1.day())
@@ -135,7 +135,18 @@ mod tests {
         ] {
             assert_eq!(read(typed), Some(at(utc)), "{typed}");
         }
-        for typed in ["20", "5/4/2026", "25:00", "soon", "13pm", "5/4", "at", ""] {
+        for typed in [
+            "20",
+            "5/4/2026",
+            "25:00",
+            "soon",
+            "13pm",
+            "tonight",
+            "2026-04-05T20:00+09:00",
+            "5/4",
+            "at",
+            "",
+        ] {
             assert_eq!(read(typed), None, "{typed}");
         }
     }

@@ -49,8 +49,12 @@ pub fn in_words(cx: &Context, event: &Event, page: &StandingsPage) -> Result<Tex
     let best = contenders.first().map(|row| row.seed);
     let above = page.table.iter().take_while(|row| Some(row.seed) != best);
     let barred = Vec::from_iter(above.map(|row| event.player(row.seed).into()));
-    let why = (!barred.is_empty())
-        .then(|| text!("A bar keeps {} from winning.", notices::some_of(barred)));
+    let why = (!barred.is_empty()).then(|| {
+        text!(
+            "Barred here, and so unable to win: {}.",
+            notices::some_of(barred)
+        )
+    });
     Ok(Text::join([why.into(), verdict], " "))
 }
 

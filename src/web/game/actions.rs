@@ -17,7 +17,7 @@ use crate::runtime::{Context, Response};
 pub struct Actions {
     /// At most one is shown, in place of the status, so that the other buttons do not move.
     prompt: Option<Prompt>,
-    /// A label and a path: the rematch, or the next game that waits.
+    /// A label and a path: the rematch, a live game, or the next game that waits.
     onward: Option<(String, String)>,
     always: Vec<Action>,
     can_analyse: bool,
@@ -120,9 +120,7 @@ impl Actions {
             }
             Some(side) => {
                 actions.add_rematch(cx, view, side)?;
-                if actions.onward.is_none() {
-                    actions.prompt = about_a_live_game(cx, view, side)?.or(actions.prompt);
-                }
+                actions.add_live_game(cx, view, side)?;
             }
             None => {}
         }
@@ -161,6 +159,24 @@ impl Actions {
             .push(command("Resign", "resign confirm:yes").after_asking("Resign the game?"));
     }
 
+    /// In a live tournament the next round starts while the last game's page is still open.
+    fn add_live_game(&mut self, cx: &Context, view: &GameView, side: Color) -> Result<()> {
+        let game = seats::live_game_of(cx, view.stored.player(side).id)?;
+        let Some(game) = game.filter(|_| self.onward.is_none()) else {
+            return Ok(());
+        };
+        let path = address::path(cx, game)?;
+        if self.prompt.is_some() {
+            self.onward = Some((format!("Play live game {game}"), path));
+        } else {
+            self.prompt = Some(Prompt {
+                link: Some(path),
+                ..Prompt::new(format!("Your live game {game} is on."), [])
+            });
+        }
+        Ok(())
+    }
+
     fn add_rematch(&mut self, cx: &Context, view: &GameView, side: Color) -> Result<()> {
         let (stored, me) = (&view.stored, view.stored.player(side).id);
         if let Some(next) = store::rematch_of(cx, stored.id)? {
@@ -178,17 +194,6 @@ impl Actions {
         }
         Ok(())
     }
-}
-
-/// In a live tournament the next round starts while the last game's page is still open.
-fn about_a_live_game(cx: &Context, view: &GameView, side: Color) -> Result<Option<Prompt>> {
-    let Some(game) = seats::live_game_of(cx, view.stored.player(side).id)? else {
-        return Ok(None);
-    };
-    Ok(Some(Prompt {
-        link: Some(address::path(cx, game)?),
-        ..Prompt::new(format!("Your live game {game} is on."), [])
-    }))
 }
 
 fn about_the_clock(cx: &Context, view: &GameView, side: Color) -> Option<Prompt> {

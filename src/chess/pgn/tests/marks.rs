@@ -233,6 +233,12 @@ fn a_game_with_letters_that_only_english_has_is_read_as_english() {
         // A letter of the chosen language outweighs a slip into English.
         (Letters::Spanish, "e4 e5 Cf3 Nc6 Re2", "e4 e5 Nf3 Nc6 Ke2"),
         (Letters::Spanish, "e4 e5 Re2", "e4 e5 Ke2"),
+        (Letters::German, "e4 e5 Nf3 sc6 lc4", "e4 e5 Nf3 Nc6 Bc4"),
+        (
+            Letters::Turkish,
+            "e4 e5 Nf3 a5 Se2 Ka6",
+            "e4 e5 Nf3 a5 Ke2 Ra6",
+        ),
     ] {
         let game = Reader::new(written.as_bytes(), letters).next().unwrap();
         assert_eq!(super::san(&game.unwrap().record.line), read, "{written}");

@@ -50,9 +50,14 @@ fn run(cx: &Context, call: &Call) -> Result<Outcome> {
     let correction = earlier.filter(|&it| it != account).map(|_| {
         text!("It meant somebody else until now, and rows that were entered for them stay.")
     });
-    let was = starting::points(cx, community, player.id)?;
+    let old_rating = starting::points(cx, community, player.id)?;
     let sentences = [text!("The name is `{}`.", written), correction.into()];
-    let consequence = Text::join(sentences.into_iter().chain(rows_in_words(&rows, was)), " ");
+    let consequence = Text::join(
+        sentences
+            .into_iter()
+            .chain(rows_in_words(&rows, old_rating)),
+        " ",
+    );
     let announced = announce(
         cx,
         call,
@@ -77,11 +82,11 @@ fn waiting_name(cx: &Context, community: CommunityId, name: &str) -> Result<Wait
     Err(Code::BadArgument.because(cause))
 }
 
-/// What becomes of a name's `rows`, for a player whose starting rating `was` this.
-fn rows_in_words(rows: &[(Json<Entry>, bool)], was: Option<i64>) -> Vec<Text> {
-    let (mut sentences, mut entered, mut waiting) = (Vec::new(), 0_usize, 0_usize);
+/// What becomes of a name's `rows`.
+fn rows_in_words(rows: &[(Json<Entry>, bool)], old_rating: Option<i64>) -> Vec<Text> {
+    let (mut sentences, mut ready, mut waiting) = (Vec::new(), 0_usize, 0_usize);
     for (Json(entry), is_ready) in rows {
-        match (*entry, was) {
+        match (*entry, old_rating) {
             (Entry::Rating(points), Some(was)) => sentences.push(text!(
                 "Their starting rating is now {}, in place of {}.",
                 points,
@@ -90,11 +95,12 @@ fn rows_in_words(rows: &[(Json<Entry>, bool)], was: Option<i64>) -> Vec<Text> {
             (Entry::Rating(points), None) => {
                 sentences.push(text!("Their starting rating is now {}.", points));
             }
-            _ if *is_ready => entered += 1,
+            _ if *is_ready => ready += 1,
             _ => waiting += 1,
         }
     }
-    sentences.extend((entered > 0).then(|| text!("Entered now: {}.", counted(entered, "result"))));
+    sentences
+        .extend((ready > 0).then(|| text!("No longer waiting: {}.", counted(ready, "result"))));
     sentences.extend(
         (waiting > 0).then(|| text!("Waiting for another name: {}.", counted(waiting, "result"))),
     );

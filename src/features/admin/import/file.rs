@@ -173,9 +173,12 @@ fn result(record: &Record, control: Option<Control>) -> Result<FileRow, String> 
         return Err("does not name both players".into());
     }
     let date = date(tag("Date"))?;
+    let result = record.result.to_string();
+    let mut identity = [tag("Event"), tag("Date"), tag("Round"), &result].join("\n");
     // With no date and no round, only its moves tell a game from another with the same result.
-    let moves = (date.is_none() && !tag("Round").contains(char::is_alphanumeric))
-        .then(|| movetext::write_moves(&record.line, 0));
+    if date.is_none() && !tag("Round").contains(char::is_alphanumeric) {
+        identity.push_str(&movetext::write_moves(&record.line, 0));
+    }
     Ok(FileRow {
         entry: Entry::Result {
             winner,
@@ -183,14 +186,7 @@ fn result(record: &Record, control: Option<Control>) -> Result<FileRow, String> 
             control,
         },
         people: names.map(|name| vec![name.to_owned()]).into(),
-        identity: [
-            tag("Event"),
-            tag("Date"),
-            tag("Round"),
-            &record.result.to_string(),
-            &moves.unwrap_or_default(),
-        ]
-        .join("\n"),
+        identity,
     })
 }
 
@@ -243,6 +239,15 @@ mod tests {
                 ["1. e4 1-0", "1. d4 1-0"].map(|it| read_game(tags, it).rows.remove(0));
             assert_eq!(one.identity != other.identity, differ, "{tags}");
         }
+    }
+
+    /// Its hash is stored, so any change would let every file be imported a second time.
+    #[test]
+    fn what_identifies_a_game_never_changes() {
+        let tags = "[Event \"Cup\"]\n[Date \"2026.03.14\"]\n[Round \"2\"]";
+        let identity = |tags| read_game(tags, "1. e4 1-0").rows.remove(0).identity;
+        assert_eq!(identity(tags), "Cup\n2026.03.14\n2\n1-0");
+        assert_eq!(identity(""), "\n\n\n1-0e2e4");
     }
 
     #[test]
