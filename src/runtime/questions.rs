@@ -66,8 +66,9 @@ pub fn note(cx: &Context, call: &Call, handled: &Result<Outcome, Refusal>) -> an
     let mut buttons = answer.map_or_else(Vec::new, |answer| answer.buttons.clone());
     buttons.retain(|button| is_choice || matches!(button.style, Style::Yes | Style::No));
     let (platform, account) = (call.place.platform, call.account);
-    let has_posted = handled.as_ref().is_ok_and(|it| !it.posts.is_empty());
-    if buttons.is_empty() && !has_posted {
+    // A command with no answer has acted in public, so the caller has left the question behind.
+    let has_acted = handled.as_ref().is_ok_and(|it| it.answers.is_empty());
+    if buttons.is_empty() && !has_acted {
         let is_unknown = matches!(handled, Err(it) if it.code == Code::UnknownCommand);
         let earlier = read(cx, platform, account)?;
         if let Some(mut earlier) = earlier.filter(|it| is_unknown || it.is_unanswered_by(call)) {
