@@ -80,7 +80,7 @@ fn boards(cx: &Context, community: CommunityId, event: &TeamMatch) -> Result<Pan
         legend: scorecard::legend(event),
     };
     Ok(Panel::new(
-        left_to_right(&event),
+        left_to_right(event),
         scorecard::subtitle(event),
         PanelBody::Table(table),
     ))
