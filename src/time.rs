@@ -22,6 +22,10 @@ impl Moment {
         Timestamp::from_millisecond(self.0).unwrap_or(Timestamp::MAX)
     }
 
+    pub fn utc_date(self) -> Date {
+        self.timestamp().to_zoned(TimeZone::UTC).date()
+    }
+
     /// The time that has passed since `earlier`: none, if that is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))

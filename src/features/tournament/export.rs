@@ -43,10 +43,13 @@ fn export(cx: &Context, call: &Call) -> Result<Outcome> {
     }
     let (what, media_type, content, other) = match kind {
         "csv" => ("standings", "text/csv", csv(event)?, "pgn"),
-        "trf" if event.state == State::Running => {
-            ("finished rounds", "text/plain", trf(cx, event)?, "pgn")
+        "trf" => {
+            let what = match event.state {
+                State::Running => "finished rounds",
+                _ => "results",
+            };
+            (what, "text/plain", trf(cx, event)?, "pgn")
         }
-        "trf" => ("results", "text/plain", trf(cx, event)?, "pgn"),
         _ => ("games", PGN_TYPE, pgn(cx, event)?, "csv"),
     };
     let document = Document {

@@ -56,7 +56,10 @@ fn show(cx: &Context, call: &Call) -> Result<Outcome> {
             counted(page.table.len(), "player")
         ),
         State::Running => progress(cx, event)?,
-        State::Finished => text!("It is over. {}", winners::in_words(cx, event, page)?),
+        State::Finished => {
+            let (_, verdict) = winners::with_words(cx, event, page)?;
+            text!("It is over. {}", verdict)
+        }
         State::Cancelled => text!("It was cancelled."),
     };
     let (title, rules) = (event.title(), event.rules.in_words(cx));
@@ -108,15 +111,11 @@ pub fn final_tables(cx: &Context, event: &Event, why: &Text) -> Result<Vec<Messa
     let tops = pages(event).into_iter().filter(|page| page.rows.start == 0);
     let table = |page: StandingsPage| {
         let over = text!("{} is over.", event.title());
-        let heading = Text::join(
-            [over, why.clone(), winners::in_words(cx, event, &page)?],
-            " ",
-        );
+        let (winners, verdict) = winners::with_words(cx, event, &page)?;
+        let heading = Text::join([over, why.clone(), verdict], " ");
         let files = [("PGN", "export pgn"), ("CSV", "export csv")];
-        Ok(
-            (page.message(event, heading, &winners::of(cx, event, &page)?))
-                .buttons(files.map(|(label, action)| event.button(label, action))),
-        )
+        let buttons = files.map(|(label, action)| event.button(label, action));
+        Ok(page.message(event, heading, &winners).buttons(buttons))
     };
     tops.map(table).collect()
 }

@@ -1,7 +1,6 @@
 //! Tournaments in the database.
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use rusqlite::Row;
 
 use super::event::{Entrant, Event, StoredPairing};
@@ -48,8 +47,7 @@ impl Event {
         let sql = "SELECT min(started), max(ended) FROM pairings JOIN games ON games.id = game
                    WHERE tournament = ?";
         let (first, last) = cx.db.one(sql, [self.id], tuple)?;
-        let day = |at: Moment| at.timestamp().to_zoned(TimeZone::UTC).date();
-        Ok([first, last].map(|at: Option<Moment>| at.map(day)))
+        Ok([first, last].map(|at: Option<Moment>| at.map(Moment::utc_date)))
     }
 
     /// The one that `game` is in, without its pairings.

@@ -28,11 +28,14 @@ pub fn of(cx: &Context, event: &Event, page: &StandingsPage) -> Result<Vec<Seed>
     })
 }
 
-/// The same in words, for a tournament that is over.
-pub fn in_words(cx: &Context, event: &Event, page: &StandingsPage) -> Result<Text> {
+/// The same for a tournament that is over, with the words that announce them.
+pub fn with_words(cx: &Context, event: &Event, page: &StandingsPage) -> Result<(Vec<Seed>, Text)> {
     let contenders = contenders(cx, event, page)?;
-    let first = first_placed(event, &contenders).into_iter();
-    let names: Vec<Text> = first.map(|seed| event.player(seed).into()).collect();
+    let first = first_placed(event, &contenders);
+    let names: Vec<Text> = first
+        .iter()
+        .map(|&seed| event.player(seed).into())
+        .collect();
     let group = page.group.map(|group| text!(" group {}", group));
     let on_tie_break = match contenders[..] {
         [first, ..] if event.is_knockout() => {
@@ -55,7 +58,7 @@ pub fn in_words(cx: &Context, event: &Event, page: &StandingsPage) -> Result<Tex
             notices::some_of(barred)
         )
     });
-    Ok(Text::join([why.into(), verdict], " "))
+    Ok((first, Text::join([why.into(), verdict], " ")))
 }
 
 /// The table without those who are barred.

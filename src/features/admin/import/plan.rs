@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -193,7 +192,7 @@ impl Item {
             return Ok(None);
         };
         let game = format!("{} vs {}", white.written, black.written);
-        let tomorrow = (cx.now + DAY).timestamp().to_zoned(TimeZone::UTC).date();
+        let tomorrow = (cx.now + DAY).utc_date();
         if matches!(self.entry, Entry::Result { date, .. } if date > Some(tomorrow)) {
             return Ok(Some(format!("{game}, since its date is in the future.")));
         }

@@ -255,7 +255,7 @@ fn enter(
         return Ok(Outcome::default());
     }
     let (players, place) = (ByColor { white, black }, Place::load(cx.db, place)?);
-    let today = cx.now.timestamp().to_zoned(TimeZone::UTC).date();
+    let today = cx.now.utc_date();
     let played = PlayedGame {
         seats: ByColor::from_fn(|side| Seat {
             player: players[side].clone(),
